@@ -1,0 +1,136 @@
+use std::{fmt, str::FromStr};
+
+/// A card's rank, in the order of high poker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Rank {
+    Two,
+    Three,
+    Four,
+    Five,
+    Six,
+    Seven,
+    Eight,
+    Nine,
+    Ten,
+    Jack,
+    Queen,
+    King,
+    Ace,
+}
+
+impl Rank {
+    /// From the deuce up.
+    pub const ALL: [Self; 13] = {
+        use Rank::*;
+        [Two, Three, Four, Five, Six, Seven, Eight, Nine, Ten, Jack, Queen, King, Ace]
+    };
+
+    /// One of `23456789TJQKA`.
+    pub const fn symbol(self) -> char {
+        b"23456789TJQKA"[self as usize] as char
+    }
+}
+
+/// A card's suit. Suits never rank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Suit {
+    Clubs,
+    Diamonds,
+    Hearts,
+    Spades,
+}
+
+impl Suit {
+    /// In the order of a fresh deck.
+    pub const ALL: [Self; 4] = [Self::Clubs, Self::Diamonds, Self::Hearts, Self::Spades];
+
+    /// One of `cdhs`.
+    pub const fn symbol(self) -> char {
+        b"cdhs"[self as usize] as char
+    }
+}
+
+/// One of the 52 cards. It reads and prints as `As`, and sorts by rank.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Card(u8);
+
+impl Card {
+    /// A fresh deck: `2c 2d 2h 2s 3c` and so on to `As`.
+    pub const ALL: [Self; 52] = {
+        let mut all = [Self(0); 52];
+        let mut index = 0;
+        while index < 52 {
+            all[index] = Self(index as u8);
+            index += 1;
+        }
+        all
+    };
+
+    pub const fn new(rank: Rank, suit: Suit) -> Self {
+        Self(rank as u8 * 4 + suit as u8)
+    }
+
+    /// The card at this place in [`Card::ALL`].
+    pub const fn from_index(index: u8) -> Option<Self> {
+        if index < 52 { Some(Self(index)) } else { None }
+    }
+
+    /// The card's place in [`Card::ALL`].
+    pub const fn index(self) -> u8 {
+        self.0
+    }
+
+    pub const fn rank(self) -> Rank {
+        Rank::ALL[(self.0 / 4) as usize]
+    }
+
+    pub const fn suit(self) -> Suit {
+        Suit::ALL[(self.0 % 4) as usize]
+    }
+
+    pub(super) fn from_symbols(rank: u8, suit: u8) -> Option<Self> {
+        let rank = match rank {
+            b'2'..=b'9' => rank - b'2',
+            b'T' => 8,
+            b'J' => 9,
+            b'Q' => 10,
+            b'K' => 11,
+            b'A' => 12,
+            _ => return None,
+        };
+        let suit = b"cdhs".iter().position(|&symbol| symbol == suit)?;
+        Some(Self(rank * 4 + suit as u8))
+    }
+}
+
+/// Text that is not cards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ParseCardsError {
+    #[error("a card is a rank of 23456789TJQKA and a suit of cdhs, and cards run together, as in AsKd")]
+    NotACard,
+    #[error("no hand has more than {} cards", super::Cards::CAPACITY)]
+    TooMany,
+}
+
+impl FromStr for Card {
+    type Err = ParseCardsError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match *text.as_bytes() {
+            [rank, suit] => Self::from_symbols(rank, suit).ok_or(ParseCardsError::NotACard),
+            _ => Err(ParseCardsError::NotACard),
+        }
+    }
+}
+
+impl fmt::Display for Card {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.rank().symbol(), self.suit().symbol())
+    }
+}
+
+impl fmt::Debug for Card {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,70 @@
+use std::ops::{BitOr, BitOrAssign, Sub};
+
+use super::{Card, Suit};
+
+/// A set of cards, as one bit for each: sixteen bits for a suit, with the deuce lowest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct CardSet(u64);
+
+impl CardSet {
+    pub const EMPTY: Self = Self(0);
+
+    /// The whole deck.
+    pub const FULL: Self = Self(0x1fff_1fff_1fff_1fff);
+
+    /// The set that holds just this card.
+    pub const fn of(card: Card) -> Self {
+        Self(1 << (card.index() % 4 * 16 + card.index() / 4))
+    }
+
+    pub const fn contains(self, card: Card) -> bool {
+        self.0 & Self::of(card).0 != 0
+    }
+
+    pub const fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The cards, in the order of a fresh deck.
+    pub fn iter(self) -> impl Iterator<Item = Card> {
+        Card::ALL.into_iter().filter(move |&card| self.contains(card))
+    }
+
+    /// The ranks held in one suit, as thirteen bits.
+    pub(crate) const fn ranks_in(self, suit: Suit) -> usize {
+        (self.0 >> (suit as u32 * 16)) as usize & 0x1fff
+    }
+}
+
+impl BitOr for CardSet {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for CardSet {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+impl Sub for CardSet {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+impl FromIterator<Card> for CardSet {
+    fn from_iter<I: IntoIterator<Item = Card>>(cards: I) -> Self {
+        cards.into_iter().fold(Self::EMPTY, |set, card| set | Self::of(card))
+    }
+}

@@ -1,0 +1,45 @@
+use super::shuffle::{Key, shuffle};
+use crate::{Card, CardSet};
+
+/// The cards of one deal, and the means to reshuffle them.
+#[derive(Clone, Debug)]
+pub struct Deck {
+    /// The stub is `cards[top..]`.
+    cards: [Card; 52],
+    top: usize,
+    key: Key,
+    deal: u64,
+    reshuffles: u64,
+}
+
+impl Deck {
+    pub(super) fn shuffled(key: Key, deal: u64) -> Self {
+        let mut cards = Card::ALL;
+        shuffle(&mut cards, &key, deal, 0);
+        Self { cards, top: 0, key, deal, reshuffles: 0 }
+    }
+
+    /// The cards not yet dealt, from the top.
+    pub fn stub(&self) -> &[Card] {
+        &self.cards[self.top..]
+    }
+
+    /// The topmost card that is not `barred`. Those passed over stay on top, for the next player.
+    pub(super) fn take(&mut self, barred: CardSet) -> Option<Card> {
+        let passed = self.stub().iter().position(|&card| !barred.contains(card))?;
+        if passed > 0 {
+            self.cards[self.top..=self.top + passed].rotate_right(1);
+        }
+        self.top += 1;
+        Some(self.cards[self.top - 1])
+    }
+
+    /// Makes a new stub of these cards.
+    pub(super) fn reshuffle(&mut self, cards: CardSet) {
+        self.top = self.cards.len() - cards.len();
+        let stub = &mut self.cards[self.top..];
+        stub.iter_mut().zip(cards.iter()).for_each(|(place, card)| *place = card);
+        self.reshuffles += 1;
+        shuffle(stub, &self.key, self.deal, self.reshuffles);
+    }
+}

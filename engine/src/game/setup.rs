@@ -1,0 +1,117 @@
+use super::Game;
+use crate::{Chips, Seat};
+
+/// The largest stack or forced bet. A full table of them still fits a 64-bit integer many times over.
+pub const MAX_CHIPS: Chips = 1_000_000_000_000_000;
+
+/// A table's forced bets. 0 means none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stakes {
+    pub small_blind: Chips,
+    pub big_blind: Chips,
+    /// A live third blind. It is not posted heads-up.
+    pub straddle: Chips,
+    /// Paid by every player.
+    pub ante: Chips,
+    /// Paid by the big blind for the table.
+    pub big_blind_ante: Chips,
+}
+
+impl Stakes {
+    /// The big blind, or the ante in a game without blinds: the smallest bet, and the unit of a win rate.
+    pub fn unit(&self) -> Chips {
+        if self.big_blind > 0 { self.big_blind } else { self.ante }
+    }
+}
+
+/// What one seat brings to a hand, and what it must post. A short stack posts what it has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SeatSetup {
+    pub stack: Chips,
+    pub ante: Chips,
+    /// A blind or a straddle.
+    pub blind: Chips,
+    /// A blind posted out of position: live, but with no say in who acts first.
+    pub posted: Chips,
+    /// A newcomer's fee: dead money in the main pot, paid last.
+    pub fee: Chips,
+}
+
+/// The chips of one hand.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Setup {
+    pub seats: Vec<SeatSetup>,
+    /// The smallest bet. In fixed-limit, the small bet.
+    pub min_bet: Chips,
+    /// In fixed-limit, the bet of the later rounds.
+    pub big_bet: Chips,
+    /// Whether antes are dead money in the main pot, rather than layered into side pots like bets.
+    pub dead_antes: bool,
+}
+
+/// A hand that cannot be dealt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetupError {
+    #[error("{family} is for 2 to {most} players, not {seats}")]
+    Seats { family: &'static str, most: usize, seats: usize },
+    #[error("every player needs a stack of 1 to {MAX_CHIPS} chips")]
+    Stack { seat: Seat },
+    #[error("a forced bet is of 0 to {MAX_CHIPS} chips")]
+    ForcedBet { seat: Seat },
+    #[error("the smallest bet is of 1 to {MAX_CHIPS} chips")]
+    BetSize,
+}
+
+impl Setup {
+    /// A hand at these stakes. The stacks run clockwise from the button's left.
+    pub fn new(stakes: &Stakes, stacks: impl IntoIterator<Item = Chips>) -> Self {
+        let seat = |stack| SeatSetup { stack, ante: stakes.ante, ..SeatSetup::default() };
+        let mut seats: Vec<SeatSetup> = stacks.into_iter().map(seat).collect();
+        let blinds =
+            [(stakes.small_blind, 0), (stakes.big_blind, stakes.big_blind_ante), (stakes.straddle, 0)];
+        for (seat, (blind, ante)) in Self::posting_order(seats.len()).zip(blinds) {
+            seats[seat].blind = blind;
+            seats[seat].ante += ante;
+        }
+        Self {
+            seats,
+            min_bet: stakes.unit(),
+            big_bet: 2 * stakes.unit(),
+            dead_antes: stakes.big_blind_ante > 0,
+        }
+    }
+
+    /// The seats from the small blind on. Heads-up the button posts it.
+    pub fn posting_order(seats: usize) -> impl Iterator<Item = Seat> {
+        (0..seats).map(move |place| if seats == 2 { 1 - place } else { place })
+    }
+
+    /// Who opens the first round: the seat after the largest blind, or left of the button without blinds.
+    pub(crate) fn opener(&self) -> Seat {
+        let blinds = Self::posting_order(self.seats.len()).filter(|&seat| self.seats[seat].blind > 0);
+        blinds.max_by_key(|&seat| self.seats[seat].blind).map_or(0, |seat| (seat + 1) % self.seats.len())
+    }
+
+    pub(crate) fn check(&self, game: &Game) -> Result<(), SetupError> {
+        let (family, seats) = (game.family(), self.seats.len());
+        if !(2..=family.max_seats).contains(&seats) {
+            return Err(SetupError::Seats { family: family.name, most: family.max_seats, seats });
+        }
+        for (seat, setup) in self.seats.iter().enumerate() {
+            if !(1..=MAX_CHIPS).contains(&setup.stack) {
+                return Err(SetupError::Stack { seat });
+            }
+            if [setup.ante, setup.blind, setup.posted, setup.fee]
+                .iter()
+                .any(|bet| !(0..=MAX_CHIPS).contains(bet))
+            {
+                return Err(SetupError::ForcedBet { seat });
+            }
+        }
+        if [self.min_bet, self.big_bet].iter().any(|bet| !(1..=MAX_CHIPS).contains(bet)) {
+            return Err(SetupError::BetSize);
+        }
+        Ok(())
+    }
+}

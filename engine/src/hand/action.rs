@@ -1,0 +1,130 @@
+//! What a player may do, and why an action is refused.
+
+use crate::{Card, Cards, Chips};
+
+/// The side of the pot that a player goes for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Declaration {
+    High,
+    Low,
+    /// Both, or nothing.
+    Swing,
+}
+
+impl Declaration {
+    pub const ALL: [Self; 3] = [Self::High, Self::Low, Self::Swing];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::High => "high",
+            Self::Low => "low",
+            Self::Swing => "swing",
+        }
+    }
+}
+
+/// What a player does with a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Fold,
+    CheckOrCall,
+    /// The player's total for the round, not the amount added.
+    RaiseTo(Chips),
+    /// No cards is standing pat.
+    Discard(Cards),
+    Declare(Declaration),
+}
+
+/// The legal totals for a bet or raise, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RaiseRange {
+    pub min: Chips,
+    pub max: Chips,
+}
+
+/// Why a player may not raise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NoRaise {
+    #[error("calling takes the whole stack")]
+    NoChips,
+    #[error("no opponent could call more than the current bet")]
+    NobodyCanCall,
+    #[error("the bet has not grown by a full raise since this player acted")]
+    NotReopened,
+    #[error("the round is capped at {0} bets")]
+    Capped(u32),
+}
+
+/// What is offered, which is exactly what is accepted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Legal {
+    /// Checking or calling is always legal, and folding whenever `to_call` is not 0.
+    Bet {
+        to_call: Chips,
+        raise: Result<RaiseRange, NoRaise>,
+    },
+    Draw {
+        max_cards: u8,
+    },
+    Declare,
+}
+
+impl Legal {
+    /// What is played for someone who is out of time or answers wrongly.
+    pub fn default_action(self) -> Action {
+        match self {
+            Self::Bet { to_call: 0, .. } => Action::CheckOrCall,
+            Self::Bet { .. } => Action::Fold,
+            Self::Draw { .. } => Action::Discard(Cards::NONE),
+            Self::Declare => Action::Declare(Declaration::High),
+        }
+    }
+
+    pub(super) fn verb(self) -> &'static str {
+        match self {
+            Self::Bet { .. } => "bet",
+            Self::Draw { .. } => "draw",
+            Self::Declare => "declare",
+        }
+    }
+}
+
+/// The rule that an action breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum IllegalAction {
+    #[error("it is not this player's turn")]
+    OutOfTurn,
+    #[error("this is a turn to {due}")]
+    WrongKind { due: &'static str },
+    #[error("there is nothing to call, so folding is not offered")]
+    FreeFold,
+    #[error("no raise is allowed: {0}")]
+    NoRaise(NoRaise),
+    #[error("a raise to {to} is below the minimum of {min}")]
+    RaiseTooSmall { to: Chips, min: Chips },
+    #[error("a raise to {to} is above the maximum of {max}")]
+    RaiseTooLarge { to: Chips, max: Chips },
+    #[error("{cards} cards are thrown, and this draw allows {most}")]
+    TooManyDiscards { cards: usize, most: u8 },
+    #[error("{0} is thrown, but is not in the player's hand")]
+    CardNotHeld(Card),
+    #[error("{0} is thrown twice")]
+    CardRepeated(Card),
+}
+
+/// Why cards cannot be dealt or shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum IllegalCards {
+    #[error("no such cards are due now")]
+    NotDue,
+    #[error("{cards} cards, where {due} are due")]
+    WrongCount { cards: usize, due: usize },
+    #[error("{0} has been dealt already")]
+    AlreadyDealt(Card),
+    #[error("{0} comes back to the player who threw it")]
+    OwnDiscard(Card),
+    #[error("{0} is shown, but is not in the player's hand")]
+    NotHeld(Card),
+    #[error("the cards that decide a pot are unknown")]
+    Unknown,
+}

@@ -1,0 +1,218 @@
+//! Forced bets and betting rounds, in every structure.
+
+use super::{Event, Hand, IllegalAction, Legal, Next, NoRaise, RaiseRange, player::Holding};
+use crate::{Betting, Chips, Seat, Setup};
+
+/// The state of one betting round.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Round {
+    /// The total that a player must match.
+    bet: Chips,
+    /// The least that a raise adds: the last full bet or raise, or in fixed-limit the round's bet size.
+    full_raise: Chips,
+    /// In fixed-limit, the last total that counted as a bet, and how many have counted.
+    counted: Chips,
+    bets: u32,
+}
+
+impl Hand {
+    pub(super) fn post_forced_bets(&mut self) {
+        // A short big blind who antes for the table pays the blind first.
+        let lone_ante = self.setup.seats.iter().filter(|seat| seat.ante > 0).count() == 1;
+        if !lone_ante {
+            self.post_antes();
+        }
+        for seat in Setup::posting_order(self.players.len()) {
+            let setup = self.setup.seats[seat];
+            let chips = (setup.blind + setup.posted).min(self.players[seat].stack);
+            if chips > 0 {
+                self.put_in(seat, chips);
+                self.events.push(Event::Blind { seat, chips });
+            }
+        }
+        if lone_ante {
+            self.post_antes();
+        }
+        for seat in 0..self.players.len() {
+            self.post_ante(seat, self.setup.seats[seat].fee, true);
+        }
+    }
+
+    fn post_antes(&mut self) {
+        for seat in 0..self.players.len() {
+            self.post_ante(seat, self.setup.seats[seat].ante, self.setup.dead_antes);
+        }
+    }
+
+    fn post_ante(&mut self, seat: Seat, due: Chips, dead: bool) {
+        let player = &mut self.players[seat];
+        let chips = due.min(player.stack);
+        if chips > 0 {
+            player.stack -= chips;
+            player.staked += if dead { 0 } else { chips };
+            self.pot += chips;
+            self.events.push(Event::Ante { seat, chips });
+        }
+    }
+
+    fn put_in(&mut self, seat: Seat, chips: Chips) {
+        let player = &mut self.players[seat];
+        player.stack -= chips;
+        player.bet += chips;
+        player.staked += chips;
+        self.pot += chips;
+    }
+
+    pub(super) fn begin_betting(&mut self) {
+        // A blind sets the bet in full, even where its player was short of it.
+        let (opener, bet) = match self.round {
+            0 => (
+                self.setup.opener(),
+                self.setup.seats.iter().map(|seat| seat.blind + seat.posted).fold(0, Chips::max),
+            ),
+            _ => (0, 0),
+        };
+        let full_raise = match self.game.betting() {
+            Betting::FixedLimit { .. } if self.round >= self.game.rounds().div_ceil(2) => self.setup.big_bet,
+            Betting::FixedLimit { .. } => self.setup.min_bet,
+            _ => self.setup.min_bet.max(bet),
+        };
+        // The big blind counts as one bet, and a straddle as another.
+        let bets = u32::from(bet > 0) + u32::from(bet > full_raise);
+        self.betting = Round { bet, full_raise, counted: bet, bets };
+        if self.players.iter().filter(|player| player.can_bet()).count() > 1 {
+            self.aggressor = None;
+        }
+        self.await_bet(opener);
+    }
+
+    /// Gives the turn to the first seat from `first` on that has a decision, or ends the round.
+    fn await_bet(&mut self, first: Seat) {
+        match self.clockwise(first).find(|&seat| self.has_decision(seat)) {
+            Some(seat) => {
+                let player = &self.players[seat];
+                let to_call = (self.betting.bet - player.bet).min(player.stack);
+                self.next = Next::Turn { seat, legal: Legal::Bet { to_call, raise: self.raise_range(seat) } };
+            }
+            None => {
+                self.close_round();
+                self.end_step();
+            }
+        }
+    }
+
+    fn opponents(&self, seat: Seat) -> impl Iterator<Item = &super::Player> {
+        let others = self.players.iter().enumerate().filter(move |&(other, _)| other != seat);
+        others.map(|(_, player)| player).filter(|player| !player.has_folded())
+    }
+
+    fn has_decision(&self, seat: Seat) -> bool {
+        let player = &self.players[seat];
+        player.can_bet()
+            && (player.acted_at.is_none() || player.bet < self.betting.bet)
+            && self.opponents(seat).any(|other| other.stack > 0 || other.bet > player.bet)
+    }
+
+    fn raise_range(&self, seat: Seat) -> Result<RaiseRange, NoRaise> {
+        let (player, round) = (&self.players[seat], &self.betting);
+        let all_in = player.bet + player.stack;
+        if all_in <= round.bet {
+            return Err(NoRaise::NoChips);
+        }
+        if !self.opponents(seat).any(|other| other.bet + other.stack > round.bet) {
+            return Err(NoRaise::NobodyCanCall);
+        }
+        let pot_after_calling = self.pot + round.bet - player.bet;
+        let reopened = |acted_at| match self.game.betting() {
+            Betting::FixedLimit { .. } => round.counted > acted_at,
+            _ => round.bet - acted_at >= round.full_raise,
+        };
+        let min = round.bet + round.full_raise;
+        let (min, max) = match self.game.betting() {
+            Betting::NoLimit => (min, all_in),
+            Betting::PotLimit => (min, min.max(round.bet + pot_after_calling)),
+            Betting::HalfPot => (min, min.max(round.bet + pot_after_calling / 2)),
+            Betting::FixedLimit { cap: Some(cap) } if round.bets >= cap => return Err(NoRaise::Capped(cap)),
+            Betting::FixedLimit { .. } => {
+                (round.counted + round.full_raise, round.counted + round.full_raise)
+            }
+        };
+        if !player.acted_at.is_none_or(reopened) {
+            return Err(NoRaise::NotReopened);
+        }
+        Ok(RaiseRange { min: min.min(all_in), max: max.min(all_in) })
+    }
+
+    pub(super) fn fold(&mut self, seat: Seat) {
+        self.players[seat].holding = Holding::Folded;
+        self.events.push(Event::Fold { seat });
+        if self.seats_in().count() > 1 {
+            self.await_bet(seat + 1);
+        } else {
+            self.close_round();
+            self.pay_pots().expect("a pot with one claimant needs no cards");
+        }
+    }
+
+    pub(super) fn check_or_call(&mut self, seat: Seat, chips: Chips) {
+        self.put_in(seat, chips);
+        self.events.push(if chips == 0 { Event::Check { seat } } else { Event::Call { seat, chips } });
+        self.players[seat].acted_at = Some(self.betting.bet);
+        self.await_bet(seat + 1);
+    }
+
+    pub(super) fn raise(
+        &mut self,
+        seat: Seat,
+        to: Chips,
+        range: Result<RaiseRange, NoRaise>,
+    ) -> Result<(), IllegalAction> {
+        match range.map_err(IllegalAction::NoRaise)? {
+            RaiseRange { min, .. } if to < min => return Err(IllegalAction::RaiseTooSmall { to, min }),
+            RaiseRange { max, .. } if to > max => return Err(IllegalAction::RaiseTooLarge { to, max }),
+            _ => {}
+        }
+        let round = &mut self.betting;
+        match self.game.betting() {
+            // An all-in of under half a bet is not counted, and the next raise completes it.
+            Betting::FixedLimit { .. } if 2 * (to - round.counted) < round.full_raise => {}
+            Betting::FixedLimit { .. } => (round.counted, round.bets) = (to, round.bets.saturating_add(1)),
+            _ => round.full_raise = round.full_raise.max(to - round.bet),
+        }
+        round.bet = to;
+        self.put_in(seat, to - self.players[seat].bet);
+        self.events.push(Event::Raise { seat, to });
+        self.players[seat].acted_at = Some(to);
+        self.aggressor = Some(seat);
+        self.await_bet(seat + 1);
+        Ok(())
+    }
+
+    /// Gives back what nobody matched, and sweeps the bets into the pot.
+    fn close_round(&mut self) {
+        let (mut top_seat, mut top, mut second) = (0, 0, 0);
+        for (seat, player) in self.players.iter().enumerate() {
+            second = second.max(player.bet.min(top));
+            if player.bet > top {
+                (top_seat, top) = (seat, player.bet);
+            }
+        }
+        if top > second {
+            self.put_in(top_seat, second - top);
+            self.events.push(Event::Returned { seat: top_seat, chips: top - second });
+        }
+        for player in &mut self.players {
+            (player.bet, player.acted_at) = (0, None);
+        }
+    }
+
+    /// Whether no more chips can go in: the last round is done, or all but one player are all-in.
+    pub fn betting_is_over(&self) -> bool {
+        match self.next {
+            Next::Turn { legal: Legal::Bet { .. }, .. } => false,
+            Next::Deal { .. } if self.round == 0 => false,
+            Next::Declarations | Next::Showdown | Next::Over => true,
+            _ => self.players.iter().filter(|player| player.can_bet()).count() <= 1,
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Cards in and out of a hand: hole cards, the board and draws. No card is in two places at once.
+
+use super::{Event, Hand, IllegalAction, IllegalCards, Legal, Next};
+use crate::{Card, CardSet, Cards, Seat};
+
+impl Hand {
+    /// Gives a seat some or all of the hole cards that it is owed.
+    pub fn deal(&mut self, seat: Seat, cards: Cards) -> Result<(), IllegalCards> {
+        let (Next::Deal { .. }, Some(player)) = (self.next, self.players.get(seat)) else {
+            return Err(IllegalCards::NotDue);
+        };
+        if let Some(&card) = cards.iter().find(|&&card| player.thrown.contains(card)) {
+            return Err(IllegalCards::OwnDiscard(card));
+        }
+        self.take_from_deck(cards, player.owed)?;
+        let player = &mut self.players[seat];
+        player.hole.append(cards);
+        player.owed -= cards.count() as u8;
+        self.events.push(Event::Dealt { seat, cards });
+        self.await_hole_cards();
+        Ok(())
+    }
+
+    /// Lays out some or all of the street's cards.
+    pub fn deal_board(&mut self, cards: Cards) -> Result<(), IllegalCards> {
+        let Next::Board { cards: due } = self.next else { return Err(IllegalCards::NotDue) };
+        self.take_from_deck(cards, due)?;
+        if self.game.steps()[self.step] == crate::Step::Board(due) {
+            self.events.push(Event::Round(self.round));
+        }
+        self.board.append(cards);
+        self.events.push(Event::Board(cards));
+        match due - cards.count() as u8 {
+            0 => self.end_step(),
+            cards => self.next = Next::Board { cards },
+        }
+        Ok(())
+    }
+
+    /// The known cards on the board and in the hands of players who have not folded.
+    pub(crate) fn cards_in_play(&self) -> CardSet {
+        self.seats_in().fold(self.board.set(), |cards, seat| cards | self.players[seat].hole.set())
+    }
+
+    fn take_from_deck(&mut self, cards: Cards, due: u8) -> Result<(), IllegalCards> {
+        if due == 0 {
+            return Err(IllegalCards::NotDue);
+        }
+        if !(1..=due.into()).contains(&cards.count()) {
+            return Err(IllegalCards::WrongCount { cards: cards.count(), due: due.into() });
+        }
+        let reshuffled = (self.dealt + cards.count()).saturating_sub(Card::ALL.len());
+        if let Some(card) = cards.repeated().or_else(|| self.first_taken(&cards, reshuffled)) {
+            return Err(IllegalCards::AlreadyDealt(card));
+        }
+        self.seen |= cards.set();
+        self.dealt += cards.count();
+        Ok(())
+    }
+
+    /// The first of these cards that cannot have come from the deck, if `reshuffled` of them may be old ones.
+    fn first_taken(&self, cards: &[Card], reshuffled: usize) -> Option<Card> {
+        let old = cards.iter().copied().filter(|&card| self.seen.contains(card));
+        old.enumerate()
+            .find(|&(nth, card)| nth >= reshuffled || self.cards_in_play().contains(card))
+            .map(|(_, card)| card)
+    }
+
+    /// The first of these cards that the seat cannot be holding. Each unknown card of its hand may turn out
+    /// to be one that is nowhere else.
+    pub(super) fn first_not_held(&self, seat: Seat, cards: &Cards) -> Option<Card> {
+        let player = &self.players[seat];
+        let new: Cards = cards.without(player.hole.set(), 0);
+        let reshuffled = self.dealt.saturating_sub(Card::ALL.len());
+        let too_many = new.get(player.hole.unknown()).copied();
+        too_many
+            .or_else(|| new.iter().copied().find(|&card| player.thrown.contains(card)))
+            .or_else(|| self.first_taken(&new.without(player.maybe_held, 0), reshuffled))
+    }
+
+    pub(super) fn await_hole_cards(&mut self) {
+        match self.players.iter().position(|player| player.owed > 0) {
+            Some(seat) => self.next = Next::Deal { seat, cards: self.players[seat].owed },
+            None => self.end_step(),
+        }
+    }
+
+    /// Everyone still in discards in turn; only then are the new cards dealt.
+    pub(super) fn await_discard(&mut self, first: Seat, max_cards: u8) {
+        if first == 0 {
+            self.events.push(Event::Round(self.round));
+        }
+        let drawer = self.seats_in().find(|&seat| seat >= first);
+        match drawer {
+            Some(seat) => self.next = Next::Turn { seat, legal: Legal::Draw { max_cards } },
+            None => self.await_hole_cards(),
+        }
+    }
+
+    pub(super) fn discard(&mut self, seat: Seat, cards: Cards, most: u8) -> Result<(), IllegalAction> {
+        if let Some(card) = cards.repeated() {
+            return Err(IllegalAction::CardRepeated(card));
+        }
+        if cards.count() > most.into() {
+            return Err(IllegalAction::TooManyDiscards { cards: cards.count(), most });
+        }
+        if let Some(card) = self.first_not_held(seat, &cards) {
+            return Err(IllegalAction::CardNotHeld(card));
+        }
+
+        let player = &mut self.players[seat];
+        let mut gone = cards.set();
+        player.thrown |= gone;
+        if cards.unknown() > 0 {
+            // Any card of the hand may be among the unknown ones, so none is sure any more.
+            player.maybe_held |= player.hole.set() - gone;
+            gone = CardSet::FULL;
+        }
+        let sure = (player.hole.set() - gone).len();
+        player.hole = player.hole.without(gone, player.hole.count() - cards.count() - sure);
+        player.owed = cards.count() as u8;
+        self.seen |= cards.set();
+        self.events.push(Event::Discard { seat, cards });
+        self.await_discard(seat + 1, most);
+        Ok(())
+    }
+}

@@ -1,0 +1,84 @@
+use crate::{Cards, Chips, Declaration, Seat};
+
+/// What a pot, or part of one, was won for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Share {
+    /// The whole pot, alone or tied.
+    Whole,
+    /// The high half, or all where nobody declared low.
+    High,
+    /// The low half, or all where nobody declared high.
+    Low,
+    /// The whole pot, for a swing that won both ways.
+    Swing,
+    /// The whole pot, for quads or golf.
+    Scoop,
+}
+
+/// One thing that happened. A hand's events tell all of it, hidden cards included, so they are for the
+/// record: a player gets only what a seat may see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// An ante or a fee.
+    Ante {
+        seat: Seat,
+        chips: Chips,
+    },
+    /// A blind or a straddle.
+    Blind {
+        seat: Seat,
+        chips: Chips,
+    },
+    /// A street or a draw begins, and with it this betting round. Round 0 has no such event.
+    Round(u8),
+    /// Hole cards, at the start or in a draw.
+    Dealt {
+        seat: Seat,
+        cards: Cards,
+    },
+    Board(Cards),
+    Fold {
+        seat: Seat,
+    },
+    Check {
+        seat: Seat,
+    },
+    /// `chips` is what the call added.
+    Call {
+        seat: Seat,
+        chips: Chips,
+    },
+    /// A bet or a raise.
+    Raise {
+        seat: Seat,
+        to: Chips,
+    },
+    Discard {
+        seat: Seat,
+        cards: Cards,
+    },
+    /// These come together, once all are in.
+    Declare {
+        seat: Seat,
+        declaration: Declaration,
+    },
+    /// The part of a bet that nobody called.
+    Returned {
+        seat: Seat,
+        chips: Chips,
+    },
+    Show {
+        seat: Seat,
+        cards: Cards,
+    },
+    Muck {
+        seat: Seat,
+    },
+    /// Pot 0 is the main pot.
+    Win {
+        seat: Seat,
+        pot: u8,
+        share: Share,
+        chips: Chips,
+    },
+}

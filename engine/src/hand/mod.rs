@@ -1,0 +1,217 @@
+//! The one hand machine. This file walks a game's steps; the others each run one kind of step.
+
+mod action;
+mod award;
+mod betting;
+mod cards;
+mod event;
+mod player;
+mod pots;
+mod showdown;
+
+pub use action::{Action, Declaration, IllegalAction, IllegalCards, Legal, NoRaise, RaiseRange};
+pub use event::{Event, Share};
+pub use player::Player;
+
+use crate::{CardSet, Cards, Chips, Game, Seat, Setup, SetupError, Step};
+
+/// What a hand waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Next {
+    /// [`Hand::deal`]. Others after this seat may be owed cards too.
+    Deal { seat: Seat, cards: u8 },
+    /// [`Hand::deal_board`].
+    Board { cards: u8 },
+    /// [`Hand::act`], with a bet or a discard.
+    Turn { seat: Seat, legal: Legal },
+    /// [`Hand::act`], from everyone still in who has not declared, in any order.
+    Declarations,
+    /// [`Hand::show`] and [`Hand::muck`] as players like, then [`Hand::settle`].
+    Showdown,
+    /// Nothing: the pots are paid.
+    Over,
+}
+
+/// One hand of any game. It has no deck: ask it what is [`next`](Self::next), and give it that.
+/// Whatever it refuses leaves it unchanged.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hand {
+    game: Game,
+    setup: Setup,
+    players: Vec<Player>,
+    board: Cards,
+    pot: Chips,
+    /// The step of the game that is under way.
+    step: usize,
+    round: u8,
+    betting: betting::Round,
+    /// Who made the last bet or raise of the latest round that had any turns.
+    aggressor: Option<Seat>,
+    /// Every known card that has left the deck, and how many have left it, known or not.
+    seen: CardSet,
+    dealt: usize,
+    next: Next,
+    events: Vec<Event>,
+}
+
+impl Hand {
+    /// Posts the forced bets, and waits for the hole cards.
+    pub fn new(game: Game, setup: Setup) -> Result<Self, SetupError> {
+        setup.check(&game)?;
+        let mut hand = Self {
+            game,
+            players: setup
+                .seats
+                .iter()
+                .map(|seat| Player { stack: seat.stack, ..Player::default() })
+                .collect(),
+            events: Vec::with_capacity(16 + 8 * setup.seats.len()),
+            setup,
+            board: Cards::NONE,
+            pot: 0,
+            step: 0,
+            round: 0,
+            betting: betting::Round::default(),
+            aggressor: None,
+            seen: CardSet::EMPTY,
+            dealt: 0,
+            next: Next::Over,
+        };
+        hand.post_forced_bets();
+        hand.begin_step();
+        Ok(hand)
+    }
+
+    pub fn next(&self) -> Next {
+        self.next
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.next == Next::Over
+    }
+
+    /// What this seat may do, if the hand waits for it.
+    pub fn legal(&self, seat: Seat) -> Option<Legal> {
+        match self.next {
+            Next::Turn { seat: due, legal } if due == seat => Some(legal),
+            Next::Declarations => {
+                let player = self.players.get(seat)?;
+                (!player.has_folded() && player.declaration.is_none()).then_some(Legal::Declare)
+            }
+            _ => None,
+        }
+    }
+
+    /// Every turn that the hand waits for: one, or in a declaration several.
+    pub fn turns(&self) -> impl Iterator<Item = (Seat, Legal)> {
+        let seats = match self.next {
+            Next::Turn { seat, .. } => seat..seat + 1,
+            _ => 0..self.players.len(),
+        };
+        seats.filter_map(|seat| Some((seat, self.legal(seat)?)))
+    }
+
+    /// Plays a turn.
+    pub fn act(&mut self, seat: Seat, action: Action) -> Result<(), IllegalAction> {
+        match (self.legal(seat).ok_or(IllegalAction::OutOfTurn)?, action) {
+            (Legal::Bet { to_call: 0, .. }, Action::Fold) => return Err(IllegalAction::FreeFold),
+            (Legal::Bet { .. }, Action::Fold) => self.fold(seat),
+            (Legal::Bet { to_call, .. }, Action::CheckOrCall) => self.check_or_call(seat, to_call),
+            (Legal::Bet { raise, .. }, Action::RaiseTo(to)) => self.raise(seat, to, raise)?,
+            (Legal::Draw { max_cards }, Action::Discard(cards)) => self.discard(seat, cards, max_cards)?,
+            (Legal::Declare, Action::Declare(declaration)) => self.declare(seat, declaration),
+            (legal, _) => return Err(IllegalAction::WrongKind { due: legal.verb() }),
+        }
+        Ok(())
+    }
+
+    /// Folds even with nothing to call. No player is offered that, but hand histories hold it.
+    pub fn concede(&mut self, seat: Seat) -> Result<(), IllegalAction> {
+        match self.act(seat, Action::Fold) {
+            Err(IllegalAction::FreeFold) => self.fold(seat),
+            outcome => outcome?,
+        }
+        Ok(())
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    pub fn players(&self) -> &[Player] {
+        &self.players
+    }
+
+    pub fn board(&self) -> Cards {
+        self.board
+    }
+
+    /// All chips put in and not yet paid out, this round's bets included.
+    pub fn pot(&self) -> Chips {
+        self.pot
+    }
+
+    /// The betting round, from 0. A street or a draw belongs to the round that follows it.
+    pub fn round(&self) -> u8 {
+        self.round
+    }
+
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Each seat's stack less its starting stack. Once the hand is over they sum to 0.
+    pub fn payoffs(&self) -> impl Iterator<Item = Chips> {
+        self.players.iter().zip(&self.setup.seats).map(|(player, start)| player.stack - start.stack)
+    }
+
+    /// The seats that have not folded.
+    fn seats_in(&self) -> impl Iterator<Item = Seat> + Clone {
+        (0..self.players.len()).filter(|&seat| !self.players[seat].has_folded())
+    }
+
+    /// Every seat once, clockwise from `first`.
+    fn clockwise(&self, first: Seat) -> impl Iterator<Item = Seat> + use<> {
+        (first..self.players.len()).chain(0..first)
+    }
+
+    fn begin_step(&mut self) {
+        match self.game.steps().get(self.step).copied() {
+            Some(Step::Deal(cards)) => {
+                self.players.iter_mut().for_each(|player| player.owed = cards);
+                self.await_hole_cards();
+            }
+            Some(Step::Board(cards)) => {
+                self.round += 1;
+                self.next = Next::Board { cards };
+            }
+            Some(Step::Draw(max_cards)) => {
+                self.round += 1;
+                self.await_discard(0, max_cards);
+            }
+            Some(Step::Bet) => self.begin_betting(),
+            Some(Step::Declare) => self.next = Next::Declarations,
+            None => self.next = Next::Showdown,
+        }
+    }
+
+    fn end_step(&mut self) {
+        self.step += 1;
+        self.begin_step();
+    }
+
+    fn declare(&mut self, seat: Seat, declaration: Declaration) {
+        self.players[seat].declaration = Some(declaration);
+        if self.turns().next().is_none() {
+            let declared = self.players.iter().enumerate().filter_map(|(seat, player)| {
+                player.declaration.map(|declaration| Event::Declare { seat, declaration })
+            });
+            self.events.extend(declared);
+            self.end_step();
+        }
+    }
+}

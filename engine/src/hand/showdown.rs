@@ -1,0 +1,107 @@
+//! Showing and mucking.
+
+use super::{
+    Declaration, Event, Hand, IllegalCards, Next,
+    award::{Seats, best, judge, scoopers},
+    player::Holding,
+};
+use crate::{Cards, Seat, Showdown};
+
+impl Hand {
+    /// Turns a seat's cards face up, which is allowed once the betting is over. Cards that were unknown
+    /// become known.
+    pub fn show(&mut self, seat: Seat, cards: Cards) -> Result<(), IllegalCards> {
+        let hole = self.cards_to_table(seat)?;
+        if cards.count() != hole.count() {
+            return Err(IllegalCards::WrongCount { cards: cards.count(), due: hole.count() });
+        }
+        if let Some(card) = cards.repeated().or_else(|| self.first_not_held(seat, &cards)) {
+            return Err(IllegalCards::NotHeld(card));
+        }
+        let revealed = cards.without(hole.set(), 0);
+        let player = &mut self.players[seat];
+        player.hole = hole.without(crate::CardSet::EMPTY, hole.unknown() - revealed.len());
+        player.hole.append(revealed);
+        if !player.has_folded() {
+            player.holding = Holding::Shown;
+        }
+        self.seen |= revealed.set();
+        self.events.push(Event::Show { seat, cards });
+        Ok(())
+    }
+
+    /// Throws a seat's cards away unseen, which is allowed once the betting is over.
+    pub fn muck(&mut self, seat: Seat) -> Result<(), IllegalCards> {
+        self.cards_to_table(seat)?;
+        if self.players[seat].holding == Holding::Hidden {
+            self.players[seat].holding = Holding::Mucked;
+            self.events.push(Event::Muck { seat });
+        }
+        Ok(())
+    }
+
+    /// Ends the showdown and pays the pots. Known cards that were neither shown nor mucked speak.
+    pub fn settle(&mut self) -> Result<(), IllegalCards> {
+        if self.next != Next::Showdown {
+            return Err(IllegalCards::NotDue);
+        }
+        self.pay_pots()
+    }
+
+    fn cards_to_table(&self, seat: Seat) -> Result<Cards, IllegalCards> {
+        match self.players.get(seat) {
+            Some(player) if self.betting_is_over() && player.holding != Holding::Mucked => Ok(player.hole),
+            _ => Err(IllegalCards::NotDue),
+        }
+    }
+
+    /// Has everyone still hidden show, or muck where the game lets them, in the house's order.
+    pub(crate) fn show_down(&mut self) {
+        let may_muck = self.game.muck() && !self.players.iter().any(|player| player.is_all_in());
+        for seat in self.clockwise(self.aggressor.unwrap_or(0)) {
+            if self.players[seat].holding != Holding::Hidden {
+                continue;
+            }
+            let (holding, event) = if may_muck && self.is_beaten(seat) {
+                (Holding::Mucked, Event::Muck { seat })
+            } else {
+                (Holding::Shown, Event::Show { seat, cards: self.players[seat].hole })
+            };
+            self.players[seat].holding = holding;
+            self.events.push(event);
+        }
+    }
+
+    /// Whether the hands shown so far leave this one no way to win or tie. With nobody all-in there is only
+    /// one pot.
+    fn is_beaten(&self, seat: Seat) -> bool {
+        let held: Seats =
+            self.seats_in().filter(|&other| self.players[other].holding != Holding::Mucked).collect();
+        let tabled = held.only(|other| other == seat || self.players[other].has_shown());
+        let Showdown::Declared { high, low, scoop } = self.game.showdown() else {
+            return !judge(self, tabled).pays(seat);
+        };
+        let scoopers = scoopers(self, scoop, tabled);
+        if !scoopers.is_empty() {
+            return !scoopers.contains(seat);
+        }
+
+        let declared = |other: Seat, side| self.players[other].declaration == Some(side);
+        let top = |ranking, side| best(self, ranking, tabled.only(|other| declared(other, side)));
+        let alone_on_top = |ranking, opposite| {
+            best(self, ranking, tabled.only(|other| !declared(other, opposite))).iter().eq([seat])
+        };
+        let beaten = match self.players[seat].declaration {
+            // A shown swing beats nobody yet: it may still fail the other way.
+            Some(Declaration::High) => !top(high, Declaration::High).contains(seat),
+            Some(Declaration::Low) => !top(low, Declaration::Low).contains(seat),
+            // Failed swings get nothing, unless only swings are left.
+            _ => {
+                held.iter().any(|other| !declared(other, Declaration::Swing))
+                    && !(alone_on_top(high, Declaration::Low) && alone_on_top(low, Declaration::High))
+            }
+        };
+        // A hand that wins nothing may still be what breaks another's swing, and must then be seen.
+        beaten && judge(self, held) == judge(self, held.only(|other| other != seat))
+    }
+}

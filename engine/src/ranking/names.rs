@@ -1,0 +1,78 @@
+//! What players call a hand. A score is laid out in `build/score.rs`.
+
+use super::Category;
+use crate::Rank;
+
+const WORDS: [&str; 13] = [
+    "deuce", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace",
+];
+
+fn one(rank: Rank) -> &'static str {
+    WORDS[rank as usize]
+}
+
+fn many(rank: Rank) -> String {
+    if rank == Rank::Six { "sixes".to_owned() } else { format!("{}s", one(rank)) }
+}
+
+fn dashed(ranks: &[Rank]) -> String {
+    ranks.iter().map(|rank| rank.symbol().to_string()).collect::<Vec<_>>().join("-")
+}
+
+/// The rank at this place from the bottom.
+fn nth_lowest(place: usize, aces_low: bool) -> Rank {
+    Rank::ALL[if aces_low { (place + 12) % 13 } else { place }]
+}
+
+fn ranks_of(score: u32, aces_low: bool) -> [Rank; 5] {
+    [16, 12, 8, 4, 0].map(|shift| nth_lowest(score as usize >> shift & 15, aces_low))
+}
+
+fn made_hand(category: Category, ranks: [Rank; 5]) -> String {
+    let top = ranks[0];
+    match category {
+        Category::HighCard => format!("{} high", one(top)),
+        Category::Pair => format!("pair of {}", many(top)),
+        Category::TwoPair => format!("two pair, {} and {}", many(top), many(ranks[2])),
+        Category::ThreeOfAKind => format!("three {}", many(top)),
+        Category::Straight => format!("straight, {} high", one(top)),
+        Category::Flush => format!("flush, {} high", one(top)),
+        Category::FullHouse => format!("full house, {} full of {}", many(top), many(ranks[3])),
+        Category::FourOfAKind => format!("four {}", many(top)),
+        Category::StraightFlush if top == Rank::Ace => "royal flush".to_owned(),
+        Category::StraightFlush => format!("straight flush, {} high", one(top)),
+    }
+}
+
+fn low(score: u32, aces_low: bool) -> String {
+    let ranks = ranks_of(score, aces_low);
+    match Category::of_score(score) {
+        Category::HighCard => format!("{} low", dashed(&ranks[..2])),
+        category => made_hand(category, ranks),
+    }
+}
+
+pub(super) fn high(score: u32) -> String {
+    made_hand(Category::of_score(score), ranks_of(score, false))
+}
+
+pub(super) fn ace_to_five(score: u32) -> String {
+    low(score, true)
+}
+
+pub(super) fn deuce_to_seven(score: u32) -> String {
+    low(score, false)
+}
+
+/// The cards that play, in the order that they are compared.
+pub(super) fn badugi(playing: u16, low: bool) -> String {
+    let rising = (0..13).map(|place| nth_lowest(place, low));
+    let mut ranks: Vec<Rank> = rising.filter(|&rank| playing >> rank as u16 & 1 == 1).collect();
+    if low {
+        ranks.reverse();
+    }
+    match dashed(&ranks).as_str() {
+        "4-3-2-A" | "J-Q-K-A" => "golf".to_owned(),
+        cards => format!("{} {cards}", ["one card", "two-base", "base", "made"][ranks.len() - 1]),
+    }
+}
