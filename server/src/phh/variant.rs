@@ -23,6 +23,16 @@ pub static VARIANTS: [Variant; 5] = [
     Variant { code: "F2L3D", family: "deuce-to-seven", draws: &[5, 5, 5], betting: LIMIT },
 ];
 
+/// The standard codes for games that it does not play.
+pub static UNSUPPORTED: [(&str, &str); 6] = [
+    ("NS", "no-limit short-deck hold'em"),
+    ("PO", "pot-limit Omaha"),
+    ("FO/8", "fixed-limit Omaha hi-lo"),
+    ("F7S", "seven-card stud"),
+    ("F7S/8", "seven-card stud hi-lo"),
+    ("FR", "razz (stud low)"),
+];
+
 impl Variant {
     /// The code that fits a game. Pot-limit and half-pot hold'em go as `NT`: their bets are legal there too.
     pub fn of(game: &Game) -> Option<&'static Self> {

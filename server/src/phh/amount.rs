@@ -1,0 +1,88 @@
+//! Decimal amounts, read exactly and turned into whole chips.
+
+use felt_arena_engine::{Chips, MAX_CHIPS};
+
+/// The most decimal places in an amount. With more, 1 would be over [`MAX_CHIPS`].
+const MAX_PLACES: u32 = MAX_CHIPS.ilog10();
+
+/// An amount as written: `0.10` is 10 at two places.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Amount {
+    digits: i64,
+    places: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum AmountError {
+    #[error("an amount is a plain number, such as 1200 or 0.25")]
+    NotANumber,
+    #[error("an amount has at most {MAX_PLACES} decimal places; round it")]
+    TooFine,
+    #[error("an amount is at most 10^{MAX_PLACES} times the finest decimal that the hand writes")]
+    TooLarge,
+}
+
+impl Amount {
+    pub fn whole(digits: i64) -> Self {
+        Self { digits, places: 0 }
+    }
+
+    /// Reads `60`, `-0.10` or `1.5e3`.
+    pub fn parse(text: &str) -> Result<Self, AmountError> {
+        let (number, exponent) = match text.split_once(['e', 'E']) {
+            Some((number, exponent)) => (number, exponent.parse().map_err(|_| AmountError::NotANumber)?),
+            None => (text, 0i16),
+        };
+        let unsigned = number.strip_prefix(['-', '+']).unwrap_or(number);
+        let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+        let mut figures = whole.bytes().chain(fraction.bytes());
+        if whole.len() + fraction.len() == 0 || !figures.clone().all(|figure| figure.is_ascii_digit()) {
+            return Err(AmountError::NotANumber);
+        }
+        let places = fraction.len() as i64 - i64::from(exponent);
+        if places > MAX_PLACES.into() {
+            return Err(AmountError::TooFine);
+        }
+        let digits = figures
+            .try_fold(0i64, |sum, figure| sum.checked_mul(10)?.checked_add((figure - b'0').into()))
+            .and_then(|digits| digits.checked_mul(10i64.checked_pow((-places).max(0) as u32)?))
+            .ok_or(AmountError::TooLarge)?;
+        Ok(Self {
+            digits: if number.starts_with('-') { -digits } else { digits },
+            places: places.max(0) as u32,
+        })
+    }
+
+    pub fn is_negative(self) -> bool {
+        self.digits < 0
+    }
+}
+
+/// What one chip is worth in a hand.
+#[derive(Clone, Copy, Debug)]
+pub struct Unit {
+    places: u32,
+}
+
+impl Unit {
+    /// The finest decimal among these.
+    pub fn finest(amounts: impl Iterator<Item = Amount>) -> Self {
+        Self { places: amounts.map(|amount| amount.places).max().unwrap_or(0) }
+    }
+
+    /// One of the amounts that this unit was made from, in chips.
+    pub fn chips(self, amount: Amount) -> Result<Chips, AmountError> {
+        let chips = amount.digits.checked_mul(10i64.pow(self.places - amount.places));
+        chips.filter(|&chips| chips != Chips::MIN).ok_or(AmountError::TooLarge)
+    }
+
+    /// Chips as the hand would write them.
+    pub fn text(self, chips: Chips) -> String {
+        let (sign, size) = (if chips < 0 { "-" } else { "" }, chips.unsigned_abs());
+        let (one, places) = (10u64.pow(self.places), self.places as usize);
+        match places {
+            0 => chips.to_string(),
+            _ => format!("{sign}{}.{:0places$}", size / one, size % one),
+        }
+    }
+}
