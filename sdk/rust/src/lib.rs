@@ -1,1 +1,26 @@
+#![doc = include_str!("../README.md")]
+#![warn(missing_docs)]
 
+mod action;
+mod bot;
+mod connection;
+mod crash;
+mod error;
+mod rng;
+mod session;
+mod settings;
+mod view;
+mod wire;
+
+pub use action::Action;
+pub use bot::{AsyncBot, Bot, run, run_async};
+pub use felt_arena_engine::{
+    Card, CardSet, Cards, Category, Chips, Declaration, HighHand, ParseCardsError, Rank, Ranking, Scoop,
+    Showdown, Strength, Suit,
+};
+pub use rng::Rng;
+pub use settings::Settings;
+pub use view::{
+    Betting, Event, EventKind, Fault, HandResult, MatchEnd, MatchStart, Rules, Seat, SeatResult, SeatState,
+    Turn,
+};

@@ -1,8 +1,25 @@
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub struct Args {}
+use crate::{
+    bots,
+    input::{WrongInput, did_you_mean, quoted},
+};
 
-pub fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("not built yet")
+/// Play a built-in bot at the referee in ARENA_ADDRESS, as `builtin:NAME` does
+#[derive(clap::Args)]
+pub struct Args {
+    /// call, fold, raise, random, tight or loose
+    name: String,
+}
+
+pub fn run(Args { name }: Args) -> anyhow::Result<ExitCode> {
+    let play = bots::named(&name).ok_or_else(|| {
+        WrongInput(format!(
+            "no built-in bot is named {}; {}",
+            quoted(&name),
+            did_you_mean(&name, bots::names())
+        ))
+    })?;
+    play();
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,0 +1,108 @@
+//! The traits that a bot implements, and the functions that play it.
+
+use std::{
+    io::{self, Write},
+    sync::atomic::{AtomicUsize, Ordering},
+};
+
+use crate::{
+    Action, Cards, Declaration, Fault, MatchEnd, MatchStart, Settings, Turn,
+    session::{self, Concurrent, Sequential},
+};
+
+/// A poker bot. Only [`act`](Self::act) is required. `M` is the type of [`Turn::memory`].
+///
+/// To get the results of hands, give a hook to [`Settings::on_result`].
+pub trait Bot<M = ()>: Sized {
+    /// Answers a betting turn.
+    fn act(&mut self, turn: &mut Turn<M>) -> Action;
+
+    /// Answers many betting turns together, in their order. It is called in place of [`act`](Self::act) once
+    /// [`Settings::max_batch`] is above 1.
+    fn act_batch(&mut self, turns: &mut [Turn<M>]) -> Vec<Action> {
+        turns.iter_mut().map(|turn| self.act(turn)).collect()
+    }
+
+    /// The cards to throw, at most [`Turn::max_discards`]. By default the bot stands pat.
+    fn draw(&mut self, _turn: &mut Turn<M>) -> Cards {
+        Cards::NONE
+    }
+
+    /// The side of the pot to play for. By default, high.
+    fn declare(&mut self, _turn: &mut Turn<M>) -> Declaration {
+        Declaration::High
+    }
+
+    /// What the bot plays, and how. Asked once, before it connects.
+    fn settings(&self) -> Settings<Self, M> {
+        Settings::default()
+    }
+
+    /// A match begins. One process may play several.
+    fn on_match_start(&mut self, _start: &MatchStart) {}
+
+    /// The bot did something wrong. By default its first 20 faults are printed to standard error.
+    fn on_fault(&mut self, fault: &Fault) {
+        print_fault(fault);
+    }
+
+    /// A match is over.
+    fn on_match_end(&mut self, _end: &MatchEnd) {}
+}
+
+/// A [`Bot`] that waits on something, such as a language model. Up to [`Settings::max_in_flight`] turns are
+/// open at once, so they share `&self`. They all run on one thread, in a Tokio runtime.
+#[expect(async_fn_in_trait, reason = "the futures stay on one thread, so they need not be `Send`")]
+pub trait AsyncBot<M = ()>: Sized {
+    /// Answers a betting turn.
+    async fn act(&self, turn: &mut Turn<M>) -> Action;
+
+    /// The cards to throw, at most [`Turn::max_discards`]. By default the bot stands pat.
+    async fn draw(&self, _turn: &mut Turn<M>) -> Cards {
+        Cards::NONE
+    }
+
+    /// The side of the pot to play for. By default, high.
+    async fn declare(&self, _turn: &mut Turn<M>) -> Declaration {
+        Declaration::High
+    }
+
+    /// What the bot plays, and how. Asked once, before it connects.
+    fn settings(&self) -> Settings<Self, M> {
+        Settings::default()
+    }
+
+    /// A match begins. One process may play several.
+    fn on_match_start(&mut self, _start: &MatchStart) {}
+
+    /// The bot did something wrong. By default its first 20 faults are printed to standard error.
+    fn on_fault(&mut self, fault: &Fault) {
+        print_fault(fault);
+    }
+
+    /// A match is over.
+    fn on_match_end(&mut self, _end: &MatchEnd) {}
+}
+
+/// Plays `bot` at the referee in `ARENA_ADDRESS`, and returns when that has no more matches for it.
+///
+/// If the bot cannot join, panics, forfeits or loses the referee, the reason is printed to standard error and
+/// the process exits with 1.
+pub fn run<M: Default>(bot: impl Bot<M>) {
+    session::play::<_, _, Sequential>(bot.settings(), bot);
+}
+
+/// [`run`] for an [`AsyncBot`]. It starts a runtime of its own, so call it from a plain `fn main`.
+pub fn run_async<M: Default>(bot: impl AsyncBot<M>) {
+    session::play::<_, _, Concurrent>(bot.settings(), bot);
+}
+
+fn print_fault(fault: &Fault) {
+    const MOST: usize = 20;
+    static SEEN: AtomicUsize = AtomicUsize::new(0);
+    let _ = match SEEN.fetch_add(1, Ordering::Relaxed) {
+        ..MOST => writeln!(io::stderr(), "{fault}"),
+        MOST => writeln!(io::stderr(), "more faults follow; only the first {MOST} are printed"),
+        _ => Ok(()),
+    };
+}

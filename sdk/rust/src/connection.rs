@@ -1,0 +1,191 @@
+//! The stream to the referee.
+//!
+//! Between batches the bot's own thread drives it, which spares two thread switches for each round trip.
+//! When a batch takes long, a second thread, the courier, takes over. It sends the replies made so far, so
+//! that they earn their time and a hang is blamed on the right hand, and it answers the referee's pings.
+
+use std::{
+    mem,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError, Weak,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    thread,
+    time::Duration,
+};
+
+use felt_arena_proto::{
+    MAX_MESSAGE_BYTES,
+    v1::{self, action::Kind, play_request::Message},
+};
+use prost::bytes::Bytes;
+use tokio::{
+    runtime::{self, Runtime},
+    sync::mpsc::{self, UnboundedSender},
+    time,
+};
+use tokio_stream::wrappers::UnboundedReceiverStream;
+use tonic::{Request, Streaming, client::Grpc, codegen::http::uri::PathAndQuery, transport::Endpoint};
+use tonic_prost::ProstCodec;
+
+use crate::error::{Error, root_cause};
+
+const CONNECT_TIME: Duration = Duration::from_secs(10);
+/// The longest that a reply is held back. A tenth of the decision time is used where that is less.
+const HOLD_TIME: Duration = Duration::from_millis(10);
+/// How long a failing bot waits for the referee to take its last replies.
+const PARTING_TIME: Duration = Duration::from_millis(500);
+/// Room for the largest message, so that the referee never waits for a window update.
+const WINDOW_BYTES: u32 = 2 * MAX_MESSAGE_BYTES as u32;
+
+/// A `PlayResponse` whose batch is still encoded. At most one field is set.
+#[derive(prost::Message)]
+pub(crate) struct Incoming {
+    #[prost(message, optional, tag = "1")]
+    pub match_start: Option<v1::MatchStart>,
+    #[prost(bytes = "bytes", optional, tag = "2")]
+    pub batch: Option<Bytes>,
+    #[prost(message, optional, tag = "3")]
+    pub match_end: Option<v1::MatchEnd>,
+}
+
+pub(crate) struct Connection {
+    incoming: Streaming<Incoming>,
+    shared: Arc<Shared>,
+}
+
+/// What the bot's thread and the courier both use.
+struct Shared {
+    runtime: Runtime,
+    outbox: Mutex<Outbox>,
+    /// Counts each start and end of a wait for the referee, so it is odd while the bot has the thread.
+    phase: AtomicU64,
+    hold_micros: AtomicU64,
+}
+
+struct Outbox {
+    held: Vec<v1::Reply>,
+    /// `None` once the bot has hung up.
+    sender: Option<UnboundedSender<v1::PlayRequest>>,
+}
+
+impl Connection {
+    pub fn open(address: &str, hello: v1::Hello) -> Result<Self, Error> {
+        let endpoint = endpoint(address).ok_or_else(|| Error::Address(address.to_owned()))?;
+        let unreachable = |error: tonic::transport::Error| Error::Unreachable {
+            address: address.to_owned(),
+            cause: root_cause(&error, error.to_string()),
+        };
+
+        // The referee says nothing before the hello, so it is queued before the call is awaited.
+        let (sender, receiver) = mpsc::unbounded_channel();
+        let outbox = Outbox { held: Vec::new(), sender: Some(sender) };
+        outbox.send(Message::Hello(hello));
+
+        let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
+        let incoming = runtime.block_on(async {
+            let mut client = Grpc::new(endpoint.connect().await.map_err(unreachable)?);
+            client.ready().await.map_err(unreachable)?;
+            let requests = Request::new(UnboundedReceiverStream::new(receiver));
+            let path = PathAndQuery::from_static("/arena.v1.Referee/Play");
+            Ok::<_, Error>(client.streaming(requests, path, ProstCodec::default()).await?.into_inner())
+        })?;
+
+        let shared =
+            Arc::new(Shared { runtime, outbox: Mutex::new(outbox), phase: 1.into(), hold_micros: 0.into() });
+        let connection = Self { incoming, shared };
+        connection.set_clock(None);
+        let shared = Arc::downgrade(&connection.shared);
+        thread::Builder::new().name("courier".to_owned()).spawn(move || courier(&shared))?;
+        Ok(connection)
+    }
+
+    pub fn set_clock(&self, decision_time: Option<Duration>) {
+        let hold = decision_time.map_or(HOLD_TIME, |time| HOLD_TIME.min(time / 10));
+        self.shared.hold_micros.store(hold.as_micros() as u64, Relaxed);
+    }
+
+    /// Holds a reply, which goes out with the next wait for the referee or the courier's next round.
+    #[inline]
+    pub fn reply(&self, turn_id: u64, kind: Option<Kind>) {
+        self.shared.outbox().held.push(v1::Reply { turn_id, action: Some(v1::Action { kind }) });
+    }
+
+    /// Answers a batch that had no turns.
+    pub fn acknowledge(&self) {
+        self.shared.outbox().send(Message::Replies(v1::Replies::default()));
+    }
+
+    /// Sends the held replies, and waits for the next message. `None` is the stream's orderly end.
+    pub fn next(&mut self) -> Result<Option<Incoming>, Error> {
+        self.shared.phase.fetch_add(1, Relaxed);
+        let message = self.shared.runtime.block_on(async {
+            self.shared.outbox().flush();
+            self.incoming.message().await
+        });
+        self.shared.phase.fetch_add(1, Relaxed);
+        Ok(message?)
+    }
+
+    /// Sends the held replies and hangs up. The referee has them once it ends its side too.
+    pub fn abandon(mut self) {
+        let mut outbox = self.shared.outbox();
+        outbox.flush();
+        outbox.sender = None;
+        drop(outbox);
+        self.shared.runtime.block_on(async {
+            let ended = async { while let Ok(Some(_)) = self.incoming.message().await {} };
+            let _ = time::timeout(PARTING_TIME, ended).await;
+        });
+    }
+}
+
+fn endpoint(address: &str) -> Option<Endpoint> {
+    let endpoint = Endpoint::from_shared(format!("http://{address}")).ok()?;
+    endpoint.uri().port()?;
+    let endpoint = endpoint.tcp_nodelay(true).connect_timeout(CONNECT_TIME).max_frame_size(1 << 20);
+    Some(endpoint.initial_stream_window_size(WINDOW_BYTES).initial_connection_window_size(WINDOW_BYTES))
+}
+
+/// Looks twice in each hold time, and steps in if the bot has had the thread since the last look.
+fn courier(shared: &Weak<Shared>) {
+    let mut last_phase = 0;
+    while let Some(shared) = shared.upgrade() {
+        let pause = Duration::from_micros(shared.hold_micros.load(Relaxed) / 2);
+        let phase = shared.phase.load(Relaxed);
+        if mem::replace(&mut last_phase, phase) == phase && phase % 2 == 1 {
+            // The runtime's tasks run on whichever thread blocks on it.
+            shared.runtime.block_on(async {
+                shared.outbox().flush();
+                time::sleep(pause).await;
+            });
+        } else {
+            drop(shared);
+            thread::sleep(pause);
+        }
+    }
+}
+
+impl Shared {
+    #[inline]
+    fn outbox(&self) -> MutexGuard<'_, Outbox> {
+        self.outbox.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Outbox {
+    fn flush(&mut self) {
+        if !self.held.is_empty() {
+            let room = Vec::with_capacity(self.held.len());
+            let replies = mem::replace(&mut self.held, room);
+            self.send(Message::Replies(v1::Replies { replies }));
+        }
+    }
+
+    fn send(&self, message: Message) {
+        if let Some(sender) = &self.sender {
+            // If the stream is gone, its reading side will say why.
+            let _ = sender.send(v1::PlayRequest { message: Some(message) });
+        }
+    }
+}

@@ -1,0 +1,54 @@
+use tonic::{Code, Status};
+
+/// Why a bot stops early.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error(
+        "{0} is not set; let the referee start this bot, as in `arena match ./my-bot builtin:call`, or run \
+         `arena match remote builtin:call` and set the variables that it prints"
+    )]
+    Unset(&'static str),
+    #[error("ARENA_ADDRESS is {0:?}; it must be host:port, as in 127.0.0.1:7000")]
+    Address(String),
+    #[error("no referee answers at {address} ({cause}); check that it is running, and check ARENA_ADDRESS")]
+    Unreachable { address: String, cause: String },
+    #[error("the referee refused this bot: {0}")]
+    Refused(String),
+    #[error("this bot has forfeited: {0}")]
+    Forfeited(String),
+    #[error("lost the referee: {0}")]
+    Lost(String),
+    #[error("the referee sent a message that this SDK cannot read")]
+    Unreadable,
+    #[error("a bot cannot be run inside a Tokio runtime; call `run` or `run_async` from a plain `fn main`")]
+    InsideRuntime,
+    #[error("cannot start the bot: {0}")]
+    Start(#[from] std::io::Error),
+    #[error("{0}")]
+    Panicked(String),
+}
+
+impl From<Status> for Error {
+    fn from(status: Status) -> Self {
+        let reason = status.message().to_owned();
+        match status.code() {
+            Code::Unauthenticated
+            | Code::FailedPrecondition
+            | Code::InvalidArgument
+            | Code::DeadlineExceeded => Self::Refused(reason),
+            Code::Aborted => Self::Forfeited(reason),
+            _ => Self::Lost(root_cause(&status, reason)),
+        }
+    }
+}
+
+impl From<prost::DecodeError> for Error {
+    fn from(_: prost::DecodeError) -> Self {
+        Self::Unreadable
+    }
+}
+
+/// The outer layers of a network error only say "transport error".
+pub(crate) fn root_cause(error: &dyn std::error::Error, otherwise: String) -> String {
+    error.source().map_or(otherwise, |source| root_cause(source, source.to_string()))
+}

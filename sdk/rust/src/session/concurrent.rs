@@ -1,0 +1,62 @@
+//! Drives an [`AsyncBot`].
+
+use std::{io, panic::AssertUnwindSafe};
+
+use futures_util::{FutureExt, StreamExt, TryStreamExt, stream};
+use prost::bytes::Bytes;
+use tokio::runtime::{self, Runtime};
+
+use super::{Driver, News, Tables};
+use crate::{
+    AsyncBot, Settings, action::Answer, connection::Connection, crash::Panic, error::Error, view::Due,
+};
+
+/// The bot's runtime is not the connection's, so replies go out even if a turn blocks the thread.
+pub(crate) struct Concurrent(Runtime);
+
+impl<B: AsyncBot<M>, M: Default> Driver<B, M> for Concurrent {
+    fn new(_: &Settings<B, M>) -> io::Result<Self> {
+        // A worker keeps the tasks that the bot spawns, such as an HTTP client's, running between batches.
+        runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().map(Self)
+    }
+
+    fn tell(&self, bot: &mut B, news: News<'_>) {
+        match news {
+            News::MatchStart(start) => bot.on_match_start(start),
+            News::Fault(fault) => bot.on_fault(fault),
+            News::MatchEnd(end) => bot.on_match_end(end),
+        }
+    }
+
+    fn answer(
+        &self,
+        bot: &mut B,
+        turns: impl Iterator<Item = Bytes>,
+        tables: &Tables<M>,
+        connection: &Connection,
+    ) -> Result<(), Error> {
+        let bot = &*bot;
+        let answer_one = |message| async move {
+            let mut turn = tables.open(message)?;
+            let thinking = AssertUnwindSafe(async {
+                match turn.spot.due {
+                    Due::Bet => Some(bot.act(&mut turn).await.encoded()),
+                    Due::Draw => Some(bot.draw(&mut turn).await.encoded()),
+                    Due::Declare => Some(bot.declare(&mut turn).await.encoded()),
+                    Due::Unknown => None,
+                }
+            });
+            let answer = thinking.catch_unwind().await;
+            connection.reply(turn.spot.id, answer.map_err(|panic| Panic(panic).during(&turn))?);
+            tables.close(turn);
+            Ok(())
+        };
+        self.0.block_on(stream::iter(turns).map(Ok).try_for_each_concurrent(tables.max_batch(), answer_one))
+    }
+
+    /// Hooks may spawn tasks too.
+    fn within<T>(&self, call: impl FnOnce() -> T) -> T {
+        let _runtime = self.0.enter();
+        call()
+    }
+}

@@ -1,0 +1,161 @@
+//! One stream, from the hello to its end: matches, batches and hooks.
+
+mod concurrent;
+mod sequential;
+mod tables;
+
+use std::{
+    env,
+    io::{self, Write},
+    process,
+};
+
+pub(crate) use concurrent::Concurrent;
+use felt_arena_proto::v1;
+use prost::{Message, bytes::Bytes};
+pub(crate) use sequential::Sequential;
+use tables::Tables;
+
+use crate::{
+    Fault, HandResult, MatchEnd, MatchStart, Settings,
+    connection::{Connection, Incoming},
+    crash::{self, catch},
+    error::Error,
+    wire::{Fields, Value},
+};
+
+/// A way to put turns and news to a bot of type `B`.
+pub(crate) trait Driver<B, M>: Sized {
+    fn new(settings: &Settings<B, M>) -> io::Result<Self>;
+
+    fn tell(&self, bot: &mut B, news: News<'_>);
+
+    /// Answers every turn, starting them in order: the referee blames a hang on the first that is open.
+    fn answer(
+        &self,
+        bot: &mut B,
+        turns: impl Iterator<Item = Bytes>,
+        tables: &Tables<M>,
+        connection: &Connection,
+    ) -> Result<(), Error>;
+
+    /// Calls one of the bot's hooks.
+    fn within<T>(&self, call: impl FnOnce() -> T) -> T {
+        call()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum News<'a> {
+    MatchStart(&'a MatchStart),
+    Fault(&'a Fault),
+    MatchEnd(&'a MatchEnd),
+}
+
+/// Returns if the stream ends well, and otherwise exits.
+pub(crate) fn play<B, M: Default, D: Driver<B, M>>(settings: Settings<B, M>, bot: B) {
+    let report = |error: Error| {
+        let _ = writeln!(io::stderr(), "error: {error}");
+    };
+    match Session::<B, M, D>::open(settings, bot) {
+        Ok(mut session) => {
+            let Err(error) = session.play() else { return };
+            // The report comes first, since the referee may end a process that has hung up.
+            report(error);
+            session.connection.abandon();
+        }
+        Err(error) => report(error),
+    }
+    process::exit(1);
+}
+
+struct Session<B, M, D> {
+    bot: B,
+    settings: Settings<B, M>,
+    driver: D,
+    connection: Connection,
+}
+
+impl<B, M: Default, D: Driver<B, M>> Session<B, M, D> {
+    fn open(settings: Settings<B, M>, bot: B) -> Result<Self, Error> {
+        if tokio::runtime::Handle::try_current().is_ok() {
+            return Err(Error::InsideRuntime);
+        }
+        let (address, token) = (variable("ARENA_ADDRESS")?, variable("ARENA_TOKEN")?);
+        crash::show_backtraces();
+        let driver = D::new(&settings)?;
+        let connection = Connection::open(&address, settings.hello(token))?;
+        Ok(Self { bot, settings, driver, connection })
+    }
+
+    fn play(&mut self) -> Result<(), Error> {
+        let mut tables = None;
+        while let Some(Incoming { match_start, batch, match_end }) = self.connection.next()? {
+            if let Some(start) = match_start {
+                let start = MatchStart::new(start);
+                self.connection.set_clock(start.decision_time());
+                self.tell(News::MatchStart(&start))?;
+                tables = Some(Tables::new(start));
+            } else if let Some(batch) = batch {
+                self.play_batch(&batch, tables.as_ref().ok_or(Error::Unreadable)?)?;
+            } else if let Some(v1::MatchEnd { results, faults, hands, chips }) = match_end {
+                self.catch_up(faults, results, &tables.take().ok_or(Error::Unreadable)?)?;
+                self.tell(News::MatchEnd(&MatchEnd { hands, chips }))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn play_batch(&mut self, batch: &Bytes, tables: &Tables<M>) -> Result<(), Error> {
+        let (mut turns, mut results, mut faults) = (Vec::new(), Vec::new(), Vec::new());
+        let mut fields = Fields(batch);
+        while let Some(field) = fields.next()? {
+            match field {
+                (1, Value::Bytes(turn)) => turns.push(turn),
+                (2, Value::Bytes(result)) => results.push(v1::HandResult::decode(result)?),
+                (3, Value::Bytes(fault)) => faults.push(v1::Fault::decode(fault)?),
+                _ => {}
+            }
+        }
+        self.catch_up(faults, results, tables)?;
+        if turns.is_empty() {
+            self.connection.acknowledge();
+        }
+        let turns = turns.into_iter().map(|turn| batch.slice_ref(turn));
+        self.driver.answer(&mut self.bot, turns, tables, &self.connection)
+    }
+
+    fn catch_up(
+        &mut self,
+        faults: Vec<v1::Fault>,
+        results: Vec<v1::HandResult>,
+        tables: &Tables<M>,
+    ) -> Result<(), Error> {
+        for fault in faults {
+            self.tell(News::Fault(&Fault::new(fault)))?;
+        }
+        let Some(on_result) = self.settings.on_result else { return Ok(()) };
+        for result in results {
+            let memory = tables.recall(result.table as usize, result.hand)?;
+            let result = HandResult::new(result, memory)?;
+            catch(|| self.driver.within(|| on_result(&mut self.bot, &result)))
+                .map_err(|panic| panic.during(format_args!("`on_result` for {result}")))?;
+        }
+        Ok(())
+    }
+
+    fn tell(&mut self, news: News<'_>) -> Result<(), Error> {
+        let hook = match news {
+            News::MatchStart(_) => "`on_match_start`",
+            News::Fault(_) => "`on_fault`",
+            News::MatchEnd(_) => "`on_match_end`",
+        };
+        catch(|| self.driver.within(|| self.driver.tell(&mut self.bot, news)))
+            .map_err(|panic| panic.during(hook))
+    }
+}
+
+fn variable(name: &'static str) -> Result<String, Error> {
+    let value = env::var(name).unwrap_or_default().trim().to_owned();
+    if value.is_empty() { Err(Error::Unset(name)) } else { Ok(value) }
+}

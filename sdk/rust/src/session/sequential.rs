@@ -1,0 +1,79 @@
+//! Drives a [`Bot`].
+
+use std::io;
+
+use prost::bytes::Bytes;
+
+use super::{Driver, News, Tables};
+use crate::{
+    Bot, Settings, Turn, action::Answer, connection::Connection, crash::catch, error::Error, view::Due,
+};
+
+pub(crate) struct Sequential {
+    batches: bool,
+}
+
+impl<B: Bot<M>, M: Default> Driver<B, M> for Sequential {
+    fn new(settings: &Settings<B, M>) -> io::Result<Self> {
+        Ok(Self { batches: settings.max_batch > 1 })
+    }
+
+    fn tell(&self, bot: &mut B, news: News<'_>) {
+        match news {
+            News::MatchStart(start) => bot.on_match_start(start),
+            News::Fault(fault) => bot.on_fault(fault),
+            News::MatchEnd(end) => bot.on_match_end(end),
+        }
+    }
+
+    fn answer(
+        &self,
+        bot: &mut B,
+        turns: impl Iterator<Item = Bytes>,
+        tables: &Tables<M>,
+        connection: &Connection,
+    ) -> Result<(), Error> {
+        let mut bets = Vec::new();
+        for message in turns {
+            let mut turn = tables.open(message)?;
+            if self.batches && turn.spot.due == Due::Bet {
+                bets.push(turn);
+                if bets.len() == tables.max_batch() {
+                    answer_together(bot, &mut bets, tables, connection)?;
+                }
+                continue;
+            }
+            let answer = catch(|| match turn.spot.due {
+                Due::Bet => Some(bot.act(&mut turn).encoded()),
+                Due::Draw => Some(bot.draw(&mut turn).encoded()),
+                Due::Declare => Some(bot.declare(&mut turn).encoded()),
+                Due::Unknown => None,
+            });
+            connection.reply(turn.spot.id, answer.map_err(|panic| panic.during(&turn))?);
+            tables.close(turn);
+        }
+        if bets.is_empty() { Ok(()) } else { answer_together(bot, &mut bets, tables, connection) }
+    }
+}
+
+fn answer_together<M: Default>(
+    bot: &mut impl Bot<M>,
+    turns: &mut Vec<Turn<M>>,
+    tables: &Tables<M>,
+    connection: &Connection,
+) -> Result<(), Error> {
+    let actions = catch(|| {
+        let actions = bot.act_batch(turns);
+        assert!(actions.len() == turns.len(), "{} actions for {} turns", actions.len(), turns.len());
+        actions
+    });
+    let actions = actions.map_err(|panic| {
+        let hands: Vec<String> = turns.iter().map(|turn| turn.hand().to_string()).collect();
+        panic.during(format_args!("`act_batch` for hands {}; the first is {}", hands.join(", "), turns[0]))
+    })?;
+    for (turn, action) in turns.drain(..).zip(actions) {
+        connection.reply(turn.spot.id, Some(action.encoded()));
+        tables.close(turn);
+    }
+    Ok(())
+}

@@ -1,0 +1,48 @@
+use std::{cell::RefCell, mem};
+
+use prost::bytes::Bytes;
+
+use crate::{MatchStart, Turn, view::Spot, wire::Malformed};
+
+/// A match in play. Between turns it keeps the memory of each table's hand.
+pub(crate) struct Tables<M> {
+    start: MatchStart,
+    /// For each table, a hand's number and its memory. Hands count from 1, so 0 is none.
+    memories: RefCell<Vec<(u64, M)>>,
+}
+
+impl<M: Default> Tables<M> {
+    pub fn new(start: MatchStart) -> Self {
+        Self { start, memories: RefCell::default() }
+    }
+
+    pub fn max_batch(&self) -> usize {
+        self.start.max_batch()
+    }
+
+    /// Reads a turn, and lends it the hand's memory until [`close`](Self::close).
+    pub fn open(&self, message: Bytes) -> Result<Turn<M>, Malformed> {
+        let spot = Spot::decode(message)?;
+        let memory = self.recall(spot.table, spot.hand)?;
+        Ok(Turn::new(spot, self.start.rules.clone(), memory))
+    }
+
+    pub fn close(&self, turn: Turn<M>) {
+        let mut memories = self.memories.borrow_mut();
+        if memories.len() <= turn.table() {
+            memories.resize_with(turn.table() + 1, Default::default);
+        }
+        memories[turn.spot.table] = (turn.spot.hand, turn.memory);
+    }
+
+    /// Takes out the memory of this hand, or makes a fresh one.
+    pub fn recall(&self, table: usize, hand: u64) -> Result<M, Malformed> {
+        if table >= self.start.tables() {
+            return Err(Malformed);
+        }
+        Ok(match self.memories.borrow_mut().get_mut(table) {
+            Some((kept_for, memory)) if *kept_for == hand => mem::take(memory),
+            _ => M::default(),
+        })
+    }
+}

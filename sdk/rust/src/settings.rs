@@ -1,0 +1,66 @@
+use felt_arena_proto::{PROTOCOL_VERSION, v1};
+
+use crate::HandResult;
+
+/// Enough to fill every batch that a referee sends.
+const MANY_TABLES: u32 = 1024;
+
+/// What a bot of type `B`, with memory `M`, tells the referee about itself.
+///
+/// By default it plays every game, at up to 1,024 tables, takes its turns one by one and gets no results.
+#[must_use = "settings take effect when `settings` returns them"]
+pub struct Settings<B, M = ()> {
+    games: Vec<String>,
+    max_tables: Option<u32>,
+    pub(crate) max_batch: u32,
+    pub(crate) on_result: Option<fn(&mut B, &HandResult<M>)>,
+}
+
+impl<B, M> Default for Settings<B, M> {
+    fn default() -> Self {
+        Self { games: vec!["*".to_owned()], max_tables: None, max_batch: 1, on_result: None }
+    }
+}
+
+impl<B, M> Settings<B, M> {
+    /// The games that the bot plays. Each is a game (`"holdem-limit"`), a family (`"holdem"`) or `"*"`.
+    pub fn games(self, games: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { games: games.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// The most hands that the bot has in play at once.
+    pub fn max_tables(self, tables: u32) -> Self {
+        Self { max_tables: Some(tables), ..self }
+    }
+
+    /// The most turns that [`Bot::act_batch`](crate::Bot::act_batch) takes together. The host may grant fewer.
+    pub fn max_batch(self, turns: u32) -> Self {
+        Self { max_batch: turns, ..self }
+    }
+
+    /// The most turns that an [`AsyncBot`](crate::AsyncBot) works on at once. The host may grant fewer.
+    pub fn max_in_flight(self, turns: u32) -> Self {
+        self.max_batch(turns)
+    }
+
+    /// Calls `hook` with each of the bot's finished hands. Such a bot is learning, so it plays one table,
+    /// and sees each result before its next hand, unless it sets [`max_tables`](Self::max_tables).
+    ///
+    /// The hook is given here, and is no method of the trait, because the referee must be told before play
+    /// whether to send results, and Rust cannot see whether a method was overridden.
+    pub fn on_result(self, hook: fn(&mut B, &HandResult<M>)) -> Self {
+        Self { on_result: Some(hook), ..self }
+    }
+
+    pub(crate) fn hello(&self, token: String) -> v1::Hello {
+        let learns = self.on_result.is_some();
+        v1::Hello {
+            protocol_version: PROTOCOL_VERSION,
+            token,
+            games: self.games.clone(),
+            max_tables: self.max_tables.unwrap_or(if learns { 1 } else { MANY_TABLES }),
+            max_batch: self.max_batch,
+            skip_results: !learns,
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! What the hooks are told.
+
+use std::{fmt, sync::Arc, time::Duration};
+
+use felt_arena_proto::v1;
+
+use super::Rules;
+use crate::Chips;
+
+/// The terms of a match. In duplicate play each seat rotation is a match of its own.
+#[derive(Clone, Debug)]
+pub struct MatchStart {
+    pub(crate) rules: Arc<Rules>,
+    clock: v1::Clock,
+    start: v1::MatchStart,
+}
+
+impl MatchStart {
+    pub(crate) fn new(mut start: v1::MatchStart) -> Self {
+        let rules = Arc::new(Rules::new(start.rules.take().unwrap_or_default()));
+        Self { rules, clock: start.clock.unwrap_or_default(), start }
+    }
+
+    /// The game and the stakes.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The hands that will be dealt.
+    pub fn hands(&self) -> u64 {
+        self.start.hands
+    }
+
+    /// The most hands in play at once.
+    pub fn tables(&self) -> usize {
+        self.start.tables as usize
+    }
+
+    /// The bot's id, as in [`Seat::player`](crate::Seat::player).
+    pub fn player(&self) -> usize {
+        self.start.player as usize
+    }
+
+    /// The time for one decision. `None` if the clock is off.
+    pub fn decision_time(&self) -> Option<Duration> {
+        (self.clock.decision_ms > 0).then(|| Duration::from_millis(self.clock.decision_ms))
+    }
+
+    /// The reserve for the whole match.
+    pub fn time_bank(&self) -> Duration {
+        Duration::from_millis(self.clock.time_bank_ms)
+    }
+
+    /// The bot's `max_batch` or `max_in_flight`, as the host granted it.
+    pub fn max_batch(&self) -> usize {
+        self.clock.max_batch.max(1) as usize
+    }
+
+    /// A SHA-256 commitment to the seed, in hex.
+    pub fn seed_hash(&self) -> &str {
+        &self.start.seed_hash
+    }
+}
+
+/// The totals of a match.
+#[derive(Clone, Debug)]
+pub struct MatchEnd {
+    pub(crate) hands: u64,
+    pub(crate) chips: Vec<Chips>,
+}
+
+impl MatchEnd {
+    /// The hands that were played.
+    pub fn hands(&self) -> u64 {
+        self.hands
+    }
+
+    /// Each player's net chips, by player id. The bot's own is at [`MatchStart::player`].
+    pub fn chips(&self) -> &[Chips] {
+        &self.chips
+    }
+}
+
+/// Something that the bot did wrong. If it cost a turn, the referee played the default action.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    fault: v1::Fault,
+    code: String,
+}
+
+impl Fault {
+    pub(crate) fn new(fault: v1::Fault) -> Self {
+        let code = match fault.code() {
+            v1::FaultCode::Unspecified => "unknown".to_owned(),
+            code => code.as_str_name().trim_start_matches("FAULT_CODE_").to_lowercase(),
+        };
+        Self { fault, code }
+    }
+
+    /// The stable name of what went wrong, as in reports: `timeout`, `raise_too_small`.
+    pub fn code(&self) -> &str {
+        &self.code
+    }
+
+    /// The same for people. Its wording may change.
+    pub fn detail(&self) -> &str {
+        &self.fault.detail
+    }
+
+    /// The hand, if the fault concerns one.
+    pub fn hand(&self) -> Option<u64> {
+        (self.fault.hand > 0).then_some(self.fault.hand)
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("fault")?;
+        if let Some(hand) = self.hand() {
+            write!(f, " in hand {hand}")?;
+        }
+        write!(f, ": {}: {}", self.code, self.detail())
+    }
+}

@@ -1,0 +1,151 @@
+use std::fmt;
+
+use felt_arena_engine::position_name;
+use felt_arena_proto::v1;
+
+use super::{Event, decode::parse, table::write_hand};
+use crate::{Cards, Chips, Declaration, wire::Malformed};
+
+/// A finished hand, as the bot's seat saw it. It prints as the whole hand, for a log.
+#[derive(Clone, Debug)]
+pub struct HandResult<M = ()> {
+    hand: u64,
+    table: usize,
+    seat: usize,
+    button: usize,
+    hole: Cards,
+    board: Cards,
+    seats: Vec<SeatResult>,
+    history: Vec<Event>,
+    big_blind: Chips,
+    memory: M,
+}
+
+impl<M> HandResult<M> {
+    pub(crate) fn new(result: v1::HandResult, memory: M) -> Result<Self, Malformed> {
+        if result.seat as usize >= result.seats.len() {
+            return Err(Malformed);
+        }
+        Ok(Self {
+            hand: result.hand,
+            table: result.table as usize,
+            seat: result.seat as usize,
+            button: result.button as usize,
+            hole: parse(result.hole.as_bytes())?,
+            board: parse(result.board.as_bytes())?,
+            seats: result.seats.iter().map(SeatResult::new).collect::<Result<_, _>>()?,
+            history: result.history.into_iter().map(Event).collect(),
+            big_blind: result.big_blind,
+            memory,
+        })
+    }
+
+    /// The hand's number in the match, from 1.
+    pub fn hand(&self) -> u64 {
+        self.hand
+    }
+
+    /// The table, from 0.
+    pub fn table(&self) -> usize {
+        self.table
+    }
+
+    /// The bot's place in [`seats`](Self::seats).
+    pub fn seat(&self) -> usize {
+        self.seat
+    }
+
+    /// The seat with the button.
+    pub fn button(&self) -> usize {
+        self.button
+    }
+
+    /// What players call the bot's seat, as in [`Turn::position`](crate::Turn::position).
+    pub fn position(&self) -> &'static str {
+        position_name(self.seat, self.seats.len())
+    }
+
+    /// The bot's own cards at the end.
+    pub fn hole(&self) -> &Cards {
+        &self.hole
+    }
+
+    /// The community cards that were dealt.
+    pub fn board(&self) -> &Cards {
+        &self.board
+    }
+
+    /// The chips that the bot won, less those that it put in.
+    pub fn payoff(&self) -> Chips {
+        self.seats[self.seat].payoff
+    }
+
+    /// How each seat did.
+    pub fn seats(&self) -> &[SeatResult] {
+        &self.seats
+    }
+
+    /// The whole hand, oldest event first.
+    pub fn history(&self) -> &[Event] {
+        &self.history
+    }
+
+    /// The big blind, or the ante in a game without blinds.
+    pub fn big_blind(&self) -> Chips {
+        self.big_blind
+    }
+
+    /// The hand's [`Turn::memory`](crate::Turn::memory) as the bot left it: `M::default()` if it had no turn.
+    pub fn memory(&self) -> &M {
+        &self.memory
+    }
+}
+
+impl<M> fmt::Display for HandResult<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_hand(f, self.hand, (self.seat, self.seats.len()), [self.hole, self.board], &self.history)?;
+        write!(f, "\n  payoff {}", self.payoff())
+    }
+}
+
+/// How one seat did in a hand.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SeatResult {
+    player: usize,
+    payoff: Chips,
+    shown: Cards,
+    declaration: Option<Declaration>,
+}
+
+impl SeatResult {
+    fn new(seat: &v1::SeatResult) -> Result<Self, Malformed> {
+        let declaration = match seat.declaration() {
+            v1::Declaration::High => Some(Declaration::High),
+            v1::Declaration::Low => Some(Declaration::Low),
+            v1::Declaration::Swing => Some(Declaration::Swing),
+            v1::Declaration::Unspecified => None,
+        };
+        let shown = parse(seat.shown.as_bytes())?;
+        Ok(Self { player: seat.player as usize, payoff: seat.payoff, shown, declaration })
+    }
+
+    /// Who sat here.
+    pub fn player(&self) -> usize {
+        self.player
+    }
+
+    /// The chips won, less those put in.
+    pub fn payoff(&self) -> Chips {
+        self.payoff
+    }
+
+    /// The cards shown at showdown. None after a fold, a muck, or a win without a showdown.
+    pub fn shown(&self) -> &Cards {
+        &self.shown
+    }
+
+    /// What the player declared, if anything.
+    pub fn declaration(&self) -> Option<Declaration> {
+        self.declaration
+    }
+}

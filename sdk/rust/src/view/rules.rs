@@ -1,0 +1,126 @@
+use felt_arena_engine::Family;
+use felt_arena_proto::v1;
+
+use crate::{Chips, Scoop, Showdown};
+
+/// The game and the stakes. A forced bet that the game lacks is 0.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rules {
+    rules: v1::Rules,
+    draws: Vec<usize>,
+    showdown: Option<Showdown>,
+}
+
+/// How much may be bet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Betting {
+    /// Up to the whole stack.
+    NoLimit,
+    /// Up to the pot after calling.
+    PotLimit,
+    /// Up to half of the pot after calling.
+    HalfPot,
+    /// Bets of a fixed size.
+    FixedLimit,
+    /// A structure that is newer than this SDK.
+    Unknown,
+}
+
+impl Rules {
+    pub(crate) fn new(rules: v1::Rules) -> Self {
+        let mut showdown = Family::named(&rules.family).map(|family| family.showdown);
+        if let Some(Showdown::Declared { scoop, .. }) = &mut showdown
+            && rules.quads_scoop
+        {
+            *scoop = Some(Scoop::Quads);
+        }
+        Self { draws: rules.draws.iter().map(|&cards| cards as usize).collect(), showdown, rules }
+    }
+
+    /// The game, as in `arena.yaml`: `holdem-limit`, `kkamkkami-2`.
+    pub fn game(&self) -> &str {
+        &self.rules.game
+    }
+
+    /// The family, which fixes the cards dealt and how hands rank: `holdem`, `kkamkkami`.
+    pub fn family(&self) -> &str {
+        &self.rules.family
+    }
+
+    /// The rankings that decide a pot. `None` for a family that is newer than this SDK.
+    pub fn showdown(&self) -> Option<Showdown> {
+        self.showdown
+    }
+
+    /// How much may be bet.
+    pub fn betting(&self) -> Betting {
+        match self.rules.betting() {
+            v1::Betting::NoLimit => Betting::NoLimit,
+            v1::Betting::PotLimit => Betting::PotLimit,
+            v1::Betting::HalfPot => Betting::HalfPot,
+            v1::Betting::FixedLimit => Betting::FixedLimit,
+            v1::Betting::Unspecified => Betting::Unknown,
+        }
+    }
+
+    /// The seats at a table.
+    pub fn seats(&self) -> usize {
+        self.rules.seats as usize
+    }
+
+    /// The chips with which each player starts each hand.
+    pub fn stack(&self) -> Chips {
+        self.rules.stack
+    }
+
+    /// The small blind.
+    pub fn small_blind(&self) -> Chips {
+        self.rules.small_blind
+    }
+
+    /// The big blind.
+    pub fn big_blind(&self) -> Chips {
+        self.rules.big_blind
+    }
+
+    /// A live third blind.
+    pub fn straddle(&self) -> Chips {
+        self.rules.straddle
+    }
+
+    /// What every player pays before each hand.
+    pub fn ante(&self) -> Chips {
+        self.rules.ante
+    }
+
+    /// What the big blind pays for the whole table.
+    pub fn big_blind_ante(&self) -> Chips {
+        self.rules.big_blind_ante
+    }
+
+    /// The smallest bet. In fixed-limit it is doubled in the second half of the rounds.
+    pub fn min_bet(&self) -> Chips {
+        self.rules.min_bet
+    }
+
+    /// In fixed-limit, the most bets in a round. 0 in other games.
+    pub fn cap(&self) -> usize {
+        self.rules.cap as usize
+    }
+
+    /// The most cards that may be thrown in each draw.
+    pub fn draws(&self) -> &[usize] {
+        &self.draws
+    }
+
+    /// Whether a hand that cannot win stays hidden at showdown.
+    pub fn muck(&self) -> bool {
+        self.rules.muck
+    }
+
+    /// Whether four of a kind or better gives the whole pot to the best high hand.
+    pub fn quads_scoop(&self) -> bool {
+        self.rules.quads_scoop
+    }
+}

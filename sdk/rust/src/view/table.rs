@@ -1,0 +1,148 @@
+//! The seats at a table, and what their players did.
+
+use std::fmt;
+
+use felt_arena_engine::position_name;
+use felt_arena_proto::v1;
+
+use crate::{Cards, Chips};
+
+/// One player's place in a hand.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Seat(pub(super) v1::Seat);
+
+/// Whether a player is still in the hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SeatState {
+    /// In the hand, with chips behind.
+    Active,
+    /// In the hand, with no chips behind.
+    AllIn,
+    /// Out of the hand.
+    Folded,
+    /// A state that is newer than this SDK.
+    Unknown,
+}
+
+impl Seat {
+    /// Who sits here. The id is stable for the match.
+    pub fn player(&self) -> usize {
+        self.0.player as usize
+    }
+
+    /// The chips behind.
+    pub fn stack(&self) -> Chips {
+        self.0.stack
+    }
+
+    /// The chips put in during this round. Blinds count; antes do not.
+    pub fn bet(&self) -> Chips {
+        self.0.bet
+    }
+
+    /// Whether the player is still in.
+    pub fn state(&self) -> SeatState {
+        match self.0.state() {
+            v1::SeatState::Active => SeatState::Active,
+            v1::SeatState::AllIn => SeatState::AllIn,
+            v1::SeatState::Folded => SeatState::Folded,
+            v1::SeatState::Unspecified => SeatState::Unknown,
+        }
+    }
+}
+
+/// Something that everyone at the table saw a player do.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event(pub(super) v1::Event);
+
+/// What a player did, and what [`Event::amount`] then is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// Paid an ante: the chips paid.
+    Ante,
+    /// Posted a blind or a straddle: the chips posted.
+    Blind,
+    /// Folded.
+    Fold,
+    /// Checked.
+    Check,
+    /// Called: the chips added.
+    Call,
+    /// Bet or raised: the player's total for the round.
+    Raise,
+    /// Drew: the number of cards, 0 for standing pat.
+    Draw,
+    /// A kind that is newer than this SDK.
+    Unknown,
+}
+
+impl Event {
+    /// The player's seat.
+    pub fn seat(&self) -> usize {
+        self.0.seat as usize
+    }
+
+    /// What the player did.
+    pub fn kind(&self) -> EventKind {
+        match self.0.kind() {
+            v1::EventKind::Ante => EventKind::Ante,
+            v1::EventKind::Blind => EventKind::Blind,
+            v1::EventKind::Fold => EventKind::Fold,
+            v1::EventKind::Check => EventKind::Check,
+            v1::EventKind::Call => EventKind::Call,
+            v1::EventKind::Raise => EventKind::Raise,
+            v1::EventKind::Draw => EventKind::Draw,
+            v1::EventKind::Unspecified => EventKind::Unknown,
+        }
+    }
+
+    /// Chips or cards, as each [`EventKind`] says.
+    pub fn amount(&self) -> i64 {
+        self.0.amount
+    }
+
+    /// The betting round, from 0.
+    pub fn round(&self) -> usize {
+        self.0.round as usize
+    }
+}
+
+/// What the player did, without the seat: "raises to 300".
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.kind(), self.amount()) {
+            (EventKind::Ante, chips) => write!(f, "antes {chips}"),
+            (EventKind::Blind, chips) => write!(f, "posts {chips}"),
+            (EventKind::Fold, _) => f.write_str("folds"),
+            (EventKind::Check, _) => f.write_str("checks"),
+            (EventKind::Call, chips) => write!(f, "calls {chips}"),
+            (EventKind::Raise, chips) => write!(f, "raises to {chips}"),
+            (EventKind::Draw, 0) => f.write_str("stands pat"),
+            (EventKind::Draw, cards) => write!(f, "draws {cards}"),
+            (EventKind::Unknown, _) => f.write_str("acts"),
+        }
+    }
+}
+
+/// A hand as one seat saw it: a heading, and a line for each round.
+pub(super) fn write_hand(
+    f: &mut fmt::Formatter<'_>,
+    hand: u64,
+    (seat, seats): (usize, usize),
+    [hole, board]: [Cards; 2],
+    history: &[Event],
+) -> fmt::Result {
+    let position = |seat| if seat < seats { position_name(seat, seats) } else { "?" };
+    write!(f, "hand {hand}, {}, holding {hole}", position(seat))?;
+    if !board.is_empty() {
+        write!(f, ", board {board}")?;
+    }
+    for round in history.chunk_by(|one, next| one.round() == next.round()) {
+        let events: Vec<String> =
+            round.iter().map(|event| format!("{} {event}", position(event.seat()))).collect();
+        write!(f, "\n  round {}: {}", round[0].round(), events.join(", "))?;
+    }
+    Ok(())
+}

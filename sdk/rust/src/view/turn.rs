@@ -1,0 +1,176 @@
+use std::{cell::Cell, fmt, sync::Arc};
+
+use felt_arena_engine::position_name;
+
+use super::{Event, Rules, Seat, Spot, table::write_hand};
+use crate::{Action, Card, Cards, Chips, Rng};
+
+/// One decision, with all that the bot may know. `M` is the type of its [`memory`](Self::memory).
+///
+/// It prints as the hand so far, for a log.
+pub struct Turn<M = ()> {
+    pub(crate) spot: Spot,
+    pub(crate) memory: M,
+    rules: Arc<Rules>,
+    rng: Cell<u64>,
+}
+
+impl<M> Turn<M> {
+    pub(crate) fn new(spot: Spot, rules: Arc<Rules>, memory: M) -> Self {
+        Self { rng: Cell::new(spot.random_seed), spot, rules, memory }
+    }
+
+    /// The hand's number in the match, from 1, as `arena replay --hand` takes it.
+    pub fn hand(&self) -> u64 {
+        self.spot.hand
+    }
+
+    /// The table, from 0.
+    pub fn table(&self) -> usize {
+        self.spot.table
+    }
+
+    /// The bot's place in [`seats`](Self::seats).
+    pub fn seat(&self) -> usize {
+        self.spot.seat
+    }
+
+    /// The seat with the button.
+    pub fn button(&self) -> usize {
+        self.spot.button
+    }
+
+    /// What players call the bot's seat: `SB`, `BB`, `UTG`, `UTG+1` and so on, `LJ`, `HJ`, `CO`, `BTN`.
+    /// Heads-up they are `BB` and `BTN`.
+    pub fn position(&self) -> &'static str {
+        position_name(self.spot.seat, self.spot.seat_count)
+    }
+
+    /// The bot's own cards.
+    pub fn hole(&self) -> &Cards {
+        &self.spot.hole
+    }
+
+    /// The community cards so far.
+    pub fn board(&self) -> &Cards {
+        &self.spot.board
+    }
+
+    /// All chips put in so far, this round's bets included.
+    pub fn pot(&self) -> Chips {
+        self.spot.pot
+    }
+
+    /// The chips that a call adds. 0 means that checking is free.
+    pub fn to_call(&self) -> Chips {
+        self.spot.to_call
+    }
+
+    /// Whether a bet or raise is allowed.
+    pub fn can_raise(&self) -> bool {
+        self.spot.min_raise_to > 0
+    }
+
+    /// The smallest legal total for a bet or raise, or 0 if none is allowed.
+    pub fn min_raise_to(&self) -> Chips {
+        self.spot.min_raise_to
+    }
+
+    /// The largest legal total for a bet or raise, or 0 if none is allowed.
+    pub fn max_raise_to(&self) -> Chips {
+        self.spot.max_raise_to
+    }
+
+    /// The bot's chips behind.
+    pub fn stack(&self) -> Chips {
+        self.seats()[self.seat()].stack()
+    }
+
+    /// The chips that the bot has put in during this round.
+    pub fn bet(&self) -> Chips {
+        self.seats()[self.seat()].bet()
+    }
+
+    /// The big blind, or the ante in a game without blinds.
+    pub fn big_blind(&self) -> Chips {
+        self.spot.big_blind
+    }
+
+    /// The betting round, from 0. A draw belongs to the round that follows it.
+    pub fn round(&self) -> usize {
+        self.spot.round
+    }
+
+    /// Every seat that was dealt in, clockwise from the button's left.
+    pub fn seats(&self) -> &[Seat] {
+        self.spot.seats()
+    }
+
+    /// All that the table has seen in this hand, oldest first.
+    pub fn history(&self) -> &[Event] {
+        self.spot.history()
+    }
+
+    /// The cards that the bot has thrown away in this hand.
+    pub fn discards(&self) -> &[Card] {
+        self.spot.discards()
+    }
+
+    /// The most cards that may be thrown now. 0 unless this is a turn to draw.
+    pub fn max_discards(&self) -> usize {
+        self.spot.max_discards
+    }
+
+    /// The game and the stakes.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Random numbers that follow from the match's seed. Each call goes on where the last one stopped.
+    pub fn rng(&self) -> Rng<'_> {
+        Rng(&self.rng)
+    }
+
+    /// What the bot keeps during this hand. Each hand starts with `M::default()`.
+    pub fn memory(&mut self) -> &mut M {
+        &mut self.memory
+    }
+
+    /// Checks if that is free, else calls.
+    pub fn check_or_call(&self) -> Action {
+        Action::CHECK_OR_CALL
+    }
+
+    /// Folds, or checks if that is free.
+    pub fn fold(&self) -> Action {
+        if self.to_call() > 0 { Action::FOLD } else { Action::CHECK_OR_CALL }
+    }
+
+    /// Bets or raises to this total for the round. It is sent as it is, so an illegal amount is a fault.
+    pub fn raise_to(&self, total: Chips) -> Action {
+        Action::raise_to(total)
+    }
+
+    /// Bets or raises to the legal total nearest to this one. If no raise is allowed, checks or calls.
+    pub fn raise_clamped(&self, total: Chips) -> Action {
+        if self.can_raise() {
+            self.raise_to(total.min(self.max_raise_to()).max(self.min_raise_to()))
+        } else {
+            self.check_or_call()
+        }
+    }
+}
+
+impl<M> fmt::Display for Turn<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Spot { hand, seat, seat_count, hole, board, .. } = self.spot;
+        write_hand(f, hand, (seat, seat_count), [hole, board], self.history())?;
+        write!(f, "\n  pot {}, {} to call", self.pot(), self.to_call())
+    }
+}
+
+impl<M> fmt::Debug for Turn<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
