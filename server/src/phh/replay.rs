@@ -101,13 +101,9 @@ impl Table {
         }
     }
 
-    /// Whether the round passed this player by, since all the others are all-in. Some logs have a check there.
+    /// Whether the round passed this player by, with nobody left to bet against. Some logs have a check there.
     fn is_idle(&self, seat: Seat) -> bool {
-        let players = self.hand.players();
-        self.yet_to_act[seat]
-            && !players[seat].is_all_in()
-            && self.hand.betting_is_over()
-            && !self.hand.is_over()
+        self.yet_to_act[seat] && !self.hand.players()[seat].is_all_in() && self.hand.betting_is_over()
     }
 
     /// A raise that nobody could call counts as a call, if the player has the chips for it.

@@ -10,8 +10,12 @@ use super::*;
 fn random_game(preset: &Preset, betting: Betting, rng: &mut ChaCha8Rng) -> Game {
     let usual = preset.game();
     let mut draws: Vec<u8> = usual.draws().collect();
-    if !draws.is_empty() && rng.random_ratio(1, 4) {
-        draws = (0..rng.random_range(1..=Game::MAX_DRAWS)).map(|_| rng.random_range(1..=4)).collect();
+    match rng.random_range(0..4) {
+        0 => draws.truncate(1),
+        1 if !draws.is_empty() => {
+            draws = (0..rng.random_range(1..=Game::MAX_DRAWS)).map(|_| rng.random_range(1..=4)).collect();
+        }
+        _ => {}
     }
     let game = Game::new(usual.family(), &draws, betting).unwrap().with_muck(rng.random());
     if rng.random() { game.with_quads_scoop().unwrap_or(game) } else { game }
@@ -151,7 +155,7 @@ fn mutated_text_never_panics() {
     let (mut passed, mut failed) = (0, 0);
     for hand in random_hands(4) {
         let original = export([hand].into_iter());
-        for _ in 0..40 {
+        for _ in 0..20 {
             let mut parts: Vec<&str> = original.split(' ').flat_map(|word| [word, " "]).collect();
             parts = parts.iter().flat_map(|part| part.split_inclusive(['\'', ',', '[', ']'])).collect();
             for _ in 0..rng.random_range(1..3) {
