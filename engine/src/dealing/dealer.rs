@@ -1,5 +1,5 @@
 use super::Deck;
-use crate::{Action, Card, CardSet, Cards, Game, Hand, IllegalAction, Next, Seat, Setup, SetupError};
+use crate::{Action, Card, CardSet, Cards, Game, Hand, IllegalAction, Legal, Next, Seat, Setup, SetupError};
 
 const OWN_DECK: &str = "a dealer's own cards are never refused";
 
@@ -26,6 +26,13 @@ impl Dealer {
 
     /// A refused action changes nothing.
     pub fn act(&mut self, seat: Seat, action: Action) -> Result<(), IllegalAction> {
+        // Only a hand history may throw `??`. Here it would leave the dealer unsure what the player holds.
+        if let Action::Discard(cards) = action
+            && cards.unknown() > 0
+            && let Some(Legal::Draw { .. }) = self.hand.legal(seat)
+        {
+            return Err(IllegalAction::WrongKind { due: "name the cards thrown" });
+        }
         self.hand.act(seat, action)?;
         self.carry_on();
         Ok(())
