@@ -72,13 +72,18 @@ impl Setup {
             [(stakes.small_blind, 0), (stakes.big_blind, stakes.big_blind_ante), (stakes.straddle, 0)];
         for (seat, (blind, ante)) in Self::posting_order(seats.len()).zip(blinds) {
             seats[seat].blind = blind;
-            seats[seat].ante += ante;
+            // Beside ordinary antes, which stay layered, a big-blind ante is paid like a fee: dead, and last.
+            if stakes.ante > 0 {
+                seats[seat].fee = ante;
+            } else {
+                seats[seat].ante = ante;
+            }
         }
         Self {
             seats,
             min_bet: stakes.unit(),
-            big_bet: 2 * stakes.unit(),
-            dead_antes: stakes.big_blind_ante > 0,
+            big_bet: stakes.unit().saturating_mul(2),
+            dead_antes: stakes.big_blind_ante > 0 && stakes.ante == 0,
         }
     }
 
