@@ -62,6 +62,11 @@ impl Award {
         }
     }
 
+    /// Who is paid, whatever for.
+    pub fn winners(self) -> (Seats, Option<Seats>) {
+        (self.first.1, self.second.map(|(_, winners)| winners))
+    }
+
     pub fn pays(self, seat: Seat) -> bool {
         self.first.1.contains(seat) || self.second.is_some_and(|(_, winners)| winners.contains(seat))
     }

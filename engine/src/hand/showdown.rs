@@ -92,16 +92,17 @@ impl Hand {
             best(self, ranking, tabled.only(|other| !declared(other, opposite))).iter().eq([seat])
         };
         let beaten = match self.players[seat].declaration {
-            // A shown swing beats nobody yet: it may still fail the other way.
+            _ if tabled == held => !judge(self, held).pays(seat),
+            // A shown swing beats nobody yet: a hand still to come may break it.
             Some(Declaration::High) => !top(high, Declaration::High).contains(seat),
             Some(Declaration::Low) => !top(low, Declaration::Low).contains(seat),
-            // Failed swings get nothing, unless only swings are left.
-            _ => {
-                held.iter().any(|other| !declared(other, Declaration::Swing))
-                    && !(alone_on_top(high, Declaration::Low) && alone_on_top(low, Declaration::High))
+            // Among swings alone, one side is enough.
+            _ if held.iter().all(|other| declared(other, Declaration::Swing)) => {
+                !judge(self, tabled).pays(seat)
             }
+            _ => !(alone_on_top(high, Declaration::Low) && alone_on_top(low, Declaration::High)),
         };
         // A hand that wins nothing may still be what breaks another's swing, and must then be seen.
-        beaten && judge(self, held) == judge(self, held.only(|other| other != seat))
+        beaten && judge(self, held).winners() == judge(self, held.only(|other| other != seat)).winners()
     }
 }
