@@ -1,5 +1,5 @@
 //! From a seed to the cards on the table. `docs/seeds.md` lets anyone recompute all of it, and a seed must
-//! deal the same cards in every version: `tests/seeds.rs` pins them.
+//! deal the same cards in every version: `tests/engine/seeds.rs` pins them.
 
 mod dealer;
 mod deck;

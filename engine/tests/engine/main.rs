@@ -1,0 +1,19 @@
+//! The engine, through its public API. The cases follow `docs/rules.md`, `docs/draw-games.md` and
+//! `docs/seeds.md`.
+
+mod betting;
+mod dealing;
+mod declaring;
+mod drawing;
+mod fixed_limit;
+mod forced_bets;
+mod games;
+mod holdem;
+mod pots;
+mod properties;
+mod random_hand;
+mod rankings;
+mod seeds;
+mod showdown;
+mod slow_rankings;
+mod table;
