@@ -33,7 +33,7 @@ pub struct SeatSetup {
     pub blind: Chips,
     /// A blind posted out of position: live, but with no say in who acts first.
     pub posted: Chips,
-    /// A newcomer's fee: dead money in the main pot, paid last.
+    /// Dead money in the main pot, paid last: a newcomer's fee, or a big-blind ante beside ordinary antes.
     pub fee: Chips,
 }
 
