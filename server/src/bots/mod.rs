@@ -1,6 +1,9 @@
 //! The built-in bots. They use only the SDK's public API, and keep nothing between turns.
 
+mod sensible;
 mod simple;
+
+use sensible::{Sensible, Style};
 
 /// A bot that `builtin:NAME` seats.
 struct Builtin {
@@ -8,13 +11,15 @@ struct Builtin {
     run: fn(),
 }
 
-static BUILTINS: [Builtin; 4] = {
+static BUILTINS: [Builtin; 6] = {
     use felt_arena_sdk::run;
     [
         Builtin { name: "call", run: || run(simple::Call) },
         Builtin { name: "fold", run: || run(simple::Fold) },
         Builtin { name: "raise", run: || run(simple::Raise) },
         Builtin { name: "random", run: || run(simple::Random) },
+        Builtin { name: "tight", run: || run(Sensible::new(Style::TIGHT)) },
+        Builtin { name: "loose", run: || run(Sensible::new(Style::LOOSE)) },
     ]
 };
 

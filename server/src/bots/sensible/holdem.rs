@@ -1,0 +1,106 @@
+//! What a hold'em hand is worth.
+
+use felt_arena_sdk::{Card, HighHand, Rank, Suit, Turn};
+use itertools::Itertools;
+use rand::Rng as _;
+
+use super::{Field, deck::Unseen, percentiles::Percentiles};
+
+/// The opposing hands that a made hand is compared with.
+const SAMPLES: u32 = 96;
+/// In each round, how much of the outcome the cards to come decide.
+const LUCK: [f64; 4] = [0.4, 0.2, 0.1, 0.0];
+/// The percentile of a draw that has come in.
+const MADE_DRAW: f64 = 0.97;
+
+pub struct Holdem {
+    starting_hands: Percentiles,
+}
+
+impl Holdem {
+    pub fn new() -> Self {
+        let scores =
+            Card::ALL.into_iter().tuple_combinations().map(|(one, other)| starting_score(one, other));
+        Self { starting_hands: Percentiles::among(scores) }
+    }
+
+    pub fn share(&self, turn: &Turn, field: &Field) -> f64 {
+        let (hole, board) = (turn.hole(), turn.board());
+        let percentile = if board.is_empty() {
+            self.starting_hands.of(starting_score(hole[0], hole[1]))
+        } else {
+            made_percentile(turn)
+        };
+        // The rule of two and four, a little shy on the flop, where the turn may cost another bet.
+        let comes_in = match board.len() {
+            3 => 0.035 * f64::from(outs(hole, board)),
+            4 => 0.02 * f64::from(outs(hole, board)),
+            _ => 0.0,
+        };
+        let share = field.share(percentile);
+        let share = share + comes_in * (field.share(MADE_DRAW) - share).max(0.0);
+        share + LUCK[turn.round()] * (field.share_by_luck() - share)
+    }
+}
+
+/// Orders starting hands much as their equity does: by pairs, high cards, suits and gaps.
+fn starting_score(one: Card, other: Card) -> u16 {
+    let (high, low) = (one.max(other).rank() as u16, one.min(other).rank() as u16);
+    let suited = u16::from(one.suit() == other.suit());
+    match high - low {
+        0 => 25 + 5 * high / 2,
+        gap => 2 * high + low + 4 * suited + 3u16.saturating_sub(gap),
+    }
+}
+
+fn made_percentile(turn: &Turn) -> f64 {
+    let board = HighHand::of(turn.board());
+    let mine = board.with_all(turn.hole()).strength();
+    let mut unseen = Unseen::without(turn.hole().set() | turn.board().set());
+    let mut half_points = 0;
+    for _ in 0..SAMPLES {
+        let theirs = board.with_all(unseen.deal(2, turn.rng().next_u64())).strength();
+        half_points += u32::from(mine > theirs) + u32::from(mine >= theirs);
+    }
+    // Beating a sample does not make the nuts, so one more hand counts as a tie.
+    f64::from(half_points + 1) / f64::from(2 * SAMPLES + 2)
+}
+
+/// The cards that would make a straight or a flush with the help of a hole card.
+fn outs(hole: &[Card], board: &[Card]) -> u32 {
+    let count = |cards: &[Card], suit| cards.iter().filter(|card| card.suit() == suit).count();
+    let four_flush =
+        Suit::ALL.into_iter().any(|suit| matches!((count(hole, suit), count(board, suit)), (1, 3) | (2, 2)));
+
+    let ranks = |cards: &[Card]| cards.iter().fold(0, |ranks, card| ranks | 1 << card.rank() as u32);
+    let (shared, mine) = (ranks(board), ranks(board) | ranks(hole));
+    let fills = |rank: &u32| has_straight(mine | 1 << rank) && !has_straight(shared | 1 << rank);
+    let straight_ranks = if has_straight(mine) { 0 } else { (0..13).filter(fills).count() as u32 };
+    if four_flush { 9 + 3 * straight_ranks } else { 4 * straight_ranks }
+}
+
+fn has_straight(ranks: u32) -> bool {
+    let ranks = ranks << 1 | ranks >> Rank::Ace as u32;
+    ranks & ranks >> 1 & ranks >> 2 & ranks >> 3 & ranks >> 4 != 0
+}
+
+#[cfg(test)]
+mod tests {
+    use felt_arena_sdk::Cards;
+
+    use super::*;
+
+    #[test]
+    fn outs_are_counted_as_players_count_them() {
+        for (hole, board, expected) in [
+            ("AsKs", "7s2s9d", 9),
+            ("8c9d", "TsJh2c", 8),
+            ("Ac2d", "3s4hKc", 4),
+            ("8s9s", "TsJs2c", 15),
+            ("2c2d", "8s9sTsJs", 0),
+        ] {
+            let [hole, board] = [hole, board].map(|cards| cards.parse::<Cards>().unwrap());
+            assert_eq!(outs(&hole, &board), expected, "{hole} on {board}");
+        }
+    }
+}
