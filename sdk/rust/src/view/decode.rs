@@ -130,3 +130,101 @@ impl Spot {
 pub(super) fn parse<T: std::str::FromStr>(text: &[u8]) -> Result<T, Malformed> {
     str::from_utf8(text).or(Err(Malformed))?.parse().or(Err(Malformed))
 }
+
+#[cfg(test)]
+mod tests {
+    use felt_arena_proto::v1::{self, turn::Legal};
+    use proptest::{
+        collection::vec,
+        prelude::*,
+        sample::select,
+        test_runner::{Config, RngSeed},
+    };
+
+    use super::*;
+
+    fn cards(most: usize) -> impl Strategy<Value = String> {
+        vec(select(&Card::ALL), 0..=most).prop_map(|cards| cards.iter().map(Card::to_string).collect())
+    }
+
+    /// Of every length as a varint, 0 included, which is not sent at all.
+    fn number() -> impl Strategy<Value = u64> {
+        (any::<u64>(), 0..80u32).prop_map(|(bits, shift)| bits.checked_shr(shift).unwrap_or(0))
+    }
+
+    prop_compose! {
+        fn turn()(
+            n in vec(number(), 12),
+            (hole, board, discards) in (cards(5), cards(5), cards(20)),
+            seats in vec((any::<u32>(), number(), number(), 0..5), 2..=23),
+            history in vec((0..23u32, 0..9, number(), 0..5u32), 0..200),
+            kind in 0..4,
+        ) -> v1::Turn {
+            let [to_call, min_raise_to, max_raise_to] = [n[9] as i64, n[10] as i64, n[11] as i64];
+            let legal = match kind {
+                0 => Some(Legal::Bet(v1::LegalBet { to_call, min_raise_to, max_raise_to })),
+                1 => Some(Legal::Draw(v1::LegalDraw { max_cards: n[9] as u32 })),
+                2 => Some(Legal::Declare(v1::LegalDeclare {})),
+                _ => None,
+            };
+            let seat = |(player, stack, bet, state)| v1::Seat { player, stack: stack as i64, bet: bet as i64, state };
+            let event = |(seat, kind, amount, round)| v1::Event { seat, kind, amount: amount as i64, round };
+            v1::Turn {
+                id: n[0], hand: n[1], table: n[2] as u32, seat: (n[3] % seats.len() as u64) as u32,
+                button: n[4] as u32, pot: n[5] as i64, round: n[6] as u32, random_seed: n[7],
+                big_blind: n[8] as i64, hole, board, discards, legal,
+                seats: seats.into_iter().map(seat).collect(),
+                history: history.into_iter().map(event).collect(),
+            }
+        }
+    }
+
+    /// It names every field, so a new one in the proto fails to compile here until it is decoded.
+    fn as_prost_has_it(spot: &Spot) -> v1::Turn {
+        let Spot { to_call, min_raise_to, max_raise_to, .. } = *spot;
+        v1::Turn {
+            id: spot.id,
+            hand: spot.hand,
+            table: spot.table as u32,
+            seat: spot.seat as u32,
+            button: spot.button as u32,
+            hole: spot.hole.to_string(),
+            board: spot.board.to_string(),
+            pot: spot.pot,
+            seats: spot.seats().iter().map(|seat| seat.0).collect(),
+            history: spot.history().iter().map(|event| event.0).collect(),
+            round: spot.round as u32,
+            random_seed: spot.random_seed,
+            legal: match spot.due {
+                Due::Bet => Some(Legal::Bet(v1::LegalBet { to_call, min_raise_to, max_raise_to })),
+                Due::Draw => Some(Legal::Draw(v1::LegalDraw { max_cards: spot.max_discards as u32 })),
+                Due::Declare => Some(Legal::Declare(v1::LegalDeclare {})),
+                Due::Unknown => None,
+            },
+            big_blind: spot.big_blind,
+            discards: spot.discards().iter().map(Card::to_string).collect(),
+        }
+    }
+
+    /// Field 100 as a varint, eight bytes, a string and four bytes.
+    const LATER_FIELDS: &[u8] = b"\xa0\x06\x96\x01\xa1\x0612345678\xa2\x06\x02hi\xa5\x061234";
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn it_agrees_with_prost_and_skips_later_fields(turn in turn()) {
+            let message = Bytes::from([LATER_FIELDS, &turn.encode_to_vec(), LATER_FIELDS].concat());
+            let spot = Spot::decode(message.clone()).unwrap();
+            prop_assert_eq!(as_prost_has_it(&spot), v1::Turn::decode(message).unwrap());
+        }
+
+        #[test]
+        fn it_refuses_the_cut_messages_that_prost_refuses(turn in turn(), cut in any::<prop::sample::Index>()) {
+            let message = Bytes::from(turn.encode_to_vec());
+            let message = message.slice(..cut.index(message.len()));
+            let is_whole = v1::Turn::decode(message.clone()).is_ok_and(|turn| turn.seats.len() > turn.seat as usize);
+            prop_assert_eq!(Spot::decode(message).is_ok(), is_whole);
+        }
+    }
+}

@@ -1,0 +1,279 @@
+//! What the SDK sends, prints and exits with, against a scripted referee.
+
+mod support;
+
+use std::thread;
+
+use felt_arena_proto::v1::{
+    self,
+    action::Kind::{self, RaiseTo},
+    play_response::Message,
+    turn::Legal,
+};
+use felt_arena_sdk::{Action, AsyncBot, Bot, Chips, HandResult, MatchEnd, Settings, Turn, run, run_async};
+use support::{Process, Script, command_for, turn};
+use tokio::sync::Barrier;
+use tonic::Status;
+
+const CALL: Kind = Kind::CheckOrCall(v1::CheckOrCall {});
+
+/// A bot that is just its `act`.
+struct Acts(fn(&mut Turn) -> Action);
+
+impl Bot for Acts {
+    fn act(&mut self, turn: &mut Turn) -> Action {
+        self.0(turn)
+    }
+}
+
+fn caller() {
+    run(Acts(|turn| turn.check_or_call()));
+}
+
+fn offering(legal: Legal, id: u64) -> v1::Turn {
+    v1::Turn { legal: Some(legal), ..turn(id) }
+}
+
+#[test]
+fn a_plain_bot_plays_everything_at_many_tables_and_exits_well() {
+    let mut script = Script::with(caller);
+    let hello = v1::Hello {
+        protocol_version: 1,
+        token: "secret".to_owned(),
+        games: vec!["*".to_owned()],
+        max_tables: 1024,
+        max_batch: 1,
+        skip_results: true,
+    };
+    assert_eq!(script.hello, hello);
+
+    script.start_match(1);
+    script.send(None); // A kind of message from a later version.
+    script.send_turns([]);
+    assert_eq!(script.next_replies(), Some(vec![]));
+    let (draw, declare) = (Legal::Draw(v1::LegalDraw { max_cards: 3 }), Legal::Declare(v1::LegalDeclare {}));
+    script.send_turns([turn(1), offering(draw, 2), offering(declare, 3)]);
+    let high = Kind::Declare(v1::Declaration::High.into());
+    assert_eq!(script.answers(3), [(1, CALL), (2, Kind::Discard(String::new())), (3, high)]);
+    assert_eq!(script.end(Ok(())), (0, String::new()));
+}
+
+#[test]
+fn only_the_clamped_raise_is_moved_and_a_free_fold_checks() {
+    let mut script = Script::with(|| {
+        run(Acts(|turn| match turn.hand() {
+            1 => turn.raise_to(7),
+            2 | 4 => turn.raise_clamped(7),
+            3 => turn.raise_clamped(Chips::MAX),
+            _ => turn.fold(),
+        }))
+    });
+    script.start_match(1);
+    let free = |id| offering(Legal::Bet(v1::LegalBet::default()), id);
+    script.send_turns([turn(1), turn(2), turn(3), free(4), free(5), turn(6)]);
+    let answers: Vec<Kind> = script.answers(6).into_iter().map(|(_, kind)| kind).collect();
+    assert_eq!(answers, [RaiseTo(7), RaiseTo(200), RaiseTo(10_000), CALL, CALL, Kind::Fold(v1::Fold {})]);
+}
+
+/// Raises to the number of turns that it has had in the hand.
+struct Counter;
+
+impl Bot<Chips> for Counter {
+    fn settings(&self) -> Settings<Self, Chips> {
+        Settings::default().on_result(|_, result: &HandResult<Chips>| {
+            eprintln!("hand {}: {} turns, {} chips", result.hand(), result.memory(), result.payoff());
+        })
+    }
+
+    fn act(&mut self, turn: &mut Turn<Chips>) -> Action {
+        *turn.memory() += 1;
+        let turns = *turn.memory();
+        turn.raise_to(turns)
+    }
+
+    fn on_match_end(&mut self, end: &MatchEnd) {
+        eprintln!("{:?}", end.chips());
+    }
+}
+
+#[test]
+fn memory_lasts_one_hand_at_one_table_in_one_match() {
+    let mut script = Script::with(|| run(Counter));
+    assert_eq!((script.hello.max_tables, script.hello.skip_results), (1, false));
+    let at = |table, hand| v1::Turn { table, hand, ..turn(1) };
+    let seats = vec![v1::SeatResult { payoff: -50, ..Default::default() }; 2];
+    let result = |table, hand| v1::HandResult { table, hand, seats: seats.clone(), ..Default::default() };
+
+    script.start_match(1);
+    script.send_turns([at(0, 1), at(1, 2)]);
+    script.send_turns([at(0, 1)]);
+    let results = vec![result(0, 1), result(0, 3)];
+    script.send_batch(v1::Batch { results, turns: vec![at(0, 4), at(1, 2)], ..Default::default() });
+    let end = v1::MatchEnd { results: vec![result(0, 4)], chips: vec![-150, 150], ..Default::default() };
+    script.send(Some(Message::MatchEnd(end)));
+    script.start_match(1);
+    script.send_turns([at(1, 2)]);
+
+    let answers: Vec<Kind> = script.answers(6).into_iter().map(|(_, kind)| kind).collect();
+    assert_eq!(answers, [1, 1, 2, 1, 2, 1].map(RaiseTo));
+    let log =
+        "hand 1: 2 turns, -50 chips\nhand 3: 0 turns, -50 chips\nhand 4: 1 turns, -50 chips\n[-150, 150]\n";
+    assert_eq!(script.end(Ok(())), (0, log.to_owned()));
+}
+
+/// Raises to the size of its batch, and loses an action in a batch of two.
+struct Batcher;
+
+impl Bot for Batcher {
+    fn settings(&self) -> Settings<Self> {
+        Settings::default().max_batch(100)
+    }
+
+    fn act(&mut self, _: &mut Turn) -> Action {
+        unreachable!()
+    }
+
+    fn act_batch(&mut self, turns: &mut [Turn]) -> Vec<Action> {
+        turns
+            .iter()
+            .map(|turn| turn.raise_to(turns.len() as Chips))
+            .skip(usize::from(turns.len() == 2))
+            .collect()
+    }
+}
+
+#[test]
+fn batches_are_as_large_as_granted_and_need_an_action_for_each_turn() {
+    let mut script = Script::with(|| run(Batcher));
+    assert_eq!(script.hello.max_batch, 100);
+    script.start_match(3);
+    script.send_turns((1..=4).map(turn));
+    assert_eq!(script.answers(4), [(1, RaiseTo(3)), (2, RaiseTo(3)), (3, RaiseTo(3)), (4, RaiseTo(1))]);
+    script.send_turns((5..=6).map(turn));
+    let (code, log) = script.end(Ok(()));
+    assert_eq!(code, 1);
+    assert!(log.contains("(1 actions for 2 turns) in `act_batch` for hands 5, 6"), "{log}");
+}
+
+/// Answers only when three turns are open at once, and never in hand 1.
+struct Waiter(Barrier);
+
+impl AsyncBot for Waiter {
+    fn settings(&self) -> Settings<Self> {
+        Settings::default().max_in_flight(8)
+    }
+
+    async fn act(&self, turn: &mut Turn) -> Action {
+        match turn.hand() {
+            1 => std::future::pending().await,
+            8 => panic!("no model"),
+            _ => drop(self.0.wait().await),
+        }
+        turn.check_or_call()
+    }
+}
+
+#[test]
+fn async_turns_overlap_and_do_not_wait_for_a_slow_one() {
+    let mut script = Script::with(|| run_async(Waiter(Barrier::new(3))));
+    assert_eq!(script.hello.max_batch, 8);
+    script.start_match(4);
+    script.send_turns((1..=7).map(turn));
+    let mut answered: Vec<u64> = script.answers(6).into_iter().map(|(id, _)| id).collect();
+    answered.sort();
+    assert_eq!(answered, [2, 3, 4, 5, 6, 7]);
+}
+
+#[test]
+fn an_async_panic_names_its_hand() {
+    let script = Script::with(|| run_async(Waiter(Barrier::new(1))));
+    script.start_match(4);
+    script.send_turns([turn(1), turn(8)]);
+    let (code, log) = script.end(Ok(()));
+    assert_eq!(code, 1);
+    assert!(log.contains("the bot panicked (no model) in hand 8, BTN"), "{log}");
+}
+
+#[test]
+fn replies_go_out_while_the_bot_hangs() {
+    let mut script = Script::with(|| {
+        run(Acts(|turn| {
+            while turn.hand() == 300 {
+                thread::park();
+            }
+            turn.check_or_call()
+        }))
+    });
+    script.start_match(1);
+    script.send_turns((1..=500).map(turn));
+    assert_eq!(script.answers(299), (1..300).map(|id| (id, CALL)).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_panic_shows_its_place_and_the_hand_and_keeps_earlier_replies() {
+    fn overthink(turn: &mut Turn) -> Action {
+        assert!(turn.hand() < 3, "too hard");
+        turn.check_or_call()
+    }
+    let mut script = Script::with(|| run(Acts(overthink)));
+    script.start_match(1);
+    script.send_turns([turn(1), turn(2), v1::Turn { board: "2c3c4c".to_owned(), ..turn(3) }, turn(4)]);
+    assert_eq!(script.answers(2), [(1, CALL), (2, CALL)]);
+    assert_eq!(script.next_replies(), None);
+
+    let (code, log) = script.end(Ok(()));
+    assert_eq!(code, 1);
+    let report = "error: the bot panicked (too hard) in hand 3, BTN, holding AsKd, board 2c3c4c\n  \
+                  round 0: BTN posts 50, BB posts 100\n  pot 150, 50 to call\n";
+    assert!(log.ends_with(report) && log.contains("stream.rs:") && log.contains("::overthink"), "{log}");
+    assert!(log.lines().count() < 30, "{log}");
+}
+
+#[test]
+fn the_first_faults_are_printed() {
+    let mut script = Script::with(caller);
+    script.start_match(1);
+    let code = v1::FaultCode::RaiseTooSmall.into();
+    let fault = |hand| v1::Fault { code, detail: "7 is below 200".to_owned(), turn_id: 1, hand };
+    script.send_batch(v1::Batch { faults: (1..=50).map(fault).collect(), ..Default::default() });
+    assert_eq!(script.next_replies(), Some(vec![]));
+    let (_, log) = script.end(Ok(()));
+    assert!(log.starts_with("fault in hand 1: raise_too_small: 7 is below 200\n"), "{log}");
+    assert_eq!(log.lines().count(), 21, "{log}");
+}
+
+#[test]
+fn every_bad_ending_is_explained() {
+    let refused = Script::with(caller).end(Err(Status::failed_precondition("badugi is not in `games`")));
+    assert_eq!(refused, (1, "error: the referee refused this bot: badugi is not in `games`\n".to_owned()));
+    let forfeited = Script::with(caller).end(Err(Status::aborted("too slow")));
+    assert_eq!(forfeited, (1, "error: this bot has forfeited: too slow\n".to_owned()));
+
+    let (code, log) = Script::with(caller).vanish();
+    assert!(code == 1 && log.starts_with("error: lost the referee: "), "{log}");
+
+    let script = Script::with(caller);
+    script.start_match(1);
+    script.send_turns([v1::Turn { hole: "A?".to_owned(), ..turn(1) }]);
+    let (code, log) = script.end(Ok(()));
+    assert!(code == 1 && log.contains("cannot read"), "{log}");
+}
+
+#[test]
+fn a_wrong_environment_is_explained() {
+    let command = command_for(caller);
+    // A port that is ours, and on which nobody listens.
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
+    let closed = socket.local_addr().unwrap().to_string();
+    for (address, token, complaint) in [
+        ("", "secret", "ARENA_ADDRESS is not set"),
+        (&closed, "", "ARENA_TOKEN is not set"),
+        ("no port", "secret", "it must be host:port"),
+        (&closed, "secret", "no referee answers at 127.0.0.1"),
+    ] {
+        let (code, log) =
+            Process::start(&command, &[("ARENA_ADDRESS", address), ("ARENA_TOKEN", token)]).finish();
+        assert!(code == 1 && log.contains(complaint), "{log}");
+    }
+}
