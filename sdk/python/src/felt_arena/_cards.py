@@ -1,0 +1,83 @@
+"""Cards, their ranks and their suits."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+
+from ._compat import StrEnum
+
+
+class Rank(IntEnum):
+    """A card's rank in high poker: a number from 2 to 14."""
+
+    TWO = 2
+    THREE = 3
+    FOUR = 4
+    FIVE = 5
+    SIX = 6
+    SEVEN = 7
+    EIGHT = 8
+    NINE = 9
+    TEN = 10
+    JACK = 11
+    QUEEN = 12
+    KING = 13
+    ACE = 14
+
+
+class Suit(StrEnum):
+    """A card's suit. Suits never rank."""
+
+    CLUBS = "c"
+    DIAMONDS = "d"
+    HEARTS = "h"
+    SPADES = "s"
+
+
+class Card(str):
+    """One of the 52 cards. It is the text "As", with a rank and a suit, and it sorts by rank."""
+
+    __slots__ = ()
+
+    def __new__(cls, text: str) -> Card:
+        if text not in _CARDS:
+            raise ValueError(
+                f"{text!r} is no card: write a rank of 23456789TJQKA and a suit of cdhs, as in 'As'"
+            )
+        return _CARDS[text]
+
+    @property
+    def rank(self) -> Rank:
+        return _RANKS[self]
+
+    @property
+    def suit(self) -> Suit:
+        return _SUITS[self]
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def __lt__(self, other: str) -> bool:
+        return _ORDER[self] < _ORDER[other] if other in _ORDER else NotImplemented
+
+    def __le__(self, other: str) -> bool:
+        return _ORDER[self] <= _ORDER[other] if other in _ORDER else NotImplemented
+
+    def __gt__(self, other: str) -> bool:
+        return _ORDER[self] > _ORDER[other] if other in _ORDER else NotImplemented
+
+    def __ge__(self, other: str) -> bool:
+        return _ORDER[self] >= _ORDER[other] if other in _ORDER else NotImplemented
+
+
+_RANKS = {
+    symbol + suit.value: rank for symbol, rank in zip("23456789TJQKA", Rank, strict=True) for suit in Suit
+}
+_SUITS = {text: Suit(text[1]) for text in _RANKS}
+_ORDER = {text: index for index, text in enumerate(_RANKS)}
+_CARDS = {text: str.__new__(Card, text) for text in _RANKS}
+
+
+def read_cards(text: str) -> list[Card]:
+    """The cards of a run such as "AsKd" from the referee."""
+    return [_CARDS[text[start : start + 2]] for start in range(0, len(text), 2)]

@@ -1,0 +1,30 @@
+"""Tells an author what went wrong, and in which hand."""
+
+import os
+import sys
+import traceback
+
+from ._action import WrongAnswer
+from ._view import HandView
+
+_HANDS_SHOWN = 3
+_MACHINERY = (os.path.dirname(__file__) + os.sep, os.path.join(os.path.dirname(os.__file__), "asyncio", ""))
+
+
+def print_exception(error: BaseException) -> None:
+    if isinstance(error, WrongAnswer):
+        print(f"error: {error}", file=sys.stderr)
+        return
+    # Start at the bot's own code.
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_code.co_filename.startswith(_MACHINERY):
+        frames = frames.tb_next
+    traceback.print_exception(type(error), error, frames or error.__traceback__)
+
+
+def print_hands(verb: str, hands: list[HandView]) -> None:
+    if len(hands) > 1:
+        print(f"The bot {verb} in a batch of {len(hands)} turns, starting with:", file=sys.stderr)
+        print(*hands[:_HANDS_SHOWN], sep="\n", file=sys.stderr)
+    elif hands:
+        print(f"The bot {verb} in {hands[0]}", file=sys.stderr)

@@ -1,0 +1,137 @@
+"""The terms of a match, its end, and the faults in between."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from ._compat import StrEnum
+from .v1 import referee_pb2, table_pb2
+
+
+class Betting(StrEnum):
+    """A betting structure. UNKNOWN is one that is newer than this SDK."""
+
+    NO_LIMIT = "no-limit"
+    POT_LIMIT = "pot-limit"
+    HALF_POT = "half-pot"
+    FIXED_LIMIT = "fixed-limit"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The game and the stakes. A forced bet that the game does not have is 0."""
+
+    game: str
+    """As in arena.yaml: "holdem-limit", "kkamkkami-2"."""
+    family: str
+    """What fixes the cards dealt and how hands rank: "holdem", "kkamkkami"."""
+    betting: Betting
+    seats: int
+    stack: int
+    small_blind: int
+    big_blind: int
+    straddle: int
+    ante: int
+    big_blind_ante: int
+    min_bet: int
+    cap: int
+    """In fixed-limit, the most bets in a round."""
+    draws: tuple[int, ...]
+    """The most cards that may be thrown in each draw."""
+    muck: bool
+    quads_scoop: bool
+
+
+@dataclass(frozen=True)
+class MatchStart:
+    """The terms of one match. In duplicate play each leg is a match of its own."""
+
+    rules: Rules
+    hands: int
+    tables: int
+    player: int
+    """This bot's id, as in `Seat.player`."""
+    decision_time: timedelta | None
+    """None if the clock is off."""
+    time_bank: timedelta
+    max_batch: int
+    """The turns that the bot may think about together, as granted."""
+    seed_hash: str
+    """A SHA-256 commitment to the seed, in hex."""
+
+
+@dataclass(frozen=True)
+class MatchEnd:
+    """The totals of one match."""
+
+    hands: int
+    chips: tuple[int, ...]
+    """Each player's net chips, by player id."""
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Something that the bot did wrong. If it cost a turn, the referee played the default action."""
+
+    code: str
+    """Stable, as in reports: "timeout", "raise_too_small". "unknown" if it is newer than this SDK."""
+    detail: str
+    """The same for people."""
+    hand: int | None
+    """None if the fault concerns no hand."""
+
+    def __str__(self) -> str:
+        place = f" in hand {self.hand}" if self.hand else ""
+        return f"{self.code}{place}: {self.detail}"
+
+
+_BETTING = {
+    table_pb2.BETTING_NO_LIMIT: Betting.NO_LIMIT,
+    table_pb2.BETTING_POT_LIMIT: Betting.POT_LIMIT,
+    table_pb2.BETTING_HALF_POT: Betting.HALF_POT,
+    table_pb2.BETTING_FIXED_LIMIT: Betting.FIXED_LIMIT,
+}
+_FAULT_CODES = {
+    code: name.removeprefix("FAULT_CODE_").lower() for name, code in referee_pb2.FaultCode.items()
+}
+
+
+def read_start(start: referee_pb2.MatchStart) -> MatchStart:
+    return MatchStart(
+        rules=_read_rules(start.rules),
+        hands=start.hands,
+        tables=start.tables,
+        player=start.player,
+        decision_time=timedelta(milliseconds=start.clock.decision_ms) or None,
+        time_bank=timedelta(milliseconds=start.clock.time_bank_ms),
+        max_batch=max(start.clock.max_batch, 1),
+        seed_hash=start.seed_hash,
+    )
+
+
+def read_end(end: referee_pb2.MatchEnd) -> MatchEnd:
+    return MatchEnd(end.hands, tuple(end.chips))
+
+
+def read_fault(fault: referee_pb2.Fault) -> Fault:
+    return Fault(_FAULT_CODES.get(fault.code, "unknown"), fault.detail, fault.hand or None)
+
+
+def _read_rules(rules: table_pb2.Rules) -> Rules:
+    return Rules(
+        game=rules.game,
+        family=rules.family,
+        betting=_BETTING.get(rules.betting, Betting.UNKNOWN),
+        seats=rules.seats,
+        stack=rules.stack,
+        small_blind=rules.small_blind,
+        big_blind=rules.big_blind,
+        straddle=rules.straddle,
+        ante=rules.ante,
+        big_blind_ante=rules.big_blind_ante,
+        min_bet=rules.min_bet,
+        cap=rules.cap,
+        draws=tuple(rules.draws),
+        muck=rules.muck,
+        quads_scoop=rules.quads_scoop,
+    )

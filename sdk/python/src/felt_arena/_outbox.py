@@ -1,0 +1,79 @@
+"""Replies on their way to the referee."""
+
+import queue
+import threading
+from collections.abc import Iterator
+from functools import lru_cache
+
+from .v1 import referee_pb2
+
+_LONGEST_HOLD_S = 0.010
+_SHORTEST_HOLD_S = 0.001
+
+
+class Outbox:
+    """Gathers the replies to a batch into few messages.
+
+    The bot's thread only appends to a list. gRPC's sending thread, which iterates over the outbox, takes what
+    has gathered every few milliseconds. So the answers already made reach the referee while the bot is still
+    thinking, and a hang is blamed on the turn that hangs.
+    """
+
+    def __init__(self, hello: referee_pb2.Hello) -> None:
+        self._held: list[bytes] = []
+        self._hold_s = _LONGEST_HOLD_S
+        self._taking = threading.Lock()
+        self._messages: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._messages.put(referee_pb2.PlayRequest(hello=hello).SerializeToString())
+
+    def set_decision_time(self, decision_ms: int) -> None:
+        tenth_s = decision_ms / 10_000 if decision_ms else _LONGEST_HOLD_S
+        self._hold_s = min(max(tenth_s, _SHORTEST_HOLD_S), _LONGEST_HOLD_S)
+
+    def reply(self, turn_id: int, action: bytes) -> None:
+        """Holds a reply. `action` is an encoded Reply without its id.
+
+        The protobuf library would take longer to build this than a simple bot takes to think.
+        """
+        reply = _ID_FIELDS[turn_id & 0x7F] + _varint(turn_id >> 7) if turn_id > 0x7F else b"\x08%c" % turn_id
+        reply += action
+        self._held.append(b"\x0a" + _varint(len(reply)) + reply)
+
+    def flush(self) -> None:
+        """Sends the replies that are held, if any."""
+        with self._taking:
+            if count := len(self._held):
+                replies = b"".join(self._held[:count])
+                del self._held[:count]
+                self._send(replies)
+
+    def acknowledge(self) -> None:
+        """Answers a batch that has no turns."""
+        self._send(b"")
+
+    def close(self) -> None:
+        self.flush()
+        self._messages.put(None)
+
+    def __iter__(self) -> Iterator[bytes]:
+        while True:
+            try:
+                message = self._messages.get(timeout=self._hold_s)
+            except queue.Empty:
+                self.flush()
+                continue
+            if message is None:
+                return
+            yield message
+
+    def _send(self, replies: bytes) -> None:
+        self._messages.put(b"\x12" + _varint(len(replies)) + replies)
+
+
+# The tags above and here are those of PlayRequest.replies, Replies.replies and Reply.turn_id.
+_ID_FIELDS = [b"\x08%c" % (low | 0x80) for low in range(0x80)]
+
+
+@lru_cache(maxsize=1024)
+def _varint(number: int) -> bytes:
+    return b"%c" % number if number < 0x80 else b"%c" % (number & 0x7F | 0x80) + _varint(number >> 7)

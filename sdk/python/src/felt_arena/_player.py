@@ -1,0 +1,84 @@
+"""Asks a plain bot for its answers, on the thread that called `run`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from ._action import WrongAnswer, encode_action, encode_declaration, encode_discard
+from ._bot import Bot, overrides
+from ._outbox import Outbox
+from ._turn import Turn
+from ._view import HandView
+from .v1 import referee_pb2
+
+News = TypeVar("News")
+Question = tuple[Callable[[Turn], object], Callable[[Any], bytes]]
+
+
+class Player:
+    def __init__(self, bot: Bot, outbox: Outbox) -> None:
+        self.failed_in: list[HandView] = []
+        """The hands that the bot was working on when it raised an exception."""
+        self.max_batch = 1
+        """The turns that the bot may work on together, as the host granted."""
+        self._bot = bot
+        self._outbox = outbox
+        self._batches = overrides(bot, "act_batch")
+        self._questions: dict[str | None, Question] = {
+            "bet": (bot.act, encode_action),
+            "draw": (bot.draw, encode_discard),
+            "declare": (bot.declare, encode_declaration),
+            # A kind of turn that is newer than this SDK gets no action, so the referee plays the default.
+            None: (lambda _: b"", bytes),
+        }
+
+    def receive(self, responses: Iterator[referee_pb2.PlayResponse]) -> referee_pb2.PlayResponse | None:
+        return next(responses, None)
+
+    def tell(self, hook: Callable[[News], object], news: News) -> None:
+        self._call(hook, news)
+
+    def answer(self, turns: list[Turn]) -> None:
+        if not self._batches:
+            self._answer_each(turns)
+            return
+        # When time runs out, the referee blames the first `max_batch` open turns, so go by the same groups.
+        size = self.max_batch
+        for start in range(0, len(turns), size):
+            bets: list[Turn] = []
+            others: list[Turn] = []
+            for turn in turns[start : start + size]:
+                (bets if turn._message.HasField("bet") else others).append(turn)
+            if others:
+                self._answer_each(others)
+            if bets:
+                self._answer_together(bets)
+
+    def close(self) -> None:
+        pass
+
+    def _call(self, method: Callable[[News], object], argument: News) -> object:
+        return method(argument)
+
+    def _answer_each(self, turns: list[Turn]) -> None:
+        questions, reply = self._questions, self._outbox.reply
+        for turn in turns:
+            message = turn._message
+            ask, encode = questions[message.WhichOneof("legal")]
+            try:
+                reply(message.id, encode(ask(turn)))
+            except BaseException:
+                self.failed_in = [turn]
+                raise
+
+    def _answer_together(self, turns: list[Turn]) -> None:
+        self.failed_in = list(turns)
+        answer = self._call(self._bot.act_batch, list(turns))
+        if not isinstance(answer, Iterable):
+            raise WrongAnswer(f"act_batch() returned {answer!r}; return a list with an action for each turn")
+        actions = list(answer)
+        if len(actions) != len(turns):
+            raise WrongAnswer(f"act_batch() returned {len(actions)} actions for {len(turns)} turns")
+        for turn, action in zip(turns, actions, strict=True):
+            self.failed_in = [turn]
+            self._outbox.reply(turn._message.id, encode_action(action))
+        self.failed_in = []

@@ -1,0 +1,97 @@
+"""Plays a bot's matches, from its hello to the end of the stream."""
+
+import contextlib
+import io
+import sys
+from collections.abc import Iterator
+
+from . import _crash
+from ._bot import Bot
+from ._connection import StreamFailed, connect, environment
+from ._hello import hello, is_async
+from ._match import read_end, read_fault, read_start
+from ._outbox import Outbox
+from ._player import Player
+from ._result import HandResult
+from ._turn import Turn
+from ._view import Tables
+from .v1 import referee_pb2
+
+
+def run(bot: Bot) -> None:
+    """Plays for the referee at `ARENA_ADDRESS`, and returns when it has no more matches for the bot.
+
+    If the bot raises an exception, or the referee refuses it or is lost, this prints why and raises
+    SystemExit with a status of 1.
+    """
+    greeting = hello(bot)
+    address, greeting.token = environment("ARENA_ADDRESS"), environment("ARENA_TOKEN")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A bot that hangs is killed, and its last prints are the ones that its author wants.
+        sys.stdout.reconfigure(line_buffering=True)
+    outbox = Outbox(greeting)
+    with contextlib.closing(_player(bot, outbox)) as player, connect(address, outbox) as responses:
+        try:
+            _play(bot, player, outbox, responses)
+        except StreamFailed as error:
+            raise SystemExit(f"error: {error}") from None
+        except SystemExit:
+            _crash.print_hands("exited", player.failed_in)
+            raise
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            # Before the stream closes, since the referee may then end this process.
+            _crash.print_exception(error)
+            _crash.print_hands("failed", player.failed_in)
+            raise SystemExit(1) from None
+
+
+def _player(bot: Bot, outbox: Outbox) -> Player:
+    if not is_async(bot):
+        return Player(bot, outbox)
+    from ._async_player import AsyncPlayer
+
+    return AsyncPlayer(bot, outbox)
+
+
+def _play(bot: Bot, player: Player, outbox: Outbox, responses: Iterator[referee_pb2.PlayResponse]) -> None:
+    while (response := player.receive(responses)) is not None:
+        match response.WhichOneof("message"):
+            case "match_start":
+                start = read_start(response.match_start)
+                tables = Tables(start.rules)
+                outbox.set_decision_time(response.match_start.clock.decision_ms)
+                player.max_batch = start.max_batch
+                player.tell(bot.on_match_start, start)
+            case "batch":
+                _tell_news(bot, player, tables, response.batch)
+                if turns := _turns(response.batch, tables):
+                    player.answer(turns)
+                    outbox.flush()
+                else:
+                    outbox.acknowledge()
+            case "match_end":
+                _tell_news(bot, player, tables, response.match_end)
+                player.tell(bot.on_match_end, read_end(response.match_end))
+
+
+def _tell_news(
+    bot: Bot, player: Player, tables: Tables, news: referee_pb2.Batch | referee_pb2.MatchEnd
+) -> None:
+    for fault in news.faults:
+        player.tell(bot.on_fault, read_fault(fault))
+    for message in news.results:
+        result = HandResult(message, tables)
+        player.failed_in = [result]
+        player.tell(bot.on_result, result)
+    player.failed_in = []
+
+
+def _turns(batch: referee_pb2.Batch, tables: Tables) -> list[Turn]:
+    turns = [Turn(message, tables) for message in batch.turns]
+    if tables.memories:
+        # The bot uses memory, so a turn that it keeps must still find its own after the hand is over.
+        for turn in turns:
+            turn.memory = tables.memory(turn.table, turn.hand)
+    return turns

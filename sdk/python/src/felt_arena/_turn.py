@@ -1,0 +1,109 @@
+"""One decision."""
+
+import math
+from typing import SupportsFloat, SupportsInt
+
+from . import _action
+from ._action import CHECK_OR_CALL, FOLD, Action
+from ._cards import Card, read_cards
+from ._compat import lazy
+from ._rng import Rng
+from ._table import Seat, read_seats
+from ._view import HandView, Tables
+from .v1 import table_pb2
+
+
+class Turn(HandView):
+    """All that the bot may know about one decision. It is the bot's own, to change and to keep."""
+
+    _message: table_pb2.Turn
+
+    def __init__(self, message: table_pb2.Turn, tables: Tables) -> None:
+        self._message = message
+        self._tables = tables
+
+    @property
+    def round(self) -> int:
+        """The betting round, from 0. A draw belongs to the round that follows it."""
+        return self._message.round
+
+    @property
+    def pot(self) -> int:
+        """All chips put in so far, this round's bets included."""
+        return self._message.pot
+
+    @property
+    def stack(self) -> int:
+        """The bot's chips behind."""
+        return self._message.seats[self._message.seat].stack
+
+    @property
+    def bet(self) -> int:
+        """The chips that the bot has put in during this round."""
+        return self._message.seats[self._message.seat].bet
+
+    @property
+    def to_call(self) -> int:
+        """The chips that a call adds; never more than the stack. 0 means that checking is free."""
+        return self._message.bet.to_call
+
+    @property
+    def can_raise(self) -> bool:
+        """Whether a bet or a raise is allowed."""
+        return self._message.bet.min_raise_to > 0
+
+    @property
+    def min_raise_to(self) -> int:
+        """The smallest legal total to raise to, or 0."""
+        return self._message.bet.min_raise_to
+
+    @property
+    def max_raise_to(self) -> int:
+        """The largest legal total to raise to, or 0."""
+        return self._message.bet.max_raise_to
+
+    @property
+    def max_discards(self) -> int:
+        """In a draw, the most cards that may be thrown away. Else 0."""
+        return self._message.draw.max_cards
+
+    @lazy
+    def discards(self) -> list[Card]:
+        """The cards that the bot has thrown away in this hand."""
+        return read_cards(self._message.discards)
+
+    @lazy
+    def seats(self) -> list[Seat]:
+        """Every seat that was dealt in."""
+        return read_seats(self._message.seats)
+
+    @lazy
+    def rng(self) -> Rng:
+        """Random numbers for this turn. With them, the same seed gives the same match."""
+        return Rng(self._message.random_seed)
+
+    def check_or_call(self) -> Action:
+        """Checks if that is free, else calls. Always legal."""
+        return CHECK_OR_CALL
+
+    def fold(self) -> Action:
+        """Folds, or checks when that is free."""
+        return FOLD if self._message.bet.to_call else CHECK_OR_CALL
+
+    def raise_to(self, chips: SupportsInt) -> Action:
+        """Bets or raises to this total for the round. An amount that is not legal is a fault."""
+        whole = int(chips)
+        if whole != chips:
+            raise ValueError(f"raise_to() takes whole chips, not {chips!r}; round it, or use raise_clamped()")
+        return _action.raise_to(whole)
+
+    def raise_clamped(self, chips: SupportsFloat) -> Action:
+        """Raises to the nearest legal total, or checks or calls if no raise is allowed."""
+        legal = self._message.bet
+        if not legal.min_raise_to:
+            return CHECK_OR_CALL
+        # Whole numbers stay clear of floats, which cannot hold the largest stacks.
+        wanted = chips if isinstance(chips, int) else float(chips)
+        if isinstance(wanted, float) and math.isnan(wanted):
+            raise ValueError("raise_clamped() takes a number of chips, not NaN")
+        return _action.raise_to(round(min(max(wanted, legal.min_raise_to), legal.max_raise_to)))

@@ -1,0 +1,92 @@
+"""What a turn and a result have in common: one hand, seen from the bot's seat."""
+
+from typing import Any
+
+from ._cards import Card, read_cards
+from ._compat import lazy
+from ._match import Rules
+from ._table import Event, describe_hand, position_name, read_history
+from .v1 import table_pb2
+
+
+class Tables:
+    """What the hands of one match share: the rules, and each table's memory of its hand in play."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.memories: dict[int, tuple[int, dict[Any, Any]]] = {}
+
+    def memory(self, table: int, hand: int) -> dict[Any, Any]:
+        kept = self.memories.get(table)
+        if kept is None or kept[0] < hand:
+            kept = self.memories[table] = (hand, {})
+        # A turn that was kept from an earlier hand must not reach into this one.
+        return kept[1] if kept[0] == hand else {}
+
+
+class HandView:
+    """Fields are read from the message when they are first asked for: most bots need few of them."""
+
+    _message: table_pb2.Turn | table_pb2.HandResult
+    _tables: Tables
+
+    @property
+    def hand(self) -> int:
+        """The hand's number in the match, from 1, as `arena replay --hand` takes it."""
+        return self._message.hand
+
+    @property
+    def table(self) -> int:
+        """The table, from 0. A table has one hand in play at a time."""
+        return self._message.table
+
+    @property
+    def seat(self) -> int:
+        """The bot's index into `seats`. Seats count from the button's left."""
+        return self._message.seat
+
+    @property
+    def button(self) -> int:
+        """The seat with the button."""
+        return self._message.button
+
+    @property
+    def position(self) -> str:
+        """SB, BB, UTG, UTG+1 and so on, LJ, HJ, CO or BTN. Heads-up, BB or BTN."""
+        return position_name(self._message.seat, len(self._message.seats))
+
+    @property
+    def big_blind(self) -> int:
+        """The big blind, or the ante in a game without blinds."""
+        return self._message.big_blind
+
+    @property
+    def rules(self) -> Rules:
+        """The game and the stakes."""
+        return self._tables.rules
+
+    @lazy
+    def hole(self) -> list[Card]:
+        """The bot's own cards."""
+        return read_cards(self._message.hole)
+
+    @lazy
+    def board(self) -> list[Card]:
+        """The community cards so far."""
+        return read_cards(self._message.board)
+
+    @lazy
+    def history(self) -> list[Event]:
+        """All that the table has seen in this hand, oldest first, from the antes and blinds on."""
+        return read_history(self._message.history)
+
+    @lazy
+    def memory(self) -> dict[Any, Any]:
+        """The bot's own notes: empty at the start of a hand, and shared by its turns and its result."""
+        return self._tables.memory(self._message.table, self._message.hand)
+
+    def __str__(self) -> str:
+        return describe_hand(self._message)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: hand {self.hand}, {self.position}, {self._message.hole}>"
