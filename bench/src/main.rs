@@ -1,1 +1,60 @@
-fn main() {}
+//! The benchmark. `scripts/bench` builds and runs it; `rows` lists what it measures.
+
+mod arena;
+mod baseline;
+mod caller;
+mod report;
+mod rows;
+
+use std::process::ExitCode;
+
+use clap::{Parser, builder::PossibleValuesParser};
+
+use crate::{arena::Arena, rows::ROWS};
+
+/// Measure Felt Arena against a bare TCP ping-pong. Exits with 1 if a target is missed.
+#[derive(Parser)]
+#[command(bin_name = "scripts/bench")]
+struct Args {
+    /// The rows to measure [default: all]
+    #[arg(value_parser = PossibleValuesParser::new(ROWS.iter().map(|row| row.name)))]
+    rows: Vec<String>,
+    /// Be the far end of the ping-pong, at this port.
+    #[arg(long, hide = true)]
+    echo: Option<u16>,
+    /// Be a bot.
+    #[arg(long, hide = true)]
+    caller: bool,
+}
+
+fn main() -> anyhow::Result<ExitCode> {
+    let args = Args::parse();
+    if let Some(port) = args.echo {
+        baseline::echo(port)?;
+    } else if args.caller {
+        caller::play();
+    } else if !measure(&args.rows)? {
+        return Ok(ExitCode::FAILURE);
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Prints the rows, and says whether all met their targets.
+fn measure(chosen: &[String]) -> anyhow::Result<bool> {
+    anyhow::ensure!(!cfg!(debug_assertions), "a debug build measures nothing; run scripts/bench");
+    let mut arena = Arena::beside_this_program()?;
+    let mut lines = Vec::new();
+    let before = baseline::round_trips_a_second()?;
+    for row in ROWS.iter().filter(|row| chosen.is_empty() || chosen.iter().any(|name| name == row.name)) {
+        eprintln!("measuring {}", row.name);
+        lines.extend((row.measure)(&mut arena)?.into_iter().map(|line| (row.name, line)));
+    }
+    let after = baseline::round_trips_a_second()?;
+    Ok(report::print(before, after, &lines))
+}
+
+fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
+    let mut samples: Vec<f64> = samples.into_iter().collect();
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
+}

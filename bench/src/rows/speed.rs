@@ -1,0 +1,58 @@
+//! Decisions a second between always-call bots.
+
+use std::env;
+
+use anyhow::{Context, Result};
+use felt_arena_engine::{Family, Preset};
+
+use super::LONG_MATCH;
+use crate::{
+    arena::{Arena, Match},
+    report::{Line, grouped, rate},
+};
+
+const HANDS: u64 = 200_000;
+
+pub fn rust(arena: &mut Arena) -> Result<Vec<Line>> {
+    Ok(vec![speed(arena, "built-in bots", Match::of(LONG_MATCH))?.at_least(6.0)])
+}
+
+pub fn python(arena: &mut Arena) -> Result<Vec<Line>> {
+    let bot = ".venv/bin/python sdk/python/examples/always_call.py".to_owned();
+    Ok(vec![speed(arena, "Python SDK bots", Match { bot, ..Match::of(HANDS) })?.at_least(1.5)])
+}
+
+pub fn rust_command(arena: &mut Arena) -> Result<Vec<Line>> {
+    let bot = shell_words::join([&*env::current_exe()?.to_string_lossy(), "--caller"]);
+    Ok(vec![speed(arena, "Rust SDK bots", Match { bot, ..Match::of(HANDS) })?])
+}
+
+pub fn six_seats(arena: &mut Arena) -> Result<Vec<Line>> {
+    Ok(vec![speed(arena, "six seats", Match { seats: 6, ..Match::of(60_000) })?])
+}
+
+pub fn one_table(arena: &mut Arena) -> Result<Vec<Line>> {
+    Ok(vec![speed(arena, "--tables 1", Match { flags: &["--tables", "1"], ..Match::of(2_000) })?])
+}
+
+pub fn short_match(arena: &mut Arena) -> Result<Vec<Line>> {
+    Ok(vec![Line::new("1,000 hands, command to result", arena.cost(Match::of(1_000))?.seconds * 1e3, "ms")])
+}
+
+/// Each family's first preset, against hold'em over as many hands.
+pub fn draw_games(arena: &mut Arena) -> Result<Vec<Line>> {
+    let holdem = arena.cost(Match::of(HANDS))?.decisions_a_second;
+    let mut lines = vec![speed(arena, "holdem", Match::of(HANDS))?];
+    for family in Family::all().iter().filter(|family| family.has_draws()) {
+        let preset = Preset::all().iter().find(|preset| preset.game().family() == family);
+        let game = preset.with_context(|| format!("no preset plays {}", family.name))?.name;
+        let own = arena.cost(Match { game, ..Match::of(HANDS) })?.decisions_a_second;
+        lines.push(Line::new(game, own / holdem, "× holdem").detail(rate(own)).at_least(0.5));
+    }
+    Ok(lines)
+}
+
+fn speed(arena: &mut Arena, subject: &str, terms: Match) -> Result<Line> {
+    let subject = format!("{subject}, {} hands", grouped(terms.hands as f64));
+    Ok(Line::speed(subject, arena.cost(terms)?.decisions_a_second))
+}
