@@ -10,7 +10,7 @@ pub mod v1 {
 /// What `Hello.protocol_version` must be.
 pub const PROTOCOL_VERSION: u32 = 1;
 
-/// No message is larger, in either direction. It is also the default limit of every gRPC library.
+/// The referee sends no larger message. It is also the default limit of every gRPC library.
 pub const MAX_MESSAGE_BYTES: usize = 4 << 20;
 
 /// The encoded `FileDescriptorSet`, comments included, for gRPC reflection.

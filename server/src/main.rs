@@ -2,8 +2,19 @@
 
 mod bots;
 mod cli;
+mod config;
+mod director;
+mod formats;
 mod input;
 mod phh;
+mod referee;
+mod reports;
+mod scoring;
+mod store;
+mod transport;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
     cli::main()

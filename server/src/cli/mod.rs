@@ -1,6 +1,16 @@
 //! The command line. Each command has a file with its arguments and a `run`.
 
 mod bot;
+mod choice;
+mod export;
+mod games;
+mod invocation;
+mod mind;
+mod one_match;
+mod play;
+mod replay;
+mod run;
+mod runtime;
 mod verify;
 
 use std::{
@@ -10,7 +20,7 @@ use std::{
 
 use clap::{Parser, Subcommand};
 
-use crate::input::WrongInput;
+use crate::{input::WrongInput, transport::minder};
 
 /// A referee for poker bots: seeded, reproducible matches over gRPC.
 #[derive(Parser)]
@@ -22,12 +32,25 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Run(run::Args),
+    Match(one_match::Args),
+    Replay(replay::Args),
+    Export(export::Args),
     Verify(verify::Args),
+    Games(games::Args),
     Bot(bot::Args),
+    #[command(name = minder::COMMAND, hide = true)]
+    Mind(mind::Args),
 }
 
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Run(args) => run::run(args),
+        Command::Match(args) => one_match::run(args),
+        Command::Replay(args) => replay::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Games(args) => games::run(args),
+        Command::Mind(args) => mind::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Bot(args) => bot::run(args),
     };

@@ -1,0 +1,54 @@
+//! Which run, and which of its matches, a command is about.
+
+use std::path::PathBuf;
+
+use itertools::Itertools;
+
+use crate::{
+    formats::Match,
+    input::{WrongInput, printable, quoted},
+    store::{Run, latest_run},
+};
+
+const MATCHES_LISTED: usize = 30;
+
+#[derive(clap::Args)]
+pub struct Choice {
+    /// A run's folder [default: the latest under runs/]
+    pub dir: Option<PathBuf>,
+    /// A match of a ladder: its number, from 1, or its bots' names, as in tight,loose
+    #[arg(long = "match", id = "match", value_name = "MATCH")]
+    which: Option<String>,
+}
+
+impl Choice {
+    pub fn open(&self) -> Result<Run, WrongInput> {
+        Run::open(&self.dir.clone().map_or_else(latest_run, Ok)?)
+    }
+
+    /// The match that `--match` names, if it is given.
+    pub fn pick<'a>(&self, run: &'a Run) -> Result<Option<&'a Match>, WrongInput> {
+        let Some(which) = &self.which else { return Ok(None) };
+        let by_number = run.matches.iter().find(|of| which.parse() == Ok(of.number));
+        let by_names = || {
+            run.matches.iter().find(|of| which.split(',').all(|name| run.names(of).contains(&name.trim())))
+        };
+        by_number.or_else(by_names).map(Some).ok_or_else(|| {
+            let listed = run
+                .matches
+                .iter()
+                .take(MATCHES_LISTED)
+                .map(|of| format!("\n  {:>2}  {}", of.number, printable(&run.names(of).join(","))));
+            let more = run
+                .matches
+                .len()
+                .checked_sub(MATCHES_LISTED + 1)
+                .map(|_| format!("\n  and so on, up to {}", run.matches.len()));
+            WrongInput(format!(
+                "--match: the run has no match {}; pick one of these:{}",
+                quoted(which),
+                listed.chain(more).join("")
+            ))
+        })
+    }
+}

@@ -1,0 +1,15 @@
+use std::{ffi::OsString, path::PathBuf, process::ExitCode};
+
+use crate::transport::minder;
+
+/// Run a bot, and kill all that it started once standard input closes
+#[derive(clap::Args)]
+pub struct Args {
+    scratch: PathBuf,
+    #[arg(last = true, required = true)]
+    command: Vec<OsString>,
+}
+
+pub fn run(Args { scratch, command }: Args) -> anyhow::Result<ExitCode> {
+    Ok(minder::mind(&scratch, &command[0], &command[1..]))
+}

@@ -1,0 +1,96 @@
+//! The `bots` key.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use super::{BotSettings, Command, Node};
+use crate::input::{WrongInput, quoted};
+
+pub(super) const KEYS: &[&str] =
+    &["name", "run", "dir", "stateless", "persistent", "max_instances", "startup_time"];
+
+const MAX_BOTS: usize = 2000;
+const MAX_NAME_CHARS: usize = 64;
+const DEFAULT_STARTUP_TIME: Duration = Duration::from_secs(30);
+
+/// `home` is the folder of the file.
+pub(super) fn read(node: &Node, home: &Path) -> Result<Vec<BotSettings>, WrongInput> {
+    let entries =
+        node.items().ok_or_else(|| node.is_not("a list of bots", "- {name: caller, run: builtin:call}"))?;
+    if !(2..=MAX_BOTS).contains(&entries.len()) {
+        return Err(
+            node.wrong(format!("2 to {MAX_BOTS} bots can play, not {}", entries.len()), "list that many")
+        );
+    }
+    let mut bots = entries.iter().map(|entry| entry_of(entry, home)).collect::<Result<Vec<_>, _>>()?;
+
+    // Names that differ only in case would be confused by readers, and by some file systems.
+    let mut taken = HashMap::new();
+    for (bot, named_at) in &bots {
+        if let Some(here) = named_at
+            && let Some(first) = taken.insert(bot.name.to_lowercase(), here.place.clone())
+        {
+            let cause = format!("the name {} is used twice, first at {first}", quoted(&bot.name));
+            return Err(here.wrong(cause, "give each bot its own"));
+        }
+    }
+    for (bot, _) in bots.iter_mut().filter(|(_, named_at)| named_at.is_none()) {
+        let stem = bot.name.clone();
+        let mut copy = 1;
+        while taken.insert(bot.name.to_lowercase(), node.place.clone()).is_some() {
+            copy += 1;
+            bot.name = format!("{stem}-{copy}");
+        }
+    }
+    Ok(bots.into_iter().map(|(bot, _)| bot).collect())
+}
+
+/// A bot, and its `name` if it has one. An entry may be just what `run` would be.
+fn entry_of(entry: &Node, home: &Path) -> Result<(BotSettings, Option<Node>), WrongInput> {
+    let mut map = entry.clone();
+    if entry.as_text().is_some() {
+        map = Node::map(&entry.place);
+        map.set("run", entry.clone());
+    }
+    let fields =
+        map.fields(KEYS, &[(super::settings::KEYS, "to the top level: it is the same for all bots")])?;
+    let dir = fields.read("dir", |dir| folder(dir, home))?.unwrap_or_else(|| home.to_owned());
+    let run = fields
+        .get("run")
+        .ok_or_else(|| entry.wrong("this bot has no `run`", "add `run: python3 bot.py` or the like"))?;
+    let run = Command::read(run, &dir)?;
+    let name =
+        fields.read("name", |name| name.line(MAX_NAME_CHARS, "mine"))?.unwrap_or_else(|| run.name(&dir));
+
+    let persistent = fields.read("persistent", Node::switch)?.unwrap_or(false);
+    let stateless =
+        fields.read("stateless", Node::switch)?.unwrap_or(matches!(run, Command::Builtin(_)) && !persistent);
+    if persistent && stateless {
+        return Err(entry.wrong("a bot cannot be both `persistent` and `stateless`", "keep one"));
+    }
+    let only_one = persistent || run == Command::Remote;
+    let max_instances = fields.read("max_instances", |node| match node.number(1..=10_000)? {
+        2.. if only_one => {
+            Err(node.wrong("a persistent or remote bot has one instance", "remove `max_instances`"))
+        }
+        most => Ok(most),
+    })?;
+    // A person may be slow to start a remote bot.
+    let usual_startup_time = (run != Command::Remote).then_some(DEFAULT_STARTUP_TIME);
+    let startup_time = fields.read("startup_time", Node::time_limit)?.unwrap_or(usual_startup_time);
+    let max_instances = if only_one { Some(1) } else { max_instances };
+    let bot = BotSettings { name, run, dir, stateless, persistent, max_instances, startup_time };
+    Ok((bot, fields.get("name").cloned()))
+}
+
+fn folder(node: &Node, home: &Path) -> Result<PathBuf, WrongInput> {
+    let dir = home.join(node.line(4096, "bots/mine")?);
+    if !dir.is_dir() {
+        let cause = format!("there is no folder {}", quoted(&dir.to_string_lossy()));
+        return Err(node.wrong(cause, "give `dir` from the folder of this file"));
+    }
+    Ok(dir)
+}

@@ -1,0 +1,125 @@
+//! What a bot's `run` means.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::Node;
+use crate::{
+    bots,
+    input::{WrongInput, did_you_mean, quoted},
+};
+
+const MAX_WORDS: usize = 1000;
+/// The most spaces that are looked past in a path without quotes.
+const MAX_SPACES_IN_PATH: usize = 16;
+
+/// How a bot comes to the table.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Command {
+    Builtin(String),
+    /// It is started by someone else, and connects.
+    Remote,
+    /// A program and its arguments, exactly as they are run.
+    Program(Vec<String>),
+}
+
+impl Command {
+    /// `dir` is where the bot starts.
+    pub fn read(node: &Node, dir: &Path) -> Result<Self, WrongInput> {
+        let wrong_kind =
+            || node.is_not("a command, a list of arguments, `builtin:NAME` or `remote`", "python3 bot.py");
+        let words = match (node.as_text().map(str::trim), node.items()) {
+            (Some(_), _) if node.word() == "remote" => return Ok(Self::Remote),
+            (Some(_), _) if node.word().starts_with("builtin:") => return builtin(node),
+            (Some(line), _) => split(node, line, dir)?,
+            (_, Some(items)) => items
+                .iter()
+                .map(|item| item.as_text().map(str::to_owned))
+                .collect::<Option<_>>()
+                .ok_or_else(wrong_kind)?,
+            _ => Vec::new(),
+        };
+        if words.first().is_none_or(String::is_empty) || words.iter().any(|word| word.contains('\0')) {
+            return Err(wrong_kind());
+        }
+        Ok(Self::Program(words))
+    }
+
+    /// A name for a bot that was given none: `call`, or `bot` for `python3 bot.py`.
+    pub fn name(&self, dir: &Path) -> String {
+        match self {
+            Self::Builtin(name) => name.clone(),
+            Self::Remote => "remote".to_owned(),
+            Self::Program(words) => {
+                let script = words[1..].iter().find(|word| dir.join(word).is_file());
+                let stem = Path::new(script.unwrap_or(&words[0])).file_stem().unwrap_or("bot".as_ref());
+                stem.to_string_lossy().chars().filter(|letter| !letter.is_control()).take(40).collect()
+            }
+        }
+    }
+}
+
+/// Words as a shell needs them, for a command that the user may copy.
+pub fn shell_line<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
+    crate::input::printable(&shell_words::join(words))
+}
+
+fn builtin(node: &Node) -> Result<Command, WrongInput> {
+    let word = node.word();
+    let name = word["builtin:".len()..].trim_start_matches('-');
+    match bots::names().find(|&known| known == name) {
+        Some(name) => Ok(Command::Builtin(name.to_owned())),
+        None => Err(node
+            .wrong(format!("there is no built-in bot {}", quoted(name)), did_you_mean(name, bots::names()))),
+    }
+}
+
+/// Splits a line as a shell would, but keeps together the words of a path that exists. A line that needs a
+/// shell's other powers is given to one.
+fn split(node: &Node, line: &str, dir: &Path) -> Result<Vec<String>, WrongInput> {
+    let is_file = |path: &str| dir.join(path).is_file();
+    let words = match shell_words::split(line) {
+        Ok(words) if words.len() > MAX_WORDS => {
+            return Err(
+                node.wrong(format!("the command has more than {MAX_WORDS} words"), "put it in a script")
+            );
+        }
+        Ok(words) => words,
+        Err(_) if is_file(line) => return Ok(vec![line.to_owned()]),
+        Err(_) => {
+            return Err(node.wrong(
+                "the command has a quote that is never closed",
+                "close it, or give a list of arguments",
+            ));
+        }
+    };
+    let sets_variable = words.first().is_some_and(|word| word.contains('=') && !word.starts_with(['/', '.']));
+    let needs_shell = line.contains(['|', '&', ';', '<', '>', '$', '`', '\n'])
+        || words.iter().any(|word| word.starts_with('~'))
+        || sets_variable;
+    if needs_shell && !is_file(line) {
+        return Ok(["sh", "-c", line].map(str::to_owned).into());
+    }
+
+    let mut joined = Vec::new();
+    let mut rest = &words[..];
+    while let Some(first) = rest.first() {
+        let longest = (2..=rest.len().min(MAX_SPACES_IN_PATH + 1))
+            .rev()
+            .find(|&count| is_file(&rest[..count].join(" ")));
+        let word = rest[..longest.unwrap_or(1)].join(" ");
+        if longest.is_some() && is_file(first) {
+            let cause = format!(
+                "both {} and {} are files, so the command has two meanings",
+                quoted(first),
+                quoted(&word)
+            );
+            return Err(node.wrong(cause, "give it as a list of arguments"));
+        }
+        joined.push(word);
+        rest = &rest[longest.unwrap_or(1)..];
+    }
+    Ok(joined)
+}

@@ -1,0 +1,16 @@
+//! From `arena.yaml` and the command line to [`Settings`]. Both become one tree of [`Node`]s, each of which
+//! knows its place, so one set of checks serves both. `docs/settings.md` lists the keys.
+
+mod bots;
+mod command;
+mod game;
+mod node;
+mod scalar;
+mod settings;
+mod yaml;
+
+pub use command::{Command, shell_line};
+pub use game::GameSettings;
+pub use node::Node;
+pub use settings::{BotSettings, ClockSettings, Settings};
+pub use yaml::{from_file, from_flag};

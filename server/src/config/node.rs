@@ -1,0 +1,134 @@
+//! A tree of settings as the user wrote them. Scalars stay text until it is known what they should be.
+
+use std::{fmt::Display, rc::Rc};
+
+use crate::input::{WrongInput, did_you_mean, quoted};
+
+#[derive(Clone, Debug)]
+pub(super) enum Value {
+    Empty,
+    Text(String),
+    List(Vec<Node>),
+    /// Each key is a text node.
+    Map(Vec<(Node, Node)>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// `arena.yaml:12`, or `--hands`.
+    pub(super) place: Rc<str>,
+    /// The key that this is the value of, for messages.
+    pub(super) key: Rc<str>,
+    pub(super) value: Value,
+}
+
+impl Node {
+    pub(super) fn new(place: &str, value: Value) -> Self {
+        Self { place: place.into(), key: "".into(), value }
+    }
+
+    pub fn text(place: &str, text: impl Into<String>) -> Self {
+        Self::new(place, Value::Text(text.into()))
+    }
+
+    pub fn list(place: &str, items: Vec<Self>) -> Self {
+        Self::new(place, Value::List(items))
+    }
+
+    /// A map with no keys yet.
+    pub fn map(place: &str) -> Self {
+        Self::new(place, Value::Map(Vec::new()))
+    }
+
+    /// Gives a map's key this value, whatever it had.
+    pub fn set(&mut self, key: &str, value: Self) {
+        if let Value::Map(entries) = &mut self.value {
+            entries.retain(|(old, _)| old.word() != key.replace('_', "-"));
+            entries.push((Self::text(&value.place, key), value));
+        }
+    }
+
+    pub(super) fn wrong(&self, cause: impl Display, remedy: impl Display) -> WrongInput {
+        WrongInput(format!("{}: {cause}; {remedy}", self.place))
+    }
+
+    /// The error for a value of the wrong kind.
+    pub(super) fn is_not(&self, wanted: &str, example: &str) -> WrongInput {
+        let found = match &self.value {
+            Value::Empty => "empty".to_owned(),
+            Value::Text(text) => quoted(text),
+            Value::List(_) => "a list".to_owned(),
+            Value::Map(_) => "a map".to_owned(),
+        };
+        let subject = if self.key.is_empty() { "this".to_owned() } else { format!("`{}`", self.key) };
+        self.wrong(
+            format!("{subject} is {found}, and must be {wanted}"),
+            format!("for example, write `{example}`"),
+        )
+    }
+
+    pub(super) fn as_text(&self) -> Option<&str> {
+        if let Value::Text(text) = &self.value { Some(text) } else { None }
+    }
+
+    /// The text as names are compared: in lower case, with hyphens between words.
+    pub(super) fn word(&self) -> String {
+        let text = self.as_text().unwrap_or_default().trim().to_lowercase();
+        text.replace(['\'', '’'], "").replace(['_', ' '], "-")
+    }
+
+    pub(super) fn items(&self) -> Option<Vec<Self>> {
+        let Value::List(items) = &self.value else { return None };
+        Some(items.iter().map(|item| Self { key: self.key.clone(), ..item.clone() }).collect())
+    }
+
+    /// This map's entries, all of which must have one of these keys, once. `elsewhere` says where other keys
+    /// belong, for a user who put one here.
+    pub(super) fn fields(
+        &self,
+        keys: &[&'static str],
+        elsewhere: &[(&[&str], &str)],
+    ) -> Result<Fields, WrongInput> {
+        let Value::Map(entries) = &self.value else {
+            return Err(self.is_not("a map of keys and values", &format!("{}: …", keys[0])));
+        };
+        let mut fields = Fields(Vec::new());
+        for (key, value) in entries {
+            let word = key.word().replace('-', "_");
+            let Some(&known) = keys.iter().find(|&&known| known == word) else {
+                let remedy = match elsewhere.iter().find(|(keys, _)| keys.contains(&word.as_str())) {
+                    Some((_, home)) => format!("move it {home}"),
+                    None => did_you_mean(&word, keys.iter().copied()),
+                };
+                return Err(
+                    key.wrong(format!("unknown key {}", quoted(key.as_text().unwrap_or_default())), remedy)
+                );
+            };
+            if let Some(first) = fields.get(known) {
+                return Err(
+                    key.wrong(format!("`{known}` is set twice, first at {}", first.place), "keep one")
+                );
+            }
+            fields.0.push(Self { place: key.place.clone(), key: known.into(), value: value.value.clone() });
+        }
+        Ok(fields)
+    }
+}
+
+/// The values of a map whose keys are all known.
+pub(super) struct Fields(Vec<Node>);
+
+impl Fields {
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.0.iter().find(|node| &*node.key == key)
+    }
+
+    /// The key's value, if it is there, as `read` takes it.
+    pub fn read<T>(
+        &self,
+        key: &str,
+        read: impl FnOnce(&Node) -> Result<T, WrongInput>,
+    ) -> Result<Option<T>, WrongInput> {
+        self.get(key).map(read).transpose()
+    }
+}

@@ -1,0 +1,145 @@
+//! The settings in force, with every default filled in. The store keeps them as JSON.
+
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use felt_arena_engine::Seed;
+use serde::{Deserialize, Serialize};
+
+use super::{Command, GameSettings, Node, bots, game, node::Value};
+use crate::input::{WrongInput, quoted};
+
+pub(super) const KEYS: &[&str] = &[
+    "game",
+    "hands",
+    "seed",
+    "bots",
+    "tables",
+    "duplicate",
+    "decision_time",
+    "time_bank",
+    "max_batch",
+    "max_matches",
+];
+
+const MAX_HANDS: u64 = 1_000_000_000;
+const MAX_SEED_CHARS: usize = 1000;
+/// Every pairing of this many is some 20,000 matches.
+const MAX_LADDER_BOTS: usize = 200;
+/// Fixed, whatever the machine: a bot that learns plays differently at another number of tables.
+const DEFAULT_TABLES: u32 = 512;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub game: GameSettings,
+    /// For each match, over all its legs.
+    pub hands: u64,
+    pub seed: String,
+    pub tables: u32,
+    /// `None` leaves it to each match: on, unless a bot's memory cannot be wiped.
+    pub duplicate: Option<bool>,
+    pub clock: ClockSettings,
+    /// With three or more seats, the most tables of different bots that a ladder plays.
+    pub max_matches: usize,
+    pub bots: Vec<BotSettings>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ClockSettings {
+    /// `None` turns the clock off.
+    #[serde(with = "humantime_serde")]
+    pub decision_time: Option<Duration>,
+    #[serde(with = "humantime_serde")]
+    pub time_bank: Duration,
+    /// The most turns that a bot gets time to think about together.
+    pub max_batch: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BotSettings {
+    pub name: String,
+    pub run: Command,
+    pub dir: PathBuf,
+    pub stateless: bool,
+    pub persistent: bool,
+    /// The most copies that play at once. `None` is no limit.
+    pub max_instances: Option<usize>,
+    #[serde(with = "humantime_serde")]
+    pub startup_time: Option<Duration>,
+}
+
+impl BotSettings {
+    /// Whether the referee cannot make the bot forget the cards that it has seen.
+    pub fn remembers(&self) -> bool {
+        self.persistent || self.run == Command::Remote
+    }
+}
+
+impl Settings {
+    /// `home` is where bots start. `seats` is given when all the bots are to sit at one table.
+    pub fn read(root: &Node, home: &Path, seats: Option<&Node>) -> Result<Self, WrongInput> {
+        let elsewhere = [
+            (game::KEYS, "into `game`, as in `game: {preset: holdem, seats: 6}`"),
+            (bots::KEYS, "into a bot's entry"),
+        ];
+        let fields = root.fields(KEYS, &elsewhere)?;
+        let usual_game = Node::text(&root.place, "holdem");
+        let game_node = fields.get("game").unwrap_or(&usual_game);
+        let bots_node = fields.get("bots").ok_or_else(|| {
+            root.wrong(
+                "there are no `bots`",
+                "list at least two, each like `- {name: caller, run: builtin:call}`",
+            )
+        })?;
+        let settings = Self {
+            game: GameSettings::read(game_node, seats)?,
+            hands: fields.read("hands", |hands| hands.number(1..=MAX_HANDS))?.unwrap_or(10_000),
+            seed: match fields.get("seed") {
+                None | Some(Node { value: Value::Empty, .. }) => hex::encode(rand::random::<[u8; 32]>()),
+                Some(seed) => seed.line(MAX_SEED_CHARS, "42")?,
+            },
+            tables: fields.read("tables", |tables| tables.number(1..=4096))?.unwrap_or(DEFAULT_TABLES),
+            duplicate: fields.read("duplicate", Node::switch)?,
+            clock: ClockSettings {
+                decision_time: fields
+                    .read("decision_time", Node::time_limit)?
+                    .unwrap_or(Some(Duration::from_secs(2))),
+                time_bank: fields
+                    .read("time_bank", Node::time)?
+                    .map_or(Duration::from_secs(10), Option::unwrap_or_default),
+                max_batch: fields.read("max_batch", |most| most.number(1..=4096))?.unwrap_or(64),
+            },
+            max_matches: fields.read("max_matches", |most| most.number(1..=10_000))?.unwrap_or(100),
+            bots: bots::read(bots_node, home)?,
+        };
+
+        let (seats, bots) = (settings.game.seats, settings.bots.len());
+        if seats > bots {
+            let cause = format!("the game has {seats} seats, and there are only {bots} bots");
+            return Err(game_node.wrong(cause, format!("add bots, or set `seats` to {bots} or fewer")));
+        }
+        if bots > MAX_LADDER_BOTS {
+            let cause = format!("a ladder has at most {MAX_LADDER_BOTS} bots, not {bots}");
+            return Err(bots_node.wrong(cause, "split the field"));
+        }
+        if let (Some(true), Some(node)) = (settings.duplicate, fields.get("duplicate"))
+            && let Some(bot) = settings.bots.iter().find(|bot| bot.persistent)
+        {
+            let cause =
+                format!("{} is persistent, so in duplicate it would see each deal again", quoted(&bot.name));
+            return Err(node.wrong(cause, "remove `duplicate`: the other bots' matches still use it"));
+        }
+        Ok(settings)
+    }
+
+    pub fn seed(&self) -> Seed {
+        Seed::new(&self.seed)
+    }
+
+    /// The commitment to the seed, in hex.
+    pub fn seed_hash(&self) -> String {
+        hex::encode(self.seed().hash())
+    }
+}

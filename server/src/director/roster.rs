@@ -1,0 +1,109 @@
+//! Finds a connected bot for each leg: a fresh process, or one that may be used again.
+
+use std::{
+    collections::VecDeque,
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use futures_util::{StreamExt, TryStreamExt, future::join_all, stream};
+
+use crate::{
+    config::{BotSettings, Command},
+    store::{LegId, log_path},
+    transport::{Launcher, Link},
+};
+
+/// The most processes that are kept waiting just to save their start-up. Each holds memory.
+const MAX_IDLE: usize = 32;
+
+pub(super) struct Roster {
+    launcher: Launcher,
+    bots: Vec<BotSettings>,
+    dir: PathBuf,
+    /// Longest waiting first.
+    idle: Mutex<VecDeque<(usize, Link)>>,
+}
+
+impl Roster {
+    pub fn new(launcher: Launcher, bots: &[BotSettings], dir: &Path) -> Self {
+        Self { launcher, bots: bots.to_vec(), dir: dir.to_owned(), idle: Mutex::default() }
+    }
+
+    fn idle(&self) -> MutexGuard<'_, VecDeque<(usize, Link)>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Starts every bot once, so that a broken one stops the run before its first hand and not after an hour.
+    pub async fn call_the_roll(
+        &self,
+        mut first_legs: Vec<(usize, LegId)>,
+        at_once: usize,
+    ) -> anyhow::Result<()> {
+        let call = async |(bot, leg)| {
+            let link = self.fetch(bot, leg).await?;
+            self.keep(bot, link).await;
+            Ok(())
+        };
+        // People come last, all at once: nobody should attach a debugger to a run that cannot start.
+        let remote: Vec<_> =
+            first_legs.extract_if(.., |(bot, _)| self.bots[*bot].run == Command::Remote).collect();
+        stream::iter(first_legs).map(Ok).try_for_each_concurrent(at_once, &call).await?;
+        stream::iter(remote).map(Ok).try_for_each_concurrent(None, &call).await
+    }
+
+    pub async fn fetch(&self, bot: usize, leg: LegId) -> anyhow::Result<Link> {
+        loop {
+            let kept = {
+                let mut idle = self.idle();
+                idle.iter().position(|&(kept, _)| kept == bot).and_then(|place| idle.remove(place))
+            };
+            let Some((_, mut link)) = kept else { break };
+            if link.is_open() {
+                return Ok(link);
+            }
+        }
+        self.launcher.connect(bot, Some(log_path(&self.dir, bot, &self.bots[bot].name, leg))).await
+    }
+
+    /// Takes a bot back after a leg. `must_forget` says that the leg's deals are played again in another.
+    pub async fn give_back(&self, bot: usize, link: Link, must_forget: bool) {
+        let settings = &self.bots[bot];
+        if settings.stateless {
+            link.wipe_scratch();
+        }
+        if settings.stateless || (settings.remembers() && !must_forget) {
+            self.keep(bot, link).await;
+        } else {
+            link.close().await;
+        }
+    }
+
+    async fn keep(&self, bot: usize, link: Link) {
+        let surplus = {
+            let mut idle = self.idle();
+            idle.push_back((bot, link));
+            let spare = |(bot, _): &(usize, Link)| !self.bots[*bot].remembers();
+            let oldest = idle
+                .iter()
+                .position(spare)
+                .filter(|_| idle.iter().filter(|kept| spare(kept)).count() > MAX_IDLE);
+            oldest.and_then(|place| idle.remove(place))
+        };
+        if let Some((_, link)) = surplus {
+            link.close().await;
+        }
+    }
+
+    /// Ends the waiting bots' streams, and lets them exit in their own time.
+    pub async fn send_home(&self) {
+        let idle = std::mem::take(&mut *self.idle());
+        join_all(idle.into_iter().map(|(_, link)| link.close())).await;
+    }
+
+    /// Kills whoever is left.
+    pub async fn close(self) {
+        drop(self.idle);
+        self.launcher.close().await;
+    }
+}

@@ -1,0 +1,53 @@
+//! Which leg may start next.
+
+use std::collections::VecDeque;
+
+use crate::{config::BotSettings, formats::Match, store::LegId};
+
+pub(super) struct Schedule<'a> {
+    bots: &'a [BotSettings],
+    matches: &'a [Match],
+    waiting: VecDeque<LegId>,
+    /// How many legs each bot is playing.
+    playing: Vec<usize>,
+}
+
+impl<'a> Schedule<'a> {
+    pub fn new(bots: &'a [BotSettings], matches: &'a [Match]) -> Self {
+        let legs =
+            matches.iter().flat_map(|of| (1..=of.legs).map(|leg| LegId { match_number: of.number, leg }));
+        Self { bots, matches, waiting: legs.collect(), playing: vec![0; bots.len()] }
+    }
+
+    fn bots_in(&self, leg: LegId) -> &'a [usize] {
+        &self.matches[leg.match_number as usize - 1].bots
+    }
+
+    /// Each bot, with the first leg that it will play.
+    pub fn first_legs(&self) -> Vec<(usize, LegId)> {
+        let first = |bot| Some((bot, *self.waiting.iter().find(|&&leg| self.bots_in(leg).contains(&bot))?));
+        (0..self.bots.len()).filter_map(first).collect()
+    }
+
+    /// The first waiting leg whose bots all have an instance to spare. A bot that remembers plays its legs in
+    /// the plan's order, so that what it has learned never depends on timing.
+    pub fn start_next(&mut self) -> Option<LegId> {
+        let mut passed_over = vec![false; self.bots.len()];
+        let place = self.waiting.iter().position(|&leg| {
+            let is_free = |&bot: &usize| {
+                self.bots[bot].max_instances.is_none_or(|most| self.playing[bot] < most)
+                    && !(self.bots[bot].remembers() && passed_over[bot])
+            };
+            let can_start = self.bots_in(leg).iter().all(is_free);
+            self.bots_in(leg).iter().for_each(|&bot| passed_over[bot] = true);
+            can_start
+        })?;
+        let leg = self.waiting.remove(place)?;
+        self.bots_in(leg).iter().for_each(|&bot| self.playing[bot] += 1);
+        Some(leg)
+    }
+
+    pub fn finish(&mut self, leg: LegId) {
+        self.bots_in(leg).iter().for_each(|&bot| self.playing[bot] -= 1);
+    }
+}

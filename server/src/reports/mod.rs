@@ -1,0 +1,27 @@
+//! What people and programs are told about a run. All of it comes from the store.
+
+mod export;
+mod games;
+pub mod json;
+mod story;
+mod summary;
+mod tables;
+mod words;
+
+pub use export::export_phh;
+pub use games::games;
+pub use story::{Story, tell_deal};
+pub use summary::summary;
+pub use words::{counted, game_line};
+
+use crate::{scoring::Scores, store::Run};
+
+/// A finished run, ready to be told.
+pub struct Report<'a> {
+    pub run: &'a Run,
+    pub scores: &'a Scores,
+    /// How the user calls this program.
+    pub program: &'a str,
+    /// The command that plays the same run again.
+    pub rerun: &'a str,
+}

@@ -1,0 +1,261 @@
+//! One hand, told as a card room would.
+
+use felt_arena_engine::{
+    Action, Card, CardSet, Chips, Dealer, Deck, Event, Game, Seat, Setup, Share, Showdown, position_name,
+};
+use itertools::Itertools;
+
+use super::{
+    tables::columns,
+    words::{counted, signed, spaced},
+};
+use crate::{
+    input::{grouped, printable},
+    referee::Rehearsed,
+    store::{HandRecord, fault_name},
+};
+
+pub struct Story<'a> {
+    pub game: &'a Game,
+    pub record: &'a HandRecord,
+    /// The match's players.
+    pub names: &'a [&'a str],
+    /// Another bot's answers, to stand beside the recorded ones.
+    pub rehearsed: &'a [Rehearsed],
+}
+
+/// What the teller keeps in mind of a seat.
+#[derive(Clone, Default)]
+struct Sitting {
+    stack: Chips,
+    bet: Chips,
+    hole: Vec<Card>,
+}
+
+struct Teller<'a> {
+    story: &'a Story<'a>,
+    seats: Vec<Sitting>,
+    board: Vec<Card>,
+    pot: Chips,
+    round: u8,
+}
+
+impl Story<'_> {
+    pub fn tell(&self) -> String {
+        let record = self.record;
+        let seats = record
+            .setup
+            .seats
+            .iter()
+            .map(|seat| Sitting { stack: seat.stack, ..Sitting::default() })
+            .collect();
+        let mut teller = Teller { story: self, seats, board: Vec::new(), pot: 0, round: 0 };
+        let dealt = record
+            .events
+            .iter()
+            .filter_map(|event| if let Event::Dealt { cards, .. } = event { Some(cards) } else { None });
+        let seating = (0..record.players.len()).zip(dealt).map(|(seat, cards)| {
+            [self.seat_cells(seat), vec![grouped(record.setup.seats[seat].stack), spaced(cards)]].concat()
+        });
+        let mut text = columns(seating, |column| column != 2);
+        text += if self.game.family().has_draws() { "\nBefore the draw\n" } else { "\nPre-flop\n" };
+
+        let mut showing = false;
+        for (at, event) in record.events.iter().enumerate() {
+            for found in record.faults.iter().filter(|found| found.event == at) {
+                let (name, fault) = (self.name(found.seat), &found.fault);
+                text += &format!(
+                    "  ! {}\n",
+                    printable(&format!("{name}, {}: {}", fault_name(fault.code), fault.detail))
+                );
+            }
+            let shows = matches!(event, Event::Declare { .. } | Event::Show { .. } | Event::Muck { .. });
+            if shows && !std::mem::replace(&mut showing, true) {
+                text += "\nShowdown\n";
+            }
+            if matches!(event, Event::Win { .. })
+                && at > 0
+                && !matches!(record.events[at - 1], Event::Win { .. })
+            {
+                text += &format!("\nPot {}\n", grouped(teller.pot));
+            }
+            match (teller.line(*event), self.rehearsed.iter().find(|turn| turn.event == at)) {
+                (Some(line), Some(turn)) => text += &format!("{line:<44}  {}\n", beside(turn)),
+                (Some(line), None) => text += &format!("{line}\n"),
+                (None, _) => {}
+            }
+        }
+
+        let result = (0..record.players.len()).map(|seat| {
+            let note = if record.forfeited >> seat & 1 == 1 {
+                "had forfeited, so the referee played for it"
+            } else {
+                ""
+            };
+            [self.seat_cells(seat), vec![signed(record.payoffs[seat]), note.to_owned()]].concat()
+        });
+        text + "\nResult\n" + &columns(result, |column| column != 2)
+    }
+
+    fn name(&self, seat: Seat) -> String {
+        printable(self.names[self.record.players[seat] as usize])
+    }
+
+    fn seat_cells(&self, seat: Seat) -> Vec<String> {
+        vec![position_name(seat, self.record.players.len()).to_owned(), self.name(seat)]
+    }
+}
+
+impl Teller<'_> {
+    fn line(&mut self, event: Event) -> Option<String> {
+        let (seat, deed) = match event {
+            Event::Round(round) => {
+                self.round = round;
+                self.seats.iter_mut().for_each(|seat| seat.bet = 0);
+                return self
+                    .story
+                    .game
+                    .family()
+                    .has_draws()
+                    .then(|| format!("\nDraw {round} (pot {})", grouped(self.pot)));
+            }
+            Event::Board(cards) => {
+                self.board.extend(cards.iter());
+                let street = ["Flop", "Turn", "River"]
+                    .get(usize::from(self.round).wrapping_sub(1))
+                    .unwrap_or(&"Board");
+                return Some(format!("\n{street} {} (pot {})", spaced(&self.board), grouped(self.pot)));
+            }
+            Event::Dealt { seat, cards } => {
+                self.seats[seat].hole.extend(cards.iter());
+                let hole = spaced(&self.seats[seat].hole);
+                (seat, (self.round > 0).then(|| format!("draws {}, and holds {hole}", spaced(&cards)))?)
+            }
+            Event::Ante { seat, chips } => {
+                let paid = self.pay(seat, chips, chips);
+                self.seats[seat].bet -= chips;
+                (seat, format!("antes {paid}"))
+            }
+            Event::Blind { seat, chips } => {
+                let place = Setup::posting_order(self.seats.len()).position(|poster| poster == seat);
+                let blind =
+                    ["the small blind", "the big blind", "a straddle"].get(place?).unwrap_or(&"a blind");
+                (seat, format!("posts {blind} of {}", self.pay(seat, chips, chips)))
+            }
+            Event::Fold { seat } => (seat, "folds".to_owned()),
+            Event::Check { seat } => (seat, "checks".to_owned()),
+            Event::Call { seat, chips } => (seat, format!("calls {}", self.pay(seat, chips, chips))),
+            Event::Raise { seat, to } => {
+                let verb = if self.seats.iter().any(|seat| seat.bet > 0) { "raises to" } else { "bets" };
+                (seat, format!("{verb} {}", self.pay(seat, to - self.seats[seat].bet, to)))
+            }
+            Event::Discard { seat, cards } => {
+                self.seats[seat].hole.retain(|card| !cards.contains(card));
+                (seat, deed(Action::Discard(cards)))
+            }
+            Event::Declare { seat, declaration } => (seat, deed(Action::Declare(declaration))),
+            Event::Returned { seat, chips } => {
+                (seat, format!("takes back the uncalled {}", self.pay(seat, -chips, chips)))
+            }
+            Event::Show { seat, cards } => {
+                (seat, format!("shows {}{}", spaced(&cards), self.ranked(seat, ": ")))
+            }
+            Event::Muck { seat } => {
+                (seat, format!("mucks {}{}", spaced(&self.seats[seat].hole), self.ranked(seat, ": ")))
+            }
+            Event::Win { seat, pot, share, chips } => (seat, self.win(seat, pot, share, chips)),
+        };
+        Some(format!("  {} {deed}", self.story.name(seat)))
+    }
+
+    /// Moves chips into the pot, and returns how the amount is announced.
+    fn pay(&mut self, seat: Seat, chips: Chips, announced: Chips) -> String {
+        let sitting = &mut self.seats[seat];
+        (sitting.stack, sitting.bet) =
+            (sitting.stack.saturating_sub(chips), sitting.bet.saturating_add(chips));
+        self.pot = self.pot.saturating_add(chips);
+        format!("{}{}", grouped(announced), if sitting.stack == 0 { ", and is all-in" } else { "" })
+    }
+
+    fn win(&self, seat: Seat, pot: u8, share: Share, chips: Chips) -> String {
+        let events = &self.story.record.events;
+        let source = match pot {
+            _ if !events.iter().any(|event| matches!(event, Event::Win { pot: 1.., .. })) => String::new(),
+            0 => " from the main pot".to_owned(),
+            side => format!(" from side pot {side}"),
+        };
+        let reason = match share {
+            Share::Whole => "",
+            Share::High => " for high",
+            Share::Low => " for low",
+            Share::Swing => " for the swing",
+            Share::Scoop => " for the scoop",
+        };
+        let has_shown =
+            events.iter().any(|event| matches!(*event, Event::Show { seat: shower, .. } if shower == seat));
+        let with = if has_shown { self.ranked(seat, " with ") } else { String::new() };
+        format!("wins {}{source}{reason}{with}", grouped(chips))
+    }
+
+    /// The name of a seat's hand, after `lead`, once all its cards are out.
+    fn ranked(&self, seat: Seat, lead: &str) -> String {
+        let (family, hole, board) = (self.story.game.family(), &self.seats[seat].hole, &self.board);
+        let due = (usize::from(family.hole_cards), usize::from(family.board.iter().sum::<u8>()));
+        if (hole.len(), board.len()) != due
+            || hole.iter().chain(board).copied().collect::<CardSet>().len() != due.0 + due.1
+        {
+            return String::new();
+        }
+        let rankings = match self.story.game.showdown() {
+            Showdown::Best(ranking) => vec![ranking],
+            Showdown::Declared { high, low, .. } => vec![high, low],
+        };
+        format!("{lead}{}", rankings.iter().map(|ranking| ranking.name(hole, board)).dedup().join(" / "))
+    }
+}
+
+fn deed(action: Action) -> String {
+    match action {
+        Action::Fold => "folds".to_owned(),
+        Action::CheckOrCall => "checks or calls".to_owned(),
+        Action::RaiseTo(to) => format!("raises to {}", grouped(to)),
+        Action::Discard(cards) if cards.is_empty() => "stands pat".to_owned(),
+        Action::Discard(cards) => format!("throws {}", spaced(&cards)),
+        Action::Declare(declaration) => format!("declares {}", declaration.name()),
+    }
+}
+
+fn beside(turn: &Rehearsed) -> String {
+    match &turn.answer {
+        _ if turn.agrees() => "| now: the same".to_owned(),
+        Some(Ok(action)) => format!("| now: {}  <- differs", deed(*action)),
+        Some(Err(fault)) => {
+            format!("| now: {}: {}  <- differs", fault_name(fault.code), printable(&fault.detail))
+        }
+        None => "| now: no answer".to_owned(),
+    }
+}
+
+/// The cards of a deal that nobody has played: each seat's, and the board or what is left to draw.
+pub fn tell_deal(game: Game, setup: Setup, players: &[u32], deck: Deck) -> anyhow::Result<String> {
+    let left = deck.stub()[players.len() * usize::from(game.family().hole_cards)..].to_vec();
+    let mut dealer = Dealer::new(game, setup, deck)?;
+    // Nobody folds or draws, so every card that play cannot change comes out.
+    while let Some((seat, legal)) = { dealer.hand().turns().next() } {
+        dealer.act(seat, Action::CheckOrCall).or_else(|_| dealer.act(seat, legal.default_action()))?;
+    }
+    let hand = dealer.hand();
+    let seats = hand.players().iter().zip(players).enumerate().map(|(seat, (sitting, player))| {
+        vec![
+            position_name(seat, players.len()).to_owned(),
+            format!("bot {}", player + 1),
+            spaced(&sitting.hole()),
+        ]
+    });
+    let rest = if game.family().has_draws() {
+        format!("The {} left to draw, from the top: {}", counted(left.len() as u64, "card"), spaced(&left))
+    } else {
+        format!("Board {}", spaced(&hand.board()))
+    };
+    Ok(format!("{}\n{rest}\n", columns(seats, |_| true)))
+}

@@ -1,0 +1,115 @@
+//! What `run` and `match` print at the end.
+
+use itertools::Itertools;
+
+use super::{
+    Report, tables,
+    words::{counted, game_line, rate_name},
+};
+use crate::{
+    config::shell_line,
+    input::{grouped, printable},
+    scoring::MatchScore,
+    store::StoredForfeit,
+    transport::Ending,
+};
+
+pub fn summary(report: &Report) -> String {
+    let Report { run, scores, .. } = report;
+    let rate_name = rate_name(&run.settings.game);
+    let mut sections = vec![heading(report)];
+    if let [only] = &scores.matches[..] {
+        // With one match there is nothing else to go by, so its figures stand, forfeit or not.
+        let ranked =
+            scores.standings.iter().filter_map(|ranked| only.bots.iter().find(|bot| bot.bot == ranked.bot));
+        sections.push(tables::standings(&ranked.cloned().collect_vec(), rate_name));
+    } else {
+        sections.push(tables::standings(&scores.standings, rate_name));
+        sections.push(tables::cross_table(scores, rate_name));
+    }
+    sections.extend(faults(report));
+    sections.extend(forfeits(report));
+    let (dir, seed) = (shell_line([run.dir.to_string_lossy()]), printable(&run.settings.seed));
+    sections.push(format!(
+        "Record  {dir}\nDigest  {}\nSeed    {seed}\nReplay  {}\n",
+        scores.digest, report.rerun
+    ));
+    sections.join("\n")
+}
+
+fn heading(Report { run, scores, .. }: &Report) -> String {
+    let range =
+        |value: fn(&MatchScore) -> u64, noun| match scores.matches.iter().map(value).minmax().into_option() {
+            Some((least, most)) if least < most => format!("{} to {}", grouped(least), counted(most, noun)),
+            both => counted(both.unwrap_or_default().0, noun),
+        };
+    let duplicate = match scores.matches.iter().filter(|played| played.plan.legs > 1).count() {
+        0 => "without duplicate".to_owned(),
+        all if all == scores.matches.len() => "in duplicate".to_owned(),
+        some => format!("{some} of them in duplicate"),
+    };
+    let clock = match run.settings.clock.decision_time {
+        Some(time) => {
+            let [time, bank] = [time, run.settings.clock.time_bank].map(humantime::format_duration);
+            format!("{time} a decision with a bank of {bank}")
+        }
+        None => "no clock".to_owned(),
+    };
+    let matches = counted(scores.matches.len() as u64, "match");
+    let (hands, tables) =
+        (range(|played| played.hands, "hand"), range(|played| played.tables.into(), "table"));
+    format!(
+        "{}\n{matches} of {hands}, {duplicate}, at {tables}, {clock}\n",
+        printable(&game_line(&run.settings.game))
+    )
+}
+
+fn replay_command(report: &Report, match_number: u32, hand: u64) -> String {
+    let which =
+        if report.scores.matches.len() > 1 { format!(" --match {match_number}") } else { String::new() };
+    format!(
+        "{}{which} --hand {hand}",
+        shell_line([report.program, "replay", &report.run.dir.to_string_lossy()])
+    )
+}
+
+fn faults(report: &Report) -> Option<String> {
+    let kinds = report.scores.standings.iter().flat_map(|bot| bot.faults.iter().map(move |kind| (bot, kind)));
+    let lines = kinds.map(|(bot, kind)| {
+        let line =
+            format!("{}: {} × {}. The first: {}", bot.name, grouped(kind.count), kind.code, kind.detail);
+        let see = kind.hand.map(|hand| format!("    {}\n", replay_command(report, kind.match_number, hand)));
+        format!("  {}\n{}", printable(&line), see.unwrap_or_default())
+    });
+    Some(lines.collect::<String>()).filter(|lines| !lines.is_empty()).map(|lines| format!("Faults\n{lines}"))
+}
+
+/// One section for each bot that forfeited, about the first time that it did.
+fn forfeits<'a>(report: &'a Report) -> impl Iterator<Item = String> + 'a {
+    report.scores.standings.iter().filter_map(|bot| {
+        let all = report
+            .scores
+            .matches
+            .iter()
+            .flat_map(|played| played.forfeits.iter().map(move |forfeit| (played, forfeit)));
+        let own = all.filter(|(played, forfeit)| played.plan.bots[forfeit.player] == bot.bot).collect_vec();
+        let (_, StoredForfeit { leg, detail, hand, exit, output, .. }) = own.first()?;
+        let consequence = match &report.scores.matches[..] {
+            [only] => {
+                format!("The referee played for a missing bot in {}.", counted(only.forfeited_hands, "hand"))
+            }
+            _ => "It ranks last, and its matches count for nobody else.".to_owned(),
+        };
+        let at_hand = hand.map(|hand| format!(", at hand {hand}")).unwrap_or_default();
+        let mut lines = vec![
+            printable(&format!("{} forfeited {}. {consequence}", bot.name, counted(own.len() as u64, "leg"))),
+            printable(&format!("  First in match {}, leg {}{at_hand}: {detail}.", leg.match_number, leg.leg)),
+        ];
+        if let Some((exit, output)) = exit.clone().zip(output.clone()) {
+            lines.push(printable(&format!("  Its process {exit}.")));
+            lines.push(Ending { exit, output }.last_lines());
+        }
+        lines.extend(hand.map(|hand| format!("  {}", replay_command(report, leg.match_number, hand))));
+        Some(lines.join("\n") + "\n")
+    })
+}

@@ -1,0 +1,134 @@
+//! The scores of a finished run: each match, the standings and the cross-table.
+
+use anyhow::ensure;
+use sha2::{Digest, Sha256};
+
+use super::{
+    Estimate,
+    pass::{Pass, Tally},
+};
+use crate::{
+    formats::Match,
+    store::{FaultCount, Run, StoredForfeit},
+};
+
+#[derive(Clone)]
+pub struct BotScore {
+    /// Its place in the settings.
+    pub bot: usize,
+    pub name: String,
+    pub estimate: Estimate,
+    /// One for each kind, with its first case.
+    pub faults: Vec<FaultCount>,
+    pub forfeited: bool,
+}
+
+impl BotScore {
+    pub fn fault_count(&self) -> u64 {
+        self.faults.iter().map(|kind| kind.count).sum()
+    }
+
+    fn add_faults(&mut self, more: &FaultCount) {
+        match self.faults.iter_mut().find(|kind| kind.code == more.code) {
+            Some(kind) => kind.count += more.count,
+            None => self.faults.push(more.clone()),
+        }
+    }
+}
+
+pub struct MatchScore {
+    pub plan: Match,
+    pub hands: u64,
+    pub decisions: u64,
+    pub forfeited_hands: u64,
+    pub tables: u32,
+    pub digest: String,
+    /// In the order of the match's players.
+    pub bots: Vec<BotScore>,
+    pub forfeits: Vec<StoredForfeit>,
+}
+
+pub struct Scores {
+    pub digest: String,
+    pub matches: Vec<MatchScore>,
+    /// Best first.
+    pub standings: Vec<BotScore>,
+    /// What each bot won with each other at its table, both in the order of the standings.
+    pub cross_table: Vec<Vec<Estimate>>,
+}
+
+impl Scores {
+    /// Crashing must not pay, nor favour whoever sat opposite: a bot that forfeits anywhere ranks last, and
+    /// none of its matches counts for the others.
+    pub fn of(run: &Run) -> anyhow::Result<Self> {
+        ensure!(run.finished, "the run is not finished, so it has no scores");
+        let forfeits = run.matches.iter().map(|of| run.forfeits(of)).collect::<anyhow::Result<Vec<_>>>()?;
+        let mut forfeited = vec![false; run.settings.bots.len()];
+        for (of, forfeits) in run.matches.iter().zip(&forfeits) {
+            forfeits.iter().for_each(|forfeit| forfeited[of.bots[forfeit.player]] = true);
+        }
+        let mut pass = Pass::over(run, |of, bot| {
+            let counts = forfeited[bot] || !of.bots.iter().any(|&other| forfeited[other]);
+            let opponents =
+                of.bots.iter().filter(|&&opponent| opponent != bot && (counts || forfeited[opponent]));
+            let against = opponents.map(|&opponent| Tally::Against { bot, opponent });
+            against
+                .chain([Tally::InMatch { number: of.number, bot }])
+                .chain(counts.then_some(Tally::Overall { bot }))
+                .collect()
+        })?;
+
+        let totals = std::mem::take(&mut pass.matches);
+        let score = |bot: usize, tally, forfeited| {
+            let name = run.settings.bots[bot].name.clone();
+            BotScore { bot, name, estimate: pass.estimate(tally), faults: Vec::new(), forfeited }
+        };
+        let mut standings: Vec<BotScore> =
+            (0..forfeited.len()).map(|bot| score(bot, Tally::Overall { bot }, forfeited[bot])).collect();
+        let (mut matches, mut digest) = (Vec::new(), Sha256::new());
+        for ((of, totals), forfeits) in run.matches.iter().zip(totals).zip(forfeits) {
+            ensure!(
+                totals.hands == of.hands(),
+                "match {} has {} of its {} hands",
+                of.number,
+                totals.hands,
+                of.hands()
+            );
+            let in_match = |(player, &bot)| {
+                score(
+                    bot,
+                    Tally::InMatch { number: of.number, bot },
+                    forfeits.iter().any(|forfeit| forfeit.player == player),
+                )
+            };
+            let mut bots: Vec<BotScore> = of.bots.iter().enumerate().map(in_match).collect();
+            for faults in run.faults(of)? {
+                bots[faults.player].add_faults(&faults);
+                standings[of.bots[faults.player]].add_faults(&faults);
+            }
+            let own_digest = totals.digest.finalize();
+            digest.update(own_digest);
+            matches.push(MatchScore {
+                plan: of.clone(),
+                hands: totals.hands,
+                decisions: totals.decisions,
+                forfeited_hands: totals.forfeited_hands,
+                tables: run.tables(of)?,
+                digest: hex::encode(own_digest),
+                bots,
+                forfeits,
+            });
+        }
+
+        let rate = |score: &BotScore| score.estimate.per_100.unwrap_or(f64::NEG_INFINITY);
+        standings.sort_by(|a, b| a.forfeited.cmp(&b.forfeited).then(rate(b).total_cmp(&rate(a))));
+        let row = |of: &BotScore| {
+            standings
+                .iter()
+                .map(|other| pass.estimate(Tally::Against { bot: of.bot, opponent: other.bot }))
+                .collect()
+        };
+        let cross_table = standings.iter().map(row).collect();
+        Ok(Self { digest: hex::encode(digest.finalize()), matches, standings, cross_table })
+    }
+}

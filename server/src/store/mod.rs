@@ -1,0 +1,27 @@
+//! A run on disk: one folder, with one SQLite file and the bots' logs. `docs/store.md` has the format.
+
+mod bytes;
+mod fault;
+mod folder;
+mod reader;
+mod record;
+mod recorder;
+mod schema;
+mod writer;
+
+pub use fault::{Fault, FaultAt, fault_name};
+pub use folder::{latest_run, log_path, new_run_folder, remove_empty_run};
+pub use reader::{FaultCount, Run, StoredForfeit};
+pub use record::{HandRecord, Played};
+pub use recorder::{Recorder, StoreGone};
+pub use writer::{Store, Writer};
+
+/// A leg's hands are read this many at a time, and no block crosses from one such window to the next.
+pub const WINDOW: u64 = 1024;
+
+/// A match, and one of its legs. Both count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LegId {
+    pub match_number: u32,
+    pub leg: u32,
+}

@@ -1,0 +1,229 @@
+//! Reads a run, finished or not. Scoring and every report start here.
+
+use std::{
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, ensure};
+use rusqlite::{Connection, OpenFlags, Params, Row, params};
+
+use super::{HandRecord, LegId, WINDOW, bytes::Damaged, record::RawHand, schema};
+use crate::{
+    config::Settings,
+    formats::Match,
+    input::{WrongInput, printable},
+};
+
+/// Above a window of the longest possible hands.
+const MAX_WINDOW_BYTES: u64 = 2 << 30;
+
+/// One player's faults of one kind in one leg.
+#[derive(Clone, Debug)]
+pub struct FaultCount {
+    pub match_number: u32,
+    pub player: usize,
+    pub code: String,
+    pub count: u64,
+    /// These two are of the first one.
+    pub hand: Option<u64>,
+    pub detail: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct StoredForfeit {
+    pub leg: LegId,
+    pub player: usize,
+    pub code: String,
+    pub detail: String,
+    pub hand: Option<u64>,
+    /// How its process ended, and the last that it printed.
+    pub exit: Option<String>,
+    pub output: Option<String>,
+}
+
+pub struct Run {
+    db: Connection,
+    pub dir: PathBuf,
+    pub settings: Settings,
+    pub matches: Vec<Match>,
+    pub finished: bool,
+}
+
+/// The stored hands of a match with indexes in one window, for each leg.
+pub struct Window {
+    first: u64,
+    legs: Vec<Vec<u8>>,
+}
+
+impl Window {
+    pub fn is_empty(&self) -> bool {
+        self.legs.iter().all(Vec::is_empty)
+    }
+
+    /// Calls `each` with the leg and the index of every hand, in the order of the hands' numbers.
+    pub fn for_each(
+        &self,
+        mut each: impl FnMut(u32, u64, RawHand) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let mut legs: Vec<_> = self.legs.iter().map(|records| RawHand::all_in(records)).collect();
+        for index in self.first..self.first + WINDOW {
+            for (leg, hands) in (1..).zip(&mut legs) {
+                hands.next().map_or(Ok(()), |hand| each(leg, index, hand?))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Run {
+    /// `path` is a run's folder, or the store in it.
+    pub fn open(path: &Path) -> Result<Self, WrongInput> {
+        let dir = if path.ends_with(schema::FILE) { path.parent().unwrap_or(path) } else { path };
+        let name = printable(&dir.to_string_lossy());
+        if !dir.join(schema::FILE).is_file() {
+            return Err(WrongInput(format!(
+                "{name}: there is no {} here; name the folder of a run",
+                schema::FILE
+            )));
+        }
+        Self::read(dir).map_err(|error| WrongInput(format!("{name}: {}", printable(&format!("{error:#}")))))
+    }
+
+    fn read(dir: &Path) -> anyhow::Result<Self> {
+        const DAMAGED: &str = "the store is damaged, or is no run of ours; restore it, or play the run again";
+        let db = Connection::open_with_flags(dir.join(schema::FILE), OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0)).context(DAMAGED);
+        ensure!(pragma("application_id")? == schema::APPLICATION_ID, DAMAGED);
+        let (version, ours) = (pragma("user_version")?, schema::VERSION);
+        ensure!(
+            version <= ours,
+            "the store has format {version}, and this arena reads up to {ours}; upgrade arena"
+        );
+
+        let run = db.query_row("SELECT settings, finished IS NOT NULL FROM run", [], |row| {
+            <(String, bool)>::try_from(row)
+        });
+        let (settings, finished) = run.context(DAMAGED)?;
+        let settings: Settings = serde_json::from_str(&settings).context(DAMAGED)?;
+        let mut run = Self { db, dir: dir.to_owned(), settings, matches: Vec::new(), finished };
+        let matches =
+            run.rows("SELECT match, bots, first_deal, deals, legs FROM matches ORDER BY match", [], |row| {
+                let bots = serde_json::from_str(&row.get::<_, String>(1)?).unwrap_or_default();
+                Ok(Match {
+                    number: row.get(0)?,
+                    bots,
+                    first_deal: row.get(2)?,
+                    deals: row.get(3)?,
+                    legs: row.get(4)?,
+                })
+            });
+        run.matches = matches.context(DAMAGED)?;
+        ensure!(run.is_sound(), DAMAGED);
+        Ok(run)
+    }
+
+    /// What the rest of the program takes for granted.
+    fn is_sound(&self) -> bool {
+        let is_sound = |(number, of): (u32, &Match)| {
+            of.number == number
+                && of.bots.len() >= 2
+                && of.bots.iter().all(|&bot| bot < self.settings.bots.len())
+                && (1..=of.bots.len()).contains(&(of.legs as usize))
+                && [of.first_deal, of.deals].iter().all(|count| (1..1 << 48).contains(count))
+        };
+        self.settings.game.try_game().is_some_and(|game| game.is_ok())
+            && self.settings.clock.max_batch > 0
+            && !self.matches.is_empty()
+            && (1..).zip(&self.matches).all(is_sound)
+    }
+
+    fn rows<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> anyhow::Result<Vec<T>> {
+        Ok(self.db.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
+    }
+
+    /// The names of a match's players.
+    pub fn names(&self, of: &Match) -> Vec<&str> {
+        of.bots.iter().map(|&bot| self.settings.bots[bot].name.as_str()).collect()
+    }
+
+    /// Windows count from 0. After the first empty one, all are empty.
+    pub fn window(&self, of: &Match, window: u64) -> anyhow::Result<Window> {
+        let first = window * WINDOW;
+        let mut legs = vec![Vec::new(); of.legs as usize];
+        let mut blocks = self.db.prepare_cached(
+            "SELECT records FROM blocks WHERE match = ? AND leg = ? AND first >= ? AND first < ? ORDER BY first",
+        )?;
+        for (leg, records) in (1..).zip(&mut legs) {
+            let mut blocks = blocks.query(params![of.number, leg, first, first + WINDOW])?;
+            while let Some(block) = blocks.next()? {
+                let room = MAX_WINDOW_BYTES - records.len() as u64;
+                let unpacked =
+                    zstd::Decoder::with_buffer(block.get_ref(0)?.as_blob()?)?.take(room).read_to_end(records);
+                unpacked.context(Damaged)?;
+            }
+        }
+        Ok(Window { first, legs })
+    }
+
+    /// The hand with this number, which counts from 1, if it is stored.
+    pub fn hand(&self, of: &Match, number: u64) -> anyhow::Result<Option<HandRecord>> {
+        let (wanted, mut found) = (of.locate(number), None);
+        self.window(of, wanted.1 / WINDOW)?.for_each(|leg, index, hand| {
+            if (leg, index) == wanted {
+                found = Some(hand.read(of.bots.len())?);
+            }
+            Ok(())
+        })?;
+        Ok(found)
+    }
+
+    pub fn hands_stored(&self, of: &Match) -> anyhow::Result<u64> {
+        Ok(self.db.query_row(
+            "SELECT coalesce(sum(hands), 0) FROM blocks WHERE match = ?",
+            [of.number],
+            |row| row.get(0),
+        )?)
+    }
+
+    /// The fewest tables at which any of the match's legs was played.
+    pub fn tables(&self, of: &Match) -> anyhow::Result<u32> {
+        Ok(self.db.query_row(
+            "SELECT coalesce(min(tables), 0) FROM legs WHERE match = ?",
+            [of.number],
+            |row| row.get(0),
+        )?)
+    }
+
+    /// Earliest first.
+    pub fn faults(&self, of: &Match) -> anyhow::Result<Vec<FaultCount>> {
+        let sql = "SELECT player, code, count, hand, detail FROM faults WHERE match = ? AND player < ?
+                   ORDER BY hand NULLS LAST, leg";
+        self.rows(sql, params![of.number, of.bots.len()], |row| {
+            let (player, code, count, hand, detail) = row.try_into()?;
+            Ok(FaultCount { match_number: of.number, player, code, count, hand, detail })
+        })
+    }
+
+    pub fn forfeits(&self, of: &Match) -> anyhow::Result<Vec<StoredForfeit>> {
+        let sql = "SELECT leg, player, code, detail, hand, exit, output FROM forfeits WHERE match = ? AND player < ?
+                   ORDER BY leg, player";
+        self.rows(sql, params![of.number, of.bots.len()], |row| {
+            let (leg, player, code, detail, hand, exit, output) = row.try_into()?;
+            Ok(StoredForfeit {
+                leg: LegId { match_number: of.number, leg },
+                player,
+                code,
+                detail,
+                hand,
+                exit,
+                output,
+            })
+        })
+    }
+}

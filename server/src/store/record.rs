@@ -1,0 +1,210 @@
+//! One hand as bytes, in three sections: the play, the table, and the faults. Digests hash the play, so its
+//! layout never changes. A reader ignores what a later version adds to the end of the other two.
+
+use felt_arena_engine::{Chips, Declaration, Event, Hand, SeatSetup, Setup, Share};
+use felt_arena_proto::v1::FaultCode;
+
+use super::{
+    Fault, FaultAt,
+    bytes::{Damaged, In, Out},
+};
+
+const MAX_SEATS: usize = 23;
+const SHARES: [Share; 5] = [Share::Whole, Share::High, Share::Low, Share::Swing, Share::Scoop];
+
+/// A hand that has just ended.
+pub struct Played<'a> {
+    pub hand: &'a Hand,
+    pub table: u32,
+    /// Who was in each seat.
+    pub players: &'a [u32],
+    pub decisions: u32,
+    pub faults: &'a [FaultAt],
+    /// A bit for each seat that the referee played for after a forfeit.
+    pub forfeited: u32,
+}
+
+/// A stored hand, read in full.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HandRecord {
+    pub table: u32,
+    pub players: Vec<u32>,
+    pub setup: Setup,
+    pub events: Vec<Event>,
+    pub payoffs: Vec<Chips>,
+    pub faults: Vec<FaultAt>,
+    pub forfeited: u32,
+}
+
+impl Played<'_> {
+    /// `section` is a buffer to work in.
+    pub(super) fn write(&self, record: &mut Vec<u8>, section: &mut Vec<u8>) {
+        for write in [Self::write_play, Self::write_table, Self::write_faults] {
+            section.clear();
+            write(self, &mut Out(section));
+            Out(record).section(section);
+        }
+    }
+
+    fn write_play(&self, out: &mut Out) {
+        out.byte(self.players.len() as u8);
+        for payoff in self.hand.payoffs() {
+            out.chips(payoff);
+        }
+        for event in self.hand.events() {
+            match *event {
+                Event::Ante { seat, chips } => out.byte(0).byte(seat as u8).chips(chips),
+                Event::Blind { seat, chips } => out.byte(1).byte(seat as u8).chips(chips),
+                Event::Dealt { seat, cards } => out.byte(2).byte(seat as u8).cards(&cards),
+                Event::Fold { seat } => out.byte(3).byte(seat as u8),
+                Event::Check { seat } => out.byte(4).byte(seat as u8),
+                Event::Call { seat, chips } => out.byte(5).byte(seat as u8).chips(chips),
+                Event::Raise { seat, to } => out.byte(6).byte(seat as u8).chips(to),
+                Event::Discard { seat, cards } => out.byte(7).byte(seat as u8).cards(&cards),
+                Event::Declare { seat, declaration } => out.byte(8).byte(seat as u8).byte(declaration as u8),
+                Event::Returned { seat, chips } => out.byte(9).byte(seat as u8).chips(chips),
+                Event::Show { seat, cards } => out.byte(10).byte(seat as u8).cards(&cards),
+                Event::Muck { seat } => out.byte(11).byte(seat as u8),
+                Event::Win { seat, pot, share, chips } => {
+                    out.byte(12).byte(seat as u8).byte(pot).byte(share as u8).chips(chips)
+                }
+                Event::Round(round) => out.byte(13).byte(round),
+                Event::Board(cards) => out.byte(14).cards(&cards),
+            };
+        }
+    }
+
+    fn write_table(&self, out: &mut Out) {
+        out.number(self.decisions.into()).number(self.forfeited.into());
+        for &player in self.players {
+            out.number(player.into());
+        }
+        let setup = self.hand.setup();
+        out.chips(setup.min_bet).chips(setup.big_bet).byte(setup.dead_antes.into());
+        for seat in &setup.seats {
+            out.chips(seat.stack).chips(seat.ante).chips(seat.blind).chips(seat.posted).chips(seat.fee);
+        }
+        out.number(self.table.into());
+    }
+
+    fn write_faults(&self, out: &mut Out) {
+        out.number(self.faults.len() as u64);
+        for FaultAt { event, seat, fault } in self.faults {
+            out.number(*event as u64)
+                .byte(*seat as u8)
+                .number(fault.code as u64)
+                .section(fault.detail.as_bytes());
+        }
+    }
+}
+
+/// A stored hand, of which only what is asked for is read.
+#[derive(Clone, Copy)]
+pub struct RawHand<'a> {
+    /// The cards, actions and payoffs, which is what digests hash.
+    pub play: &'a [u8],
+    table: In<'a>,
+    faults: In<'a>,
+}
+
+/// What scoring needs of a hand, beside the payoffs.
+#[derive(Clone, Copy)]
+pub struct Outline {
+    pub decisions: u32,
+    /// As in [`Played`].
+    pub forfeited: u32,
+}
+
+impl<'a> RawHand<'a> {
+    /// The hands in a block.
+    pub(super) fn all_in(block: &'a [u8]) -> impl Iterator<Item = Result<Self, Damaged>> {
+        let mut rest = In(block);
+        std::iter::from_fn(move || {
+            (!rest.is_empty()).then(|| {
+                Ok(Self { play: rest.section()?, table: In(rest.section()?), faults: In(rest.section()?) })
+            })
+        })
+    }
+
+    /// Calls `each` with every seat's player, which is less than `players`, and payoff.
+    pub fn payoffs(&self, players: usize, mut each: impl FnMut(usize, Chips)) -> Result<Outline, Damaged> {
+        let (mut play, mut table) = (In(self.play), self.table);
+        let outline = Outline { decisions: table.number()?, forfeited: table.number()? };
+        for _ in 0..play.below(MAX_SEATS + 1)? {
+            each(table.below(players)?, play.chips()?);
+        }
+        Ok(outline)
+    }
+
+    pub(super) fn has_faults(&self) -> bool {
+        self.faults.0.first() != Some(&0)
+    }
+
+    /// `players` is how many the match has.
+    pub fn read(&self, players: usize) -> Result<HandRecord, Damaged> {
+        let (mut play, mut table, mut faults) = (In(self.play), self.table, self.faults);
+        let seats = play.below(MAX_SEATS + 1).ok().filter(|&seats| seats >= 2).ok_or(Damaged)?;
+        let payoffs = (0..seats).map(|_| play.chips()).collect::<Result<_, _>>()?;
+        let mut events = Vec::with_capacity(play.0.len() / 2);
+        while !play.is_empty() {
+            events.push(read_event(&mut play, seats)?);
+        }
+
+        let (_decisions, forfeited) = (table.number::<u32>()?, table.number()?);
+        let players = (0..seats).map(|_| Ok(table.below(players)? as u32)).collect::<Result<_, _>>()?;
+        let (min_bet, big_bet, dead_antes) = (table.chips()?, table.chips()?, table.byte()? != 0);
+        let mut read_seat = |_| {
+            let mut chips = || table.chips();
+            Ok(SeatSetup {
+                stack: chips()?,
+                ante: chips()?,
+                blind: chips()?,
+                posted: chips()?,
+                fee: chips()?,
+            })
+        };
+        let setup = Setup {
+            seats: (0..seats).map(&mut read_seat).collect::<Result<_, _>>()?,
+            min_bet,
+            big_bet,
+            dead_antes,
+        };
+
+        let faults = (0..faults.number::<usize>()?).map(|_| {
+            let (event, seat) = (faults.below(events.len() + 1)?, faults.below(seats)?);
+            let code = FaultCode::try_from(faults.number::<i32>()?).map_err(|_| Damaged)?;
+            let detail = String::from_utf8_lossy(faults.section()?).into_owned();
+            Ok(FaultAt { event, seat, fault: Fault { code, detail } })
+        });
+        let faults = faults.collect::<Result<_, _>>()?;
+        Ok(HandRecord { table: table.number()?, players, setup, events, payoffs, faults, forfeited })
+    }
+}
+
+fn read_event(play: &mut In, seats: usize) -> Result<Event, Damaged> {
+    let tag = play.byte()?;
+    let seat = if tag <= 12 { play.below(seats)? } else { 0 };
+    Ok(match tag {
+        0 => Event::Ante { seat, chips: play.chips()? },
+        1 => Event::Blind { seat, chips: play.chips()? },
+        2 => Event::Dealt { seat, cards: play.cards()? },
+        3 => Event::Fold { seat },
+        4 => Event::Check { seat },
+        5 => Event::Call { seat, chips: play.chips()? },
+        6 => Event::Raise { seat, to: play.chips()? },
+        7 => Event::Discard { seat, cards: play.cards()? },
+        8 => Event::Declare { seat, declaration: Declaration::ALL[play.below(Declaration::ALL.len())?] },
+        9 => Event::Returned { seat, chips: play.chips()? },
+        10 => Event::Show { seat, cards: play.cards()? },
+        11 => Event::Muck { seat },
+        12 => Event::Win {
+            seat,
+            pot: play.byte()?,
+            share: SHARES[play.below(SHARES.len())?],
+            chips: play.chips()?,
+        },
+        13 => Event::Round(play.byte()?),
+        14 => Event::Board(play.cards()?),
+        _ => return Err(Damaged),
+    })
+}

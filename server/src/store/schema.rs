@@ -1,0 +1,62 @@
+pub(super) const FILE: &str = "run.sqlite";
+
+/// "Felt", in `PRAGMA application_id`.
+pub(super) const APPLICATION_ID: i32 = 0x4665_6c74;
+
+/// In `PRAGMA user_version`. A released version must open, whole, in every later one.
+pub(super) const VERSION: i32 = 1;
+
+pub(super) const TABLES: &str = "
+CREATE TABLE run (
+    settings TEXT NOT NULL,       -- JSON, with the seed and every default
+    arena_version TEXT NOT NULL,
+    started TEXT NOT NULL,        -- RFC 3339
+    finished TEXT                 -- NULL until every hand is in
+) STRICT;
+
+CREATE TABLE matches (
+    match INTEGER PRIMARY KEY,
+    bots TEXT NOT NULL,           -- JSON: each player's place in the settings' bots
+    first_deal INTEGER NOT NULL,
+    deals INTEGER NOT NULL,
+    legs INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE legs (
+    match INTEGER, leg INTEGER,
+    tables INTEGER NOT NULL,
+    PRIMARY KEY (match, leg)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE blocks (
+    match INTEGER NOT NULL, leg INTEGER NOT NULL,
+    first INTEGER NOT NULL,       -- the index in the leg of its first hand, from 0
+    hands INTEGER NOT NULL,
+    records BLOB NOT NULL,        -- zstd
+    UNIQUE (match, leg, first)
+) STRICT;
+
+CREATE TABLE totals (
+    match INTEGER, leg INTEGER, player INTEGER,
+    hands INTEGER NOT NULL,
+    chips INTEGER NOT NULL,
+    PRIMARY KEY (match, leg, player)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE faults (
+    match INTEGER, leg INTEGER, player INTEGER, code TEXT,
+    count INTEGER NOT NULL,
+    hand INTEGER,                 -- of the first one that has a hand
+    detail TEXT NOT NULL,
+    PRIMARY KEY (match, leg, player, code)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE forfeits (
+    match INTEGER, leg INTEGER, player INTEGER,
+    code TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    hand INTEGER,
+    exit TEXT, output TEXT,       -- NULL for a remote bot
+    PRIMARY KEY (match, leg, player)
+) STRICT, WITHOUT ROWID;
+";

@@ -1,0 +1,198 @@
+//! The one thread that writes a run, so that no leg waits for the disk.
+
+use std::{
+    collections::BTreeMap,
+    path::Path,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    thread::JoinHandle,
+    time::{Duration, SystemTime},
+};
+
+use anyhow::Context;
+use rusqlite::{Connection, params};
+use tokio::sync::mpsc;
+use zstd::bulk::Compressor;
+
+use super::{
+    Fault, LegId, Recorder, StoreGone, StoredForfeit, fault_name, record::RawHand, recorder::Block, schema,
+};
+use crate::{config::Settings, formats::Match};
+
+/// Bounds the memory that waits for a slow disk.
+const QUEUE: usize = 16;
+
+pub(super) enum Write {
+    Tables(LegId, u32),
+    Block(LegId, Block),
+    Forfeit(StoredForfeit),
+    Finished,
+}
+
+/// The way to the writer.
+#[derive(Clone)]
+pub struct Store {
+    queue: mpsc::Sender<Write>,
+    hands: Arc<AtomicU64>,
+}
+
+impl Store {
+    pub(super) async fn write(&self, write: Write) -> Result<(), StoreGone> {
+        if let Write::Block(_, block) = &write {
+            self.hands.fetch_add(block.hands, Relaxed);
+        }
+        self.queue.send(write).await.map_err(|_| StoreGone)
+    }
+
+    pub async fn begin_leg(&self, leg: LegId, tables: u32) -> Result<Recorder, StoreGone> {
+        self.write(Write::Tables(leg, tables)).await?;
+        Ok(Recorder::new(self.clone(), leg))
+    }
+
+    pub async fn forfeit(&self, forfeit: StoredForfeit) -> Result<(), StoreGone> {
+        self.write(Write::Forfeit(forfeit)).await
+    }
+
+    /// Marks the run as whole.
+    pub async fn finish(&self) -> Result<(), StoreGone> {
+        self.write(Write::Finished).await
+    }
+
+    /// How many hands it has been given.
+    pub fn hands(&self) -> u64 {
+        self.hands.load(Relaxed)
+    }
+}
+
+pub struct Writer(JoinHandle<anyhow::Result<()>>);
+
+impl Writer {
+    /// `dir` comes from [`new_run_folder`](super::new_run_folder).
+    pub fn start(dir: &Path, settings: &Settings, matches: &[Match]) -> anyhow::Result<(Self, Store)> {
+        let (queue, writes) = mpsc::channel(QUEUE);
+        let (path, settings, matches) =
+            (dir.join(schema::FILE), serde_json::to_string(settings)?, matches.to_vec());
+        let thread = std::thread::Builder::new().name("store".into()).spawn(move || {
+            write_run(&path, &settings, &matches, writes)
+                .with_context(|| format!("cannot write {}", path.display()))
+        })?;
+        Ok((Self(thread), Store { queue, hands: Arc::default() }))
+    }
+
+    /// Waits until all is on disk. Every [`Store`] must have been dropped.
+    pub fn close(self) -> anyhow::Result<()> {
+        self.0.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+}
+
+fn now() -> String {
+    humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
+}
+
+fn write_run(
+    path: &Path,
+    settings: &str,
+    matches: &[Match],
+    mut writes: mpsc::Receiver<Write>,
+) -> anyhow::Result<()> {
+    let mut db = Connection::open(path)?;
+    // With a write-ahead log, readers never hold up play, and a kill loses no commit.
+    db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256")?;
+    let start = db.transaction()?;
+    start.execute_batch(schema::TABLES)?;
+    start.pragma_update(None, "application_id", schema::APPLICATION_ID)?;
+    start.pragma_update(None, "user_version", schema::VERSION)?;
+    start.execute(
+        "INSERT INTO run VALUES (?, ?, ?, NULL)",
+        params![settings, env!("CARGO_PKG_VERSION"), now()],
+    )?;
+    for Match { number, bots, first_deal, deals, legs } in matches {
+        let row = params![number, serde_json::to_string(bots)?, first_deal, deals, legs];
+        start.prepare_cached("INSERT INTO matches VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
+    }
+    start.commit()?;
+
+    let mut compressor = Compressor::new(1)?;
+    compressor.include_checksum(true)?;
+    let mut waiting = Vec::new();
+    while writes.blocking_recv_many(&mut waiting, QUEUE) > 0 {
+        let together = db.transaction()?;
+        for write in waiting.drain(..) {
+            match write {
+                Write::Block(leg, block) => {
+                    write_block(
+                        &together,
+                        &matches[leg.match_number as usize - 1],
+                        leg.leg,
+                        block,
+                        &mut compressor,
+                    )?;
+                }
+                Write::Tables(LegId { match_number, leg }, tables) => {
+                    together.execute("INSERT INTO legs VALUES (?, ?, ?)", [match_number, leg, tables])?;
+                }
+                Write::Forfeit(StoredForfeit { leg, player, code, detail, hand, exit, output }) => {
+                    let row = params![leg.match_number, leg.leg, player, code, detail, hand, exit, output];
+                    together.execute("INSERT INTO forfeits VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)?;
+                }
+                Write::Finished => drop(together.execute("UPDATE run SET finished = ?", [now()])?),
+            }
+        }
+        together.commit()?;
+    }
+    // One plain file opens on read-only and network disks too. With a reader attached the log stays.
+    db.busy_timeout(Duration::ZERO)?;
+    let _ = db.execute_batch("PRAGMA journal_mode = DELETE");
+    Ok(())
+}
+
+/// The hands and their totals, in the caller's transaction.
+fn write_block(
+    db: &Connection,
+    of: &Match,
+    leg: u32,
+    block: Block,
+    compressor: &mut Compressor,
+) -> anyhow::Result<()> {
+    let mut totals = vec![(0u64, 0i64); of.bots.len()];
+    let mut faults = BTreeMap::new();
+    let mut count = |player: u32, hand: Option<u64>, Fault { code, detail }| {
+        faults.entry((player, code)).or_insert((0u64, hand, detail)).0 += 1;
+    };
+    for (index, hand) in (block.first..).zip(RawHand::all_in(&block.records)) {
+        let hand = hand?;
+        hand.payoffs(totals.len(), |player, chips| {
+            totals[player] = (totals[player].0 + 1, totals[player].1 + chips)
+        })?;
+        if hand.has_faults() {
+            let record = hand.read(totals.len())?;
+            for at in record.faults {
+                count(record.players[at.seat], Some(of.hand_number(leg, index)), at.fault);
+            }
+        }
+    }
+    block.strays.into_iter().for_each(|(player, fault)| count(player, None, fault));
+
+    if block.hands > 0 {
+        let row = params![of.number, leg, block.first, block.hands, compressor.compress(&block.records)?];
+        db.prepare_cached("INSERT INTO blocks VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
+    }
+    let mut add = db.prepare_cached(
+        "INSERT INTO totals VALUES (?, ?, ?, ?, ?)
+         ON CONFLICT DO UPDATE SET hands = hands + excluded.hands, chips = chips + excluded.chips",
+    )?;
+    for (player, (hands, chips)) in totals.into_iter().enumerate().filter(|(_, (hands, _))| *hands > 0) {
+        add.execute(params![of.number, leg, player, hands, chips])?;
+    }
+    let mut add = db.prepare_cached(
+        "INSERT INTO faults VALUES (?, ?, ?, ?, ?, ?, ?)
+         ON CONFLICT DO UPDATE SET count = count + excluded.count, hand = coalesce(hand, excluded.hand),
+             detail = iif(hand IS NULL AND excluded.hand IS NOT NULL, excluded.detail, detail)",
+    )?;
+    for ((player, code), (count, hand, detail)) in faults {
+        add.execute(params![of.number, leg, player, fault_name(code), count, hand, detail])?;
+    }
+    Ok(())
+}

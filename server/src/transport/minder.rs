@@ -1,0 +1,111 @@
+//! The small process that stands between the referee and each bot, and outlives both.
+//!
+//! Its standard input is a pipe from the referee, which closes when the referee says so or dies in any way.
+//! Then, or when the bot exits, it kills all that the bot started. What only Linux can do is all here.
+
+use std::{
+    ffi::OsString,
+    io::{self, Write},
+    os::unix::process::{CommandExt, ExitStatusExt},
+    path::Path,
+    process::{Command, ExitCode, Stdio},
+};
+
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, wait};
+
+use crate::input::quoted;
+
+/// The hidden command that runs [`mind`].
+pub const COMMAND: &str = "mind";
+/// As a shell reports them.
+const CANNOT_RUN: u8 = 127;
+pub(super) const SIGNALLED: i32 = 128;
+
+/// Runs the bot, and exits as it did. `scratch` is removed at the end.
+pub fn mind(scratch: &Path, program: &OsString, arguments: &[OsString]) -> ExitCode {
+    let mut command = Command::new(program);
+    command.args(arguments).stdin(Stdio::null()).process_group(0);
+    linux::adopt_orphans(&mut command);
+    let code = match command.spawn() {
+        Ok(mut bot) => {
+            let pid = Pid::from_child(&bot);
+            std::thread::spawn(move || {
+                let _ = io::copy(&mut io::stdin(), &mut io::sink());
+                let _ = (kill_process_group(pid, Signal::KILL), kill_process(pid, Signal::KILL));
+            });
+            let status = bot.wait().ok();
+            let _ = kill_process_group(pid, Signal::KILL);
+            kill_orphans();
+            status
+                .and_then(|status| status.code().or(status.signal().map(|signal| SIGNALLED + signal)))
+                .unwrap_or(1) as u8
+        }
+        Err(error) => {
+            let remedy = match error.kind() {
+                io::ErrorKind::NotFound if Path::new(program).is_file() => {
+                    "name what runs it, as in `python3 bot.py`, or write `./` before it and check its #! line"
+                }
+                io::ErrorKind::NotFound => "check the spelling, and that it is on the PATH",
+                _ => "make it executable, or name what runs it, as in `python3 bot.py`",
+            };
+            let _ = writeln!(
+                io::stderr(),
+                "cannot run {}: {error}; {remedy}",
+                quoted(&program.to_string_lossy())
+            );
+            CANNOT_RUN
+        }
+    };
+    let _ = std::fs::remove_dir_all(scratch);
+    ExitCode::from(code)
+}
+
+/// A process that left the bot's group falls to us when its parent dies, and its own children after it.
+fn kill_orphans() {
+    while let Ok(reaped) = wait(WaitOptions::NOHANG) {
+        if reaped.is_none() {
+            for child in linux::children() {
+                let _ = kill_process(child, Signal::KILL);
+            }
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::{fs, os::unix::process::CommandExt, process::Command};
+
+    use rustix::process::{Pid, Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
+
+    pub fn adopt_orphans(bot: &mut Command) {
+        let _ = set_child_subreaper(Some(getpid()));
+        // So that `pkill -9 arena` leaves us to clean up.
+        let _ = rustix::thread::set_name(c"felt-minder");
+        // SAFETY: the closure makes one system call, and neither allocates nor takes a lock.
+        #[allow(unsafe_code)]
+        unsafe {
+            bot.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::KILL))?));
+        }
+    }
+
+    pub fn children() -> impl Iterator<Item = Pid> {
+        let me = std::process::id().to_string();
+        fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(move |entry| {
+            let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
+            let stat = fs::read(entry.path().join("stat")).ok()?;
+            // After the name, which may hold anything, come the state and the parent.
+            (String::from_utf8_lossy(&stat).rsplit_once(") ")?.1.split(' ').nth(1)? == me).then_some(pid)
+        })
+    }
+}
+
+/// Elsewhere only the bot's process group is reached.
+#[cfg(not(target_os = "linux"))]
+mod linux {
+    pub fn adopt_orphans(_: &mut std::process::Command) {}
+
+    pub fn children() -> impl Iterator<Item = rustix::process::Pid> {
+        std::iter::empty()
+    }
+}

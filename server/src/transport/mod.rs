@@ -1,0 +1,15 @@
+//! How bots are reached: the gRPC server, their processes and output, and the time that they are charged.
+
+mod launch;
+mod link;
+mod lobby;
+mod log;
+pub mod minder;
+mod process;
+mod service;
+mod stopwatch;
+
+pub use launch::Launcher;
+pub use link::{Heard, Link};
+pub use process::Ending;
+pub use service::Encoded;

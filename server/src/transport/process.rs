@@ -1,0 +1,146 @@
+//! A launched bot. One task owns it, drains its output and sees it end; dropping the handle kills it.
+
+use std::{
+    ffi::OsString,
+    fs, io,
+    os::unix::process::ExitStatusExt,
+    path::{Path, PathBuf},
+    process::{ExitStatus, Stdio},
+    time::Duration,
+};
+
+use tokio::{
+    io::AsyncReadExt,
+    net::unix::pipe,
+    process::{Child, Command},
+    sync::{oneshot, watch},
+    time::{sleep, timeout},
+};
+use tokio_util::task::TaskTracker;
+
+use super::{log::Log, minder};
+
+/// For a bot to save its state, or finish its traceback, once its stream has ended.
+const EXIT_TIME: Duration = Duration::from_secs(2);
+/// The pipe ends with the minder, unless the minder itself was killed.
+const LAST_OUTPUT_TIME: Duration = Duration::from_millis(200);
+
+/// How a bot's process ended.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Ending {
+    /// As in "it exited with status 1".
+    pub exit: String,
+    /// The last that it printed.
+    pub output: String,
+}
+
+pub(super) struct Process {
+    dismissal: Option<oneshot::Sender<()>>,
+    /// The task kills the bot when this, the only receiver, is dropped.
+    ending: watch::Receiver<Option<Ending>>,
+    scratch: PathBuf,
+}
+
+impl Process {
+    pub fn start(
+        words: &[OsString],
+        dir: &Path,
+        env: &[(&str, &str)],
+        log: Log,
+        tasks: &TaskTracker,
+    ) -> io::Result<Self> {
+        let scratch = tempfile::Builder::new().prefix("felt-arena-").tempdir()?;
+        let (output, printing) = io::pipe()?;
+        let mut command = Command::new(std::env::current_exe()?);
+        command.arg(minder::COMMAND).arg(scratch.path()).arg("--").args(words);
+        command.current_dir(dir).envs(env.iter().copied()).env("ARENA_SCRATCH", scratch.path());
+        // Python holds back what it prints to a pipe, and would lose it when it is killed.
+        if std::env::var_os("PYTHONUNBUFFERED").is_none() {
+            command.env("PYTHONUNBUFFERED", "1");
+        }
+        // In a group of its own, Ctrl-C reaches the referee alone, and is not taken for a crash.
+        let child = command
+            .stdin(Stdio::piped())
+            .stdout(printing.try_clone()?)
+            .stderr(printing)
+            .process_group(0)
+            .spawn()?;
+        let output = pipe::Receiver::from_owned_fd(output.into())?;
+
+        let (dismissal, dismissed) = oneshot::channel();
+        let (report, ending) = watch::channel(None);
+        tasks.spawn(watch_over(child, output, log, dismissed, report));
+        Ok(Self { dismissal: Some(dismissal), ending, scratch: scratch.keep() })
+    }
+
+    /// Gives the bot a moment to exit by itself.
+    pub fn dismiss(&mut self) {
+        self.dismissal.take().map(|dismissal| dismissal.send(()));
+    }
+
+    /// Kills the bot now, unless it has been dismissed.
+    pub fn kill(&mut self) {
+        self.dismissal = None;
+    }
+
+    pub async fn ending(&mut self) -> Ending {
+        self.ending.wait_for(Option::is_some).await.ok().and_then(|ending| ending.clone()).unwrap_or_default()
+    }
+
+    pub fn wipe_scratch(&self) {
+        for entry in fs::read_dir(&self.scratch).into_iter().flatten().flatten() {
+            let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
+        }
+    }
+}
+
+async fn watch_over(
+    mut minder: Child,
+    mut output: pipe::Receiver,
+    mut log: Log,
+    dismissed: oneshot::Receiver<()>,
+    report: watch::Sender<Option<Ending>>,
+) {
+    let lifeline = minder.stdin.take();
+    let ended = async {
+        let time_is_up = async {
+            if dismissed.await.is_ok() {
+                sleep(EXIT_TIME).await;
+            }
+        };
+        tokio::select! {
+            biased;
+            status = minder.wait() => return status.map_or_else(|error| error.to_string(), describe),
+            () = time_is_up => {}
+            () = report.closed() => {}
+        }
+        drop(lifeline);
+        let _ = minder.wait().await;
+        "was stopped by the referee".to_owned()
+    };
+    let mut ended = std::pin::pin!(ended);
+    let exit = tokio::select! {
+        exit = &mut ended => exit,
+        () = drain(&mut output, &mut log) => ended.await,
+    };
+    let _ = timeout(LAST_OUTPUT_TIME, drain(&mut output, &mut log)).await;
+    report.send_replace(Some(Ending { exit, output: log.close() }));
+}
+
+async fn drain(output: &mut pipe::Receiver, log: &mut Log) {
+    let mut buffer = Vec::with_capacity(64 << 10);
+    while let Ok(1..) = output.read_buf(&mut buffer).await {
+        log.add(&buffer);
+        buffer.clear();
+    }
+}
+
+fn describe(status: ExitStatus) -> String {
+    match (status.code(), status.signal()) {
+        (Some(code), _) if (1..=64).contains(&(code - minder::SIGNALLED)) => {
+            format!("exited with status {code} (signal {})", code - minder::SIGNALLED)
+        }
+        (Some(code), _) => format!("exited with status {code}"),
+        (None, signal) => format!("was killed by signal {}", signal.unwrap_or(0)),
+    }
+}
