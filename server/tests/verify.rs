@@ -223,6 +223,7 @@ fn wrong_fields_are_named() {
         ("bet = 2", "bet = 0", "must be above 0"),
         ("bet = 2", "bet = 0.30000000000000004", "at most 15 decimal places"),
         ("bet = 2", "bet 2", "a.phh:4: hand 1: this is not valid TOML"),
+        ("bet = 2", "bet =\u{a0}2", "at a no-break space"),
         ("[100,", "[0,", "p1 has no chips"),
         ("finishing_stacks", "finishing_stack", "did you mean `finishing_stacks`?"),
         ("'p3 f'", r#""p3 \u001b[2J\n""#, r"`p3 \u{1b}[2J\n`"),

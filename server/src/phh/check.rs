@@ -48,7 +48,12 @@ fn parse(piece: &Piece) -> Result<DeTable<'_>, Failure> {
     DeTable::parse(text).map(toml::Spanned::into_inner).map_err(|error| {
         let at = error.span().map(|span| span.start);
         let rest = at.and_then(|at| text.get(at..)?.lines().next()).filter(|rest| !rest.is_empty());
-        let place = rest.map_or(String::new(), |rest| format!(" at {}", quoted(rest)));
+        let place = match rest {
+            // Quoting it would show nothing wrong.
+            Some(rest) if rest.starts_with('\u{a0}') => " at a no-break space".into(),
+            Some(rest) => format!(" at {}", quoted(rest)),
+            None => String::new(),
+        };
         Failure::new(at, format!("this is not valid TOML{place}: {}", printable(error.message())))
     })
 }
