@@ -44,11 +44,13 @@ impl Field {
         let declares = matches!(turn.rules().showdown(), Some(Showdown::Declared { .. }));
         // Whoever declares picks the better of two sides.
         let sides = if declares { 1.5 } else { 1.0 };
+        // Only one opponent made each raise, but a raise into a crowd is seldom a bluff.
+        let believed = 0.5 + 0.5 / opponents as f64;
         Self {
             opponents,
             has_raised,
             pot_odds: turn.to_call() as f64 / final_pot.max(1) as f64,
-            hands_each: (1.0 + HANDS_PER_DRAW * draws as f64) * (sides + pressure / opponents as f64),
+            hands_each: (1.0 + HANDS_PER_DRAW * draws as f64) * (sides + pressure * believed),
             declares,
         }
     }
