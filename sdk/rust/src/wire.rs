@@ -42,15 +42,29 @@ impl<'a> Fields<'a> {
         Ok(Some((key >> 3, value)))
     }
 
+    /// Skips the short items of a repeated field, numbered below 16, that come next, and counts them.
+    #[inline(always)]
+    pub fn skip_run(&mut self, field: u8) -> usize {
+        let mut count = 0;
+        while let [key, length @ ..0x80, ref rest @ ..] = *self.0
+            && key == field << 3 | 2
+            && let Some(rest) = rest.get(length.into()..)
+        {
+            (self.0, count) = (rest, count + 1);
+        }
+        count
+    }
+
     #[inline(always)]
     fn varint(&mut self) -> Result<u64, Malformed> {
-        let mut number = 0;
-        for shift in (0..64).step_by(7) {
+        let (mut number, mut shift) = (0, 0);
+        while shift < 64 {
             let [byte] = self.fixed()?;
             number |= u64::from(byte & 0x7f) << shift;
             if byte < 0x80 {
                 return Ok(number);
             }
+            shift += 7;
         }
         Err(Malformed)
     }
@@ -61,4 +75,18 @@ impl<'a> Fields<'a> {
         self.0 = rest;
         Ok(*bytes)
     }
+}
+
+/// Fields 1 to `N` of a message that holds only integers.
+#[inline(always)]
+pub(crate) fn numbers<const N: usize>(message: &[u8]) -> Result<[i64; N], Malformed> {
+    let (mut numbers, mut fields) = ([0; N], Fields(message));
+    while let Some((field, value)) = fields.next()? {
+        if let (Some(slot), Value::Number(number)) =
+            (numbers.get_mut((field as usize).wrapping_sub(1)), value)
+        {
+            *slot = number as i64;
+        }
+    }
+    Ok(numbers)
 }

@@ -167,7 +167,7 @@ impl AsyncBot for Waiter {
         match turn.hand() {
             1 => std::future::pending().await,
             8 => panic!("no model"),
-            _ => drop(self.0.wait().await),
+            _ => _ = self.0.wait().await,
         }
         turn.check_or_call()
     }
@@ -254,7 +254,7 @@ fn every_bad_ending_is_explained() {
 
     let script = Script::with(caller);
     script.start_match(1);
-    script.send_turns([v1::Turn { hole: "A?".to_owned(), ..turn(1) }]);
+    script.send_turns([v1::Turn { seat: 2, ..turn(1) }]);
     let (code, log) = script.end(Ok(()));
     assert!(code == 1 && log.contains("cannot read"), "{log}");
 }

@@ -31,13 +31,15 @@ impl<B: AsyncBot<M>, M: Default> Driver<B, M> for Concurrent {
     fn answer(
         &self,
         bot: &mut B,
-        turns: impl Iterator<Item = Bytes>,
+        batch: &Bytes,
+        turns: &[&[u8]],
         tables: &Tables<M>,
         connection: &Connection,
     ) -> Result<(), Error> {
         let bot = &*bot;
         let answer_one = |message| async move {
-            let mut turn = tables.open(message)?;
+            let mut turn = tables.blank_turn(batch);
+            tables.open(&mut turn, message)?;
             let thinking = AssertUnwindSafe(async {
                 match turn.spot.due {
                     Due::Bet => Some(bot.act(&mut turn).await.encoded()),
@@ -48,10 +50,14 @@ impl<B: AsyncBot<M>, M: Default> Driver<B, M> for Concurrent {
             });
             let answer = thinking.catch_unwind().await;
             connection.reply(turn.spot.id, answer.map_err(|panic| Panic(panic).during(&turn))?);
-            tables.close(turn);
+            tables.close(&mut turn);
             Ok(())
         };
-        self.0.block_on(stream::iter(turns).map(Ok).try_for_each_concurrent(tables.max_batch(), answer_one))
+        self.0.block_on(
+            stream::iter(turns.iter().copied())
+                .map(Ok)
+                .try_for_each_concurrent(tables.max_batch(), answer_one),
+        )
     }
 
     /// Hooks may spawn tasks too.

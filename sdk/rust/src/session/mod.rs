@@ -30,11 +30,12 @@ pub(crate) trait Driver<B, M>: Sized {
 
     fn tell(&self, bot: &mut B, news: News<'_>);
 
-    /// Answers every turn, starting them in order: the referee blames a hang on the first that is open.
+    /// Answers the turns of a batch, starting them in order: the referee blames a hang on the first that is open.
     fn answer(
         &self,
         bot: &mut B,
-        turns: impl Iterator<Item = Bytes>,
+        batch: &Bytes,
+        turns: &[&[u8]],
         tables: &Tables<M>,
         connection: &Connection,
     ) -> Result<(), Error>;
@@ -121,8 +122,7 @@ impl<B, M: Default, D: Driver<B, M>> Session<B, M, D> {
         if turns.is_empty() {
             self.connection.acknowledge();
         }
-        let turns = turns.into_iter().map(|turn| batch.slice_ref(turn));
-        self.driver.answer(&mut self.bot, turns, tables, &self.connection)
+        self.driver.answer(&mut self.bot, batch, &turns, tables, &self.connection)
     }
 
     fn catch_up(

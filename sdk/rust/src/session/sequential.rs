@@ -1,6 +1,6 @@
 //! Drives a [`Bot`].
 
-use std::io;
+use std::{io, mem};
 
 use prost::bytes::Bytes;
 
@@ -29,15 +29,16 @@ impl<B: Bot<M>, M: Default> Driver<B, M> for Sequential {
     fn answer(
         &self,
         bot: &mut B,
-        turns: impl Iterator<Item = Bytes>,
+        batch: &Bytes,
+        turns: &[&[u8]],
         tables: &Tables<M>,
         connection: &Connection,
     ) -> Result<(), Error> {
-        let mut bets = Vec::new();
+        let (mut turn, mut bets) = (tables.blank_turn(batch), Vec::new());
         for message in turns {
-            let mut turn = tables.open(message)?;
+            tables.open(&mut turn, message)?;
             if self.batches && turn.spot.due == Due::Bet {
-                bets.push(turn);
+                bets.push(mem::replace(&mut turn, tables.blank_turn(batch)));
                 if bets.len() == tables.max_batch() {
                     answer_together(bot, &mut bets, tables, connection)?;
                 }
@@ -50,7 +51,7 @@ impl<B: Bot<M>, M: Default> Driver<B, M> for Sequential {
                 Due::Unknown => None,
             });
             connection.reply(turn.spot.id, answer.map_err(|panic| panic.during(&turn))?);
-            tables.close(turn);
+            tables.close(&mut turn);
         }
         if bets.is_empty() { Ok(()) } else { answer_together(bot, &mut bets, tables, connection) }
     }
@@ -71,9 +72,9 @@ fn answer_together<M: Default>(
         let hands: Vec<String> = turns.iter().map(|turn| turn.hand().to_string()).collect();
         panic.during(format_args!("`act_batch` for hands {}; the first is {}", hands.join(", "), turns[0]))
     })?;
-    for (turn, action) in turns.drain(..).zip(actions) {
+    for (mut turn, action) in turns.drain(..).zip(actions) {
         connection.reply(turn.spot.id, Some(action.encoded()));
-        tables.close(turn);
+        tables.close(&mut turn);
     }
     Ok(())
 }

@@ -2,7 +2,7 @@ use std::{cell::RefCell, mem};
 
 use prost::bytes::Bytes;
 
-use crate::{MatchStart, Turn, view::Spot, wire::Malformed};
+use crate::{MatchStart, Turn, wire::Malformed};
 
 /// A match in play. Between turns it keeps the memory of each table's hand.
 pub(crate) struct Tables<M> {
@@ -20,19 +20,23 @@ impl<M: Default> Tables<M> {
         self.start.max_batch()
     }
 
-    /// Reads a turn, and lends it the hand's memory until [`close`](Self::close).
-    pub fn open(&self, message: Bytes) -> Result<Turn<M>, Malformed> {
-        let spot = Spot::decode(message)?;
-        let memory = self.recall(spot.table, spot.hand)?;
-        Ok(Turn::new(spot, self.start.rules.clone(), memory))
+    pub fn blank_turn(&self, batch: &Bytes) -> Turn<M> {
+        Turn::blank(batch.clone(), self.start.rules.clone(), M::default())
     }
 
-    pub fn close(&self, turn: Turn<M>) {
+    /// Reads a turn, and lends it the hand's memory until [`close`](Self::close).
+    pub fn open(&self, turn: &mut Turn<M>, message: &[u8]) -> Result<(), Malformed> {
+        turn.read(message)?;
+        turn.memory = self.recall(turn.table(), turn.hand())?;
+        Ok(())
+    }
+
+    pub fn close(&self, turn: &mut Turn<M>) {
         let mut memories = self.memories.borrow_mut();
         if memories.len() <= turn.table() {
             memories.resize_with(turn.table() + 1, Default::default);
         }
-        memories[turn.spot.table] = (turn.spot.hand, turn.memory);
+        memories[turn.table()] = (turn.hand(), mem::take(&mut turn.memory));
     }
 
     /// Takes out the memory of this hand, or makes a fresh one.

@@ -1,8 +1,8 @@
 //! Reads a `Turn` message. The numbers here are those of its fields in `table.proto`.
 
-use std::cell::OnceCell;
+use std::{cell::OnceCell, ops::Range, str::FromStr};
 
-use prost::{Message, bytes::Bytes};
+use felt_arena_proto::v1;
 
 use super::{Event, Seat};
 use crate::{
@@ -10,11 +10,12 @@ use crate::{
     wire::{
         Fields, Malformed,
         Value::{Bytes as Nested, Number},
+        numbers,
     },
 };
 
-const SEATS: u64 = 9;
-const HISTORY: u64 = 10;
+const SEATS: u8 = 9;
+const HISTORY: u8 = 10;
 
 /// The kind of answer that a turn needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,7 +28,7 @@ pub(crate) enum Due {
     Unknown,
 }
 
-/// A turn as the referee sent it. The lists stay encoded until someone asks for them.
+/// One turn of a batch. Its cards and lists stay encoded until someone asks for them.
 #[derive(Debug, Default)]
 pub(crate) struct Spot {
     pub id: u64,
@@ -36,8 +37,6 @@ pub(crate) struct Spot {
     pub due: Due,
     pub(super) seat: usize,
     pub(super) button: usize,
-    pub(super) hole: Cards,
-    pub(super) board: Cards,
     pub(super) pot: Chips,
     pub(super) round: usize,
     pub(super) random_seed: u64,
@@ -48,98 +47,130 @@ pub(crate) struct Spot {
     pub(super) big_blind: Chips,
     pub(super) seat_count: usize,
     event_count: usize,
-    message: Bytes,
-    thrown: Bytes,
-    seats: OnceCell<Vec<Seat>>,
-    history: OnceCell<Vec<Event>>,
-    discards: OnceCell<Vec<Card>>,
+    hole: Lazy<Cards>,
+    board: Lazy<Cards>,
+    discards: Lazy<Vec<Card>>,
+    seats: Lazy<Vec<Seat>>,
+    history: Lazy<Vec<Event>>,
+}
+
+/// A value, and where its bytes are in the batch.
+#[derive(Debug, Default)]
+struct Lazy<T> {
+    place: Range<usize>,
+    value: OnceCell<T>,
+}
+
+impl<T> Lazy<T> {
+    #[inline]
+    fn get(&self, batch: &[u8], decode: impl FnOnce(&[u8]) -> Result<T, Malformed>) -> &T {
+        self.value
+            .get_or_init(|| decode(&batch[self.place.clone()]).expect("the referee's turns are well formed"))
+    }
 }
 
 impl Spot {
-    pub fn decode(message: Bytes) -> Result<Self, Malformed> {
-        let mut spot = Self::default();
-        let mut fields = Fields(&message);
+    /// Becomes the turn in `message`, which is a part of `batch`. Reading in place spares copying the struct.
+    pub fn read(&mut self, batch: &[u8], message: &[u8]) -> Result<(), Malformed> {
+        *self = Self::default();
+        let place = |part: &[u8]| {
+            let start = part.as_ptr().addr() - batch.as_ptr().addr();
+            start..start + part.len()
+        };
+        (self.seats.place, self.history.place) = (place(message), place(message));
+
+        let mut fields = Fields(message);
         while let Some(field) = fields.next()? {
             match field {
-                (HISTORY, Nested(_)) => spot.event_count += 1,
-                (SEATS, Nested(_)) => spot.seat_count += 1,
-                (1, Number(id)) => spot.id = id,
-                (2, Number(hand)) => spot.hand = hand,
-                (3, Number(table)) => spot.table = table as usize,
-                (4, Number(seat)) => spot.seat = seat as usize,
-                (5, Number(button)) => spot.button = button as usize,
-                (6, Nested(text)) => spot.hole = parse(text)?,
-                (7, Nested(text)) => spot.board = parse(text)?,
-                (8, Number(pot)) => spot.pot = pot as Chips,
-                (11, Number(round)) => spot.round = round as usize,
-                (12, Number(seed)) => spot.random_seed = seed,
-                (13, Nested(legal)) => spot.offer(Due::Bet, legal)?,
-                (14, Nested(legal)) => spot.offer(Due::Draw, legal)?,
-                (15, Nested(legal)) => spot.offer(Due::Declare, legal)?,
-                (16, Number(big_blind)) => spot.big_blind = big_blind as Chips,
-                (17, Nested(text)) => spot.thrown = message.slice_ref(text),
+                (1, Number(id)) => self.id = id,
+                (2, Number(hand)) => self.hand = hand,
+                (3, Number(table)) => self.table = table as usize,
+                (4, Number(seat)) => self.seat = seat as usize,
+                (5, Number(button)) => self.button = button as usize,
+                (6, Nested(text)) => self.hole.place = place(text),
+                (7, Nested(text)) => self.board.place = place(text),
+                (8, Number(pot)) => self.pot = pot as Chips,
+                (9, Nested(_)) => self.seat_count += 1 + fields.skip_run(SEATS),
+                (10, Nested(_)) => self.event_count += 1 + fields.skip_run(HISTORY),
+                (11, Number(round)) => self.round = round as usize,
+                (12, Number(seed)) => self.random_seed = seed,
+                (13, Nested(bet)) => {
+                    self.due = Due::Bet;
+                    [self.to_call, self.min_raise_to, self.max_raise_to] = numbers(bet)?;
+                }
+                (14, Nested(draw)) => {
+                    (self.due, self.max_discards) = (Due::Draw, numbers::<1>(draw)?[0] as usize)
+                }
+                (15, Nested(_)) => self.due = Due::Declare,
+                (16, Number(big_blind)) => self.big_blind = big_blind as Chips,
+                (17, Nested(text)) => self.discards.place = place(text),
                 _ => {}
             }
         }
-        spot.message = message;
-        if spot.seat < spot.seat_count { Ok(spot) } else { Err(Malformed) }
+        if self.seat < self.seat_count { Ok(()) } else { Err(Malformed) }
     }
 
-    fn offer(&mut self, due: Due, legal: &[u8]) -> Result<(), Malformed> {
-        self.due = due;
-        let mut fields = Fields(legal);
-        while let Some(field) = fields.next()? {
-            match (due, field) {
-                (Due::Bet, (1, Number(chips))) => self.to_call = chips as Chips,
-                (Due::Bet, (2, Number(chips))) => self.min_raise_to = chips as Chips,
-                (Due::Bet, (3, Number(chips))) => self.max_raise_to = chips as Chips,
-                (Due::Draw, (1, Number(cards))) => self.max_discards = cards as usize,
-                _ => {}
-            }
-        }
-        Ok(())
+    #[inline]
+    pub(super) fn hole(&self, batch: &[u8]) -> &Cards {
+        self.hole.get(batch, parse)
     }
 
-    pub(super) fn seats(&self) -> &[Seat] {
-        self.seats.get_or_init(|| self.list(SEATS, self.seat_count, Seat))
+    #[inline]
+    pub(super) fn board(&self, batch: &[u8]) -> &Cards {
+        self.board.get(batch, parse)
     }
 
-    pub(super) fn history(&self) -> &[Event] {
-        self.history.get_or_init(|| self.list(HISTORY, self.event_count, Event))
+    pub(super) fn discards(&self, batch: &[u8]) -> &[Card] {
+        self.discards.get(batch, |text| text.chunks(2).map(parse).collect())
     }
 
-    pub(super) fn discards(&self) -> &[Card] {
-        let card = |text| parse(text).expect("the referee's discards are cards");
-        self.discards.get_or_init(|| self.thrown.chunks(2).map(card).collect())
+    pub(super) fn seats(&self, batch: &[u8]) -> &[Seat] {
+        let seat = |[player, stack, bet, state]: [i64; 4]| {
+            Seat(v1::Seat { player: player as u32, stack, bet, state: state as i32 })
+        };
+        self.seats.get(batch, |message| list(message, SEATS, self.seat_count, seat))
     }
 
-    fn list<Raw: Message + Default, T>(&self, wanted: u64, count: usize, wrap: impl Fn(Raw) -> T) -> Vec<T> {
-        let mut list = Vec::with_capacity(count);
-        let mut fields = Fields(&self.message);
-        while list.len() < count {
-            if let (number, Nested(item)) = fields.next().ok().flatten().expect("`decode` counted the items")
-                && number == wanted
-            {
-                list.push(wrap(Raw::decode(item).expect("the referee's seats and events are well formed")));
-            }
-        }
-        list
+    pub(super) fn history(&self, batch: &[u8]) -> &[Event] {
+        let event = |[seat, kind, amount, round]: [i64; 4]| {
+            Event(v1::Event { seat: seat as u32, kind: kind as i32, amount, round: round as u32 })
+        };
+        self.history.get(batch, |message| list(message, HISTORY, self.event_count, event))
     }
 }
 
-pub(super) fn parse<T: std::str::FromStr>(text: &[u8]) -> Result<T, Malformed> {
+/// The `count` items of a repeated field, each a message of four numbers.
+fn list<T>(
+    message: &[u8],
+    field: u8,
+    count: usize,
+    item: impl Fn([i64; 4]) -> T,
+) -> Result<Vec<T>, Malformed> {
+    let mut list = Vec::with_capacity(count);
+    let mut fields = Fields(message);
+    while list.len() < count {
+        match fields.next()?.ok_or(Malformed)? {
+            (number, Nested(bytes)) if number == field.into() => list.push(item(numbers(bytes)?)),
+            _ => {}
+        }
+    }
+    Ok(list)
+}
+
+pub(super) fn parse<T: FromStr>(text: &[u8]) -> Result<T, Malformed> {
     str::from_utf8(text).or(Err(Malformed))?.parse().or(Err(Malformed))
 }
 
 #[cfg(test)]
 mod tests {
-    use felt_arena_proto::v1::{self, turn::Legal};
+    use felt_arena_proto::v1::turn::Legal;
     use proptest::{
         collection::vec,
         prelude::*,
         sample::select,
         test_runner::{Config, RngSeed},
     };
+    use prost::Message;
 
     use super::*;
 
@@ -180,7 +211,7 @@ mod tests {
     }
 
     /// It names every field, so a new one in the proto fails to compile here until it is decoded.
-    fn as_prost_has_it(spot: &Spot) -> v1::Turn {
+    fn as_prost_has_it(spot: &Spot, batch: &[u8]) -> v1::Turn {
         let Spot { to_call, min_raise_to, max_raise_to, .. } = *spot;
         v1::Turn {
             id: spot.id,
@@ -188,11 +219,11 @@ mod tests {
             table: spot.table as u32,
             seat: spot.seat as u32,
             button: spot.button as u32,
-            hole: spot.hole.to_string(),
-            board: spot.board.to_string(),
+            hole: spot.hole(batch).to_string(),
+            board: spot.board(batch).to_string(),
             pot: spot.pot,
-            seats: spot.seats().iter().map(|seat| seat.0).collect(),
-            history: spot.history().iter().map(|event| event.0).collect(),
+            seats: spot.seats(batch).iter().map(|seat| seat.0).collect(),
+            history: spot.history(batch).iter().map(|event| event.0).collect(),
             round: spot.round as u32,
             random_seed: spot.random_seed,
             legal: match spot.due {
@@ -202,7 +233,7 @@ mod tests {
                 Due::Unknown => None,
             },
             big_blind: spot.big_blind,
-            discards: spot.discards().iter().map(Card::to_string).collect(),
+            discards: spot.discards(batch).iter().map(Card::to_string).collect(),
         }
     }
 
@@ -213,18 +244,21 @@ mod tests {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
         #[test]
-        fn it_agrees_with_prost_and_skips_later_fields(turn in turn()) {
-            let message = Bytes::from([LATER_FIELDS, &turn.encode_to_vec(), LATER_FIELDS].concat());
-            let spot = Spot::decode(message.clone()).unwrap();
-            prop_assert_eq!(as_prost_has_it(&spot), v1::Turn::decode(message).unwrap());
+        fn it_agrees_with_prost_and_skips_later_fields(turns in vec(turn(), 2)) {
+            let mut spot = Spot::default();
+            for turn in turns {
+                let batch = [b"before", LATER_FIELDS, &turn.encode_to_vec(), LATER_FIELDS].concat();
+                spot.read(&batch, &batch[6..]).unwrap();
+                prop_assert_eq!(as_prost_has_it(&spot, &batch), v1::Turn::decode(&batch[6..]).unwrap());
+            }
         }
 
         #[test]
         fn it_refuses_the_cut_messages_that_prost_refuses(turn in turn(), cut in any::<prop::sample::Index>()) {
-            let message = Bytes::from(turn.encode_to_vec());
-            let message = message.slice(..cut.index(message.len()));
-            let is_whole = v1::Turn::decode(message.clone()).is_ok_and(|turn| turn.seats.len() > turn.seat as usize);
-            prop_assert_eq!(Spot::decode(message).is_ok(), is_whole);
+            let batch = turn.encode_to_vec();
+            let message = &batch[..cut.index(batch.len())];
+            let is_whole = v1::Turn::decode(message).is_ok_and(|turn| turn.seats.len() > turn.seat as usize);
+            prop_assert_eq!(Spot::default().read(&batch, message).is_ok(), is_whole);
         }
     }
 }

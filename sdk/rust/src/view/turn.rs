@@ -1,9 +1,10 @@
 use std::{cell::Cell, fmt, sync::Arc};
 
 use felt_arena_engine::position_name;
+use prost::bytes::Bytes;
 
 use super::{Event, Rules, Seat, Spot, table::write_hand};
-use crate::{Action, Card, Cards, Chips, Rng};
+use crate::{Action, Card, Cards, Chips, Rng, wire::Malformed};
 
 /// One decision, with all that the bot may know. `M` is the type of its [`memory`](Self::memory).
 ///
@@ -11,13 +12,21 @@ use crate::{Action, Card, Cards, Chips, Rng};
 pub struct Turn<M = ()> {
     pub(crate) spot: Spot,
     pub(crate) memory: M,
+    batch: Bytes,
     rules: Arc<Rules>,
     rng: Cell<u64>,
 }
 
 impl<M> Turn<M> {
-    pub(crate) fn new(spot: Spot, rules: Arc<Rules>, memory: M) -> Self {
-        Self { rng: Cell::new(spot.random_seed), spot, rules, memory }
+    /// Room for one turn after another of this batch.
+    pub(crate) fn blank(batch: Bytes, rules: Arc<Rules>, memory: M) -> Self {
+        Self { spot: Spot::default(), memory, batch, rules, rng: Cell::new(0) }
+    }
+
+    pub(crate) fn read(&mut self, message: &[u8]) -> Result<(), Malformed> {
+        self.spot.read(&self.batch, message)?;
+        self.rng.set(self.spot.random_seed);
+        Ok(())
     }
 
     /// The hand's number in the match, from 1, as `arena replay --hand` takes it.
@@ -48,12 +57,12 @@ impl<M> Turn<M> {
 
     /// The bot's own cards.
     pub fn hole(&self) -> &Cards {
-        &self.spot.hole
+        self.spot.hole(&self.batch)
     }
 
     /// The community cards so far.
     pub fn board(&self) -> &Cards {
-        &self.spot.board
+        self.spot.board(&self.batch)
     }
 
     /// All chips put in so far, this round's bets included.
@@ -103,17 +112,17 @@ impl<M> Turn<M> {
 
     /// Every seat that was dealt in, clockwise from the button's left.
     pub fn seats(&self) -> &[Seat] {
-        self.spot.seats()
+        self.spot.seats(&self.batch)
     }
 
     /// All that the table has seen in this hand, oldest first.
     pub fn history(&self) -> &[Event] {
-        self.spot.history()
+        self.spot.history(&self.batch)
     }
 
     /// The cards that the bot has thrown away in this hand.
     pub fn discards(&self) -> &[Card] {
-        self.spot.discards()
+        self.spot.discards(&self.batch)
     }
 
     /// The most cards that may be thrown now. 0 unless this is a turn to draw.
@@ -163,8 +172,8 @@ impl<M> Turn<M> {
 
 impl<M> fmt::Display for Turn<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Spot { hand, seat, seat_count, hole, board, .. } = self.spot;
-        write_hand(f, hand, (seat, seat_count), [hole, board], self.history())?;
+        let Spot { hand, seat, seat_count, .. } = self.spot;
+        write_hand(f, hand, (seat, seat_count), [*self.hole(), *self.board()], self.history())?;
         write!(f, "\n  pot {}, {} to call", self.pot(), self.to_call())
     }
 }
