@@ -30,8 +30,15 @@ impl CardSet {
     }
 
     /// The cards, in the order of a fresh deck.
-    pub fn iter(self) -> impl Iterator<Item = Card> {
-        Card::ALL.into_iter().filter(move |&card| self.contains(card))
+    pub fn iter(self) -> impl ExactSizeIterator<Item = Card> {
+        let mut rest = self;
+        (0..self.len()).map(move |_| {
+            let rank = Suit::ALL.iter().fold(0, |ranks, &suit| ranks | rest.ranks_in(suit)).trailing_zeros();
+            let suit = (rest.0 >> rank & 0x0001_0001_0001_0001).trailing_zeros() / 16;
+            let card = Card::ALL[(rank * 4 + suit) as usize];
+            rest = rest - Self::of(card);
+            card
+        })
     }
 
     /// The ranks held in one suit, as thirteen bits.

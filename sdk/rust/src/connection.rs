@@ -178,7 +178,7 @@ impl Outbox {
         if !self.held.is_empty() {
             let room = Vec::with_capacity(self.held.len());
             let replies = mem::replace(&mut self.held, room);
-            self.send(Message::Replies(v1::Replies { replies }));
+            self.send(Message::Replies(v1::Replies { replies, ..Default::default() }));
         }
     }
 

@@ -3,11 +3,13 @@
 mod bot;
 mod choice;
 mod export;
+mod feed;
 mod games;
 mod invocation;
 mod mind;
 mod one_match;
 mod play;
+mod progress;
 mod replay;
 mod run;
 mod runtime;

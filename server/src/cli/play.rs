@@ -5,18 +5,15 @@ use std::{
     num::NonZeroUsize,
     path::PathBuf,
     process::ExitCode,
-    time::Duration,
 };
 
-use indicatif::{ProgressBar, ProgressStyle};
-
-use super::{invocation, runtime};
+use super::{invocation, progress, runtime};
 use crate::{
-    config::{Node, Settings},
+    config::{Format, Node, Settings},
     director, formats,
     reports::{self, Report, counted},
     scoring::Scores,
-    store::{self, Run, Store, Writer},
+    store::{self, Run, Writer},
 };
 
 /// These take the place of the keys of the same names in a file.
@@ -78,17 +75,22 @@ impl Options {
         as_json: fn(&Report) -> serde_json::Value,
     ) -> anyhow::Result<ExitCode> {
         let matches = formats::plan(settings);
-        let hands = matches.iter().map(formats::Match::hands).sum();
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let jobs = self.jobs.map_or(cores, NonZeroUsize::get);
+        let runtime = runtime::start(jobs.min(cores), director::most_bots_at_once(settings, jobs))?;
         let dir = store::new_run_folder(self.out.as_deref())?;
 
-        let (planned, hash) = (counted(matches.len() as u64, "match"), settings.seed_hash());
-        let _ = writeln!(
-            io::stderr(),
-            "Playing {} in {planned}. The seed's hash is {hash}",
-            counted(hands, "hand")
-        );
+        let (count, hands) =
+            (matches.len() as u64, counted(matches.iter().map(formats::Match::hands).sum(), "hand"));
+        let planned = match settings.format {
+            Format::Ladder => format!("{hands} in {}", counted(count, "match")),
+            Format::Ring { .. } => format!("a ring game of {hands}"),
+            Format::Tournament { .. } => counted(count, "tournament"),
+        };
+        let _ = writeln!(io::stderr(), "Playing {planned}. The seed's hash is {}", settings.seed_hash());
+        for warning in &settings.warnings {
+            let _ = writeln!(io::stderr(), "warning: {warning}");
+        }
         if jobs > cores {
             let _ = writeln!(
                 io::stderr(),
@@ -96,13 +98,14 @@ impl Options {
             );
         }
         let (writer, store) = Writer::start(&dir, settings, &matches)?;
-        let played = runtime::start(jobs.min(cores))?.block_on(async {
+        let played = runtime.block_on(async {
             let stop = runtime::interruption()?;
             tokio::select! {
                 played = director::direct(settings, &matches, (&dir, store.clone()), jobs, stop) => played,
-                never = show_progress(&store, hands) => match never {},
+                never = progress::show(&store, &matches) => match never {},
             }
         });
+        drop(runtime);
         let stored = store.hands();
         drop(store);
         // If the writer failed, that is why play stopped.
@@ -116,18 +119,5 @@ impl Options {
         let text = if self.json { format!("{:#}\n", as_json(&report)) } else { reports::summary(&report) };
         io::stdout().write_all(text.as_bytes())?;
         Ok(ExitCode::SUCCESS)
-    }
-}
-
-/// On a terminal only. The bar is cleared when this is dropped.
-async fn show_progress(store: &Store, hands: u64) -> std::convert::Infallible {
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} hands, {eta} left");
-    let bar = ProgressBar::new(hands).with_style(style.expect("the template is sound"));
-    loop {
-        tokio::time::sleep(Duration::from_millis(100)).await;
-        // Until play begins, the line belongs to whatever a remote bot's author has to copy.
-        if store.hands() != bar.position() {
-            bar.set_position(store.hands());
-        }
     }
 }

@@ -3,17 +3,14 @@ use std::{
     process::ExitCode,
 };
 
-use felt_arena_engine::Seat;
+use felt_arena_engine::Seed;
 
-use super::{choice::Choice, runtime};
+use super::{choice::Choice, feed::feed};
 use crate::{
-    config::{self, BotSettings, Command, GameSettings, Node, Settings},
+    config::{self, GameSettings, Node},
     formats::{Leg, Match},
     input::{WrongInput, did_you_mean, grouped, printable, quoted, whole_number},
-    referee::{Rehearsed, Terms, rehearse},
-    reports::{Story, counted, game_line, tell_deal},
-    store::{HandRecord, Run},
-    transport::Launcher,
+    reports::{Story, counted, deal_heading, setting, tell_deal},
 };
 
 /// Tell one hand of a run, or deal one from a seed
@@ -59,12 +56,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(code)
 }
 
-fn heading(of: &Match, hand: u64, game: &GameSettings) -> String {
-    let (leg, index) = of.locate(hand);
-    let leg = if of.legs > 1 { format!(", leg {leg} of {}", of.legs) } else { String::new() };
-    format!("hand {hand} (deal {}{leg})\n{}\n\n", of.first_deal + index, printable(&game_line(game)))
-}
-
 fn deal_from_seed(args: &Args, seed_text: &str) -> anyhow::Result<String> {
     let seats = args.seats.as_ref().map(|seats| Node::text("--seats", seats));
     let game = GameSettings::read(
@@ -72,10 +63,10 @@ fn deal_from_seed(args: &Args, seed_text: &str) -> anyhow::Result<String> {
         seats.as_ref(),
     )?;
     let of = Match::new(1, (0..game.seats).collect(), args.hand, !args.no_duplicate);
-    let ((leg, index), seed) = (of.locate(args.hand), felt_arena_engine::Seed::new(seed_text));
-    let deal = Leg::new(&of, leg, &game, seed.clone()).deal(index);
+    let ((leg, index), seed) = (of.locate(args.hand), Seed::new(seed_text));
+    let deal = Leg::new(&of, leg, &game, seed.clone(), 1).deal(index, 0);
     let cards = tell_deal(game.game(), deal.setup, &deal.players, seed.deck(deal.number))?;
-    Ok(format!("Seed {}, {}{cards}", printable(seed_text), heading(&of, args.hand, &game)))
+    Ok(format!("Seed {}, {}{cards}", printable(seed_text), deal_heading(&of, args.hand, &game)))
 }
 
 fn tell_from_run(args: &Args) -> anyhow::Result<(String, ExitCode)> {
@@ -105,65 +96,13 @@ fn tell_from_run(args: &Args) -> anyhow::Result<(String, ExitCode)> {
                 did_you_mean(name, seated())
             ))
         })?;
-        (rehearsed, ending) = feed(&run, of, args.hand, &record, seat, command)?;
+        (rehearsed, ending) = feed(&run, (of, args.hand), &record, seat, command)?;
         if rehearsed.iter().any(|turn| turn.answer.is_none()) {
             code = ExitCode::FAILURE;
         }
     }
     let story =
         Story { game: &run.settings.game.game(), record: &record, names: &names, rehearsed: &rehearsed };
-    let heading = heading(of, args.hand, &run.settings.game);
-    Ok((format!("Match {} of {}, {heading}{}{ending}", of.number, run.matches.len(), story.tell()), code))
-}
-
-/// Sends a seat's turns to a bot. Returns its answers, and what else there is to say of it.
-fn feed(
-    run: &Run,
-    of: &Match,
-    hand: u64,
-    record: &HandRecord,
-    seat: Seat,
-    command: &str,
-) -> anyhow::Result<(Vec<Rehearsed>, String)> {
-    let dir = std::env::current_dir()?;
-    let original = &run.settings.bots[of.bots[record.players[seat] as usize]];
-    let command = Command::read(&Node::text("--bot", command), &dir)?;
-    let mut settings: Settings = run.settings.clone();
-    let mut startup_time = original.startup_time;
-    if command == Command::Remote {
-        // It is there to be stepped through.
-        (settings.clock.decision_time, startup_time) = (None, None);
-    }
-    let bot = BotSettings { name: command.name(&dir), run: command, dir, startup_time, ..original.clone() };
-
-    runtime::start(1)?.block_on(async {
-        let stop = runtime::interruption()?;
-        let launcher = Launcher::open(&[bot], &settings.game).await?;
-        let fed = async {
-            let mut link = launcher.connect(0, None).await?;
-            let terms = Terms::new(&settings, of.deals, [&link].into_iter());
-            let (answers, forfeit) =
-                rehearse(&terms, (hand, of.first_deal + of.locate(hand).1), record, seat, &mut link).await?;
-            let differ = answers.iter().filter(|turn| !turn.agrees()).count();
-            let mut text = format!(
-                "\nThe bot differs from the record in {differ} of {}.\n",
-                counted(answers.len() as u64, "decision")
-            );
-            if let Some(forfeit) = &forfeit {
-                text += &format!("It forfeited: {}.\n", forfeit.detail);
-            }
-            if let Some(ending) =
-                link.close().await.filter(|ending| forfeit.is_some() || !ending.output.is_empty())
-            {
-                text += &format!("  Its process {}.\n{}\n", ending.exit, ending.last_lines());
-            }
-            Ok((answers, text))
-        };
-        let fed = tokio::select! {
-            fed = fed => fed,
-            reason = stop => Err(reason),
-        };
-        launcher.close().await;
-        fed
-    })
+    let [before, after] = setting(&run, of, args.hand, &record)?;
+    Ok((format!("{before}{}{after}{ending}", story.tell()), code))
 }

@@ -24,5 +24,5 @@ pub fn run(Args { file, options }: Args) -> anyhow::Result<ExitCode> {
     let mut root = config::from_file(&file)?;
     options.apply_to(&mut root);
     let home = std::path::absolute(&file)?.parent().unwrap_or(Path::new("/")).to_owned();
-    options.play(&Settings::read(&root, &home, None)?, json::ladder)
+    options.play(&Settings::read(&root, &home, None)?, json::whole_run)
 }

@@ -8,20 +8,42 @@ use tokio::{
     signal::unix::{SignalKind, signal},
 };
 
-use crate::{config::shell_line, reports::counted, store};
+use crate::{
+    config::shell_line,
+    input::{WrongInput, grouped},
+    reports::counted,
+    store,
+};
 
 #[derive(Debug, thiserror::Error)]
 #[error("interrupted")]
 struct Interrupted;
 
-pub fn start(threads: usize) -> io::Result<Runtime> {
-    // Each bot takes several open files, and the usual soft limit is only 1,024.
-    let files = getrlimit(Resource::Nofile);
-    let _ = setrlimit(
-        Resource::Nofile,
-        Rlimit { current: files.maximum.map(|most| most.min(1 << 16)).max(files.current), ..files },
+/// A bot's socket, two pipes, the handle of its process, and its log.
+const FILES_PER_BOT: u64 = 5;
+const SPARE_FILES: u64 = 32;
+
+/// `bots` is the most that will be running at once.
+pub fn start(threads: usize, bots: usize) -> anyhow::Result<Runtime> {
+    let (files, needed) = (
+        getrlimit(Resource::Nofile),
+        (bots as u64).saturating_mul(FILES_PER_BOT).saturating_add(SPARE_FILES),
     );
-    Builder::new_multi_thread().worker_threads(threads).enable_all().build()
+    // The soft limit is usually far below what a process may ask for.
+    if files.current.is_some_and(|soft| soft < needed)
+        && setrlimit(Resource::Nofile, Rlimit { current: Some(needed), ..files }).is_err()
+    {
+        let (needed, limit) = (grouped(needed), grouped(files.maximum.or(files.current).unwrap_or(0)));
+        let cause = format!(
+            "{} at once need {needed} open files, and this machine allows {limit}",
+            counted(bots as u64, "bot")
+        );
+        return Err(WrongInput(format!(
+            "{cause}; raise the limit (`ulimit -Hn`), or seat fewer bots at once"
+        ))
+        .into());
+    }
+    Ok(Builder::new_multi_thread().worker_threads(threads).enable_all().build()?)
 }
 
 /// Resolves on Ctrl-C, or on a polite kill. From this call on neither ends the process by itself.

@@ -7,25 +7,51 @@ use std::{
 };
 
 use super::{BotSettings, Command, Node};
-use crate::input::{WrongInput, quoted};
+use crate::input::{WrongInput, grouped, quoted};
 
-pub(super) const KEYS: &[&str] =
-    &["name", "run", "dir", "stateless", "persistent", "max_instances", "startup_time"];
+pub(super) const KEYS: &[&str] = &[
+    "name",
+    "run",
+    "dir",
+    "stateless",
+    "persistent",
+    "max_instances",
+    "startup_time",
+    "copies",
+    "buy_in",
+    "late_entry",
+];
 
 const MAX_BOTS: usize = 2000;
 const MAX_NAME_CHARS: usize = 64;
 const DEFAULT_STARTUP_TIME: Duration = Duration::from_secs(30);
 
-/// `home` is the folder of the file.
-pub(super) fn read(node: &Node, home: &Path) -> Result<Vec<BotSettings>, WrongInput> {
-    let entries =
+/// Every bot, copies too, and beside them the entry of each. `home` is the folder of the file.
+pub(super) fn read(node: &Node, home: &Path) -> Result<(Vec<Node>, Vec<BotSettings>), WrongInput> {
+    let listed =
         node.items().ok_or_else(|| node.is_not("a list of bots", "- {name: caller, run: builtin:call}"))?;
-    if !(2..=MAX_BOTS).contains(&entries.len()) {
+    let (mut entries, mut bots) = (Vec::new(), Vec::new());
+    for entry in listed {
+        let (bot, named_at, copies) = entry_of(&entry, home)?;
+        if bots.len() + copies > MAX_BOTS {
+            let cause = format!("the field is past the limit of {} bots", grouped(MAX_BOTS as u64));
+            return Err(entry.at("copies").wrong(cause, "enter fewer"));
+        }
+        for copy in 1..=copies {
+            let mut bot = bot.clone();
+            if copies > 1 {
+                bot.copy_of = Some(bot.name.clone());
+                bot.name += &format!("-{copy}");
+            }
+            bots.push((bot, named_at.clone()));
+            entries.push(entry.clone());
+        }
+    }
+    if bots.len() < 2 {
         return Err(
-            node.wrong(format!("2 to {MAX_BOTS} bots can play, not {}", entries.len()), "list that many")
+            node.wrong(format!("2 to {MAX_BOTS} bots can play, not {}", bots.len()), "list that many")
         );
     }
-    let mut bots = entries.iter().map(|entry| entry_of(entry, home)).collect::<Result<Vec<_>, _>>()?;
 
     // Names that differ only in case would be confused by readers, and by some file systems.
     let mut taken = HashMap::new();
@@ -45,11 +71,11 @@ pub(super) fn read(node: &Node, home: &Path) -> Result<Vec<BotSettings>, WrongIn
             bot.name = format!("{stem}-{copy}");
         }
     }
-    Ok(bots.into_iter().map(|(bot, _)| bot).collect())
+    Ok((entries, bots.into_iter().map(|(bot, _)| bot).collect()))
 }
 
-/// A bot, and its `name` if it has one. An entry may be just what `run` would be.
-fn entry_of(entry: &Node, home: &Path) -> Result<(BotSettings, Option<Node>), WrongInput> {
+/// A bot, its `name` if it has one, and its copies. An entry may be just what `run` would be.
+fn entry_of(entry: &Node, home: &Path) -> Result<(BotSettings, Option<Node>, usize), WrongInput> {
     let mut map = entry.clone();
     if entry.as_text().is_some() {
         map = Node::map(&entry.place);
@@ -82,8 +108,22 @@ fn entry_of(entry: &Node, home: &Path) -> Result<(BotSettings, Option<Node>), Wr
     let usual_startup_time = (run != Command::Remote).then_some(DEFAULT_STARTUP_TIME);
     let startup_time = fields.read("startup_time", Node::time_limit)?.unwrap_or(usual_startup_time);
     let max_instances = if only_one { Some(1) } else { max_instances };
-    let bot = BotSettings { name, run, dir, stateless, persistent, max_instances, startup_time };
-    Ok((bot, fields.get("name").cloned()))
+    let buy_in = fields.read("buy_in", |chips| chips.number(1..=super::game::MAX_CHIPS))?;
+    let late_entry = fields.read("late_entry", |level| level.number(1..=1000))?;
+    let copies = fields.read("copies", |copies| copies.number(1..=MAX_BOTS as u64))?.unwrap_or(1);
+    let bot = BotSettings {
+        name,
+        copy_of: None,
+        run,
+        dir,
+        stateless,
+        persistent,
+        max_instances,
+        startup_time,
+        buy_in,
+        late_entry,
+    };
+    Ok((bot, fields.get("name").cloned(), copies))
 }
 
 fn folder(node: &Node, home: &Path) -> Result<PathBuf, WrongInput> {

@@ -3,7 +3,7 @@
 use felt_arena_engine::{Betting, Chips, Game, GameError, Preset, Stakes};
 use serde::{Deserialize, Serialize};
 
-use super::{Node, node::Fields};
+use super::{Node, format::Kind, node::Fields};
 use crate::input::{WrongInput, did_you_mean, grouped, quoted};
 
 pub(super) const KEYS: &[&str] = &[
@@ -25,7 +25,7 @@ const DEFAULT_STACK: Chips = 10_000;
 pub(super) const MAX_CHIPS: u64 = 1_000_000_000;
 /// Two bots can raise the minimum until they are all-in, and every turn carries the hand so far. This and
 /// `MAX_CAP` keep such a turn within one message.
-pub(super) const MAX_STACK_IN_BETS: Chips = 10_000;
+const MAX_STACK_IN_BETS: Chips = 10_000;
 const MAX_CAP: u64 = 1000;
 
 /// A game and its stakes, in the words of `arena.yaml`. 0 means none.
@@ -48,6 +48,10 @@ pub struct GameSettings {
 impl GameSettings {
     /// `seats` is how many are known to play, which the game's own `seats` must then agree with.
     pub fn read(node: &Node, seats: Option<&Node>) -> Result<Self, WrongInput> {
+        Self::read_for(Kind::Ladder, node, seats)
+    }
+
+    pub(super) fn read_for(kind: Kind, node: &Node, seats: Option<&Node>) -> Result<Self, WrongInput> {
         let mut map = node.clone();
         if node.as_text().is_some() {
             map = Node::map(&node.place);
@@ -61,7 +65,7 @@ impl GameSettings {
         let stakes = stakes(&fields, preset)?;
         let mut settings = Self {
             preset: preset.name.to_owned(),
-            seats: table_size(fields.get("seats"), seats, preset)?,
+            seats: table_size(kind, fields.get("seats"), seats, preset)?,
             stack: fields.read("stack", |stack| stack.number(1..=MAX_CHIPS))?.unwrap_or(DEFAULT_STACK),
             blinds: [stakes.small_blind, stakes.big_blind],
             straddle: stakes.straddle,
@@ -100,23 +104,36 @@ impl GameSettings {
             return Err(at(&["straddle"])
                 .wrong("a straddle needs a third player", "set `seats` to 3 or more, or remove it"));
         }
-        let (stack, unit) = (grouped(self.stack), self.stakes().unit());
-        let (at_stack, unit_name) = (at(&["stack", "blinds", "ante"]), self.unit_name());
-        if self.stack < unit {
-            let cause = format!("a stack of {stack} does not cover the {unit_name} of {}", grouped(unit));
+        Ok(())
+    }
+
+    /// Whether play can begin with this stack. `key` is what sets it.
+    pub(super) fn check_stack(&self, stack: Chips, at: &Node, key: &str) -> Result<(), WrongInput> {
+        let (chips, unit, unit_name) = (grouped(stack), self.stakes().unit(), self.unit_name());
+        if stack < unit {
+            let cause = format!("a stack of {chips} does not cover the {unit_name} of {}", grouped(unit));
             return Err(
-                at_stack.wrong(cause, format!("raise `stack`: {} is 100 {unit_name}s", grouped(100 * unit)))
+                at.wrong(cause, format!("raise `{key}`: {} is 100 {unit_name}s", grouped(100 * unit)))
             );
         }
-        if self.cap == 0 && self.stack > MAX_STACK_IN_BETS * unit {
+        if self.cap == 0 && stack > MAX_STACK_IN_BETS * unit {
             let cause = format!(
-                "a stack of {stack} is past the limit of {} {unit_name}s",
+                "a stack of {chips} is past the limit of {} {unit_name}s",
                 grouped(MAX_STACK_IN_BETS)
             );
-            return Err(at_stack
-                .wrong(cause, format!("set `stack` to {} or less", grouped(MAX_STACK_IN_BETS * unit))));
+            return Err(
+                at.wrong(cause, format!("set `{key}` to {} or less", grouped(MAX_STACK_IN_BETS * unit)))
+            );
         }
         Ok(())
+    }
+
+    /// The same game with other forced bets.
+    pub fn at_stakes(
+        &self,
+        &Stakes { small_blind, big_blind, straddle, ante, big_blind_ante }: &Stakes,
+    ) -> Self {
+        Self { blinds: [small_blind, big_blind], straddle, ante, big_blind_ante, ..self.clone() }
     }
 
     /// `None` if a name is unknown, as it may be in a store from elsewhere.
@@ -175,20 +192,29 @@ fn betting(fields: &Fields, preset: &Preset) -> Result<(Betting, u32), WrongInpu
     Ok((betting, cap))
 }
 
-fn table_size(own: Option<&Node>, playing: Option<&Node>, preset: &Preset) -> Result<usize, WrongInput> {
-    let most = preset.game().family().max_seats;
-    let count =
-        |node: &Node| match node.number::<usize>(0..=u32::MAX.into()) {
-            Ok(seats) if (2..=most).contains(&seats) => Ok(seats),
-            Ok(seats) => Err(node
-                .wrong(format!("{} seats 2 to {most} players, not {seats}", preset.name), "seat that many")),
-            Err(_) => Err(node.is_not(&format!("a whole number from 2 to {most}"), "6")),
-        };
+fn table_size(
+    kind: Kind,
+    own: Option<&Node>,
+    playing: Option<&Node>,
+    preset: &Preset,
+) -> Result<usize, WrongInput> {
+    let (usual, most) = kind.seats();
+    let (most, what) = match preset.game().family().max_seats {
+        seats if seats <= most => (seats, preset.name.to_owned()),
+        _ => (most, format!("a {}'s table", kind.name())),
+    };
+    let count = |node: &Node| match node.number::<usize>(0..=u32::MAX.into()) {
+        Ok(seats) if (2..=most).contains(&seats) => Ok(seats),
+        Ok(seats) => {
+            Err(node.wrong(format!("{what} seats 2 to {most} players, not {seats}"), "seat that many"))
+        }
+        Err(_) => Err(node.is_not(&format!("a whole number from 2 to {most}"), "6")),
+    };
     match (own, own.map(count).transpose()?, playing.map(count).transpose()?) {
         (Some(own), Some(seats), Some(playing)) if seats != playing => {
             Err(own.wrong(format!("the game has {seats} seats, and {playing} are to play"), "remove `seats`"))
         }
-        (_, seats, playing) => Ok(seats.or(playing).unwrap_or(2)),
+        (_, seats, playing) => Ok(seats.or(playing).unwrap_or(usual.min(most))),
     }
 }
 

@@ -3,14 +3,22 @@
 
 mod bots;
 mod command;
+mod event;
+mod format;
 mod game;
+mod levels;
 mod node;
+mod prizes;
 mod scalar;
 mod settings;
 mod yaml;
 
 pub use command::{Command, shell_line};
+pub use event::{EventSettings, Start};
+pub use format::Format;
 pub use game::GameSettings;
+pub use levels::Length;
 pub use node::Node;
+pub use prizes::{Prizes, divide};
 pub use settings::{BotSettings, ClockSettings, Settings};
 pub use yaml::{from_file, from_flag};

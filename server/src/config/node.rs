@@ -48,6 +48,17 @@ impl Node {
         }
     }
 
+    /// The value of a key, if this is a map that has it.
+    pub(super) fn child(&self, key: &str) -> Option<&Self> {
+        let Value::Map(entries) = &self.value else { return None };
+        entries.iter().find(|(name, _)| name.word() == key.replace('_', "-")).map(|(_, value)| value)
+    }
+
+    /// The best place to point at for a fault in this key.
+    pub(super) fn at(&self, key: &str) -> &Self {
+        self.child(key).unwrap_or(self)
+    }
+
     pub(super) fn wrong(&self, cause: impl Display, remedy: impl Display) -> WrongInput {
         WrongInput(format!("{}: {cause}; {remedy}", self.place))
     }
@@ -119,6 +130,21 @@ impl Node {
 pub(super) struct Fields(Vec<Node>);
 
 impl Fields {
+    pub fn all(&self) -> &[Node] {
+        &self.0
+    }
+
+    /// Takes over those of `keys` that are not set here. Of two `rivals`, setting one keeps out the other.
+    pub fn inherit(&mut self, outer: &Self, keys: &[&str], rivals: &[[&str; 2]]) {
+        let is_open = |key: &str| {
+            let rivals = rivals.iter().filter(|pair| pair.contains(&key)).flatten();
+            rivals.chain([&key]).all(|key| self.get(key).is_none())
+        };
+        let inherited: Vec<Node> =
+            keys.iter().filter(|key| is_open(key)).filter_map(|key| outer.get(key).cloned()).collect();
+        self.0.extend(inherited);
+    }
+
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.0.iter().find(|node| &*node.key == key)
     }

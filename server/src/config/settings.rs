@@ -5,13 +5,19 @@ use std::{
     time::Duration,
 };
 
-use felt_arena_engine::Seed;
+use felt_arena_engine::{Chips, Seed};
 use serde::{Deserialize, Serialize};
 
-use super::{Command, GameSettings, Node, bots, game, node::Value};
+use super::{
+    Command, Format, GameSettings, Node, bots, event,
+    format::Kind,
+    game,
+    node::{Fields, Value},
+};
 use crate::input::{WrongInput, quoted};
 
 pub(super) const KEYS: &[&str] = &[
+    "format",
     "game",
     "hands",
     "seed",
@@ -22,6 +28,8 @@ pub(super) const KEYS: &[&str] = &[
     "time_bank",
     "max_batch",
     "max_matches",
+    "repeat",
+    "events",
 ];
 
 const MAX_HANDS: u64 = 1_000_000_000;
@@ -30,9 +38,12 @@ const MAX_SEED_CHARS: usize = 1000;
 const MAX_LADDER_BOTS: usize = 200;
 /// Fixed, whatever the machine: a bot that learns plays differently at another number of tables.
 const DEFAULT_TABLES: u32 = 512;
+/// A step takes one decision from each tournament, for all its bots together, so batches need more to fill.
+const DEFAULT_TOURNAMENT_TABLES: u32 = 1024;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
+    pub format: Format,
     pub game: GameSettings,
     /// For each match, over all its legs.
     pub hands: u64,
@@ -44,6 +55,9 @@ pub struct Settings {
     /// With three or more seats, the most tables of different bots that a ladder plays.
     pub max_matches: usize,
     pub bots: Vec<BotSettings>,
+    /// About settings that are harmless, but have no effect.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,6 +74,8 @@ pub struct ClockSettings {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BotSettings {
     pub name: String,
+    /// The entry's name, if it has `copies`.
+    pub copy_of: Option<String>,
     pub run: Command,
     pub dir: PathBuf,
     pub stateless: bool,
@@ -68,6 +84,10 @@ pub struct BotSettings {
     pub max_instances: Option<usize>,
     #[serde(with = "humantime_serde")]
     pub startup_time: Option<Duration>,
+    /// In a ring game, if it is not the game's stack.
+    pub buy_in: Option<Chips>,
+    /// In a tournament, the level at which it enters, if it is late.
+    pub late_entry: Option<u32>,
 }
 
 impl BotSettings {
@@ -84,7 +104,8 @@ impl Settings {
             (game::KEYS, "into `game`, as in `game: {preset: holdem, seats: 6}`"),
             (bots::KEYS, "into a bot's entry"),
         ];
-        let fields = root.fields(KEYS, &elsewhere)?;
+        let fields = root.fields(&[KEYS, event::SHARED_KEYS].concat(), &elsewhere)?;
+        let kind = Kind::read(&fields)?;
         let usual_game = Node::text(&root.place, "holdem");
         let game_node = fields.get("game").unwrap_or(&usual_game);
         let bots_node = fields.get("bots").ok_or_else(|| {
@@ -93,14 +114,34 @@ impl Settings {
                 "list at least two, each like `- {name: caller, run: builtin:call}`",
             )
         })?;
+        let mut game = GameSettings::read_for(kind, game_node, seats)?;
+        let (entries, bots) = bots::read(bots_node, home)?;
+        let format = Format::read(kind, &fields, (game_node, &mut game), (&entries, &bots))?;
+        let mut warnings = Vec::new();
+        if kind != Kind::Tournament {
+            let at =
+                ["stack", "blinds", "ante"].iter().find_map(|key| game_node.child(key)).unwrap_or(game_node);
+            game.check_stack(game.stack, at, "stack")?;
+        } else if let Some(hands) = fields.get("hands") {
+            warnings.push(
+                hands
+                    .wrong(
+                        "a tournament is played to its end, whatever `hands` says",
+                        "use `repeat` for more",
+                    )
+                    .0,
+            );
+        }
+        let usual_tables = if kind == Kind::Tournament { DEFAULT_TOURNAMENT_TABLES } else { DEFAULT_TABLES };
         let settings = Self {
-            game: GameSettings::read(game_node, seats)?,
+            format,
+            game,
             hands: fields.read("hands", |hands| hands.number(1..=MAX_HANDS))?.unwrap_or(10_000),
             seed: match fields.get("seed") {
                 None | Some(Node { value: Value::Empty, .. }) => hex::encode(rand::random::<[u8; 32]>()),
                 Some(seed) => seed.line(MAX_SEED_CHARS, "42")?,
             },
-            tables: fields.read("tables", |tables| tables.number(1..=4096))?.unwrap_or(DEFAULT_TABLES),
+            tables: fields.read("tables", |tables| tables.number(1..=4096))?.unwrap_or(usual_tables),
             duplicate: fields.read("duplicate", Node::switch)?,
             clock: ClockSettings {
                 decision_time: fields
@@ -112,10 +153,17 @@ impl Settings {
                 max_batch: fields.read("max_batch", |most| most.number(1..=4096))?.unwrap_or(64),
             },
             max_matches: fields.read("max_matches", |most| most.number(1..=10_000))?.unwrap_or(100),
-            bots: bots::read(bots_node, home)?,
+            bots,
+            warnings,
         };
+        if kind == Kind::Ladder {
+            settings.check_ladder(&fields, game_node, bots_node)?;
+        }
+        Ok(settings)
+    }
 
-        let (seats, bots) = (settings.game.seats, settings.bots.len());
+    fn check_ladder(&self, fields: &Fields, game_node: &Node, bots_node: &Node) -> Result<(), WrongInput> {
+        let (seats, bots) = (self.game.seats, self.bots.len());
         if seats > bots {
             let cause = format!("the game has {seats} seats, and there are only {bots} bots");
             return Err(game_node.wrong(cause, format!("add bots, or set `seats` to {bots} or fewer")));
@@ -124,14 +172,28 @@ impl Settings {
             let cause = format!("a ladder has at most {MAX_LADDER_BOTS} bots, not {bots}");
             return Err(bots_node.wrong(cause, "split the field"));
         }
-        if let (Some(true), Some(node)) = (settings.duplicate, fields.get("duplicate"))
-            && let Some(bot) = settings.bots.iter().find(|bot| bot.persistent)
+        if let (Some(true), Some(node)) = (self.duplicate, fields.get("duplicate"))
+            && let Some(bot) = self.bots.iter().find(|bot| bot.persistent)
         {
             let cause =
                 format!("{} is persistent, so in duplicate it would see each deal again", quoted(&bot.name));
             return Err(node.wrong(cause, "remove `duplicate`: the other bots' matches still use it"));
         }
-        Ok(settings)
+        Ok(())
+    }
+
+    /// Whether settings from a store hold what the rest of the program takes for granted.
+    pub fn is_sound(&self) -> bool {
+        let format_is_sound = match &self.format {
+            Format::Tournament { repeat, events } => {
+                *repeat > 0 && events.iter().all(|event| event.is_sound(self.bots.len()))
+            }
+            _ => true,
+        };
+        format_is_sound
+            && self.game.try_game().is_some_and(|game| game.is_ok())
+            && self.clock.max_batch > 0
+            && self.tables > 0
     }
 
     pub fn seed(&self) -> Seed {

@@ -1,5 +1,7 @@
-//! Runs a plan: finds bots for each leg, has the referee play it, and keeps several going at once.
+//! Runs a plan: finds the bots, has the referee play them, and sees them off.
 
+mod ladder;
+mod room;
 mod roster;
 mod schedule;
 
@@ -8,11 +10,11 @@ use std::{path::Path, sync::Arc};
 use futures_util::future::try_join_all;
 use tokio::task::JoinSet;
 
-use self::{roster::Roster, schedule::Schedule};
+use self::roster::Roster;
 use crate::{
-    config::Settings,
-    formats::{Leg, Match},
-    referee::{self, Terms},
+    config::{Format, Settings},
+    formats::Match,
+    referee::{Departure, Forfeit},
     store::{LegId, Store, StoredForfeit, fault_name},
     transport::Launcher,
 };
@@ -22,6 +24,7 @@ struct Director {
     matches: Vec<Match>,
     roster: Roster,
     store: Store,
+    jobs: usize,
 }
 
 /// Plays every match into the store, `jobs` legs at a time, unless `stop` comes first. Either way no bot's
@@ -36,67 +39,57 @@ pub async fn direct(
     let launcher = Launcher::open(&settings.bots, &settings.game).await?;
     let roster = Roster::new(launcher, &settings.bots, dir);
     let director =
-        Arc::new(Director { settings: settings.clone(), matches: matches.to_vec(), roster, store });
-    let mut legs = JoinSet::new();
+        Arc::new(Director { settings: settings.clone(), matches: matches.to_vec(), roster, store, jobs });
+    let mut tasks = JoinSet::new();
     let outcome = tokio::select! {
-        outcome = director.play_all(jobs, &mut legs) => outcome,
+        outcome = director.play_all(&mut tasks) => outcome,
         reason = stop => Err(reason),
     };
-    legs.shutdown().await;
-    Arc::into_inner(director).expect("every leg has ended").roster.close().await;
+    tasks.shutdown().await;
+    Arc::into_inner(director).expect("every task has ended").roster.close().await;
     outcome
 }
 
-impl Director {
-    async fn play_all(
-        self: &Arc<Self>,
-        jobs: usize,
-        legs: &mut JoinSet<anyhow::Result<LegId>>,
-    ) -> anyhow::Result<()> {
-        let mut schedule = Schedule::new(&self.settings.bots, &self.matches);
-        if self.matches.len() > 1 {
-            self.roster.call_the_roll(schedule.first_legs(), 2 * jobs).await?;
+/// The most bots that are running at one time.
+pub fn most_bots_at_once(settings: &Settings, jobs: usize) -> usize {
+    match settings.format {
+        Format::Ladder => {
+            let kept = settings.bots.iter().filter(|bot| bot.remembers()).count()
+                + settings.bots.len().min(roster::MAX_IDLE);
+            kept.saturating_add(jobs.saturating_mul(settings.game.seats))
         }
-        loop {
-            while legs.len() < jobs
-                && let Some(leg) = schedule.start_next()
-            {
-                legs.spawn(Arc::clone(self).play(leg));
-            }
-            let Some(ended) = legs.join_next().await else { break };
-            schedule.finish(ended??);
+        _ => settings.bots.len(),
+    }
+}
+
+impl Director {
+    async fn play_all(self: &Arc<Self>, tasks: &mut JoinSet<anyhow::Result<LegId>>) -> anyhow::Result<()> {
+        match &self.settings.format {
+            Format::Ladder => self.play_ladder(tasks).await?,
+            Format::Ring { buy_in } => self.play_ring(*buy_in).await?,
+            Format::Tournament { repeat, events } => self.play_events(events, *repeat).await?,
         }
         self.store.finish().await?;
         self.roster.send_home().await;
         Ok(())
     }
 
-    async fn play(self: Arc<Self>, id: LegId) -> anyhow::Result<LegId> {
-        let of = &self.matches[id.match_number as usize - 1];
-        let mut links = try_join_all(of.bots.iter().map(|&bot| self.roster.fetch(bot, id))).await?;
-        let terms = Terms::new(&self.settings, of.deals, links.iter());
-        let mut floor = Leg::new(of, id.leg, &self.settings.game, self.settings.seed());
-        let mut recorder = self.store.begin_leg(id, terms.tables).await?;
-        let forfeits = referee::play(&terms, &mut floor, &mut links, &mut recorder).await?;
-
-        // A remote bot's only way to forget the cards is to connect again.
-        let will_repeat = of.legs > 1;
-        let seen_off = links.into_iter().zip(forfeits).enumerate().map(|(player, (link, forfeit))| {
-            let director = &self;
-            async move {
-                let Some(forfeit) = forfeit else {
-                    director.roster.give_back(of.bots[player], link, will_repeat).await;
-                    return Ok(());
-                };
-                let (exit, output) = link.close().await.map(|ending| (ending.exit, ending.output)).unzip();
-                let (code, detail, hand) = (fault_name(forfeit.code), forfeit.detail, forfeit.hand);
-                director
-                    .store
-                    .forfeit(StoredForfeit { leg: id, player, code, detail, hand, exit, output })
-                    .await
-            }
+    /// Records the forfeits, each with how its process ended. `home` takes those that belong to no hand.
+    async fn see_off(&self, of: &Match, home: LegId, departures: Vec<Departure>) -> anyhow::Result<()> {
+        let seen_off = departures.into_iter().map(|Departure { player, link, forfeit }| async move {
+            let player = player as usize;
+            let Some(Forfeit { code, detail, place }) = forfeit else {
+                // A remote bot's only way to forget the cards is to connect again.
+                self.roster.give_back(of.bots[player], link, of.legs > 1).await;
+                return Ok(());
+            };
+            let (exit, output) = link.close().await.map(|ending| (ending.exit, ending.output)).unzip();
+            let (leg, hand) = place.map_or((home, None), |place| (place.leg, Some(place.hand)));
+            self.store
+                .forfeit(StoredForfeit { leg, player, code: fault_name(code), detail, hand, exit, output })
+                .await
         });
         try_join_all(seen_off).await?;
-        Ok(id)
+        Ok(())
     }
 }

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// The most processes that are kept waiting just to save their start-up. Each holds memory.
-const MAX_IDLE: usize = 32;
+pub(super) const MAX_IDLE: usize = 32;
 
 pub(super) struct Roster {
     launcher: Launcher,

@@ -1,8 +1,12 @@
-//! Who sits where, with what.
+//! Who sits where, with what. Each format is a [`Floor`](crate::referee::Floor) for the one referee.
 
+mod circle;
 mod ladder;
-mod lineups;
-mod seating;
+mod plan;
+mod ring;
+mod tournament;
 
-pub use ladder::{Match, plan};
-pub use seating::Leg;
+pub use ladder::Leg;
+pub use plan::{Edition, Match, plan, seed_of};
+pub use ring::Ring;
+pub use tournament::{Series, recorded_view};

@@ -3,23 +3,15 @@
 use std::collections::VecDeque;
 
 use felt_arena_proto::v1::{self as proto, play_response};
-use prost::{
-    Message,
-    encoding::{WireType, encode_key, encode_varint, message},
-};
+use prost::Message;
 
+use super::wire::Fields;
 use crate::transport::Encoded;
 
-const RESPONSE_BATCH: u32 = 2;
-const BATCH_FAULTS: u32 = 3;
+const RESPONSE_BATCH: u64 = 2;
 
 /// A batch takes no more once it is this large. With the longest possible turn it still fits a message.
 const FULL_BYTES: usize = 1 << 20;
-
-pub(super) fn open_field(out: &mut Vec<u8>, field: u32, length: usize) {
-    encode_key(field, WireType::LengthDelimited, out);
-    encode_varint(length as u64, out);
-}
 
 pub(super) fn encode(message: play_response::Message) -> Encoded {
     Encoded { head: proto::PlayResponse { message: Some(message) }.encode_to_vec(), body: Vec::new() }
@@ -29,13 +21,15 @@ pub(super) fn encode(message: play_response::Message) -> Encoded {
 pub(super) struct Batch {
     pub fields: Vec<u8>,
     pub turns: usize,
+    /// Whether it goes out now, even with no turns.
+    pub is_urgent: bool,
 }
 
 impl Batch {
     pub fn finish(mut self, time_bank_ms: u64) -> Encoded {
         proto::Batch { time_bank_ms, ..Default::default() }.encode_raw(&mut self.fields);
         let mut head = Vec::new();
-        open_field(&mut head, RESPONSE_BATCH, self.fields.len());
+        Fields(&mut head).open(RESPONSE_BATCH, self.fields.len());
         Encoded { head, body: self.fields }
     }
 }
@@ -51,18 +45,21 @@ impl Batches {
     /// The batch that takes whatever comes next.
     pub fn filling(&mut self) -> &mut Batch {
         if self.queue.back().is_none_or(|batch| batch.fields.len() >= FULL_BYTES) {
-            self.queue.push_back(Batch { fields: Vec::with_capacity(self.usual_bytes * 5 / 4), turns: 0 });
+            self.queue.push_back(Batch {
+                fields: Vec::with_capacity(self.usual_bytes * 5 / 4),
+                ..Batch::default()
+            });
         }
         self.queue.back_mut().expect("there is one now")
     }
 
-    pub fn add_fault(&mut self, fault: &proto::Fault) {
-        message::encode(BATCH_FAULTS, fault, &mut self.filling().fields);
+    pub fn add(&mut self, news: &proto::Batch) {
+        news.encode_raw(&mut self.filling().fields);
     }
 
     /// News alone waits for the bot's next turn, unless it has filled a batch.
     pub fn is_due(&self) -> bool {
-        self.queue.len() > 1 || self.queue.front().is_some_and(|batch| batch.turns > 0)
+        self.queue.len() > 1 || self.queue.front().is_some_and(|batch| batch.turns > 0 || batch.is_urgent)
     }
 
     pub fn next_due(&mut self) -> Option<Batch> {

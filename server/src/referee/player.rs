@@ -1,15 +1,15 @@
 //! One bot in one leg: its batches go out, and its replies are matched to turns, on the clock.
 
-use felt_arena_engine::{Chips, Legal, Seat, Seed};
-use felt_arena_proto::v1::{self as proto, FaultCode, play_request, play_response};
+use felt_arena_engine::{Chips, Legal, Seat};
+use felt_arena_proto::v1::{self as proto, FaultCode, notice, play_request, play_response, request};
 
 use super::{
-    Forfeit, Terms,
+    Departure, Forfeit, Place, Terms,
     answer::Answer,
     batch::{self, Batches},
     clock::Clock,
     table::Table,
-    view::{self, TurnWriter},
+    view,
 };
 use crate::{
     store::Fault,
@@ -20,12 +20,13 @@ const MAX_TIMEOUTS_IN_A_ROW: u32 = 3;
 const MAX_TIMEOUTS: u32 = 20;
 /// How far stray messages may outnumber a bot's turns.
 const SPARE_STRAYS: u64 = 1000;
+const REQUESTS_PER_BATCH: u32 = 8;
 
 /// A turn of this step.
 struct Turn {
     table: usize,
     seat: Seat,
-    hand: u64,
+    place: Place,
     legal: Legal,
     answer: Answer,
 }
@@ -33,13 +34,14 @@ struct Turn {
 /// A fault that costs no turn, with the table and seat that it concerns if they are known.
 type Stray = (Option<(usize, Seat)>, Fault);
 
-pub(super) struct Player<'a> {
-    link: &'a mut Link,
+pub(super) struct Player {
+    id: u32,
+    link: Link,
     clock: Clock,
     /// Until it is sent.
     match_start: Option<proto::MatchStart>,
     batches: Batches,
-    writer: TurnWriter,
+    scratch: Vec<u8>,
     /// This step's turns. The first has the id `first_id`, the first `sent` have gone out, and the answers
     /// to the first `played` have been taken.
     turns: Vec<Turn>,
@@ -48,28 +50,33 @@ pub(super) struct Player<'a> {
     played: usize,
     strays: Vec<Stray>,
     strays_allowed: u64,
+    requests: Vec<request::Kind>,
+    requests_allowed: u32,
     timeouts: u32,
     timeouts_in_a_row: u32,
     /// The hand with which those in a row began.
-    first_unanswered: Option<u64>,
+    first_unanswered: Option<Place>,
     forfeit: Option<Forfeit>,
 }
 
-impl<'a> Player<'a> {
-    pub fn new(id: u32, link: &'a mut Link, terms: &Terms) -> Self {
+impl Player {
+    pub fn new(id: u32, link: Link, terms: &Terms) -> Self {
         let clock = Clock::new(terms.clock, link.hello.max_batch);
         Self {
+            id,
             match_start: Some(terms.match_start(id, clock.terms())),
             clock,
             first_id: link.turns + 1,
             link,
             batches: Batches::default(),
-            writer: TurnWriter::default(),
+            scratch: Vec::new(),
             turns: Vec::new(),
             sent: 0,
             played: 0,
             strays: Vec::new(),
             strays_allowed: SPARE_STRAYS,
+            requests: Vec::new(),
+            requests_allowed: 0,
             timeouts: 0,
             timeouts_in_a_row: 0,
             first_unanswered: None,
@@ -77,8 +84,8 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// Adds a turn to the next batch.
-    pub fn ask(&mut self, table: &Table, seat: Seat, legal: Legal, seed: &Seed) {
+    /// Adds a turn to the next batch. `number` is the table's index.
+    pub fn ask(&mut self, (number, table): (usize, &Table), seat: Seat, legal: Legal) {
         if self.played > 0 {
             self.turns.clear();
             (self.first_id, self.sent, self.played) = (self.link.turns + 1, 0, 0);
@@ -87,24 +94,12 @@ impl<'a> Player<'a> {
         let mut answer = Answer::Forfeited;
         if self.forfeit.is_none() {
             let batch = self.batches.filling();
-            self.writer.write(
-                &mut batch.fields,
-                self.link.turns,
-                table,
-                seat,
-                legal,
-                table.turn_seed(seat, seed),
-            );
+            view::Turn { id: self.link.turns, table, seat, legal }
+                .write(&mut batch.fields, &mut self.scratch);
             batch.turns += 1;
             answer = Answer::Open;
         }
-        self.turns.push(Turn {
-            table: table.number() as usize,
-            seat,
-            hand: table.hand_number(),
-            legal,
-            answer,
-        });
+        self.turns.push(Turn { table: number, seat, place: *table.place(), legal, answer });
     }
 
     /// The id and the answer of each turn of this step, in the order in which they were asked.
@@ -114,18 +109,44 @@ impl<'a> Player<'a> {
         (self.first_id + self.played as u64 - 1, answer)
     }
 
+    /// Whether it has said or done anything but answer.
+    pub fn has_news(&self) -> bool {
+        !self.strays.is_empty() || !self.requests.is_empty()
+    }
+
+    pub fn has_forfeited(&self) -> bool {
+        self.forfeit.is_some()
+    }
+
+    pub fn take_requests(&mut self) -> Vec<request::Kind> {
+        std::mem::take(&mut self.requests)
+    }
+
     pub fn take_strays(&mut self) -> Vec<Stray> {
         std::mem::take(&mut self.strays)
     }
 
     pub fn tell(&mut self, fault: &Fault, turn_id: u64, hand: u64) {
         if self.forfeit.is_none() {
-            self.batches.add_fault(&proto::Fault {
-                code: fault.code.into(),
-                detail: fault.detail.clone(),
-                turn_id,
-                hand,
+            let fault = proto::Fault { code: fault.code.into(), detail: fault.detail.clone(), turn_id, hand };
+            self.batches.add(&proto::Batch { faults: vec![fault], ..Default::default() });
+        }
+    }
+
+    pub fn notify(&mut self, notice: notice::Kind) {
+        if self.forfeit.is_none() {
+            self.batches.add(&proto::Batch {
+                notices: vec![proto::Notice { kind: Some(notice) }],
+                ..Default::default()
             });
+        }
+    }
+
+    /// See [`Order::Consult`](super::Order::Consult).
+    pub fn consult(&mut self, notice: notice::Kind, always: bool) {
+        if self.forfeit.is_none() && (always || !self.link.hello.skip_results) {
+            self.notify(notice);
+            self.batches.filling().is_urgent = true;
         }
     }
 
@@ -146,20 +167,20 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// Returns the forfeit, if there was one. A bot that leaves now has played all its hands.
-    pub async fn end_match(mut self, hands: u64, chips: &[Chips]) -> Option<Forfeit> {
+    /// A bot that leaves now has played all its hands.
+    pub async fn end_match(mut self, hands: u64, chips: &[Chips]) -> Departure {
         if self.forfeit.is_none() {
             let sent = async {
                 self.try_exchange().await?;
-                let proto::Batch { results, faults, .. } = self.batches.rest();
-                let end = proto::MatchEnd { results, faults, hands, chips: chips.to_vec() };
+                let proto::Batch { results, faults, notices, .. } = self.batches.rest();
+                let end = proto::MatchEnd { results, faults, hands, chips: chips.to_vec(), notices };
                 self.send(batch::encode(play_response::Message::MatchEnd(end))).await
             };
             if let Err(fault) = sent.await {
                 self.link.abort(&fault.detail);
             }
         }
-        self.forfeit
+        Departure { player: self.id, link: self.link, forfeit: self.forfeit }
     }
 
     async fn try_exchange(&mut self) -> Result<(), Fault> {
@@ -171,6 +192,7 @@ impl<'a> Player<'a> {
             self.send(batch.finish(self.clock.bank_ms())).await?;
             self.sent += turns;
             self.strays_allowed += turns as u64;
+            self.requests_allowed = REQUESTS_PER_BATCH;
             self.collect(turns).await?;
         }
         Ok(())
@@ -190,11 +212,16 @@ impl<'a> Player<'a> {
         let mut open = turns.max(1);
         while open > 0 {
             let answers = match self.link.hear(self.clock.deadline(open)).await {
-                Heard::Message(Some(play_request::Message::Replies(part))) => match part.replies.len() {
-                    0 if turns == 0 => 1,
-                    0 => self.count_stray().map(|()| 0)?,
-                    _ => self.take_replies(part.replies)?,
-                },
+                Heard::Message(Some(play_request::Message::Replies(part))) => {
+                    let asks = !part.requests.is_empty();
+                    self.take_requests_in(part.requests)?;
+                    match part.replies.len() {
+                        0 if turns == 0 => 1,
+                        0 if asks => 0,
+                        0 => self.count_stray().map(|()| 0)?,
+                        _ => self.take_replies(part.replies)?,
+                    }
+                }
                 Heard::Message(_) => {
                     let detail = "after its hello, a bot sends only replies".to_owned();
                     self.stray(None, 0, Fault { code: FaultCode::UnexpectedMessage, detail }).map(|()| 0)?
@@ -212,6 +239,25 @@ impl<'a> Player<'a> {
             }
         }
         self.clock.stop(self.link.now());
+        Ok(())
+    }
+
+    fn take_requests_in(&mut self, requests: Vec<proto::Request>) -> Result<(), Fault> {
+        for request in requests {
+            match self.requests_allowed.checked_sub(1) {
+                Some(left) => self.requests_allowed = left,
+                None => self.count_stray()?,
+            }
+            match request.kind {
+                Some(kind) => self.requests.push(kind),
+                None => {
+                    let detail = "a request asks for nothing".to_owned();
+                    let fault = Fault { code: FaultCode::WrongRequest, detail };
+                    self.tell(&fault, 0, 0);
+                    self.strays.push((None, fault));
+                }
+            }
+        }
         Ok(())
     }
 
@@ -246,7 +292,8 @@ impl<'a> Player<'a> {
     fn stray(&mut self, index: Option<usize>, turn_id: u64, fault: Fault) -> Result<(), Fault> {
         self.count_stray()?;
         let turn = index.filter(|&index| index >= self.played).map(|index| &self.turns[index]);
-        let (place, hand) = (turn.map(|turn| (turn.table, turn.seat)), turn.map_or(0, |turn| turn.hand));
+        let (place, hand) =
+            (turn.map(|turn| (turn.table, turn.seat)), turn.map_or(0, |turn| turn.place.hand));
         self.tell(&fault, turn_id, hand);
         self.strays.push((place, fault));
         Ok(())
@@ -268,7 +315,7 @@ impl<'a> Player<'a> {
         for (id, turn) in waiting.take_while(|&(id, _)| id < self.first_id + self.sent as u64).take(count) {
             turn.answer = Answer::fault(FaultCode::Timeout, &detail);
             self.link.timed_out.insert(id);
-            self.first_unanswered.get_or_insert(turn.hand);
+            self.first_unanswered.get_or_insert(turn.place);
         }
         self.timeouts += 1;
         self.timeouts_in_a_row += 1;
@@ -288,10 +335,10 @@ impl<'a> Player<'a> {
         let mut first = None;
         for turn in self.turns.iter_mut().filter(|turn| matches!(turn.answer, Answer::Open)) {
             turn.answer = Answer::Forfeited;
-            first.get_or_insert((turn.table, turn.seat, turn.hand));
+            first.get_or_insert((turn.table, turn.seat, turn.place));
         }
-        let hand = self.first_unanswered.or(first.map(|(.., hand)| hand));
-        self.forfeit = Some(Forfeit { code: fault.code, detail: fault.detail.clone(), hand });
+        let place = self.first_unanswered.or(first.map(|(.., place)| place));
+        self.forfeit = Some(Forfeit { code: fault.code, detail: fault.detail.clone(), place });
         self.strays.push((first.map(|(table, seat, _)| (table, seat)), fault));
     }
 }

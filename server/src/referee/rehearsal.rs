@@ -3,7 +3,7 @@
 use felt_arena_engine::{Action, Event, Seat};
 
 use super::{
-    Deal, Terms,
+    Deal, Departure, Terms,
     answer::{Answer, fault_of},
     player::Player,
     table::Table,
@@ -43,18 +43,19 @@ fn action_in(event: &Event) -> Option<(Seat, Action)> {
     })
 }
 
-/// `hand` and `deal` are the recorded hand's numbers. Returns the bot's answers, and its forfeit if any.
+/// `deal` is the recorded hand, to be dealt again.
 pub async fn rehearse(
     terms: &Terms,
-    (hand, deal): (u64, u64),
+    deal: Deal,
     record: &HandRecord,
     seat: Seat,
-    link: &mut Link,
-) -> anyhow::Result<(Vec<Rehearsed>, Option<super::Forfeit>)> {
-    let mut player = Player::new(record.players[seat], link, terms);
-    let mut table = Table::new(record.table);
-    let (players, setup) = (record.players.clone(), record.setup.clone());
-    table.deal(Deal { hand, index: 0, number: deal, players, setup }, terms);
+    link: Link,
+) -> anyhow::Result<(Vec<Rehearsed>, Departure)> {
+    let (hand, mut player, mut table) =
+        (deal.place.hand, Player::new(record.players[seat], link, terms), Table::default());
+    // A store may hold anything.
+    felt_arena_engine::Hand::new(terms.game, deal.setup.clone())?;
+    table.deal(deal, terms.game);
 
     let mut answers = Vec::new();
     for (event, (actor, recorded)) in
@@ -62,7 +63,7 @@ pub async fn rehearse(
     {
         let Some(legal) = table.hand().legal(actor) else { break };
         if actor == seat {
-            player.ask(&table, seat, legal, &terms.seed);
+            player.ask((0, &table), seat, legal);
             if player.has_mail() {
                 player.exchange().await;
             }
@@ -83,7 +84,7 @@ pub async fn rehearse(
     );
 
     player.tell_result(&table, seat);
-    let mut chips = vec![0; record.players.iter().max().map_or(0, |&last| last as usize + 1)];
+    let mut chips = vec![0; terms.players];
     record.players.iter().zip(&record.payoffs).for_each(|(&player, &payoff)| chips[player as usize] = payoff);
     Ok((answers, player.end_match(1, &chips).await))
 }

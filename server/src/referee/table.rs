@@ -1,75 +1,67 @@
 //! One table: its hand in play, and what the record will need of it.
 
-use felt_arena_engine::{Dealer, Hand, Seat};
+use std::sync::Arc;
+
+use felt_arena_engine::{Dealer, Game, Hand, Seat, Seed};
 
 use super::{
-    Deal, Terms,
+    Deal, Place, TournamentView,
     answer::{Answer, fault_of},
     view::History,
 };
 use crate::store::{Fault, FaultAt, Played, Recorder};
 
+#[derive(Default)]
 pub(super) struct Table {
-    number: u32,
     in_play: Option<InPlay>,
     history: History,
     /// How many turns each seat has had.
     decisions: Vec<u32>,
     faults: Vec<FaultAt>,
-    /// A bit for each seat that the referee has played for after a forfeit.
+    /// A bit for each seat that the referee has played for, its bot being gone.
     forfeited: u32,
 }
 
 struct InPlay {
     dealer: Dealer,
-    hand: u64,
-    index: u64,
+    place: Place,
+    seed: Arc<Seed>,
     deal: u64,
     players: Vec<u32>,
+    tournament: Option<Arc<TournamentView>>,
 }
 
 impl Table {
-    pub fn new(number: u32) -> Self {
-        Self {
-            number,
-            in_play: None,
-            history: History::default(),
-            decisions: Vec::new(),
-            faults: Vec::new(),
-            forfeited: 0,
-        }
-    }
-
     pub fn is_free(&self) -> bool {
         self.in_play.is_none()
     }
 
-    pub fn deal(&mut self, Deal { hand, index, number, players, setup }: Deal, terms: &Terms) {
-        let dealer = Dealer::new(terms.game, setup, terms.seed.deck(number))
-            .expect("formats deal only possible hands");
+    pub fn deal(&mut self, Deal { place, seed, number, players, setup, tournament }: Deal, game: Game) {
+        assert!(self.is_free(), "formats deal only at free tables");
+        let dealer = Dealer::new(game, setup, seed.deck(number)).expect("formats deal only possible hands");
         self.history.restart();
         self.history.catch_up(dealer.hand());
         self.decisions.clear();
         self.decisions.resize(players.len(), 0);
         self.faults.clear();
         self.forfeited = 0;
-        self.in_play = Some(InPlay { dealer, hand, index, deal: number, players });
+        self.in_play = Some(InPlay { dealer, place, seed, deal: number, players, tournament });
     }
 
     fn in_play(&self) -> &InPlay {
         self.in_play.as_ref().expect("the table has a hand in play")
     }
 
-    pub fn number(&self) -> u32 {
-        self.number
+    pub fn tournament(&self) -> Option<&TournamentView> {
+        self.in_play().tournament.as_deref()
     }
 
     pub fn hand(&self) -> &Hand {
         self.in_play().dealer.hand()
     }
 
-    pub fn hand_number(&self) -> u64 {
-        self.in_play().hand
+    pub fn place(&self) -> &Place {
+        &self.in_play().place
     }
 
     pub fn players(&self) -> &[u32] {
@@ -85,8 +77,8 @@ impl Table {
     }
 
     /// The randomness for the seat's next decision.
-    pub fn turn_seed(&self, seat: Seat, seed: &felt_arena_engine::Seed) -> u64 {
-        seed.turn_seed(self.in_play().deal, seat, self.decisions[seat])
+    pub fn turn_seed(&self, seat: Seat) -> u64 {
+        self.in_play().seed.turn_seed(self.in_play().deal, seat, self.decisions[seat])
     }
 
     /// Plays the answer, or else the default action, and then returns why.
@@ -119,17 +111,18 @@ impl Table {
 
     /// Hands a finished hand to the record, and frees the table.
     pub fn close(&mut self, recorder: &mut Recorder) {
-        let InPlay { dealer, index, players, .. } = self.in_play();
+        let InPlay { dealer, place, players, .. } = self.in_play();
         let (decisions, forfeited) = (self.decisions.iter().sum(), self.forfeited);
         let played = Played {
             hand: dealer.hand(),
-            table: self.number,
+            table: place.table,
+            round: place.round,
             players,
             decisions,
             faults: &self.faults,
             forfeited,
         };
-        recorder.hand(*index, &played);
+        recorder.hand(place.leg, place.index, &played);
         self.in_play = None;
     }
 }

@@ -1,25 +1,38 @@
-use felt_arena_engine::{Betting, Game, Seed};
+use felt_arena_engine::{Betting, Chips, Game};
 use felt_arena_proto::v1 as proto;
 
 use crate::{
-    config::{ClockSettings, Settings},
+    config::{ClockSettings, Format, Settings},
+    formats::{Edition, Match},
     transport::Link,
 };
 
-/// What is fixed for one leg.
+/// What is fixed for as long as one referee plays.
 pub struct Terms {
     pub(super) game: Game,
-    pub(super) seed: Seed,
     pub(super) clock: ClockSettings,
+    pub(super) players: usize,
+    /// The most hands that a bot has in play at once.
     pub tables: u32,
-    hands: u64,
-    rules: proto::Rules,
+    /// What all players are told alike.
+    start: proto::MatchStart,
+    /// Each player's own usual buy-in, if it has one.
+    buy_ins: Vec<Option<Chips>>,
 }
 
 impl Terms {
-    /// Play is at as many tables as the settings and every one of these bots allow.
-    pub fn new<'a>(settings: &Settings, hands: u64, links: impl Iterator<Item = &'a Link>) -> Self {
-        let (game, stakes) = (settings.game.game(), settings.game.stakes());
+    /// Play is at as many tables as `most_tables`, the settings and every one of these bots allow.
+    pub fn new<'a>(
+        settings: &Settings,
+        of: &Match,
+        most_tables: u32,
+        links: impl Iterator<Item = &'a Link>,
+    ) -> Self {
+        let (game, mut stakes, mut stack) =
+            (settings.game.game(), settings.game.stakes(), settings.game.stack);
+        if let Some(Edition { event, .. }) = Edition::of(settings, of.number) {
+            (stakes, stack) = (event.levels.nth(1).0, event.stack);
+        }
         let betting = match game.betting() {
             Betting::NoLimit => proto::Betting::NoLimit,
             Betting::PotLimit => proto::Betting::PotLimit,
@@ -31,7 +44,7 @@ impl Terms {
             family: game.family().name.to_owned(),
             betting: betting.into(),
             seats: settings.game.seats as u32,
-            stack: settings.game.stack,
+            stack,
             small_blind: stakes.small_blind,
             big_blind: stakes.big_blind,
             straddle: stakes.straddle,
@@ -43,18 +56,31 @@ impl Terms {
             muck: game.muck(),
             quads_scoop: game.quads_scoop(),
         };
-        let tables = links.map(|link| link.hello.max_tables.max(1)).fold(settings.tables, u32::min);
-        Self { game, seed: settings.seed(), clock: settings.clock, tables, hands, rules }
+        let (format, buy_in) = match settings.format {
+            Format::Ladder => (proto::Format::Ladder, None),
+            Format::Ring { buy_in: [min, max] } => (proto::Format::Ring, Some(proto::BuyIn { min, max })),
+            Format::Tournament { .. } => (proto::Format::Tournament, None),
+        };
+        let tables =
+            links.map(|link| link.hello.max_tables.max(1)).fold(settings.tables.min(most_tables), u32::min);
+        let start = proto::MatchStart {
+            rules: Some(rules),
+            hands: of.deals,
+            tables,
+            seed_hash: settings.seed_hash(),
+            format: format.into(),
+            buy_in,
+            ..Default::default()
+        };
+        let buy_ins = of.bots.iter().map(|&bot| settings.bots[bot].buy_in).collect();
+        Self { game, clock: settings.clock, players: of.bots.len(), tables, start, buy_ins }
     }
 
     pub(super) fn match_start(&self, player: u32, clock: proto::Clock) -> proto::MatchStart {
-        proto::MatchStart {
-            rules: Some(self.rules.clone()),
-            hands: self.hands,
-            tables: self.tables,
-            player,
-            clock: Some(clock),
-            seed_hash: hex::encode(self.seed.hash()),
+        let mut start = proto::MatchStart { player, clock: Some(clock), ..self.start.clone() };
+        if let Some((rules, buy_in)) = start.rules.as_mut().zip(self.buy_ins[player as usize]) {
+            rules.stack = buy_in;
         }
+        start
     }
 }

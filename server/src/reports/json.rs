@@ -2,35 +2,52 @@
 
 use serde_json::{Map, Value, json};
 
-use super::Report;
-use crate::scoring::{BotScore, Estimate, MatchScore};
+use super::{Report, ring, tournament};
+use crate::scoring::{BotScore, Detail, Estimate, MatchScore};
 
 /// For `arena match`.
 pub fn one_match(report: &Report) -> Value {
-    joined([match_fields(&report.scores.matches[0]), run_fields(report)])
+    joined([match_fields(report, &report.scores.matches[0]), run_fields(report)])
 }
 
 /// For `arena run`.
-pub fn ladder(report: &Report) -> Value {
+pub fn whole_run(report: &Report) -> Value {
     let scores = report.scores;
-    let cross_table = scores.standings.iter().zip(&scores.cross_table).flat_map(|(bot, row)| {
+    let totals = json!({
+        "format": report.run.settings.format.name(),
+        "hands": scores.matches.iter().map(|played| played.hands).sum::<u64>(),
+        "decisions": scores.matches.iter().map(|played| played.decisions).sum::<u64>(),
+        "digest": scores.digest,
+    });
+    let own = match &scores.detail {
+        Detail::CrossTable(cells) => ladder(report, cells),
+        Detail::Ring(books) => ring::json(report, books),
+        Detail::Tournaments(all) => tournament::json(report, all),
+    };
+    let forfeits = json!({"forfeits": scores.matches.iter().flat_map(|played| forfeits(report, played)).collect::<Value>()});
+    joined([totals, own, forfeits, run_fields(report)])
+}
+
+fn ladder(report: &Report, cells: &[Vec<Estimate>]) -> Value {
+    let scores = report.scores;
+    let cross_table = scores.standings.iter().zip(cells).flat_map(|(bot, row)| {
         let met = scores.standings.iter().zip(row).filter(|(_, estimate)| estimate.hands > 0);
         met.map(|(opponent, estimate)| {
             joined([json!({"name": bot.name, "opponent": opponent.name}), estimate_fields(estimate)])
         })
     });
-    let own = json!({
-        "hands": scores.matches.iter().map(|played| played.hands).sum::<u64>(),
-        "decisions": scores.matches.iter().map(|played| played.decisions).sum::<u64>(),
-        "digest": scores.digest,
+    json!({
         "standings": scores.standings.iter().map(bot).collect::<Value>(),
         "cross_table": cross_table.collect::<Value>(),
-        "matches": scores.matches.iter().map(match_fields).collect::<Value>(),
-    });
-    joined([own, run_fields(report)])
+        "matches": scores.matches.iter().map(|played| match_fields(report, played)).collect::<Value>(),
+    })
 }
 
-fn joined<const N: usize>(objects: [Value; N]) -> Value {
+pub(super) fn chips(chips: i128) -> Value {
+    i64::try_from(chips).map_or_else(|_| json!(chips as f64), Value::from)
+}
+
+pub(super) fn joined<const N: usize>(objects: [Value; N]) -> Value {
     let fields = objects
         .into_iter()
         .filter_map(|object| if let Value::Object(fields) = object { Some(fields) } else { None });
@@ -48,10 +65,11 @@ fn run_fields(Report { run, rerun, .. }: &Report) -> Value {
     })
 }
 
-fn match_fields(played: &MatchScore) -> Value {
-    let forfeits = played.forfeits.iter().map(|forfeit| {
+fn forfeits<'a>(report: &'a Report, played: &'a MatchScore) -> impl Iterator<Item = Value> + 'a {
+    played.forfeits.iter().map(|forfeit| {
         json!({
-            "name": played.bots[forfeit.player].name,
+            "name": report.run.settings.bots[played.plan.bots[forfeit.player]].name,
+            "match": played.plan.number,
             "leg": forfeit.leg.leg,
             "hand": forfeit.hand,
             "code": forfeit.code,
@@ -59,7 +77,10 @@ fn match_fields(played: &MatchScore) -> Value {
             "exit": forfeit.exit,
             "output": forfeit.output,
         })
-    });
+    })
+}
+
+fn match_fields(report: &Report, played: &MatchScore) -> Value {
     json!({
         "match": played.plan.number,
         "hands": played.hands,
@@ -69,17 +90,16 @@ fn match_fields(played: &MatchScore) -> Value {
         "tables": played.tables,
         "duplicate": played.plan.legs > 1,
         "first_deal": played.plan.first_deal,
-        "forfeits": forfeits.collect::<Value>(),
+        "forfeits": forfeits(report, played).collect::<Value>(),
         "forfeited_hands": played.forfeited_hands,
     })
 }
 
 fn estimate_fields(estimate: &Estimate) -> Value {
-    let chips = i64::try_from(estimate.chips).map_or_else(|_| json!(estimate.chips as f64), Value::from);
-    json!({"hands": estimate.hands, "chips": chips, "bb_per_100": estimate.per_100, "ci95": estimate.ci95()})
+    json!({"hands": estimate.hands, "chips": chips(estimate.chips), "bb_per_100": estimate.per_100, "ci95": estimate.ci95()})
 }
 
-fn bot(score: &BotScore) -> Value {
+pub(super) fn bot(score: &BotScore) -> Value {
     let by_code: Map<String, Value> =
         score.faults.iter().map(|kind| (kind.code.clone(), kind.count.into())).collect();
     let conduct =

@@ -3,16 +3,20 @@
 mod export;
 mod games;
 pub mod json;
+mod ring;
+mod setting;
 mod story;
 mod summary;
 mod tables;
+mod tournament;
 mod words;
 
 pub use export::export_phh;
 pub use games::games;
+pub use setting::{deal_heading, setting};
 pub use story::{Story, tell_deal};
 pub use summary::summary;
-pub use words::{counted, game_line};
+pub use words::counted;
 
 use crate::{scoring::Scores, store::Run};
 

@@ -87,11 +87,8 @@ impl Story<'_> {
         }
 
         let result = (0..record.players.len()).map(|seat| {
-            let note = if record.forfeited >> seat & 1 == 1 {
-                "had forfeited, so the referee played for it"
-            } else {
-                ""
-            };
+            let note =
+                if record.forfeited >> seat & 1 == 1 { "was gone, so the referee played for it" } else { "" };
             [self.seat_cells(seat), vec![signed(record.payoffs[seat]), note.to_owned()]].concat()
         });
         text + "\nResult\n" + &columns(result, |column| column != 2)
@@ -134,7 +131,11 @@ impl Teller<'_> {
             Event::Ante { seat, chips } => {
                 let paid = self.pay(seat, chips, chips);
                 self.seats[seat].bet -= chips;
-                (seat, format!("antes {paid}"))
+                // A newcomer's fee is paid after any ante.
+                let setup = &self.story.record.setup.seats[seat];
+                let is_fee =
+                    setup.fee > 0 && setup.stack - self.seats[seat].stack - self.seats[seat].bet > setup.ante;
+                (seat, format!("{} {paid}", if is_fee { "pays a fee of" } else { "antes" }))
             }
             Event::Blind { seat, chips } => {
                 let place = Setup::posting_order(self.seats.len()).position(|poster| poster == seat);

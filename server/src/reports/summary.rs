@@ -3,30 +3,31 @@
 use itertools::Itertools;
 
 use super::{
-    Report, tables,
+    Report, ring, tables, tournament,
     words::{counted, game_line, rate_name},
 };
 use crate::{
-    config::shell_line,
+    config::{ClockSettings, GameSettings, shell_line},
+    formats::Edition,
     input::{grouped, printable},
-    scoring::MatchScore,
-    store::StoredForfeit,
+    scoring::{Detail, Estimate, MatchScore},
+    store::{Run, StoredForfeit},
     transport::Ending,
 };
 
 pub fn summary(report: &Report) -> String {
     let Report { run, scores, .. } = report;
-    let rate_name = rate_name(&run.settings.game);
-    let mut sections = vec![heading(report)];
-    if let [only] = &scores.matches[..] {
-        // With one match there is nothing else to go by, so its figures stand, forfeit or not.
-        let ranked =
-            scores.standings.iter().filter_map(|ranked| only.bots.iter().find(|bot| bot.bot == ranked.bot));
-        sections.push(tables::standings(&ranked.cloned().collect_vec(), rate_name));
-    } else {
-        sections.push(tables::standings(&scores.standings, rate_name));
-        sections.push(tables::cross_table(scores, rate_name));
-    }
+    let (terms, body) = match &scores.detail {
+        Detail::CrossTable(cells) => (ladder_terms(report), ladder(report, cells)),
+        Detail::Ring(books) => (ring::terms(report, books), ring::sections(report, books)),
+        Detail::Tournaments(all) => (tournament::terms(report), tournament::sections(report, all)),
+    };
+    let mut sections = vec![format!(
+        "{}\n{terms}, {}\n",
+        printable(&game_line(&opening_game(run))),
+        clock(&run.settings.clock)
+    )];
+    sections.extend(body);
     sections.extend(faults(report));
     sections.extend(forfeits(report));
     let (dir, seed) = (shell_line([run.dir.to_string_lossy()]), printable(&run.settings.seed));
@@ -37,7 +38,37 @@ pub fn summary(report: &Report) -> String {
     sections.join("\n")
 }
 
-fn heading(Report { run, scores, .. }: &Report) -> String {
+/// A tournament's stakes are those with which the first event starts.
+fn opening_game(run: &Run) -> GameSettings {
+    match Edition::of(&run.settings, 1) {
+        Some(Edition { event, .. }) => {
+            GameSettings { stack: event.stack, ..run.settings.game.at_stakes(&event.levels.nth(1).0) }
+        }
+        None => run.settings.game.clone(),
+    }
+}
+
+fn clock(clock: &ClockSettings) -> String {
+    let Some(time) = clock.decision_time else { return "no clock".to_owned() };
+    let [time, bank] = [time, clock.time_bank].map(humantime::format_duration);
+    format!("{time} a decision with a bank of {bank}")
+}
+
+fn ladder(Report { run, scores, .. }: &Report, cells: &[Vec<Estimate>]) -> Vec<String> {
+    let rate_name = rate_name(&run.settings.game);
+    let [only] = &scores.matches[..] else {
+        return vec![
+            tables::standings(&scores.standings, rate_name),
+            tables::cross_table(scores, cells, rate_name),
+        ];
+    };
+    // With one match there is nothing else to go by, so its figures stand, forfeit or not.
+    let ranked =
+        scores.standings.iter().filter_map(|ranked| only.bots.iter().find(|bot| bot.bot == ranked.bot));
+    vec![tables::standings(&ranked.cloned().collect_vec(), rate_name)]
+}
+
+fn ladder_terms(Report { scores, .. }: &Report) -> String {
     let range =
         |value: fn(&MatchScore) -> u64, noun| match scores.matches.iter().map(value).minmax().into_option() {
             Some((least, most)) if least < most => format!("{} to {}", grouped(least), counted(most, noun)),
@@ -48,20 +79,10 @@ fn heading(Report { run, scores, .. }: &Report) -> String {
         all if all == scores.matches.len() => "in duplicate".to_owned(),
         some => format!("{some} of them in duplicate"),
     };
-    let clock = match run.settings.clock.decision_time {
-        Some(time) => {
-            let [time, bank] = [time, run.settings.clock.time_bank].map(humantime::format_duration);
-            format!("{time} a decision with a bank of {bank}")
-        }
-        None => "no clock".to_owned(),
-    };
     let matches = counted(scores.matches.len() as u64, "match");
     let (hands, tables) =
         (range(|played| played.hands, "hand"), range(|played| played.tables.into(), "table"));
-    format!(
-        "{}\n{matches} of {hands}, {duplicate}, at {tables}, {clock}\n",
-        printable(&game_line(&run.settings.game))
-    )
+    format!("{matches} of {hands}, {duplicate}, at {tables}")
 }
 
 fn replay_command(report: &Report, match_number: u32, hand: u64) -> String {
@@ -94,16 +115,24 @@ fn forfeits<'a>(report: &'a Report) -> impl Iterator<Item = String> + 'a {
             .flat_map(|played| played.forfeits.iter().map(move |forfeit| (played, forfeit)));
         let own = all.filter(|(played, forfeit)| played.plan.bots[forfeit.player] == bot.bot).collect_vec();
         let (_, StoredForfeit { leg, detail, hand, exit, output, .. }) = own.first()?;
-        let consequence = match &report.scores.matches[..] {
-            [only] => {
+        let consequence = match (&report.scores.detail, &report.scores.matches[..]) {
+            (Detail::Ring(_), _) => "It was cashed out, and ranks last.".to_owned(),
+            (Detail::Tournaments(_), _) => "It was blinded away, and ranks last.".to_owned(),
+            (_, [only]) => {
                 format!("The referee played for a missing bot in {}.", counted(only.forfeited_hands, "hand"))
             }
             _ => "It ranks last, and its matches count for nobody else.".to_owned(),
         };
+        let (legs, in_leg) = match report.scores.detail {
+            Detail::CrossTable(_) => {
+                (format!(" {}", counted(own.len() as u64, "leg")), format!(", leg {}", leg.leg))
+            }
+            _ => Default::default(),
+        };
         let at_hand = hand.map(|hand| format!(", at hand {hand}")).unwrap_or_default();
         let mut lines = vec![
-            printable(&format!("{} forfeited {}. {consequence}", bot.name, counted(own.len() as u64, "leg"))),
-            printable(&format!("  First in match {}, leg {}{at_hand}: {detail}.", leg.match_number, leg.leg)),
+            printable(&format!("{} forfeited{legs}. {consequence}", bot.name)),
+            printable(&format!("  First in match {}{in_leg}{at_hand}: {detail}.", leg.match_number)),
         ];
         if let Some((exit, output)) = exit.clone().zip(output.clone()) {
             lines.push(printable(&format!("  Its process {exit}.")));

@@ -35,20 +35,26 @@ fn rate(rate: f64, decimals: usize) -> String {
     if rate == 0.0 { format!("{:.decimals$}", 0.0) } else { format!("{rate:+.decimals$}") }
 }
 
+/// A win rate, and its interval.
+pub(super) fn rate_cells(estimate: &Estimate) -> [String; 2] {
+    let interval = match estimate.ci95() {
+        Some([low, high]) => format!("{} to {}", rate(low, 1), rate(high, 1)),
+        None if estimate.hands == 0 => "no hand counts".to_owned(),
+        None => "too few hands".to_owned(),
+    };
+    [estimate.per_100.map_or("-".to_owned(), |per_100| rate(per_100, 1)), interval]
+}
+
 pub(super) fn standings(bots: &[BotScore], rate_name: &str) -> String {
     let head =
         ["#", "bot", rate_name, "95% interval", "chips", "hands", "faults", ""].map(str::to_owned).to_vec();
     let row = |(place, bot): (usize, &BotScore)| {
         let estimate = bot.estimate;
-        let interval = match estimate.ci95() {
-            Some([low, high]) => format!("{} to {}", rate(low, 1), rate(high, 1)),
-            None if estimate.hands == 0 => "no match counts".to_owned(),
-            None => "too few hands".to_owned(),
-        };
+        let [rate, interval] = rate_cells(&estimate);
         vec![
             place.to_string(),
             bot.name.clone(),
-            estimate.per_100.map_or("-".to_owned(), |per_100| rate(per_100, 1)),
+            rate,
             interval,
             signed(estimate.chips),
             grouped(estimate.hands),
@@ -59,7 +65,7 @@ pub(super) fn standings(bots: &[BotScore], rate_name: &str) -> String {
     columns([head].into_iter().chain((1..).zip(bots).map(row)), |column| matches!(column, 1 | 7))
 }
 
-pub(super) fn cross_table(scores: &Scores, rate_name: &str) -> String {
+pub(super) fn cross_table(scores: &Scores, cells: &[Vec<Estimate>], rate_name: &str) -> String {
     let bots = &scores.standings;
     if bots.len() > MAX_CROSS_TABLE {
         return format!("The cross-table of more than {MAX_CROSS_TABLE} bots is printed only with --json.\n");
@@ -73,7 +79,7 @@ pub(super) fn cross_table(scores: &Scores, rate_name: &str) -> String {
         }
     };
     let head = [String::new()].into_iter().chain(bots.iter().map(|bot| bot.name.clone())).collect();
-    let rows = bots.iter().zip(&scores.cross_table).map(|(bot, row)| {
+    let rows = bots.iter().zip(cells).map(|(bot, row)| {
         let cells =
             row.iter().zip(bots).map(|(estimate, other)| cell(estimate, bot.forfeited || other.forfeited));
         [bot.name.clone()].into_iter().chain(cells).collect()

@@ -60,7 +60,7 @@ impl Estimate {
 }
 
 /// Student's t for 95%. With very many samples it is the normal's, which is found more exactly.
-fn quantile(freedom: u64) -> Option<f64> {
+pub(super) fn quantile(freedom: u64) -> Option<f64> {
     match freedom {
         100_000.. => Some(Normal::standard().inverse_cdf(0.975)),
         _ => StudentsT::new(0.0, 1.0, freedom as f64).ok().map(|t| t.inverse_cdf(0.975)),

@@ -2,7 +2,12 @@
 
 mod estimate;
 mod pass;
+mod ring;
+mod room;
 mod scores;
+mod tournament;
 
 pub use estimate::Estimate;
-pub use scores::{BotScore, MatchScore, Scores};
+pub use ring::{Account, Books};
+pub use scores::{BotScore, Detail, MatchScore, Scores};
+pub use tournament::{Figure, Outcome, Record, Tournaments};

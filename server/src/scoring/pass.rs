@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::{Estimate, estimate::Samples};
 use crate::{
     formats::Match,
-    store::{Run, WINDOW},
+    store::{Outline, Run, WINDOW},
 };
 
 /// Whose results are added up. Bots are given by their place in the settings.
@@ -31,6 +31,16 @@ pub(super) struct MatchTotals {
     pub decisions: u64,
     /// Hands in which the referee played for a bot that had forfeited.
     pub forfeited_hands: u64,
+}
+
+impl MatchTotals {
+    pub fn count(&mut self, play: &[u8], outline: Outline) {
+        self.digest.update((play.len() as u32).to_le_bytes());
+        self.digest.update(play);
+        self.hands += 1;
+        self.decisions += u64::from(outline.decisions);
+        self.forfeited_hands += u64::from(outline.forfeited != 0);
+    }
 }
 
 #[derive(Default)]
@@ -105,11 +115,7 @@ impl Pass {
             let outline = hand.payoffs(of.bots.len(), |player, payoff| {
                 chips[player][(index % WINDOW) as usize] += payoff
             })?;
-            totals.digest.update((hand.play.len() as u32).to_le_bytes());
-            totals.digest.update(hand.play);
-            totals.hands += 1;
-            totals.decisions += u64::from(outline.decisions);
-            totals.forfeited_hands += u64::from(outline.forfeited != 0);
+            totals.count(hand.play, outline);
             Ok(())
         })?;
         chips.iter_mut().for_each(|chips| chips.truncate(deals as usize));

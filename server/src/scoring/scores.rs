@@ -4,10 +4,11 @@ use anyhow::ensure;
 use sha2::{Digest, Sha256};
 
 use super::{
-    Estimate,
-    pass::{Pass, Tally},
+    Books, Estimate, Tournaments,
+    pass::{MatchTotals, Pass, Tally},
 };
 use crate::{
+    config::Format,
     formats::Match,
     store::{FaultCount, Run, StoredForfeit},
 };
@@ -28,7 +29,13 @@ impl BotScore {
         self.faults.iter().map(|kind| kind.count).sum()
     }
 
-    fn add_faults(&mut self, more: &FaultCount) {
+    /// Best first, and whoever forfeited last.
+    pub(super) fn rank(scores: &mut [Self]) {
+        let rate = |score: &Self| score.estimate.per_100.unwrap_or(f64::NEG_INFINITY);
+        scores.sort_by(|a, b| a.forfeited.cmp(&b.forfeited).then(rate(b).total_cmp(&rate(a))));
+    }
+
+    pub(super) fn add_faults(&mut self, more: &FaultCount) {
         match self.faults.iter_mut().find(|kind| kind.code == more.code) {
             Some(kind) => kind.count += more.count,
             None => self.faults.push(more.clone()),
@@ -43,9 +50,43 @@ pub struct MatchScore {
     pub forfeited_hands: u64,
     pub tables: u32,
     pub digest: String,
-    /// In the order of the match's players.
+    /// In the order of the match's players. Only a ladder's matches have them.
     pub bots: Vec<BotScore>,
     pub forfeits: Vec<StoredForfeit>,
+}
+
+impl MatchScore {
+    /// Also adds the match's digest to the run's.
+    pub(super) fn new(
+        run: &Run,
+        of: &Match,
+        totals: MatchTotals,
+        bots: Vec<BotScore>,
+        forfeits: Vec<StoredForfeit>,
+        run_digest: &mut Sha256,
+    ) -> anyhow::Result<Self> {
+        let MatchTotals { digest, hands, decisions, forfeited_hands } = totals;
+        let digest = digest.finalize();
+        run_digest.update(digest);
+        Ok(Self {
+            plan: of.clone(),
+            hands,
+            decisions,
+            forfeited_hands,
+            tables: run.tables(of)?,
+            digest: hex::encode(digest),
+            bots,
+            forfeits,
+        })
+    }
+}
+
+/// What only one format has.
+pub enum Detail {
+    /// What each bot won with each other at its table, both in the order of the standings.
+    CrossTable(Vec<Vec<Estimate>>),
+    Ring(Books),
+    Tournaments(Tournaments),
 }
 
 pub struct Scores {
@@ -53,15 +94,18 @@ pub struct Scores {
     pub matches: Vec<MatchScore>,
     /// Best first.
     pub standings: Vec<BotScore>,
-    /// What each bot won with each other at its table, both in the order of the standings.
-    pub cross_table: Vec<Vec<Estimate>>,
+    pub detail: Detail,
 }
 
 impl Scores {
-    /// Crashing must not pay, nor favour whoever sat opposite: a bot that forfeits anywhere ranks last, and
-    /// none of its matches counts for the others.
     pub fn of(run: &Run) -> anyhow::Result<Self> {
         ensure!(run.finished, "the run is not finished, so it has no scores");
+        if run.settings.format == Format::Ladder { Self::of_ladder(run) } else { super::room::scores(run) }
+    }
+
+    /// Crashing must not pay, nor favour whoever sat opposite: a bot that forfeits anywhere ranks last, and
+    /// none of its matches counts for the others.
+    fn of_ladder(run: &Run) -> anyhow::Result<Self> {
         let forfeits = run.matches.iter().map(|of| run.forfeits(of)).collect::<anyhow::Result<Vec<_>>>()?;
         let mut forfeited = vec![false; run.settings.bots.len()];
         for (of, forfeits) in run.matches.iter().zip(&forfeits) {
@@ -106,29 +150,17 @@ impl Scores {
                 bots[faults.player].add_faults(&faults);
                 standings[of.bots[faults.player]].add_faults(&faults);
             }
-            let own_digest = totals.digest.finalize();
-            digest.update(own_digest);
-            matches.push(MatchScore {
-                plan: of.clone(),
-                hands: totals.hands,
-                decisions: totals.decisions,
-                forfeited_hands: totals.forfeited_hands,
-                tables: run.tables(of)?,
-                digest: hex::encode(own_digest),
-                bots,
-                forfeits,
-            });
+            matches.push(MatchScore::new(run, of, totals, bots, forfeits, &mut digest)?);
         }
 
-        let rate = |score: &BotScore| score.estimate.per_100.unwrap_or(f64::NEG_INFINITY);
-        standings.sort_by(|a, b| a.forfeited.cmp(&b.forfeited).then(rate(b).total_cmp(&rate(a))));
+        BotScore::rank(&mut standings);
         let row = |of: &BotScore| {
             standings
                 .iter()
                 .map(|other| pass.estimate(Tally::Against { bot: of.bot, opponent: other.bot }))
                 .collect()
         };
-        let cross_table = standings.iter().map(row).collect();
-        Ok(Self { digest: hex::encode(digest.finalize()), matches, standings, cross_table })
+        let detail = Detail::CrossTable(standings.iter().map(row).collect());
+        Ok(Self { digest: hex::encode(digest.finalize()), matches, standings, detail })
     }
 }

@@ -3,6 +3,7 @@
 mod bytes;
 mod fault;
 mod folder;
+mod note;
 mod reader;
 mod record;
 mod recorder;
@@ -11,8 +12,9 @@ mod writer;
 
 pub use fault::{Fault, FaultAt, fault_name};
 pub use folder::{latest_run, log_path, new_run_folder, remove_empty_run};
+pub use note::Note;
 pub use reader::{FaultCount, Run, StoredForfeit};
-pub use record::{HandRecord, Played};
+pub use record::{HandRecord, Outline, Played};
 pub use recorder::{Recorder, StoreGone};
 pub use writer::{Store, Writer};
 
@@ -20,7 +22,7 @@ pub use writer::{Store, Writer};
 pub const WINDOW: u64 = 1024;
 
 /// A match, and one of its legs. Both count from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LegId {
     pub match_number: u32,
     pub leg: u32,

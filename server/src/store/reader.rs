@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, ensure};
 use rusqlite::{Connection, OpenFlags, Params, Row, params};
 
-use super::{HandRecord, LegId, WINDOW, bytes::Damaged, record::RawHand, schema};
+use super::{HandRecord, LegId, Note, WINDOW, bytes::Damaged, record::RawHand, schema};
 use crate::{
     config::Settings,
     formats::Match,
@@ -57,7 +57,7 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn is_empty(&self) -> bool {
+    fn is_empty(&self) -> bool {
         self.legs.iter().all(Vec::is_empty)
     }
 
@@ -130,12 +130,10 @@ impl Run {
                 && of.bots.len() >= 2
                 && of.bots.iter().all(|&bot| bot < self.settings.bots.len())
                 && (1..=of.bots.len()).contains(&(of.legs as usize))
-                && [of.first_deal, of.deals].iter().all(|count| (1..1 << 48).contains(count))
+                && (1..1 << 48).contains(&of.first_deal)
+                && of.deals < 1 << 48
         };
-        self.settings.game.try_game().is_some_and(|game| game.is_ok())
-            && self.settings.clock.max_batch > 0
-            && !self.matches.is_empty()
-            && (1..).zip(&self.matches).all(is_sound)
+        self.settings.is_sound() && !self.matches.is_empty() && (1..).zip(&self.matches).all(is_sound)
     }
 
     fn rows<T>(
@@ -171,6 +169,22 @@ impl Run {
         Ok(Window { first, legs })
     }
 
+    /// Calls `each` with the leg and the index of every stored hand of a match, in order.
+    pub fn for_each_hand(
+        &self,
+        of: &Match,
+        mut each: impl FnMut(u32, u64, RawHand) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        for window in 0.. {
+            let window = self.window(of, window)?;
+            if window.is_empty() {
+                break;
+            }
+            window.for_each(&mut each)?;
+        }
+        Ok(())
+    }
+
     /// The hand with this number, which counts from 1, if it is stored.
     pub fn hand(&self, of: &Match, number: u64) -> anyhow::Result<Option<HandRecord>> {
         let (wanted, mut found) = (of.locate(number), None);
@@ -198,6 +212,36 @@ impl Run {
             [of.number],
             |row| row.get(0),
         )?)
+    }
+
+    /// What happened between a match's hands, each with the number of the hand that followed.
+    pub fn notes(&self, of: &Match) -> anyhow::Result<Vec<(u64, Note)>> {
+        let mut notes: Vec<(u64, Note)> = Vec::new();
+        for json in
+            self.rows("SELECT notes FROM notes WHERE match = ? ORDER BY rowid", [of.number], |row| {
+                row.get::<_, String>(0)
+            })?
+        {
+            notes.append(&mut serde_json::from_str(&json).context(Damaged)?);
+        }
+        ensure!(
+            notes
+                .iter()
+                .filter_map(|(_, note)| note.player())
+                .all(|player| (player as usize) < of.bots.len()),
+            Damaged
+        );
+        Ok(notes)
+    }
+
+    /// Each player's hands and chips.
+    pub fn totals(&self, of: &Match) -> anyhow::Result<Vec<(u64, i64)>> {
+        let mut totals = vec![(0, 0); of.bots.len()];
+        let sql = "SELECT player, sum(hands), sum(chips) FROM totals WHERE match = ? GROUP BY player";
+        for (player, hands, chips) in self.rows(sql, [of.number], |row| <(usize, u64, i64)>::try_from(row))? {
+            *totals.get_mut(player).ok_or(Damaged)? = (hands, chips);
+        }
+        Ok(totals)
     }
 
     /// Earliest first.

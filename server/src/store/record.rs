@@ -16,6 +16,8 @@ const SHARES: [Share; 5] = [Share::Whole, Share::High, Share::Low, Share::Swing,
 pub struct Played<'a> {
     pub hand: &'a Hand,
     pub table: u32,
+    /// Where all tables play in step, the round of hands, from 1. Else 0.
+    pub round: u64,
     /// Who was in each seat.
     pub players: &'a [u32],
     pub decisions: u32,
@@ -28,6 +30,7 @@ pub struct Played<'a> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HandRecord {
     pub table: u32,
+    pub round: u64,
     pub players: Vec<u32>,
     pub setup: Setup,
     pub events: Vec<Event>,
@@ -84,7 +87,7 @@ impl Played<'_> {
         for seat in &setup.seats {
             out.chips(seat.stack).chips(seat.ante).chips(seat.blind).chips(seat.posted).chips(seat.fee);
         }
-        out.number(self.table.into());
+        out.number(self.table.into()).number(self.round);
     }
 
     fn write_faults(&self, out: &mut Out) {
@@ -177,7 +180,16 @@ impl<'a> RawHand<'a> {
             Ok(FaultAt { event, seat, fault: Fault { code, detail } })
         });
         let faults = faults.collect::<Result<_, _>>()?;
-        Ok(HandRecord { table: table.number()?, players, setup, events, payoffs, faults, forfeited })
+        Ok(HandRecord {
+            table: table.number()?,
+            round: table.number()?,
+            players,
+            setup,
+            events,
+            payoffs,
+            faults,
+            forfeited,
+        })
     }
 }
 

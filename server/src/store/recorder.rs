@@ -1,11 +1,11 @@
-//! Puts one leg's hands back in order, and hands them to the writer in blocks.
+//! Puts hands back in order, and passes them to the writer in blocks.
 
 use std::{
-    collections::VecDeque,
+    collections::{BTreeMap, VecDeque},
     time::{Duration, Instant},
 };
 
-use super::{Fault, LegId, Played, Store, WINDOW, writer::Write};
+use super::{Fault, LegId, Note, Played, Store, WINDOW, writer::Write};
 
 /// Slow bots' hands are saved this often, however few.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
@@ -15,7 +15,7 @@ const SAVE_EVERY: Duration = Duration::from_secs(1);
 #[error("the store has stopped taking hands")]
 pub struct StoreGone;
 
-/// Hands that follow each other, from the index `first` on.
+/// Hands of one leg that follow each other, from the index `first` on, and what happened around them.
 #[derive(Default)]
 pub(super) struct Block {
     pub first: u64,
@@ -23,80 +23,100 @@ pub(super) struct Block {
     pub records: Vec<u8>,
     /// Faults that belong to no hand, with the player of each.
     pub strays: Vec<(u32, Fault)>,
+    /// Each with the number of the hand that followed it.
+    pub notes: Vec<(u64, Note)>,
 }
 
-pub struct Recorder {
-    store: Store,
-    leg: LegId,
+#[derive(Default)]
+struct Sequence {
+    block: Block,
     /// The hands after those in `block`. Tables finish out of order, so it has gaps.
     early: VecDeque<Option<Vec<u8>>>,
-    block: Block,
-    full: Vec<Block>,
+}
+
+impl Sequence {
+    fn cut(&mut self) -> Option<Block> {
+        let block = &mut self.block;
+        (block.hands > 0 || !block.strays.is_empty() || !block.notes.is_empty()).then(|| {
+            let next = Block { first: block.first + block.hands, ..Block::default() };
+            std::mem::replace(block, next)
+        })
+    }
+}
+
+/// For what one referee plays: one leg, or many tournaments.
+pub struct Recorder {
+    store: Store,
+    /// The leg that is charged with faults that belong to no hand.
+    home: LegId,
+    tables: u32,
+    legs: BTreeMap<LegId, Sequence>,
+    full: Vec<(LegId, Block)>,
     saved_at: Instant,
     record: Vec<u8>,
     section: Vec<u8>,
 }
 
 impl Recorder {
-    pub(super) fn new(store: Store, leg: LegId) -> Self {
-        let (early, block, full) = Default::default();
-        Self {
-            store,
-            leg,
-            early,
-            block,
-            full,
-            saved_at: Instant::now(),
-            record: Vec::new(),
-            section: Vec::new(),
-        }
+    pub fn new(store: &Store, home: LegId, tables: u32) -> Self {
+        let (legs, full, record, section) = Default::default();
+        Self { store: store.clone(), home, tables, legs, full, saved_at: Instant::now(), record, section }
     }
 
-    /// Takes the leg's hand with this index.
-    pub fn hand(&mut self, index: u64, played: &Played) {
-        let ahead = (index - self.block.first - self.block.hands) as usize;
-        if self.early.len() <= ahead {
-            self.early.resize(ahead + 1, None);
+    /// Takes a leg's hand with this index.
+    pub fn hand(&mut self, leg: LegId, index: u64, played: &Played) {
+        let sequence = self.legs.entry(leg).or_default();
+        let ahead = (index - sequence.block.first - sequence.block.hands) as usize;
+        if sequence.early.len() <= ahead {
+            sequence.early.resize(ahead + 1, None);
         }
         self.record.clear();
         played.write(&mut self.record, &mut self.section);
-        self.early[ahead] = Some(self.record.clone());
+        sequence.early[ahead] = Some(self.record.clone());
 
-        while let Some(record) = self.early.pop_front_if(|record| record.is_some()).flatten() {
-            self.block.records.extend(record);
-            self.block.hands += 1;
-            if (self.block.first + self.block.hands).is_multiple_of(WINDOW) {
-                self.cut();
+        while let Some(record) = sequence.early.pop_front_if(|record| record.is_some()).flatten() {
+            sequence.block.records.extend(record);
+            sequence.block.hands += 1;
+            if (sequence.block.first + sequence.block.hands).is_multiple_of(WINDOW) {
+                self.full.extend(sequence.cut().map(|block| (leg, block)));
             }
         }
     }
 
     pub fn stray(&mut self, player: u32, fault: Fault) {
-        self.block.strays.push((player, fault));
+        self.legs.entry(self.home).or_default().block.strays.push((player, fault));
+    }
+
+    pub fn note(&mut self, leg: LegId, before_hand: u64, note: Note) {
+        self.legs.entry(leg).or_default().block.notes.push((before_hand, note));
+    }
+
+    /// The leg has had all its hands.
+    pub fn close(&mut self, leg: LegId) {
+        self.full
+            .extend(self.legs.remove(&leg).and_then(|mut sequence| sequence.cut()).map(|block| (leg, block)));
+        self.store.count_closed();
     }
 
     /// Waits while the writer is behind. No clock runs meanwhile.
     pub async fn send_what_is_due(&mut self) -> Result<(), StoreGone> {
-        if self.saved_at.elapsed() >= SAVE_EVERY {
-            self.cut();
+        // Saving many legs at once takes longer, so it is done less often.
+        if self.saved_at.elapsed() >= SAVE_EVERY * (1 + self.legs.len() as u32 / 64) {
+            self.cut_all();
         }
-        for block in std::mem::take(&mut self.full) {
-            self.store.write(Write::Block(self.leg, block)).await?;
+        if self.full.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        self.store.write(Write::Blocks { blocks: std::mem::take(&mut self.full), tables: self.tables }).await
     }
 
     pub async fn send_all(&mut self) -> Result<(), StoreGone> {
-        self.cut();
+        self.cut_all();
         self.send_what_is_due().await
     }
 
-    fn cut(&mut self) {
-        if self.block.hands > 0 || !self.block.strays.is_empty() {
-            let records = Vec::with_capacity(self.block.records.len());
-            let next = Block { first: self.block.first + self.block.hands, records, ..Block::default() };
-            self.full.push(std::mem::replace(&mut self.block, next));
-            self.saved_at = Instant::now();
-        }
+    fn cut_all(&mut self) {
+        self.full.extend(self.legs.iter_mut().filter_map(|(&leg, sequence)| Some((leg, sequence.cut()?))));
+        self.saved_at = Instant::now();
     }
 }

@@ -18,7 +18,7 @@ CREATE TABLE matches (
     match INTEGER PRIMARY KEY,
     bots TEXT NOT NULL,           -- JSON: each player's place in the settings' bots
     first_deal INTEGER NOT NULL,
-    deals INTEGER NOT NULL,
+    deals INTEGER NOT NULL,       -- in a ring game the most; in a tournament 0
     legs INTEGER NOT NULL
 ) STRICT;
 
@@ -35,6 +35,12 @@ CREATE TABLE blocks (
     records BLOB NOT NULL,        -- zstd
     UNIQUE (match, leg, first)
 ) STRICT;
+
+CREATE TABLE notes (              -- what happened between hands, in the order of rowid
+    match INTEGER NOT NULL,
+    notes TEXT NOT NULL           -- JSON: pairs of the next hand's number and a note
+) STRICT;
+CREATE INDEX notes_by_match ON notes (match);
 
 CREATE TABLE totals (
     match INTEGER, leg INTEGER, player INTEGER,

@@ -16,17 +16,14 @@ use rusqlite::{Connection, params};
 use tokio::sync::mpsc;
 use zstd::bulk::Compressor;
 
-use super::{
-    Fault, LegId, Recorder, StoreGone, StoredForfeit, fault_name, record::RawHand, recorder::Block, schema,
-};
+use super::{Fault, LegId, StoreGone, StoredForfeit, fault_name, record::RawHand, recorder::Block, schema};
 use crate::{config::Settings, formats::Match};
 
 /// Bounds the memory that waits for a slow disk.
 const QUEUE: usize = 16;
 
 pub(super) enum Write {
-    Tables(LegId, u32),
-    Block(LegId, Block),
+    Blocks { blocks: Vec<(LegId, Block)>, tables: u32 },
     Forfeit(StoredForfeit),
     Finished,
 }
@@ -36,19 +33,24 @@ pub(super) enum Write {
 pub struct Store {
     queue: mpsc::Sender<Write>,
     hands: Arc<AtomicU64>,
+    closed: Arc<AtomicU64>,
 }
 
 impl Store {
     pub(super) async fn write(&self, write: Write) -> Result<(), StoreGone> {
-        if let Write::Block(_, block) = &write {
-            self.hands.fetch_add(block.hands, Relaxed);
+        if let Write::Blocks { blocks, .. } = &write {
+            self.hands.fetch_add(blocks.iter().map(|(_, block)| block.hands).sum(), Relaxed);
         }
         self.queue.send(write).await.map_err(|_| StoreGone)
     }
 
-    pub async fn begin_leg(&self, leg: LegId, tables: u32) -> Result<Recorder, StoreGone> {
-        self.write(Write::Tables(leg, tables)).await?;
-        Ok(Recorder::new(self.clone(), leg))
+    pub(super) fn count_closed(&self) {
+        self.closed.fetch_add(1, Relaxed);
+    }
+
+    /// How many tournaments have ended.
+    pub fn closed(&self) -> u64 {
+        self.closed.load(Relaxed)
     }
 
     pub async fn forfeit(&self, forfeit: StoredForfeit) -> Result<(), StoreGone> {
@@ -78,7 +80,7 @@ impl Writer {
             write_run(&path, &settings, &matches, writes)
                 .with_context(|| format!("cannot write {}", path.display()))
         })?;
-        Ok((Self(thread), Store { queue, hands: Arc::default() }))
+        Ok((Self(thread), Store { queue, hands: Arc::default(), closed: Arc::default() }))
     }
 
     /// Waits until all is on disk. Every [`Store`] must have been dropped.
@@ -121,17 +123,21 @@ fn write_run(
         let together = db.transaction()?;
         for write in waiting.drain(..) {
             match write {
-                Write::Block(leg, block) => {
-                    write_block(
-                        &together,
-                        &matches[leg.match_number as usize - 1],
-                        leg.leg,
-                        block,
-                        &mut compressor,
-                    )?;
-                }
-                Write::Tables(LegId { match_number, leg }, tables) => {
-                    together.execute("INSERT INTO legs VALUES (?, ?, ?)", [match_number, leg, tables])?;
+                Write::Blocks { blocks, tables } => {
+                    for (LegId { match_number, leg }, block) in blocks {
+                        together.prepare_cached("INSERT OR IGNORE INTO legs VALUES (?, ?, ?)")?.execute([
+                            match_number,
+                            leg,
+                            tables,
+                        ])?;
+                        write_block(
+                            &together,
+                            &matches[match_number as usize - 1],
+                            leg,
+                            block,
+                            &mut compressor,
+                        )?;
+                    }
                 }
                 Write::Forfeit(StoredForfeit { leg, player, code, detail, hand, exit, output }) => {
                     let row = params![leg.match_number, leg.leg, player, code, detail, hand, exit, output];
@@ -156,6 +162,10 @@ fn write_block(
     block: Block,
     compressor: &mut Compressor,
 ) -> anyhow::Result<()> {
+    if !block.notes.is_empty() {
+        let row = params![of.number, serde_json::to_string(&block.notes)?];
+        db.prepare_cached("INSERT INTO notes VALUES (?, ?)")?.execute(row)?;
+    }
     let mut totals = vec![(0u64, 0i64); of.bots.len()];
     let mut faults = BTreeMap::new();
     let mut count = |player: u32, hand: Option<u64>, Fault { code, detail }| {

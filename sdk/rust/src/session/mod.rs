@@ -99,7 +99,7 @@ impl<B, M: Default, D: Driver<B, M>> Session<B, M, D> {
                 tables = Some(Tables::new(start));
             } else if let Some(batch) = batch {
                 self.play_batch(&batch, tables.as_ref().ok_or(Error::Unreadable)?)?;
-            } else if let Some(v1::MatchEnd { results, faults, hands, chips }) = match_end {
+            } else if let Some(v1::MatchEnd { results, faults, hands, chips, .. }) = match_end {
                 self.catch_up(faults, results, &tables.take().ok_or(Error::Unreadable)?)?;
                 self.tell(News::MatchEnd(&MatchEnd { hands, chips }))?;
             }

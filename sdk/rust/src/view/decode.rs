@@ -205,7 +205,7 @@ mod tests {
                 button: n[4] as u32, pot: n[5] as i64, round: n[6] as u32, random_seed: n[7],
                 big_blind: n[8] as i64, hole, board, discards, legal,
                 seats: seats.into_iter().map(seat).collect(),
-                history: history.into_iter().map(event).collect(),
+                history: history.into_iter().map(event).collect(), tournament: None,
             }
         }
     }
@@ -214,6 +214,7 @@ mod tests {
     fn as_prost_has_it(spot: &Spot, batch: &[u8]) -> v1::Turn {
         let Spot { to_call, min_raise_to, max_raise_to, .. } = *spot;
         v1::Turn {
+            tournament: None,
             id: spot.id,
             hand: spot.hand,
             table: spot.table as u32,

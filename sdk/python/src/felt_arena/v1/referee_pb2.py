@@ -12,38 +12,39 @@ from google.protobuf.internal import builder as _builder
 _sym_db = _symbol_database.Default()
 
 
+from felt_arena.v1 import formats_pb2 as arena_dot_v1_dot_formats__pb2
 from felt_arena.v1 import table_pb2 as arena_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x61rena/v1/referee.proto\x12\x08\x61rena.v1\x1a\x14\x61rena/v1/table.proto\"`\n\x0bPlayRequest\x12 \n\x05hello\x18\x01 \x01(\x0b\x32\x0f.arena.v1.HelloH\x00\x12$\n\x07replies\x18\x02 \x01(\x0b\x32\x11.arena.v1.RepliesH\x00\x42\t\n\x07message\"\x91\x01\n\x0cPlayResponse\x12+\n\x0bmatch_start\x18\x01 \x01(\x0b\x32\x14.arena.v1.MatchStartH\x00\x12 \n\x05\x62\x61tch\x18\x02 \x01(\x0b\x32\x0f.arena.v1.BatchH\x00\x12\'\n\tmatch_end\x18\x03 \x01(\x0b\x32\x12.arena.v1.MatchEndH\x00\x42\t\n\x07message\"|\n\x05Hello\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\r\n\x05token\x18\x02 \x01(\t\x12\r\n\x05games\x18\x03 \x03(\t\x12\x12\n\nmax_tables\x18\x04 \x01(\r\x12\x11\n\tmax_batch\x18\x05 \x01(\r\x12\x14\n\x0cskip_results\x18\x06 \x01(\x08\"\x8e\x01\n\nMatchStart\x12\x1e\n\x05rules\x18\x01 \x01(\x0b\x32\x0f.arena.v1.Rules\x12\r\n\x05hands\x18\x02 \x01(\x04\x12\x0e\n\x06tables\x18\x03 \x01(\r\x12\x0e\n\x06player\x18\x04 \x01(\r\x12\x1e\n\x05\x63lock\x18\x05 \x01(\x0b\x32\x0f.arena.v1.Clock\x12\x11\n\tseed_hash\x18\x06 \x01(\t\"E\n\x05\x43lock\x12\x13\n\x0b\x64\x65\x63ision_ms\x18\x01 \x01(\x04\x12\x14\n\x0ctime_bank_ms\x18\x02 \x01(\x04\x12\x11\n\tmax_batch\x18\x03 \x01(\r\"\x84\x01\n\x05\x42\x61tch\x12\x1d\n\x05turns\x18\x01 \x03(\x0b\x32\x0e.arena.v1.Turn\x12%\n\x07results\x18\x02 \x03(\x0b\x32\x14.arena.v1.HandResult\x12\x1f\n\x06\x66\x61ults\x18\x03 \x03(\x0b\x32\x0f.arena.v1.Fault\x12\x14\n\x0ctime_bank_ms\x18\x04 \x01(\x04\"+\n\x07Replies\x12 \n\x07replies\x18\x01 \x03(\x0b\x32\x0f.arena.v1.Reply\":\n\x05Reply\x12\x0f\n\x07turn_id\x18\x01 \x01(\x04\x12 \n\x06\x61\x63tion\x18\x02 \x01(\x0b\x32\x10.arena.v1.Action\"p\n\x08MatchEnd\x12%\n\x07results\x18\x01 \x03(\x0b\x32\x14.arena.v1.HandResult\x12\x1f\n\x06\x66\x61ults\x18\x02 \x03(\x0b\x32\x0f.arena.v1.Fault\x12\r\n\x05hands\x18\x03 \x01(\x04\x12\r\n\x05\x63hips\x18\x04 \x03(\x12\"Y\n\x05\x46\x61ult\x12!\n\x04\x63ode\x18\x01 \x01(\x0e\x32\x13.arena.v1.FaultCode\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\x12\x0f\n\x07turn_id\x18\x03 \x01(\x04\x12\x0c\n\x04hand\x18\x04 \x01(\x04*\xc9\x04\n\tFaultCode\x12\x1a\n\x16\x46\x41ULT_CODE_UNSPECIFIED\x10\x00\x12\x16\n\x12\x46\x41ULT_CODE_TIMEOUT\x10\x01\x12\x18\n\x14\x46\x41ULT_CODE_NO_ACTION\x10\x02\x12\x1b\n\x17\x46\x41ULT_CODE_WRONG_ACTION\x10\x03\x12\x1f\n\x1b\x46\x41ULT_CODE_FOLD_NOT_ALLOWED\x10\x04\x12 \n\x1c\x46\x41ULT_CODE_RAISE_NOT_ALLOWED\x10\x05\x12\x1e\n\x1a\x46\x41ULT_CODE_RAISE_TOO_SMALL\x10\x06\x12\x1e\n\x1a\x46\x41ULT_CODE_RAISE_TOO_LARGE\x10\x07\x12\x1f\n\x1b\x46\x41ULT_CODE_UNREADABLE_CARDS\x10\x08\x12\x1c\n\x18\x46\x41ULT_CODE_CARD_NOT_HELD\x10\t\x12\x1c\n\x18\x46\x41ULT_CODE_CARD_REPEATED\x10\n\x12 \n\x1c\x46\x41ULT_CODE_TOO_MANY_DISCARDS\x10\x0b\x12\x1d\n\x19\x46\x41ULT_CODE_NO_DECLARATION\x10\x0c\x12\x1d\n\x19\x46\x41ULT_CODE_REPEATED_REPLY\x10\r\x12\x1b\n\x17\x46\x41ULT_CODE_UNKNOWN_TURN\x10\x0e\x12!\n\x1d\x46\x41ULT_CODE_UNEXPECTED_MESSAGE\x10\x0f\x12\x1b\n\x17\x46\x41ULT_CODE_DISCONNECTED\x10\x10\x12\x1b\n\x17\x46\x41ULT_CODE_UNRESPONSIVE\x10\x11\x12\x17\n\x13\x46\x41ULT_CODE_FLOODING\x10\x12\x32\x44\n\x07Referee\x12\x39\n\x04Play\x12\x15.arena.v1.PlayRequest\x1a\x16.arena.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x61rena/v1/referee.proto\x12\x08\x61rena.v1\x1a\x16\x61rena/v1/formats.proto\x1a\x14\x61rena/v1/table.proto\"`\n\x0bPlayRequest\x12 \n\x05hello\x18\x01 \x01(\x0b\x32\x0f.arena.v1.HelloH\x00\x12$\n\x07replies\x18\x02 \x01(\x0b\x32\x11.arena.v1.RepliesH\x00\x42\t\n\x07message\"\x91\x01\n\x0cPlayResponse\x12+\n\x0bmatch_start\x18\x01 \x01(\x0b\x32\x14.arena.v1.MatchStartH\x00\x12 \n\x05\x62\x61tch\x18\x02 \x01(\x0b\x32\x0f.arena.v1.BatchH\x00\x12\'\n\tmatch_end\x18\x03 \x01(\x0b\x32\x12.arena.v1.MatchEndH\x00\x42\t\n\x07message\"|\n\x05Hello\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\r\n\x05token\x18\x02 \x01(\t\x12\r\n\x05games\x18\x03 \x03(\t\x12\x12\n\nmax_tables\x18\x04 \x01(\r\x12\x11\n\tmax_batch\x18\x05 \x01(\r\x12\x14\n\x0cskip_results\x18\x06 \x01(\x08\"\xd1\x01\n\nMatchStart\x12\x1e\n\x05rules\x18\x01 \x01(\x0b\x32\x0f.arena.v1.Rules\x12\r\n\x05hands\x18\x02 \x01(\x04\x12\x0e\n\x06tables\x18\x03 \x01(\r\x12\x0e\n\x06player\x18\x04 \x01(\r\x12\x1e\n\x05\x63lock\x18\x05 \x01(\x0b\x32\x0f.arena.v1.Clock\x12\x11\n\tseed_hash\x18\x06 \x01(\t\x12 \n\x06\x66ormat\x18\x07 \x01(\x0e\x32\x10.arena.v1.Format\x12\x1f\n\x06\x62uy_in\x18\x08 \x01(\x0b\x32\x0f.arena.v1.BuyIn\"E\n\x05\x43lock\x12\x13\n\x0b\x64\x65\x63ision_ms\x18\x01 \x01(\x04\x12\x14\n\x0ctime_bank_ms\x18\x02 \x01(\x04\x12\x11\n\tmax_batch\x18\x03 \x01(\r\"\xa7\x01\n\x05\x42\x61tch\x12\x1d\n\x05turns\x18\x01 \x03(\x0b\x32\x0e.arena.v1.Turn\x12%\n\x07results\x18\x02 \x03(\x0b\x32\x14.arena.v1.HandResult\x12\x1f\n\x06\x66\x61ults\x18\x03 \x03(\x0b\x32\x0f.arena.v1.Fault\x12\x14\n\x0ctime_bank_ms\x18\x04 \x01(\x04\x12!\n\x07notices\x18\x05 \x03(\x0b\x32\x10.arena.v1.Notice\"P\n\x07Replies\x12 \n\x07replies\x18\x01 \x03(\x0b\x32\x0f.arena.v1.Reply\x12#\n\x08requests\x18\x02 \x03(\x0b\x32\x11.arena.v1.Request\":\n\x05Reply\x12\x0f\n\x07turn_id\x18\x01 \x01(\x04\x12 \n\x06\x61\x63tion\x18\x02 \x01(\x0b\x32\x10.arena.v1.Action\"\x93\x01\n\x08MatchEnd\x12%\n\x07results\x18\x01 \x03(\x0b\x32\x14.arena.v1.HandResult\x12\x1f\n\x06\x66\x61ults\x18\x02 \x03(\x0b\x32\x0f.arena.v1.Fault\x12\r\n\x05hands\x18\x03 \x01(\x04\x12\r\n\x05\x63hips\x18\x04 \x03(\x12\x12!\n\x07notices\x18\x05 \x03(\x0b\x32\x10.arena.v1.Notice\"Y\n\x05\x46\x61ult\x12!\n\x04\x63ode\x18\x01 \x01(\x0e\x32\x13.arena.v1.FaultCode\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\x12\x0f\n\x07turn_id\x18\x03 \x01(\x04\x12\x0c\n\x04hand\x18\x04 \x01(\x04*\x8b\x05\n\tFaultCode\x12\x1a\n\x16\x46\x41ULT_CODE_UNSPECIFIED\x10\x00\x12\x16\n\x12\x46\x41ULT_CODE_TIMEOUT\x10\x01\x12\x18\n\x14\x46\x41ULT_CODE_NO_ACTION\x10\x02\x12\x1b\n\x17\x46\x41ULT_CODE_WRONG_ACTION\x10\x03\x12\x1f\n\x1b\x46\x41ULT_CODE_FOLD_NOT_ALLOWED\x10\x04\x12 \n\x1c\x46\x41ULT_CODE_RAISE_NOT_ALLOWED\x10\x05\x12\x1e\n\x1a\x46\x41ULT_CODE_RAISE_TOO_SMALL\x10\x06\x12\x1e\n\x1a\x46\x41ULT_CODE_RAISE_TOO_LARGE\x10\x07\x12\x1f\n\x1b\x46\x41ULT_CODE_UNREADABLE_CARDS\x10\x08\x12\x1c\n\x18\x46\x41ULT_CODE_CARD_NOT_HELD\x10\t\x12\x1c\n\x18\x46\x41ULT_CODE_CARD_REPEATED\x10\n\x12 \n\x1c\x46\x41ULT_CODE_TOO_MANY_DISCARDS\x10\x0b\x12\x1d\n\x19\x46\x41ULT_CODE_NO_DECLARATION\x10\x0c\x12\x1d\n\x19\x46\x41ULT_CODE_REPEATED_REPLY\x10\r\x12\x1b\n\x17\x46\x41ULT_CODE_UNKNOWN_TURN\x10\x0e\x12!\n\x1d\x46\x41ULT_CODE_UNEXPECTED_MESSAGE\x10\x0f\x12\x1b\n\x17\x46\x41ULT_CODE_DISCONNECTED\x10\x10\x12\x1b\n\x17\x46\x41ULT_CODE_UNRESPONSIVE\x10\x11\x12\x17\n\x13\x46\x41ULT_CODE_FLOODING\x10\x12\x12\x1c\n\x18\x46\x41ULT_CODE_WRONG_REQUEST\x10\x13\x12\"\n\x1e\x46\x41ULT_CODE_BUY_IN_OUT_OF_RANGE\x10\x14\x32\x44\n\x07Referee\x12\x39\n\x04Play\x12\x15.arena.v1.PlayRequest\x1a\x16.arena.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'felt_arena.v1.referee_pb2', _globals)
 if _descriptor._USE_C_DESCRIPTORS == False:
   DESCRIPTOR._options = None
-  _globals['_FAULTCODE']._serialized_start=1092
-  _globals['_FAULTCODE']._serialized_end=1677
-  _globals['_PLAYREQUEST']._serialized_start=58
-  _globals['_PLAYREQUEST']._serialized_end=154
-  _globals['_PLAYRESPONSE']._serialized_start=157
-  _globals['_PLAYRESPONSE']._serialized_end=302
-  _globals['_HELLO']._serialized_start=304
-  _globals['_HELLO']._serialized_end=428
-  _globals['_MATCHSTART']._serialized_start=431
-  _globals['_MATCHSTART']._serialized_end=573
-  _globals['_CLOCK']._serialized_start=575
-  _globals['_CLOCK']._serialized_end=644
-  _globals['_BATCH']._serialized_start=647
-  _globals['_BATCH']._serialized_end=779
-  _globals['_REPLIES']._serialized_start=781
-  _globals['_REPLIES']._serialized_end=824
-  _globals['_REPLY']._serialized_start=826
-  _globals['_REPLY']._serialized_end=884
-  _globals['_MATCHEND']._serialized_start=886
-  _globals['_MATCHEND']._serialized_end=998
-  _globals['_FAULT']._serialized_start=1000
-  _globals['_FAULT']._serialized_end=1089
-  _globals['_REFEREE']._serialized_start=1679
-  _globals['_REFEREE']._serialized_end=1747
+  _globals['_FAULTCODE']._serialized_start=1291
+  _globals['_FAULTCODE']._serialized_end=1942
+  _globals['_PLAYREQUEST']._serialized_start=82
+  _globals['_PLAYREQUEST']._serialized_end=178
+  _globals['_PLAYRESPONSE']._serialized_start=181
+  _globals['_PLAYRESPONSE']._serialized_end=326
+  _globals['_HELLO']._serialized_start=328
+  _globals['_HELLO']._serialized_end=452
+  _globals['_MATCHSTART']._serialized_start=455
+  _globals['_MATCHSTART']._serialized_end=664
+  _globals['_CLOCK']._serialized_start=666
+  _globals['_CLOCK']._serialized_end=735
+  _globals['_BATCH']._serialized_start=738
+  _globals['_BATCH']._serialized_end=905
+  _globals['_REPLIES']._serialized_start=907
+  _globals['_REPLIES']._serialized_end=987
+  _globals['_REPLY']._serialized_start=989
+  _globals['_REPLY']._serialized_end=1047
+  _globals['_MATCHEND']._serialized_start=1050
+  _globals['_MATCHEND']._serialized_end=1197
+  _globals['_FAULT']._serialized_start=1199
+  _globals['_FAULT']._serialized_end=1288
+  _globals['_REFEREE']._serialized_start=1944
+  _globals['_REFEREE']._serialized_end=2012
 # @@protoc_insertion_point(module_scope)

@@ -1,3 +1,4 @@
+from felt_arena.v1 import formats_pb2 as _formats_pb2
 from felt_arena.v1 import table_pb2 as _table_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
@@ -28,6 +29,8 @@ class FaultCode(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     FAULT_CODE_DISCONNECTED: _ClassVar[FaultCode]
     FAULT_CODE_UNRESPONSIVE: _ClassVar[FaultCode]
     FAULT_CODE_FLOODING: _ClassVar[FaultCode]
+    FAULT_CODE_WRONG_REQUEST: _ClassVar[FaultCode]
+    FAULT_CODE_BUY_IN_OUT_OF_RANGE: _ClassVar[FaultCode]
 FAULT_CODE_UNSPECIFIED: FaultCode
 FAULT_CODE_TIMEOUT: FaultCode
 FAULT_CODE_NO_ACTION: FaultCode
@@ -47,6 +50,8 @@ FAULT_CODE_UNEXPECTED_MESSAGE: FaultCode
 FAULT_CODE_DISCONNECTED: FaultCode
 FAULT_CODE_UNRESPONSIVE: FaultCode
 FAULT_CODE_FLOODING: FaultCode
+FAULT_CODE_WRONG_REQUEST: FaultCode
+FAULT_CODE_BUY_IN_OUT_OF_RANGE: FaultCode
 
 class PlayRequest(_message.Message):
     __slots__ = ("hello", "replies")
@@ -83,20 +88,24 @@ class Hello(_message.Message):
     def __init__(self, protocol_version: _Optional[int] = ..., token: _Optional[str] = ..., games: _Optional[_Iterable[str]] = ..., max_tables: _Optional[int] = ..., max_batch: _Optional[int] = ..., skip_results: bool = ...) -> None: ...
 
 class MatchStart(_message.Message):
-    __slots__ = ("rules", "hands", "tables", "player", "clock", "seed_hash")
+    __slots__ = ("rules", "hands", "tables", "player", "clock", "seed_hash", "format", "buy_in")
     RULES_FIELD_NUMBER: _ClassVar[int]
     HANDS_FIELD_NUMBER: _ClassVar[int]
     TABLES_FIELD_NUMBER: _ClassVar[int]
     PLAYER_FIELD_NUMBER: _ClassVar[int]
     CLOCK_FIELD_NUMBER: _ClassVar[int]
     SEED_HASH_FIELD_NUMBER: _ClassVar[int]
+    FORMAT_FIELD_NUMBER: _ClassVar[int]
+    BUY_IN_FIELD_NUMBER: _ClassVar[int]
     rules: _table_pb2.Rules
     hands: int
     tables: int
     player: int
     clock: Clock
     seed_hash: str
-    def __init__(self, rules: _Optional[_Union[_table_pb2.Rules, _Mapping]] = ..., hands: _Optional[int] = ..., tables: _Optional[int] = ..., player: _Optional[int] = ..., clock: _Optional[_Union[Clock, _Mapping]] = ..., seed_hash: _Optional[str] = ...) -> None: ...
+    format: _formats_pb2.Format
+    buy_in: _formats_pb2.BuyIn
+    def __init__(self, rules: _Optional[_Union[_table_pb2.Rules, _Mapping]] = ..., hands: _Optional[int] = ..., tables: _Optional[int] = ..., player: _Optional[int] = ..., clock: _Optional[_Union[Clock, _Mapping]] = ..., seed_hash: _Optional[str] = ..., format: _Optional[_Union[_formats_pb2.Format, str]] = ..., buy_in: _Optional[_Union[_formats_pb2.BuyIn, _Mapping]] = ...) -> None: ...
 
 class Clock(_message.Message):
     __slots__ = ("decision_ms", "time_bank_ms", "max_batch")
@@ -109,22 +118,26 @@ class Clock(_message.Message):
     def __init__(self, decision_ms: _Optional[int] = ..., time_bank_ms: _Optional[int] = ..., max_batch: _Optional[int] = ...) -> None: ...
 
 class Batch(_message.Message):
-    __slots__ = ("turns", "results", "faults", "time_bank_ms")
+    __slots__ = ("turns", "results", "faults", "time_bank_ms", "notices")
     TURNS_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     FAULTS_FIELD_NUMBER: _ClassVar[int]
     TIME_BANK_MS_FIELD_NUMBER: _ClassVar[int]
+    NOTICES_FIELD_NUMBER: _ClassVar[int]
     turns: _containers.RepeatedCompositeFieldContainer[_table_pb2.Turn]
     results: _containers.RepeatedCompositeFieldContainer[_table_pb2.HandResult]
     faults: _containers.RepeatedCompositeFieldContainer[Fault]
     time_bank_ms: int
-    def __init__(self, turns: _Optional[_Iterable[_Union[_table_pb2.Turn, _Mapping]]] = ..., results: _Optional[_Iterable[_Union[_table_pb2.HandResult, _Mapping]]] = ..., faults: _Optional[_Iterable[_Union[Fault, _Mapping]]] = ..., time_bank_ms: _Optional[int] = ...) -> None: ...
+    notices: _containers.RepeatedCompositeFieldContainer[_formats_pb2.Notice]
+    def __init__(self, turns: _Optional[_Iterable[_Union[_table_pb2.Turn, _Mapping]]] = ..., results: _Optional[_Iterable[_Union[_table_pb2.HandResult, _Mapping]]] = ..., faults: _Optional[_Iterable[_Union[Fault, _Mapping]]] = ..., time_bank_ms: _Optional[int] = ..., notices: _Optional[_Iterable[_Union[_formats_pb2.Notice, _Mapping]]] = ...) -> None: ...
 
 class Replies(_message.Message):
-    __slots__ = ("replies",)
+    __slots__ = ("replies", "requests")
     REPLIES_FIELD_NUMBER: _ClassVar[int]
+    REQUESTS_FIELD_NUMBER: _ClassVar[int]
     replies: _containers.RepeatedCompositeFieldContainer[Reply]
-    def __init__(self, replies: _Optional[_Iterable[_Union[Reply, _Mapping]]] = ...) -> None: ...
+    requests: _containers.RepeatedCompositeFieldContainer[_formats_pb2.Request]
+    def __init__(self, replies: _Optional[_Iterable[_Union[Reply, _Mapping]]] = ..., requests: _Optional[_Iterable[_Union[_formats_pb2.Request, _Mapping]]] = ...) -> None: ...
 
 class Reply(_message.Message):
     __slots__ = ("turn_id", "action")
@@ -135,16 +148,18 @@ class Reply(_message.Message):
     def __init__(self, turn_id: _Optional[int] = ..., action: _Optional[_Union[_table_pb2.Action, _Mapping]] = ...) -> None: ...
 
 class MatchEnd(_message.Message):
-    __slots__ = ("results", "faults", "hands", "chips")
+    __slots__ = ("results", "faults", "hands", "chips", "notices")
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     FAULTS_FIELD_NUMBER: _ClassVar[int]
     HANDS_FIELD_NUMBER: _ClassVar[int]
     CHIPS_FIELD_NUMBER: _ClassVar[int]
+    NOTICES_FIELD_NUMBER: _ClassVar[int]
     results: _containers.RepeatedCompositeFieldContainer[_table_pb2.HandResult]
     faults: _containers.RepeatedCompositeFieldContainer[Fault]
     hands: int
     chips: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, results: _Optional[_Iterable[_Union[_table_pb2.HandResult, _Mapping]]] = ..., faults: _Optional[_Iterable[_Union[Fault, _Mapping]]] = ..., hands: _Optional[int] = ..., chips: _Optional[_Iterable[int]] = ...) -> None: ...
+    notices: _containers.RepeatedCompositeFieldContainer[_formats_pb2.Notice]
+    def __init__(self, results: _Optional[_Iterable[_Union[_table_pb2.HandResult, _Mapping]]] = ..., faults: _Optional[_Iterable[_Union[Fault, _Mapping]]] = ..., hands: _Optional[int] = ..., chips: _Optional[_Iterable[int]] = ..., notices: _Optional[_Iterable[_Union[_formats_pb2.Notice, _Mapping]]] = ...) -> None: ...
 
 class Fault(_message.Message):
     __slots__ = ("code", "detail", "turn_id", "hand")

@@ -1,3 +1,4 @@
+from felt_arena.v1 import formats_pb2 as _formats_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -61,7 +62,7 @@ BETTING_HALF_POT: Betting
 BETTING_FIXED_LIMIT: Betting
 
 class Turn(_message.Message):
-    __slots__ = ("id", "hand", "table", "seat", "button", "hole", "board", "pot", "seats", "history", "round", "random_seed", "bet", "draw", "declare", "big_blind", "discards")
+    __slots__ = ("id", "hand", "table", "seat", "button", "hole", "board", "pot", "seats", "history", "round", "random_seed", "bet", "draw", "declare", "big_blind", "discards", "tournament")
     ID_FIELD_NUMBER: _ClassVar[int]
     HAND_FIELD_NUMBER: _ClassVar[int]
     TABLE_FIELD_NUMBER: _ClassVar[int]
@@ -79,6 +80,7 @@ class Turn(_message.Message):
     DECLARE_FIELD_NUMBER: _ClassVar[int]
     BIG_BLIND_FIELD_NUMBER: _ClassVar[int]
     DISCARDS_FIELD_NUMBER: _ClassVar[int]
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
     id: int
     hand: int
     table: int
@@ -96,7 +98,8 @@ class Turn(_message.Message):
     declare: LegalDeclare
     big_blind: int
     discards: str
-    def __init__(self, id: _Optional[int] = ..., hand: _Optional[int] = ..., table: _Optional[int] = ..., seat: _Optional[int] = ..., button: _Optional[int] = ..., hole: _Optional[str] = ..., board: _Optional[str] = ..., pot: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., history: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., round: _Optional[int] = ..., random_seed: _Optional[int] = ..., bet: _Optional[_Union[LegalBet, _Mapping]] = ..., draw: _Optional[_Union[LegalDraw, _Mapping]] = ..., declare: _Optional[_Union[LegalDeclare, _Mapping]] = ..., big_blind: _Optional[int] = ..., discards: _Optional[str] = ...) -> None: ...
+    tournament: _formats_pb2.Tournament
+    def __init__(self, id: _Optional[int] = ..., hand: _Optional[int] = ..., table: _Optional[int] = ..., seat: _Optional[int] = ..., button: _Optional[int] = ..., hole: _Optional[str] = ..., board: _Optional[str] = ..., pot: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., history: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., round: _Optional[int] = ..., random_seed: _Optional[int] = ..., bet: _Optional[_Union[LegalBet, _Mapping]] = ..., draw: _Optional[_Union[LegalDraw, _Mapping]] = ..., declare: _Optional[_Union[LegalDeclare, _Mapping]] = ..., big_blind: _Optional[int] = ..., discards: _Optional[str] = ..., tournament: _Optional[_Union[_formats_pb2.Tournament, _Mapping]] = ...) -> None: ...
 
 class Seat(_message.Message):
     __slots__ = ("player", "stack", "bet", "state")
@@ -165,7 +168,7 @@ class CheckOrCall(_message.Message):
     def __init__(self) -> None: ...
 
 class HandResult(_message.Message):
-    __slots__ = ("hand", "table", "seat", "button", "hole", "board", "seats", "history", "big_blind")
+    __slots__ = ("hand", "table", "seat", "button", "hole", "board", "seats", "history", "big_blind", "tournament")
     HAND_FIELD_NUMBER: _ClassVar[int]
     TABLE_FIELD_NUMBER: _ClassVar[int]
     SEAT_FIELD_NUMBER: _ClassVar[int]
@@ -175,6 +178,7 @@ class HandResult(_message.Message):
     SEATS_FIELD_NUMBER: _ClassVar[int]
     HISTORY_FIELD_NUMBER: _ClassVar[int]
     BIG_BLIND_FIELD_NUMBER: _ClassVar[int]
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
     hand: int
     table: int
     seat: int
@@ -184,7 +188,8 @@ class HandResult(_message.Message):
     seats: _containers.RepeatedCompositeFieldContainer[SeatResult]
     history: _containers.RepeatedCompositeFieldContainer[Event]
     big_blind: int
-    def __init__(self, hand: _Optional[int] = ..., table: _Optional[int] = ..., seat: _Optional[int] = ..., button: _Optional[int] = ..., hole: _Optional[str] = ..., board: _Optional[str] = ..., seats: _Optional[_Iterable[_Union[SeatResult, _Mapping]]] = ..., history: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., big_blind: _Optional[int] = ...) -> None: ...
+    tournament: int
+    def __init__(self, hand: _Optional[int] = ..., table: _Optional[int] = ..., seat: _Optional[int] = ..., button: _Optional[int] = ..., hole: _Optional[str] = ..., board: _Optional[str] = ..., seats: _Optional[_Iterable[_Union[SeatResult, _Mapping]]] = ..., history: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., big_blind: _Optional[int] = ..., tournament: _Optional[int] = ...) -> None: ...
 
 class SeatResult(_message.Message):
     __slots__ = ("player", "payoff", "shown", "declaration")

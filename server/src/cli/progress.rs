@@ -1,0 +1,26 @@
+use std::{convert::Infallible, time::Duration};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::{formats::Match, input::grouped, store::Store};
+
+/// On a terminal only. The bar is cleared when this is dropped.
+pub async fn show(store: &Store, matches: &[Match]) -> Infallible {
+    // Nobody knows how many hands a tournament will take.
+    let (length, template) = match matches.iter().map(Match::hands).sum() {
+        0 => (matches.len() as u64, "{wide_bar} {human_pos} of {human_len} tournaments, {msg} hands"),
+        hands => (hands, "{wide_bar} {human_pos} of {human_len} hands, {eta} left"),
+    };
+    let bar = ProgressBar::new(length)
+        .with_style(ProgressStyle::with_template(template).expect("the templates are sound"));
+    let mut shown = 0;
+    loop {
+        tokio::time::sleep(Duration::from_millis(100)).await;
+        // While nothing is played, the line belongs to whatever a remote bot's author has to copy.
+        if store.hands() != shown {
+            shown = store.hands();
+            bar.set_message(grouped(shown));
+            bar.set_position(if matches[0].deals == 0 { store.closed() } else { shown });
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! One leg of a match: its deals in order, and who has which seat in each. `docs/seeds.md` fixes the scheme.
+
+use std::sync::Arc;
+
+use felt_arena_engine::{Chips, Hand, Seed, Setup, Stakes};
+
+use crate::{
+    config::GameSettings,
+    formats::Match,
+    referee::{Deal, Floor, Order, Place},
+    store::LegId,
+};
+
+pub struct Leg {
+    of: Match,
+    number: u32,
+    seed: Arc<Seed>,
+    stakes: Stakes,
+    stack: Chips,
+    dealt: u64,
+    free_tables: Vec<usize>,
+}
+
+impl Leg {
+    /// Legs count from 1.
+    pub fn new(of: &Match, number: u32, game: &GameSettings, seed: Seed, tables: u32) -> Self {
+        let (seed, free_tables) = (Arc::new(seed), (0..tables as usize).collect());
+        Self { of: of.clone(), number, seed, stakes: game.stakes(), stack: game.stack, dealt: 0, free_tables }
+    }
+
+    /// The leg's hand with this index, from 0.
+    pub fn deal(&self, index: u64, table: usize) -> Deal {
+        let number = self.of.first_deal + index;
+        let seats = self.of.bots.len() as u64;
+        let leg = u64::from(self.number - 1);
+        // Sitting left of a maniac is an edge, so the order is drawn again once everyone has had every seat.
+        let (draw, turn) = match (seats, self.of.legs) {
+            (2, _) => (None, number - 1 + leg),
+            (_, 1) => (Some((number - 1) / seats + 1), number - 1),
+            _ => (Some(number), leg),
+        };
+        let mut players: Vec<u32> = (0..seats as u32).collect();
+        if let Some(draw) = draw {
+            self.seed.draw_seats(draw, &mut players);
+        }
+        players.rotate_left((turn % seats) as usize);
+        let setup = Setup::new(&self.stakes, players.iter().map(|_| self.stack));
+        let place = Place {
+            leg: LegId { match_number: self.of.number, leg: self.number },
+            hand: self.of.hand_number(self.number, index),
+            index,
+            round: 0,
+            table: table as u32,
+            slot: table as u32,
+        };
+        Deal { place, seed: Arc::clone(&self.seed), number, players, setup, tournament: None }
+    }
+}
+
+impl Floor for Leg {
+    fn step(&mut self, orders: &mut Vec<Order>) -> bool {
+        for (&table, index) in self.free_tables.iter().zip(self.dealt..self.of.deals) {
+            orders.push(Order::Deal(table, self.deal(index, table)));
+        }
+        self.dealt = self.of.deals.min(self.dealt + self.free_tables.len() as u64);
+        self.free_tables.clear();
+        self.dealt < self.of.deals
+    }
+
+    fn hand_over(&mut self, table: usize, _: &[u32], _: &Hand) {
+        self.free_tables.push(table);
+    }
+}

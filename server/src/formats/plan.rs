@@ -1,0 +1,82 @@
+//! The matches of a run.
+
+use felt_arena_engine::Seed;
+
+use super::ladder;
+use crate::config::{EventSettings, Format, Settings};
+
+/// What the store keeps hands under: a ladder's match, a ring game, or one tournament.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Match {
+    /// From 1.
+    pub number: u32,
+    /// Each player's place in the settings' list of bots.
+    pub bots: Vec<usize>,
+    pub first_deal: u64,
+    /// In a ring game the most, and in a tournament 0.
+    pub deals: u64,
+    /// How often each deal is played: once, or in duplicate once for each seat.
+    pub legs: u32,
+}
+
+impl Match {
+    /// `hands` is rounded up to whole deals.
+    pub fn new(number: u32, bots: Vec<usize>, hands: u64, duplicate: bool) -> Self {
+        let legs = if duplicate { bots.len() as u32 } else { 1 };
+        Self { number, bots, first_deal: 1, deals: hands.div_ceil(legs.into()), legs }
+    }
+
+    pub fn hands(&self) -> u64 {
+        self.deals * u64::from(self.legs)
+    }
+
+    /// The number of a leg's hand. Legs count from 1, and a leg's hands from 0.
+    pub fn hand_number(&self, leg: u32, index: u64) -> u64 {
+        index * u64::from(self.legs) + u64::from(leg)
+    }
+
+    /// The leg and the index in it of a hand, which counts from 1.
+    pub fn locate(&self, hand: u64) -> (u32, u64) {
+        (((hand - 1) % u64::from(self.legs)) as u32 + 1, (hand - 1) / u64::from(self.legs))
+    }
+}
+
+/// In ring games and tournaments every bot of the run is a player, whether it gets to play or not.
+pub fn plan(settings: &Settings) -> Vec<Match> {
+    let everyone = |number, hands| Match::new(number, (0..settings.bots.len()).collect(), hands, false);
+    match &settings.format {
+        Format::Ladder => ladder::plan(settings),
+        Format::Ring { .. } => vec![everyone(1, settings.hands)],
+        Format::Tournament { repeat, events } => {
+            (1..=repeat * events.len() as u32).map(|number| everyone(number, 0)).collect()
+        }
+    }
+}
+
+/// One of a run's tournaments. All the repetitions of an event come before the next event.
+#[derive(Clone, Copy)]
+pub struct Edition<'a> {
+    pub event: &'a EventSettings,
+    /// These two count from 0.
+    pub event_index: usize,
+    pub repetition: u32,
+}
+
+impl<'a> Edition<'a> {
+    /// The tournament that is this match, if it is one.
+    pub fn of(settings: &'a Settings, match_number: u32) -> Option<Self> {
+        let Format::Tournament { repeat, events } = &settings.format else { return None };
+        let event_index = ((match_number - 1) / repeat) as usize;
+        Some(Self { event: events.get(event_index)?, event_index, repetition: (match_number - 1) % repeat })
+    }
+}
+
+/// The seed of a match's decks. Each tournament has its own, which more repetitions do not change.
+pub fn seed_of(settings: &Settings, match_number: u32) -> Seed {
+    match Edition::of(settings, match_number) {
+        Some(edition) => {
+            Seed::new(format!("{}/{}/{}", settings.seed, edition.event_index + 1, edition.repetition + 1))
+        }
+        None => settings.seed(),
+    }
+}

@@ -1,0 +1,77 @@
+//! Where a replayed hand belongs, and what happened to its players just before and after it.
+
+use super::words::game_line;
+use crate::{
+    config::{Format, GameSettings},
+    formats::{Edition, Match},
+    input::{grouped, printable},
+    store::{HandRecord, Note, Run},
+};
+
+/// "hand 17 (deal 9, leg 1 of 2)", and the game.
+pub fn deal_heading(of: &Match, hand: u64, game: &GameSettings) -> String {
+    let (leg, index) = of.locate(hand);
+    let leg = if of.legs > 1 { format!(", leg {leg} of {}", of.legs) } else { String::new() };
+    format!("hand {hand} (deal {}{leg})\n{}\n\n", of.first_deal + index, printable(&game_line(game)))
+}
+
+/// What stands before the story of a hand, and what after it.
+pub fn setting(run: &Run, of: &Match, hand: u64, record: &HandRecord) -> anyhow::Result<[String; 2]> {
+    let (settings, count) = (&run.settings, run.matches.len());
+    if settings.format == Format::Ladder {
+        return Ok([
+            format!("Match {} of {count}, {}", of.number, deal_heading(of, hand, &settings.game)),
+            String::new(),
+        ]);
+    }
+    let notes = run.notes(of)?;
+    let (mut title, mut game) = ("Ring game".to_owned(), settings.game.clone());
+    if let Some(Edition { event, .. }) = Edition::of(settings, of.number) {
+        let levels = notes.iter().filter_map(|&(next, note)| match note {
+            Note::Level { level, .. } if next <= hand => Some(level),
+            _ => None,
+        });
+        let level = levels.fold(1, u32::max);
+        title = format!("Tournament {} of {count} ({}), level {level}", of.number, printable(&event.name));
+        game = GameSettings { stack: event.stack, ..game.at_stakes(&event.levels.nth(level).0) };
+    }
+
+    // A round's notes bear the number of its first hand, and it has at most one hand for each table.
+    let is_in_round =
+        |other: &u64| run.hand(of, *other).ok().flatten().is_some_and(|other| other.round == record.round);
+    let since =
+        notes.iter().map(|&(next, _)| next).rfind(|&next| (1..=hand).contains(&next)).filter(is_in_round);
+    let names = run.names(of);
+    let lines = |wanted: &dyn Fn(u64, Note) -> bool| -> String {
+        let told = notes.iter().filter(|&&(next, note)| wanted(next, note)).filter_map(|&(_, note)| {
+            let player = note.player().filter(|player| record.players.contains(player))?;
+            Some(format!("  {} {}\n", printable(names[player as usize]), deed(note)?))
+        });
+        told.collect()
+    };
+    let is_out = |player| {
+        (0..record.players.len()).any(|seat| {
+            record.players[seat] == player && record.setup.seats[seat].stack == -record.payoffs[seat]
+        })
+    };
+    let before = lines(&|next, note| Some(next) == since && !matches!(note, Note::Finished { .. }));
+    let after = lines(&|_, note| matches!(note, Note::Finished { player, .. } if is_out(player)));
+    let [before, after] =
+        [before, after].map(|lines| if lines.is_empty() { lines } else { format!("\n{lines}") });
+    Ok([
+        format!("{title}, hand {hand}, table {}\n{}\n{before}\n", record.table, printable(&game_line(&game))),
+        after,
+    ])
+}
+
+fn deed(note: Note) -> Option<String> {
+    Some(match note {
+        Note::Seated { table, .. } => format!("sits down at table {table}"),
+        Note::BoughtIn { chips, .. } => format!("buys {} chips", grouped(chips)),
+        Note::CameBack { .. } => "comes back".to_owned(),
+        Note::Entered { ticket: true, .. } => "enters with a ticket".to_owned(),
+        Note::Finished { place, prize: 0, .. } => format!("finishes in place {place}"),
+        Note::Finished { place, prize, .. } => format!("finishes in place {place}, for {}", grouped(prize)),
+        _ => return None,
+    })
+}

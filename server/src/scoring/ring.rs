@@ -1,0 +1,86 @@
+//! A ring game's books, and samples that allow for its hands depending on each other.
+
+use anyhow::ensure;
+use felt_arena_engine::Chips;
+
+use super::{BotScore, estimate::Samples};
+use crate::store::{Note, Run};
+
+/// Enough for a steady interval, and few enough that each is long.
+const MAX_STRETCHES: u64 = 30;
+
+/// Batch means. One hand's stacks come from the last, so hands are not independent; long stretches nearly are.
+pub(super) struct Stretches {
+    hands: u64,
+    stretches: u64,
+    seen: u64,
+    ended: u64,
+    chips: Chips,
+    samples: Samples,
+}
+
+impl Stretches {
+    /// For a bot that played this many hands.
+    pub fn new(hands: u64) -> Self {
+        let stretches = hands.isqrt().clamp(1, MAX_STRETCHES);
+        Self { hands, stretches, seen: 0, ended: 0, chips: 0, samples: Samples::default() }
+    }
+
+    pub fn add(&mut self, chips: Chips) {
+        (self.seen, self.chips) = (self.seen + 1, self.chips.saturating_add(chips));
+        if self.seen * self.stretches >= (self.ended + 1).saturating_mul(self.hands) {
+            self.samples.add(std::mem::take(&mut self.chips));
+            self.ended += 1;
+        }
+    }
+}
+
+impl From<Stretches> for Samples {
+    fn from(stretches: Stretches) -> Self {
+        stretches.samples
+    }
+}
+
+/// One player's chips in and out, or everyone's.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Account {
+    pub buy_ins: u64,
+    pub bought_in: i128,
+    pub cashed_out: i128,
+    pub on_table: i128,
+}
+
+pub struct Books {
+    /// By the bot's place in the settings.
+    pub players: Vec<Account>,
+    pub total: Account,
+    pub tables: u32,
+}
+
+impl Books {
+    /// The cashier's notes and the hands are kept apart, and must agree to the chip.
+    pub(super) fn of(run: &Run, scores: &[BotScore]) -> anyhow::Result<Self> {
+        let mut books =
+            Self { players: vec![Account::default(); scores.len()], total: Account::default(), tables: 0 };
+        for (_, note) in run.notes(&run.matches[0])? {
+            let Some(player) = note.player() else { continue };
+            for account in [&mut books.players[player as usize], &mut books.total] {
+                match note {
+                    Note::BoughtIn { chips, .. } => {
+                        (account.buy_ins, account.bought_in) =
+                            (account.buy_ins + 1, account.bought_in + i128::from(chips));
+                    }
+                    Note::CashedOut { chips, .. } => account.cashed_out += i128::from(chips),
+                    Note::OnTable { chips, .. } => account.on_table += i128::from(chips),
+                    Note::Seated { table, .. } => books.tables = books.tables.max(table),
+                    _ => {}
+                }
+            }
+        }
+        for (account, score) in books.players.iter().zip(scores) {
+            let net = account.cashed_out + account.on_table - account.bought_in;
+            ensure!(net == score.estimate.chips, "the books do not balance: the store is damaged");
+        }
+        Ok(books)
+    }
+}

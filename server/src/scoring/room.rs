@@ -1,0 +1,66 @@
+//! The scores of a ring game or of tournaments, where every bot of the run is a player of every match.
+
+use sha2::{Digest, Sha256};
+
+use super::{
+    BotScore, Detail, Estimate, MatchScore, Scores,
+    estimate::Samples,
+    pass::MatchTotals,
+    ring::{Books, Stretches},
+    tournament::Tournaments,
+};
+use crate::{config::Format, store::Run};
+
+pub(super) fn scores(run: &Run) -> anyhow::Result<Scores> {
+    let bots = run.settings.bots.iter().enumerate();
+    let mut standings: Vec<BotScore> = bots
+        .map(|(bot, settings)| BotScore {
+            bot,
+            name: settings.name.clone(),
+            estimate: Estimate::default(),
+            faults: Vec::new(),
+            forfeited: false,
+        })
+        .collect();
+    let mut stretches = Vec::new();
+    if let Format::Ring { .. } = run.settings.format {
+        stretches = run.totals(&run.matches[0])?.iter().map(|&(hands, _)| Stretches::new(hands)).collect();
+    }
+
+    let (mut matches, mut digest) = (Vec::new(), Sha256::new());
+    for of in &run.matches {
+        let mut totals = MatchTotals::default();
+        run.for_each_hand(of, |_, _, hand| {
+            let outline = hand.payoffs(standings.len(), |player, chips| {
+                let estimate = &mut standings[player].estimate;
+                (estimate.hands, estimate.chips) = (estimate.hands + 1, estimate.chips + i128::from(chips));
+                stretches.get_mut(player).into_iter().for_each(|stretches| stretches.add(chips));
+            })?;
+            totals.count(hand.play, outline);
+            Ok(())
+        })?;
+        let forfeits = run.forfeits(of)?;
+        forfeits.iter().for_each(|forfeit| standings[forfeit.player].forfeited = true);
+        run.faults(of)?.iter().for_each(|faults| standings[faults.player].add_faults(faults));
+        matches.push(MatchScore::new(run, of, totals, Vec::new(), forfeits, &mut digest)?);
+    }
+
+    let detail = match &run.settings.format {
+        Format::Tournament { events, .. } => {
+            let tournaments = Tournaments::of(run, events, &standings)?;
+            standings = tournaments.overall.iter().map(|record| standings[record.bot].clone()).collect();
+            Detail::Tournaments(tournaments)
+        }
+        _ => {
+            let books = Books::of(run, &standings)?;
+            for (score, stretches) in standings.iter_mut().zip(stretches) {
+                let samples: Samples = stretches.into();
+                score.estimate =
+                    Estimate::new(&[samples], score.estimate.hands, run.settings.game.stakes().unit());
+            }
+            BotScore::rank(&mut standings);
+            Detail::Ring(books)
+        }
+    };
+    Ok(Scores { digest: hex::encode(digest.finalize()), matches, standings, detail })
+}
