@@ -25,4 +25,4 @@ pub const ROWS: &[Row] = &[
 ];
 
 /// The hands of the main match, which several rows share.
-const LONG_MATCH: u64 = 1_000_000;
+const LONG_MATCH: u64 = 500_000;

@@ -12,6 +12,8 @@ use crate::{
 };
 
 const HANDS: u64 = 200_000;
+/// Fewer, since eight games play this many.
+const DRAW_HANDS: u64 = 60_000;
 
 pub fn rust(arena: &mut Arena) -> Result<Vec<Line>> {
     Ok(vec![speed(arena, "built-in bots", Match::of(LONG_MATCH))?.at_least(6.0)])
@@ -28,7 +30,7 @@ pub fn rust_command(arena: &mut Arena) -> Result<Vec<Line>> {
 }
 
 pub fn six_seats(arena: &mut Arena) -> Result<Vec<Line>> {
-    Ok(vec![speed(arena, "six seats", Match { seats: 6, ..Match::of(60_000) })?])
+    Ok(vec![speed(arena, "six seats", Match { seats: 6, ..Match::of(30_000) })?])
 }
 
 pub fn one_table(arena: &mut Arena) -> Result<Vec<Line>> {
@@ -41,12 +43,12 @@ pub fn short_match(arena: &mut Arena) -> Result<Vec<Line>> {
 
 /// Each family's first preset, against hold'em over as many hands.
 pub fn draw_games(arena: &mut Arena) -> Result<Vec<Line>> {
-    let holdem = arena.cost(Match::of(HANDS))?.decisions_a_second;
-    let mut lines = vec![speed(arena, "holdem", Match::of(HANDS))?];
+    let holdem = arena.cost(Match::of(DRAW_HANDS))?.decisions_a_second;
+    let mut lines = vec![speed(arena, "holdem", Match::of(DRAW_HANDS))?];
     for family in Family::all().iter().filter(|family| family.has_draws()) {
         let preset = Preset::all().iter().find(|preset| preset.game().family() == family);
         let game = preset.with_context(|| format!("no preset plays {}", family.name))?.name;
-        let own = arena.cost(Match { game, ..Match::of(HANDS) })?.decisions_a_second;
+        let own = arena.cost(Match { game, ..Match::of(DRAW_HANDS) })?.decisions_a_second;
         lines.push(Line::new(game, own / holdem, "× holdem").detail(rate(own)).at_least(0.5));
     }
     Ok(lines)
