@@ -22,10 +22,10 @@ MIXED = """
 @pytest.mark.parametrize("game", ["holdem", "kkamkkami-2"])
 def test_a_bot_on_turn_rng_plays_alike_at_any_tables_and_ties_itself(arena, tmp_path, game):
     bot = write_bot(tmp_path, MIXED)
-    one, many = (arena.clean_match(bot, bot, game=game, tables=tables) for tables in (1, 1024))
+    one, many = (arena.clean_match(bot, bot, game=game, hands=120, tables=tables) for tables in (1, 1024))
     assert one["digest"] == many["digest"]
     assert [bot["chips"] for bot in many["bots"]] == [0, 0]
-    assert arena.clean_match(bot, bot, game=game, seed=43)["digest"] != many["digest"]
+    assert arena.clean_match(bot, bot, game=game, hands=120, seed=43)["digest"] != many["digest"]
 
 
 @pytest.mark.parametrize("game", ["holdem", "kkamkkami-2", "badugi"])

@@ -2,7 +2,7 @@
 
 import asyncio
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from ._bot import Bot
 from ._outbox import Outbox
@@ -33,8 +33,8 @@ class AsyncPlayer(Player):
     def _call(self, method: Callable[[News], object], argument: News) -> object:
         return self._loop.run_until_complete(_outcome(method, argument))
 
-    def _answer_each(self, turns: list[Turn]) -> None:
-        self._loop.run_until_complete(self._share_out(turns))
+    def _answer_each(self, turns: Iterable[Turn]) -> None:
+        self._loop.run_until_complete(self._share_out(list(turns)))
 
     async def _share_out(self, turns: list[Turn]) -> None:
         waiting = iter(turns)

@@ -10,6 +10,10 @@ from .v1 import referee_pb2
 _LONGEST_HOLD_S = 0.010
 _SHORTEST_HOLD_S = 0.001
 
+_REPLIES_TAG = b"\x12"  # PlayRequest.replies
+_REPLY_TAG = b"\x0a"  # Replies.replies
+_TURN_ID_TAG = b"\x08"  # Reply.turn_id
+
 
 class Outbox:
     """Gathers the replies to a batch into few messages.
@@ -31,13 +35,9 @@ class Outbox:
         self._hold_s = min(max(tenth_s, _SHORTEST_HOLD_S), _LONGEST_HOLD_S)
 
     def reply(self, turn_id: int, action: bytes) -> None:
-        """Holds a reply. `action` is an encoded Reply without its id.
-
-        The protobuf library would take longer to build this than a simple bot takes to think.
-        """
-        reply = _ID_FIELDS[turn_id & 0x7F] + _varint(turn_id >> 7) if turn_id > 0x7F else b"\x08%c" % turn_id
-        reply += action
-        self._held.append(b"\x0a" + _varint(len(reply)) + reply)
+        """Holds a reply. `action` is an encoded Reply without its id."""
+        first_byte = _BYTES[turn_id & 0x7F | 0x80 if turn_id > 0x7F else turn_id]
+        self._held.append(first_byte.join(_around_first_byte(turn_id >> 7, action)))
 
     def flush(self) -> None:
         """Sends the replies that are held, if any."""
@@ -67,13 +67,22 @@ class Outbox:
             yield message
 
     def _send(self, replies: bytes) -> None:
-        self._messages.put(b"\x12" + _varint(len(replies)) + replies)
+        self._messages.put(_REPLIES_TAG + _varint(len(replies)) + replies)
 
 
-# The tags above and here are those of PlayRequest.replies, Replies.replies and Reply.turn_id.
-_ID_FIELDS = [b"\x08%c" % (low | 0x80) for low in range(0x80)]
+_BYTES = [bytes([byte]) for byte in range(256)]
 
 
 @lru_cache(maxsize=1024)
+def _around_first_byte(upper_bits: int, action: bytes) -> tuple[bytes, bytes]:
+    """An entry of Replies.replies, before and after the first byte of its turn id.
+
+    Ids count up, so many replies differ in that byte alone. The protobuf library would take longer to build
+    each than a simple bot takes to think.
+    """
+    after = (_varint(upper_bits) if upper_bits else b"") + action
+    return _REPLY_TAG + _varint(len(_TURN_ID_TAG) + 1 + len(after)) + _TURN_ID_TAG, after
+
+
 def _varint(number: int) -> bytes:
-    return b"%c" % number if number < 0x80 else b"%c" % (number & 0x7F | 0x80) + _varint(number >> 7)
+    return _BYTES[number] if number < 0x80 else _BYTES[number & 0x7F | 0x80] + _varint(number >> 7)

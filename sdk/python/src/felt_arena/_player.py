@@ -1,14 +1,15 @@
 """Asks a plain bot for its answers, on the thread that called `run`."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Any, TypeVar
 
-from ._action import WrongAnswer, encode_action, encode_declaration, encode_discard
+from ._action import Action, WrongAnswer, encode_action, encode_declaration, encode_discard
 from ._bot import Bot, overrides
 from ._outbox import Outbox
 from ._turn import Turn
 from ._view import HandView
-from .v1 import referee_pb2
+from .v1 import referee_pb2, table_pb2
 
 News = TypeVar("News")
 Question = tuple[Callable[[Turn], object], Callable[[Any], bytes]]
@@ -37,16 +38,15 @@ class Player:
     def tell(self, hook: Callable[[News], object], news: News) -> None:
         self._call(hook, news)
 
-    def answer(self, turns: list[Turn]) -> None:
+    def answer(self, turns: Iterator[Turn]) -> None:
         if not self._batches:
             self._answer_each(turns)
             return
         # When time runs out, the referee blames the first `max_batch` open turns, so go by the same groups.
-        size = self.max_batch
-        for start in range(0, len(turns), size):
+        while group := list(islice(turns, self.max_batch)):
             bets: list[Turn] = []
             others: list[Turn] = []
-            for turn in turns[start : start + size]:
+            for turn in group:
                 (bets if turn._message.HasField("bet") else others).append(turn)
             if others:
                 self._answer_each(others)
@@ -59,13 +59,18 @@ class Player:
     def _call(self, method: Callable[[News], object], argument: News) -> object:
         return method(argument)
 
-    def _answer_each(self, turns: list[Turn]) -> None:
-        questions, reply = self._questions, self._outbox.reply
+    def _answer_each(self, turns: Iterable[Turn]) -> None:
+        act, reply, has_field = self._bot.act, self._outbox.reply, table_pb2.Turn.HasField
         for turn in turns:
             message = turn._message
-            ask, encode = questions[message.WhichOneof("legal")]
             try:
-                reply(message.id, encode(ask(turn)))
+                # Most turns are bets, and this loop is where a simple bot spends its time.
+                if has_field(message, "bet"):
+                    action = act(turn)
+                    reply(message.id, action._encoded if type(action) is Action else encode_action(action))
+                else:
+                    ask, encode = self._questions[message.WhichOneof("legal")]
+                    reply(message.id, encode(ask(turn)))
             except BaseException:
                 self.failed_in = [turn]
                 raise

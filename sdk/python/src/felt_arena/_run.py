@@ -13,7 +13,7 @@ from ._match import read_end, read_fault, read_start
 from ._outbox import Outbox
 from ._player import Player
 from ._result import HandResult
-from ._turn import Turn
+from ._turn import read_turns
 from ._view import Tables
 from .v1 import referee_pb2
 
@@ -66,8 +66,8 @@ def _play(bot: Bot, player: Player, outbox: Outbox, responses: Iterator[referee_
                 player.tell(bot.on_match_start, start)
             case "batch":
                 _tell_news(bot, player, tables, response.batch)
-                if turns := _turns(response.batch, tables):
-                    player.answer(turns)
+                if turns := response.batch.turns[:]:
+                    player.answer(read_turns(turns, tables))
                     outbox.flush()
                 else:
                     outbox.acknowledge()
@@ -86,12 +86,3 @@ def _tell_news(
         player.failed_in = [result]
         player.tell(bot.on_result, result)
     player.failed_in = []
-
-
-def _turns(batch: referee_pb2.Batch, tables: Tables) -> list[Turn]:
-    turns = [Turn(message, tables) for message in batch.turns]
-    if tables.memories:
-        # The bot uses memory, so a turn that it keeps must still find its own after the hand is over.
-        for turn in turns:
-            turn.memory = tables.memory(turn.table, turn.hand)
-    return turns

@@ -1,6 +1,7 @@
 """One decision."""
 
 import math
+from collections.abc import Iterable, Iterator
 from typing import SupportsFloat, SupportsInt
 
 from . import _action
@@ -17,10 +18,6 @@ class Turn(HandView):
     """All that the bot may know about one decision. It is the bot's own, to change and to keep."""
 
     _message: table_pb2.Turn
-
-    def __init__(self, message: table_pb2.Turn, tables: Tables) -> None:
-        self._message = message
-        self._tables = tables
 
     @property
     def round(self) -> int:
@@ -107,3 +104,14 @@ class Turn(HandView):
         if isinstance(wanted, float) and math.isnan(wanted):
             raise ValueError("raise_clamped() takes a number of chips, not NaN")
         return _action.raise_to(round(min(max(wanted, legal.min_raise_to), legal.max_raise_to)))
+
+
+def read_turns(messages: Iterable[table_pb2.Turn], tables: Tables) -> Iterator[Turn]:
+    for message in messages:
+        turn = Turn()  # An `__init__` would double the cost.
+        turn._message = message
+        turn._tables = tables
+        if tables.memories:
+            # The bot uses memory, so a turn that it keeps must still find its own after the hand is over.
+            turn.memory = tables.memory(message.table, message.hand)
+        yield turn
