@@ -74,6 +74,18 @@ def test_memory_lasts_one_hand_and_stays_with_a_kept_turn(referee):
     assert referee.end() == (0, "[2, 2, 2, 1]\n[2, 2, 2, 1, 1]\n", "")
 
 
+def test_memory_is_fresh_when_a_new_tournament_counts_from_one_again(referee):
+    referee.seat("""
+        def act(self, turn):
+            turn.memory["turns"] = turn.memory.get("turns", 0) + 1
+            print(turn.memory["turns"], end="")
+            return turn.check_or_call()
+    """)
+    for number, (tournament, hand) in enumerate([(2, 9), (3, 1), (3, 1), (1, 1), (1, 1)], 1):
+        referee.ask(turn(number, hand=hand, table=0, tournament={"number": tournament}))
+    assert referee.end() == (0, "11212", "")
+
+
 @both_kinds
 @pytest.mark.parametrize("hang", ["sys.stdin.read()", "while True: pass"], ids=["blocked", "spinning"])
 def test_answers_go_out_while_the_bot_hangs(referee, prefix, hang):

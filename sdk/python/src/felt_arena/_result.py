@@ -29,7 +29,7 @@ class HandResult(HandView):
     def __init__(self, message: table_pb2.HandResult, tables: Tables) -> None:
         self._message = message
         self._tables = tables
-        self.memory = tables.memory(message.table, message.hand)
+        self.memory = tables.memory(message, newest=True)
 
     @property
     def payoff(self) -> int:

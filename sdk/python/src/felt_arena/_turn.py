@@ -113,5 +113,5 @@ def read_turns(messages: Iterable[table_pb2.Turn], tables: Tables) -> Iterator[T
         turn._tables = tables
         if tables.memories:
             # The bot uses memory, so a turn that it keeps must still find its own after the hand is over.
-            turn.memory = tables.memory(message.table, message.hand)
+            turn.memory = tables.memory(message, newest=True)
         yield turn

@@ -14,13 +14,16 @@ class Tables:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.memories: dict[int, tuple[int, dict[Any, Any]]] = {}
+        self.memories: dict[int, tuple[tuple[int, int], dict[Any, Any]]] = {}
 
-    def memory(self, table: int, hand: int) -> dict[Any, Any]:
-        kept = self.memories.get(table)
-        if kept is None or kept[0] < hand:
-            kept = self.memories[table] = (hand, {})
-        # A turn that was kept from an earlier hand must not reach into this one.
+    def memory(self, message: table_pb2.Turn | table_pb2.HandResult, *, newest: bool) -> dict[Any, Any]:
+        """A `newest` message has just come. One that the bot kept must not disturb a later hand."""
+        # Each tournament counts its hands from 1.
+        tournament = message.tournament
+        hand = (tournament if isinstance(tournament, int) else tournament.number, message.hand)
+        kept = self.memories.get(message.table)
+        if kept is None or (kept[0] != hand if newest else kept[0] < hand):
+            kept = self.memories[message.table] = (hand, {})
         return kept[1] if kept[0] == hand else {}
 
 
@@ -83,7 +86,7 @@ class HandView:
     @lazy
     def memory(self) -> dict[Any, Any]:
         """The bot's own notes: empty at the start of a hand, and shared by its turns and its result."""
-        return self._tables.memory(self._message.table, self._message.hand)
+        return self._tables.memory(self._message, newest=False)
 
     def __str__(self) -> str:
         return describe_hand(self._message)
