@@ -10,6 +10,9 @@ use crate::{
     store::{Note, Run},
 };
 
+/// Of the normal distribution, for 95%.
+const Z_SQUARED: f64 = 1.959_964 * 1.959_964;
+
 pub struct Place {
     pub bot: usize,
     pub place: u32,
@@ -34,6 +37,19 @@ pub struct Outcome {
 pub struct Figure {
     pub value: Option<f64>,
     pub ci95: Option<[f64; 2]>,
+}
+
+impl Figure {
+    /// Fits the interval to what is possible. A result that never came up may still have the chance that Wilson
+    /// allows it, so the interval reaches at least that part of the way to either end.
+    fn within(self, least: f64, most: Option<f64>, samples: usize) -> Self {
+        let unseen = Z_SQUARED / (samples as f64 + Z_SQUARED);
+        let ci95 = self.ci95.zip(self.value.zip(most)).map(|([low, high], (value, most))| {
+            let toward = |end: f64| value + unseen * (end - value);
+            [low.min(toward(least)).max(least), high.max(toward(most)).min(most)]
+        });
+        Self { ci95, ..self }
+    }
 }
 
 /// How a bot did in some tournaments.
@@ -121,6 +137,9 @@ struct Sums {
     cashes: u32,
     buy_ins: i128,
     prizes: i128,
+    /// The worst and the best that it could have had.
+    last_places: u32,
+    first_prizes: i128,
 }
 
 /// Best first: by what was won for each entry, then by average place. A bot that forfeited is last.
@@ -140,27 +159,30 @@ fn records<'a>(
             sums.cashes += u32::from(place.in_the_money);
             sums.buy_ins += i128::from(events[outcome.event].buy_in);
             sums.prizes += i128::from(place.prize);
+            sums.last_places += outcome.places.len() as u32;
+            sums.first_prizes += i128::from(outcome.places[0].prize);
         }
     }
     let record = |(bot, mut samples): (usize, Vec<Sums>)| {
         samples.retain(|sums| sums.entries > 0);
         let ratio_of = |parts: fn(&Sums) -> (f64, f64)| ratio(&samples.iter().map(parts).collect::<Vec<_>>());
         let cashes = ratio_of(|sums| (sums.cashes.into(), sums.entries.into()));
-        let within = |figure: Figure, least: f64| Figure {
-            ci95: figure.ci95.map(|[low, high]| [low.max(least), high]),
-            ..figure
-        };
+        let places = ratio_of(|sums| (sums.places.into(), sums.entries.into()));
+        let worst_place = ratio_of(|sums| (sums.last_places.into(), sums.entries.into())).value;
+        let roi = ratio_of(|sums| ((sums.prizes - sums.buy_ins) as f64, sums.buy_ins as f64));
+        let best_roi =
+            ratio_of(|sums| ((sums.first_prizes - sums.buy_ins) as f64, sums.buy_ins as f64)).value;
         Record {
             bot,
             entries: samples.iter().map(|sums| u64::from(sums.entries)).sum(),
             buy_ins: samples.iter().map(|sums| sums.buy_ins).sum(),
             prizes: samples.iter().map(|sums| sums.prizes).sum(),
-            average_place: within(ratio_of(|sums| (sums.places.into(), sums.entries.into())), 1.0),
+            average_place: places.within(1.0, worst_place, samples.len()),
             in_the_money: Figure {
                 ci95: cashes.ci95.and(cashes.value).map(|rate| wilson(rate, samples.len())),
                 ..cashes
             },
-            roi: within(ratio_of(|sums| ((sums.prizes - sums.buy_ins) as f64, sums.buy_ins as f64)), -1.0),
+            roi: roi.within(-1.0, best_roi, samples.len()),
         }
     };
     let mut records: Vec<Record> = by_bot.into_iter().enumerate().map(record).collect();
@@ -189,11 +211,51 @@ fn ratio(samples: &[(f64, f64)]) -> Figure {
 
 /// Wilson's interval, which does not shrink to nothing for a bot that never cashed, or always did.
 fn wilson(rate: f64, trials: usize) -> [f64; 2] {
-    let weight = 1.959_964_f64.powi(2) / trials as f64;
+    let weight = Z_SQUARED / trials as f64;
     let (middle, margin) =
         (rate + weight / 2.0, (weight * rate * (1.0 - rate) + weight * weight / 4.0).sqrt());
     [
         ((middle - margin) / (1.0 + weight)).clamp(0.0, rate),
         ((middle + margin) / (1.0 + weight)).clamp(rate, 1.0),
     ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Of a buy-in of 100, where the winner takes 600.
+    fn roi(wins: usize, tournaments: usize) -> [f64; 2] {
+        let sample = |nth| (if nth < wins { 500.0 } else { -100.0 }, 100.0);
+        let figure = ratio(&(0..tournaments).map(sample).collect::<Vec<_>>());
+        figure.within(-1.0, Some(5.0), tournaments).ci95.unwrap().map(|end| (end * 1000.0).round() / 1000.0)
+    }
+
+    #[test]
+    fn what_never_happened_is_not_ruled_out() {
+        // No win in 100 leaves a chance of up to 3.7%.
+        assert_eq!(roi(0, 100), [-1.0, -0.778]);
+        assert_eq!(roi(100, 100), [4.778, 5.0]);
+        assert_eq!(roi(1, 2), [-1.0, 5.0]);
+    }
+
+    #[test]
+    fn with_many_cashes_the_interval_is_students() {
+        // A mean of 0.2, a standard error of 0.07593, and t = 1.9623.
+        assert_eq!(roi(200, 1000), [0.051, 0.349]);
+    }
+
+    #[test]
+    fn the_interval_keeps_near_its_level_however_rare_a_win_is() {
+        for chance in [0.002, 0.01, 0.03, 0.1, 1.0 / 6.0, 0.5] {
+            let (mut likelihood, mut covered) = (f64::powi(1.0 - chance, 100), 0.0);
+            for wins in 0..=100 {
+                let [low, high] = roi(wins, 100);
+                covered += if (low..=high).contains(&(6.0 * chance - 1.0)) { likelihood } else { 0.0 };
+                likelihood *= (100 - wins) as f64 / (wins + 1) as f64 * chance / (1.0 - chance);
+            }
+            // Counts are whole, so no interval holds its level exactly.
+            assert!(covered > 0.925, "{covered} at a chance of {chance}");
+        }
+    }
 }
