@@ -14,6 +14,8 @@ use crate::input::{WrongInput, grouped};
 
 const MAX_LEVELS: u64 = 1000;
 const MAX_LEVEL_HANDS: u64 = 1_000_000;
+/// Shorter levels would go by faster than they can be counted.
+const MIN_LEVEL_TIME: Duration = Duration::from_millis(1);
 /// The ready structures' levels, in tenths of the first.
 const STEPS: [Chips; 15] = [10, 15, 20, 30, 40, 60, 80, 100, 150, 200, 300, 400, 600, 800, 1000];
 
@@ -124,8 +126,8 @@ fn length(fields: &Fields, [hands, time]: [&str; 2]) -> Result<Option<Length>, W
         }
         (Some(node), None) => Ok(Some(Length::Hands(node.number(1..=MAX_LEVEL_HANDS)?))),
         (None, Some(node)) => match node.time()? {
-            Some(time) if !time.is_zero() => Ok(Some(Length::Time(time))),
-            _ => Err(node.is_not("a time above zero", "10m")),
+            Some(time) if time >= MIN_LEVEL_TIME => Ok(Some(Length::Time(time))),
+            _ => Err(node.is_not("a time of 1ms or more", "10m")),
         },
         (None, None) => Ok(None),
     }

@@ -5,6 +5,8 @@ mod ladder;
 mod plan;
 mod ring;
 mod tournament;
+#[cfg(test)]
+mod trial;
 
 pub use ladder::Leg;
 pub use plan::{Edition, Match, plan, seed_of};

@@ -17,8 +17,7 @@ use crate::{
 pub(super) fn terms(Report { run, scores, .. }: &Report, books: &Books) -> String {
     let [least, most] = if let Format::Ring { buy_in } = run.settings.format { buy_in } else { [0; 2] };
     let (hands, tables) = (scores.matches[0].hands, counted(books.tables.into(), "table"));
-    let early =
-        if hands < run.settings.hands { " (it closed early, with no two players left to play)" } else { "" };
+    let early = if hands < run.settings.hands { " (it closed early, as play could not go on)" } else { "" };
     format!(
         "A ring game of {}{early} at {tables}, buy-in {} to {}",
         counted(hands, "hand"),

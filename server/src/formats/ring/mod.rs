@@ -2,10 +2,12 @@
 
 mod requests;
 mod seating;
+#[cfg(test)]
+mod tests;
 
 use std::{collections::VecDeque, sync::Arc};
 
-use felt_arena_engine::{Chips, Hand, Seed, Setup, Stakes};
+use felt_arena_engine::{Chips, Hand, MAX_CHIPS, Seed, Setup, Stakes};
 use felt_arena_proto::v1::{self as proto, RingState, notice};
 
 use super::circle::{Circle, Standing, big_blind_seat};
@@ -126,9 +128,9 @@ impl Ring {
     fn deal(&mut self, table: usize) {
         let standing = |player: u32| match self.players[player as usize] {
             Player { sitting_out: Some(_), .. } => Standing::Out,
-            // Without blinds, no seat is cheaper than another.
-            Player { is_in, .. } if is_in || self.stakes.big_blind == 0 => Standing::In,
-            Player { pays_fee: true, .. } => Standing::Pays,
+            Player { is_in: true, .. } => Standing::In,
+            // Without blinds there is none to wait for, and the fee is nothing.
+            Player { pays_fee, .. } if pays_fee || self.stakes.big_blind == 0 => Standing::Pays,
             _ => Standing::Waits,
         };
         let Some(players) = self.tables[table].next_hand(standing, &mut self.had_big_blind) else { return };
@@ -167,7 +169,8 @@ impl Ring {
 
     fn is_over(&self) -> bool {
         let staying = self.players.iter().filter(|player| !player.has_left).count();
-        self.dealt == self.hands || staying < 2 || self.idle_rounds >= MAX_IDLE_ROUNDS
+        let is_too_rich = self.players.iter().any(|player| player.stack > MAX_CHIPS);
+        self.dealt == self.hands || staying < 2 || self.idle_rounds >= MAX_IDLE_ROUNDS || is_too_rich
     }
 
     fn close(&mut self) {

@@ -54,15 +54,14 @@ impl Ring {
 }
 
 fn check_purchase(stack: Chips, chips: Chips, [least, most]: [Chips; 2]) -> Result<(), Fault> {
-    let detail = match stack {
-        _ if chips <= 0 => {
-            format!("it asked to add {chips} chips; chips leave the table only with their player")
-        }
-        _ if chips > most - stack => {
-            format!("adding {chips} to its {stack} would pass the largest buy-in of {most}")
-        }
-        0 if chips < least => format!("{chips} is below the least buy-in of {least}"),
-        _ => return Ok(()),
+    let detail = if chips <= 0 {
+        format!("it asked to add {chips} chips; chips leave the table only with their player")
+    } else if chips > most - stack {
+        format!("adding {chips} to its {stack} would pass the largest buy-in of {most}")
+    } else if chips < least - stack {
+        format!("adding {chips} to its {stack} would not reach the least buy-in of {least}")
+    } else {
+        return Ok(());
     };
     Err(Fault { code: FaultCode::BuyInOutOfRange, detail })
 }

@@ -4,6 +4,8 @@ mod places;
 mod play;
 mod room;
 mod series;
+#[cfg(test)]
+mod tests;
 mod view;
 
 pub use series::Series;

@@ -127,10 +127,7 @@ impl<'a> Tournament<'a> {
         if is_reseated || bye.is_some() {
             for (player, table) in self.room.moves() {
                 self.note(Note::Seated { player, table }, orders);
-                orders.push(Order::Notify(
-                    player,
-                    notice::Kind::TableMove(proto::TableMove { tournament: self.view.number, table }),
-                ));
+                orders.extend(self.seat_notice(player));
             }
         }
         if let Some(player) = bye {
@@ -138,6 +135,13 @@ impl<'a> Tournament<'a> {
         }
         self.deal(orders);
         true
+    }
+
+    /// Tells a player which table it is at, if it is in.
+    pub fn seat_notice(&self, player: u32) -> Option<Order> {
+        let seat = proto::TableMove { tournament: self.view.number, table: self.room.table_of(player) };
+        (self.view.stacks[player as usize] > 0)
+            .then_some(Order::Notify(player, notice::Kind::TableMove(seat)))
     }
 
     fn note(&self, note: Note, orders: &mut Vec<Order>) {
@@ -151,7 +155,9 @@ impl<'a> Tournament<'a> {
     /// Returns whether a new level has begun.
     fn advance_level(&mut self, now: Instant) -> bool {
         let before = self.view.level;
-        if self.round > 1 {
+        if self.round == 1 {
+            self.level_began = now;
+        } else {
             self.view.level_hands_left = self.view.level_hands_left.saturating_sub(1);
         }
         while self.view.level_hands_left == 0 {

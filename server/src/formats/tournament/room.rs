@@ -9,6 +9,11 @@ use crate::formats::circle::{Circle, Standing};
 /// In a circle of three or more, who has the big blind next.
 const DUE_THE_BIG_BLIND: usize = 2;
 
+/// Of two, the button moves on to the first, and the big blind to the second.
+fn due_the_big_blind(players: usize) -> usize {
+    DUE_THE_BIG_BLIND.min(players - 1)
+}
+
 struct Table {
     /// From 1.
     number: u32,
@@ -72,8 +77,7 @@ impl Room {
             if self.size(largest) <= self.size(smallest) + 1 {
                 return;
             }
-            // Of two, the button moves on to the first, and the big blind to the second.
-            let due = DUE_THE_BIG_BLIND.min(self.size(largest) - 1);
+            let due = due_the_big_blind(self.size(largest));
             let mover = self.tables[largest].circle.0.remove(due);
             self.seat(mover, smallest);
         }
@@ -110,9 +114,18 @@ impl Room {
             .collect()
     }
 
+    pub fn table_of(&self, player: u32) -> u32 {
+        self.announced[player as usize]
+    }
+
     /// Moves every button. Returns each table's number, with its players from the button's left.
     pub fn next_hands(&mut self) -> impl Iterator<Item = (u32, Vec<u32>)> {
         self.tables.iter_mut().filter_map(|table| {
+            // Players from several tables may have had the big blind. The button goes on until it spares them.
+            let circle = &mut table.circle.0;
+            let mut due = circle.iter().cycle().skip(due_the_big_blind(circle.len())).take(circle.len());
+            let spared = due.position(|&player| !self.had_big_blind[player as usize]);
+            circle.rotate_left(spared.unwrap_or(0));
             Some((table.number, table.circle.next_hand(|_| Standing::In, &mut self.had_big_blind)?))
         })
     }

@@ -28,6 +28,8 @@ pub struct Series<'a> {
     playing: usize,
     tables_each: usize,
     is_present: Vec<bool>,
+    /// For bots that have come since their seats were given out.
+    greetings: Vec<Order>,
 }
 
 impl<'a> Series<'a> {
@@ -56,6 +58,7 @@ impl<'a> Series<'a> {
             playing: 0,
             tables_each: settings.bots.len().div_ceil(settings.game.seats),
             is_present: vec![false; settings.bots.len()],
+            greetings: Vec::new(),
         }
     }
 
@@ -88,6 +91,7 @@ impl<'a> Series<'a> {
 
 impl Floor for Series<'_> {
     fn step(&mut self, orders: &mut Vec<Order>) -> bool {
+        orders.append(&mut self.greetings);
         for slot in std::mem::take(&mut self.ready) {
             if self.slots[slot].is_none() {
                 self.slots[slot] = self.start_next(slot);
@@ -113,6 +117,10 @@ impl Floor for Series<'_> {
 
     /// Only whether a bot has come matters. One that goes again is blinded away, in every repetition alike.
     fn set_present(&mut self, player: u32, is_present: bool) {
-        self.is_present[player as usize] |= is_present;
+        if is_present {
+            self.is_present[player as usize] = true;
+            let playing = self.slots.iter().flatten();
+            self.greetings.extend(playing.filter_map(|(_, tournament)| tournament.seat_notice(player)));
+        }
     }
 }
