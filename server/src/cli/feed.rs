@@ -48,7 +48,7 @@ pub fn feed(
         tournament: recorded_view(run, of, hand, record)?.map(|view| Arc::new(TournamentView::new(&view))),
     };
 
-    runtime::start(1, 1)?.block_on(async {
+    runtime::start(1, 1, "--bot")?.block_on(async {
         let stop = runtime::interruption()?;
         let launcher = Launcher::open(&[bot], &settings.game).await?;
         let fed = async {

@@ -77,7 +77,11 @@ impl Options {
         let matches = formats::plan(settings);
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let jobs = self.jobs.map_or(cores, NonZeroUsize::get);
-        let runtime = runtime::start(jobs.min(cores), director::most_bots_at_once(settings, jobs))?;
+        let runtime = runtime::start(
+            jobs.min(cores),
+            director::most_bots_at_once(settings, jobs),
+            &settings.bots_place,
+        )?;
         let dir = store::new_run_folder(self.out.as_deref())?;
 
         let (count, hands) =

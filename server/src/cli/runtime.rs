@@ -23,8 +23,8 @@ struct Interrupted;
 const FILES_PER_BOT: u64 = 5;
 const SPARE_FILES: u64 = 32;
 
-/// `bots` is the most that will be running at once.
-pub fn start(threads: usize, bots: usize) -> anyhow::Result<Runtime> {
+/// `bots` is the most that will be running at once, and `place` is where they were asked for.
+pub fn start(threads: usize, bots: usize, place: &str) -> anyhow::Result<Runtime> {
     let (files, needed) = (
         getrlimit(Resource::Nofile),
         (bots as u64).saturating_mul(FILES_PER_BOT).saturating_add(SPARE_FILES),
@@ -39,7 +39,7 @@ pub fn start(threads: usize, bots: usize) -> anyhow::Result<Runtime> {
             counted(bots as u64, "bot")
         );
         return Err(WrongInput(format!(
-            "{cause}; raise the limit (`ulimit -Hn`), or seat fewer bots at once"
+            "{place}: {cause}; raise the limit (`ulimit -Hn`), or seat fewer bots at once"
         ))
         .into());
     }

@@ -1,6 +1,7 @@
 //! The `format` key, and the keys that only one format has.
 
 use felt_arena_engine::Chips;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -54,10 +55,9 @@ impl Kind {
             };
             if !homes.contains(&kind) {
                 let cause = format!("`{}` has no meaning in a {}", node.key, kind.name());
-                return Err(node.wrong(
-                    cause,
-                    format!("remove it, or set `format: {}`", homes[0].name().trim_end_matches(" game")),
-                ));
+                let mut homes =
+                    homes.iter().map(|home| format!("`format: {}`", home.name().trim_end_matches(" game")));
+                return Err(node.wrong(cause, format!("remove it, or set {}", homes.join(" or "))));
             }
         }
         Ok(kind)

@@ -55,6 +55,9 @@ pub struct Settings {
     /// With three or more seats, the most tables of different bots that a ladder plays.
     pub max_matches: usize,
     pub bots: Vec<BotSettings>,
+    /// Where the bots are listed, for a refusal that depends on the machine.
+    #[serde(skip)]
+    pub bots_place: String,
     /// About settings that are harmless, but have no effect.
     #[serde(skip)]
     pub warnings: Vec<String>,
@@ -154,6 +157,7 @@ impl Settings {
             },
             max_matches: fields.read("max_matches", |most| most.number(1..=10_000))?.unwrap_or(100),
             bots,
+            bots_place: bots_node.place.to_string(),
             warnings,
         };
         if kind == Kind::Ladder {

@@ -36,15 +36,17 @@ pub fn setting(run: &Run, of: &Match, hand: u64, record: &HandRecord) -> anyhow:
         game = GameSettings { stack: event.stack, ..game.at_stakes(&event.levels.nth(level).0) };
     }
 
-    // A round's notes bear the number of its first hand, and it has at most one hand for each table.
+    // A note bears the number of the next hand, and a round has fewer hands than there are players.
     let is_in_round =
-        |other: &u64| run.hand(of, *other).ok().flatten().is_some_and(|other| other.round == record.round);
-    let since =
-        notes.iter().map(|&(next, _)| next).rfind(|&next| (1..=hand).contains(&next)).filter(is_in_round);
+        |other: u64| run.hand(of, other).ok().flatten().is_some_and(|other| other.round == record.round);
+    let earlier: Vec<u64> = (hand.saturating_sub(of.bots.len() as u64).max(1)..hand).collect();
+    let first =
+        earlier.get(earlier.partition_point(|&other| !is_in_round(other))).map_or(hand, |&first| first);
     let names = run.names(of);
     let lines = |wanted: &dyn Fn(u64, Note) -> bool| -> String {
-        let told = notes.iter().filter(|&&(next, note)| wanted(next, note)).filter_map(|&(_, note)| {
-            let player = note.player().filter(|player| record.players.contains(player))?;
+        let told = notes.iter().filter_map(|&(next, note)| {
+            let player =
+                note.player().filter(|player| record.players.contains(player) && wanted(next, note))?;
             Some(format!("  {} {}\n", printable(names[player as usize]), deed(note)?))
         });
         told.collect()
@@ -54,8 +56,12 @@ pub fn setting(run: &Run, of: &Match, hand: u64, record: &HandRecord) -> anyhow:
             record.players[seat] == player && record.setup.seats[seat].stack == -record.payoffs[seat]
         })
     };
-    let before = lines(&|next, note| Some(next) == since && !matches!(note, Note::Finished { .. }));
-    let after = lines(&|_, note| matches!(note, Note::Finished { player, .. } if is_out(player)));
+    let before =
+        lines(&|next, note| (first..=hand).contains(&next) && !matches!(note, Note::Finished { .. }));
+    // Whoever finishes with chips does so right after the last round.
+    let after = lines(
+        &|next, note| matches!(note, Note::Finished { player, .. } if is_out(player) || next > hand && is_in_round(next - 1)),
+    );
     let [before, after] =
         [before, after].map(|lines| if lines.is_empty() { lines } else { format!("\n{lines}") });
     Ok([
@@ -70,6 +76,7 @@ fn deed(note: Note) -> Option<String> {
         Note::BoughtIn { chips, .. } => format!("buys {} chips", grouped(chips)),
         Note::CameBack { .. } => "comes back".to_owned(),
         Note::Entered { ticket: true, .. } => "enters with a ticket".to_owned(),
+        Note::Finished { place, ticket: true, .. } => format!("finishes in place {place}, and wins a ticket"),
         Note::Finished { place, prize: 0, .. } => format!("finishes in place {place}"),
         Note::Finished { place, prize, .. } => format!("finishes in place {place}, for {}", grouped(prize)),
         _ => return None,
