@@ -3,10 +3,12 @@
 #[path = "../../sdk/rust/tests/support/process.rs"]
 mod process;
 
-use std::{fs, process::Command, thread};
+use std::{collections::BTreeSet, fs, process::Command, thread};
 
-use felt_arena_sdk::{Action, Bot, Turn, run};
-use serde_json::Value;
+use felt_arena_sdk::{
+    Action, AsyncBot, Bot, Finish, Format, HandResult, MatchStart, Settings, TableMove, Turn, run, run_async,
+};
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// The `main` of a file in `sdk/rust/examples`.
@@ -37,6 +39,23 @@ impl Played {
         Self { report: serde_json::from_slice(&output.stdout).expect(&errors), dir }
     }
 
+    /// Runs a file with these settings, in which `bot` is `mine` and the others are built in.
+    fn in_room(bot: impl FnOnce(), settings: &str, others: usize) -> Self {
+        let command = json!(process::command_for(bot));
+        let (file, dir) = (tempfile::NamedTempFile::new().unwrap(), tempfile::tempdir().unwrap());
+        let bots = format!(
+            "[{{name: mine, run: {command}}}, {{name: loose, run: 'builtin:loose', copies: {others}}}]"
+        );
+        fs::write(&file, format!("seed: 1\nbots: {bots}\n{settings}\n")).unwrap();
+        let mut arena = Command::new(env!("CARGO_BIN_EXE_arena"));
+        let output =
+            arena.arg("run").arg(file.path()).arg("--json").arg("--out").arg(dir.path()).output().unwrap();
+        let errors = String::from_utf8_lossy(&output.stderr);
+        let played = Self { report: serde_json::from_slice(&output.stdout).expect(&errors), dir };
+        assert_eq!(mine(&played.report["standings"])["faults"], 0, "{}", played.log());
+        played
+    }
+
     fn without_faults(self) -> Self {
         assert!(self.report["bots"][0]["faults"] == 0 && self.report["decisions"] != 0, "{:#}", self.report);
         self
@@ -56,6 +75,10 @@ impl Played {
         assert!(output.status.success());
         String::from_utf8(output.stdout).unwrap()
     }
+}
+
+fn mine(entries: &Value) -> &Value {
+    entries.as_array().unwrap().iter().find(|entry| entry["name"] == "mine").unwrap()
 }
 
 #[test]
@@ -98,6 +121,89 @@ fn the_async_bot_plays() {
 #[test]
 fn the_kkamkkami_bot_plays() {
     Played::by(example!("kkamkkami.rs"), "builtin:loose --hands 400 --game kkamkkami-3").without_faults();
+}
+
+#[test]
+fn the_ring_bot_tops_up_and_cashes_out_the_same_twice() {
+    let settings = "format: ring\ngame: {preset: holdem, seats: 6}\nhands: 400";
+    let [one, again] = [example!("ring.rs"); 2].map(|main| Played::in_room(main, settings, 5));
+    assert_eq!(one.report["digest"], again.report["digest"]);
+    let account = mine(&one.report["standings"]);
+    assert!(account["buy_ins"].as_u64() > Some(10) && account["cashed_out"].as_u64() > Some(0), "{account}");
+    assert_eq!(account["on_table"], 0);
+    let is_dealt = [100, 101, 120, 125, 300, 301].map(|hand| one.replay(hand).contains("mine"));
+    assert_eq!(is_dealt, [true, false, false, true, true, false]);
+}
+
+/// Two tables, and more tournaments than are played at once.
+const TOURNAMENTS: &str = "format: tournament\ngame: {preset: holdem, seats: 4, stack: 2000}\nbuy_in: 100\n\
+    prizes: [50%, 30%, 20%]\nstructure: turbo\nrepeat: 12\ntables: 3";
+
+#[test]
+fn the_bubble_bot_is_told_its_places_and_plays_the_same_twice() {
+    let [one, again] = [example!("bubble.rs"); 2].map(|main| Played::in_room(main, TOURNAMENTS, 6));
+    assert_eq!(one.report["digest"], again.report["digest"]);
+    let log = one.log();
+    assert_eq!(log.matches(": place ").count(), 12, "{log}");
+    for tournament in one.report["tournaments"].as_array().unwrap() {
+        let (number, Value::Object(own)) = (&tournament["match"], mine(&tournament["places"])) else {
+            panic!()
+        };
+        assert!(
+            log.contains(&format!("tournament {number}: place {}, prize {}\n", own["place"], own["prize"]))
+        );
+    }
+}
+
+/// Checks what it is told against itself, and prints it.
+#[derive(Default)]
+struct Witness {
+    seated_in: BTreeSet<usize>,
+}
+
+/// Its memory is the tournament and the hand.
+impl AsyncBot<Option<(usize, u64)>> for Witness {
+    fn settings(&self) -> Settings<Self, Option<(usize, u64)>> {
+        Settings::default().max_tables(3).on_result(|_, result: &HandResult<_>| {
+            assert!(
+                result.memory().is_none_or(|hand| Some(hand) == result.tournament().zip(Some(result.hand())))
+            );
+        })
+    }
+
+    fn on_match_start(&mut self, start: &MatchStart) {
+        assert_eq!((start.format(), start.buy_in()), (Format::Tournament, None));
+    }
+
+    async fn act(&self, turn: &mut Turn<Option<(usize, u64)>>) -> Action {
+        let (field, hand) = (turn.tournament().unwrap().clone(), turn.hand());
+        assert_eq!(*turn.memory().get_or_insert((field.number(), hand)), (field.number(), hand));
+        assert!(self.seated_in.contains(&field.number()));
+        assert_eq!(field.stakes().big_blind(), turn.big_blind());
+        assert_eq!(field.stacks().iter().sum::<i64>(), 7 * 2000);
+        assert_eq!(field.stacks().iter().filter(|&&stack| stack > 0).count(), field.players_left());
+        assert_eq!((field.entrants(), field.prizes()), (7, &[350, 210, 140][..]));
+        assert_eq!(field.on_bubble(), field.players_left() == 4);
+        turn.fold()
+    }
+
+    fn on_table_move(&mut self, moved: &TableMove) {
+        self.seated_in.insert(moved.tournament());
+    }
+
+    fn on_finish(&mut self, finish: &Finish) {
+        println!("finished {} in place {}, {}", finish.tournament(), finish.place(), finish.ticket());
+    }
+}
+
+#[test]
+fn what_an_async_bot_is_told_of_a_tournament_holds_together() {
+    let played = Played::in_room(|| run_async(Witness::default()), TOURNAMENTS, 6);
+    let log = played.log();
+    for (number, tournament) in (1..=12).map(|number| (number, &played.report["tournaments"][number - 1])) {
+        let place = &mine(&tournament["places"])["place"];
+        assert!(log.contains(&format!("finished {number} in place {place}, false\n")), "{log}");
+    }
 }
 
 /// Calls in the first 36 hands. Its trouble comes in the middle of its first batch.

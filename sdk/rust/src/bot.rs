@@ -6,13 +6,14 @@ use std::{
 };
 
 use crate::{
-    Action, Cards, Declaration, Fault, MatchEnd, MatchStart, Settings, Turn,
+    Action, Cards, Declaration, Fault, Finish, MatchEnd, MatchStart, Settings, TableMove, Turn,
     session::{self, Concurrent, Sequential},
 };
 
 /// A poker bot. Only [`act`](Self::act) is required. `M` is the type of [`Turn::memory`].
 ///
-/// To get the results of hands, give a hook to [`Settings::on_result`].
+/// To get the results of hands, give a hook to [`Settings::on_result`]. To buy chips, sit out or leave in a
+/// ring game, give one to [`Settings::between_hands`].
 pub trait Bot<M = ()>: Sized {
     /// Answers a betting turn.
     fn act(&mut self, turn: &mut Turn<M>) -> Action;
@@ -45,6 +46,12 @@ pub trait Bot<M = ()>: Sized {
     fn on_fault(&mut self, fault: &Fault) {
         print_fault(fault);
     }
+
+    /// In a tournament, the bot has its first seat, or is moved.
+    fn on_table_move(&mut self, _moved: &TableMove) {}
+
+    /// In a tournament, the bot's place is certain.
+    fn on_finish(&mut self, _finish: &Finish) {}
 
     /// A match is over.
     fn on_match_end(&mut self, _end: &MatchEnd) {}
@@ -79,6 +86,12 @@ pub trait AsyncBot<M = ()>: Sized {
     fn on_fault(&mut self, fault: &Fault) {
         print_fault(fault);
     }
+
+    /// In a tournament, the bot has its first seat, or is moved.
+    fn on_table_move(&mut self, _moved: &TableMove) {}
+
+    /// In a tournament, the bot's place is certain.
+    fn on_finish(&mut self, _finish: &Finish) {}
 
     /// A match is over.
     fn on_match_end(&mut self, _end: &MatchEnd) {}

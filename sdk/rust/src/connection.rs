@@ -65,6 +65,8 @@ struct Shared {
 
 struct Outbox {
     held: Vec<v1::Reply>,
+    /// They never go alone: the referee would take that for the answer to a batch without turns.
+    requests: Vec<v1::Request>,
     /// `None` once the bot has hung up.
     sender: Option<UnboundedSender<v1::PlayRequest>>,
 }
@@ -79,7 +81,7 @@ impl Connection {
 
         // The referee says nothing before the hello, so it is queued before the call is awaited.
         let (sender, receiver) = mpsc::unbounded_channel();
-        let outbox = Outbox { held: Vec::new(), sender: Some(sender) };
+        let outbox = Outbox { held: Vec::new(), requests: Vec::new(), sender: Some(sender) };
         outbox.send(Message::Hello(hello));
 
         let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
@@ -111,9 +113,14 @@ impl Connection {
         self.shared.outbox().held.push(v1::Reply { turn_id, action: Some(v1::Action { kind }) });
     }
 
+    /// Holds requests, which go out with the first replies to this batch, or with its acknowledgement.
+    pub fn request(&self, requests: Vec<v1::Request>) {
+        self.shared.outbox().requests.extend(requests);
+    }
+
     /// Answers a batch that had no turns.
     pub fn acknowledge(&self) {
-        self.shared.outbox().send(Message::Replies(v1::Replies::default()));
+        self.shared.outbox().send_replies(Vec::new());
     }
 
     /// Sends the held replies, and waits for the next message. `None` is the stream's orderly end.
@@ -178,8 +185,13 @@ impl Outbox {
         if !self.held.is_empty() {
             let room = Vec::with_capacity(self.held.len());
             let replies = mem::replace(&mut self.held, room);
-            self.send(Message::Replies(v1::Replies { replies, ..Default::default() }));
+            self.send_replies(replies);
         }
+    }
+
+    fn send_replies(&mut self, replies: Vec<v1::Reply>) {
+        let requests = mem::take(&mut self.requests);
+        self.send(Message::Replies(v1::Replies { replies, requests }));
     }
 
     fn send(&self, message: Message) {

@@ -21,6 +21,6 @@ pub use felt_arena_engine::{
 pub use rng::Rng;
 pub use settings::Settings;
 pub use view::{
-    Betting, Event, EventKind, Fault, HandResult, MatchEnd, MatchStart, Rules, Seat, SeatResult, SeatState,
-    Turn,
+    Betting, BuyIn, Event, EventKind, Fault, Finish, Format, HandResult, MatchEnd, MatchStart, RingSeat,
+    RingState, Rules, Seat, SeatResult, SeatState, Stakes, TableMove, Tournament, Turn,
 };

@@ -1,6 +1,6 @@
 use felt_arena_proto::{PROTOCOL_VERSION, v1};
 
-use crate::HandResult;
+use crate::{HandResult, RingSeat};
 
 /// Enough to fill every batch that a referee sends.
 const MANY_TABLES: u32 = 1024;
@@ -14,11 +14,18 @@ pub struct Settings<B, M = ()> {
     max_tables: Option<u32>,
     pub(crate) max_batch: u32,
     pub(crate) on_result: Option<fn(&mut B, &HandResult<M>)>,
+    pub(crate) between_hands: Option<fn(&mut B, &mut RingSeat)>,
 }
 
 impl<B, M> Default for Settings<B, M> {
     fn default() -> Self {
-        Self { games: vec!["*".to_owned()], max_tables: None, max_batch: 1, on_result: None }
+        Self {
+            games: vec!["*".to_owned()],
+            max_tables: None,
+            max_batch: 1,
+            on_result: None,
+            between_hands: None,
+        }
     }
 }
 
@@ -52,6 +59,14 @@ impl<B, M> Settings<B, M> {
         Self { on_result: Some(hook), ..self }
     }
 
+    /// In a ring game, calls `hook` before the first hand and between hands. There the bot may add chips, sit
+    /// out, come back or leave. A bot that asks for nothing buys in again whenever it is broke.
+    ///
+    /// It is given here for the same reason as [`on_result`](Self::on_result), but leaves the tables as they are.
+    pub fn between_hands(self, hook: fn(&mut B, &mut RingSeat)) -> Self {
+        Self { between_hands: Some(hook), ..self }
+    }
+
     pub(crate) fn hello(&self, token: String) -> v1::Hello {
         let learns = self.on_result.is_some();
         v1::Hello {
@@ -60,7 +75,8 @@ impl<B, M> Settings<B, M> {
             games: self.games.clone(),
             max_tables: self.max_tables.unwrap_or(if learns { 1 } else { MANY_TABLES }),
             max_batch: self.max_batch,
-            skip_results: !learns,
+            // The referee consults a playing bot between hands only if it takes results.
+            skip_results: !learns && self.between_hands.is_none(),
         }
     }
 }

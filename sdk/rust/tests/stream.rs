@@ -2,7 +2,7 @@
 
 mod support;
 
-use std::thread;
+use std::{thread, time::Duration};
 
 use felt_arena_proto::v1::{
     self,
@@ -275,5 +275,69 @@ fn a_wrong_environment_is_explained() {
         let (code, log) =
             Process::start(&command, &[("ARENA_ADDRESS", address), ("ARENA_TOKEN", token)]).finish();
         assert!(code == 1 && log.contains(complaint), "{log}");
+    }
+}
+
+/// Asks for everything, slowly enough for the courier to step in.
+struct Restless;
+
+impl Bot for Restless {
+    fn settings(&self) -> Settings<Self> {
+        Settings::default().between_hands(|_, seat| {
+            eprintln!("{:?}", (seat.state(), seat.table(), seat.stack(), seat.bought_in(), seat.hands()));
+            seat.add_chips(seat.stack());
+            seat.sit_out();
+            seat.pay_fee(false);
+            seat.come_back();
+            seat.leave();
+            thread::sleep(Duration::from_millis(30));
+        })
+    }
+
+    fn act(&mut self, turn: &mut Turn) -> Action {
+        thread::sleep(Duration::from_millis(30));
+        turn.check_or_call()
+    }
+}
+
+#[test]
+fn requests_ride_on_the_answer_to_their_batch() {
+    use v1::request::Kind::{AddChips, ComeBack, Leave, PayFee, SitOut};
+    let mut script = Script::with(|| run(Restless));
+    assert_eq!((script.hello.max_tables, script.hello.skip_results), (1024, false));
+
+    let status = v1::RingStatus {
+        state: v1::RingState::WaitingList.into(),
+        table: 0,
+        stack: 7,
+        bought_in: 8,
+        hands: 9,
+    };
+    let notice = v1::Notice { kind: Some(v1::notice::Kind::RingStatus(status)) };
+    let asked =
+        [AddChips(7), SitOut(v1::SitOut {}), PayFee(false), ComeBack(v1::ComeBack {}), Leave(v1::Leave {})]
+            .map(|kind| v1::Request { kind: Some(kind) });
+    script.start_match(1);
+    for turns in [vec![], vec![turn(1)]] {
+        let (count, notices) = (turns.len(), vec![notice, v1::Notice::default(), notice]);
+        script.send_batch(v1::Batch { turns, notices, ..Default::default() });
+        let answer = script.next_message().unwrap();
+        assert_eq!((answer.replies.len(), answer.requests), (count, [asked, asked].concat()));
+    }
+    script.send(Some(Message::MatchEnd(v1::MatchEnd { notices: vec![notice], ..Default::default() })));
+    script.start_match(1);
+    script.send_turns([]);
+    assert_eq!(script.next_message(), Some(v1::Replies::default()));
+    assert_eq!(script.end(Ok(())), (0, "(WaitingList, None, 7, 8, 9)\n".repeat(5)));
+}
+
+#[test]
+fn memory_does_not_pass_to_the_same_hand_of_another_tournament() {
+    let mut script = Script::with(|| run(Counter));
+    script.start_match(1);
+    for (number, turns_had) in [(1, 1), (1, 2), (2, 1)] {
+        let tournament = Some(v1::Tournament { number, ..Default::default() });
+        script.send_turns([v1::Turn { tournament, ..turn(1) }]);
+        assert_eq!(script.answers(1), [(1, RaiseTo(turns_had))]);
     }
 }

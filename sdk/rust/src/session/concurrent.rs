@@ -24,6 +24,8 @@ impl<B: AsyncBot<M>, M: Default> Driver<B, M> for Concurrent {
         match news {
             News::MatchStart(start) => bot.on_match_start(start),
             News::Fault(fault) => bot.on_fault(fault),
+            News::TableMove(moved) => bot.on_table_move(moved),
+            News::Finish(finish) => bot.on_finish(finish),
             News::MatchEnd(end) => bot.on_match_end(end),
         }
     }

@@ -11,16 +11,17 @@ use std::{
 };
 
 pub(crate) use concurrent::Concurrent;
-use felt_arena_proto::v1;
+use felt_arena_proto::v1::{self, notice};
 use prost::{Message, bytes::Bytes};
 pub(crate) use sequential::Sequential;
 use tables::Tables;
 
 use crate::{
-    Fault, HandResult, MatchEnd, MatchStart, Settings,
+    Fault, Finish, HandResult, MatchEnd, MatchStart, RingSeat, Settings, TableMove,
     connection::{Connection, Incoming},
     crash::{self, catch},
     error::Error,
+    view::HandId,
     wire::{Fields, Value},
 };
 
@@ -50,6 +51,8 @@ pub(crate) trait Driver<B, M>: Sized {
 pub(crate) enum News<'a> {
     MatchStart(&'a MatchStart),
     Fault(&'a Fault),
+    TableMove(&'a TableMove),
+    Finish(&'a Finish),
     MatchEnd(&'a MatchEnd),
 }
 
@@ -99,8 +102,10 @@ impl<B, M: Default, D: Driver<B, M>> Session<B, M, D> {
                 tables = Some(Tables::new(start));
             } else if let Some(batch) = batch {
                 self.play_batch(&batch, tables.as_ref().ok_or(Error::Unreadable)?)?;
-            } else if let Some(v1::MatchEnd { results, faults, hands, chips, .. }) = match_end {
+            } else if let Some(v1::MatchEnd { results, faults, hands, chips, notices }) = match_end {
                 self.catch_up(faults, results, &tables.take().ok_or(Error::Unreadable)?)?;
+                // It is too late to ask for anything.
+                self.read_notices(notices)?;
                 self.tell(News::MatchEnd(&MatchEnd { hands, chips }))?;
             }
         }
@@ -108,17 +113,25 @@ impl<B, M: Default, D: Driver<B, M>> Session<B, M, D> {
     }
 
     fn play_batch(&mut self, batch: &Bytes, tables: &Tables<M>) -> Result<(), Error> {
-        let (mut turns, mut results, mut faults) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut turns, mut results, mut faults, mut notices) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut fields = Fields(batch);
         while let Some(field) = fields.next()? {
             match field {
                 (1, Value::Bytes(turn)) => turns.push(turn),
-                (2, Value::Bytes(result)) => results.push(v1::HandResult::decode(result)?),
+                (2, Value::Bytes(result)) if self.settings.on_result.is_some() => {
+                    results.push(v1::HandResult::decode(result)?)
+                }
                 (3, Value::Bytes(fault)) => faults.push(v1::Fault::decode(fault)?),
+                (5, Value::Bytes(notice)) => notices.push(v1::Notice::decode(notice)?),
                 _ => {}
             }
         }
         self.catch_up(faults, results, tables)?;
+        if !notices.is_empty() {
+            let requests = self.read_notices(notices)?;
+            self.connection.request(requests);
+        }
         if turns.is_empty() {
             self.connection.acknowledge();
         }
@@ -136,7 +149,7 @@ impl<B, M: Default, D: Driver<B, M>> Session<B, M, D> {
         }
         let Some(on_result) = self.settings.on_result else { return Ok(()) };
         for result in results {
-            let memory = tables.recall(result.table as usize, result.hand)?;
+            let memory = tables.recall(result.table as usize, HandId::of(&result))?;
             let result = HandResult::new(result, memory)?;
             catch(|| self.driver.within(|| on_result(&mut self.bot, &result)))
                 .map_err(|panic| panic.during(format_args!("`on_result` for {result}")))?;
@@ -144,10 +157,31 @@ impl<B, M: Default, D: Driver<B, M>> Session<B, M, D> {
         Ok(())
     }
 
+    /// Returns what the bot asks for.
+    fn read_notices(&mut self, notices: Vec<v1::Notice>) -> Result<Vec<v1::Request>, Error> {
+        let mut requests = Vec::new();
+        for notice in notices.into_iter().filter_map(|notice| notice.kind) {
+            match notice {
+                notice::Kind::TableMove(moved) => self.tell(News::TableMove(&TableMove(moved)))?,
+                notice::Kind::Finish(finish) => self.tell(News::Finish(&Finish(finish)))?,
+                notice::Kind::RingStatus(status) => {
+                    let Some(between_hands) = self.settings.between_hands else { continue };
+                    let mut seat = RingSeat::new(status);
+                    catch(|| self.driver.within(|| between_hands(&mut self.bot, &mut seat)))
+                        .map_err(|panic| panic.during("`between_hands`"))?;
+                    requests.append(&mut seat.requests);
+                }
+            }
+        }
+        Ok(requests)
+    }
+
     fn tell(&mut self, news: News<'_>) -> Result<(), Error> {
         let hook = match news {
             News::MatchStart(_) => "`on_match_start`",
             News::Fault(_) => "`on_fault`",
+            News::TableMove(_) => "`on_table_move`",
+            News::Finish(_) => "`on_finish`",
             News::MatchEnd(_) => "`on_match_end`",
         };
         catch(|| self.driver.within(|| self.driver.tell(&mut self.bot, news)))

@@ -22,6 +22,8 @@ impl<B: Bot<M>, M: Default> Driver<B, M> for Sequential {
         match news {
             News::MatchStart(start) => bot.on_match_start(start),
             News::Fault(fault) => bot.on_fault(fault),
+            News::TableMove(moved) => bot.on_table_move(moved),
+            News::Finish(finish) => bot.on_finish(finish),
             News::MatchEnd(end) => bot.on_match_end(end),
         }
     }
@@ -69,7 +71,7 @@ fn answer_together<M: Default>(
         actions
     });
     let actions = actions.map_err(|panic| {
-        let hands: Vec<String> = turns.iter().map(|turn| turn.hand().to_string()).collect();
+        let hands: Vec<String> = turns.iter().map(|turn| turn.spot.hand.to_string()).collect();
         panic.during(format_args!("`act_batch` for hands {}; the first is {}", hands.join(", "), turns[0]))
     })?;
     for (mut turn, action) in turns.drain(..).zip(actions) {

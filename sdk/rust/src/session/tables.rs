@@ -2,13 +2,13 @@ use std::{cell::RefCell, mem};
 
 use prost::bytes::Bytes;
 
-use crate::{MatchStart, Turn, wire::Malformed};
+use crate::{MatchStart, Turn, view::HandId, wire::Malformed};
 
 /// A match in play. Between turns it keeps the memory of each table's hand.
 pub(crate) struct Tables<M> {
     start: MatchStart,
-    /// For each table, a hand's number and its memory. Hands count from 1, so 0 is none.
-    memories: RefCell<Vec<(u64, M)>>,
+    /// For each table, a hand and its memory. Hands count from 1, so the default is none.
+    memories: RefCell<Vec<(HandId, M)>>,
 }
 
 impl<M: Default> Tables<M> {
@@ -27,7 +27,7 @@ impl<M: Default> Tables<M> {
     /// Reads a turn, and lends it the hand's memory until [`close`](Self::close).
     pub fn open(&self, turn: &mut Turn<M>, message: &[u8]) -> Result<(), Malformed> {
         turn.read(message)?;
-        turn.memory = self.recall(turn.table(), turn.hand())?;
+        turn.memory = self.recall(turn.table(), turn.spot.hand)?;
         Ok(())
     }
 
@@ -36,11 +36,11 @@ impl<M: Default> Tables<M> {
         if memories.len() <= turn.table() {
             memories.resize_with(turn.table() + 1, Default::default);
         }
-        memories[turn.table()] = (turn.hand(), mem::take(&mut turn.memory));
+        memories[turn.table()] = (turn.spot.hand, mem::take(&mut turn.memory));
     }
 
     /// Takes out the memory of this hand, or makes a fresh one.
-    pub fn recall(&self, table: usize, hand: u64) -> Result<M, Malformed> {
+    pub fn recall(&self, table: usize, hand: HandId) -> Result<M, Malformed> {
         if table >= self.start.tables() {
             return Err(Malformed);
         }

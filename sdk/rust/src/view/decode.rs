@@ -1,10 +1,11 @@
 //! Reads a `Turn` message. The numbers here are those of its fields in `table.proto`.
 
-use std::{cell::OnceCell, ops::Range, str::FromStr};
+use std::{cell::OnceCell, fmt, ops::Range, str::FromStr};
 
 use felt_arena_proto::v1;
+use prost::bytes::Bytes;
 
-use super::{Event, Seat};
+use super::{Event, Seat, Tournament};
 use crate::{
     Card, Cards, Chips,
     wire::{
@@ -28,11 +29,29 @@ pub(crate) enum Due {
     Unknown,
 }
 
+/// Which hand of a match this is. Each tournament counts its hands from 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct HandId {
+    /// 0 outside a tournament.
+    pub tournament: u32,
+    pub number: u64,
+}
+
+/// What follows the word "hand".
+impl fmt::Display for HandId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.tournament {
+            0 => write!(f, "{}", self.number),
+            tournament => write!(f, "{} of tournament {tournament}", self.number),
+        }
+    }
+}
+
 /// One turn of a batch. Its cards and lists stay encoded until someone asks for them.
 #[derive(Debug, Default)]
 pub(crate) struct Spot {
     pub id: u64,
-    pub hand: u64,
+    pub hand: HandId,
     pub table: usize,
     pub due: Due,
     pub(super) seat: usize,
@@ -52,13 +71,20 @@ pub(crate) struct Spot {
     discards: Lazy<Vec<Card>>,
     seats: Lazy<Vec<Seat>>,
     history: Lazy<Vec<Event>>,
+    tournament: Lazy<Box<Tournament>>,
 }
 
 /// A value, and where its bytes are in the batch.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 struct Lazy<T> {
     place: Range<usize>,
     value: OnceCell<T>,
+}
+
+impl<T> Default for Lazy<T> {
+    fn default() -> Self {
+        Self { place: 0..0, value: OnceCell::new() }
+    }
 }
 
 impl<T> Lazy<T> {
@@ -83,7 +109,7 @@ impl Spot {
         while let Some(field) = fields.next()? {
             match field {
                 (1, Number(id)) => self.id = id,
-                (2, Number(hand)) => self.hand = hand,
+                (2, Number(hand)) => self.hand.number = hand,
                 (3, Number(table)) => self.table = table as usize,
                 (4, Number(seat)) => self.seat = seat as usize,
                 (5, Number(button)) => self.button = button as usize,
@@ -104,6 +130,10 @@ impl Spot {
                 (15, Nested(_)) => self.due = Due::Declare,
                 (16, Number(big_blind)) => self.big_blind = big_blind as Chips,
                 (17, Nested(text)) => self.discards.place = place(text),
+                (18, Nested(tournament)) => {
+                    self.hand.tournament = numbers::<1>(tournament)?[0] as u32;
+                    self.tournament.place = place(tournament);
+                }
                 _ => {}
             }
         }
@@ -136,6 +166,11 @@ impl Spot {
             Event(v1::Event { seat: seat as u32, kind: kind as i32, amount, round: round as u32 })
         };
         self.history.get(batch, |message| list(message, HISTORY, self.event_count, event))
+    }
+
+    pub(super) fn tournament(&self, batch: &Bytes) -> Option<&Tournament> {
+        let read = |message: &[u8]| Tournament::read(batch.slice_ref(message)).map(Box::new);
+        (self.hand.tournament > 0).then(|| &**self.tournament.get(batch, read))
     }
 }
 
@@ -184,12 +219,30 @@ mod tests {
     }
 
     prop_compose! {
+        fn tournament()(
+            n in vec(number(), 14),
+            (stacks, prizes) in (vec(any::<i64>(), 0..50), vec(any::<i64>(), 0..9)),
+            (number, registration_open) in (1..u32::MAX, any::<bool>()),
+        ) -> v1::Tournament {
+            let stakes = |n: &[u64]| Some(v1::Stakes {
+                small_blind: n[0] as i64, big_blind: n[1] as i64, ante: n[2] as i64, big_blind_ante: n[3] as i64,
+            });
+            v1::Tournament {
+                level: n[0] as u32, level_hands_left: n[1], level_ms_left: n[2], entrants: n[3] as u32,
+                players_left: n[4] as u32, tickets: n[5] as u32, stakes: stakes(&n[6..]),
+                next_stakes: stakes(&n[10..]), number, stacks, prizes, registration_open,
+            }
+        }
+    }
+
+    prop_compose! {
         fn turn()(
             n in vec(number(), 12),
             (hole, board, discards) in (cards(5), cards(5), cards(20)),
             seats in vec((any::<u32>(), number(), number(), 0..5), 2..=23),
             history in vec((0..23u32, 0..9, number(), 0..5u32), 0..200),
             kind in 0..4,
+            tournament in prop::option::of(tournament()),
         ) -> v1::Turn {
             let [to_call, min_raise_to, max_raise_to] = [n[9] as i64, n[10] as i64, n[11] as i64];
             let legal = match kind {
@@ -205,18 +258,18 @@ mod tests {
                 button: n[4] as u32, pot: n[5] as i64, round: n[6] as u32, random_seed: n[7],
                 big_blind: n[8] as i64, hole, board, discards, legal,
                 seats: seats.into_iter().map(seat).collect(),
-                history: history.into_iter().map(event).collect(), tournament: None,
+                history: history.into_iter().map(event).collect(), tournament,
             }
         }
     }
 
     /// It names every field, so a new one in the proto fails to compile here until it is decoded.
-    fn as_prost_has_it(spot: &Spot, batch: &[u8]) -> v1::Turn {
+    fn as_prost_has_it(spot: &Spot, batch: &Bytes) -> v1::Turn {
         let Spot { to_call, min_raise_to, max_raise_to, .. } = *spot;
         v1::Turn {
-            tournament: None,
+            tournament: spot.tournament(batch).map(Tournament::as_prost_has_it),
             id: spot.id,
-            hand: spot.hand,
+            hand: spot.hand.number,
             table: spot.table as u32,
             seat: spot.seat as u32,
             button: spot.button as u32,
@@ -248,7 +301,7 @@ mod tests {
         fn it_agrees_with_prost_and_skips_later_fields(turns in vec(turn(), 2)) {
             let mut spot = Spot::default();
             for turn in turns {
-                let batch = [b"before", LATER_FIELDS, &turn.encode_to_vec(), LATER_FIELDS].concat();
+                let batch = Bytes::from([b"before", LATER_FIELDS, &turn.encode_to_vec(), LATER_FIELDS].concat());
                 spot.read(&batch, &batch[6..]).unwrap();
                 prop_assert_eq!(as_prost_has_it(&spot, &batch), v1::Turn::decode(&batch[6..]).unwrap());
             }

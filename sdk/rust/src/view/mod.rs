@@ -3,13 +3,17 @@
 mod decode;
 mod news;
 mod result;
+mod ring;
 mod rules;
 mod table;
+mod tournament;
 mod turn;
 
-pub(crate) use decode::{Due, Spot};
-pub use news::{Fault, MatchEnd, MatchStart};
+pub(crate) use decode::{Due, HandId, Spot};
+pub use news::{Fault, Format, MatchEnd, MatchStart};
 pub use result::{HandResult, SeatResult};
+pub use ring::{BuyIn, RingSeat, RingState};
 pub use rules::{Betting, Rules};
 pub use table::{Event, EventKind, Seat, SeatState};
+pub use tournament::{Finish, Stakes, TableMove, Tournament};
 pub use turn::Turn;

@@ -4,8 +4,22 @@ use std::{fmt, sync::Arc, time::Duration};
 
 use felt_arena_proto::v1;
 
-use super::Rules;
+use super::{BuyIn, Rules};
 use crate::Chips;
+
+/// Who sits where, with what.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// The same players in every hand, with stacks reset each time.
+    Ladder,
+    /// A cash game: stacks carry over, and players come and go.
+    Ring,
+    /// Play for places, at rising blinds. One match may hold many tournaments, side by side.
+    Tournament,
+    /// A format that is newer than this SDK.
+    Unknown,
+}
 
 /// The terms of a match. In duplicate play each seat rotation is a match of its own.
 #[derive(Clone, Debug)]
@@ -26,7 +40,22 @@ impl MatchStart {
         &self.rules
     }
 
-    /// The hands that will be dealt.
+    /// What kind of match this is.
+    pub fn format(&self) -> Format {
+        match self.start.format() {
+            v1::Format::Ladder => Format::Ladder,
+            v1::Format::Ring => Format::Ring,
+            v1::Format::Tournament => Format::Tournament,
+            v1::Format::Unspecified => Format::Unknown,
+        }
+    }
+
+    /// The limits on buying chips. `None` outside a ring game.
+    pub fn buy_in(&self) -> Option<BuyIn> {
+        self.start.buy_in.map(BuyIn)
+    }
+
+    /// The hands that will be dealt: in a ring game the most, at all tables together; in a tournament 0.
     pub fn hands(&self) -> u64 {
         self.start.hands
     }

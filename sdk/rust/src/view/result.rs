@@ -3,13 +3,13 @@ use std::fmt;
 use felt_arena_engine::position_name;
 use felt_arena_proto::v1;
 
-use super::{Event, decode::parse, table::write_hand};
+use super::{Event, HandId, decode::parse, table::write_hand};
 use crate::{Cards, Chips, Declaration, wire::Malformed};
 
 /// A finished hand, as the bot's seat saw it. It prints as the whole hand, for a log.
 #[derive(Clone, Debug)]
 pub struct HandResult<M = ()> {
-    hand: u64,
+    hand: HandId,
     table: usize,
     seat: usize,
     button: usize,
@@ -21,13 +21,19 @@ pub struct HandResult<M = ()> {
     memory: M,
 }
 
+impl HandId {
+    pub fn of(result: &v1::HandResult) -> Self {
+        Self { tournament: result.tournament, number: result.hand }
+    }
+}
+
 impl<M> HandResult<M> {
     pub(crate) fn new(result: v1::HandResult, memory: M) -> Result<Self, Malformed> {
         if result.seat as usize >= result.seats.len() {
             return Err(Malformed);
         }
         Ok(Self {
-            hand: result.hand,
+            hand: HandId::of(&result),
             table: result.table as usize,
             seat: result.seat as usize,
             button: result.button as usize,
@@ -40,12 +46,17 @@ impl<M> HandResult<M> {
         })
     }
 
-    /// The hand's number in the match, from 1.
+    /// The hand's number in the match, or in its tournament, from 1.
     pub fn hand(&self) -> u64 {
-        self.hand
+        self.hand.number
     }
 
-    /// The table, from 0.
+    /// The [`Tournament::number`](crate::Tournament::number). `None` outside a tournament.
+    pub fn tournament(&self) -> Option<usize> {
+        (self.hand.tournament > 0).then_some(self.hand.tournament as usize)
+    }
+
+    /// Which of the bot's tables this is, from 0.
     pub fn table(&self) -> usize {
         self.table
     }

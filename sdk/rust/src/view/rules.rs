@@ -3,7 +3,8 @@ use felt_arena_proto::v1;
 
 use crate::{Chips, Scoop, Showdown};
 
-/// The game and the stakes. A forced bet that the game lacks is 0.
+/// The game and the stakes. A forced bet that the game lacks is 0. In a tournament the stakes are those of
+/// the first level.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rules {
     rules: v1::Rules,
@@ -64,12 +65,14 @@ impl Rules {
         }
     }
 
-    /// The seats at a table.
+    /// The seats at a table. In ring games and tournaments some may be empty: see
+    /// [`Turn::seats`](crate::Turn::seats).
     pub fn seats(&self) -> usize {
         self.rules.seats as usize
     }
 
-    /// The chips with which each player starts each hand.
+    /// The chips with which each player starts each hand of a ladder, or a tournament. In a ring game, the
+    /// bot's usual buy-in.
     pub fn stack(&self) -> Chips {
         self.rules.stack
     }

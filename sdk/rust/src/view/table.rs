@@ -5,6 +5,7 @@ use std::fmt;
 use felt_arena_engine::position_name;
 use felt_arena_proto::v1;
 
+use super::HandId;
 use crate::{Cards, Chips};
 
 /// One player's place in a hand.
@@ -129,7 +130,7 @@ impl fmt::Display for Event {
 /// A hand as one seat saw it: a heading, and a line for each round.
 pub(super) fn write_hand(
     f: &mut fmt::Formatter<'_>,
-    hand: u64,
+    hand: HandId,
     (seat, seats): (usize, usize),
     [hole, board]: [Cards; 2],
     history: &[Event],

@@ -3,7 +3,7 @@ use std::{cell::Cell, fmt, sync::Arc};
 use felt_arena_engine::position_name;
 use prost::bytes::Bytes;
 
-use super::{Event, Rules, Seat, Spot, table::write_hand};
+use super::{Event, Rules, Seat, Spot, Tournament, table::write_hand};
 use crate::{Action, Card, Cards, Chips, Rng, wire::Malformed};
 
 /// One decision, with all that the bot may know. `M` is the type of its [`memory`](Self::memory).
@@ -29,12 +29,12 @@ impl<M> Turn<M> {
         Ok(())
     }
 
-    /// The hand's number in the match, from 1, as `arena replay --hand` takes it.
+    /// The hand's number in the match, or in its tournament, from 1, as `arena replay --hand` takes it.
     pub fn hand(&self) -> u64 {
-        self.spot.hand
+        self.spot.hand.number
     }
 
-    /// The table, from 0.
+    /// Which of the bot's tables this is, from 0. It is not the table's number in the room.
     pub fn table(&self) -> usize {
         self.spot.table
     }
@@ -133,6 +133,11 @@ impl<M> Turn<M> {
     /// The game and the stakes.
     pub fn rules(&self) -> &Rules {
         &self.rules
+    }
+
+    /// The level, the field and the prizes. `None` outside a tournament.
+    pub fn tournament(&self) -> Option<&Tournament> {
+        self.spot.tournament(&self.batch)
     }
 
     /// Random numbers that follow from the match's seed. Each call goes on where the last one stopped.

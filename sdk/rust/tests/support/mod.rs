@@ -115,9 +115,13 @@ impl Script {
 
     /// The next message's replies, or `None` if the bot has hung up.
     pub fn next_replies(&mut self) -> Option<Vec<v1::Reply>> {
+        self.next_message().map(|message| message.replies)
+    }
+
+    pub fn next_message(&mut self) -> Option<v1::Replies> {
         let request = self.runtime.block_on(async { timeout(PATIENCE, self.incoming.message()).await });
         match request.unwrap().unwrap()?.message {
-            Some(play_request::Message::Replies(replies)) => Some(replies.replies),
+            Some(play_request::Message::Replies(replies)) => Some(replies),
             other => panic!("{other:?} is no replies"),
         }
     }
