@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import grpc
+import tomllib
 
 from felt_arena.v1 import referee_pb2 as pb
 from felt_arena.v1 import referee_pb2_grpc, table_pb2
@@ -60,6 +61,29 @@ class Arena:
         assert report["decisions"] > 0
         assert "Traceback" not in self.logs()
         return report
+
+    def room(self, bot, others, settings, faults=0):
+        """The JSON report of a file with these settings, in which `bot` is `mine` among built-in bots."""
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        self.out, file = folder / "run", folder / "arena.yaml"
+        mine = {"name": "mine", "run": self.command(bot) if isinstance(bot, Path) else bot}
+        bots = [mine, {"name": "call", "run": "builtin:call", "copies": others}]
+        file.write_text(json.dumps({"seed": 42, "bots": bots, **settings}))
+        done = self.run("run", file, "--out", self.out, "--json")
+        assert done.returncode == 0, done.stderr
+        report = json.loads(done.stdout)
+        assert sum(bot["faults"] for bot in report["standings"]) == faults, self.logs()
+        return report
+
+    def rust_example(self, name):
+        """The command of one of the Rust SDK's examples."""
+        program = self.binary.parent / "examples" / name
+        assert program.is_file(), f"{program} is missing; run `cargo build --workspace --all-targets`"
+        return shlex.quote(str(program))
+
+    def hands(self):
+        """The last run's export."""
+        return list(tomllib.loads(self.run("export", self.out, "--format", "phh").stdout).values())
 
     def logs(self):
         """All that the bots of the last match printed."""
@@ -114,15 +138,18 @@ class Referee(referee_pb2_grpc.RefereeServicer):
         self.send(batch=pb.Batch(turns=turns, **news))
         return self.actions(len(turns) if expect is None else expect)
 
-    def actions(self, count):
+    def next_replies(self):
         # A bot that never answers must fail the test, not hang it.
-        reader = ThreadPoolExecutor(1)
+        request = ThreadPoolExecutor(1).submit(next, self.requests).result(PATIENCE_S)
+        assert request.HasField("replies")
+        return request.replies
+
+    def actions(self, count):
         actions = {}
         while True:
-            request = reader.submit(next, self.requests).result(PATIENCE_S)
-            assert request.HasField("replies")
-            assert request.replies.replies or not count
-            actions.update((reply.turn_id, reply.action) for reply in request.replies.replies)
+            replies = self.next_replies().replies
+            assert replies or not count
+            actions.update((reply.turn_id, reply.action) for reply in replies)
             if len(actions) >= count:
                 return actions
 

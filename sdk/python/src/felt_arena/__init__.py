@@ -3,32 +3,42 @@
 from ._action import Action, Declaration
 from ._bot import Bot
 from ._cards import Card, Rank, Suit
-from ._match import Betting, Fault, MatchEnd, MatchStart, Rules
+from ._match import Betting, Fault, Format, MatchEnd, MatchStart, Rules
 from ._result import HandResult, SeatResult
+from ._ring import BuyIn, RingSeat, RingState
 from ._rng import Rng
 from ._run import run
 from ._table import Event, EventKind, Seat, SeatState
+from ._tournament import Finish, Stakes, TableMove, Tournament
 from ._turn import Turn
 
 __all__ = [
     "Action",
     "Betting",
     "Bot",
+    "BuyIn",
     "Card",
     "Declaration",
     "Event",
     "EventKind",
     "Fault",
+    "Finish",
+    "Format",
     "HandResult",
     "MatchEnd",
     "MatchStart",
     "Rank",
+    "RingSeat",
+    "RingState",
     "Rng",
     "Rules",
     "Seat",
     "SeatResult",
     "SeatState",
+    "Stakes",
     "Suit",
+    "TableMove",
+    "Tournament",
     "Turn",
     "run",
 ]

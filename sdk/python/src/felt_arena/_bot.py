@@ -6,6 +6,8 @@ from collections.abc import Awaitable, Iterable, Sequence
 from ._action import Action, Declaration
 from ._match import Fault, MatchEnd, MatchStart
 from ._result import HandResult
+from ._ring import RingSeat
+from ._tournament import Finish, TableMove
 from ._turn import Turn
 
 _FAULTS_PRINTED = 20
@@ -62,6 +64,18 @@ class Bot:
             print(f"fault: {fault}", file=sys.stderr)
         elif self._faults_seen == _FAULTS_PRINTED + 1:
             print("fault: further faults are not printed", file=sys.stderr)
+        return None
+
+    def between_hands(self, seat: RingSeat) -> Awaitable[None] | None:
+        """Called in a ring game, before the first hand and between hands, for the bot to make requests."""
+        return None
+
+    def on_table_move(self, move: TableMove) -> Awaitable[None] | None:
+        """Called in a tournament, when the bot gets its first seat and whenever it is moved."""
+        return None
+
+    def on_finish(self, finish: Finish) -> Awaitable[None] | None:
+        """Called in a tournament, once the bot's place is certain."""
         return None
 
     def on_match_end(self, end: MatchEnd) -> Awaitable[None] | None:

@@ -9,7 +9,7 @@ from .v1 import referee_pb2
 _PROTOCOL_VERSION = 1
 _MANY_TABLES = 1024
 _LARGEST_COUNT = 2**32 - 1
-_METHODS = ("act", "act_batch", "draw", "declare", "on_match_start", "on_result", "on_fault", "on_match_end")
+_METHODS = [name for name, member in vars(Bot).items() if inspect.isfunction(member)]
 
 
 def hello(bot: Bot) -> referee_pb2.Hello:
@@ -27,7 +27,8 @@ def hello(bot: Bot) -> referee_pb2.Hello:
         games=[bot.games] if isinstance(bot.games, str) else bot.games,
         max_tables=tables if bot.max_tables is None else _count(bot, "max_tables"),
         max_batch=_count(bot, "max_batch") if batches else together,
-        skip_results=not learns,
+        # The referee consults a playing bot between hands only if it takes results.
+        skip_results=not (learns or overrides(bot, "between_hands")),
     )
 
 

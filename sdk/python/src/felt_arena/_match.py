@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from ._compat import StrEnum
-from .v1 import referee_pb2, table_pb2
+from ._ring import BuyIn
+from .v1 import formats_pb2, referee_pb2, table_pb2
 
 
 class Betting(StrEnum):
@@ -17,9 +18,18 @@ class Betting(StrEnum):
     UNKNOWN = "unknown"
 
 
+class Format(StrEnum):
+    """Who sits where, with what. UNKNOWN is a format that is newer than this SDK."""
+
+    LADDER = "ladder"
+    RING = "ring"
+    TOURNAMENT = "tournament"
+    UNKNOWN = "unknown"
+
+
 @dataclass(frozen=True)
 class Rules:
-    """The game and the stakes. A forced bet that the game does not have is 0."""
+    """The game and the stakes, in a tournament those of the first level. A forced bet that is absent is 0."""
 
     game: str
     """As in arena.yaml: "holdem-limit", "kkamkkami-2"."""
@@ -27,7 +37,9 @@ class Rules:
     """What fixes the cards dealt and how hands rank: "holdem", "kkamkkami"."""
     betting: Betting
     seats: int
+    """In ring games and tournaments some may be empty: count `turn.seats`."""
     stack: int
+    """At the start of each hand of a ladder, or of a tournament. In a ring game, the bot's usual buy-in."""
     small_blind: int
     big_blind: int
     straddle: int
@@ -48,6 +60,7 @@ class MatchStart:
 
     rules: Rules
     hands: int
+    """In a ring game the most, at all tables together. In a tournament 0."""
     tables: int
     player: int
     """This bot's id, as in `Seat.player`."""
@@ -58,6 +71,9 @@ class MatchStart:
     """The turns that the bot may think about together, as granted."""
     seed_hash: str
     """A SHA-256 commitment to the seed, in hex."""
+    format: Format
+    buy_in: BuyIn | None
+    """None outside a ring game."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +107,11 @@ _BETTING = {
     table_pb2.BETTING_HALF_POT: Betting.HALF_POT,
     table_pb2.BETTING_FIXED_LIMIT: Betting.FIXED_LIMIT,
 }
+_FORMATS = {
+    formats_pb2.FORMAT_LADDER: Format.LADDER,
+    formats_pb2.FORMAT_RING: Format.RING,
+    formats_pb2.FORMAT_TOURNAMENT: Format.TOURNAMENT,
+}
 _FAULT_CODES = {
     code: name.removeprefix("FAULT_CODE_").lower() for name, code in referee_pb2.FaultCode.items()
 }
@@ -106,6 +127,8 @@ def read_start(start: referee_pb2.MatchStart) -> MatchStart:
         time_bank=timedelta(milliseconds=start.clock.time_bank_ms),
         max_batch=max(start.clock.max_batch, 1),
         seed_hash=start.seed_hash,
+        format=_FORMATS.get(start.format, Format.UNKNOWN),
+        buy_in=BuyIn(start.buy_in.min, start.buy_in.max) if start.HasField("buy_in") else None,
     )
 
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from functools import lru_cache
 
-from .v1 import referee_pb2
+from .v1 import formats_pb2, referee_pb2
 
 _LONGEST_HOLD_S = 0.010
 _SHORTEST_HOLD_S = 0.001
@@ -25,6 +25,7 @@ class Outbox:
 
     def __init__(self, hello: referee_pb2.Hello) -> None:
         self._held: list[bytes] = []
+        self._requests = b""
         self._hold_s = _LONGEST_HOLD_S
         self._taking = threading.Lock()
         self._messages: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
@@ -38,6 +39,13 @@ class Outbox:
         """Holds a reply. `action` is an encoded Reply without its id."""
         first_byte = _BYTES[turn_id & 0x7F | 0x80 if turn_id > 0x7F else turn_id]
         self._held.append(first_byte.join(_around_first_byte(turn_id >> 7, action)))
+
+    def request(self, requests: list[formats_pb2.Request]) -> None:
+        """Holds requests for the first replies to this batch, or its acknowledgement.
+
+        They never go alone: the referee would take that for the answer to a batch without turns.
+        """
+        self._requests = referee_pb2.Replies(requests=requests).SerializeToString()
 
     def flush(self) -> None:
         """Sends the replies that are held, if any."""
@@ -67,6 +75,7 @@ class Outbox:
             yield message
 
     def _send(self, replies: bytes) -> None:
+        replies, self._requests = replies + self._requests, b""
         self._messages.put(_REPLIES_TAG + _varint(len(replies)) + replies)
 
 

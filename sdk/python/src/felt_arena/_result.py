@@ -32,6 +32,11 @@ class HandResult(HandView):
         self.memory = tables.memory(message, newest=True)
 
     @property
+    def tournament(self) -> int | None:
+        """The `Tournament.number`. None outside a tournament."""
+        return self._message.tournament or None
+
+    @property
     def payoff(self) -> int:
         """The chips that the bot won, less those that it put in."""
         return self._message.seats[self._message.seat].payoff

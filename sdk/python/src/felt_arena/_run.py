@@ -3,19 +3,21 @@
 import contextlib
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from . import _crash
-from ._bot import Bot
+from ._bot import Bot, overrides
 from ._connection import StreamFailed, connect, environment
 from ._hello import hello, is_async
 from ._match import read_end, read_fault, read_start
 from ._outbox import Outbox
 from ._player import Player
 from ._result import HandResult
+from ._ring import RingSeat, take_requests
+from ._tournament import read_finish, read_move
 from ._turn import read_turns
 from ._view import Tables
-from .v1 import referee_pb2
+from .v1 import formats_pb2, referee_pb2
 
 
 def run(bot: Bot) -> None:
@@ -66,6 +68,8 @@ def _play(bot: Bot, player: Player, outbox: Outbox, responses: Iterator[referee_
                 player.tell(bot.on_match_start, start)
             case "batch":
                 _tell_news(bot, player, tables, response.batch)
+                if notices := response.batch.notices:
+                    outbox.request(_tell_notices(bot, player, notices))
                 if turns := response.batch.turns[:]:
                     player.answer(read_turns(turns, tables))
                     outbox.flush()
@@ -73,6 +77,7 @@ def _play(bot: Bot, player: Player, outbox: Outbox, responses: Iterator[referee_
                     outbox.acknowledge()
             case "match_end":
                 _tell_news(bot, player, tables, response.match_end)
+                _tell_notices(bot, player, response.match_end.notices)  # It is too late for requests.
                 player.tell(bot.on_match_end, read_end(response.match_end))
 
 
@@ -81,8 +86,28 @@ def _tell_news(
 ) -> None:
     for fault in news.faults:
         player.tell(bot.on_fault, read_fault(fault))
+    if not (news.results and overrides(bot, "on_result")):
+        return
     for message in news.results:
         result = HandResult(message, tables)
         player.failed_in = [result]
         player.tell(bot.on_result, result)
     player.failed_in = []
+
+
+def _tell_notices(
+    bot: Bot, player: Player, notices: Iterable[formats_pb2.Notice]
+) -> list[formats_pb2.Request]:
+    """Returns what the bot asks for."""
+    requests = []
+    for notice in notices:
+        match notice.WhichOneof("kind"):
+            case "ring_status":
+                seat = RingSeat(notice.ring_status)
+                player.tell(bot.between_hands, seat)
+                requests += take_requests(seat)
+            case "table_move":
+                player.tell(bot.on_table_move, read_move(notice.table_move))
+            case "finish":
+                player.tell(bot.on_finish, read_finish(notice.finish))
+    return requests

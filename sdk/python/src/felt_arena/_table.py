@@ -93,12 +93,18 @@ def position_name(seat: int, seats: int) -> str:
     return f"UTG+{seat - 2}"
 
 
+def tournament_of(hand: table_pb2.Turn | table_pb2.HandResult) -> int:
+    """Its number, or 0 outside a tournament."""
+    return hand.tournament.number if isinstance(hand, table_pb2.Turn) else hand.tournament
+
+
 def describe_hand(hand: table_pb2.Turn | table_pb2.HandResult) -> str:
     """The hand as the referee sent it, whatever the bot has since done to its own copy."""
     seats = len(hand.seats)
     history = ", ".join(_describe_event(event, seats) for event in read_history(hand.history))
+    where = f" of tournament {number}" if (number := tournament_of(hand)) else ""
     return (
-        f"hand {hand.hand}, {position_name(hand.seat, seats)} (seat {hand.seat} of {seats})\n"
+        f"hand {hand.hand}{where}, {position_name(hand.seat, seats)} (seat {hand.seat} of {seats})\n"
         f"  hole:    {hand.hole}\n"
         f"  board:   {hand.board or '-'}\n"
         f"  history: {history}"

@@ -10,6 +10,7 @@ from ._cards import Card, read_cards
 from ._compat import lazy
 from ._rng import Rng
 from ._table import Seat, read_seats
+from ._tournament import Tournament
 from ._view import HandView, Tables
 from .v1 import table_pb2
 
@@ -73,6 +74,11 @@ class Turn(HandView):
     def seats(self) -> list[Seat]:
         """Every seat that was dealt in."""
         return read_seats(self._message.seats)
+
+    @lazy
+    def tournament(self) -> Tournament | None:
+        """The level, the field and the prizes. None outside a tournament."""
+        return Tournament(self._message.tournament) if self._message.HasField("tournament") else None
 
     @lazy
     def rng(self) -> Rng:

@@ -5,7 +5,7 @@ from typing import Any
 from ._cards import Card, read_cards
 from ._compat import lazy
 from ._match import Rules
-from ._table import Event, describe_hand, position_name, read_history
+from ._table import Event, describe_hand, position_name, read_history, tournament_of
 from .v1 import table_pb2
 
 
@@ -19,8 +19,7 @@ class Tables:
     def memory(self, message: table_pb2.Turn | table_pb2.HandResult, *, newest: bool) -> dict[Any, Any]:
         """A `newest` message has just come. One that the bot kept must not disturb a later hand."""
         # Each tournament counts its hands from 1.
-        tournament = message.tournament
-        hand = (tournament if isinstance(tournament, int) else tournament.number, message.hand)
+        hand = (tournament_of(message), message.hand)
         kept = self.memories.get(message.table)
         if kept is None or (kept[0] != hand if newest else kept[0] < hand):
             kept = self.memories[message.table] = (hand, {})
@@ -35,12 +34,12 @@ class HandView:
 
     @property
     def hand(self) -> int:
-        """The hand's number in the match, from 1, as `arena replay --hand` takes it."""
+        """The hand's number in the match, or in its tournament, from 1, as `arena replay --hand` takes it."""
         return self._message.hand
 
     @property
     def table(self) -> int:
-        """The table, from 0. A table has one hand in play at a time."""
+        """Which of the bot's tables this is, from 0. It is not the table's number in the room."""
         return self._message.table
 
     @property
