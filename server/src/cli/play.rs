@@ -34,6 +34,9 @@ pub struct Options {
     /// Play each deal once
     #[arg(long)]
     no_duplicate: bool,
+    /// Score the chips as they fell, without taking out the luck of the cards
+    #[arg(long)]
+    no_luck_correction: bool,
     /// The time for one decision, such as 500ms; `off` turns the clock off, for a debugger [default: 2s]
     #[arg(long, value_name = "TIME")]
     decision_time: Option<String>,
@@ -59,6 +62,7 @@ impl Options {
             ("seed", &self.seed),
             ("tables", &self.tables),
             ("duplicate", &duplicate),
+            ("luck_correction", &self.no_luck_correction.then(|| false.to_string())),
             ("decision_time", &self.decision_time),
             ("time_bank", &self.time_bank),
         ] {

@@ -24,6 +24,7 @@ pub(super) const KEYS: &[&str] = &[
     "bots",
     "tables",
     "duplicate",
+    "luck_correction",
     "decision_time",
     "time_bank",
     "max_batch",
@@ -51,6 +52,9 @@ pub struct Settings {
     pub tables: u32,
     /// `None` leaves it to each match: on, unless a bot's memory cannot be wiped.
     pub duplicate: Option<bool>,
+    /// Whether scoring takes out the luck of the cards. Runs from before this key were scored without.
+    #[serde(default)]
+    pub luck_correction: bool,
     pub clock: ClockSettings,
     /// With three or more seats, the most tables of different bots that a ladder plays.
     pub max_matches: usize,
@@ -146,6 +150,7 @@ impl Settings {
             },
             tables: fields.read("tables", |tables| tables.number(1..=4096))?.unwrap_or(usual_tables),
             duplicate: fields.read("duplicate", Node::switch)?,
+            luck_correction: fields.read("luck_correction", Node::switch)?.unwrap_or(true),
             clock: ClockSettings {
                 decision_time: fields
                     .read("decision_time", Node::time_limit)?

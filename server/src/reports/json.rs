@@ -18,6 +18,7 @@ pub fn whole_run(report: &Report) -> Value {
         "hands": scores.matches.iter().map(|played| played.hands).sum::<u64>(),
         "decisions": scores.matches.iter().map(|played| played.decisions).sum::<u64>(),
         "digest": scores.digest,
+        "method": scores.method().name(),
     });
     let own = match &scores.detail {
         Detail::CrossTable(cells) => ladder(report, cells),
@@ -86,6 +87,7 @@ fn match_fields(report: &Report, played: &MatchScore) -> Value {
         "hands": played.hands,
         "decisions": played.decisions,
         "digest": played.digest,
+        "method": played.method.name(),
         "bots": played.bots.iter().map(bot).collect::<Value>(),
         "tables": played.tables,
         "duplicate": played.plan.legs > 1,
@@ -96,7 +98,16 @@ fn match_fields(report: &Report, played: &MatchScore) -> Value {
 }
 
 fn estimate_fields(estimate: &Estimate) -> Value {
-    json!({"hands": estimate.hands, "chips": chips(estimate.chips), "bb_per_100": estimate.per_100, "ci95": estimate.ci95()})
+    json!({
+        "hands": estimate.hands,
+        "chips": chips(estimate.chips),
+        "bb_per_100": estimate.per_100,
+        "ci95": estimate.ci95(),
+        "raw_bb_per_100": estimate.raw.per_100,
+        "raw_ci95": estimate.raw.ci95(),
+        "all_in_bb_per_100": estimate.all_in.per_100,
+        "all_in_ci95": estimate.all_in.ci95(),
+    })
 }
 
 pub(super) fn bot(score: &BotScore) -> Value {

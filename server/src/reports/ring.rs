@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{
     Report,
     json::{bot, chips, joined},
-    tables::{columns, rate_cells},
+    tables::{rate_cells, rate_table, raw_cell},
     words::{counted, rate_name, signed},
 };
 use crate::{
@@ -32,6 +32,7 @@ pub(super) fn sections(Report { run, scores, .. }: &Report, books: &Books) -> Ve
         "bot",
         rate_name(&run.settings.game),
         "95% interval",
+        "raw",
         "net chips",
         "hands",
         "buy-ins",
@@ -46,6 +47,7 @@ pub(super) fn sections(Report { run, scores, .. }: &Report, books: &Books) -> Ve
             score.name.clone(),
             rate,
             interval,
+            raw_cell(&score.estimate),
             signed(score.estimate.chips),
             grouped(score.estimate.hands),
             grouped(account.buy_ins),
@@ -57,7 +59,7 @@ pub(super) fn sections(Report { run, scores, .. }: &Report, books: &Books) -> Ve
     let [bought_in, cashed_out, on_table] =
         [books.total.bought_in, books.total.cashed_out, books.total.on_table].map(grouped);
     vec![
-        columns([head.map(str::to_owned).to_vec()].into_iter().chain(rows), |column| matches!(column, 1 | 9)),
+        rate_table(&head, rows, scores.method().luck_correction),
         format!("Bought in {bought_in} = cashed out {cashed_out} + on the table {on_table}\n"),
     ]
 }

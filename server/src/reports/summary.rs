@@ -23,9 +23,10 @@ pub fn summary(report: &Report) -> String {
         Detail::Tournaments(all) => (tournament::terms(report), tournament::sections(report, all)),
     };
     let mut sections = vec![format!(
-        "{}\n{terms}, {}\n",
+        "{}\n{terms}, {}\n{}",
         printable(&game_line(&opening_game(run))),
-        clock(&run.settings.clock)
+        clock(&run.settings.clock),
+        method(report)
     )];
     sections.extend(body);
     sections.extend(faults(report));
@@ -48,6 +49,17 @@ fn opening_game(run: &Run) -> GameSettings {
     }
 }
 
+fn method(Report { run, scores, .. }: &Report) -> &'static str {
+    match (scores.method().luck_correction, run.settings.luck_correction) {
+        _ if matches!(scores.detail, Detail::Tournaments(_)) => "",
+        (true, _) => {
+            "Rates are corrected for luck: all-in pots at their expected value, and each street's cards\n"
+        }
+        (false, true) => "Rates are the chips as they fell: this game has no luck correction\n",
+        (false, false) => "Rates are the chips as they fell: luck correction is off\n",
+    }
+}
+
 fn clock(clock: &ClockSettings) -> String {
     let Some(time) = clock.decision_time else { return "no clock".to_owned() };
     let [time, bank] = [time, clock.time_bank].map(humantime::format_duration);
@@ -55,17 +67,17 @@ fn clock(clock: &ClockSettings) -> String {
 }
 
 fn ladder(Report { run, scores, .. }: &Report, cells: &[Vec<Estimate>]) -> Vec<String> {
-    let rate_name = rate_name(&run.settings.game);
+    let (rate_name, corrected) = (rate_name(&run.settings.game), scores.method().luck_correction);
     let [only] = &scores.matches[..] else {
         return vec![
-            tables::standings(&scores.standings, rate_name),
+            tables::standings(&scores.standings, rate_name, corrected),
             tables::cross_table(scores, cells, rate_name),
         ];
     };
     // With one match there is nothing else to go by, so its figures stand, forfeit or not.
     let ranked =
         scores.standings.iter().filter_map(|ranked| only.bots.iter().find(|bot| bot.bot == ranked.bot));
-    vec![tables::standings(&ranked.cloned().collect_vec(), rate_name)]
+    vec![tables::standings(&ranked.cloned().collect_vec(), rate_name, corrected)]
 }
 
 fn ladder_terms(Report { scores, .. }: &Report) -> String {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::words::signed;
 use crate::{
     input::{grouped, printable},
-    scoring::{BotScore, Estimate, Scores},
+    scoring::{BotScore, Estimate, Rate, Scores},
 };
 
 /// Past this a cross-table fits no screen.
@@ -45,9 +45,29 @@ pub(super) fn rate_cells(estimate: &Estimate) -> [String; 2] {
     [estimate.per_100.map_or("-".to_owned(), |per_100| rate(per_100, 1)), interval]
 }
 
-pub(super) fn standings(bots: &[BotScore], rate_name: &str) -> String {
-    let head =
-        ["#", "bot", rate_name, "95% interval", "chips", "hands", "faults", ""].map(str::to_owned).to_vec();
+/// "+12.5 ±3.1". `decimals` is given the larger of the two numbers.
+fn with_margin(Rate { per_100, margin }: Rate, decimals: fn(f64) -> usize) -> Option<String> {
+    let decimals = decimals(per_100?.abs().max(margin.unwrap_or(0.0)));
+    let margin = margin.map(|margin| format!(" ±{margin:.decimals$}")).unwrap_or_default();
+    Some(rate(per_100?, decimals) + &margin)
+}
+
+pub(super) fn raw_cell(estimate: &Estimate) -> String {
+    with_margin(estimate.raw, |_| 1).unwrap_or("-".to_owned())
+}
+
+/// A table of bots' rates. Its fifth column has the raw ones, and is shown only where rates are `corrected`.
+pub(super) fn rate_table(head: &[&str], rows: impl Iterator<Item = Vec<String>>, corrected: bool) -> String {
+    let mut rows = [head.iter().map(|&name| name.to_owned()).collect()].into_iter().chain(rows).collect_vec();
+    if !corrected {
+        rows.iter_mut().for_each(|row| drop(row.remove(4)));
+    }
+    let last = rows[0].len() - 1;
+    columns(rows, |column| column == 1 || column == last)
+}
+
+pub(super) fn standings(bots: &[BotScore], rate_name: &str, corrected: bool) -> String {
+    let head = ["#", "bot", rate_name, "95% interval", "raw", "chips", "hands", "faults", ""];
     let row = |(place, bot): (usize, &BotScore)| {
         let estimate = bot.estimate;
         let [rate, interval] = rate_cells(&estimate);
@@ -56,13 +76,14 @@ pub(super) fn standings(bots: &[BotScore], rate_name: &str) -> String {
             bot.name.clone(),
             rate,
             interval,
+            raw_cell(&estimate),
             signed(estimate.chips),
             grouped(estimate.hands),
             grouped(bot.fault_count()),
             if bot.forfeited { "forfeited" } else { "" }.to_owned(),
         ]
     };
-    columns([head].into_iter().chain((1..).zip(bots).map(row)), |column| matches!(column, 1 | 7))
+    rate_table(&head, (1..).zip(bots).map(row), corrected)
 }
 
 pub(super) fn cross_table(scores: &Scores, cells: &[Vec<Estimate>], rate_name: &str) -> String {
@@ -70,13 +91,9 @@ pub(super) fn cross_table(scores: &Scores, cells: &[Vec<Estimate>], rate_name: &
     if bots.len() > MAX_CROSS_TABLE {
         return format!("The cross-table of more than {MAX_CROSS_TABLE} bots is printed only with --json.\n");
     }
-    let cell = |estimate: &Estimate, forfeit: bool| match (estimate.per_100, estimate.margin) {
-        (None, _) => "·".to_owned(),
-        (Some(per_100), margin) => {
-            let decimals = usize::from(per_100.abs().max(margin.unwrap_or(0.0)) < 10.0);
-            let margin = margin.map(|margin| format!(" ±{margin:.decimals$}")).unwrap_or_default();
-            format!("{}{margin}{}", rate(per_100, decimals), if forfeit { "*" } else { "" })
-        }
+    let cell = |&Estimate { per_100, margin, .. }: &Estimate, forfeit: bool| {
+        with_margin(Rate { per_100, margin }, |larger| usize::from(larger < 10.0))
+            .map_or("·".to_owned(), |cell| cell + if forfeit { "*" } else { "" })
     };
     let head = [String::new()].into_iter().chain(bots.iter().map(|bot| bot.name.clone())).collect();
     let rows = bots.iter().zip(cells).map(|(bot, row)| {

@@ -2,32 +2,73 @@
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
-/// Samples of one kind, each the chips won on one deal. The sums are whole numbers, so a bot that breaks even
-/// on every deal scores exactly 0.
+use super::luck::Outcome;
+
+/// One kind of result, summed over deals.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Samples {
-    count: u64,
-    sum: i128,
-    /// Squares are taken about the first sample, so a steady win has a variance of exactly 0.
-    origin: i64,
+struct Sums {
+    /// Both sums are taken about the first sample, so a steady win has a variance of exactly 0.
+    origin: f64,
+    sum: f64,
     squares: f64,
 }
 
+/// Samples of one kind, each the outcome of one deal.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Samples {
+    count: u64,
+    chips: i128,
+    raw: Sums,
+    all_in: Sums,
+    corrected: Sums,
+}
+
 impl Samples {
-    pub fn add(&mut self, chips: i64) {
-        if self.count == 0 {
-            self.origin = chips;
+    pub fn add(&mut self, deal: Outcome) {
+        let kinds = [
+            (&mut self.raw, deal.raw as f64),
+            (&mut self.all_in, deal.all_in),
+            (&mut self.corrected, deal.corrected),
+        ];
+        for (sums, chips) in kinds {
+            if self.count == 0 {
+                sums.origin = chips;
+            }
+            sums.sum += chips - sums.origin;
+            sums.squares += (chips - sums.origin) * (chips - sums.origin);
         }
         self.count += 1;
-        self.sum += i128::from(chips);
-        self.squares += ((chips - self.origin) as f64).powi(2);
+        self.chips += i128::from(deal.raw);
+    }
+}
+
+/// In big blinds, or antes, for each 100 hands.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rate {
+    /// `None` with no hands.
+    pub per_100: Option<f64>,
+    /// Half the width of the 95% interval. `None` with too few hands.
+    pub margin: Option<f64>,
+}
+
+impl Rate {
+    fn new(groups: &[Samples], kind: fn(&Samples) -> Sums, hands: u64, unit: i64) -> Self {
+        let per_100 = |chips: f64| chips * 100.0 / (unit as f64 * hands as f64);
+        let sums = groups.iter().map(|group| (group.count as f64, kind(group)));
+        let chips = sums.clone().fold(0.0, |chips, (count, sums)| chips + sums.origin * count + sums.sum);
+        // The variance of a group's sum. It takes two samples.
+        let variance = |(count, Sums { sum, squares, .. })| {
+            (count > 1.0).then(|| f64::max(squares - sum * sum / count, 0.0) * count / (count - 1.0))
+        };
+        let variance: Option<f64> = sums.map(variance).sum();
+        let freedom = groups.iter().map(|group| group.count.saturating_sub(1)).min().unwrap_or(0);
+        let margin =
+            variance.zip(quantile(freedom)).map(|(variance, quantile)| per_100(quantile * variance.sqrt()));
+        Self { per_100: (hands > 0).then(|| per_100(chips)), margin }
     }
 
-    /// The variance of the sum. It takes two samples.
-    fn variance(&self) -> Option<f64> {
-        let (count, shifted) =
-            (self.count as f64, (self.sum - i128::from(self.origin) * i128::from(self.count)) as f64);
-        (self.count > 1).then(|| (self.squares - shifted * shifted / count).max(0.0) * count / (count - 1.0))
+    pub fn ci95(&self) -> Option<[f64; 2]> {
+        self.per_100.zip(self.margin).map(|(rate, margin)| [rate - margin, rate + margin])
     }
 }
 
@@ -35,27 +76,40 @@ impl Samples {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Estimate {
     pub hands: u64,
+    /// What was really won.
     pub chips: i128,
-    /// In big blinds, or antes, for each 100 hands. `None` with no hands.
+    /// These two are the best unbiased [`Rate`].
     pub per_100: Option<f64>,
-    /// Half the width of the 95% interval. `None` with too few hands.
     pub margin: Option<f64>,
+    /// From the chips alone.
+    pub raw: Rate,
+    /// With all-in pots at their expected value, and no other correction.
+    pub all_in: Rate,
 }
 
 impl Estimate {
     /// `groups` must be independent of each other: each is from its own range of deals.
     pub(super) fn new(groups: &[Samples], hands: u64, unit: i64) -> Self {
-        let chips: i128 = groups.iter().map(|group| group.sum).sum();
-        let per_100 = |chips: f64| chips * 100.0 / (unit as f64 * hands as f64);
-        let variance: Option<f64> = groups.iter().map(Samples::variance).sum();
-        let freedom = groups.iter().map(|group| group.count.saturating_sub(1)).min().unwrap_or(0);
-        let margin =
-            variance.zip(quantile(freedom)).map(|(variance, quantile)| per_100(quantile * variance.sqrt()));
-        Self { hands, chips, per_100: (hands > 0).then(|| per_100(chips as f64)), margin }
+        let rate = |kind| Rate::new(groups, kind, hands, unit);
+        let Rate { per_100, margin } = rate(|group| group.corrected);
+        let chips = groups.iter().map(|group| group.chips).sum();
+        Self {
+            hands,
+            chips,
+            per_100,
+            margin,
+            raw: rate(|group| group.raw),
+            all_in: rate(|group| group.all_in),
+        }
+    }
+
+    /// Adds one hand to the totals, and not to the rates.
+    pub(super) fn count(&mut self, chips: i64) {
+        (self.hands, self.chips) = (self.hands + 1, self.chips + i128::from(chips));
     }
 
     pub fn ci95(&self) -> Option<[f64; 2]> {
-        self.per_100.zip(self.margin).map(|(rate, margin)| [rate - margin, rate + margin])
+        Rate { per_100: self.per_100, margin: self.margin }.ci95()
     }
 }
 
@@ -73,7 +127,7 @@ mod tests {
 
     fn estimate(chips: &[i64], hands: u64) -> Estimate {
         let mut samples = Samples::default();
-        chips.iter().for_each(|&chips| samples.add(chips));
+        chips.iter().for_each(|&chips| samples.add(Outcome::uncorrected(chips)));
         Estimate::new(&[samples], hands, 100)
     }
 

@@ -7,7 +7,12 @@ use std::collections::BTreeMap;
 
 use sha2::{Digest, Sha256};
 
-use super::{Estimate, estimate::Samples};
+use super::{
+    Estimate,
+    estimate::Samples,
+    luck::{Corrector, Outcome},
+    outcomes::{luck_of, read_window, window_cards},
+};
 use crate::{
     formats::Match,
     store::{Outline, Run, WINDOW},
@@ -48,22 +53,22 @@ struct Account {
     hands: u64,
     /// For each range of deals.
     groups: Vec<Samples>,
-    /// The chips on each deal of the window, while more matches are to come.
-    window: Vec<i64>,
+    /// The outcome of each deal of the window, while more matches are to come.
+    window: Vec<Outcome>,
     /// How many matches of the range feed it, and how many have in this window.
     sources: usize,
     fed: usize,
 }
 
 impl Account {
-    fn feed(&mut self, chips: &[i64], legs: u32) {
-        self.hands += chips.len() as u64 * u64::from(legs);
-        self.window.resize(self.window.len().max(chips.len()), 0);
-        self.window.iter_mut().zip(chips).for_each(|(sum, chips)| *sum += chips);
+    fn feed(&mut self, deals: &[Vec<Outcome>], player: usize, legs: u32) {
+        self.hands += deals.len() as u64 * u64::from(legs);
+        self.window.resize(self.window.len().max(deals.len()), Outcome::default());
+        self.window.iter_mut().zip(deals).for_each(|(sum, deal)| *sum += deal[player]);
         self.fed += 1;
         if self.fed == self.sources {
             let samples = self.groups.last_mut().expect("its range has begun");
-            std::mem::take(&mut self.window).into_iter().for_each(|chips| samples.add(chips));
+            std::mem::take(&mut self.window).into_iter().for_each(|deal| samples.add(deal));
             self.fed = 0;
         }
     }
@@ -80,10 +85,11 @@ impl Pass {
     pub fn over(run: &Run, tallies: impl Fn(&Match, usize) -> Vec<Tally>) -> anyhow::Result<Self> {
         let matches = run.matches.iter().map(|_| MatchTotals::default()).collect();
         let mut pass = Self { matches, accounts: BTreeMap::new(), unit: run.settings.game.stakes().unit() };
+        let luck = luck_of(run);
         let mut ranges: BTreeMap<u64, Vec<&Match>> = BTreeMap::new();
         run.matches.iter().for_each(|of| ranges.entry(of.first_deal).or_default().push(of));
 
-        for range in ranges.values() {
+        for (first_deal, range) in &ranges {
             let mut sources: BTreeMap<Tally, usize> = BTreeMap::new();
             for tally in range.iter().flat_map(|of| of.bots.iter().flat_map(|&bot| tallies(of, bot))) {
                 *sources.entry(tally).or_default() += 1;
@@ -93,33 +99,25 @@ impl Pass {
                 account.groups.push(Samples::default());
                 account.sources = sources;
             }
+            let mut correctors: Vec<Option<Corrector>> = range.iter().map(|_| None).collect();
             for window in 0..range.iter().map(|of| of.deals.div_ceil(WINDOW)).max().unwrap_or(0) {
-                for of in range {
-                    for (&bot, chips) in of.bots.iter().zip(pass.read(run, of, window)?) {
+                let mut cards = window_cards(luck, *first_deal, window);
+                for (of, kept) in range.iter().zip(&mut correctors) {
+                    let mut corrector = kept.take().or_else(|| Some(luck?.corrector(of.bots.len())));
+                    let totals = &mut pass.matches[of.number as usize - 1];
+                    let luck = corrector.as_mut().map(|own| (own, &mut *cards));
+                    let deals = read_window(run, of, window, totals, luck, |_, _| {})?;
+                    // A large ladder of short matches need not hold every match's weights at once.
+                    *kept = corrector.filter(|_| of.deals > (window + 1) * WINDOW);
+                    for (player, &bot) in of.bots.iter().enumerate() {
                         for tally in tallies(of, bot) {
-                            pass.accounts.entry(tally).or_default().feed(&chips, of.legs);
+                            pass.accounts.entry(tally).or_default().feed(&deals, player, of.legs);
                         }
                     }
                 }
             }
         }
         Ok(pass)
-    }
-
-    /// Each player's chips on each deal of the window.
-    fn read(&mut self, run: &Run, of: &Match, window: u64) -> anyhow::Result<Vec<Vec<i64>>> {
-        let totals = &mut self.matches[of.number as usize - 1];
-        let deals = of.deals.saturating_sub(window * WINDOW).min(WINDOW);
-        let mut chips = vec![vec![0; WINDOW as usize]; of.bots.len()];
-        run.window(of, window)?.for_each(|_, index, hand| {
-            let outline = hand.payoffs(of.bots.len(), |player, payoff| {
-                chips[player][(index % WINDOW) as usize] += payoff
-            })?;
-            totals.count(hand.play, outline);
-            Ok(())
-        })?;
-        chips.iter_mut().for_each(|chips| chips.truncate(deals as usize));
-        Ok(chips)
     }
 
     pub fn estimate(&self, tally: Tally) -> Estimate {

@@ -1,9 +1,8 @@
 //! A ring game's books, and samples that allow for its hands depending on each other.
 
 use anyhow::ensure;
-use felt_arena_engine::Chips;
 
-use super::{BotScore, estimate::Samples};
+use super::{BotScore, estimate::Samples, luck::Outcome};
 use crate::store::{Note, Run};
 
 /// Enough for a steady interval, and few enough that each is long.
@@ -15,7 +14,7 @@ pub(super) struct Stretches {
     stretches: u64,
     seen: u64,
     ended: u64,
-    chips: Chips,
+    sum: Outcome,
     samples: Samples,
 }
 
@@ -23,13 +22,14 @@ impl Stretches {
     /// For a bot that played this many hands.
     pub fn new(hands: u64) -> Self {
         let stretches = hands.isqrt().clamp(1, MAX_STRETCHES);
-        Self { hands, stretches, seen: 0, ended: 0, chips: 0, samples: Samples::default() }
+        Self { hands, stretches, seen: 0, ended: 0, sum: Outcome::default(), samples: Samples::default() }
     }
 
-    pub fn add(&mut self, chips: Chips) {
-        (self.seen, self.chips) = (self.seen + 1, self.chips.saturating_add(chips));
+    pub fn add(&mut self, hand: Outcome) {
+        self.seen += 1;
+        self.sum += hand;
         if self.seen * self.stretches >= (self.ended + 1).saturating_mul(self.hands) {
-            self.samples.add(std::mem::take(&mut self.chips));
+            self.samples.add(std::mem::take(&mut self.sum));
             self.ended += 1;
         }
     }

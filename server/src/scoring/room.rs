@@ -5,6 +5,7 @@ use sha2::{Digest, Sha256};
 use super::{
     BotScore, Detail, Estimate, MatchScore, Scores,
     estimate::Samples,
+    outcomes::{luck_of, read_window, window_cards},
     pass::MatchTotals,
     ring::{Books, Stretches},
     tournament::Tournaments,
@@ -28,17 +29,32 @@ pub(super) fn scores(run: &Run) -> anyhow::Result<Scores> {
     }
 
     let (mut matches, mut digest) = (Vec::new(), Sha256::new());
+    let luck = luck_of(run);
     for of in &run.matches {
         let mut totals = MatchTotals::default();
-        run.for_each_hand(of, |_, _, hand| {
-            let outline = hand.payoffs(standings.len(), |player, chips| {
-                let estimate = &mut standings[player].estimate;
-                (estimate.hands, estimate.chips) = (estimate.hands + 1, estimate.chips + i128::from(chips));
-                stretches.get_mut(player).into_iter().for_each(|stretches| stretches.add(chips));
+        if stretches.is_empty() {
+            run.for_each_hand(of, |_, _, hand| {
+                let outline =
+                    hand.payoffs(standings.len(), |player, chips| standings[player].estimate.count(chips))?;
+                totals.count(hand.play, outline);
+                Ok(())
             })?;
-            totals.count(hand.play, outline);
-            Ok(())
-        })?;
+        } else {
+            let mut corrector = luck.map(|luck| luck.corrector(of.bots.len()));
+            for window in 0.. {
+                let (mut cards, mut seats) = (window_cards(luck, of.first_deal, window), Vec::new());
+                let luck = corrector.as_mut().map(|own| (own, &mut *cards));
+                let hands =
+                    read_window(run, of, window, &mut totals, luck, |at, player| seats.push((at, player)))?;
+                if hands.is_empty() {
+                    break;
+                }
+                for (at, player) in seats {
+                    standings[player].estimate.count(hands[at][player].raw);
+                    stretches[player].add(hands[at][player]);
+                }
+            }
+        }
         let forfeits = run.forfeits(of)?;
         forfeits.iter().for_each(|forfeit| standings[forfeit.player].forfeited = true);
         run.faults(of)?.iter().for_each(|faults| standings[faults.player].add_faults(faults));

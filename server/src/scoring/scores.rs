@@ -4,7 +4,8 @@ use anyhow::ensure;
 use sha2::{Digest, Sha256};
 
 use super::{
-    Books, Estimate, Tournaments,
+    Books, Estimate, Method, Tournaments,
+    outcomes::luck_of,
     pass::{MatchTotals, Pass, Tally},
 };
 use crate::{
@@ -45,6 +46,7 @@ impl BotScore {
 
 pub struct MatchScore {
     pub plan: Match,
+    pub method: Method,
     pub hands: u64,
     pub decisions: u64,
     pub forfeited_hands: u64,
@@ -70,6 +72,7 @@ impl MatchScore {
         run_digest.update(digest);
         Ok(Self {
             plan: of.clone(),
+            method: Method { duplicate: of.legs > 1, luck_correction: luck_of(run).is_some() },
             hands,
             decisions,
             forfeited_hands,
@@ -98,6 +101,15 @@ pub struct Scores {
 }
 
 impl Scores {
+    /// What every match had. Each match also has its own.
+    pub fn method(&self) -> Method {
+        let all = |has: fn(Method) -> bool| self.matches.iter().all(|played| has(played.method));
+        Method {
+            duplicate: all(|method| method.duplicate),
+            luck_correction: all(|method| method.luck_correction),
+        }
+    }
+
     pub fn of(run: &Run) -> anyhow::Result<Self> {
         ensure!(run.finished, "the run is not finished, so it has no scores");
         if run.settings.format == Format::Ladder { Self::of_ladder(run) } else { super::room::scores(run) }

@@ -14,7 +14,7 @@ pub use fault::{Fault, FaultAt, fault_name};
 pub use folder::{latest_run, log_path, new_run_folder, remove_empty_run};
 pub use note::Note;
 pub use reader::{FaultCount, Run, StoredForfeit};
-pub use record::{HandRecord, Outline, Played};
+pub use record::{HandRecord, Outline, Played, RawHand};
 pub use recorder::{Recorder, StoreGone};
 pub use writer::{Store, Writer};
 

@@ -62,9 +62,9 @@ impl Window {
     }
 
     /// Calls `each` with the leg and the index of every hand, in the order of the hands' numbers.
-    pub fn for_each(
-        &self,
-        mut each: impl FnMut(u32, u64, RawHand) -> anyhow::Result<()>,
+    pub fn for_each<'a>(
+        &'a self,
+        mut each: impl FnMut(u32, u64, RawHand<'a>) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
         let mut legs: Vec<_> = self.legs.iter().map(|records| RawHand::all_in(records)).collect();
         for index in self.first..self.first + WINDOW {

@@ -1,0 +1,150 @@
+//! What one street did for two players: their features after it, less the mean over the cards that could
+//! have come.
+
+use std::{array, sync::LazyLock};
+
+use felt_arena_engine::{Card, HighHand, Suit};
+use itertools::Itertools;
+
+use super::{
+    features::Features,
+    strength::{Board, Hole, Starting},
+    stub::{Alike, sample},
+};
+
+/// There are 17,296 flops, so their mean is sampled. This many add about a thirtieth to what the flop removes.
+const FLOPS: usize = 32;
+
+/// Over all pairs of hands, exactly.
+static STARTING_MEAN: LazyLock<Features> = LazyLock::new(|| {
+    let mut kinds = Starting::holes().map(|hole| (Starting::of(hole), hole)).collect_vec();
+    kinds.sort_unstable();
+    let kinds = kinds.chunk_by(|one, other| one.0 == other.0).collect_vec();
+    // Suits are alike, so one hand stands for all of its kind.
+    kinds.iter().fold(Features::default(), |mean, firsts| {
+        let (first, taken) = firsts[0];
+        let against = kinds.iter().fold(Features::default(), |sum, seconds| {
+            let ways =
+                seconds.iter().filter(|(_, hole)| !hole.iter().any(|card| taken.contains(card))).count();
+            sum.plus(&starting(first, seconds[0].0), ways as f32)
+        });
+        mean.plus(&against, firsts.len() as f32 / (1326.0 * 1225.0))
+    })
+});
+
+fn starting(first: Starting, second: Starting) -> Features {
+    Features::new(first.look(), second.look(), first.edge(second))
+}
+
+pub(super) struct Duel {
+    holes: [Hole; 2],
+    /// The edge after each turn card, by the card's index. The flop and the turn both need it.
+    turns: Option<[f32; 52]>,
+}
+
+impl Duel {
+    pub fn new(holes: [Hole; 2]) -> Self {
+        Self { holes, turns: None }
+    }
+
+    /// `board` ends with the street's cards, and `stub` is what they were dealt from.
+    pub fn change(&mut self, board: &[Card], stub: &[Card], key: u64) -> Features {
+        match board.len() {
+            0 => {
+                starting(Starting::of(self.holes[0]), Starting::of(self.holes[1])).plus(&STARTING_MEAN, -1.0)
+            }
+            3 => self.flop(board, stub, key),
+            4 => {
+                let turns = self.turns(&board[..3], stub);
+                self.one_card(board, stub, |card| turns[usize::from(card.index())])
+            }
+            _ => {
+                let hands = self.hands(&board[..4]);
+                self.one_card(board, stub, |card| lead(hands, &[card]) as f32)
+            }
+        }
+    }
+
+    fn flop(&mut self, flop: &[Card], stub: &[Card], key: u64) -> Features {
+        let rest = stub.iter().copied().filter(|card| !flop.contains(card)).collect_vec();
+        let turns = self.turns(flop, &rest);
+        let edge = rest.iter().map(|card| turns[usize::from(card.index())]).sum::<f32>() / rest.len() as f32;
+        // A sampled flop's edge is itself sampled, from every pair of the next few cards.
+        let spare = (stub.len() - 3).min(4);
+        let mut possible = Vec::with_capacity(FLOPS);
+        sample(stub, key, (FLOPS, 3 + spare, 3), |cards| {
+            let (flop, next) = cards.split_at(3);
+            let (hands, mut leads) = (self.hands(flop), 0);
+            for (at, &turn) in next.iter().enumerate() {
+                leads += next[..at].iter().map(|&river| lead(hands, &[turn, river])).sum::<i32>();
+            }
+            possible.push((self.features(flop, leads as f32 / (spare * (spare - 1) / 2) as f32), 1.0));
+        });
+        self.features(flop, edge).less_mean(possible)
+    }
+
+    fn one_card(&self, board: &[Card], stub: &[Card], edge: impl Fn(Card) -> f32) -> Features {
+        let last = board.len() - 1;
+        let mut cards: [Card; 5] = array::from_fn(|at| board[at.min(last)]);
+        let mut after = |card| {
+            cards[last] = card;
+            self.features(&cards[..=last], edge(card))
+        };
+        // With a third card of a suit on the board, an opponent might hold a flush.
+        let matters = Suit::ALL
+            .map(|suit| count(&board[..last], suit) >= 2 || last == 3 && self.may_flush(&board[..3], suit));
+        after(board[last]).less_mean(
+            Alike::among(stub, matters).map(|alike| (after(alike.cards()[0]), alike.ways() as f32)),
+        )
+    }
+
+    fn turns(&mut self, flop: &[Card], stub: &[Card]) -> [f32; 52] {
+        if let Some(turns) = self.turns {
+            return turns;
+        }
+        let groups = Alike::among(stub, Suit::ALL.map(|suit| self.may_flush(flop, suit))).collect_vec();
+        let (hands, mut leads) = (self.hands(flop), [0; 52]);
+        for (at, turn) in groups.iter().enumerate() {
+            let hands = hands.map(|hand| hand.with(turn.cards()[0]));
+            let mut sum = turn.cards().get(1).map_or(0, |&twin| lead(hands, &[twin]) * (turn.ways() - 1));
+            for (river, leads) in groups[..at].iter().zip(&mut leads) {
+                let lead = lead(hands, &river.cards()[..1]);
+                *leads += lead * turn.ways();
+                sum += lead * river.ways();
+            }
+            leads[at] = sum;
+        }
+        let mut turns = [0.0; 52];
+        for (turn, sum) in groups.iter().zip(leads) {
+            turn.cards()
+                .iter()
+                .for_each(|card| turns[usize::from(card.index())] = sum as f32 / (stub.len() - 1) as f32);
+        }
+        *self.turns.insert(turns)
+    }
+
+    fn may_flush(&self, flop: &[Card], suit: Suit) -> bool {
+        self.holes.iter().any(|hole| count(hole, suit) + count(flop, suit) >= 3)
+    }
+
+    fn hands(&self, board: &[Card]) -> [HighHand; 2] {
+        let board = HighHand::of(board);
+        [board.with_all(&self.holes[0]), board.with_all(&self.holes[1])]
+    }
+
+    #[inline]
+    fn features(&self, board: &[Card], edge: f32) -> Features {
+        let board = Board::new(board);
+        Features::new(board.look(self.holes[0]), board.look(self.holes[1]), edge)
+    }
+}
+
+fn count(cards: &[Card], suit: Suit) -> usize {
+    cards.iter().filter(|card| card.suit() == suit).count()
+}
+
+/// 1 if the first hand wins with these cards, -1 if the second does, and 0 for a tie.
+#[inline(always)]
+fn lead([first, second]: [HighHand; 2], cards: &[Card]) -> i32 {
+    first.with_all(cards).strength().cmp(&second.with_all(cards).strength()) as i32
+}
