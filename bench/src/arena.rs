@@ -4,7 +4,7 @@ use std::{
     collections::HashMap,
     env, fs, io,
     path::{Path, PathBuf},
-    process::{Command, Stdio},
+    process::{Command, Output, Stdio},
     sync::mpsc::{self, RecvTimeoutError},
     thread,
     time::{Duration, Instant},
@@ -75,6 +75,16 @@ impl Arena {
         Ok(cost)
     }
 
+    /// Plays one match, for its report and the seconds that it took.
+    pub fn report(&self, bots: &[String], flags: &[&str]) -> Result<(Value, f64)> {
+        let (folder, mut command) = (tempfile::tempdir()?, Command::new(&self.program));
+        command.arg("match").args(bots).args(flags).args(["--json", "--out"]).arg(folder.path().join("run"));
+        let start = Instant::now();
+        let output = command.output()?;
+        let seconds = start.elapsed().as_secs_f64();
+        Ok((faultless_report(&output)?, seconds))
+    }
+
     fn play(&self, terms: &Match) -> Result<Cost> {
         let folder = tempfile::tempdir()?;
         let out = folder.path().join("run");
@@ -91,12 +101,7 @@ impl Arena {
         let output = referee.wait_with_output()?;
         let seconds = start.elapsed().as_secs_f64();
         drop(running);
-        ensure!(output.status.success(), "{}: {}", output.status, String::from_utf8_lossy(&output.stderr));
-
-        // A bot that forfeits is answered for at once, which would pass for speed.
-        let report: Value = serde_json::from_slice(&output.stdout)?;
-        let bots = report["bots"].as_array().context("the report has no bots")?;
-        ensure!(bots.iter().all(|bot| bot["faults"] == 0), "a bot had faults: {report}");
+        let report = faultless_report(&output)?;
         let number = |key: &str| report[key].as_f64().with_context(|| format!("the report has no {key}"));
         let peak = memory.join().expect("reading memory does not panic").context("/proc tells no memory")?;
         Ok(Cost {
@@ -106,6 +111,15 @@ impl Arena {
             bytes_a_hand: folder_bytes(&out)? as f64 / number("hands")?,
         })
     }
+}
+
+/// A bot that forfeits is answered for at once, which would pass for speed.
+fn faultless_report(output: &Output) -> Result<Value> {
+    ensure!(output.status.success(), "{}: {}", output.status, String::from_utf8_lossy(&output.stderr));
+    let report: Value = serde_json::from_slice(&output.stdout)?;
+    let bots = report["bots"].as_array().context("the report has no bots")?;
+    ensure!(bots.iter().all(|bot| bot["faults"] == 0), "a bot had faults: {report}");
+    Ok(report)
 }
 
 /// The kernel's high-water mark, as last seen. The one that `wait` reports would count the bots too.

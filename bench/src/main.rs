@@ -5,6 +5,7 @@ mod baseline;
 mod caller;
 mod report;
 mod rows;
+mod sparring;
 
 use std::process::ExitCode;
 
@@ -25,6 +26,9 @@ struct Args {
     /// Be a bot.
     #[arg(long, hide = true)]
     caller: bool,
+    /// Be a bot of this style.
+    #[arg(long, hide = true)]
+    sparring: Option<sparring::Sparring>,
 }
 
 fn main() -> anyhow::Result<ExitCode> {
@@ -33,6 +37,8 @@ fn main() -> anyhow::Result<ExitCode> {
         baseline::echo(port)?;
     } else if args.caller {
         caller::play();
+    } else if let Some(bot) = args.sparring {
+        sparring::play(bot);
     } else if !measure(&args.rows)? {
         return Ok(ExitCode::FAILURE);
     }

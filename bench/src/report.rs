@@ -19,6 +19,7 @@ enum Figure {
 enum Target {
     AtLeast(f64),
     AtMost(f64),
+    Within(f64, f64),
 }
 
 impl Line {
@@ -49,6 +50,10 @@ impl Line {
         Self { target: Some(Target::AtMost(bound)), ..self }
     }
 
+    pub fn within(self, low: f64, high: f64) -> Self {
+        Self { target: Some(Target::Within(low, high)), ..self }
+    }
+
     /// The figure, the target, and whether that was met.
     fn judge(&self, baseline: f64) -> (String, String, Option<bool>) {
         let (amount, unit) = match self.figure {
@@ -58,6 +63,9 @@ impl Line {
         let (target, met) = match self.target {
             Some(Target::AtLeast(bound)) => (format!("≥ {bound}"), Some(amount >= bound)),
             Some(Target::AtMost(bound)) => (format!("≤ {bound}"), Some(amount <= bound)),
+            Some(Target::Within(low, high)) => {
+                (format!("{low} to {high}"), Some((low..=high).contains(&amount)))
+            }
             None => (String::new(), None),
         };
         (format!("{amount:.2} {unit}"), target, met)

@@ -2,6 +2,7 @@
 
 mod evaluator;
 mod growth;
+mod luck;
 mod speed;
 
 use crate::{arena::Arena, report::Line};
@@ -22,6 +23,12 @@ pub const ROWS: &[Row] = &[
     Row { name: "six-seats", measure: speed::six_seats },
     Row { name: "one-table", measure: speed::one_table },
     Row { name: "short-match", measure: speed::short_match },
+    Row { name: "luck-no-limit", measure: luck::no_limit },
+    Row { name: "luck-limit", measure: luck::limit },
+    Row { name: "luck-other", measure: luck::other_tables },
+    Row { name: "luck-time", measure: luck::time_to_an_interval },
+    Row { name: "coverage", measure: luck::coverage },
+    Row { name: "coverage-all-in", measure: luck::coverage_all_in },
 ];
 
 /// The hands of the main match, which several rows share.
