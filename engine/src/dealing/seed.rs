@@ -17,6 +17,7 @@ pub struct Seed {
     deck_key: Key,
     seating_key: Key,
     turn_hasher: SipHasher24,
+    mix_hasher: SipHasher24,
 }
 
 fn key(purpose: &str, seed: &str) -> Key {
@@ -27,11 +28,14 @@ impl Seed {
     /// Any text will do.
     pub fn new(text: impl Into<String>) -> Self {
         let text = text.into();
-        let turn_key = key("turn", &text);
+        let hasher = |purpose| {
+            SipHasher24::new_with_key(key(purpose, &text).first_chunk().expect("a key has 32 bytes"))
+        };
         Self {
             deck_key: key("deck", &text),
             seating_key: key("seating", &text),
-            turn_hasher: SipHasher24::new_with_key(turn_key.first_chunk().expect("a key has 32 bytes")),
+            turn_hasher: hasher("turn"),
+            mix_hasher: hasher("mix"),
             text,
         }
     }
@@ -57,9 +61,17 @@ impl Seed {
 
     /// The randomness that a bot is given for one decision. `decision` counts that seat's turns, from 0.
     pub fn turn_seed(&self, deal: u64, seat: Seat, decision: u32) -> u64 {
-        let message = u128::from(deal) | (seat as u128) << 64 | u128::from(decision) << 96;
-        self.turn_hasher.hash(&message.to_le_bytes())
+        self.turn_hasher.hash(&decision_bytes(deal, seat, decision))
     }
+
+    /// From 0 up to 1: what picks among the actions of a mixed strategy. No bot is ever told it.
+    pub fn mix_lot(&self, deal: u64, seat: Seat, decision: u32) -> f64 {
+        (self.mix_hasher.hash(&decision_bytes(deal, seat, decision)) >> 11) as f64 / (1u64 << 53) as f64
+    }
+}
+
+fn decision_bytes(deal: u64, seat: Seat, decision: u32) -> [u8; 16] {
+    (u128::from(deal) | (seat as u128) << 64 | u128::from(decision) << 96).to_le_bytes()
 }
 
 /// Keeps the secret out of logs and panics.

@@ -1,6 +1,6 @@
 //! Forced bets and betting rounds, in every structure.
 
-use super::{Event, Hand, IllegalAction, Legal, Next, NoRaise, RaiseRange, player::Holding};
+use super::{Event, Hand, Legal, Next, NoRaise, RaiseRange, player::Holding};
 use crate::{Betting, Chips, Seat, Setup};
 
 /// The state of one betting round.
@@ -90,8 +90,7 @@ impl Hand {
     fn await_bet(&mut self, first: Seat) {
         match self.clockwise(first).find(|&seat| self.has_decision(seat)) {
             Some(seat) => {
-                let player = &self.players[seat];
-                let to_call = (self.betting.bet - player.bet).min(player.stack);
+                let to_call = self.to_call(seat);
                 self.next = Next::Turn { seat, legal: Legal::Bet { to_call, raise: self.raise_range(seat) } };
             }
             None => {
@@ -99,6 +98,11 @@ impl Hand {
                 self.end_step();
             }
         }
+    }
+
+    fn to_call(&self, seat: Seat) -> Chips {
+        let player = &self.players[seat];
+        (self.betting.bet - player.bet).min(player.stack)
     }
 
     fn opponents(&self, seat: Seat) -> impl Iterator<Item = &super::Player> {
@@ -154,24 +158,15 @@ impl Hand {
         }
     }
 
-    pub(super) fn check_or_call(&mut self, seat: Seat, chips: Chips) {
+    pub(super) fn check_or_call(&mut self, seat: Seat) {
+        let chips = self.to_call(seat);
         self.put_in(seat, chips);
         self.events.push(if chips == 0 { Event::Check { seat } } else { Event::Call { seat, chips } });
         self.players[seat].acted_at = Some(self.betting.bet);
         self.await_bet(seat + 1);
     }
 
-    pub(super) fn raise(
-        &mut self,
-        seat: Seat,
-        to: Chips,
-        range: Result<RaiseRange, NoRaise>,
-    ) -> Result<(), IllegalAction> {
-        match range.map_err(IllegalAction::NoRaise)? {
-            RaiseRange { min, .. } if to < min => return Err(IllegalAction::RaiseTooSmall { to, min }),
-            RaiseRange { max, .. } if to > max => return Err(IllegalAction::RaiseTooLarge { to, max }),
-            _ => {}
-        }
+    pub(super) fn raise(&mut self, seat: Seat, to: Chips) {
         let round = &mut self.betting;
         match self.game.betting() {
             // An all-in of under half a bet is not counted, and the next raise completes it.
@@ -185,7 +180,6 @@ impl Hand {
         self.players[seat].acted_at = Some(to);
         self.aggressor = Some(seat);
         self.await_bet(seat + 1);
-        Ok(())
     }
 
     /// Gives back what nobody matched, and sweeps the bets into the pot.

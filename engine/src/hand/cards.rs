@@ -1,7 +1,7 @@
 //! Cards in and out of a hand: hole cards, the board and draws. No card is in two places at once.
 
 use super::{Event, Hand, IllegalAction, IllegalCards, Legal, Next};
-use crate::{Card, CardSet, Cards, Seat};
+use crate::{Card, CardSet, Cards, Seat, Step};
 
 impl Hand {
     /// Gives a seat some or all of the hole cards that it is owed.
@@ -25,7 +25,7 @@ impl Hand {
     pub fn deal_board(&mut self, cards: Cards) -> Result<(), IllegalCards> {
         let Next::Board { cards: due } = self.next else { return Err(IllegalCards::NotDue) };
         self.take_from_deck(cards, due)?;
-        if self.game.steps()[self.step] == crate::Step::Board(due) {
+        if self.game.steps()[self.step] == Step::Board(due) {
             self.events.push(Event::Round(self.round));
         }
         self.board.append(cards);
@@ -86,7 +86,10 @@ impl Hand {
     }
 
     /// Everyone still in discards in turn; only then are the new cards dealt.
-    pub(super) fn await_discard(&mut self, first: Seat, max_cards: u8) {
+    pub(super) fn await_discard(&mut self, first: Seat) {
+        let Step::Draw(max_cards) = self.game.steps()[self.step] else {
+            unreachable!("only a draw has discards")
+        };
         if first == 0 {
             self.events.push(Event::Round(self.round));
         }
@@ -97,17 +100,17 @@ impl Hand {
         }
     }
 
-    pub(super) fn discard(&mut self, seat: Seat, cards: Cards, most: u8) -> Result<(), IllegalAction> {
+    pub(super) fn check_discard(&self, seat: Seat, cards: Cards, most: u8) -> Result<(), IllegalAction> {
         if let Some(card) = cards.repeated() {
             return Err(IllegalAction::CardRepeated(card));
         }
         if cards.count() > most.into() {
             return Err(IllegalAction::TooManyDiscards { cards: cards.count(), most });
         }
-        if let Some(card) = self.first_not_held(seat, &cards) {
-            return Err(IllegalAction::CardNotHeld(card));
-        }
+        self.first_not_held(seat, &cards).map_or(Ok(()), |card| Err(IllegalAction::CardNotHeld(card)))
+    }
 
+    pub(super) fn discard(&mut self, seat: Seat, cards: Cards) {
         let player = &mut self.players[seat];
         let mut gone = cards.set();
         player.thrown |= gone;
@@ -121,7 +124,6 @@ impl Hand {
         player.owed = cards.count() as u8;
         self.seen |= cards.set();
         self.events.push(Event::Discard { seat, cards });
-        self.await_discard(seat + 1, most);
-        Ok(())
+        self.await_discard(seat + 1);
     }
 }

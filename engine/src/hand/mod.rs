@@ -111,16 +111,31 @@ impl Hand {
         seats.filter_map(|seat| Some((seat, self.legal(seat)?)))
     }
 
+    /// Whether [`act`](Self::act) would accept this.
+    pub fn check(&self, seat: Seat, action: Action) -> Result<(), IllegalAction> {
+        match (self.legal(seat).ok_or(IllegalAction::OutOfTurn)?, action) {
+            (Legal::Bet { to_call: 0, .. }, Action::Fold) => Err(IllegalAction::FreeFold),
+            (Legal::Bet { .. }, Action::Fold | Action::CheckOrCall)
+            | (Legal::Declare, Action::Declare(_)) => Ok(()),
+            (Legal::Bet { raise, .. }, Action::RaiseTo(to)) => match raise.map_err(IllegalAction::NoRaise)? {
+                RaiseRange { min, .. } if to < min => Err(IllegalAction::RaiseTooSmall { to, min }),
+                RaiseRange { max, .. } if to > max => Err(IllegalAction::RaiseTooLarge { to, max }),
+                _ => Ok(()),
+            },
+            (Legal::Draw { max_cards }, Action::Discard(cards)) => self.check_discard(seat, cards, max_cards),
+            (legal, _) => Err(IllegalAction::WrongKind { due: legal.verb() }),
+        }
+    }
+
     /// Plays a turn.
     pub fn act(&mut self, seat: Seat, action: Action) -> Result<(), IllegalAction> {
-        match (self.legal(seat).ok_or(IllegalAction::OutOfTurn)?, action) {
-            (Legal::Bet { to_call: 0, .. }, Action::Fold) => return Err(IllegalAction::FreeFold),
-            (Legal::Bet { .. }, Action::Fold) => self.fold(seat),
-            (Legal::Bet { to_call, .. }, Action::CheckOrCall) => self.check_or_call(seat, to_call),
-            (Legal::Bet { raise, .. }, Action::RaiseTo(to)) => self.raise(seat, to, raise)?,
-            (Legal::Draw { max_cards }, Action::Discard(cards)) => self.discard(seat, cards, max_cards)?,
-            (Legal::Declare, Action::Declare(declaration)) => self.declare(seat, declaration),
-            (legal, _) => return Err(IllegalAction::WrongKind { due: legal.verb() }),
+        self.check(seat, action)?;
+        match action {
+            Action::Fold => self.fold(seat),
+            Action::CheckOrCall => self.check_or_call(seat),
+            Action::RaiseTo(to) => self.raise(seat, to),
+            Action::Discard(cards) => self.discard(seat, cards),
+            Action::Declare(declaration) => self.declare(seat, declaration),
         }
         Ok(())
     }
@@ -189,9 +204,9 @@ impl Hand {
                 self.round += 1;
                 self.next = Next::Board { cards };
             }
-            Some(Step::Draw(max_cards)) => {
+            Some(Step::Draw(_)) => {
                 self.round += 1;
-                self.await_discard(0, max_cards);
+                self.await_discard(0);
             }
             Some(Step::Bet) => self.begin_betting(),
             Some(Step::Declare) => self.next = Next::Declarations,

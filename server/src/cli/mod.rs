@@ -13,6 +13,7 @@ mod progress;
 mod replay;
 mod run;
 mod runtime;
+mod sitting;
 mod verify;
 
 use std::{

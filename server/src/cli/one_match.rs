@@ -43,5 +43,5 @@ pub fn run(Args { bots, game, startup_time, options }: Args) -> anyhow::Result<E
     root.set("game", config::from_flag("--game", &game)?);
     options.apply_to(&mut root);
     let seats = Node::text(PLACE, bots.len().to_string());
-    options.play(&Settings::read(&root, &std::env::current_dir()?, Some(&seats))?, json::one_match)
+    options.play(Settings::read(&root, &std::env::current_dir()?, Some(&seats))?, json::one_match)
 }

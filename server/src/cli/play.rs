@@ -7,13 +7,13 @@ use std::{
     process::ExitCode,
 };
 
-use super::{invocation, progress, runtime};
+use super::{invocation, sitting::Sitting};
 use crate::{
     config::{Format, Node, Settings},
-    director, formats,
+    formats::{self, Match, Plan},
     reports::{self, Report, counted},
     scoring::Scores,
-    store::{self, Run, Writer},
+    store::{Folder, Run},
 };
 
 /// These take the place of the keys of the same names in a file.
@@ -46,7 +46,8 @@ pub struct Options {
     /// Legs to play at once. It changes no result [default: the number of cores]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// The folder for the record. A run is never overwritten [default: a new one under runs/]
+    /// The folder for the record. Nothing is ever overwritten; a ladder that is there grows
+    /// [default: a new one under runs/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Print the result as JSON
@@ -57,7 +58,7 @@ pub struct Options {
 impl Options {
     pub fn apply_to(&self, root: &mut Node) {
         let duplicate = (self.duplicate || self.no_duplicate).then(|| self.duplicate.to_string());
-        for (key, value) in [
+        root.set_from_flags([
             ("hands", &self.hands),
             ("seed", &self.seed),
             ("tables", &self.tables),
@@ -65,67 +66,49 @@ impl Options {
             ("luck_correction", &self.no_luck_correction.then(|| false.to_string())),
             ("decision_time", &self.decision_time),
             ("time_bank", &self.time_bank),
-        ] {
-            if let Some(value) = value {
-                root.set(key, Node::text(&format!("--{}", key.replace('_', "-")), value));
-            }
-        }
+        ]);
     }
 
     /// Plays, scores what was stored, and prints it.
     pub fn play(
         &self,
-        settings: &Settings,
+        mut settings: Settings,
         as_json: fn(&Report) -> serde_json::Value,
     ) -> anyhow::Result<ExitCode> {
-        let matches = formats::plan(settings);
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let jobs = self.jobs.map_or(cores, NonZeroUsize::get);
-        let runtime = runtime::start(
-            jobs.min(cores),
-            director::most_bots_at_once(settings, jobs),
-            &settings.bots_place,
-        )?;
-        let dir = store::new_run_folder(self.out.as_deref())?;
+        let sitting = Sitting::new(&settings, self.jobs)?;
+        let folder = Folder::claim(self.out.as_deref(), settings.may_grow)?;
+        let (mut earlier, mut sittings) = (Vec::new(), 0);
+        if !folder.is_new {
+            let run = Run::open(&folder.dir)?;
+            settings.follow(&run.settings).map_err(|cause| folder.refuse(&cause))?;
+            (earlier, sittings) = (run.earlier()?, run.sitting);
+        }
+        let plan = formats::plan(&settings, &earlier);
+        announce(&settings, &plan);
+        let run = sitting.play(&settings, &plan, &folder, &folder.logs(sittings + 1))?;
 
-        let (count, hands) =
-            (matches.len() as u64, counted(matches.iter().map(formats::Match::hands).sum(), "hand"));
-        let planned = match settings.format {
-            Format::Ladder => format!("{hands} in {}", counted(count, "match")),
-            Format::Ring { .. } => format!("a ring game of {hands}"),
-            Format::Tournament { .. } => counted(count, "tournament"),
-        };
-        let _ = writeln!(io::stderr(), "Playing {planned}. The seed's hash is {}", settings.seed_hash());
-        for warning in &settings.warnings {
-            let _ = writeln!(io::stderr(), "warning: {warning}");
-        }
-        if jobs > cores {
-            let _ = writeln!(
-                io::stderr(),
-                "warning: {jobs} jobs share {cores} cores, so bots may lose on time; lower --jobs"
-            );
-        }
-        let (writer, store) = Writer::start(&dir, settings, &matches)?;
-        let played = runtime.block_on(async {
-            let stop = runtime::interruption()?;
-            tokio::select! {
-                played = director::direct(settings, &matches, (&dir, store.clone()), jobs, stop) => played,
-                never = progress::show(&store, &matches) => match never {},
-            }
-        });
-        drop(runtime);
-        let stored = store.hands();
-        drop(store);
-        // If the writer failed, that is why play stopped.
-        if let Err(error) = writer.close().and(played) {
-            return Err(runtime::unfinished(error, &dir, stored));
-        }
-
-        let run = Run::open(&dir)?;
         let (program, rerun) = (invocation::program(), invocation::again_with(&settings.seed));
         let report = Report { run: &run, scores: &Scores::of(&run)?, program: &program, rerun: &rerun };
         let text = if self.json { format!("{:#}\n", as_json(&report)) } else { reports::summary(&report) };
         io::stdout().write_all(text.as_bytes())?;
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn announce(settings: &Settings, plan: &Plan) {
+    let (count, hands) =
+        (plan.missing().count() as u64, counted(plan.missing().map(Match::hands).sum(), "hand"));
+    let kept = match plan.matches.len() as u64 - count {
+        0 => String::new(),
+        kept => format!(", and keeping {} played before", counted(kept, "match")),
+    };
+    let planned = match settings.format {
+        Format::Ladder => format!("{hands} in {}{kept}", counted(count, "match")),
+        Format::Ring { .. } => format!("a ring game of {hands}"),
+        Format::Tournament { .. } => counted(count, "tournament"),
+    };
+    let _ = writeln!(io::stderr(), "Playing {planned}. The seed's hash is {}", settings.seed_hash());
+    for warning in &settings.warnings {
+        let _ = writeln!(io::stderr(), "warning: {warning}");
     }
 }

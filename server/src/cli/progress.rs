@@ -2,13 +2,17 @@ use std::{convert::Infallible, time::Duration};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::{formats::Match, input::grouped, store::Store};
+use crate::{
+    formats::{Match, Plan},
+    input::grouped,
+    store::Store,
+};
 
 /// On a terminal only. The bar is cleared when this is dropped.
-pub async fn show(store: &Store, matches: &[Match]) -> Infallible {
+pub async fn show(store: &Store, plan: &Plan) -> Infallible {
     // Nobody knows how many hands a tournament will take.
-    let (length, template) = match matches.iter().map(Match::hands).sum() {
-        0 => (matches.len() as u64, "{wide_bar} {human_pos} of {human_len} tournaments, {msg} hands"),
+    let (length, template) = match plan.missing().map(Match::hands).sum() {
+        0 => (plan.matches.len() as u64, "{wide_bar} {human_pos} of {human_len} tournaments, {msg} hands"),
         hands => (hands, "{wide_bar} {human_pos} of {human_len} hands, {eta} left"),
     };
     let bar = ProgressBar::new(length)
@@ -20,7 +24,7 @@ pub async fn show(store: &Store, matches: &[Match]) -> Infallible {
         if store.hands() != shown {
             shown = store.hands();
             bar.set_message(grouped(shown));
-            bar.set_position(if matches[0].deals == 0 { store.closed() } else { shown });
+            bar.set_position(if plan.matches[0].deals == 0 { store.closed() } else { shown });
         }
     }
 }

@@ -5,7 +5,7 @@ use std::{
 
 use super::play::Options;
 use crate::{
-    config::{self, Settings},
+    config::{self, Format, Settings},
     reports::json,
 };
 
@@ -16,13 +16,22 @@ pub struct Args {
     /// The settings. Flags take the place of its keys
     #[arg(default_value = "arena.yaml")]
     file: PathBuf,
+    /// How often a ladder plays each match, on fresh deals [default: 1]
+    #[arg(long, value_name = "N")]
+    rounds: Option<String>,
+    /// How a ladder is put in order: total or run-off [default: total]
+    #[arg(long, value_name = "RULE")]
+    ranking: Option<String>,
     #[command(flatten)]
     options: Options,
 }
 
-pub fn run(Args { file, options }: Args) -> anyhow::Result<ExitCode> {
+pub fn run(Args { file, rounds, ranking, options }: Args) -> anyhow::Result<ExitCode> {
     let mut root = config::from_file(&file)?;
     options.apply_to(&mut root);
+    root.set_from_flags([("rounds", &rounds), ("ranking", &ranking)]);
     let home = std::path::absolute(&file)?.parent().unwrap_or(Path::new("/")).to_owned();
-    options.play(&Settings::read(&root, &home, None)?, json::whole_run)
+    let mut settings = Settings::read(&root, &home, None)?;
+    settings.may_grow = settings.format == Format::Ladder;
+    options.play(settings, json::whole_run)
 }

@@ -57,13 +57,16 @@ pub fn interruption() -> io::Result<impl Future<Output = anyhow::Error>> {
     })
 }
 
-/// Says what became of a run that stopped early. One with no hands is cleared away, so that it neither counts
+/// Says what became of a run that stopped early. A new one with no hands is cleared away, so that it neither counts
 /// as the latest nor stands in the way of the next try.
-pub fn unfinished(error: anyhow::Error, dir: &Path, hands: u64) -> anyhow::Error {
-    if hands == 0 {
+pub fn unfinished(error: anyhow::Error, dir: &Path, hands: u64, is_new: bool) -> anyhow::Error {
+    if hands == 0 && is_new {
         store::remove_empty_run(dir);
         return anyhow::anyhow!("{error:#}\nNothing was rated.");
     }
     let dir = shell_line([dir.to_string_lossy()]);
-    anyhow::anyhow!("{error:#}\nNothing was rated. The record of some {} is in {dir}", counted(hands, "hand"))
+    anyhow::anyhow!(
+        "{error:#}\nNothing was rated. The record, with some {} from this time, is in {dir}",
+        counted(hands, "hand")
+    )
 }

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use super::{BotSettings, Command, Node};
+use super::{BotSettings, Command, Node, fingerprint::fingerprint};
 use crate::input::{WrongInput, grouped, quoted};
 
 pub(super) const KEYS: &[&str] = &[
@@ -20,6 +20,8 @@ pub(super) const KEYS: &[&str] = &[
     "copies",
     "buy_in",
     "late_entry",
+    "version",
+    "files",
 ];
 
 const MAX_BOTS: usize = 2000;
@@ -111,8 +113,10 @@ fn entry_of(entry: &Node, home: &Path) -> Result<(BotSettings, Option<Node>, usi
     let buy_in = fields.read("buy_in", |chips| chips.number(1..=super::game::MAX_CHIPS))?;
     let late_entry = fields.read("late_entry", |level| level.number(1..=1000))?;
     let copies = fields.read("copies", |copies| copies.number(1..=MAX_BOTS as u64))?.unwrap_or(1);
+    let fingerprint = fingerprint(&fields, &run, &dir)?;
     let bot = BotSettings {
         name,
+        fingerprint,
         copy_of: None,
         run,
         dir,

@@ -46,7 +46,7 @@ impl Kind {
         let kind = kind.unwrap_or(Self::Ladder);
         for node in fields.all() {
             let homes: &[Self] = match &*node.key {
-                "duplicate" | "max_matches" => &[Self::Ladder],
+                "duplicate" | "max_matches" | "rounds" | "ranking" => &[Self::Ladder],
                 "buy_in" => &[Self::Ring, Self::Tournament],
                 key if matches!(key, "repeat" | "events") || event::SHARED_KEYS.contains(&key) => {
                     &[Self::Tournament]

@@ -4,6 +4,7 @@
 mod bots;
 mod command;
 mod event;
+mod fingerprint;
 mod format;
 mod game;
 mod levels;
@@ -20,5 +21,5 @@ pub use game::GameSettings;
 pub use levels::Length;
 pub use node::Node;
 pub use prizes::{Prizes, divide};
-pub use settings::{BotSettings, ClockSettings, Settings};
+pub use settings::{BotSettings, ClockSettings, Ranking, Settings};
 pub use yaml::{from_file, from_flag};

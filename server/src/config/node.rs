@@ -59,6 +59,15 @@ impl Node {
         self.child(key).unwrap_or(self)
     }
 
+    /// Sets each key whose flag, of the same name, was given.
+    pub fn set_from_flags<'a>(&mut self, flags: impl IntoIterator<Item = (&'a str, &'a Option<String>)>) {
+        for (key, value) in flags {
+            if let Some(value) = value {
+                self.set(key, Self::text(&format!("--{}", key.replace('_', "-")), value));
+            }
+        }
+    }
+
     pub(super) fn wrong(&self, cause: impl Display, remedy: impl Display) -> WrongInput {
         WrongInput(format!("{}: {cause}; {remedy}", self.place))
     }

@@ -29,11 +29,14 @@ pub(super) const KEYS: &[&str] = &[
     "time_bank",
     "max_batch",
     "max_matches",
+    "rounds",
+    "ranking",
     "repeat",
     "events",
 ];
 
 const MAX_HANDS: u64 = 1_000_000_000;
+const MAX_ROUNDS: u64 = 1000;
 const MAX_SEED_CHARS: usize = 1000;
 /// Every pairing of this many is some 20,000 matches.
 const MAX_LADDER_BOTS: usize = 200;
@@ -58,6 +61,14 @@ pub struct Settings {
     pub clock: ClockSettings,
     /// With three or more seats, the most tables of different bots that a ladder plays.
     pub max_matches: usize,
+    /// How often a ladder plays each match, on fresh deals each time.
+    pub rounds: u32,
+    pub ranking: Ranking,
+    /// Whether it is a ladder from a file, which may be played into the same folder again.
+    pub may_grow: bool,
+    /// Whether the user gave no seed.
+    #[serde(skip)]
+    pub seed_is_drawn: bool,
     pub bots: Vec<BotSettings>,
     /// Where the bots are listed, for a refusal that depends on the machine.
     #[serde(skip)]
@@ -65,6 +76,16 @@ pub struct Settings {
     /// About settings that are harmless, but have no effect.
     #[serde(skip)]
     pub warnings: Vec<String>,
+}
+
+/// How a ladder's bots are put in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ranking {
+    /// By winnings against all.
+    Total,
+    /// The last by winnings drops out, its matches with it, and so on.
+    RunOff,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,6 +102,8 @@ pub struct ClockSettings {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BotSettings {
     pub name: String,
+    /// It changes when the bot does.
+    pub fingerprint: String,
     /// The entry's name, if it has `copies`.
     pub copy_of: Option<String>,
     pub run: Command,
@@ -140,12 +163,22 @@ impl Settings {
             );
         }
         let usual_tables = if kind == Kind::Tournament { DEFAULT_TOURNAMENT_TABLES } else { DEFAULT_TABLES };
+        let seed = fields.get("seed").filter(|seed| !matches!(seed.value, Value::Empty));
+        let ranking = fields.read("ranking", |node| match node.word().as_str() {
+            "total" => Ok(Ranking::Total),
+            "run-off" | "runoff" | "instant-run-off" => Ok(Ranking::RunOff),
+            _ => Err(node.is_not("total or run-off", "run-off")),
+        })?;
         let settings = Self {
             format,
             game,
+            rounds: fields.read("rounds", |rounds| rounds.number(1..=MAX_ROUNDS))?.unwrap_or(1),
+            ranking: ranking.unwrap_or(Ranking::Total),
+            may_grow: false,
+            seed_is_drawn: seed.is_none(),
             hands: fields.read("hands", |hands| hands.number(1..=MAX_HANDS))?.unwrap_or(10_000),
-            seed: match fields.get("seed") {
-                None | Some(Node { value: Value::Empty, .. }) => hex::encode(rand::random::<[u8; 32]>()),
+            seed: match seed {
+                None => hex::encode(rand::random::<[u8; 32]>()),
                 Some(seed) => seed.line(MAX_SEED_CHARS, "42")?,
             },
             tables: fields.read("tables", |tables| tables.number(1..=4096))?.unwrap_or(usual_tables),
@@ -188,7 +221,40 @@ impl Settings {
                 format!("{} is persistent, so in duplicate it would see each deal again", quoted(&bot.name));
             return Err(node.wrong(cause, "remove `duplicate`: the other bots' matches still use it"));
         }
+        if let Some(node) = fields.get("rounds")
+            && self.rounds as usize * (bots * bots / 2).max(self.max_matches) > 1_000_000
+        {
+            return Err(node.wrong(
+                "these rounds would be more than 1,000,000 matches",
+                "play fewer, with more `hands` in each",
+            ));
+        }
         Ok(())
+    }
+
+    /// Makes these the settings of another sitting of a stored ladder, or says why they cannot be. Only results
+    /// that were played on the same terms can stand in one table.
+    pub fn follow(&mut self, earlier: &Self) -> Result<(), String> {
+        if !earlier.may_grow {
+            return Err("it already holds a run, which is never overwritten".to_owned());
+        }
+        if self.seed_is_drawn {
+            self.seed.clone_from(&earlier.seed);
+        }
+        let terms = [
+            ("`game`", self.game == earlier.game),
+            ("`seed`", self.seed == earlier.seed),
+            ("`hands` (for more, raise `rounds`)", self.hands == earlier.hands),
+            ("`duplicate`", self.duplicate == earlier.duplicate),
+            ("`tables`", self.tables == earlier.tables),
+            ("clock", self.clock == earlier.clock),
+        ];
+        match terms.iter().find(|(_, is_same)| !is_same) {
+            Some((what, _)) => Err(format!(
+                "the ladder there was played with another {what}, and cannot grow on other terms"
+            )),
+            None => Ok(()),
+        }
     }
 
     /// Whether settings from a store hold what the rest of the program takes for granted.

@@ -17,8 +17,8 @@ impl Director {
         self: &Arc<Self>,
         legs: &mut JoinSet<anyhow::Result<LegId>>,
     ) -> anyhow::Result<()> {
-        let mut schedule = Schedule::new(&self.settings.bots, &self.matches);
-        if self.matches.len() > 1 {
+        let mut schedule = Schedule::new(&self.settings.bots, &self.plan);
+        if self.plan.missing().count() > 1 {
             self.roster.call_the_roll(schedule.first_legs(), 2 * self.jobs).await?;
         }
         loop {
@@ -33,7 +33,7 @@ impl Director {
     }
 
     async fn play_leg(self: Arc<Self>, id: LegId) -> anyhow::Result<LegId> {
-        let of = &self.matches[id.match_number as usize - 1];
+        let of = &self.plan.matches[id.match_number as usize - 1];
         let links = try_join_all(of.bots.iter().map(|&bot| self.roster.fetch(bot, id))).await?;
         let terms = Terms::new(&self.settings, of, self.settings.tables, links.iter());
         let mut floor = Leg::new(of, id.leg, &self.settings.game, self.settings.seed(), terms.tables);

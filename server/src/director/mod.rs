@@ -13,7 +13,7 @@ use tokio::task::JoinSet;
 use self::roster::Roster;
 use crate::{
     config::{Format, Settings},
-    formats::Match,
+    formats::{Match, Plan},
     referee::{Departure, Forfeit},
     store::{LegId, Store, StoredForfeit, fault_name},
     transport::Launcher,
@@ -21,25 +21,24 @@ use crate::{
 
 struct Director {
     settings: Settings,
-    matches: Vec<Match>,
+    plan: Plan,
     roster: Roster,
     store: Store,
     jobs: usize,
 }
 
-/// Plays every match into the store, `jobs` legs at a time, unless `stop` comes first. Either way no bot's
+/// Plays the missing matches into the store, `jobs` legs at a time, unless `stop` comes first. Either way no bot's
 /// process is left when it returns.
 pub async fn direct(
     settings: &Settings,
-    matches: &[Match],
-    (dir, store): (&Path, Store),
+    plan: &Plan,
+    (logs, store): (&Path, Store),
     jobs: usize,
     stop: impl Future<Output = anyhow::Error>,
 ) -> anyhow::Result<()> {
     let launcher = Launcher::open(&settings.bots, &settings.game).await?;
-    let roster = Roster::new(launcher, &settings.bots, dir);
-    let director =
-        Arc::new(Director { settings: settings.clone(), matches: matches.to_vec(), roster, store, jobs });
+    let roster = Roster::new(launcher, &settings.bots, logs);
+    let director = Arc::new(Director { settings: settings.clone(), plan: plan.clone(), roster, store, jobs });
     let mut tasks = JoinSet::new();
     let outcome = tokio::select! {
         outcome = director.play_all(&mut tasks) => outcome,
@@ -75,8 +74,9 @@ impl Director {
     }
 
     /// Records the forfeits, each with how its process ended. `home` takes those that belong to no hand.
-    async fn see_off(&self, of: &Match, home: LegId, departures: Vec<Departure>) -> anyhow::Result<()> {
-        let seen_off = departures.into_iter().map(|Departure { player, link, forfeit }| async move {
+    async fn see_off(&self, of: &Match, home: LegId, mut departures: Vec<Departure>) -> anyhow::Result<()> {
+        let times = departures.iter_mut().map(|bot| (bot.player, std::mem::take(&mut bot.times))).collect();
+        let seen_off = departures.into_iter().map(|Departure { player, link, forfeit, .. }| async move {
             let player = player as usize;
             let Some(Forfeit { code, detail, place }) = forfeit else {
                 // A remote bot's only way to forget the cards is to connect again.
@@ -90,6 +90,6 @@ impl Director {
                 .await
         });
         try_join_all(seen_off).await?;
-        Ok(())
+        Ok(self.store.end_leg(home, times).await?)
     }
 }

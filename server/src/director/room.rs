@@ -22,7 +22,7 @@ use crate::{
 
 impl Director {
     pub(super) async fn play_ring(&self, buy_in: [Chips; 2]) -> anyhow::Result<()> {
-        let (of, id) = (&self.matches[0], LegId { match_number: 1, leg: 1 });
+        let (of, id) = (&self.plan.matches[0], LegId { match_number: 1, leg: 1 });
         let links = self.gather(of.bots.clone(), id).await?;
         let terms = Terms::new(&self.settings, of, 1, links.iter().map(|(_, link)| link));
         let (mut floor, recorder) = (Ring::new(&self.settings, buy_in), Recorder::new(&self.store, id, 1));
@@ -75,7 +75,7 @@ impl Director {
         }
         sleep_until(start).await;
 
-        let of = &self.matches[id.match_number as usize - 1];
+        let of = &self.plan.matches[id.match_number as usize - 1];
         let at_once = Series::most_at_once(&self.settings, holders.len() as u32);
         let terms = Terms::new(&self.settings, of, at_once, links.iter().map(|(_, link)| link));
         let mut floor = Series::new(&self.settings, event, id.match_number, holders, terms.tables);

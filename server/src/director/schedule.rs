@@ -2,7 +2,11 @@
 
 use std::collections::VecDeque;
 
-use crate::{config::BotSettings, formats::Match, store::LegId};
+use crate::{
+    config::BotSettings,
+    formats::{Match, Plan},
+    store::LegId,
+};
 
 pub(super) struct Schedule<'a> {
     bots: &'a [BotSettings],
@@ -13,10 +17,10 @@ pub(super) struct Schedule<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(bots: &'a [BotSettings], matches: &'a [Match]) -> Self {
+    pub fn new(bots: &'a [BotSettings], plan: &'a Plan) -> Self {
         let legs =
-            matches.iter().flat_map(|of| (1..=of.legs).map(|leg| LegId { match_number: of.number, leg }));
-        Self { bots, matches, waiting: legs.collect(), playing: vec![0; bots.len()] }
+            plan.missing().flat_map(|of| (1..=of.legs).map(|leg| LegId { match_number: of.number, leg }));
+        Self { bots, matches: &plan.matches, waiting: legs.collect(), playing: vec![0; bots.len()] }
     }
 
     fn bots_in(&self, leg: LegId) -> &'a [usize] {

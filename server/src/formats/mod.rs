@@ -9,6 +9,6 @@ mod tournament;
 mod trial;
 
 pub use ladder::Leg;
-pub use plan::{Edition, Match, plan, seed_of};
+pub use plan::{Earlier, Edition, Match, Plan, Purpose, plan, seed_of};
 pub use ring::Ring;
 pub use tournament::{Series, recorded_view};

@@ -41,15 +41,59 @@ impl Match {
     }
 }
 
+/// What a match is played for. In a ladder that grows, a stored match that had the same purpose is kept.
+#[derive(Clone, Debug, Default)]
+pub struct Purpose {
+    /// The players' names and fingerprints.
+    pub lineup: String,
+    pub round: u32,
+    /// Whether the round's other matches have the same deals.
+    pub is_shared: bool,
+    /// The number under which it is stored already.
+    pub kept: Option<i64>,
+}
+
+/// A match that is in the store.
+pub struct Earlier {
+    pub id: i64,
+    pub lineup: String,
+    pub round: u32,
+    pub is_shared: bool,
+    pub first_deal: u64,
+    pub deals: u64,
+    /// Whether every leg was played to its end.
+    pub is_whole: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    pub matches: Vec<Match>,
+    /// One for each match.
+    pub purposes: Vec<Purpose>,
+}
+
+impl Plan {
+    /// The matches that are still to be played.
+    pub fn missing(&self) -> impl Iterator<Item = &Match> {
+        self.matches
+            .iter()
+            .zip(&self.purposes)
+            .filter(|(_, purpose)| purpose.kept.is_none())
+            .map(|(of, _)| of)
+    }
+}
+
 /// In ring games and tournaments every bot of the run is a player, whether it gets to play or not.
-pub fn plan(settings: &Settings) -> Vec<Match> {
-    let everyone = |number, hands| Match::new(number, (0..settings.bots.len()).collect(), hands, false);
-    match &settings.format {
-        Format::Ladder => ladder::plan(settings),
-        Format::Ring { .. } => vec![everyone(1, settings.hands)],
-        Format::Tournament { repeat, events } => {
-            (1..=repeat * events.len() as u32).map(|number| everyone(number, 0)).collect()
-        }
+pub fn plan(settings: &Settings, earlier: &[Earlier]) -> Plan {
+    let (matches, hands) = match &settings.format {
+        Format::Ladder => return ladder::plan(settings, earlier),
+        Format::Ring { .. } => (1, settings.hands),
+        Format::Tournament { repeat, events } => (repeat * events.len() as u32, 0),
+    };
+    let everyone = |number| Match::new(number, (0..settings.bots.len()).collect(), hands, false);
+    Plan {
+        matches: (1..=matches).map(everyone).collect(),
+        purposes: vec![Purpose::default(); matches as usize],
     }
 }
 

@@ -3,7 +3,11 @@
 use felt_arena_engine::{Action, Cards, Declaration, IllegalAction, Legal, ParseCardsError};
 use felt_arena_proto::v1::{self as proto, FaultCode, action::Kind};
 
-use crate::{input::quoted, store::Fault};
+use super::mix;
+use crate::{
+    input::quoted,
+    store::{Choice, Fault},
+};
 
 /// What came of one turn.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +16,8 @@ pub(super) enum Answer {
     Open,
     /// Well formed, though perhaps not legal.
     Action(Action),
+    /// Likewise.
+    Mix(Vec<Choice>),
     Fault(Box<Fault>),
     /// The bot is gone. The default action is played, and it is no new fault.
     Forfeited,
@@ -22,7 +28,14 @@ impl Answer {
         Self::Fault(Box::new(Fault { code, detail: detail.into() }))
     }
 
-    pub fn read(action: Option<proto::Action>, legal: Legal) -> Self {
+    pub fn read(action: Option<proto::Action>, mix: Vec<proto::Choice>, legal: Legal) -> Self {
+        if mix.is_empty() {
+            return Self::of_action(action, legal);
+        }
+        mix::read(mix, action.is_some(), legal).map_or_else(|fault| Self::Fault(Box::new(fault)), Self::Mix)
+    }
+
+    pub fn of_action(action: Option<proto::Action>, legal: Legal) -> Self {
         let no_declaration =
             || Self::fault(FaultCode::NoDeclaration, "the reply declares neither high, low nor swing");
         Self::Action(match (action.and_then(|action| action.kind), legal) {

@@ -5,6 +5,7 @@ mod answer;
 mod batch;
 mod clock;
 mod floor;
+mod mix;
 mod player;
 mod rehearsal;
 mod table;
@@ -22,7 +23,7 @@ pub use view::TournamentView;
 
 use self::{answer::Answer, player::Player, table::Table};
 use crate::{
-    store::{Recorder, StoreGone},
+    store::{Recorder, StoreGone, Times},
     transport::Link,
 };
 
@@ -40,6 +41,7 @@ pub struct Departure {
     pub player: u32,
     pub link: Link,
     pub forfeit: Option<Forfeit>,
+    pub times: Times,
 }
 
 /// A turn of this step.

@@ -12,7 +12,7 @@ use super::{
     view,
 };
 use crate::{
-    store::Fault,
+    store::{Fault, Times},
     transport::{Encoded, Heard, Link},
 };
 
@@ -52,6 +52,7 @@ pub(super) struct Player {
     strays_allowed: u64,
     requests: Vec<request::Kind>,
     requests_allowed: u32,
+    times: Times,
     timeouts: u32,
     timeouts_in_a_row: u32,
     /// The hand with which those in a row began.
@@ -77,6 +78,7 @@ impl Player {
             strays_allowed: SPARE_STRAYS,
             requests: Vec::new(),
             requests_allowed: 0,
+            times: Times::default(),
             timeouts: 0,
             timeouts_in_a_row: 0,
             first_unanswered: None,
@@ -180,7 +182,7 @@ impl Player {
                 self.link.abort(&fault.detail);
             }
         }
-        Departure { player: self.id, link: self.link, forfeit: self.forfeit }
+        Departure { player: self.id, link: self.link, forfeit: self.forfeit, times: self.times }
     }
 
     async fn try_exchange(&mut self) -> Result<(), Fault> {
@@ -208,8 +210,8 @@ impl Player {
 
     /// Waits for the answers to a batch of this many turns. A batch of none is owed an empty reply.
     async fn collect(&mut self, turns: usize) -> Result<(), Fault> {
-        self.clock.start(self.link.now());
-        let mut open = turns.max(1);
+        let (mut open, mut last_heard) = (turns.max(1), self.link.now());
+        self.clock.start(last_heard);
         while open > 0 {
             let answers = match self.link.hear(self.clock.deadline(open)).await {
                 Heard::Message(Some(play_request::Message::Replies(part))) => {
@@ -228,6 +230,7 @@ impl Player {
                 }
                 Heard::Nothing => {
                     open -= self.time_out(open)?;
+                    last_heard = self.link.now();
                     continue;
                 }
                 Heard::Gone(detail) => return Err(Fault { code: FaultCode::Disconnected, detail }),
@@ -235,10 +238,14 @@ impl Player {
             if answers > 0 {
                 open -= answers;
                 (self.timeouts_in_a_row, self.first_unanswered) = (0, None);
-                self.clock.earn(answers, self.link.now());
+                let now = self.link.now();
+                self.clock.earn(answers, now);
+                if turns > 0 {
+                    self.times.add(answers, now - std::mem::replace(&mut last_heard, now));
+                }
             }
         }
-        self.clock.stop(self.link.now());
+        self.clock.stop(last_heard);
         Ok(())
     }
 
@@ -264,14 +271,14 @@ impl Player {
     /// Returns how many open turns were answered.
     fn take_replies(&mut self, replies: Vec<proto::Reply>) -> Result<usize, Fault> {
         let mut answers = 0;
-        for proto::Reply { turn_id, action } in replies {
+        for proto::Reply { turn_id, action, mix } in replies {
             let index = turn_id
                 .checked_sub(self.first_id)
                 .filter(|&index| index < self.sent as u64)
                 .map(|index| index as usize);
             match index.map(|index| &mut self.turns[index]) {
                 Some(turn) if matches!(turn.answer, Answer::Open) => {
-                    turn.answer = Answer::read(action, turn.legal);
+                    turn.answer = Answer::read(action, mix, turn.legal);
                     answers += 1;
                 }
                 // Late, and already counted as a timeout.

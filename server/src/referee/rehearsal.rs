@@ -2,12 +2,7 @@
 
 use felt_arena_engine::{Action, Event, Seat};
 
-use super::{
-    Deal, Departure, Terms,
-    answer::{Answer, fault_of},
-    player::Player,
-    table::Table,
-};
+use super::{Deal, Departure, Terms, answer::Answer, player::Player, table::Table};
 use crate::{
     store::{Fault, HandRecord},
     transport::Link,
@@ -67,13 +62,8 @@ pub async fn rehearse(
             if player.has_mail() {
                 player.exchange().await;
             }
-            let answer = match player.next_answer().1 {
-                Answer::Action(action) => {
-                    Some(table.hand().clone().act(seat, action).map(|()| action).map_err(fault_of))
-                }
-                Answer::Fault(fault) => Some(Err(*fault)),
-                Answer::Open | Answer::Forfeited => None,
-            };
+            let answer =
+                table.judge(seat, player.next_answer().1).map(|judged| judged.map(|(action, _)| action));
             answers.push(Rehearsed { event, recorded, answer });
         }
         table.play(actor, Answer::Action(recorded));

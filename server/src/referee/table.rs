@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use felt_arena_engine::{Dealer, Game, Hand, Seat, Seed};
+use felt_arena_engine::{Action, Dealer, Game, Hand, Seat, Seed};
 
 use super::{
     Deal, Place, TournamentView,
     answer::{Answer, fault_of},
+    mix,
     view::History,
 };
-use crate::store::{Fault, FaultAt, Played, Recorder};
+use crate::store::{Fault, FaultAt, MixAt, Played, Recorder};
 
 #[derive(Default)]
 pub(super) struct Table {
@@ -18,6 +19,7 @@ pub(super) struct Table {
     /// How many turns each seat has had.
     decisions: Vec<u32>,
     faults: Vec<FaultAt>,
+    mixes: Vec<MixAt>,
     /// A bit for each seat that the referee has played for, its bot being gone.
     forfeited: u32,
 }
@@ -44,6 +46,7 @@ impl Table {
         self.decisions.clear();
         self.decisions.resize(players.len(), 0);
         self.faults.clear();
+        self.mixes.clear();
         self.forfeited = 0;
         self.in_play = Some(InPlay { dealer, place, seed, deal: number, players, tournament });
     }
@@ -81,27 +84,49 @@ impl Table {
         self.in_play().seed.turn_seed(self.in_play().deal, seat, self.decisions[seat])
     }
 
+    /// What would be played for an answer, or why nothing would. `None` if the bot is gone.
+    pub fn judge(&self, seat: Seat, answer: Answer) -> Option<Result<(Action, Option<MixAt>), Fault>> {
+        let (InPlay { seed, deal, .. }, hand) = (self.in_play(), self.hand());
+        Some(match answer {
+            Answer::Action(action) => hand.check(seat, action).map(|()| (action, None)).map_err(fault_of),
+            Answer::Mix(choices) => {
+                let picked = mix::pick(&choices, seed.mix_lot(*deal, seat, self.decisions[seat]), hand, seat);
+                picked.map(|picked| {
+                    (
+                        choices[picked].action,
+                        Some(MixAt { event: hand.events().len(), seat, choices, picked }),
+                    )
+                })
+            }
+            Answer::Fault(fault) => Err(*fault),
+            Answer::Forfeited | Answer::Open => return None,
+        })
+    }
+
     /// Plays the answer, or else the default action, and then returns why.
     pub fn play(&mut self, seat: Seat, answer: Answer) -> Option<Fault> {
-        let dealer = &mut self.in_play.as_mut().expect("the table has a hand in play").dealer;
-        let event = dealer.hand().events().len();
-        let outcome = match answer {
-            Answer::Action(action) => dealer.act(seat, action).map_err(|illegal| Some(fault_of(illegal))),
-            Answer::Fault(fault) => Err(Some(*fault)),
-            Answer::Forfeited | Answer::Open => {
-                self.forfeited |= 1 << seat;
-                Err(None)
+        let (action, fault) = match self.judge(seat, answer) {
+            Some(Ok((action, mix))) => {
+                self.mixes.extend(mix);
+                (action, None)
+            }
+            outcome => {
+                let fault = outcome.and_then(Result::err);
+                match &fault {
+                    Some(fault) => self.note(seat, fault.clone()),
+                    None => self.forfeited |= 1 << seat,
+                }
+                (
+                    self.hand().legal(seat).expect("only a seat whose turn it is was asked").default_action(),
+                    fault,
+                )
             }
         };
-        if outcome.is_err() {
-            let legal = dealer.hand().legal(seat).expect("only a seat whose turn it is was asked");
-            dealer.act(seat, legal.default_action()).expect("the default action is always legal");
-        }
+        let dealer = &mut self.in_play.as_mut().expect("the table has a hand in play").dealer;
+        dealer.act(seat, action).expect("the action has been judged, or is the default");
         self.decisions[seat] += 1;
         self.history.catch_up(dealer.hand());
-        let fault = outcome.err()??;
-        self.faults.push(FaultAt { event, seat, fault: fault.clone() });
-        Some(fault)
+        fault
     }
 
     /// Records a fault that costs no turn.
@@ -120,6 +145,7 @@ impl Table {
             players,
             decisions,
             faults: &self.faults,
+            mixes: &self.mixes,
             forfeited,
         };
         recorder.hand(place.leg, place.index, &played);

@@ -73,6 +73,13 @@ impl Story<'_> {
             if shows && !std::mem::replace(&mut showing, true) {
                 text += "\nShowdown\n";
             }
+            for mix in record.mixes.iter().filter(|mix| mix.event == at) {
+                let odds = mix
+                    .choices
+                    .iter()
+                    .map(|choice| format!("{} {:.1}%", deed(choice.action), 100.0 * choice.probability));
+                text += &format!("  ~ {} mixes: {}\n", self.name(mix.seat), odds.format(", "));
+            }
             if matches!(event, Event::Win { .. })
                 && at > 0
                 && !matches!(record.events[at - 1], Event::Win { .. })

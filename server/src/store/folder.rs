@@ -11,30 +11,70 @@ use crate::input::{WrongInput, printable};
 
 const RUNS: &str = "runs";
 
-/// Makes the folder of a new run, and claims it with an empty store. No run is ever written over.
-pub fn new_run_folder(out: Option<&Path>) -> Result<PathBuf, WrongInput> {
-    let claim =
-        |dir: &Path| fs::create_dir_all(dir).and_then(|()| fs::File::create_new(dir.join(schema::FILE)));
-    let stamp = humantime::format_rfc3339_seconds(SystemTime::now()).to_string().replace(':', "-");
-    let mut dir = out.map_or_else(|| Path::new(RUNS).join(&stamp), Path::to_owned);
-    for nth in 2.. {
-        let cause = match claim(&dir) {
-            Ok(_) => break,
-            Err(error) if error.kind() != io::ErrorKind::AlreadyExists || !dir.is_dir() => {
-                format!("no run can be written there ({error})")
-            }
-            Err(_) if out.is_some() => "it already holds a run, which is never overwritten".to_owned(),
-            Err(_) => {
-                dir = Path::new(RUNS).join(format!("{stamp}-{nth}"));
-                continue;
-            }
-        };
-        return Err(WrongInput(format!(
-            "{}: {cause}; give another folder with --out",
-            printable(&dir.to_string_lossy())
-        )));
+/// A run's folder, which no other process may write to while this lives.
+pub struct Folder {
+    pub dir: PathBuf,
+    /// False if it held a run already.
+    pub is_new: bool,
+    _lock: fs::File,
+}
+
+impl Folder {
+    /// The folder `out`, or a new one under `runs/`. One that holds a run is refused, unless that `may_grow`.
+    pub fn claim(out: Option<&Path>, may_grow: bool) -> Result<Self, WrongInput> {
+        let stamp = humantime::format_rfc3339_seconds(SystemTime::now()).to_string().replace(':', "-");
+        let mut dir = out.map_or_else(|| Path::new(RUNS).join(&stamp), Path::to_owned);
+        let mut nth = 1;
+        loop {
+            let cause = match Self::lock(&dir) {
+                Err(error) => format!("no run can be written there ({error})"),
+                Ok(Some(folder)) if folder.is_new || (may_grow && out.is_some()) => return Ok(folder),
+                Ok(None) if out.is_some() => "another arena is writing a run there".to_owned(),
+                Ok(Some(_)) if out.is_some() => {
+                    "it already holds a run, which is never overwritten".to_owned()
+                }
+                Ok(_) => {
+                    nth += 1;
+                    dir = Path::new(RUNS).join(format!("{stamp}-{nth}"));
+                    continue;
+                }
+            };
+            return Err(refusal(&dir, &cause));
+        }
     }
-    Ok(dir)
+
+    /// `None` if another process has it.
+    fn lock(dir: &Path) -> io::Result<Option<Self>> {
+        fs::create_dir_all(dir)?;
+        let lock = fs::File::open(dir)?;
+        // Where the file system has no locks, making the store still settles who has a new run.
+        if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+            return Ok(None);
+        }
+        let is_new = match fs::File::create_new(dir.join(schema::FILE)) {
+            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
+            made => made.is_ok(),
+        };
+        Ok(Some(Self { dir: dir.to_owned(), is_new, _lock: lock }))
+    }
+
+    /// The error for a run that cannot go here.
+    pub fn refuse(&self, cause: &str) -> WrongInput {
+        refusal(&self.dir, cause)
+    }
+
+    /// Where the bots' output goes in this sitting, from 1. Matches may have other numbers in each.
+    pub fn logs(&self, sitting: u32) -> PathBuf {
+        self.dir.join(if sitting == 1 { "logs".to_owned() } else { format!("logs-{sitting}") })
+    }
+}
+
+fn refusal(dir: &Path, cause: &str) -> WrongInput {
+    WrongInput(format!("{}: {cause}; give another folder with --out", printable(&dir.to_string_lossy())))
+}
+
+pub fn holds_a_run(dir: &Path) -> bool {
+    dir.join(schema::FILE).is_file()
 }
 
 /// The run under `runs/` that was written last.
@@ -49,13 +89,13 @@ pub fn latest_run() -> Result<PathBuf, WrongInput> {
 }
 
 /// The log of a bot's process, named after the leg that it was started for. `bot` counts from 0.
-pub fn log_path(dir: &Path, bot: usize, name: &str, LegId { match_number, leg }: LegId) -> PathBuf {
+pub fn log_path(logs: &Path, bot: usize, name: &str, LegId { match_number, leg }: LegId) -> PathBuf {
     let safe = name.chars().take(40).map(|letter| if letter.is_alphanumeric() { letter } else { '-' });
     let folder = format!("{}-{}", bot + 1, safe.collect::<String>());
-    dir.join("logs").join(folder).join(format!("match-{match_number}-leg-{leg}.log"))
+    logs.join(folder).join(format!("match-{match_number}-leg-{leg}.log"))
 }
 
-/// Takes back [`new_run_folder`]. Logs stay, and with them the folder.
+/// Takes back [`Folder::claim`]. Logs stay, and with them the folder.
 pub fn remove_empty_run(dir: &Path) {
     let _ = fs::remove_file(dir.join(schema::FILE)).and_then(|()| fs::remove_dir(dir));
 }

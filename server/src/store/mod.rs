@@ -3,19 +3,24 @@
 mod bytes;
 mod fault;
 mod folder;
+mod mix;
 mod note;
 mod reader;
 mod record;
 mod recorder;
 mod schema;
+mod sitting;
+mod times;
 mod writer;
 
 pub use fault::{Fault, FaultAt, fault_name};
-pub use folder::{latest_run, log_path, new_run_folder, remove_empty_run};
+pub use folder::{Folder, holds_a_run, latest_run, log_path, remove_empty_run};
+pub use mix::{Choice, MixAt};
 pub use note::Note;
 pub use reader::{FaultCount, Run, StoredForfeit};
 pub use record::{HandRecord, Outline, Played, RawHand};
 pub use recorder::{Recorder, StoreGone};
+pub use times::Times;
 pub use writer::{Store, Writer};
 
 /// A leg's hands are read this many at a time, and no block crosses from one such window to the next.

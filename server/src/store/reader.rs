@@ -8,10 +8,10 @@ use std::{
 use anyhow::{Context, ensure};
 use rusqlite::{Connection, OpenFlags, Params, Row, params};
 
-use super::{HandRecord, LegId, Note, WINDOW, bytes::Damaged, record::RawHand, schema};
+use super::{HandRecord, LegId, Note, Times, WINDOW, bytes::Damaged, record::RawHand, schema};
 use crate::{
     config::Settings,
-    formats::Match,
+    formats::{Earlier, Match},
     input::{WrongInput, printable},
 };
 
@@ -48,6 +48,8 @@ pub struct Run {
     pub settings: Settings,
     pub matches: Vec<Match>,
     pub finished: bool,
+    /// How many commands have played into it.
+    pub sitting: u32,
 }
 
 /// The stored hands of a match with indexes in one window, for each leg.
@@ -81,7 +83,7 @@ impl Run {
     pub fn open(path: &Path) -> Result<Self, WrongInput> {
         let dir = if path.ends_with(schema::FILE) { path.parent().unwrap_or(path) } else { path };
         let name = printable(&dir.to_string_lossy());
-        if !dir.join(schema::FILE).is_file() {
+        if !super::holds_a_run(dir) {
             return Err(WrongInput(format!(
                 "{name}: there is no {} here; name the folder of a run",
                 schema::FILE
@@ -101,14 +103,18 @@ impl Run {
             "the store has format {version}, and this arena reads up to {ours}; upgrade arena"
         );
 
-        let run = db.query_row("SELECT settings, finished IS NOT NULL FROM run", [], |row| {
-            <(String, bool)>::try_from(row)
-        });
-        let (settings, finished) = run.context(DAMAGED)?;
+        let run = db.query_row(
+            "SELECT settings, finished IS NOT NULL, sitting FROM run ORDER BY sitting DESC",
+            [],
+            |row| <(String, bool, u32)>::try_from(row),
+        );
+        let (settings, finished, sitting) = run.context(DAMAGED)?;
         let settings: Settings = serde_json::from_str(&settings).context(DAMAGED)?;
-        let mut run = Self { db, dir: dir.to_owned(), settings, matches: Vec::new(), finished };
-        let matches =
-            run.rows("SELECT match, bots, first_deal, deals, legs FROM matches ORDER BY match", [], |row| {
+        let mut run = Self { db, dir: dir.to_owned(), settings, matches: Vec::new(), finished, sitting };
+        let matches = run.rows(
+            "SELECT match, bots, first_deal, deals, legs FROM matches WHERE match > 0 ORDER BY match",
+            [],
+            |row| {
                 let bots = serde_json::from_str(&row.get::<_, String>(1)?).unwrap_or_default();
                 Ok(Match {
                     number: row.get(0)?,
@@ -117,7 +123,8 @@ impl Run {
                     deals: row.get(3)?,
                     legs: row.get(4)?,
                 })
-            });
+            },
+        );
         run.matches = matches.context(DAMAGED)?;
         ensure!(run.is_sound(), DAMAGED);
         Ok(run)
@@ -232,6 +239,23 @@ impl Run {
             Damaged
         );
         Ok(notes)
+    }
+
+    /// Every match, those set aside too, for a ladder that grows.
+    pub fn earlier(&self) -> anyhow::Result<Vec<Earlier>> {
+        let sql = "SELECT match, lineup, round, shared, first_deal, deals,
+                       legs = (SELECT count(*) FROM ended WHERE ended.match = matches.match)
+                   FROM matches WHERE first_deal > 0 AND deals > 0";
+        self.rows(sql, [], |row| {
+            let (id, lineup, round, is_shared, first_deal, deals, is_whole) = row.try_into()?;
+            Ok(Earlier { id, lineup, round, is_shared, first_deal, deals, is_whole })
+        })
+    }
+
+    /// A player's decision times. Those of an event's repetitions are all with the first.
+    pub fn times(&self, of: &Match, player: usize) -> anyhow::Result<Times> {
+        let sql = "SELECT nanoseconds, sum(decisions) FROM times WHERE match = ? AND player = ? GROUP BY nanoseconds";
+        Ok(Times(self.rows(sql, params![of.number, player], |row| row.try_into())?.into_iter().collect()))
     }
 
     /// Each player's hands and chips.

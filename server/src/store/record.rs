@@ -1,11 +1,11 @@
-//! One hand as bytes, in three sections: the play, the table, and the faults. Digests hash the play, so its
+//! One hand as bytes, in three sections: the play, the table, and the replies (faults and mixes). Digests hash the play, so its
 //! layout never changes. A reader ignores what a later version adds to the end of the other two.
 
 use felt_arena_engine::{Chips, Declaration, Event, Hand, SeatSetup, Setup, Share};
 use felt_arena_proto::v1::FaultCode;
 
 use super::{
-    Fault, FaultAt,
+    Fault, FaultAt, MixAt,
     bytes::{Damaged, In, Out},
 };
 
@@ -22,12 +22,13 @@ pub struct Played<'a> {
     pub players: &'a [u32],
     pub decisions: u32,
     pub faults: &'a [FaultAt],
+    pub mixes: &'a [MixAt],
     /// A bit for each seat that the referee played for after a forfeit.
     pub forfeited: u32,
 }
 
 /// A stored hand, read in full.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct HandRecord {
     pub table: u32,
     pub round: u64,
@@ -36,13 +37,14 @@ pub struct HandRecord {
     pub events: Vec<Event>,
     pub payoffs: Vec<Chips>,
     pub faults: Vec<FaultAt>,
+    pub mixes: Vec<MixAt>,
     pub forfeited: u32,
 }
 
 impl Played<'_> {
     /// `section` is a buffer to work in.
     pub(super) fn write(&self, record: &mut Vec<u8>, section: &mut Vec<u8>) {
-        for write in [Self::write_play, Self::write_table, Self::write_faults] {
+        for write in [Self::write_play, Self::write_table, Self::write_replies] {
             section.clear();
             write(self, &mut Out(section));
             Out(record).section(section);
@@ -90,7 +92,7 @@ impl Played<'_> {
         out.number(self.table.into()).number(self.round);
     }
 
-    fn write_faults(&self, out: &mut Out) {
+    fn write_replies(&self, out: &mut Out) {
         out.number(self.faults.len() as u64);
         for FaultAt { event, seat, fault } in self.faults {
             out.number(*event as u64)
@@ -98,6 +100,8 @@ impl Played<'_> {
                 .number(fault.code as u64)
                 .section(fault.detail.as_bytes());
         }
+        out.number(self.mixes.len() as u64);
+        self.mixes.iter().for_each(|mix| mix.write(out));
     }
 }
 
@@ -107,7 +111,7 @@ pub struct RawHand<'a> {
     /// The cards, actions and payoffs, which is what digests hash.
     pub play: &'a [u8],
     table: In<'a>,
-    faults: In<'a>,
+    replies: In<'a>,
 }
 
 /// What scoring needs of a hand, beside the payoffs.
@@ -124,7 +128,7 @@ impl<'a> RawHand<'a> {
         let mut rest = In(block);
         std::iter::from_fn(move || {
             (!rest.is_empty()).then(|| {
-                Ok(Self { play: rest.section()?, table: In(rest.section()?), faults: In(rest.section()?) })
+                Ok(Self { play: rest.section()?, table: In(rest.section()?), replies: In(rest.section()?) })
             })
         })
     }
@@ -140,12 +144,12 @@ impl<'a> RawHand<'a> {
     }
 
     pub(super) fn has_faults(&self) -> bool {
-        self.faults.0.first() != Some(&0)
+        self.replies.0.first() != Some(&0)
     }
 
     /// `players` is how many the match has.
     pub fn read(&self, players: usize) -> Result<HandRecord, Damaged> {
-        let (mut play, mut table, mut faults) = (In(self.play), self.table, self.faults);
+        let (mut play, mut table, mut replies) = (In(self.play), self.table, self.replies);
         let seats = play.below(MAX_SEATS + 1).ok().filter(|&seats| seats >= 2).ok_or(Damaged)?;
         let payoffs = (0..seats).map(|_| play.chips()).collect::<Result<_, _>>()?;
         let mut events = Vec::with_capacity(play.0.len() / 2);
@@ -173,13 +177,16 @@ impl<'a> RawHand<'a> {
             dead_antes,
         };
 
-        let faults = (0..faults.number::<usize>()?).map(|_| {
-            let (event, seat) = (faults.below(events.len() + 1)?, faults.below(seats)?);
-            let code = FaultCode::try_from(faults.number::<i32>()?).map_err(|_| Damaged)?;
-            let detail = String::from_utf8_lossy(faults.section()?).into_owned();
+        let faults = (0..replies.number::<usize>()?).map(|_| {
+            let (event, seat) = (replies.below(events.len() + 1)?, replies.below(seats)?);
+            let code = FaultCode::try_from(replies.number::<i32>()?).map_err(|_| Damaged)?;
+            let detail = String::from_utf8_lossy(replies.section()?).into_owned();
             Ok(FaultAt { event, seat, fault: Fault { code, detail } })
         });
         let faults = faults.collect::<Result<_, _>>()?;
+        let mixes = (0..replies.number::<usize>()?)
+            .map(|_| MixAt::read(&mut replies, events.len(), seats))
+            .collect::<Result<_, _>>()?;
         Ok(HandRecord {
             table: table.number()?,
             round: table.number()?,
@@ -188,6 +195,7 @@ impl<'a> RawHand<'a> {
             events,
             payoffs,
             faults,
+            mixes,
             forfeited,
         })
     }

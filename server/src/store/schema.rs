@@ -7,7 +7,8 @@ pub(super) const APPLICATION_ID: i32 = 0x4665_6c74;
 pub(super) const VERSION: i32 = 1;
 
 pub(super) const TABLES: &str = "
-CREATE TABLE run (
+CREATE TABLE run (                -- the last row is in force
+    sitting INTEGER PRIMARY KEY,
     settings TEXT NOT NULL,       -- JSON, with the seed and every default
     arena_version TEXT NOT NULL,
     started TEXT NOT NULL,        -- RFC 3339
@@ -15,11 +16,15 @@ CREATE TABLE run (
 ) STRICT;
 
 CREATE TABLE matches (
-    match INTEGER PRIMARY KEY,
-    bots TEXT NOT NULL,           -- JSON: each player's place in the settings' bots
+    match INTEGER PRIMARY KEY,    -- below 0 if it is set aside
+    sitting INTEGER NOT NULL,
+    bots TEXT NOT NULL,           -- JSON: each player's place among that sitting's bots
     first_deal INTEGER NOT NULL,
     deals INTEGER NOT NULL,       -- in a ring game the most; in a tournament 0
-    legs INTEGER NOT NULL
+    legs INTEGER NOT NULL,
+    lineup TEXT NOT NULL,         -- in a ladder, JSON: each player's name and fingerprint
+    round INTEGER NOT NULL,
+    shared INTEGER NOT NULL       -- whether the round's other matches have the same deals
 ) STRICT;
 
 CREATE TABLE legs (
@@ -55,6 +60,17 @@ CREATE TABLE faults (
     hand INTEGER,                 -- of the first one that has a hand
     detail TEXT NOT NULL,
     PRIMARY KEY (match, leg, player, code)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE ended (              -- the legs of which all is stored
+    match INTEGER, leg INTEGER,
+    PRIMARY KEY (match, leg)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE times (
+    match INTEGER, leg INTEGER, player INTEGER, nanoseconds INTEGER,
+    decisions INTEGER NOT NULL,
+    PRIMARY KEY (match, leg, player, nanoseconds)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE forfeits (

@@ -8,7 +8,7 @@ use std::{
         atomic::{AtomicU64, Ordering::Relaxed},
     },
     thread::JoinHandle,
-    time::{Duration, SystemTime},
+    time::Duration,
 };
 
 use anyhow::Context;
@@ -16,8 +16,14 @@ use rusqlite::{Connection, params};
 use tokio::sync::mpsc;
 use zstd::bulk::Compressor;
 
-use super::{Fault, LegId, StoreGone, StoredForfeit, fault_name, record::RawHand, recorder::Block, schema};
-use crate::{config::Settings, formats::Match};
+use super::{
+    Fault, LegId, StoreGone, StoredForfeit, Times, fault_name, record::RawHand, recorder::Block, schema,
+    sitting,
+};
+use crate::{
+    config::Settings,
+    formats::{Match, Plan},
+};
 
 /// Bounds the memory that waits for a slow disk.
 const QUEUE: usize = 16;
@@ -25,6 +31,7 @@ const QUEUE: usize = 16;
 pub(super) enum Write {
     Blocks { blocks: Vec<(LegId, Block)>, tables: u32 },
     Forfeit(StoredForfeit),
+    Ended(LegId, Vec<(u32, Times)>),
     Finished,
 }
 
@@ -57,6 +64,11 @@ impl Store {
         self.write(Write::Forfeit(forfeit)).await
     }
 
+    /// Marks a leg as whole, with each player's decision times.
+    pub async fn end_leg(&self, leg: LegId, times: Vec<(u32, Times)>) -> Result<(), StoreGone> {
+        self.write(Write::Ended(leg, times)).await
+    }
+
     /// Marks the run as whole.
     pub async fn finish(&self) -> Result<(), StoreGone> {
         self.write(Write::Finished).await
@@ -71,13 +83,12 @@ impl Store {
 pub struct Writer(JoinHandle<anyhow::Result<()>>);
 
 impl Writer {
-    /// `dir` comes from [`new_run_folder`](super::new_run_folder).
-    pub fn start(dir: &Path, settings: &Settings, matches: &[Match]) -> anyhow::Result<(Self, Store)> {
+    /// `dir` is that of a claimed [`Folder`](super::Folder).
+    pub fn start(dir: &Path, settings: &Settings, plan: &Plan) -> anyhow::Result<(Self, Store)> {
         let (queue, writes) = mpsc::channel(QUEUE);
-        let (path, settings, matches) =
-            (dir.join(schema::FILE), serde_json::to_string(settings)?, matches.to_vec());
+        let (path, settings, plan) = (dir.join(schema::FILE), serde_json::to_string(settings)?, plan.clone());
         let thread = std::thread::Builder::new().name("store".into()).spawn(move || {
-            write_run(&path, &settings, &matches, writes)
+            write_run(&path, &settings, &plan, writes)
                 .with_context(|| format!("cannot write {}", path.display()))
         })?;
         Ok((Self(thread), Store { queue, hands: Arc::default(), closed: Arc::default() }))
@@ -89,32 +100,16 @@ impl Writer {
     }
 }
 
-fn now() -> String {
-    humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
-}
-
 fn write_run(
     path: &Path,
     settings: &str,
-    matches: &[Match],
+    plan: &Plan,
     mut writes: mpsc::Receiver<Write>,
 ) -> anyhow::Result<()> {
     let mut db = Connection::open(path)?;
     // With a write-ahead log, readers never hold up play, and a kill loses no commit.
     db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256")?;
-    let start = db.transaction()?;
-    start.execute_batch(schema::TABLES)?;
-    start.pragma_update(None, "application_id", schema::APPLICATION_ID)?;
-    start.pragma_update(None, "user_version", schema::VERSION)?;
-    start.execute(
-        "INSERT INTO run VALUES (?, ?, ?, NULL)",
-        params![settings, env!("CARGO_PKG_VERSION"), now()],
-    )?;
-    for Match { number, bots, first_deal, deals, legs } in matches {
-        let row = params![number, serde_json::to_string(bots)?, first_deal, deals, legs];
-        start.prepare_cached("INSERT INTO matches VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
-    }
-    start.commit()?;
+    sitting::begin(&mut db, settings, plan)?;
 
     let mut compressor = Compressor::new(1)?;
     compressor.include_checksum(true)?;
@@ -132,7 +127,7 @@ fn write_run(
                         ])?;
                         write_block(
                             &together,
-                            &matches[match_number as usize - 1],
+                            &plan.matches[match_number as usize - 1],
                             leg,
                             block,
                             &mut compressor,
@@ -143,7 +138,21 @@ fn write_run(
                     let row = params![leg.match_number, leg.leg, player, code, detail, hand, exit, output];
                     together.execute("INSERT INTO forfeits VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)?;
                 }
-                Write::Finished => drop(together.execute("UPDATE run SET finished = ?", [now()])?),
+                Write::Ended(LegId { match_number, leg }, times) => {
+                    together
+                        .prepare_cached("INSERT INTO ended VALUES (?, ?)")?
+                        .execute([match_number, leg])?;
+                    let mut add = together.prepare_cached("INSERT INTO times VALUES (?, ?, ?, ?, ?)")?;
+                    for (player, times) in times {
+                        for (nanos, decisions) in times.0 {
+                            add.execute(params![match_number, leg, player, nanos, decisions])?;
+                        }
+                    }
+                }
+                Write::Finished => {
+                    let sql = "UPDATE run SET finished = ? WHERE sitting = (SELECT max(sitting) FROM run)";
+                    together.execute(sql, [sitting::now()])?;
+                }
             }
         }
         together.commit()?;

@@ -3,27 +3,56 @@
 mod leg;
 mod lineups;
 
+use std::collections::HashMap;
+
 pub use leg::Leg;
 
 use self::lineups::lineups;
-use super::Match;
+use super::{Earlier, Match, Plan, Purpose};
 use crate::config::Settings;
 
-/// Launched bots meet the same deals in every match, so that their results compare. A match with a bot that
-/// remembers gets deals that nobody has seen.
-pub(super) fn plan(settings: &Settings) -> Vec<Match> {
-    let remembers = |bots: &[usize]| bots.iter().any(|&bot| settings.bots[bot].remembers());
-    let mut matches: Vec<Match> = (1..)
-        .zip(lineups(settings.bots.len(), settings.game.seats, settings.max_matches))
-        .map(|(number, bots)| {
-            let duplicate = settings.duplicate.unwrap_or(!remembers(&bots));
-            Match::new(number, bots, settings.hands, duplicate)
-        })
+/// Launched bots meet the same deals in every match of a round, so that their results compare. A match with a
+/// bot that remembers gets deals that nobody has seen. What the `earlier` matches hold is not played again.
+pub(super) fn plan(settings: &Settings, earlier: &[Earlier]) -> Plan {
+    let lineups = lineups(settings.bots.len(), settings.game.seats, settings.max_matches);
+    let whole: HashMap<(&str, u32), &Earlier> = earlier
+        .iter()
+        .filter(|stored| stored.is_whole)
+        .map(|stored| ((&*stored.lineup, stored.round), stored))
         .collect();
-    let mut used = matches.iter().find(|shared| !remembers(&shared.bots)).map_or(0, |shared| shared.deals);
-    for apart in matches.iter_mut().filter(|apart| remembers(&apart.bots)) {
-        apart.first_deal = used + 1;
-        used += apart.deals;
+    let mut plan = Plan::default();
+    for round in 1..=settings.rounds {
+        for bots in &lineups {
+            let is_shared = !bots.iter().any(|&bot| settings.bots[bot].remembers());
+            let number = plan.matches.len() as u32 + 1;
+            let mut of =
+                Match::new(number, bots.clone(), settings.hands, settings.duplicate.unwrap_or(is_shared));
+            let entrants =
+                bots.iter().map(|&bot| &settings.bots[bot]).map(|bot| [&bot.name, &bot.fingerprint]);
+            let lineup = serde_json::Value::from_iter(entrants.flatten().cloned()).to_string();
+            let kept = whole.get(&(&*lineup, round)).filter(|stored| stored.is_shared == is_shared);
+            of.first_deal = kept.map_or(0, |stored| stored.first_deal);
+            plan.purposes.push(Purpose { round, is_shared, kept: kept.map(|stored| stored.id), lineup });
+            plan.matches.push(of);
+        }
     }
-    matches
+
+    let mut used = earlier.iter().map(|stored| stored.first_deal + stored.deals - 1).max().unwrap_or(0);
+    let mut rounds: HashMap<u32, u64> = earlier
+        .iter()
+        .filter(|stored| stored.is_shared)
+        .map(|stored| (stored.round, stored.first_deal))
+        .collect();
+    for shared_first in [true, false] {
+        let new = plan.matches.iter_mut().zip(&plan.purposes).filter(|(_, purpose)| purpose.kept.is_none());
+        for (of, purpose) in new.filter(|(_, purpose)| purpose.is_shared == shared_first) {
+            let mut fresh = || {
+                used += of.deals;
+                used - of.deals + 1
+            };
+            of.first_deal =
+                if purpose.is_shared { *rounds.entry(purpose.round).or_insert_with(fresh) } else { fresh() };
+        }
+    }
+    plan
 }

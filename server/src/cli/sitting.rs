@@ -1,0 +1,70 @@
+//! Plays a plan into a run's folder. `run`, `match` and `test` all come through here.
+
+use std::{
+    io::{self, Write},
+    num::NonZeroUsize,
+    path::Path,
+};
+
+use tokio::runtime::Runtime;
+
+use super::{progress, runtime};
+use crate::{
+    config::Settings,
+    director,
+    formats::Plan,
+    store::{Folder, Run, Writer},
+};
+
+pub struct Sitting {
+    runtime: Runtime,
+    jobs: usize,
+}
+
+impl Sitting {
+    /// Refuses now what the machine could not hold.
+    pub fn new(settings: &Settings, jobs: Option<NonZeroUsize>) -> anyhow::Result<Self> {
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let jobs = jobs.map_or(cores, NonZeroUsize::get);
+        if jobs > cores {
+            let _ = writeln!(
+                io::stderr(),
+                "warning: {jobs} jobs share {cores} cores, so bots may lose on time; lower --jobs"
+            );
+        }
+        Ok(Self {
+            runtime: runtime::start(jobs.min(cores), director::most_bots_at_once(settings, jobs))?,
+            jobs,
+        })
+    }
+
+    /// Plays what the plan lacks, with the bots' output under `logs`, and returns the finished run.
+    pub fn play(
+        &self,
+        settings: &Settings,
+        plan: &Plan,
+        folder: &Folder,
+        logs: &Path,
+    ) -> anyhow::Result<Run> {
+        let (writer, store) = Writer::start(&folder.dir, settings, plan)?;
+        let played = self.runtime.block_on(async {
+            let stop = runtime::interruption()?;
+            tokio::select! {
+                played = director::direct(settings, plan, (logs, store.clone()), self.jobs, stop) => played,
+                never = progress::show(&store, plan) => match never {},
+            }
+        });
+        let stored = store.hands();
+        drop(store);
+        // If the writer failed, that is why play stopped.
+        match writer.close().and(played) {
+            Ok(()) => Ok(Run::open(&folder.dir)?),
+            Err(error) => Err(runtime::unfinished(
+                error,
+                &folder.dir,
+                stored,
+                folder.is_new && plan.missing().count() == plan.matches.len(),
+            )),
+        }
+    }
+}

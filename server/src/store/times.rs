@@ -1,0 +1,40 @@
+use std::{collections::BTreeMap, time::Duration};
+
+/// How many decisions took how long, in nanoseconds, to within 3%.
+#[derive(Clone, Debug, Default)]
+pub struct Times(pub(super) BTreeMap<u64, u64>);
+
+impl Times {
+    /// Decisions that were answered together each count an equal share.
+    pub fn add(&mut self, decisions: usize, together: Duration) {
+        let nanos = (together.as_nanos() / decisions.max(1) as u128).min(1 << 62) as u64;
+        let step = 1 << nanos.checked_ilog2().unwrap_or(0).saturating_sub(4);
+        *self.0.entry(nanos / step * step + step / 2).or_default() += decisions as u64;
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        for (&nanos, &decisions) in &other.0 {
+            let count = self.0.entry(nanos).or_default();
+            *count = count.saturating_add(decisions);
+        }
+    }
+
+    fn decisions(&self) -> f64 {
+        self.0.values().map(|&decisions| decisions as f64).sum()
+    }
+
+    pub fn mean(&self) -> Option<Duration> {
+        let nanos: f64 = self.0.iter().map(|(&nanos, &decisions)| nanos as f64 * decisions as f64).sum();
+        (self.decisions() > 0.0).then(|| Duration::from_nanos((nanos / self.decisions()) as u64))
+    }
+
+    /// The time within which this share of the decisions came.
+    pub fn quantile(&self, share: f64) -> Option<Duration> {
+        let (wanted, mut seen) = (share * self.decisions(), 0.0);
+        let reached = self.0.iter().find(|&(_, &decisions)| {
+            seen += decisions as f64;
+            seen >= wanted
+        });
+        reached.map(|(&nanos, _)| Duration::from_nanos(nanos))
+    }
+}
