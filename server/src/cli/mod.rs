@@ -14,6 +14,8 @@ mod replay;
 mod run;
 mod runtime;
 mod sitting;
+mod stats;
+mod test;
 mod verify;
 
 use std::{
@@ -37,6 +39,8 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Match(one_match::Args),
+    Test(test::Args),
+    Stats(stats::Args),
     Replay(replay::Args),
     Export(export::Args),
     Verify(verify::Args),
@@ -50,6 +54,8 @@ pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Run(args) => run::run(args),
         Command::Match(args) => one_match::run(args),
+        Command::Test(args) => test::run(args),
+        Command::Stats(args) => stats::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Export(args) => export::run(args),
         Command::Games(args) => games::run(args),

@@ -1,4 +1,4 @@
-//! What `run` and `match` share: their flags, and the way from settings to a printed report.
+//! What `run`, `match` and `test` share: their flags, and the way from settings to a printed report.
 
 use std::{
     io::{self, Write},
@@ -9,8 +9,9 @@ use std::{
 
 use super::{invocation, sitting::Sitting};
 use crate::{
-    config::{Format, Node, Settings},
+    config::{self, Format, Node, Settings},
     formats::{self, Match, Plan},
+    input::WrongInput,
     reports::{self, Report, counted},
     scoring::Scores,
     store::{Folder, Run},
@@ -19,21 +20,12 @@ use crate::{
 /// These take the place of the keys of the same names in a file.
 #[derive(clap::Args)]
 pub struct Options {
-    /// Hands in each match, over all its legs [default: 10000]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    hands: Option<String>,
     /// Any text or number; it fixes the cards [default: 256 random bits]
     #[arg(long, allow_hyphen_values = true)]
     seed: Option<String>,
     /// The most hands in play at once [default: 512]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     tables: Option<String>,
-    /// Play each deal in every seat rotation, with a remote bot too: it must then connect anew for each leg
-    #[arg(long, overrides_with = "no_duplicate")]
-    duplicate: bool,
-    /// Play each deal once
-    #[arg(long)]
-    no_duplicate: bool,
     /// Score the chips as they fell, without taking out the luck of the cards
     #[arg(long)]
     no_luck_correction: bool,
@@ -45,24 +37,73 @@ pub struct Options {
     time_bank: Option<String>,
     /// Legs to play at once. It changes no result [default: the number of cores]
     #[arg(long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    pub jobs: Option<NonZeroUsize>,
     /// The folder for the record. Nothing is ever overwritten; a ladder that is there grows
     /// [default: a new one under runs/]
     #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
+}
+
+/// For a run of a set length.
+#[derive(clap::Args)]
+pub struct Length {
+    /// Hands in each match, over all its legs [default: 10000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    hands: Option<String>,
+    /// Play each deal in every seat rotation, with a remote bot too: it must then connect anew for each leg
+    #[arg(long, overrides_with = "no_duplicate")]
+    duplicate: bool,
+    /// Play each deal once
+    #[arg(long)]
+    no_duplicate: bool,
+}
+
+impl Length {
+    pub fn apply_to(&self, root: &mut Node) {
+        let duplicate = (self.duplicate || self.no_duplicate).then(|| self.duplicate.to_string());
+        root.set_from_flags([("hands", &self.hands), ("duplicate", &duplicate)]);
+    }
+}
+
+/// For a run with no file.
+#[derive(clap::Args)]
+pub struct Table {
+    /// A game's name, or a map as in arena.yaml: '{preset: holdem, stack: 20000}'
+    #[arg(long, default_value = "holdem")]
+    game: String,
+    /// How long each bot may take to connect [default: 30s, and no limit for a remote bot]
+    #[arg(long, value_name = "TIME")]
+    startup_time: Option<String>,
+}
+
+impl Table {
+    /// What a file would hold. Each bot has its place on the command line, perhaps a name, and its `run`.
+    pub fn root<'a>(
+        &self,
+        command: &str,
+        bots: impl Iterator<Item = (String, Option<&'a str>, &'a String)>,
+    ) -> Result<Node, WrongInput> {
+        let entries = bots.map(|(place, name, run)| {
+            let mut entry = Node::map(&place);
+            entry.set("run", Node::text(&place, run));
+            entry.set_from_flags([("name", &name.map(str::to_owned)), ("startup_time", &self.startup_time)]);
+            entry
+        });
+        let mut root = Node::map(command);
+        root.set("bots", Node::list(command, entries.collect()));
+        root.set("game", config::from_flag("--game", &self.game)?);
+        Ok(root)
+    }
 }
 
 impl Options {
     pub fn apply_to(&self, root: &mut Node) {
-        let duplicate = (self.duplicate || self.no_duplicate).then(|| self.duplicate.to_string());
         root.set_from_flags([
-            ("hands", &self.hands),
             ("seed", &self.seed),
             ("tables", &self.tables),
-            ("duplicate", &duplicate),
             ("luck_correction", &self.no_luck_correction.then(|| false.to_string())),
             ("decision_time", &self.decision_time),
             ("time_bank", &self.time_bank),
@@ -75,7 +116,7 @@ impl Options {
         mut settings: Settings,
         as_json: fn(&Report) -> serde_json::Value,
     ) -> anyhow::Result<ExitCode> {
-        let sitting = Sitting::new(&settings, self.jobs)?;
+        let mut sitting = Sitting::new(&settings, self.jobs)?;
         let folder = Folder::claim(self.out.as_deref(), settings.may_grow)?;
         let (mut earlier, mut sittings) = (Vec::new(), 0);
         if !folder.is_new {

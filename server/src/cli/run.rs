@@ -3,7 +3,7 @@ use std::{
     process::ExitCode,
 };
 
-use super::play::Options;
+use super::play::{Length, Options};
 use crate::{
     config::{self, Format, Settings},
     reports::json,
@@ -23,11 +23,14 @@ pub struct Args {
     #[arg(long, value_name = "RULE")]
     ranking: Option<String>,
     #[command(flatten)]
+    length: Length,
+    #[command(flatten)]
     options: Options,
 }
 
-pub fn run(Args { file, rounds, ranking, options }: Args) -> anyhow::Result<ExitCode> {
+pub fn run(Args { file, rounds, ranking, length, options }: Args) -> anyhow::Result<ExitCode> {
     let mut root = config::from_file(&file)?;
+    length.apply_to(&mut root);
     options.apply_to(&mut root);
     root.set_from_flags([("rounds", &rounds), ("ranking", &ranking)]);
     let home = std::path::absolute(&file)?.parent().unwrap_or(Path::new("/")).to_owned();

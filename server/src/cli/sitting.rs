@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use tokio::runtime::Runtime;
+use tokio::{runtime::Runtime, task::JoinHandle};
 
 use super::{progress, runtime};
 use crate::{
@@ -19,6 +19,8 @@ use crate::{
 pub struct Sitting {
     runtime: Runtime,
     jobs: usize,
+    /// Between plays there is nothing to clean up, and Ctrl-C just exits.
+    exit_on_interrupt: Option<JoinHandle<io::Result<()>>>,
 }
 
 impl Sitting {
@@ -40,12 +42,15 @@ impl Sitting {
 
     /// Plays what the plan lacks, with the bots' output under `logs`, and returns the finished run.
     pub fn play(
-        &self,
+        &mut self,
         settings: &Settings,
         plan: &Plan,
         folder: &Folder,
         logs: &Path,
     ) -> anyhow::Result<Run> {
+        if let Some(task) = self.exit_on_interrupt.take() {
+            task.abort();
+        }
         let (writer, store) = Writer::start(&folder.dir, settings, plan)?;
         let played = self.runtime.block_on(async {
             let stop = runtime::interruption()?;
@@ -57,7 +62,13 @@ impl Sitting {
         let stored = store.hands();
         drop(store);
         // If the writer failed, that is why play stopped.
-        match writer.close().and(played) {
+        let outcome = writer.close().and(played);
+        self.exit_on_interrupt = Some(self.runtime.spawn(async {
+            let reason = runtime::interruption()?.await;
+            let _ = writeln!(io::stderr(), "error: {reason}");
+            std::process::exit(1)
+        }));
+        match outcome {
             Ok(()) => Ok(Run::open(&folder.dir)?),
             Err(error) => Err(runtime::unfinished(
                 error,

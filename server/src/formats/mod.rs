@@ -8,7 +8,7 @@ mod tournament;
 #[cfg(test)]
 mod trial;
 
-pub use ladder::Leg;
+pub use ladder::{Leg, pairings};
 pub use plan::{Earlier, Edition, Match, Plan, Purpose, plan, seed_of};
 pub use ring::Ring;
 pub use tournament::{Series, recorded_view};

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Report, ring, tournament};
+use super::{Report, ladder, ring, tournament};
 use crate::scoring::{BotScore, Detail, Estimate, MatchScore};
 
 /// For `arena match`.
@@ -21,27 +21,15 @@ pub fn whole_run(report: &Report) -> Value {
         "method": scores.method().name(),
     });
     let own = match &scores.detail {
-        Detail::CrossTable(cells) => ladder(report, cells),
+        Detail::Ladder(all) => ladder::json(report, all),
         Detail::Ring(books) => ring::json(report, books),
         Detail::Tournaments(all) => tournament::json(report, all),
     };
-    let forfeits = json!({"forfeits": scores.matches.iter().flat_map(|played| forfeits(report, played)).collect::<Value>()});
-    joined([totals, own, forfeits, run_fields(report)])
+    joined([totals, own, all_forfeits(report), run_fields(report)])
 }
 
-fn ladder(report: &Report, cells: &[Vec<Estimate>]) -> Value {
-    let scores = report.scores;
-    let cross_table = scores.standings.iter().zip(cells).flat_map(|(bot, row)| {
-        let met = scores.standings.iter().zip(row).filter(|(_, estimate)| estimate.hands > 0);
-        met.map(|(opponent, estimate)| {
-            joined([json!({"name": bot.name, "opponent": opponent.name}), estimate_fields(estimate)])
-        })
-    });
-    json!({
-        "standings": scores.standings.iter().map(bot).collect::<Value>(),
-        "cross_table": cross_table.collect::<Value>(),
-        "matches": scores.matches.iter().map(|played| match_fields(report, played)).collect::<Value>(),
-    })
+pub(super) fn all_forfeits(report: &Report) -> Value {
+    json!({"forfeits": report.scores.matches.iter().flat_map(|played| forfeits(report, played)).collect::<Value>()})
 }
 
 pub(super) fn chips(chips: i128) -> Value {
@@ -55,7 +43,7 @@ pub(super) fn joined<const N: usize>(objects: [Value; N]) -> Value {
     Value::Object(fields.flatten().collect())
 }
 
-fn run_fields(Report { run, rerun, .. }: &Report) -> Value {
+pub(super) fn run_fields(Report { run, rerun, .. }: &Report) -> Value {
     json!({
         "game": run.settings.game,
         "unit": run.settings.game.unit_name().replace(' ', "_"),
@@ -81,7 +69,7 @@ fn forfeits<'a>(report: &'a Report, played: &'a MatchScore) -> impl Iterator<Ite
     })
 }
 
-fn match_fields(report: &Report, played: &MatchScore) -> Value {
+pub(super) fn match_fields(report: &Report, played: &MatchScore) -> Value {
     json!({
         "match": played.plan.number,
         "hands": played.hands,
@@ -97,7 +85,7 @@ fn match_fields(report: &Report, played: &MatchScore) -> Value {
     })
 }
 
-fn estimate_fields(estimate: &Estimate) -> Value {
+pub(super) fn estimate_fields(estimate: &Estimate) -> Value {
     json!({
         "hands": estimate.hands,
         "chips": chips(estimate.chips),
@@ -110,10 +98,12 @@ fn estimate_fields(estimate: &Estimate) -> Value {
     })
 }
 
-pub(super) fn bot(score: &BotScore) -> Value {
+pub(super) fn conduct(score: &BotScore) -> Value {
     let by_code: Map<String, Value> =
         score.faults.iter().map(|kind| (kind.code.clone(), kind.count.into())).collect();
-    let conduct =
-        json!({"faults": score.fault_count(), "faults_by_code": by_code, "forfeited": score.forfeited});
-    joined([json!({"name": score.name}), estimate_fields(&score.estimate), conduct])
+    json!({"faults": score.fault_count(), "faults_by_code": by_code, "forfeited": score.forfeited})
+}
+
+pub(super) fn bot(score: &BotScore) -> Value {
+    joined([json!({"name": score.name}), estimate_fields(&score.estimate), conduct(score)])
 }

@@ -3,17 +3,21 @@
 mod export;
 mod games;
 pub mod json;
+mod ladder;
 mod ring;
 mod setting;
+mod stats;
 mod story;
 mod summary;
 mod tables;
 mod tournament;
+pub mod trial;
 mod words;
 
 pub use export::export_phh;
 pub use games::games;
 pub use setting::{deal_heading, setting};
+pub use stats::StatsReport;
 pub use story::{Story, tell_deal};
 pub use summary::summary;
 pub use words::counted;

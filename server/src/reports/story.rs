@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{
     tables::columns,
-    words::{counted, signed, spaced},
+    words::{counted, signed, spaced, street_name},
 };
 use crate::{
     input::{grouped, printable},
@@ -58,7 +58,7 @@ impl Story<'_> {
             [self.seat_cells(seat), vec![grouped(record.setup.seats[seat].stack), spaced(cards)]].concat()
         });
         let mut text = columns(seating, |column| column != 2);
-        text += if self.game.family().has_draws() { "\nBefore the draw\n" } else { "\nPre-flop\n" };
+        text += &format!("\n{}\n", street_name(self.game, 0));
 
         let mut showing = false;
         for (at, event) in record.events.iter().enumerate() {
@@ -116,18 +116,13 @@ impl Teller<'_> {
             Event::Round(round) => {
                 self.round = round;
                 self.seats.iter_mut().for_each(|seat| seat.bet = 0);
-                return self
-                    .story
-                    .game
-                    .family()
-                    .has_draws()
-                    .then(|| format!("\nDraw {round} (pot {})", grouped(self.pot)));
+                return self.story.game.family().has_draws().then(|| {
+                    format!("\n{} (pot {})", street_name(self.story.game, round), grouped(self.pot))
+                });
             }
             Event::Board(cards) => {
                 self.board.extend(cards.iter());
-                let street = ["Flop", "Turn", "River"]
-                    .get(usize::from(self.round).wrapping_sub(1))
-                    .unwrap_or(&"Board");
+                let street = street_name(self.story.game, self.round);
                 return Some(format!("\n{street} {} (pot {})", spaced(&self.board), grouped(self.pot)));
             }
             Event::Dealt { seat, cards } => {

@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::{
-    Report, ring, tables, tournament,
-    words::{counted, game_line, rate_name},
+    Report, ladder, ring, tournament,
+    words::{counted, game_line},
 };
 use crate::{
-    config::{ClockSettings, GameSettings, shell_line},
+    config::{ClockSettings, Format, GameSettings, shell_line},
     formats::Edition,
     input::{grouped, printable},
-    scoring::{Detail, Estimate, MatchScore},
+    scoring::{Detail, Method},
     store::{Run, StoredForfeit},
     transport::Ending,
 };
@@ -18,7 +18,7 @@ use crate::{
 pub fn summary(report: &Report) -> String {
     let Report { run, scores, .. } = report;
     let (terms, body) = match &scores.detail {
-        Detail::CrossTable(cells) => (ladder_terms(report), ladder(report, cells)),
+        Detail::Ladder(all) => (ladder::terms(report), ladder::sections(report, all)),
         Detail::Ring(books) => (ring::terms(report, books), ring::sections(report, books)),
         Detail::Tournaments(all) => (tournament::terms(report), tournament::sections(report, all)),
     };
@@ -26,17 +26,18 @@ pub fn summary(report: &Report) -> String {
         "{}\n{terms}, {}\n{}",
         printable(&game_line(&opening_game(run))),
         clock(&run.settings.clock),
-        method(report)
+        method_line(run)
     )];
     sections.extend(body);
-    sections.extend(faults(report));
-    sections.extend(forfeits(report));
-    let (dir, seed) = (shell_line([run.dir.to_string_lossy()]), printable(&run.settings.seed));
-    sections.push(format!(
-        "Record  {dir}\nDigest  {}\nSeed    {seed}\nReplay  {}\n",
-        scores.digest, report.rerun
-    ));
+    sections.extend(closing(report));
     sections.join("\n")
+}
+
+/// The faults, the forfeits, and how to find the run or play it again.
+pub(super) fn closing(report @ Report { run, scores, rerun, .. }: &Report) -> Vec<String> {
+    let (dir, seed) = (shell_line([run.dir.to_string_lossy()]), printable(&run.settings.seed));
+    let last = format!("Record  {dir}\nDigest  {}\nSeed    {seed}\nReplay  {rerun}\n", scores.digest);
+    faults(report).into_iter().chain(forfeits(report)).chain([last]).collect()
 }
 
 /// A tournament's stakes are those with which the first event starts.
@@ -49,11 +50,11 @@ fn opening_game(run: &Run) -> GameSettings {
     }
 }
 
-fn method(Report { run, scores, .. }: &Report) -> &'static str {
-    match (scores.method().luck_correction, run.settings.luck_correction) {
-        _ if matches!(scores.detail, Detail::Tournaments(_)) => "",
+pub(super) fn method_line(run: &Run) -> &'static str {
+    match (Method::of(run, &run.matches[0]).luck_correction, run.settings.luck_correction) {
+        _ if matches!(run.settings.format, Format::Tournament { .. }) => "",
         (true, _) => {
-            "Rates are corrected for luck: all-in pots at their expected value, and each street's cards\n"
+            "Rates are corrected for luck: all-in pots at their expected value, each street's cards, and mixed actions\n"
         }
         (false, true) => "Rates are the chips as they fell: this game has no luck correction\n",
         (false, false) => "Rates are the chips as they fell: luck correction is off\n",
@@ -66,44 +67,9 @@ fn clock(clock: &ClockSettings) -> String {
     format!("{time} a decision with a bank of {bank}")
 }
 
-fn ladder(Report { run, scores, .. }: &Report, cells: &[Vec<Estimate>]) -> Vec<String> {
-    let (rate_name, corrected) = (rate_name(&run.settings.game), scores.method().luck_correction);
-    let [only] = &scores.matches[..] else {
-        return vec![
-            tables::standings(&scores.standings, rate_name, corrected),
-            tables::cross_table(scores, cells, rate_name),
-        ];
-    };
-    // With one match there is nothing else to go by, so its figures stand, forfeit or not.
-    let ranked =
-        scores.standings.iter().filter_map(|ranked| only.bots.iter().find(|bot| bot.bot == ranked.bot));
-    vec![tables::standings(&ranked.cloned().collect_vec(), rate_name, corrected)]
-}
-
-fn ladder_terms(Report { scores, .. }: &Report) -> String {
-    let range =
-        |value: fn(&MatchScore) -> u64, noun| match scores.matches.iter().map(value).minmax().into_option() {
-            Some((least, most)) if least < most => format!("{} to {}", grouped(least), counted(most, noun)),
-            both => counted(both.unwrap_or_default().0, noun),
-        };
-    let duplicate = match scores.matches.iter().filter(|played| played.plan.legs > 1).count() {
-        0 => "without duplicate".to_owned(),
-        all if all == scores.matches.len() => "in duplicate".to_owned(),
-        some => format!("{some} of them in duplicate"),
-    };
-    let matches = counted(scores.matches.len() as u64, "match");
-    let (hands, tables) =
-        (range(|played| played.hands, "hand"), range(|played| played.tables.into(), "table"));
-    format!("{matches} of {hands}, {duplicate}, at {tables}")
-}
-
-fn replay_command(report: &Report, match_number: u32, hand: u64) -> String {
-    let which =
-        if report.scores.matches.len() > 1 { format!(" --match {match_number}") } else { String::new() };
-    format!(
-        "{}{which} --hand {hand}",
-        shell_line([report.program, "replay", &report.run.dir.to_string_lossy()])
-    )
+pub(super) fn replay_command(program: &str, run: &Run, match_number: u32, hand: u64) -> String {
+    let which = if run.matches.len() > 1 { format!(" --match {match_number}") } else { String::new() };
+    format!("{}{which} --hand {hand}", shell_line([program, "replay", &run.dir.to_string_lossy()]))
 }
 
 fn faults(report: &Report) -> Option<String> {
@@ -111,7 +77,9 @@ fn faults(report: &Report) -> Option<String> {
     let lines = kinds.map(|(bot, kind)| {
         let line =
             format!("{}: {} × {}. The first: {}", bot.name, grouped(kind.count), kind.code, kind.detail);
-        let see = kind.hand.map(|hand| format!("    {}\n", replay_command(report, kind.match_number, hand)));
+        let see = kind.hand.map(|hand| {
+            format!("    {}\n", replay_command(report.program, report.run, kind.match_number, hand))
+        });
         format!("  {}\n{}", printable(&line), see.unwrap_or_default())
     });
     Some(lines.collect::<String>()).filter(|lines| !lines.is_empty()).map(|lines| format!("Faults\n{lines}"))
@@ -136,7 +104,7 @@ fn forfeits<'a>(report: &'a Report) -> impl Iterator<Item = String> + 'a {
             _ => "It ranks last, and its matches count for nobody else.".to_owned(),
         };
         let (legs, in_leg) = match report.scores.detail {
-            Detail::CrossTable(_) => {
+            Detail::Ladder(_) => {
                 (format!(" {}", counted(own.len() as u64, "leg")), format!(", leg {}", leg.leg))
             }
             _ => Default::default(),
@@ -150,7 +118,11 @@ fn forfeits<'a>(report: &'a Report) -> impl Iterator<Item = String> + 'a {
             lines.push(printable(&format!("  Its process {exit}.")));
             lines.push(Ending { exit, output }.last_lines());
         }
-        lines.extend(hand.map(|hand| format!("  {}", replay_command(report, leg.match_number, hand))));
+        lines.extend(
+            hand.map(|hand| {
+                format!("  {}", replay_command(report.program, report.run, leg.match_number, hand))
+            }),
+        );
         Some(lines.join("\n") + "\n")
     })
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::words::signed;
 use crate::{
     input::{grouped, printable},
-    scoring::{BotScore, Estimate, Rate, Scores},
+    scoring::{BotScore, Estimate, Rank, Rate, Scores},
 };
 
 /// Past this a cross-table fits no screen.
@@ -31,7 +31,7 @@ pub(super) fn columns(
     table.trim_fmt() + "\n"
 }
 
-fn rate(rate: f64, decimals: usize) -> String {
+pub(super) fn rate(rate: f64, decimals: usize) -> String {
     if rate == 0.0 { format!("{:.decimals$}", 0.0) } else { format!("{rate:+.decimals$}") }
 }
 
@@ -52,6 +52,11 @@ fn with_margin(Rate { per_100, margin }: Rate, decimals: fn(f64) -> usize) -> Op
     Some(rate(per_100?, decimals) + &margin)
 }
 
+/// No number of hands makes a thing certain.
+fn percent(chance: f64) -> String {
+    if chance > 0.99 { ">99%".to_owned() } else { format!("{:.0}%", 100.0 * chance) }
+}
+
 pub(super) fn raw_cell(estimate: &Estimate) -> String {
     with_margin(estimate.raw, |_| 1).unwrap_or("-".to_owned())
 }
@@ -66,24 +71,25 @@ pub(super) fn rate_table(head: &[&str], rows: impl Iterator<Item = Vec<String>>,
     columns(rows, |column| column == 1 || column == last)
 }
 
-pub(super) fn standings(bots: &[BotScore], rate_name: &str, corrected: bool) -> String {
-    let head = ["#", "bot", rate_name, "95% interval", "raw", "chips", "hands", "faults", ""];
-    let row = |(place, bot): (usize, &BotScore)| {
+pub(super) fn standings(bots: &[BotScore], ranks: &[Rank], rate_name: &str, corrected: bool) -> String {
+    let head = ["#", "bot", rate_name, "95% interval", "raw", "above next", "chips", "hands", "faults", ""];
+    let row = |(rank, bot): (&Rank, &BotScore)| {
         let estimate = bot.estimate;
         let [rate, interval] = rate_cells(&estimate);
         vec![
-            place.to_string(),
+            format!("{}{}", if rank.is_tied { "=" } else { "" }, rank.place),
             bot.name.clone(),
             rate,
             interval,
             raw_cell(&estimate),
+            rank.gap.and_then(|gap| gap.chance()).map(percent).unwrap_or_default(),
             signed(estimate.chips),
             grouped(estimate.hands),
             grouped(bot.fault_count()),
             if bot.forfeited { "forfeited" } else { "" }.to_owned(),
         ]
     };
-    rate_table(&head, (1..).zip(bots).map(row), corrected)
+    rate_table(&head, ranks.iter().zip(bots).map(row), corrected)
 }
 
 pub(super) fn cross_table(scores: &Scores, cells: &[Vec<Estimate>], rate_name: &str) -> String {

@@ -1,6 +1,6 @@
 //! The phrases that reports share.
 
-use felt_arena_engine::Card;
+use felt_arena_engine::{Card, Game};
 use itertools::Itertools;
 
 use crate::{config::GameSettings, input::grouped};
@@ -24,6 +24,15 @@ pub(super) fn signed(chips: impl Into<i128>) -> String {
 /// "As Kd".
 pub(super) fn spaced(cards: &[Card]) -> String {
     cards.iter().join(" ")
+}
+
+/// "Pre-flop", "Flop"; "Before the draw", "Draw 1".
+pub(super) fn street_name(game: &Game, round: u8) -> String {
+    match (game.family().has_draws(), round) {
+        (true, 0) => "Before the draw".to_owned(),
+        (true, _) => format!("Draw {round}"),
+        (false, _) => ["Pre-flop", "Flop", "Turn", "River"][usize::from(round.min(3))].to_owned(),
+    }
 }
 
 /// The name of a win rate: "bb/100", or "antes/100" in a game without blinds.

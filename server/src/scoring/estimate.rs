@@ -24,6 +24,11 @@ pub(super) struct Samples {
 }
 
 impl Samples {
+    /// The degrees of freedom of their sum, on the safe side.
+    pub fn freedom(groups: &[Self]) -> u64 {
+        groups.iter().map(|group| group.count.saturating_sub(1)).min().unwrap_or(0)
+    }
+
     pub fn add(&mut self, deal: Outcome) {
         let kinds = [
             (&mut self.raw, deal.raw as f64),
@@ -61,7 +66,7 @@ impl Rate {
             (count > 1.0).then(|| f64::max(squares - sum * sum / count, 0.0) * count / (count - 1.0))
         };
         let variance: Option<f64> = sums.map(variance).sum();
-        let freedom = groups.iter().map(|group| group.count.saturating_sub(1)).min().unwrap_or(0);
+        let freedom = Samples::freedom(groups);
         let margin =
             variance.zip(quantile(freedom)).map(|(variance, quantile)| per_100(quantile * variance.sqrt()));
         Self { per_100: (hands > 0).then(|| per_100(chips)), margin }

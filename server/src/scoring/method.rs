@@ -1,13 +1,20 @@
 //! What was done to take luck out of a match's rates.
 
+use super::outcomes::luck_of;
+use crate::{formats::Match, store::Run};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Method {
     pub duplicate: bool,
-    /// All-in pots at their expected value, and the terms for each street's cards.
+    /// All-in pots at their expected value, and the terms for each street's cards and for mixes.
     pub luck_correction: bool,
 }
 
 impl Method {
+    pub fn of(run: &Run, of: &Match) -> Self {
+        Self { duplicate: of.legs > 1, luck_correction: luck_of(run).is_some() }
+    }
+
     /// Programs rely on these.
     pub fn name(self) -> &'static str {
         match (self.duplicate, self.luck_correction) {

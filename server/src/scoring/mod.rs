@@ -1,17 +1,25 @@
 //! From a stored run to scores. `docs/scoring.md` explains the method.
 
+mod covariance;
 mod estimate;
 pub mod luck;
 mod method;
 mod outcomes;
 mod pass;
+mod ranking;
 mod ring;
 mod room;
 mod scores;
+mod sequence;
+mod stats;
 mod tournament;
+mod trial;
 
 pub use estimate::{Estimate, Rate};
 pub use method::Method;
+pub use ranking::Rank;
 pub use ring::{Account, Books};
-pub use scores::{BotScore, Detail, MatchScore, Scores};
+pub use scores::{BotScore, Detail, Ladder, MatchScore, Scores};
+pub use stats::{CostlyHand, Frequency, Group, Line, Stats};
 pub use tournament::{Figure, Outcome, Record, Tournaments};
+pub use trial::{Look, Trial, Verdict};

@@ -9,9 +9,11 @@ use sha2::{Digest, Sha256};
 
 use super::{
     Estimate,
+    covariance::Covariances,
     estimate::Samples,
     luck::{Corrector, Outcome},
     outcomes::{luck_of, read_window, window_cards},
+    ranking::Gap,
 };
 use crate::{
     formats::Match,
@@ -25,6 +27,8 @@ pub(super) enum Tally {
     InMatch { number: u32, bot: usize },
     /// A bot in all the matches that count for it.
     Overall { bot: usize },
+    /// A bot in the matches among the `best` so many of a run-off.
+    Among { bot: usize, best: usize },
     /// A bot at the tables where another sat.
     Against { bot: usize, opponent: usize },
 }
@@ -61,22 +65,25 @@ struct Account {
 }
 
 impl Account {
-    fn feed(&mut self, deals: &[Vec<Outcome>], player: usize, legs: u32) {
+    /// Returns the window's samples, once every match has fed it.
+    fn feed(&mut self, deals: &[Vec<Outcome>], player: usize, legs: u32) -> Option<Vec<Outcome>> {
         self.hands += deals.len() as u64 * u64::from(legs);
         self.window.resize(self.window.len().max(deals.len()), Outcome::default());
         self.window.iter_mut().zip(deals).for_each(|(sum, deal)| *sum += deal[player]);
         self.fed += 1;
-        if self.fed == self.sources {
+        (self.fed == self.sources).then(|| {
             let samples = self.groups.last_mut().expect("its range has begun");
-            std::mem::take(&mut self.window).into_iter().for_each(|deal| samples.add(deal));
+            self.window.iter().for_each(|&deal| samples.add(deal));
             self.fed = 0;
-        }
+            std::mem::take(&mut self.window)
+        })
     }
 }
 
 pub(super) struct Pass {
     pub matches: Vec<MatchTotals>,
     accounts: BTreeMap<Tally, Account>,
+    covariances: Covariances,
     unit: i64,
 }
 
@@ -84,7 +91,12 @@ impl Pass {
     /// `tallies` says where a bot's results in a match count.
     pub fn over(run: &Run, tallies: impl Fn(&Match, usize) -> Vec<Tally>) -> anyhow::Result<Self> {
         let matches = run.matches.iter().map(|_| MatchTotals::default()).collect();
-        let mut pass = Self { matches, accounts: BTreeMap::new(), unit: run.settings.game.stakes().unit() };
+        let mut pass = Self {
+            matches,
+            accounts: BTreeMap::new(),
+            covariances: Covariances::default(),
+            unit: run.settings.game.stakes().unit(),
+        };
         let luck = luck_of(run);
         let mut ranges: BTreeMap<u64, Vec<&Match>> = BTreeMap::new();
         run.matches.iter().for_each(|of| ranges.entry(of.first_deal).or_default().push(of));
@@ -101,7 +113,7 @@ impl Pass {
             }
             let mut correctors: Vec<Option<Corrector>> = range.iter().map(|_| None).collect();
             for window in 0..range.iter().map(|of| of.deals.div_ceil(WINDOW)).max().unwrap_or(0) {
-                let mut cards = window_cards(luck, *first_deal, window);
+                let (mut cards, mut ranked) = (window_cards(luck, *first_deal, window), Vec::new());
                 for (of, kept) in range.iter().zip(&mut correctors) {
                     let mut corrector = kept.take().or_else(|| Some(luck?.corrector(of.bots.len())));
                     let totals = &mut pass.matches[of.number as usize - 1];
@@ -111,13 +123,35 @@ impl Pass {
                     *kept = corrector.filter(|_| of.deals > (window + 1) * WINDOW);
                     for (player, &bot) in of.bots.iter().enumerate() {
                         for tally in tallies(of, bot) {
-                            pass.accounts.entry(tally).or_default().feed(&deals, player, of.legs);
+                            let samples =
+                                pass.accounts.entry(tally).or_default().feed(&deals, player, of.legs);
+                            let is_ranked = matches!(tally, Tally::Overall { .. } | Tally::Among { .. });
+                            ranked.extend(samples.filter(|_| is_ranked).map(|samples| (tally, samples)));
                         }
                     }
                 }
+                pass.covariances.add(ranked);
             }
+            pass.covariances.end_range();
         }
         Ok(pass)
+    }
+
+    /// How far the first tally's rate is above the second's, if both have hands.
+    pub fn gap(&self, tallies: [Tally; 2]) -> Option<Gap> {
+        let [one, other] = tallies.map(|tally| self.estimate(tally));
+        let weights =
+            [100.0 / (self.unit as f64 * one.hands as f64), -100.0 / (self.unit as f64 * other.hands as f64)];
+        let part =
+            |(a, b): (usize, usize)| weights[a] * weights[b] * self.covariances.of(tallies[a], tallies[b]);
+        let variance: f64 = [(0, 0), (0, 1), (1, 0), (1, 1)].map(part).iter().sum();
+        let error = one.margin.and(other.margin).map(|_| variance.max(0.0).sqrt());
+        let freedom = tallies
+            .iter()
+            .filter_map(|tally| self.accounts.get(tally))
+            .map(|account| Samples::freedom(&account.groups))
+            .min()?;
+        Some(Gap { per_100: one.per_100? - other.per_100?, error, freedom })
     }
 
     pub fn estimate(&self, tally: Tally) -> Estimate {

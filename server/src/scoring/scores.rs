@@ -4,9 +4,9 @@ use anyhow::ensure;
 use sha2::{Digest, Sha256};
 
 use super::{
-    Books, Estimate, Method, Tournaments,
-    outcomes::luck_of,
+    Books, Estimate, Method, Rank, Tournaments,
     pass::{MatchTotals, Pass, Tally},
+    ranking,
 };
 use crate::{
     config::Format,
@@ -72,7 +72,7 @@ impl MatchScore {
         run_digest.update(digest);
         Ok(Self {
             plan: of.clone(),
-            method: Method { duplicate: of.legs > 1, luck_correction: luck_of(run).is_some() },
+            method: Method::of(run, of),
             hands,
             decisions,
             forfeited_hands,
@@ -84,10 +84,17 @@ impl MatchScore {
     }
 }
 
+/// All in the order of the standings.
+pub struct Ladder {
+    pub ranks: Vec<Rank>,
+    /// What each bot won with each other at its table.
+    pub cross_table: Vec<Vec<Estimate>>,
+    pub cycles: Vec<Vec<usize>>,
+}
+
 /// What only one format has.
 pub enum Detail {
-    /// What each bot won with each other at its table, both in the order of the standings.
-    CrossTable(Vec<Vec<Estimate>>),
+    Ladder(Ladder),
     Ring(Books),
     Tournaments(Tournaments),
 }
@@ -166,13 +173,19 @@ impl Scores {
         }
 
         BotScore::rank(&mut standings);
+        let ranks = ranking::ranks(run, &pass, &mut standings)?;
         let row = |of: &BotScore| {
             standings
                 .iter()
                 .map(|other| pass.estimate(Tally::Against { bot: of.bot, opponent: other.bot }))
                 .collect()
         };
-        let detail = Detail::CrossTable(standings.iter().map(row).collect());
+        let cross_table: Vec<Vec<Estimate>> = standings.iter().map(row).collect();
+        // With more seats, a win at a table is no win over any one bot.
+        let duellists =
+            standings.iter().filter(|score| !score.forfeited && run.settings.game.seats == 2).count();
+        let detail =
+            Detail::Ladder(Ladder { ranks, cycles: ranking::cycles(&cross_table, duellists), cross_table });
         Ok(Self { digest: hex::encode(digest.finalize()), matches, standings, detail })
     }
 }

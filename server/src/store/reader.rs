@@ -1,6 +1,7 @@
 //! Reads a run, finished or not. Scoring and every report start here.
 
 use std::{
+    collections::BTreeMap,
     io::Read,
     path::{Path, PathBuf},
 };
@@ -252,10 +253,16 @@ impl Run {
         })
     }
 
-    /// A player's decision times. Those of an event's repetitions are all with the first.
-    pub fn times(&self, of: &Match, player: usize) -> anyhow::Result<Times> {
-        let sql = "SELECT nanoseconds, sum(decisions) FROM times WHERE match = ? AND player = ? GROUP BY nanoseconds";
-        Ok(Times(self.rows(sql, params![of.number, player], |row| row.try_into())?.into_iter().collect()))
+    /// Each player's decision times. Those of an event's repetitions are all with the first.
+    pub fn times(&self, of: &Match) -> anyhow::Result<BTreeMap<usize, Times>> {
+        let sql = "SELECT player, nanoseconds, sum(decisions) FROM times WHERE match = ? AND player < ? GROUP BY 1, 2";
+        let mut times: BTreeMap<usize, Times> = BTreeMap::new();
+        for (player, nanos, decisions) in
+            self.rows(sql, params![of.number, of.bots.len()], |row| row.try_into())?
+        {
+            times.entry(player).or_default().0.insert(nanos, decisions);
+        }
+        Ok(times)
     }
 
     /// Each player's hands and chips.

@@ -2,10 +2,12 @@
 
 mod leg;
 mod lineups;
+mod stages;
 
 use std::collections::HashMap;
 
 pub use leg::Leg;
+pub use stages::pairings;
 
 use self::lineups::lineups;
 use super::{Earlier, Match, Plan, Purpose};

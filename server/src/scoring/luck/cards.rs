@@ -57,12 +57,22 @@ impl DealCards {
         stub(self.holes.iter().flatten().chain(&self.board[..BOARD[street]]).copied())
     }
 
-    /// What a street did for two seats.
-    pub(super) fn change(&mut self, seats: [Seat; 2], street: usize) -> Features {
-        let at = self.duels.iter().position(|duel| duel.0 == seats).unwrap_or_else(|| {
+    fn duel(&mut self, seats: [Seat; 2]) -> usize {
+        self.duels.iter().position(|duel| duel.0 == seats).unwrap_or_else(|| {
             self.duels.push((seats, Duel::new(seats.map(|seat| self.holes[seat])), [None; 4]));
             self.duels.len() - 1
-        });
+        })
+    }
+
+    /// How two seats stand after a street.
+    pub(super) fn features(&mut self, seats: [Seat; 2], street: usize) -> Features {
+        let (at, after_flop) = (self.duel(seats), if street > 0 { self.stub(1) } else { Vec::new() });
+        self.duels[at].1.standing(&self.board[..BOARD[street]], &after_flop)
+    }
+
+    /// What a street did for two seats.
+    pub(super) fn change(&mut self, seats: [Seat; 2], street: usize) -> Features {
+        let at = self.duel(seats);
         self.duels[at].2[street].unwrap_or_else(|| {
             let stub = street.checked_sub(1).map(|before| self.stub(before)).unwrap_or_default();
             let (_, duel, changes) = &mut self.duels[at];

@@ -50,9 +50,7 @@ impl Duel {
     /// `board` ends with the street's cards, and `stub` is what they were dealt from.
     pub fn change(&mut self, board: &[Card], stub: &[Card], key: u64) -> Features {
         match board.len() {
-            0 => {
-                starting(Starting::of(self.holes[0]), Starting::of(self.holes[1])).plus(&STARTING_MEAN, -1.0)
-            }
+            0 => self.standing(board, stub).plus(&STARTING_MEAN, -1.0),
             3 => self.flop(board, stub, key),
             4 => {
                 let turns = self.turns(&board[..3], stub);
@@ -65,10 +63,24 @@ impl Duel {
         }
     }
 
+    /// The features as the cards lie. `after_flop` is the stub once the flop is out.
+    pub fn standing(&mut self, board: &[Card], after_flop: &[Card]) -> Features {
+        let edge = match board.len() {
+            0 => return starting(Starting::of(self.holes[0]), Starting::of(self.holes[1])),
+            3 => {
+                let turns = self.turns(board, after_flop);
+                after_flop.iter().map(|card| turns[usize::from(card.index())]).sum::<f32>()
+                    / after_flop.len() as f32
+            }
+            4 => self.turns(&board[..3], after_flop)[usize::from(board[3].index())],
+            _ => lead(self.hands(board), &[]) as f32,
+        };
+        self.features(board, edge)
+    }
+
     fn flop(&mut self, flop: &[Card], stub: &[Card], key: u64) -> Features {
         let rest = stub.iter().copied().filter(|card| !flop.contains(card)).collect_vec();
-        let turns = self.turns(flop, &rest);
-        let edge = rest.iter().map(|card| turns[usize::from(card.index())]).sum::<f32>() / rest.len() as f32;
+        let standing = self.standing(flop, &rest);
         // A sampled flop's edge is itself sampled, from every pair of the next few cards.
         let spare = (stub.len() - 3).min(4);
         let mut possible = Vec::with_capacity(FLOPS);
@@ -80,7 +92,7 @@ impl Duel {
             }
             possible.push((self.features(flop, leads as f32 / (spare * (spare - 1) / 2) as f32), 1.0));
         });
-        self.features(flop, edge).less_mean(possible)
+        standing.less_mean(possible)
     }
 
     fn one_card(&self, board: &[Card], stub: &[Card], edge: impl Fn(Card) -> f32) -> Features {

@@ -19,6 +19,7 @@ mod corrector;
 mod duel;
 mod features;
 mod fit;
+mod mixes;
 mod prior;
 mod strength;
 mod stub;

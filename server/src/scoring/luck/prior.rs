@@ -3,11 +3,11 @@
 use super::{
     features::{GRADES, WIDTH},
     fit::Fit,
-    terms::{FAMILIES, ODD_SCALES, WEIGHTS},
+    terms::{FAMILIES, MIXES, ODD_SCALES, WEIGHTS},
 };
 
 /// How much betting is still to come after each family's cards, where the last round is 1.
-const TO_COME: [f64; FAMILIES] = [2.0, 1.5, 1.25, 1.0];
+const TO_COME: [f64; FAMILIES] = [2.0, 1.5, 1.25, 1.0, 0.75];
 
 /// `fixed_limit` says whether bets to come are of a set size, or grow with the pot.
 pub(super) fn prior(family: usize, fixed_limit: bool) -> Fit {
@@ -15,7 +15,7 @@ pub(super) fn prior(family: usize, fixed_limit: bool) -> Fit {
     // The best hand does not always get to the showdown, so equity counts for less than its face value.
     (weights[0], spread[0]) = (0.7, 0.3);
 
-    let bets = &mut weights[1 + usize::from(fixed_limit) * WIDTH..][..WIDTH];
+    let bets = &mut weights[1 + usize::from(fixed_limit && family != MIXES) * WIDTH..][..WIDTH];
     // More goes in the better both hands are, and without a limit far more when both are very good.
     bets[2] = 0.5;
     bets[3] = if fixed_limit { 0.5 } else { 1.5 };
@@ -23,6 +23,11 @@ pub(super) fn prior(family: usize, fixed_limit: bool) -> Fit {
     bets[GRADES + 1] = 0.2;
     bets[2 * GRADES] = 0.2;
     bets.iter_mut().for_each(|weight| *weight *= TO_COME[family]);
+
+    if family == MIXES {
+        // A raise is worth something to the better hand, since it is sometimes called.
+        weights[1 + WIDTH] = 0.25;
+    }
 
     // Rare features need large weights to matter. Bets of a set size leave less room for surprise.
     let by_grade = [1.0, 1.0, 2.0, 2.0, 0.5, 1.0];

@@ -89,6 +89,12 @@ impl<'a> Table<'a> {
         self.seats.iter().map(|seat| seat.staked + seat.dead).sum()
     }
 
+    /// The round's bet, and what a call would cost the seat.
+    pub fn facing(&self, seat: Seat) -> (f64, f64) {
+        let bet = self.seats.iter().map(|seat| seat.bet).fold(0.0, f64::max);
+        (bet, (bet - self.seats[seat].bet).min(self.seats[seat].behind))
+    }
+
     /// What two seats can still bet against each other.
     pub fn effective_stack(&self, [first, second]: [Seat; 2]) -> f64 {
         self.seats[first].behind.min(self.seats[second].behind).max(0.0)

@@ -10,16 +10,18 @@ use super::{
 };
 use crate::store::HandRecord;
 
-/// Terms are fitted in families, one for each kind of chance event: the hole cards and the three streets.
+/// Terms are fitted in families, one for each kind of chance event: the hole cards, the three streets, and
+/// the picks among mixed actions.
 /// Terms of different events are uncorrelated, so the families need not be fitted together.
-pub(super) const FAMILIES: usize = 4;
+pub(super) const FAMILIES: usize = 5;
+pub(super) const MIXES: usize = 4;
 pub(super) const ODD_SCALES: usize = 2;
 pub(super) const EVEN_SCALES: usize = 4;
 /// The weights of a family: one for equity in the pots, and one for each scale with each feature.
 pub(super) const WEIGHTS: usize = 1 + (ODD_SCALES + EVEN_SCALES) * WIDTH;
 
 /// With more seats in, no one pair says much, and there are very many. The first is for the hole cards.
-const MAX_DUELLISTS: [u32; 2] = [10, 4];
+pub(super) const MAX_DUELLISTS: [u32; 2] = [10, 4];
 
 /// Luck that one player had at another's cost. Its size in chips is left to the weights.
 pub(super) struct Term {
@@ -29,7 +31,7 @@ pub(super) struct Term {
     /// In chips, and known before the chance event.
     pub odd_scales: [f32; ODD_SCALES],
     pub even_scales: [f32; EVEN_SCALES],
-    /// Its mean is zero, given all that came before.
+    /// Its mean is zero, given all that came before. For a mix it is the scales that have that mean.
     pub change: Features,
 }
 
@@ -80,7 +82,11 @@ impl HandTerms {
         cards.look_at(&holes, &board);
 
         let (mut table, mut street) = (Table::new(hand), 0);
-        for event in &hand.events {
+        let mut mixes = hand.mixes.iter().peekable();
+        for (at, event) in hand.events.iter().enumerate() {
+            if let Some(mix) = mixes.next_if(|mix| mix.event == at) {
+                own.add_mix(mix, &table, cards, street, hand.setup.min_bet.max(1) as f64);
+            }
             match event {
                 Event::Dealt { seat: 0, .. } => own.add_street(hand, &table, cards, 0),
                 Event::Board(_) if table.betting_is_over() => {

@@ -1,0 +1,74 @@
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use super::{choice::Choice, invocation};
+use crate::{
+    input::{WrongInput, did_you_mean, quoted},
+    reports::StatsReport,
+    scoring::Stats,
+};
+
+/// Show where a bot wins and loses, and its costliest hands
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  arena stats --bot mine\n  arena stats runs/mine --format csv > stats.csv"
+)]
+pub struct Args {
+    #[command(flatten)]
+    choice: Choice,
+    /// The bot's name in the run [default: every bot]
+    #[arg(long, value_name = "NAME")]
+    bot: Option<String>,
+    /// How many of its costliest hands to list
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(..=1000))]
+    costliest: u16,
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Table)]
+    format: Format,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Table,
+    Json,
+    Csv,
+}
+
+pub fn run(Args { choice, bot, costliest, format, json }: Args) -> anyhow::Result<ExitCode> {
+    let run = choice.open()?;
+    let matches = choice.pick(&run)?.map_or(&run.matches[..], std::slice::from_ref);
+    let names = || run.settings.bots.iter().map(|bot| bot.name.as_str());
+    let is_wanted = |name: &str| bot.as_deref().is_none_or(|wanted| wanted == name);
+    let bots = names().enumerate().filter_map(|(index, name)| is_wanted(name).then_some(index)).collect();
+    if let Some(name) = bot.as_deref().filter(|_| !names().any(is_wanted)) {
+        return Err(WrongInput(format!(
+            "--bot: the run has no bot {}; {}",
+            quoted(name),
+            did_you_mean(name, names())
+        ))
+        .into());
+    }
+    let stats = Stats::of(&run, matches, &bots, costliest.into())?;
+    if stats.is_empty() {
+        return Err(
+            WrongInput("no such hands are stored; choose another run, --match or --bot".to_owned()).into()
+        );
+    }
+    if !run.finished {
+        let _ = writeln!(
+            io::stderr(),
+            "warning: the run is not finished, so these are only the hands stored so far"
+        );
+    }
+    let report = StatsReport { run: &run, stats: &stats, program: &invocation::program() };
+    io::stdout().write_all(&match if json { Format::Json } else { format } {
+        Format::Table => report.table().into_bytes(),
+        Format::Json => format!("{:#}\n", report.json()).into_bytes(),
+        Format::Csv => report.csv()?,
+    })?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,188 @@
+//! `arena stats`: where a bot wins and loses.
+
+mod habits;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use felt_arena_engine::{Card, Cards, Chips, Rank, position_name};
+pub use habits::{Frequency, Habits};
+
+use super::{
+    luck::{Outcome, Terms},
+    outcomes::luck_of,
+};
+use crate::{
+    formats::Match,
+    store::{HandRecord, Run, Times},
+};
+
+/// The hands that a line adds up, in the order of a report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Group {
+    All,
+    /// Its place in the order SB, BB, UTG … BTN, and its name.
+    Position(usize, &'static str),
+    /// By the bot's place in the settings.
+    Opponent(usize),
+    /// The last round in which the bot bet, checked or folded.
+    Street(u8),
+    Showdown(bool),
+    /// In hold'em: the higher rank, the lower, and whether they are suited.
+    StartingHand(Rank, Rank, bool),
+}
+
+impl Group {
+    /// Taking out luck is unbiased only over hands that were chosen before any card was dealt.
+    fn is_fixed_before_the_deal(self) -> bool {
+        matches!(self, Self::All | Self::Position(..) | Self::Opponent(_))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Line {
+    pub hands: u64,
+    /// Those in which the referee played for a bot that was gone.
+    pub forfeited_hands: u64,
+    pub chips: i128,
+    /// These two are in big blinds, each hand's own.
+    raw: f64,
+    best: f64,
+}
+
+impl Line {
+    /// With luck taken out where that can be done.
+    pub fn per_100(&self) -> f64 {
+        100.0 * self.best / self.hands.max(1) as f64
+    }
+
+    pub fn raw_per_100(&self) -> f64 {
+        100.0 * self.raw / self.hands.max(1) as f64
+    }
+}
+
+pub struct CostlyHand {
+    pub match_number: u32,
+    pub hand: u64,
+    pub position: &'static str,
+    pub hole: Cards,
+    pub chips: Chips,
+    /// With luck taken out, in big blinds.
+    pub corrected: f64,
+    pub forfeited: bool,
+}
+
+#[derive(Default)]
+pub struct Stats {
+    pub bot: usize,
+    pub lines: BTreeMap<Group, Line>,
+    pub habits: Habits,
+    pub times: Times,
+    /// The worst first.
+    pub costliest: Vec<CostlyHand>,
+}
+
+impl Stats {
+    /// For each of `bots` that was dealt a hand of these matches, with its `costliest` worst hands.
+    pub fn of(
+        run: &Run,
+        matches: &[Match],
+        bots: &BTreeSet<usize>,
+        costliest: usize,
+    ) -> anyhow::Result<Vec<Self>> {
+        let mut all: BTreeMap<usize, Self> =
+            bots.iter().map(|&bot| (bot, Self { bot, ..Self::default() })).collect();
+        let luck = luck_of(run);
+        for of in matches.iter().filter(|of| of.bots.iter().any(|bot| bots.contains(bot))) {
+            let mut corrector = luck.map(|luck| luck.corrector(of.bots.len()));
+            let mut deal = Vec::new();
+            run.for_each_hand(of, |leg, index, hand| {
+                // Of an unfinished run, only the deals that every leg has played count.
+                if leg == 1 {
+                    deal.clear();
+                }
+                deal.push(hand.read(of.bots.len())?);
+                if leg < of.legs || deal.len() != of.legs as usize {
+                    return Ok(());
+                }
+                if let Some((corrector, luck)) = corrector.as_mut().zip(luck) {
+                    corrector.correct(&Terms::of(&deal, &mut luck.cards(of.first_deal + index)));
+                }
+                let mut corrected = corrector.iter().flat_map(|corrector| corrector.last_hands());
+                for (leg, hand) in (1..).zip(deal.drain(..)) {
+                    let outcomes = corrected.next();
+                    for (seat, &player) in hand.players.iter().enumerate() {
+                        let Some(stats) = all.get_mut(&of.bots[player as usize]) else { continue };
+                        let outcome = outcomes
+                            .map_or(Outcome::uncorrected(hand.payoffs[seat]), |all| all[player as usize]);
+                        stats.add((of, of.hand_number(leg, index)), &hand, seat, outcome, costliest);
+                    }
+                }
+                Ok(())
+            })?;
+            for (player, times) in run.times(of)? {
+                all.entry(of.bots[player]).and_modify(|stats| stats.times.merge(&times));
+            }
+        }
+        Ok(all.into_values().filter(|stats| !stats.lines.is_empty()).collect())
+    }
+
+    fn add(
+        &mut self,
+        (of, number): (&Match, u64),
+        hand: &HandRecord,
+        seat: usize,
+        outcome: Outcome,
+        costliest: usize,
+    ) {
+        let (course, seats, unit) =
+            (self.habits.follow(hand, seat), hand.players.len(), hand.setup.min_bet.max(1) as f64);
+        let position = position_name(seat, seats);
+        let order = ["SB", "BB"].iter().position(|&name| name == position);
+        let order = order
+            .or(["LJ", "HJ", "CO", "BTN"].iter().position(|&name| name == position).map(|late| 100 + late));
+        let opponents =
+            hand.players.iter().map(|&player| of.bots[player as usize]).filter(|&bot| bot != self.bot);
+        let groups = [
+            Group::All,
+            Group::Position(order.unwrap_or(seat), position),
+            Group::Street(course.round),
+            Group::Showdown(course.showdown),
+        ];
+        for group in
+            groups.into_iter().chain(opponents.map(Group::Opponent)).chain(starting_hand(&course.hole))
+        {
+            let line = self.lines.entry(group).or_default();
+            (line.hands, line.forfeited_hands) =
+                (line.hands + 1, line.forfeited_hands + u64::from(hand.forfeited != 0));
+            line.chips += i128::from(outcome.raw);
+            line.raw += outcome.raw as f64 / unit;
+            line.best +=
+                if group.is_fixed_before_the_deal() { outcome.corrected } else { outcome.raw as f64 } / unit;
+        }
+
+        let corrected = outcome.corrected / unit;
+        let place = self.costliest.partition_point(|worse| worse.corrected <= corrected);
+        if corrected < 0.0 && place < costliest {
+            let (hole, chips, forfeited) = (course.hole, outcome.raw, hand.forfeited != 0);
+            self.costliest.insert(
+                place,
+                CostlyHand {
+                    match_number: of.number,
+                    hand: number,
+                    position,
+                    hole,
+                    chips,
+                    corrected,
+                    forfeited,
+                },
+            );
+            self.costliest.truncate(costliest);
+        }
+    }
+}
+
+fn starting_hand(hole: &[Card]) -> Option<Group> {
+    let &[one, other] = hole else { return None };
+
+    Some(Group::StartingHand(one.max(other).rank(), one.min(other).rank(), one.suit() == other.suit()))
+}
