@@ -110,7 +110,11 @@ impl Connection {
     /// Holds a reply, which goes out with the next wait for the referee or the courier's next round.
     #[inline]
     pub fn reply(&self, turn_id: u64, kind: Option<Kind>) {
-        self.shared.outbox().held.push(v1::Reply { turn_id, action: Some(v1::Action { kind }) });
+        self.shared.outbox().held.push(v1::Reply {
+            turn_id,
+            action: Some(v1::Action { kind }),
+            mix: Vec::new(),
+        });
     }
 
     /// Holds requests, which go out with the first replies to this batch, or with its acknowledgement.

@@ -37,6 +37,7 @@ impl Sitting {
         Ok(Self {
             runtime: runtime::start(jobs.min(cores), director::most_bots_at_once(settings, jobs))?,
             jobs,
+            exit_on_interrupt: None,
         })
     }
 

@@ -1,6 +1,7 @@
 //! Hands played by the engine, from chosen cards.
 
 mod matches;
+mod mixes;
 mod zero_mean;
 
 use felt_arena_engine::{Action, Card, Chips, Hand, Legal, Next, Preset, Seat, Seed, Setup};
@@ -28,6 +29,15 @@ fn table(stacks: &[Chips]) -> Setup {
 
 /// `cards` are each seat's two and then the board. `players` says whose strategy each seat plays.
 fn play(setup: &Setup, cards: &[Card], players: &[u32], strategies: &[Strategy]) -> HandRecord {
+    play_by(setup, cards, players, |hand, seat| strategies[players[seat] as usize](hand, seat))
+}
+
+fn play_by(
+    setup: &Setup,
+    cards: &[Card],
+    players: &[u32],
+    mut act: impl FnMut(&Hand, Seat) -> Action,
+) -> HandRecord {
     let (mut hand, mut cards) = (Hand::new(holdem().game(), setup.clone()).unwrap(), cards.iter().copied());
     loop {
         match hand.next() {
@@ -35,9 +45,7 @@ fn play(setup: &Setup, cards: &[Card], players: &[u32], strategies: &[Strategy])
             Next::Board { cards: count } => {
                 hand.deal_board(cards.by_ref().take(count.into()).collect()).unwrap()
             }
-            Next::Turn { seat, .. } => {
-                hand.act(seat, strategies[players[seat] as usize](&hand, seat)).unwrap()
-            }
+            Next::Turn { seat, .. } => hand.act(seat, act(&hand, seat)).unwrap(),
             Next::Showdown => hand.settle().unwrap(),
             Next::Declarations | Next::Over => break,
         }
@@ -45,6 +53,7 @@ fn play(setup: &Setup, cards: &[Card], players: &[u32], strategies: &[Strategy])
     HandRecord {
         table: 0,
         round: 0,
+        mixes: Vec::new(),
         players: players.to_vec(),
         setup: setup.clone(),
         events: hand.events().to_vec(),
