@@ -53,17 +53,26 @@ impl Roster {
     }
 
     pub async fn fetch(&self, bot: usize, leg: LegId) -> anyhow::Result<Link> {
+        let log = log_path(&self.dir, bot, &self.bots[bot].name, leg);
+        match self.take_idle(bot, &log) {
+            Some(link) => Ok(link),
+            None => self.launcher.connect(bot, Some(log)).await,
+        }
+    }
+
+    fn take_idle(&self, bot: usize, log: &Path) -> Option<Link> {
+        let mut idle = self.idle();
         loop {
-            let kept = {
-                let mut idle = self.idle();
-                idle.iter().position(|&(kept, _)| kept == bot).and_then(|place| idle.remove(place))
-            };
-            let Some((_, mut link)) = kept else { break };
+            let place = idle.iter().position(|&(kept, _)| kept == bot)?;
+            let (_, mut link) = idle.remove(place)?;
             if link.is_open() {
-                return Ok(link);
+                // The roll call may have started it for another leg, whose own process will need that name.
+                if link.turns == 0 {
+                    link.move_log(log.to_owned());
+                }
+                return Some(link);
             }
         }
-        self.launcher.connect(bot, Some(log_path(&self.dir, bot, &self.bots[bot].name, leg))).await
     }
 
     /// Takes a bot back after a leg. `must_forget` says that the leg's deals are played again in another.

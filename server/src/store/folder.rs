@@ -88,7 +88,7 @@ pub fn latest_run() -> Result<PathBuf, WrongInput> {
     })
 }
 
-/// The log of a bot's process, named after the leg that it was started for. `bot` counts from 0.
+/// The log of a bot's process, named after the first leg that it plays. `bot` counts from 0.
 pub fn log_path(logs: &Path, bot: usize, name: &str, LegId { match_number, leg }: LegId) -> PathBuf {
     let safe = name.chars().take(40).map(|letter| if letter.is_alphanumeric() { letter } else { '-' });
     let folder = format!("{}-{}", bot + 1, safe.collect::<String>());

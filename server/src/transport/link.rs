@@ -1,6 +1,6 @@
 //! One bot's stream, once it has said hello.
 
-use std::{collections::HashSet, time::Duration};
+use std::{collections::HashSet, path::PathBuf, time::Duration};
 
 use felt_arena_proto::v1::{Hello, PlayRequest, play_request};
 use futures_util::{FutureExt, StreamExt, stream::BoxStream};
@@ -106,6 +106,13 @@ impl Link {
     pub async fn close(mut self) -> Option<Ending> {
         self.end(None);
         Some(self.process.as_mut()?.ending().await)
+    }
+
+    /// Gives the log of the bot's process another name.
+    pub fn move_log(&self, path: PathBuf) {
+        if let Some(process) = &self.process {
+            process.log_path.move_to(path);
+        }
     }
 
     /// Empties the bot's scratch folder.

@@ -6,7 +6,7 @@ use std::{
     io::Write,
     path::PathBuf,
     sync::{
-        Arc,
+        Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
 };
@@ -33,9 +33,25 @@ impl Allowance {
     }
 }
 
+/// Where a log is, or will be. `None` keeps only the end, in memory.
+#[derive(Clone)]
+pub(super) struct LogPath(Arc<Mutex<Option<PathBuf>>>);
+
+impl LogPath {
+    fn get(&self) -> MutexGuard<'_, Option<PathBuf>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn move_to(&self, new: PathBuf) {
+        if let Some(path) = &mut *self.get() {
+            let _ = fs::rename(&path, &new);
+            *path = new;
+        }
+    }
+}
+
 pub(super) struct Log {
-    /// `None` keeps only the end, in memory.
-    path: Option<PathBuf>,
+    pub path: LogPath,
     /// Made at the first output, so that silent bots leave no files.
     file: Option<File>,
     allowance: Allowance,
@@ -46,6 +62,7 @@ pub(super) struct Log {
 
 impl Log {
     pub fn new(path: Option<PathBuf>, allowance: Allowance) -> Self {
+        let path = LogPath(Arc::new(Mutex::new(path)));
         Self { path, file: None, allowance, written: 0, total: 0, tail: VecDeque::new() }
     }
 
@@ -75,7 +92,9 @@ impl Log {
         if bytes.is_empty() {
             return;
         }
-        if let Some(path) = self.path.take() {
+        if self.file.is_none()
+            && let Some(path) = &*self.path.get()
+        {
             let _ = path.parent().map(fs::create_dir_all);
             self.file = File::create(path).ok();
         }

@@ -18,7 +18,10 @@ use tokio::{
 };
 use tokio_util::task::TaskTracker;
 
-use super::{log::Log, minder};
+use super::{
+    log::{Log, LogPath},
+    minder,
+};
 
 /// For a bot to save its state, or finish its traceback, once its stream has ended.
 const EXIT_TIME: Duration = Duration::from_secs(2);
@@ -39,6 +42,7 @@ pub(super) struct Process {
     /// The task kills the bot when this, the only receiver, is dropped.
     ending: watch::Receiver<Option<Ending>>,
     scratch: PathBuf,
+    pub log_path: LogPath,
 }
 
 impl Process {
@@ -69,8 +73,9 @@ impl Process {
 
         let (dismissal, dismissed) = oneshot::channel();
         let (report, ending) = watch::channel(None);
+        let log_path = log.path.clone();
         tasks.spawn(watch_over(child, output, log, dismissed, report));
-        Ok(Self { dismissal: Some(dismissal), ending, scratch: scratch.keep() })
+        Ok(Self { dismissal: Some(dismissal), ending, scratch: scratch.keep(), log_path })
     }
 
     /// Gives the bot a moment to exit by itself.
