@@ -96,7 +96,16 @@ impl Launcher {
         let variables = format!("ARENA_ADDRESS={address} ARENA_TOKEN={}", door.token);
         let _ = std::io::stderr()
             .write_all(format!("{clear}Waiting for {name}. Start it with:\n  {variables}\n").as_bytes());
-        self.within_startup_time(entry, door.arrival()).await.map_err(|late| anyhow!("it {late}"))
+        let arrival = async {
+            // One that came early may have been stopped since, and that is no forfeit.
+            loop {
+                let mut link = door.arrival().await;
+                if link.is_open() {
+                    return link;
+                }
+            }
+        };
+        self.within_startup_time(entry, arrival).await.map_err(|late| anyhow!("it {late}"))
     }
 
     async fn launch(&self, entry: &Entry, log: Option<PathBuf>) -> anyhow::Result<Link> {

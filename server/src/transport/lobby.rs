@@ -78,7 +78,7 @@ impl Lobby {
     pub fn new_door(&self) -> Door {
         let token = hex::encode(rand::random::<[u8; 16]>());
         let (sender, arrivals) = mpsc::channel(1);
-        self.doors.by_token().insert(token.clone(), sender);
+        self.doors.by_token().insert(token.clone(), Way { arrivals: sender, last: None });
         Door { token, arrivals, doors: self.doors.clone() }
     }
 
@@ -107,14 +107,27 @@ impl Drop for Door {
     }
 }
 
+/// A door, from the outside.
+struct Way {
+    arrivals: mpsc::Sender<Link>,
+    /// The stream that came in last. The seat is taken until either side ends it.
+    last: Option<mpsc::WeakSender<Sent>>,
+}
+
+impl Way {
+    fn is_free(&self) -> bool {
+        self.last.as_ref().and_then(mpsc::WeakSender::upgrade).is_none_or(|outbox| outbox.is_closed())
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Doors {
-    by_token: Arc<Mutex<HashMap<String, mpsc::Sender<Link>>>>,
+    by_token: Arc<Mutex<HashMap<String, Way>>>,
     stopwatch: Stopwatch,
 }
 
 impl Doors {
-    fn by_token(&self) -> MutexGuard<'_, HashMap<String, mpsc::Sender<Link>>> {
+    fn by_token(&self) -> MutexGuard<'_, HashMap<String, Way>> {
         self.by_token.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -136,11 +149,13 @@ impl Doors {
             Some(_) => return Err(Status::invalid_argument("the first message must be a Hello")),
             None => return Err(Status::deadline_exceeded("no Hello came; the bot speaks first")),
         };
-        let door = self.by_token().get(&hello.token).cloned();
         let refusal =
             || Status::unauthenticated("this token is unknown or in use; send the value of ARENA_TOKEN");
-        door.ok_or_else(refusal)?
-            .try_send(Link::new(hello, inbox, outbox, self.stopwatch.clone()))
-            .map_err(|_| refusal())
+        let mut doors = self.by_token();
+        let way = doors.get_mut(&hello.token).filter(|way| way.is_free()).ok_or_else(refusal)?;
+        let room = way.arrivals.try_reserve().map_err(|_| refusal())?;
+        way.last = Some(outbox.downgrade());
+        room.send(Link::new(hello, inbox, outbox, self.stopwatch.clone()));
+        Ok(())
     }
 }
