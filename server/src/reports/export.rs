@@ -12,6 +12,7 @@ pub fn export_phh(run: &Run, matches: &[Match], out: &mut impl Write) -> anyhow:
     let (mut text, mut written) = (String::new(), 0);
     for of in matches {
         let names = run.names(of);
+        let due = written + run.totals(of)?.iter().map(|&(hands, _)| hands).max().unwrap_or(0);
         run.for_each_hand(of, |leg, index, hand| {
             let record = hand.read(names.len())?;
             let players: Vec<&str> = record.players.iter().map(|&player| names[player as usize]).collect();
@@ -39,6 +40,7 @@ pub fn export_phh(run: &Run, matches: &[Match], out: &mut impl Write) -> anyhow:
             }
             Ok(())
         })?;
+        anyhow::ensure!(written >= due, "the store is damaged: match {} has lost hands", of.number);
     }
     out.write_all(text.as_bytes())?;
     Ok(out.flush()?)

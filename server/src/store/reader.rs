@@ -163,11 +163,16 @@ impl Run {
         let first = window * WINDOW;
         let mut legs = vec![Vec::new(); of.legs as usize];
         let mut blocks = self.db.prepare_cached(
-            "SELECT records FROM blocks WHERE match = ? AND leg = ? AND first >= ? AND first < ? ORDER BY first",
+            "SELECT records, first, hands FROM blocks
+             WHERE match = ? AND leg = ? AND first >= ? AND first < ? ORDER BY first",
         )?;
         for (leg, records) in (1..).zip(&mut legs) {
             let mut blocks = blocks.query(params![of.number, leg, first, first + WINDOW])?;
+            let mut next = first;
             while let Some(block) = blocks.next()? {
+                // After a gap, every hand would go by another's number.
+                ensure!(block.get::<_, u64>(1)? == next, Damaged);
+                next += block.get::<_, u64>(2)?;
                 let room = MAX_WINDOW_BYTES - records.len() as u64;
                 let unpacked =
                     zstd::Decoder::with_buffer(block.get_ref(0)?.as_blob()?)?.take(room).read_to_end(records);
@@ -198,7 +203,10 @@ impl Run {
         let (wanted, mut found) = (of.locate(number), None);
         self.window(of, wanted.1 / WINDOW)?.for_each(|leg, index, hand| {
             if (leg, index) == wanted {
-                found = Some(hand.read(of.bots.len())?);
+                let record = hand.read(of.bots.len())?;
+                felt_arena_engine::Hand::new(self.settings.game.game(), record.setup.clone())
+                    .context(Damaged)?;
+                found = Some(record);
             }
             Ok(())
         })?;
