@@ -12,7 +12,7 @@ use super::{
 use crate::{
     input::{grouped, printable},
     referee::Rehearsed,
-    store::{HandRecord, fault_name},
+    store::{FaultAt, HandRecord, fault_name},
 };
 
 pub struct Story<'a> {
@@ -62,16 +62,16 @@ impl Story<'_> {
 
         let mut showing = false;
         for (at, event) in record.events.iter().enumerate() {
-            for found in record.faults.iter().filter(|found| found.event == at) {
+            let shows = matches!(event, Event::Declare { .. } | Event::Show { .. } | Event::Muck { .. });
+            if shows && !std::mem::replace(&mut showing, true) {
+                text += "\nShowdown\n";
+            }
+            for found in record.faults.iter().filter(|found| self.place_of(found) == at) {
                 let (name, fault) = (self.name(found.seat), &found.fault);
                 text += &format!(
                     "  ! {}\n",
                     printable(&format!("{name}, {}: {}", fault_name(fault.code), fault.detail))
                 );
-            }
-            let shows = matches!(event, Event::Declare { .. } | Event::Show { .. } | Event::Muck { .. });
-            if shows && !std::mem::replace(&mut showing, true) {
-                text += "\nShowdown\n";
             }
             for mix in record.mixes.iter().filter(|mix| mix.event == at) {
                 let odds = mix
@@ -99,6 +99,14 @@ impl Story<'_> {
             [self.seat_cells(seat), vec![signed(record.payoffs[seat]), note.to_owned()]].concat()
         });
         text + "\nResult\n" + &columns(result, |column| column != 2)
+    }
+
+    /// Declarations are turned up together, and a fault in one stands with that one.
+    fn place_of(&self, found: &FaultAt) -> usize {
+        let mut declarers = self.record.events[found.event..]
+            .iter()
+            .map_while(|event| if let Event::Declare { seat, .. } = event { Some(*seat) } else { None });
+        found.event + declarers.position(|seat| seat == found.seat).unwrap_or(0)
     }
 
     fn name(&self, seat: Seat) -> String {
