@@ -29,11 +29,15 @@ impl Choice {
     /// The match that `--match` names, if it is given.
     pub fn pick<'a>(&self, run: &'a Run) -> Result<Option<&'a Match>, WrongInput> {
         let Some(which) = &self.which else { return Ok(None) };
-        let by_number = run.matches.iter().find(|of| which.parse() == Ok(of.number));
+        let by_number = run.matches.iter().find(|of| *which == of.number.to_string());
+        // A name may hold a comma itself.
+        let as_listed = || run.matches.iter().find(|of| *which == run.names(of).join(","));
+        let names = which.split(',').map(str::trim).collect_vec();
         let by_names = || {
-            run.matches.iter().find(|of| which.split(',').all(|name| run.names(of).contains(&name.trim())))
+            let seats_all = |of: &&Match| names.iter().all(|name| run.names(of).contains(name));
+            run.matches.iter().find(seats_all).filter(|_| names.iter().all_unique())
         };
-        by_number.or_else(by_names).map(Some).ok_or_else(|| {
+        by_number.or_else(as_listed).or_else(by_names).map(Some).ok_or_else(|| {
             let listed = run
                 .matches
                 .iter()
