@@ -164,8 +164,8 @@ impl GameSettings {
 
 fn preset(node: &Node) -> Result<&'static Preset, WrongInput> {
     let text = node.as_text().ok_or_else(|| node.is_not("a game's name", "holdem"))?;
-    // Some systems save Korean as separate letters, which look the same.
-    let word: String = unicode_normalization::UnicodeNormalization::nfc(node.word().as_str()).collect();
+    // Some systems save Korean as separate letters, and its keyboards can type wide Latin ones.
+    let word: String = unicode_normalization::UnicodeNormalization::nfkc(node.word().as_str()).collect();
     Preset::named(&word).ok_or_else(|| {
         let remedy = did_you_mean(&word, Preset::all().iter().map(|preset| preset.name));
         node.wrong(format!("unknown game {}", quoted(text)), remedy)

@@ -51,7 +51,9 @@ impl Node {
     /// Text of one line.
     pub(super) fn line(&self, most_chars: usize, example: &str) -> Result<String, WrongInput> {
         let fits = |text: &&str| {
-            (1..=most_chars).contains(&text.chars().count()) && crate::input::printable(text) == *text
+            !text.trim().is_empty()
+                && text.chars().count() <= most_chars
+                && crate::input::printable(text) == *text
         };
         let text = self.as_text().filter(fits);
         let wanted =

@@ -58,9 +58,14 @@ impl<'a> Reader<'a> {
         self.parser.next_event().unwrap_or(Ok((Event::StreamEnd, Span::default()))).map_err(|error| {
             let line = error.marker().line();
             let source = self.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+            // A key that was not taken for one is noticed only on the next line.
+            let mut near = self.text.lines().skip(line.saturating_sub(2)).take(2);
             let remedy = match source.trim_start_matches(' ').chars().next() {
                 Some('\t') => "indent with spaces, not tabs",
-                Some('\u{a0}') => "indent with plain spaces, not no-break ones",
+                Some('`') => "remove the backticks",
+                _ if near.any(|line| line.contains('\u{a0}')) => {
+                    "here or on the line before, put plain spaces for the no-break ones"
+                }
                 _ => "check the indentation, and put quotes round a value that holds `: `, `#` or brackets",
             };
             WrongInput(format!(
