@@ -1,0 +1,169 @@
+//! The bot of the end-to-end tests. It speaks raw gRPC, misbehaves as its arguments say, and can record all
+//! that it is sent. It is no model for a real bot: the SDKs' examples are.
+
+mod diary;
+mod play;
+mod sin;
+mod wire;
+
+use std::{env, path::PathBuf, process, thread, time::Duration};
+
+use clap::Parser;
+use felt_arena_proto::v1::{Hello, PlayResponse, Turn, play_request, play_response::Message};
+use prost::Message as _;
+
+use crate::{diary::Diary, play::Style, sin::Sin, wire::Wire};
+
+/// As good as for ever, but a failed test leaves nothing behind for long.
+const AGES: Duration = Duration::from_secs(600);
+
+#[derive(Parser)]
+struct Args {
+    /// A folder in which each process leaves its notes, and all that it is sent
+    #[arg(long)]
+    diary: Option<PathBuf>,
+    #[arg(long, value_enum, default_value = "call")]
+    play: Style,
+    /// Always this `Declaration`, by number
+    #[arg(long)]
+    declare: Option<i32>,
+    /// Committed once, on the first turn that allows it
+    #[arg(long, value_enum)]
+    sin: Option<Sin>,
+    /// The turns to answer well before that
+    #[arg(long, default_value_t = 0)]
+    after: u64,
+    /// Milliseconds for each turn of the first batch
+    #[arg(long, default_value_t = 0)]
+    think: u64,
+    /// Send each reply by itself
+    #[arg(long)]
+    parts: bool,
+    /// Start a child and a grandchild, and outstay the stream with them
+    #[arg(long)]
+    cling: bool,
+    /// Be a descendant of such a bot, with this many more below
+    #[arg(long)]
+    descendant: Option<u8>,
+
+    #[arg(long, default_value_t = 1)]
+    protocol: u32,
+    #[arg(long)]
+    token: Option<String>,
+    #[arg(long, default_value = "*", num_args = 0..)]
+    games: Vec<String>,
+    #[arg(long, default_value_t = 1024)]
+    tables: u32,
+    #[arg(long, default_value_t = 0)]
+    max_batch: u32,
+    #[arg(long)]
+    skip_results: bool,
+}
+
+struct Bot {
+    args: Args,
+    diary: Diary,
+    wire: Wire,
+    turns: u64,
+    /// The sum of its payoffs so far.
+    won: i64,
+    /// The turn whose reply it holds back until the next batch.
+    overdue: Option<Turn>,
+}
+
+#[tokio::main(worker_threads = 1)]
+async fn main() {
+    let args = Args::parse();
+    if args.descendant == Some(0) {
+        rustix::process::setsid().unwrap();
+    }
+    let diary = Diary::open(args.diary.clone());
+    if let Some(below) = args.descendant.or(args.cling.then_some(2)).filter(|&below| below > 0) {
+        diary.beget(below - 1);
+    }
+    if args.descendant.is_some() {
+        diary.note("settled", "");
+        return thread::sleep(AGES);
+    }
+
+    let hello = Hello {
+        protocol_version: args.protocol,
+        token: args.token.clone().unwrap_or_else(|| env::var("ARENA_TOKEN").unwrap()),
+        games: args.games.clone(),
+        max_tables: args.tables,
+        max_batch: args.max_batch,
+        skip_results: args.skip_results,
+    };
+    let wire = Wire::open(&env::var("ARENA_ADDRESS").unwrap()).await;
+    match args.sin {
+        Some(Sin::Mute) => {}
+        Some(Sin::RepliesFirst) => wire.reply(Vec::new()),
+        _ => wire.send(play_request::Message::Hello(hello)),
+    }
+    Bot { args, diary, wire, turns: 0, won: 0, overdue: None }.run().await;
+}
+
+impl Bot {
+    async fn run(mut self) {
+        loop {
+            let bytes = match self.wire.next().await {
+                Ok(Some(bytes)) => bytes,
+                Ok(None) => break self.diary.note("end", "Ok"),
+                Err(status) => {
+                    let end = format!("{:?}: {}", status.code(), status.message());
+                    eprintln!("{end}");
+                    self.diary.note("end", &end);
+                    if self.args.cling {
+                        break;
+                    }
+                    process::exit(1);
+                }
+            };
+            self.diary.record(&bytes);
+            match PlayResponse::decode(bytes).unwrap().message.unwrap() {
+                Message::MatchStart(start) => {
+                    println!("a match of {} hands begins", start.hands);
+                    self.diary.litter_scratch();
+                }
+                Message::Batch(batch) => {
+                    let payoffs = batch.results.iter().map(|hand| hand.seats[hand.seat as usize].payoff);
+                    self.won += payoffs.sum::<i64>();
+                    self.answer(&batch.turns);
+                }
+                Message::MatchEnd(_) => {}
+            }
+        }
+        if self.args.cling {
+            thread::sleep(AGES);
+        }
+    }
+
+    fn answer(&mut self, turns: &[Turn]) {
+        if turns.is_empty() {
+            return self.wire.reply(Vec::new());
+        }
+        let think = Duration::from_millis(std::mem::take(&mut self.args.think));
+        let mut replies = Vec::from_iter(self.overdue.take().map(|turn| self.fair_reply(&turn)));
+        for turn in turns {
+            thread::sleep(think);
+            if self.turns == 0 {
+                println!("its first hand is {}", turn.hand);
+            }
+            self.turns += 1;
+            let sin = self.args.sin.filter(|_| self.turns > self.args.after);
+            if sin.is_none_or(|sin| !self.commit(sin, turn, &mut replies)) {
+                replies.push(self.fair_reply(turn));
+            }
+            if self.args.parts {
+                self.flush(&mut replies);
+            }
+        }
+        self.flush(&mut replies);
+    }
+
+    fn flush(&self, replies: &mut Vec<felt_arena_proto::v1::Reply>) {
+        if !replies.is_empty() {
+            self.wire.reply(std::mem::take(replies));
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Legal play.
+
+use felt_arena_proto::v1::{Action, CheckOrCall, Fold, Reply, Turn, action::Kind, turn::Legal};
+
+use crate::Bot;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Style {
+    /// Checks or calls, stands pat and declares high
+    Call,
+    /// The same, but raises the minimum whenever it may
+    Raise,
+    /// A bit of everything, by the turn's seed, and often to a showdown
+    Mixed,
+    /// The same, but every result so far sways it
+    Learn,
+}
+
+pub const CALL: Kind = Kind::CheckOrCall(CheckOrCall {});
+
+pub fn reply(turn_id: u64, kind: Kind) -> Reply {
+    Reply { turn_id, action: Some(Action { kind: Some(kind) }) }
+}
+
+impl Bot {
+    pub fn fair_reply(&self, turn: &Turn) -> Reply {
+        let luck = match self.args.play {
+            Style::Call | Style::Raise => 0,
+            Style::Mixed => turn.random_seed,
+            Style::Learn => turn.random_seed ^ (self.won / 50) as u64,
+        };
+        let kind = match turn.legal.unwrap() {
+            Legal::Bet(bet) => match (luck % 32, bet.min_raise_to > 0) {
+                (_, true) if self.args.play == Style::Raise => Kind::RaiseTo(bet.min_raise_to),
+                (1..=6, _) if bet.to_call > 0 => Kind::Fold(Fold {}),
+                (7..=12, true) => Kind::RaiseTo(bet.min_raise_to),
+                (13, true) => Kind::RaiseTo(bet.max_raise_to),
+                _ => CALL,
+            },
+            Legal::Draw(draw) => {
+                let cards = luck % u64::from(draw.max_cards + 1);
+                Kind::Discard(turn.hole[..2 * cards as usize].to_owned())
+            }
+            Legal::Declare(_) => Kind::Declare(self.args.declare.unwrap_or(1 + (luck % 3) as i32)),
+        };
+        reply(turn.id, kind)
+    }
+}
