@@ -24,6 +24,12 @@ struct Args {
     diary: Option<PathBuf>,
     #[arg(long, value_enum, default_value = "call")]
     play: Style,
+    /// Answer with these odds of a fold, a call, a raise, and an illegal raise
+    #[arg(long, value_delimiter = ',')]
+    mix: Vec<f64>,
+    /// Cut each of those into this many choices
+    #[arg(long, default_value_t = 1)]
+    mix_copies: usize,
     /// Always this `Declaration`, by number
     #[arg(long)]
     declare: Option<i32>,

@@ -1,6 +1,8 @@
 //! Legal play.
 
-use felt_arena_proto::v1::{Action, CheckOrCall, Fold, Reply, Turn, action::Kind, turn::Legal};
+use felt_arena_proto::v1::{
+    Action, CheckOrCall, Choice, Fold, LegalBet, Reply, Turn, action::Kind, turn::Legal,
+};
 
 use crate::Bot;
 
@@ -19,10 +21,28 @@ pub enum Style {
 pub const CALL: Kind = Kind::CheckOrCall(CheckOrCall {});
 
 pub fn reply(turn_id: u64, kind: Kind) -> Reply {
-    Reply { turn_id, action: Some(Action { kind: Some(kind) }) }
+    Reply { turn_id, action: Some(Action { kind: Some(kind) }), mix: Vec::new() }
 }
 
 impl Bot {
+    /// An action that is not offered gives its odds to the call.
+    fn mix(&self, turn: &Turn, bet: LegalBet) -> Reply {
+        let fold = if bet.to_call > 0 { Kind::Fold(Fold {}) } else { CALL };
+        let raise = if bet.min_raise_to > 0 { Kind::RaiseTo(bet.min_raise_to) } else { CALL };
+        let choices =
+            [fold, CALL, raise, Kind::RaiseTo(1)].into_iter().zip(&self.args.mix).map(|(kind, odds)| {
+                Choice {
+                    action: Some(Action { kind: Some(kind) }),
+                    probability: odds / self.args.mix_copies as f64,
+                }
+            });
+        Reply {
+            turn_id: turn.id,
+            action: None,
+            mix: vec![Vec::from_iter(choices); self.args.mix_copies].concat(),
+        }
+    }
+
     pub fn fair_reply(&self, turn: &Turn) -> Reply {
         let luck = match self.args.play {
             Style::Call | Style::Raise => 0,
@@ -30,6 +50,7 @@ impl Bot {
             Style::Learn => turn.random_seed ^ (self.won / 50) as u64,
         };
         let kind = match turn.legal.unwrap() {
+            Legal::Bet(bet) if !self.args.mix.is_empty() => return self.mix(turn, bet),
             Legal::Bet(bet) => match (luck % 32, bet.min_raise_to > 0) {
                 (_, true) if self.args.play == Style::Raise => Kind::RaiseTo(bet.min_raise_to),
                 (1..=6, _) if bet.to_call > 0 => Kind::Fold(Fold {}),

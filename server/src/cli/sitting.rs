@@ -35,7 +35,11 @@ impl Sitting {
             );
         }
         Ok(Self {
-            runtime: runtime::start(jobs.min(cores), director::most_bots_at_once(settings, jobs))?,
+            runtime: runtime::start(
+                jobs.min(cores),
+                director::most_bots_at_once(settings, jobs),
+                &settings.bots_place,
+            )?,
             jobs,
             exit_on_interrupt: None,
         })

@@ -58,10 +58,10 @@ impl Process {
         let mut command = Command::new(std::env::current_exe()?);
         command.arg(minder::COMMAND).arg(scratch.path()).arg("--").args(words);
         command.current_dir(dir).envs(env.iter().copied()).env("ARENA_SCRATCH", scratch.path());
-        // Python holds back what it prints to a pipe, and would lose it when it is killed.
-        if std::env::var_os("PYTHONUNBUFFERED").is_none() {
-            command.env("PYTHONUNBUFFERED", "1");
-        }
+        // Python holds back what it prints to a pipe, and would lose it when it is killed. It also orders sets of
+        // strings differently in each process, so a bot that walks a set of cards would not be reproducible.
+        let for_python = [("PYTHONUNBUFFERED", "1"), ("PYTHONHASHSEED", "0")];
+        command.envs(for_python.into_iter().filter(|(name, _)| std::env::var_os(name).is_none()));
         // In a group of its own, Ctrl-C reaches the referee alone, and is not taken for a crash.
         let child = command
             .stdin(Stdio::piped())

@@ -26,7 +26,7 @@ fn assert_agrees<'a>(score: &Value, hands: impl Iterator<Item = &'a Phh>) {
     let rates = by_deal.values().map(|&chips| chips as f64 * deals / hands.len() as f64).collect_vec();
     let t = StudentsT::new(0.0, 1.0, deals - 1.0).unwrap().inverse_cdf(0.975);
     let (rate, margin) = ((&rates).mean(), t * (&rates).std_dev() / deals.sqrt());
-    let reported = [&score["bb_per_100"], &score["ci95"][0], &score["ci95"][1]];
+    let reported = [&score["raw_bb_per_100"], &score["raw_ci95"][0], &score["raw_ci95"][1]];
     for (reported, due) in reported.into_iter().zip([rate, rate - margin, rate + margin]) {
         assert!((reported.as_f64().unwrap() - due).abs() < 1e-6, "{due} is due in {score:#}");
     }

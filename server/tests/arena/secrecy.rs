@@ -62,7 +62,18 @@ impl Seen {
         let seats = seats.collect();
         (
             seen.turns,
-            HandResult { hand: number, table: 0, seat, button, hole, board, seats, history, big_blind },
+            HandResult {
+                tournament: 0,
+                hand: number,
+                table: 0,
+                seat,
+                button,
+                hole,
+                board,
+                seats,
+                history,
+                big_blind,
+            },
         )
     }
 

@@ -1,19 +1,15 @@
 //! The luck correction, as a user meets it.
 
-use std::process::Command;
-
 use serde_json::Value;
 
-fn play(args: &str) -> String {
-    let folder = tempfile::tempdir().unwrap();
-    let mut arena = Command::new(env!("CARGO_BIN_EXE_arena"));
-    let output = arena.args(args.split(' ')).args(["--seed", "1"]).current_dir(&folder).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+use crate::common::{Room, list};
+
+fn play(arguments: &str) -> String {
+    Room::new().ok(&format!("{arguments} --seed 1"))
 }
 
-fn report(args: &str) -> Value {
-    serde_json::from_str(&play(&format!("{args} --json"))).unwrap()
+fn report(arguments: &str) -> Value {
+    Room::new().json(&format!("{arguments} --seed 1"))
 }
 
 fn width(interval: &Value) -> f64 {
@@ -62,4 +58,14 @@ fn the_report_names_the_method() {
         assert!(text.contains(method) && text.contains("in duplicate"), "{text}");
         assert_eq!(text.contains(" raw "), flags == "--game holdem", "{text}");
     }
+}
+
+#[test]
+fn a_ring_game_is_corrected_too_and_still_sums_to_zero() {
+    let report =
+        Room::with("format: ring\nhands: 600\nbots: [{run: builtin:random, copies: 3}]").json("run --seed 1");
+    assert_eq!(report["method"], "luck_correction");
+    let sum = |figure: &dyn Fn(&Value) -> f64| list(&report["standings"]).iter().map(figure).sum::<f64>();
+    assert!(sum(&|bot| bot["bb_per_100"].as_f64().unwrap()).abs() < 1e-6);
+    assert!(sum(&|bot| width(&bot["ci95"])) < 0.8 * sum(&|bot| width(&bot["raw_ci95"])), "{report:#}");
 }
