@@ -49,7 +49,7 @@ impl Wire {
     }
 
     pub fn reply(&self, replies: Vec<Reply>) {
-        self.send(play_request::Message::Replies(Replies { replies }));
+        self.send(play_request::Message::Replies(Replies { replies, requests: Vec::new() }));
     }
 }
 

@@ -63,9 +63,7 @@ impl Seen {
         (
             seen.turns,
             HandResult {
-                tournament: 0,
                 hand: number,
-                table: 0,
                 seat,
                 button,
                 hole,
@@ -73,6 +71,7 @@ impl Seen {
                 seats,
                 history,
                 big_blind,
+                ..Default::default()
             },
         )
     }
