@@ -30,9 +30,9 @@ fn every_section_adds_up_to_the_score() {
     assert_eq!(named(&stats["by_position"], "BTN")["chips"], on_button.sum::<i64>());
     let shown = own.iter().filter(|hand| hand.actions.iter().any(|action| action.contains(" sm ")));
     assert_eq!(named(&stats["by_showdown"], "showdown")["hands"], shown.count());
-    let ace_king = |hole: &str| hole.contains('A') && hole.contains('K') && hole[1..2] != hole[3..];
-    let with_ace_king = own.iter().filter(|hand| ace_king(hand.holes()[hand.seat_of("tight")]));
-    assert_eq!(named(&stats["by_starting_hand"], "AKo")["hands"], with_ace_king.count());
+    let ace_queen = |hole: &str| hole.contains('A') && hole.contains('Q') && hole[1..2] != hole[3..];
+    let with_ace_queen = own.iter().filter(|hand| ace_queen(hand.holes()[hand.seat_of("tight")]));
+    assert_eq!(named(&stats["by_starting_hand"], "AQo")["hands"], with_ace_queen.count());
 
     let costliest = list(&stats["costliest_hands"]);
     assert!(costliest.len() == 5 && costliest.is_sorted_by(|a, b| a["bb"].as_f64() <= b["bb"].as_f64()));
