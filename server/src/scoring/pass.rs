@@ -20,6 +20,11 @@ use crate::{
     store::{Outline, Run, WINDOW},
 };
 
+/// Matches are read abreast, a window at a time, so that they share the work on the cards. But each then holds its
+/// weights until it ends, so where there are more than this many, each is read for a long stride by itself.
+const MAX_ABREAST: usize = 128;
+const LONG_STRIDE: u64 = 32;
+
 /// Whose results are added up. Bots are given by their place in the settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Tally {
@@ -112,15 +117,22 @@ impl Pass {
                 account.sources = sources;
             }
             let mut correctors: Vec<Option<Corrector>> = range.iter().map(|_| None).collect();
-            for window in 0..range.iter().map(|of| of.deals.div_ceil(WINDOW)).max().unwrap_or(0) {
-                let (mut cards, mut ranked) = (window_cards(luck, *first_deal, window), Vec::new());
+            let windows = range.iter().map(|of| of.deals.div_ceil(WINDOW)).max().unwrap_or(0);
+            let stride = if range.len() > MAX_ABREAST { LONG_STRIDE } else { 1 };
+            for start in (0..windows).step_by(stride as usize) {
+                let (mut first_cards, mut ranked) = (window_cards(luck, *first_deal, start), Vec::new());
                 for (of, kept) in range.iter().zip(&mut correctors) {
                     let mut corrector = kept.take().or_else(|| Some(luck?.corrector(of.bots.len())));
-                    let totals = &mut pass.matches[of.number as usize - 1];
-                    let luck = corrector.as_mut().map(|own| (own, &mut *cards));
-                    let deals = read_window(run, of, window, totals, luck, |_, _| {})?;
-                    // A large ladder of short matches need not hold every match's weights at once.
-                    *kept = corrector.filter(|_| of.deals > (window + 1) * WINDOW);
+                    let (totals, mut deals) = (&mut pass.matches[of.number as usize - 1], Vec::new());
+                    for window in start..windows.min(start + stride) {
+                        let mut later_cards =
+                            (window > start).then(|| window_cards(luck, *first_deal, window));
+                        let luck = corrector
+                            .as_mut()
+                            .map(|own| (own, &mut later_cards.as_mut().unwrap_or(&mut first_cards)[..]));
+                        deals.extend(read_window(run, of, window, totals, luck, |_, _| {})?);
+                    }
+                    *kept = corrector.filter(|_| of.deals > (start + stride) * WINDOW);
                     for (player, &bot) in of.bots.iter().enumerate() {
                         for tally in tallies(of, bot) {
                             let samples =

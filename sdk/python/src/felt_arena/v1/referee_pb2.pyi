@@ -31,6 +31,7 @@ class FaultCode(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     FAULT_CODE_FLOODING: _ClassVar[FaultCode]
     FAULT_CODE_WRONG_REQUEST: _ClassVar[FaultCode]
     FAULT_CODE_BUY_IN_OUT_OF_RANGE: _ClassVar[FaultCode]
+    FAULT_CODE_MALFORMED_MIX: _ClassVar[FaultCode]
 FAULT_CODE_UNSPECIFIED: FaultCode
 FAULT_CODE_TIMEOUT: FaultCode
 FAULT_CODE_NO_ACTION: FaultCode
@@ -52,6 +53,7 @@ FAULT_CODE_UNRESPONSIVE: FaultCode
 FAULT_CODE_FLOODING: FaultCode
 FAULT_CODE_WRONG_REQUEST: FaultCode
 FAULT_CODE_BUY_IN_OUT_OF_RANGE: FaultCode
+FAULT_CODE_MALFORMED_MIX: FaultCode
 
 class PlayRequest(_message.Message):
     __slots__ = ("hello", "replies")
@@ -140,12 +142,22 @@ class Replies(_message.Message):
     def __init__(self, replies: _Optional[_Iterable[_Union[Reply, _Mapping]]] = ..., requests: _Optional[_Iterable[_Union[_formats_pb2.Request, _Mapping]]] = ...) -> None: ...
 
 class Reply(_message.Message):
-    __slots__ = ("turn_id", "action")
+    __slots__ = ("turn_id", "action", "mix")
     TURN_ID_FIELD_NUMBER: _ClassVar[int]
     ACTION_FIELD_NUMBER: _ClassVar[int]
+    MIX_FIELD_NUMBER: _ClassVar[int]
     turn_id: int
     action: _table_pb2.Action
-    def __init__(self, turn_id: _Optional[int] = ..., action: _Optional[_Union[_table_pb2.Action, _Mapping]] = ...) -> None: ...
+    mix: _containers.RepeatedCompositeFieldContainer[Choice]
+    def __init__(self, turn_id: _Optional[int] = ..., action: _Optional[_Union[_table_pb2.Action, _Mapping]] = ..., mix: _Optional[_Iterable[_Union[Choice, _Mapping]]] = ...) -> None: ...
+
+class Choice(_message.Message):
+    __slots__ = ("action", "probability")
+    ACTION_FIELD_NUMBER: _ClassVar[int]
+    PROBABILITY_FIELD_NUMBER: _ClassVar[int]
+    action: _table_pb2.Action
+    probability: float
+    def __init__(self, action: _Optional[_Union[_table_pb2.Action, _Mapping]] = ..., probability: _Optional[float] = ...) -> None: ...
 
 class MatchEnd(_message.Message):
     __slots__ = ("results", "faults", "hands", "chips", "notices")
