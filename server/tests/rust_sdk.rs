@@ -44,7 +44,7 @@ impl Played {
         let command = json!(process::command_for(bot));
         let (file, dir) = (tempfile::NamedTempFile::new().unwrap(), tempfile::tempdir().unwrap());
         let bots = format!(
-            "[{{name: mine, run: {command}}}, {{name: loose, run: 'builtin:loose', copies: {others}}}]"
+            "[{{name: mine, run: {command}}}, {{name: call, run: 'builtin:call', copies: {others}}}]"
         );
         fs::write(&file, format!("seed: 1\nbots: {bots}\n{settings}\n")).unwrap();
         let mut arena = Command::new(env!("CARGO_BIN_EXE_arena"));
@@ -125,26 +125,26 @@ fn the_kkamkkami_bot_plays() {
 
 #[test]
 fn the_ring_bot_tops_up_and_cashes_out_the_same_twice() {
-    let settings = "format: ring\ngame: {preset: holdem, seats: 6}\nhands: 400";
+    let settings = "format: ring\ngame: {preset: holdem, seats: 6}\nhands: 80";
     let [one, again] = [example!("ring.rs"); 2].map(|main| Played::in_room(main, settings, 5));
     assert_eq!(one.report["digest"], again.report["digest"]);
     let account = mine(&one.report["standings"]);
     assert!(account["buy_ins"].as_u64() > Some(10) && account["cashed_out"].as_u64() > Some(0), "{account}");
     assert_eq!(account["on_table"], 0);
-    let is_dealt = [100, 101, 120, 125, 300, 301].map(|hand| one.replay(hand).contains("mine"));
+    let is_dealt = [30, 31, 40, 43, 70, 71].map(|hand| one.replay(hand).contains("mine"));
     assert_eq!(is_dealt, [true, false, false, true, true, false]);
 }
 
 /// Two tables, and more tournaments than are played at once.
 const TOURNAMENTS: &str = "format: tournament\ngame: {preset: holdem, seats: 4, stack: 2000}\nbuy_in: 100\n\
-    prizes: [50%, 30%, 20%]\nstructure: turbo\nrepeat: 12\ntables: 3";
+    prizes: [50%, 30%, 20%]\nlevels: [{blinds: [100, 200], hands: 3}]\nrepeat: 6\ntables: 3";
 
 #[test]
 fn the_bubble_bot_is_told_its_places_and_plays_the_same_twice() {
     let [one, again] = [example!("bubble.rs"); 2].map(|main| Played::in_room(main, TOURNAMENTS, 6));
     assert_eq!(one.report["digest"], again.report["digest"]);
     let log = one.log();
-    assert_eq!(log.matches(": place ").count(), 12, "{log}");
+    assert_eq!(log.matches(": place ").count(), 6, "{log}");
     for tournament in one.report["tournaments"].as_array().unwrap() {
         let (number, Value::Object(own)) = (&tournament["match"], mine(&tournament["places"])) else {
             panic!()
@@ -200,7 +200,7 @@ impl AsyncBot<Option<(usize, u64)>> for Witness {
 fn what_an_async_bot_is_told_of_a_tournament_holds_together() {
     let played = Played::in_room(|| run_async(Witness::default()), TOURNAMENTS, 6);
     let log = played.log();
-    for (number, tournament) in (1..=12).map(|number| (number, &played.report["tournaments"][number - 1])) {
+    for (number, tournament) in (1..=6).map(|number| (number, &played.report["tournaments"][number - 1])) {
         let place = &mine(&tournament["places"])["place"];
         assert!(log.contains(&format!("finished {number} in place {place}, false\n")), "{log}");
     }

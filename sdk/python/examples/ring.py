@@ -2,8 +2,8 @@
 
 from felt_arena import Action, Bot, MatchStart, RingSeat, RingState, Turn, run
 
-BREAK = range(100, 120)
-HOME_TIME = 300
+BREAK = range(30, 40)
+HOME_TIME = 70
 
 
 class Regular(Bot):

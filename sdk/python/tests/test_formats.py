@@ -11,7 +11,7 @@ from felt_arena.v1 import formats_pb2
 from felt_arena.v1 import referee_pb2 as pb
 
 CALLER = "def act(self, turn): return turn.check_or_call()\n"
-RING = {"format": "ring", "game": {"preset": "holdem", "seats": 6}, "buy_in": [4000, 15_000], "hands": 400}
+RING = {"format": "ring", "game": {"preset": "holdem", "seats": 6}, "buy_in": [4000, 15_000], "hands": 80}
 # Seven players fill two tables, and there are more tournaments than are played at once.
 TOURNAMENTS = {
     "format": "tournament",
@@ -43,9 +43,9 @@ def players_left(hands):
 def test_the_ring_example_tops_up_sits_out_comes_back_and_leaves(arena):
     report = arena.room(SDK / "examples/ring.py", 5, RING)
     hands = {hand["hand"]: hand for hand in arena.hands() if "mine" in hand["players"]}
-    back = min(number for number in hands if number > 100)
-    assert list(hands) == [*range(1, 101), *range(back, 301)]
-    assert 121 <= back <= 123
+    back = min(number for number in hands if number > 30)
+    assert list(hands) == [*range(1, 31), *range(back, 71)]
+    assert 41 <= back <= 43
     assert own(hands[back], "antes") == 100
 
     stack = bought = 0

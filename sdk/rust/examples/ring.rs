@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use felt_arena_sdk::{Action, Bot, Chips, MatchStart, RingSeat, RingState, Settings, Turn, run};
 
-const BREAK: Range<u64> = 100..120;
-const HOME_TIME: u64 = 300;
+const BREAK: Range<u64> = 30..40;
+const HOME_TIME: u64 = 70;
 
 #[derive(Default)]
 struct Regular {
