@@ -30,10 +30,14 @@ struct Played {
 impl Played {
     /// Plays `bot`, as a process, against the opponent that `flags` begin with.
     fn by(bot: impl FnOnce(), flags: &str) -> Self {
+        Self::against(bot, &flags.split(' ').collect::<Vec<_>>())
+    }
+
+    fn against(bot: impl FnOnce(), flags: &[&str]) -> Self {
         let command = shell_words::join(process::command_for(bot));
         let dir = tempfile::tempdir().unwrap();
         let mut arena = Command::new(env!("CARGO_BIN_EXE_arena"));
-        arena.args(["match", &command, "--seed", "1", "--json"]).args(flags.split(' '));
+        arena.args(["match", &command, "--seed", "1", "--json"]).args(flags);
         let output = arena.arg("--out").arg(dir.path()).env_remove("RUST_BACKTRACE").output().unwrap();
         let errors = String::from_utf8_lossy(&output.stderr);
         Self { report: serde_json::from_slice(&output.stdout).expect(&errors), dir }
@@ -203,6 +207,52 @@ fn what_an_async_bot_is_told_of_a_tournament_holds_together() {
     for (number, tournament) in (1..=6).map(|number| (number, &played.report["tournaments"][number - 1])) {
         let place = &mine(&tournament["places"])["place"];
         assert!(log.contains(&format!("finished {number} in place {place}, false\n")), "{log}");
+    }
+}
+
+#[test]
+fn the_mixed_bot_opens_as_often_as_it_says() {
+    let played = Played::by(example!("mixed.rs"), "builtin:call --hands 1200").without_faults();
+    let mut arena = Command::new(env!("CARGO_BIN_EXE_arena"));
+    let export = arena.arg("export").arg(played.dir.path()).args(["--format", "phh"]).output().unwrap();
+    let hands: toml::Table = str::from_utf8(&export.stdout).unwrap().parse().unwrap();
+    let on_button = hands.values().filter(|hand| hand["players"][0].as_str() == Some("call"));
+    let opens: Vec<&str> = on_button.map(|hand| hand["actions"][2].as_str().unwrap()).collect();
+    assert_eq!(opens.len(), 600);
+    for (open, chance) in [("p2 f", 0.1), ("p2 cc", 0.5), ("p2 cbr 200", 0.3), ("p2 cbr 300", 0.1)] {
+        let share = opens.iter().filter(|&&seen| seen == open).count() as f64 / 600.0;
+        assert!((share - chance).abs() < 4.0 * f64::sqrt(chance * (1.0 - chance) / 600.0), "{open}: {share}");
+    }
+}
+
+#[test]
+fn the_mixed_bot_scores_zero_against_itself() {
+    let main = example!("mixed.rs");
+    let itself = shell_words::join(process::command_for(main));
+    let bot = &Played::against(main, &[&itself, "--hands", "400"]).without_faults().report["bots"][0];
+    assert!(bot["chips"] == 0 && bot["bb_per_100"] == 0.0, "{bot}");
+}
+
+/// Each hand has another kind of wrong mix.
+struct Muddled;
+
+impl Bot for Muddled {
+    fn act(&mut self, turn: &mut Turn) -> Action {
+        let call = turn.check_or_call();
+        turn.mix(match turn.hand() {
+            1 => vec![],
+            2 => vec![(call, 0.9)],
+            3 => vec![(call, f64::NAN)],
+            _ => vec![(call, 0.5), (turn.raise_to(1), 0.5)],
+        })
+    }
+}
+
+#[test]
+fn a_malformed_mix_is_a_fault() {
+    let log = Played::by(|| run(Muddled), "builtin:call --hands 4 --no-duplicate").log();
+    for hand in 1..=4 {
+        assert!(log.contains(&format!("fault in hand {hand}: malformed_mix")), "{log}");
     }
 }
 

@@ -3,12 +3,18 @@ use felt_arena_proto::v1::{self, action::Kind};
 use crate::{Cards, Chips, Declaration};
 
 /// The answer to a betting turn. The [`Turn`](crate::Turn) makes it: see its `check_or_call`, `fold`,
-/// `raise_to` and `raise_clamped`.
+/// `raise_to`, `raise_clamped` and `mix`.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use = "an action is played by returning it"]
-pub struct Action(Bet);
+pub struct Action(Strategy);
 
 #[derive(Clone, Debug, PartialEq)]
+enum Strategy {
+    Pure(Bet),
+    Mixed(Vec<(Bet, f64)>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Bet {
     Fold,
     CheckOrCall,
@@ -16,43 +22,86 @@ enum Bet {
 }
 
 impl Action {
-    pub(crate) const FOLD: Self = Self(Bet::Fold);
-    pub(crate) const CHECK_OR_CALL: Self = Self(Bet::CheckOrCall);
+    pub(crate) const FOLD: Self = Self(Strategy::Pure(Bet::Fold));
+    pub(crate) const CHECK_OR_CALL: Self = Self(Strategy::Pure(Bet::CheckOrCall));
 
     pub(crate) fn raise_to(total: Chips) -> Self {
-        Self(Bet::RaiseTo(total))
+        Self(Strategy::Pure(Bet::RaiseTo(total)))
+    }
+
+    pub(crate) fn mix(choices: impl IntoIterator<Item = (Self, f64)>) -> Self {
+        let mut flat = Vec::new();
+        for (Self(strategy), probability) in choices {
+            match strategy {
+                Strategy::Pure(bet) => flat.push((bet, probability)),
+                Strategy::Mixed(inner) => {
+                    flat.extend(inner.into_iter().map(|(bet, share)| (bet, probability * share)))
+                }
+            }
+        }
+        if flat.is_empty() {
+            // On the wire no choices are no mix. This one is refused for what is wrong: the sum.
+            flat.push((Bet::CheckOrCall, 0.0));
+        }
+        Self(Strategy::Mixed(flat))
+    }
+}
+
+impl Bet {
+    #[inline]
+    fn kind(self) -> Kind {
+        match self {
+            Self::Fold => Kind::Fold(v1::Fold {}),
+            Self::CheckOrCall => Kind::CheckOrCall(v1::CheckOrCall {}),
+            Self::RaiseTo(total) => Kind::RaiseTo(total),
+        }
     }
 }
 
 /// What a bot returns from any kind of turn.
 pub(crate) trait Answer {
-    fn encoded(self) -> Kind;
+    /// The reply, without its turn's id.
+    fn encoded(self) -> v1::Reply;
+}
+
+#[inline]
+fn pure(kind: Kind) -> v1::Reply {
+    v1::Reply { turn_id: 0, action: Some(v1::Action { kind: Some(kind) }), mix: Vec::new() }
+}
+
+fn mixed(choices: Vec<(Bet, f64)>) -> v1::Reply {
+    let choice = |(bet, probability): (Bet, f64)| v1::Choice {
+        action: Some(v1::Action { kind: Some(bet.kind()) }),
+        probability,
+    };
+    v1::Reply { turn_id: 0, action: None, mix: choices.into_iter().map(choice).collect() }
 }
 
 impl Answer for Action {
     #[inline]
-    fn encoded(self) -> Kind {
+    fn encoded(self) -> v1::Reply {
         match self.0 {
-            Bet::Fold => Kind::Fold(v1::Fold {}),
-            Bet::CheckOrCall => Kind::CheckOrCall(v1::CheckOrCall {}),
-            Bet::RaiseTo(total) => Kind::RaiseTo(total),
+            Strategy::Pure(bet) => pure(bet.kind()),
+            Strategy::Mixed(choices) => mixed(choices),
         }
     }
 }
 
 impl Answer for Cards {
-    fn encoded(self) -> Kind {
-        Kind::Discard(self.iter().flat_map(|card| [card.rank().symbol(), card.suit().symbol()]).collect())
+    fn encoded(self) -> v1::Reply {
+        pure(Kind::Discard(
+            self.iter().flat_map(|card| [card.rank().symbol(), card.suit().symbol()]).collect(),
+        ))
     }
 }
 
 impl Answer for Declaration {
-    fn encoded(self) -> Kind {
+    fn encoded(self) -> v1::Reply {
         let side = match self {
             Self::High => v1::Declaration::High,
             Self::Low => v1::Declaration::Low,
             Self::Swing => v1::Declaration::Swing,
         };
-        Kind::Declare(side.into())
+        pure(Kind::Declare(side.into()))
     }
 }

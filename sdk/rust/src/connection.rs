@@ -16,7 +16,7 @@ use std::{
 
 use felt_arena_proto::{
     MAX_MESSAGE_BYTES,
-    v1::{self, action::Kind, play_request::Message},
+    v1::{self, play_request::Message},
 };
 use prost::bytes::Bytes;
 use tokio::{
@@ -109,12 +109,8 @@ impl Connection {
 
     /// Holds a reply, which goes out with the next wait for the referee or the courier's next round.
     #[inline]
-    pub fn reply(&self, turn_id: u64, kind: Option<Kind>) {
-        self.shared.outbox().held.push(v1::Reply {
-            turn_id,
-            action: Some(v1::Action { kind }),
-            mix: Vec::new(),
-        });
+    pub fn reply(&self, turn_id: u64, answer: v1::Reply) {
+        self.shared.outbox().held.push(v1::Reply { turn_id, ..answer });
     }
 
     /// Holds requests, which go out with the first replies to this batch, or with its acknowledgement.

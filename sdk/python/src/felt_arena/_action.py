@@ -1,30 +1,43 @@
 """What a bot answers, encoded once so that a reply costs next to nothing."""
 
-from collections.abc import Iterable
+import struct
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from typing import SupportsFloat
 
 from ._compat import StrEnum
 from .v1 import referee_pb2, table_pb2
 
 
 class Action:
-    """The answer to a betting turn. Get one from `turn.check_or_call()`, `fold()` or `raise_to(n)`."""
+    """The answer to a betting turn. Get one from `turn.check_or_call()`, `fold()`, `raise_to(n)` or `mix()`.
 
-    __slots__ = ("_encoded", "_text")
+    Two actions that come to the same, such as a free fold and a check, are equal. They hash by identity all
+    the same, so that they stay two keys in the dict of a mix, and neither probability is lost.
+    """
+
+    __slots__ = ("_encoded",)
     _encoded: bytes
-    _text: str
 
     def __init__(self) -> None:
         raise TypeError("get an Action from turn.check_or_call(), turn.fold() or turn.raise_to(n)")
 
     def __repr__(self) -> str:
-        return f"<Action: {self._text}>"
+        reply = referee_pb2.Reply.FromString(self._encoded)
+        odds = ", ".join(f"{choice.probability:g} {_describe(choice.action)}" for choice in reply.mix)
+        return f"<Action: {odds or _describe(reply.action)}>"
 
     def __eq__(self, other: object) -> bool:
         return self._encoded == other._encoded if isinstance(other, Action) else NotImplemented
 
-    def __hash__(self) -> int:
-        return hash(self._encoded)
+    __hash__ = object.__hash__
+
+
+class _Mix(Action):
+    """It may answer any kind of turn."""
+
+    __slots__ = ("_choices",)
+    _choices: list[tuple[bytes, float]]
 
 
 class Declaration(StrEnum):
@@ -44,15 +57,27 @@ def _encode(action: table_pb2.Action) -> bytes:
     return referee_pb2.Reply(action=action).SerializeToString()
 
 
-def _action(text: str, message: table_pb2.Action) -> Action:
+def _action(encoded: bytes) -> Action:
     action = object.__new__(Action)
-    action._text = text
-    action._encoded = _encode(message)
+    action._encoded = encoded
     return action
 
 
-FOLD = _action("fold", table_pb2.Action(fold=table_pb2.Fold()))
-CHECK_OR_CALL = _action("check or call", table_pb2.Action(check_or_call=table_pb2.CheckOrCall()))
+def _describe(action: table_pb2.Action) -> str:
+    match action.WhichOneof("kind"):
+        case "raise_to":
+            return f"raise to {action.raise_to}"
+        case "discard":
+            return f"discard {action.discard or 'nothing'}"
+        case "declare":
+            return DECLARATIONS[action.declare]
+        case kind:
+            return str(kind).replace("_", " ")
+
+
+FOLD = _action(_encode(table_pb2.Action(fold=table_pb2.Fold())))
+CHECK_OR_CALL = _action(_encode(table_pb2.Action(check_or_call=table_pb2.CheckOrCall())))
+FREE_FOLD = _action(CHECK_OR_CALL._encoded)
 
 DECLARATIONS = {
     table_pb2.DECLARATION_HIGH: Declaration.HIGH,
@@ -62,9 +87,46 @@ DECLARATIONS = {
 _ENCODED_DECLARATIONS = {side: _encode(table_pb2.Action(declare=code)) for code, side in DECLARATIONS.items()}
 
 
-@lru_cache(maxsize=16384)
 def raise_to(chips: int) -> Action:
-    return _action(f"raise to {chips}", table_pb2.Action(raise_to=chips))
+    return _action(_encode_raise(chips))
+
+
+def call_for_a_raise() -> Action:
+    return _action(CHECK_OR_CALL._encoded)
+
+
+@lru_cache(maxsize=16384)
+def _encode_raise(chips: int) -> bytes:
+    return _encode(table_pb2.Action(raise_to=chips))
+
+
+def mix(choices: Iterable[tuple[object, SupportsFloat]], encode: Callable[[object], bytes]) -> Action:
+    """Whether the probabilities make sense is for the referee to judge."""
+    flat: list[tuple[bytes, float]] = []
+    for answer, probability in choices:
+        if not hasattr(probability, "__float__"):
+            raise TypeError(f"mix() takes pairs of an action and a number, not {(answer, probability)!r}")
+        if isinstance(answer, _Mix):
+            flat += [(inner, float(probability) * share) for inner, share in answer._choices]
+        else:
+            flat.append((encode(answer), float(probability)))
+    action = object.__new__(_Mix)
+    # On the wire no choices are no mix. This one is refused for what is wrong: the sum.
+    action._choices = flat or [(CHECK_OR_CALL._encoded, 0.0)]
+    action._encoded = b"".join(
+        [_choice_head(answer) + _DOUBLE.pack(odds) for answer, odds in action._choices]
+    )
+    return action
+
+
+_DOUBLE = struct.Struct("<d")
+
+
+@lru_cache(maxsize=16384)
+def _choice_head(encoded: bytes) -> bytes:
+    """An entry of Reply.mix, up to the bytes of its probability, which come last."""
+    choice = referee_pb2.Choice(action=referee_pb2.Reply.FromString(encoded).action, probability=1)
+    return referee_pb2.Reply(mix=[choice]).SerializeToString()[: -_DOUBLE.size]
 
 
 def encode_action(answer: object) -> bytes:
@@ -78,6 +140,8 @@ def encode_action(answer: object) -> bytes:
 
 def encode_discard(answer: object) -> bytes:
     """Whether the text is cards that the bot holds is for the referee to judge."""
+    if isinstance(answer, _Mix):
+        return answer._encoded
     if isinstance(answer, Iterable):
         cards = list(answer)
         if all(isinstance(card, str) for card in cards):
@@ -93,6 +157,8 @@ def _encode_discard(cards: str) -> bytes:
 
 
 def encode_declaration(answer: object) -> bytes:
+    if isinstance(answer, _Mix):
+        return answer._encoded
     try:
         return _ENCODED_DECLARATIONS[Declaration(answer)]
     except ValueError:

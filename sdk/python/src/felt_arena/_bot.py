@@ -41,12 +41,12 @@ class Bot:
         """Answers many betting turns together, in their order. If overridden, it replaces `act`."""
         raise NotImplementedError(f"{type(self).__name__} has no method act_batch(self, turns)")
 
-    def draw(self, turn: Turn) -> Iterable[str] | Awaitable[Iterable[str]]:
-        """The cards to throw away, up to `turn.max_discards`. By default none: the bot stands pat."""
+    def draw(self, turn: Turn) -> Iterable[str] | Action | Awaitable[Iterable[str] | Action]:
+        """The cards to throw away, up to `turn.max_discards`, or a `turn.mix`. By default it stands pat."""
         return ()
 
-    def declare(self, turn: Turn) -> Declaration | Awaitable[Declaration]:
-        """The side of the pot to play for. By default, high."""
+    def declare(self, turn: Turn) -> Declaration | Action | Awaitable[Declaration | Action]:
+        """The side of the pot to play for, or a `turn.mix`. By default, high."""
         return Declaration.HIGH
 
     def on_match_start(self, start: MatchStart) -> Awaitable[None] | None:

@@ -1,11 +1,11 @@
 """One decision."""
 
 import math
-from collections.abc import Iterable, Iterator
-from typing import SupportsFloat, SupportsInt
+from collections.abc import Iterable, Iterator, Mapping
+from typing import SupportsFloat, SupportsInt, TypeVar
 
 from . import _action
-from ._action import CHECK_OR_CALL, FOLD, Action
+from ._action import CHECK_OR_CALL, FOLD, FREE_FOLD, Action
 from ._cards import Card, read_cards
 from ._compat import lazy
 from ._rng import Rng
@@ -13,6 +13,9 @@ from ._table import Seat, read_seats
 from ._tournament import Tournament
 from ._view import HandView, Tables
 from .v1 import table_pb2
+
+Answer = TypeVar("Answer", bound=Action | Iterable[str])
+_ENCODERS = {"draw": _action.encode_discard, "declare": _action.encode_declaration}
 
 
 class Turn(HandView):
@@ -91,7 +94,7 @@ class Turn(HandView):
 
     def fold(self) -> Action:
         """Folds, or checks when that is free."""
-        return FOLD if self._message.bet.to_call else CHECK_OR_CALL
+        return FOLD if self._message.bet.to_call else FREE_FOLD
 
     def raise_to(self, chips: SupportsInt) -> Action:
         """Bets or raises to this total for the round. An amount that is not legal is a fault."""
@@ -104,12 +107,21 @@ class Turn(HandView):
         """Raises to the nearest legal total, or checks or calls if no raise is allowed."""
         legal = self._message.bet
         if not legal.min_raise_to:
-            return CHECK_OR_CALL
+            return _action.call_for_a_raise()
         # Whole numbers stay clear of floats, which cannot hold the largest stacks.
         wanted = chips if isinstance(chips, int) else float(chips)
         if isinstance(wanted, float) and math.isnan(wanted):
             raise ValueError("raise_clamped() takes a number of chips, not NaN")
         return _action.raise_to(round(min(max(wanted, legal.min_raise_to), legal.max_raise_to)))
+
+    def mix(self, choices: Mapping[Answer, SupportsFloat] | Iterable[tuple[Answer, SupportsFloat]]) -> Action:
+        """A mixed strategy: up to 64 answers to this turn, each with its probability. The referee picks one.
+
+        It is sent as it is. Unless the probabilities sum to 1 within 0.001, and every answer with a chance is
+        legal, it is a `malformed_mix` fault. A mix inside a mix is multiplied out.
+        """
+        encode = _ENCODERS.get(self._message.WhichOneof("legal") or "", _action.encode_action)
+        return _action.mix(choices.items() if isinstance(choices, Mapping) else choices, encode)
 
 
 def read_turns(messages: Iterable[table_pb2.Turn], tables: Tables) -> Iterator[Turn]:

@@ -2,6 +2,7 @@
 
 use std::{io, panic::AssertUnwindSafe};
 
+use felt_arena_proto::v1;
 use futures_util::{FutureExt, StreamExt, TryStreamExt, stream};
 use prost::bytes::Bytes;
 use tokio::runtime::{self, Runtime};
@@ -44,10 +45,10 @@ impl<B: AsyncBot<M>, M: Default> Driver<B, M> for Concurrent {
             tables.open(&mut turn, message)?;
             let thinking = AssertUnwindSafe(async {
                 match turn.spot.due {
-                    Due::Bet => Some(bot.act(&mut turn).await.encoded()),
-                    Due::Draw => Some(bot.draw(&mut turn).await.encoded()),
-                    Due::Declare => Some(bot.declare(&mut turn).await.encoded()),
-                    Due::Unknown => None,
+                    Due::Bet => bot.act(&mut turn).await.encoded(),
+                    Due::Draw => bot.draw(&mut turn).await.encoded(),
+                    Due::Declare => bot.declare(&mut turn).await.encoded(),
+                    Due::Unknown => v1::Reply::default(),
                 }
             });
             let answer = thinking.catch_unwind().await;

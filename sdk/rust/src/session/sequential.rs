@@ -2,6 +2,7 @@
 
 use std::{io, mem};
 
+use felt_arena_proto::v1;
 use prost::bytes::Bytes;
 
 use super::{Driver, News, Tables};
@@ -47,10 +48,10 @@ impl<B: Bot<M>, M: Default> Driver<B, M> for Sequential {
                 continue;
             }
             let answer = catch(|| match turn.spot.due {
-                Due::Bet => Some(bot.act(&mut turn).encoded()),
-                Due::Draw => Some(bot.draw(&mut turn).encoded()),
-                Due::Declare => Some(bot.declare(&mut turn).encoded()),
-                Due::Unknown => None,
+                Due::Bet => bot.act(&mut turn).encoded(),
+                Due::Draw => bot.draw(&mut turn).encoded(),
+                Due::Declare => bot.declare(&mut turn).encoded(),
+                Due::Unknown => v1::Reply::default(),
             });
             connection.reply(turn.spot.id, answer.map_err(|panic| panic.during(&turn))?);
             tables.close(&mut turn);
@@ -75,7 +76,7 @@ fn answer_together<M: Default>(
         panic.during(format_args!("`act_batch` for hands {}; the first is {}", hands.join(", "), turns[0]))
     })?;
     for (mut turn, action) in turns.drain(..).zip(actions) {
-        connection.reply(turn.spot.id, Some(action.encoded()));
+        connection.reply(turn.spot.id, action.encoded());
         tables.close(&mut turn);
     }
     Ok(())

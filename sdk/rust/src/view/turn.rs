@@ -173,6 +173,15 @@ impl<M> Turn<M> {
             self.check_or_call()
         }
     }
+
+    /// A mixed strategy: up to 64 actions, each with its probability. The referee picks one, and since it knows
+    /// the odds, scoring can take the luck of the pick out again.
+    ///
+    /// It is sent as it is. Unless the probabilities sum to 1 within 0.001, and every action with a chance is
+    /// legal, it is a `malformed_mix` fault. A mix inside a mix is multiplied out.
+    pub fn mix(&self, choices: impl IntoIterator<Item = (Action, f64)>) -> Action {
+        Action::mix(choices)
+    }
 }
 
 impl<M> fmt::Display for Turn<M> {
