@@ -1,4 +1,4 @@
-//! Times `arena match` as a whole command, with every hand stored.
+//! Times `arena` as a whole command, with every hand stored.
 
 use std::{
     collections::HashMap,
@@ -35,7 +35,21 @@ impl Match {
     }
 }
 
-/// What a match cost.
+/// What `arena` is to play.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Work {
+    Match(Match),
+    /// The text of a settings file.
+    File(String),
+}
+
+impl From<Match> for Work {
+    fn from(terms: Match) -> Self {
+        Self::Match(terms)
+    }
+}
+
+/// What some work cost.
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub seconds: f64,
@@ -44,11 +58,13 @@ pub struct Cost {
     pub peak_megabytes: f64,
     /// The whole folder of the run.
     pub bytes_a_hand: f64,
+    /// In a single tournament, how often all its tables played a hand.
+    pub rounds: Option<f64>,
 }
 
 pub struct Arena {
     program: PathBuf,
-    measured: HashMap<Match, Cost>,
+    measured: HashMap<Work, Cost>,
 }
 
 impl Arena {
@@ -59,7 +75,8 @@ impl Arena {
     }
 
     /// The medians of a few runs. Rows that ask for the same match share them.
-    pub fn cost(&mut self, terms: Match) -> Result<Cost> {
+    pub fn cost(&mut self, terms: impl Into<Work>) -> Result<Cost> {
+        let terms = terms.into();
         if let Some(&cost) = self.measured.get(&terms) {
             return Ok(cost);
         }
@@ -70,6 +87,7 @@ impl Arena {
             decisions_a_second: median(runs.iter().map(|run| run.decisions_a_second)),
             peak_megabytes: median(runs.iter().map(|run| run.peak_megabytes)),
             bytes_a_hand: median(runs.iter().map(|run| run.bytes_a_hand)),
+            rounds: runs[0].rounds,
         };
         self.measured.insert(terms, cost);
         Ok(cost)
@@ -85,12 +103,22 @@ impl Arena {
         Ok((faultless_report(&output)?, seconds))
     }
 
-    fn play(&self, terms: &Match) -> Result<Cost> {
+    fn play(&self, terms: &Work) -> Result<Cost> {
         let folder = tempfile::tempdir()?;
         let out = folder.path().join("run");
         let mut command = Command::new(&self.program);
-        command.arg("match").args(vec![&terms.bot; terms.seats]).args(terms.flags);
-        command.args(["--game", terms.game, "--hands", &terms.hands.to_string(), "--seed", "42", "--json"]);
+        match terms {
+            Work::Match(terms) => {
+                command.arg("match").args(vec![&terms.bot; terms.seats]).args(terms.flags);
+                command.args(["--game", terms.game, "--hands", &terms.hands.to_string()]);
+            }
+            Work::File(text) => {
+                let file = folder.path().join("arena.yaml");
+                fs::write(&file, text)?;
+                command.arg("run").arg(file);
+            }
+        }
+        command.args(["--seed", "42", "--json"]);
         command.arg("--out").arg(&out).current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
 
         let start = Instant::now();
@@ -104,12 +132,20 @@ impl Arena {
         let report = faultless_report(&output)?;
         let number = |key: &str| report[key].as_f64().with_context(|| format!("the report has no {key}"));
         let peak = memory.join().expect("reading memory does not panic").context("/proc tells no memory")?;
+        let is_one_tournament = report["tournaments"].as_array().is_some_and(|all| all.len() == 1);
         Ok(Cost {
             seconds,
             decisions_a_second: number("decisions")? / seconds,
             peak_megabytes: peak as f64 / 1e6,
             bytes_a_hand: folder_bytes(&out)? as f64 / number("hands")?,
+            rounds: is_one_tournament.then(|| self.last_round(&out)).transpose()?,
         })
+    }
+
+    fn last_round(&self, run: &Path) -> Result<f64> {
+        let hands = String::from_utf8(Command::new(&self.program).arg("export").arg(run).output()?.stdout)?;
+        let round = hands.lines().rev().find_map(|line| line.strip_prefix("_round = "));
+        Ok(round.context("the export has no round")?.parse()?)
     }
 }
 
@@ -117,7 +153,8 @@ impl Arena {
 fn faultless_report(output: &Output) -> Result<Value> {
     ensure!(output.status.success(), "{}: {}", output.status, String::from_utf8_lossy(&output.stderr));
     let report: Value = serde_json::from_slice(&output.stdout)?;
-    let bots = report["bots"].as_array().context("the report has no bots")?;
+    let bots =
+        report["bots"].as_array().or(report["standings"].as_array()).context("the report has no bots")?;
     ensure!(bots.iter().all(|bot| bot["faults"] == 0), "a bot had faults: {report}");
     Ok(report)
 }

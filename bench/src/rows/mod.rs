@@ -4,6 +4,7 @@ mod evaluator;
 mod growth;
 mod luck;
 mod speed;
+mod tournaments;
 
 use crate::{arena::Arena, report::Line};
 
@@ -29,6 +30,8 @@ pub const ROWS: &[Row] = &[
     Row { name: "luck-time", measure: luck::time_to_an_interval },
     Row { name: "coverage", measure: luck::coverage },
     Row { name: "coverage-all-in", measure: luck::coverage_all_in },
+    Row { name: "repeat", measure: tournaments::repeated },
+    Row { name: "field", measure: tournaments::large_field },
 ];
 
 /// The hands of the main match, which several rows share.

@@ -1,0 +1,49 @@
+//! Many small tournaments, and one large one.
+
+use anyhow::{Context, Result};
+
+use super::LONG_MATCH;
+use crate::{
+    arena::{Arena, Match, Work},
+    report::{Line, grouped, rate},
+};
+
+const REPEAT: u32 = 1000;
+const FIELD: u32 = 1000;
+
+pub fn repeated(arena: &mut Arena) -> Result<Vec<Line>> {
+    let file = format!(
+        "format: tournament\ngame: {{seats: 6}}\nrepeat: {REPEAT}\nbots: [{{run: builtin:call, copies: 6}}]"
+    );
+    let own = arena.cost(Work::File(file))?.decisions_a_second;
+    let six_seats = arena.cost(Match { seats: 6, ..Match::of(30_000) })?.decisions_a_second;
+    let heads_up = arena.cost(Match::of(LONG_MATCH))?.decisions_a_second;
+    Ok(vec![
+        Line::speed(format!("{} six-player tournaments", grouped(REPEAT.into())), own),
+        Line::new("against a ladder of six seats", own / six_seats, "×")
+            .detail(rate(six_seats))
+            .at_least(0.5),
+        Line::new("against a heads-up ladder", own / heads_up, "×").detail(rate(heads_up)),
+    ])
+}
+
+pub fn large_field(arena: &mut Arena) -> Result<Vec<Line>> {
+    let (small, large) = (arena.cost(field(FIELD / 10))?, arena.cost(field(FIELD))?);
+    let [before, after] = [small, large].map(|cost| cost.rounds.map(|rounds| cost.seconds * 1e3 / rounds));
+    let (before, after) = before.zip(after).context("a tournament has rounds")?;
+    Ok(vec![
+        Line::new(format!("{} bots, to a winner", grouped(FIELD.into())), large.seconds, "s").at_most(120.0),
+        Line::new("the referee's peak memory", large.peak_megabytes, "MB").at_most(500.0),
+        // Work that grew with the square of the field would show as 100.
+        Line::new("a round of hands at ten times the field", after / before, "×")
+            .detail(format!("{before:.1} ms, then {after:.1} ms"))
+            .at_most(15.0),
+    ])
+}
+
+/// Four kinds of built-in bot in equal numbers, with default settings.
+fn field(bots: u32) -> Work {
+    let entries = ["tight", "loose", "random", "call"]
+        .map(|bot| format!("- {{run: builtin:{bot}, copies: {}}}\n", bots / 4));
+    Work::File(format!("format: tournament\nbots:\n{}", entries.concat()))
+}
