@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use crate::{
-    formats::Match,
+    formats::{Edition, Match},
     input::{WrongInput, printable, quoted},
     store::{Run, latest_run},
 };
@@ -16,7 +16,7 @@ const MATCHES_LISTED: usize = 30;
 pub struct Choice {
     /// A run's folder [default: the latest under runs/]
     pub dir: Option<PathBuf>,
-    /// A match of a ladder: its number, from 1, or its bots' names, as in tight,loose
+    /// A match or a tournament: its number, from 1; a match's bots, as in tight,loose; or an event's name
     #[arg(long = "match", id = "match", value_name = "MATCH")]
     which: Option<String>,
 }
@@ -31,10 +31,10 @@ impl Choice {
         let Some(which) = &self.which else { return Ok(None) };
         let by_number = run.matches.iter().find(|of| *which == of.number.to_string());
         // A name may hold a comma itself.
-        let as_listed = || run.matches.iter().find(|of| *which == run.names(of).join(","));
+        let as_listed = || run.matches.iter().find(|of| *which == called(run, of).join(","));
         let names = which.split(',').map(str::trim).collect_vec();
         let by_names = || {
-            let seats_all = |of: &&Match| names.iter().all(|name| run.names(of).contains(name));
+            let seats_all = |of: &&Match| names.iter().all(|name| called(run, of).contains(name));
             run.matches.iter().find(seats_all).filter(|_| names.iter().all_unique())
         };
         by_number.or_else(as_listed).or_else(by_names).map(Some).ok_or_else(|| {
@@ -42,7 +42,7 @@ impl Choice {
                 .matches
                 .iter()
                 .take(MATCHES_LISTED)
-                .map(|of| format!("\n  {:>2}  {}", of.number, printable(&run.names(of).join(","))));
+                .map(|of| format!("\n  {:>2}  {}", of.number, printable(&called(run, of).join(","))));
             let more = run
                 .matches
                 .len()
@@ -55,4 +55,9 @@ impl Choice {
             ))
         })
     }
+}
+
+/// Every tournament lists every bot, so it goes by its event.
+fn called<'a>(run: &'a Run, of: &Match) -> Vec<&'a str> {
+    Edition::of(&run.settings, of.number).map_or_else(|| run.names(of), |edition| vec![&edition.event.name])
 }
