@@ -1,6 +1,7 @@
 //! The bot of the end-to-end tests. It speaks raw gRPC, misbehaves as its arguments say, and can record all
 //! that it is sent. It is no model for a real bot: the SDKs' examples are.
 
+mod ask;
 mod diary;
 mod play;
 mod sin;
@@ -9,7 +10,7 @@ mod wire;
 use std::{env, path::PathBuf, process, thread, time::Duration};
 
 use clap::Parser;
-use felt_arena_proto::v1::{Hello, PlayResponse, Turn, play_request, play_response::Message};
+use felt_arena_proto::v1::{Hello, PlayResponse, Replies, Turn, play_request, play_response::Message};
 use prost::Message as _;
 
 use crate::{diary::Diary, play::Style, sin::Sin, wire::Wire};
@@ -39,6 +40,9 @@ struct Args {
     /// The turns to answer well before that
     #[arg(long, default_value_t = 0)]
     after: u64,
+    /// Requests, such as 5000,4:out,6:back
+    #[arg(long, value_delimiter = ',', value_parser = ask::parse)]
+    ask: Vec<ask::Ask>,
     /// Milliseconds for each turn of the first batch
     #[arg(long, default_value_t = 0)]
     think: u64,
@@ -134,6 +138,14 @@ impl Bot {
                 Message::Batch(batch) => {
                     let payoffs = batch.results.iter().map(|hand| hand.seats[hand.seat as usize].payoff);
                     self.won += payoffs.sum::<i64>();
+                    let requests = ask::due(&mut self.args.ask, &batch);
+                    if !requests.is_empty() {
+                        self.wire
+                            .send(play_request::Message::Replies(Replies { replies: Vec::new(), requests }));
+                        if batch.turns.is_empty() {
+                            continue;
+                        }
+                    }
                     self.answer(&batch.turns);
                 }
                 Message::MatchEnd(_) => {}

@@ -16,7 +16,7 @@ use tonic_reflection::pb::v1::{
 use crate::common::{Room, Running, assert_has, eventually};
 
 /// The variables that the referee prints when it waits for the nth time, from 0.
-fn invitation(referee: &Running, nth: usize) -> String {
+pub fn invitation(referee: &Running, nth: usize) -> String {
     eventually("an invitation", || {
         let printed = referee.err();
         let lines = printed.split_inclusive('\n').filter(|line| line.ends_with('\n'));
@@ -24,7 +24,7 @@ fn invitation(referee: &Running, nth: usize) -> String {
     })
 }
 
-fn attach(room: &Room, invitation: &str, flags: &str) -> Running {
+pub fn attach(room: &Room, invitation: &str, flags: &str) -> Running {
     room.shell(&format!("export {invitation}; exec unruly {flags}"))
 }
 

@@ -7,7 +7,7 @@ use crate::common::Room;
 const BOTS: &str = "bots:\n- unruly --diary seen\n- builtin:call\n";
 
 #[track_caller]
-fn is_wrong(text: impl AsRef<[u8]>, line: usize, cause: &str, remedy: &str) {
+pub fn is_wrong(text: impl AsRef<[u8]>, line: usize, cause: &str, remedy: &str) {
     let room = Room::new();
     room.write("arena.yaml", text);
     let outcome = room.arena("run");

@@ -9,8 +9,14 @@ pub struct Phh {
     pub match_number: u64,
     #[serde(rename = "_deal")]
     pub deal: u64,
+    #[serde(default)]
+    pub table: u32,
+    #[serde(rename = "_round", default)]
+    pub round: u64,
     pub players: Vec<String>,
     pub antes: Vec<i64>,
+    #[serde(rename = "_fees", default)]
+    pub fees: Vec<i64>,
     pub blinds_or_straddles: Vec<i64>,
     pub starting_stacks: Vec<i64>,
     pub finishing_stacks: Vec<i64>,

@@ -6,7 +6,7 @@ use std::{
 };
 
 use felt_arena_proto::v1::{
-    Batch, Fault, HandResult, MatchEnd, MatchStart, PlayResponse, Turn, play_response::Message,
+    Batch, Fault, HandResult, MatchEnd, MatchStart, PlayResponse, Turn, notice, play_response::Message,
 };
 use prost::Message as _;
 
@@ -76,6 +76,16 @@ impl Visit {
     pub fn faults(&self) -> Vec<&Fault> {
         let last = self.ends().into_iter().flat_map(|end| &end.faults);
         self.batches().into_iter().flat_map(|batch| &batch.faults).chain(last).collect()
+    }
+
+    pub fn notices(&self) -> Vec<notice::Kind> {
+        let last = self.ends().into_iter().flat_map(|end| &end.notices);
+        self.batches()
+            .into_iter()
+            .flat_map(|batch| &batch.notices)
+            .chain(last)
+            .map(|notice| notice.kind.unwrap())
+            .collect()
     }
 
     /// The messages without the one field that depends on timing.
