@@ -11,62 +11,77 @@ impl From<Malformed> for crate::error::Error {
     }
 }
 
-#[derive(Debug, PartialEq)]
-pub(crate) enum Value<'a> {
-    Number(u64),
-    /// Text, or a message.
-    Bytes(&'a [u8]),
-}
+/// The ways that a value is encoded. `BYTES` is text or a message.
+pub(crate) const VARINT: u8 = 0;
+pub(crate) const FIXED64: u8 = 1;
+pub(crate) const BYTES: u8 = 2;
+const FIXED32: u8 = 5;
 
-/// The fields that are still to be read.
+/// The fields that are still to be read. After each [`key`](Self::key), read or skip its value.
 pub(crate) struct Fields<'a>(pub &'a [u8]);
 
 impl<'a> Fields<'a> {
-    /// The next field's number and value.
+    /// The next field's number and encoding.
     #[inline(always)]
-    pub fn next(&mut self) -> Result<Option<(u64, Value<'a>)>, Malformed> {
+    pub fn key(&mut self) -> Result<Option<(u64, u8)>, Malformed> {
         if self.0.is_empty() {
             return Ok(None);
         }
         let key = self.varint()?;
-        let value = match key & 7 {
-            0 => Value::Number(self.varint()?),
-            1 => Value::Number(u64::from_le_bytes(self.fixed()?)),
-            2 => {
-                let length = usize::try_from(self.varint()?).or(Err(Malformed))?;
-                Value::Bytes(self.0.split_off(..length).ok_or(Malformed)?)
-            }
-            5 => Value::Number(u32::from_le_bytes(self.fixed()?).into()),
-            _ => return Err(Malformed),
-        };
-        Ok(Some((key >> 3, value)))
+        Ok(Some((key >> 3, key as u8 & 7)))
     }
 
-    /// Skips the short items of a repeated field, numbered below 16, that come next, and counts them.
     #[inline(always)]
-    pub fn skip_run(&mut self, field: u8) -> usize {
-        let mut count = 0;
+    pub fn varint(&mut self) -> Result<u64, Malformed> {
+        if let [byte @ ..0x80, ref rest @ ..] = *self.0 {
+            self.0 = rest;
+            return Ok(byte.into());
+        }
+        let mut number = 0;
+        for (place, &byte) in self.0.iter().enumerate().take(10) {
+            number |= u64::from(byte & 0x7f) << (7 * place);
+            if byte < 0x80 {
+                self.0 = &self.0[place + 1..];
+                return Ok(number);
+            }
+        }
+        Err(Malformed)
+    }
+
+    #[inline(always)]
+    pub fn fixed64(&mut self) -> Result<u64, Malformed> {
+        self.fixed().map(u64::from_le_bytes)
+    }
+
+    #[inline(always)]
+    pub fn bytes(&mut self) -> Result<&'a [u8], Malformed> {
+        let length = usize::try_from(self.varint()?).or(Err(Malformed))?;
+        self.0.split_off(..length).ok_or(Malformed)
+    }
+
+    #[inline(always)]
+    pub fn skip(&mut self, encoding: u8) -> Result<(), Malformed> {
+        match encoding {
+            VARINT => self.varint().map(drop),
+            FIXED64 => self.fixed64().map(drop),
+            BYTES => self.bytes().map(drop),
+            FIXED32 => self.fixed::<4>().map(drop),
+            _ => Err(Malformed),
+        }
+    }
+
+    /// Skips an item of a repeated field, numbered below 16, and the short ones that follow. Counts them all.
+    #[inline(always)]
+    pub fn skip_items(&mut self, field: u8) -> Result<usize, Malformed> {
+        self.bytes()?;
+        let mut count = 1;
         while let [key, length @ ..0x80, ref rest @ ..] = *self.0
-            && key == field << 3 | 2
+            && key == field << 3 | BYTES
             && let Some(rest) = rest.get(length.into()..)
         {
             (self.0, count) = (rest, count + 1);
         }
-        count
-    }
-
-    #[inline(always)]
-    fn varint(&mut self) -> Result<u64, Malformed> {
-        let (mut number, mut shift) = (0, 0);
-        while shift < 64 {
-            let [byte] = self.fixed()?;
-            number |= u64::from(byte & 0x7f) << shift;
-            if byte < 0x80 {
-                return Ok(number);
-            }
-            shift += 7;
-        }
-        Err(Malformed)
+        Ok(count)
     }
 
     #[inline(always)]
@@ -81,11 +96,10 @@ impl<'a> Fields<'a> {
 #[inline(always)]
 pub(crate) fn numbers<const N: usize>(message: &[u8]) -> Result<[i64; N], Malformed> {
     let (mut numbers, mut fields) = ([0; N], Fields(message));
-    while let Some((field, value)) = fields.next()? {
-        if let (Some(slot), Value::Number(number)) =
-            (numbers.get_mut((field as usize).wrapping_sub(1)), value)
-        {
-            *slot = number as i64;
+    while let Some((field, encoding)) = fields.key()? {
+        match numbers.get_mut((field as usize).wrapping_sub(1)) {
+            Some(number) if encoding == VARINT => *number = fields.varint()? as i64,
+            _ => fields.skip(encoding)?,
         }
     }
     Ok(numbers)

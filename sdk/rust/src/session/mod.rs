@@ -22,7 +22,7 @@ use crate::{
     crash::{self, catch},
     error::Error,
     view::HandId,
-    wire::{Fields, Value},
+    wire::{BYTES, Fields},
 };
 
 /// A way to put turns and news to a bot of type `B`.
@@ -116,15 +116,15 @@ impl<B, M: Default, D: Driver<B, M>> Session<B, M, D> {
         let (mut turns, mut results, mut faults, mut notices) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut fields = Fields(batch);
-        while let Some(field) = fields.next()? {
-            match field {
-                (1, Value::Bytes(turn)) => turns.push(turn),
-                (2, Value::Bytes(result)) if self.settings.on_result.is_some() => {
-                    results.push(v1::HandResult::decode(result)?)
+        while let Some(key) = fields.key()? {
+            match key {
+                (1, BYTES) => turns.push(fields.bytes()?),
+                (2, BYTES) if self.settings.on_result.is_some() => {
+                    results.push(v1::HandResult::decode(fields.bytes()?)?)
                 }
-                (3, Value::Bytes(fault)) => faults.push(v1::Fault::decode(fault)?),
-                (5, Value::Bytes(notice)) => notices.push(v1::Notice::decode(notice)?),
-                _ => {}
+                (3, BYTES) => faults.push(v1::Fault::decode(fields.bytes()?)?),
+                (5, BYTES) => notices.push(v1::Notice::decode(fields.bytes()?)?),
+                (_, encoding) => fields.skip(encoding)?,
             }
         }
         self.catch_up(faults, results, tables)?;

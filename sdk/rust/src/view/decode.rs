@@ -8,11 +8,7 @@ use prost::bytes::Bytes;
 use super::{Event, Seat, Tournament};
 use crate::{
     Card, Cards, Chips,
-    wire::{
-        Fields, Malformed,
-        Value::{Bytes as Nested, Number},
-        numbers,
-    },
+    wire::{BYTES, FIXED64, Fields, Malformed, VARINT, numbers},
 };
 
 const SEATS: u8 = 9;
@@ -106,35 +102,40 @@ impl Spot {
         (self.seats.place, self.history.place) = (place(message), place(message));
 
         let mut fields = Fields(message);
-        while let Some(field) = fields.next()? {
-            match field {
-                (1, Number(id)) => self.id = id,
-                (2, Number(hand)) => self.hand.number = hand,
-                (3, Number(table)) => self.table = table as usize,
-                (4, Number(seat)) => self.seat = seat as usize,
-                (5, Number(button)) => self.button = button as usize,
-                (6, Nested(text)) => self.hole.place = place(text),
-                (7, Nested(text)) => self.board.place = place(text),
-                (8, Number(pot)) => self.pot = pot as Chips,
-                (9, Nested(_)) => self.seat_count += 1 + fields.skip_run(SEATS),
-                (10, Nested(_)) => self.event_count += 1 + fields.skip_run(HISTORY),
-                (11, Number(round)) => self.round = round as usize,
-                (12, Number(seed)) => self.random_seed = seed,
-                (13, Nested(bet)) => {
+        while let Some(key) = fields.key()? {
+            match key {
+                (1, VARINT) => self.id = fields.varint()?,
+                (2, VARINT) => self.hand.number = fields.varint()?,
+                (3, VARINT) => self.table = fields.varint()? as usize,
+                (4, VARINT) => self.seat = fields.varint()? as usize,
+                (5, VARINT) => self.button = fields.varint()? as usize,
+                (6, BYTES) => self.hole.place = place(fields.bytes()?),
+                (7, BYTES) => self.board.place = place(fields.bytes()?),
+                (8, VARINT) => self.pot = fields.varint()? as Chips,
+                (9, BYTES) => self.seat_count += fields.skip_items(SEATS)?,
+                (10, BYTES) => self.event_count += fields.skip_items(HISTORY)?,
+                (11, VARINT) => self.round = fields.varint()? as usize,
+                (12, FIXED64) => self.random_seed = fields.fixed64()?,
+                (13, BYTES) => {
+                    [self.to_call, self.min_raise_to, self.max_raise_to] = numbers(fields.bytes()?)?;
                     self.due = Due::Bet;
-                    [self.to_call, self.min_raise_to, self.max_raise_to] = numbers(bet)?;
                 }
-                (14, Nested(draw)) => {
-                    (self.due, self.max_discards) = (Due::Draw, numbers::<1>(draw)?[0] as usize)
+                (14, BYTES) => {
+                    [self.max_discards] = numbers(fields.bytes()?)?.map(|cards| cards as usize);
+                    self.due = Due::Draw;
                 }
-                (15, Nested(_)) => self.due = Due::Declare,
-                (16, Number(big_blind)) => self.big_blind = big_blind as Chips,
-                (17, Nested(text)) => self.discards.place = place(text),
-                (18, Nested(tournament)) => {
+                (15, BYTES) => {
+                    fields.bytes()?;
+                    self.due = Due::Declare;
+                }
+                (16, VARINT) => self.big_blind = fields.varint()? as Chips,
+                (17, BYTES) => self.discards.place = place(fields.bytes()?),
+                (18, BYTES) => {
+                    let tournament = fields.bytes()?;
                     self.hand.tournament = numbers::<1>(tournament)?[0] as u32;
                     self.tournament.place = place(tournament);
                 }
-                _ => {}
+                (_, encoding) => fields.skip(encoding)?,
             }
         }
         if self.seat < self.seat_count { Ok(()) } else { Err(Malformed) }
@@ -184,9 +185,9 @@ fn list<T>(
     let mut list = Vec::with_capacity(count);
     let mut fields = Fields(message);
     while list.len() < count {
-        match fields.next()?.ok_or(Malformed)? {
-            (number, Nested(bytes)) if number == field.into() => list.push(item(numbers(bytes)?)),
-            _ => {}
+        match fields.key()?.ok_or(Malformed)? {
+            (number, BYTES) if number == field.into() => list.push(item(numbers(fields.bytes()?)?)),
+            (_, encoding) => fields.skip(encoding)?,
         }
     }
     Ok(list)
