@@ -11,6 +11,8 @@ const SIMULATIONS: u32 = 100;
 pub enum Sparring {
     /// Deals out the hand against random cards, bets above this equity, and bets more the more it has.
     Simulator(f64),
+    /// The same with other luck, so that it is the simulator's equal without being its mirror.
+    Twin(f64),
     /// Plays by a beginner's chart with no randomness, and enters with this many points before the flop.
     Chart(f64),
     /// Goes all-in with this many points, and otherwise plays like the chart.
@@ -23,9 +25,10 @@ impl FromStr for Sparring {
     fn from_str(text: &str) -> Result<Self, String> {
         match text.split_once(':').map(|(style, number)| (style, number.parse())) {
             Some(("simulator", Ok(equity))) => Ok(Self::Simulator(equity)),
+            Some(("twin", Ok(equity))) => Ok(Self::Twin(equity)),
             Some(("chart", Ok(points))) => Ok(Self::Chart(points)),
             Some(("shover", Ok(points))) => Ok(Self::Shover(points)),
-            _ => Err("write simulator:EQUITY, chart:POINTS or shover:POINTS".to_owned()),
+            _ => Err("write simulator:EQUITY, twin:EQUITY, chart:POINTS or shover:POINTS".to_owned()),
         }
     }
 }
@@ -34,6 +37,10 @@ impl Bot for Sparring {
     fn act(&mut self, turn: &mut Turn) -> Action {
         match *self {
             Self::Simulator(bets_above) => simulate(turn, bets_above),
+            Self::Twin(bets_above) => {
+                turn.rng().random();
+                simulate(turn, bets_above)
+            }
             Self::Shover(least) if points(turn.hole()) >= least => turn.raise_clamped(Chips::MAX),
             Self::Shover(_) => by_chart(turn, 16.0),
             Self::Chart(least) => by_chart(turn, least),
