@@ -4,7 +4,7 @@ use std::{
     collections::HashMap,
     env, fs, io,
     path::{Path, PathBuf},
-    process::{Command, Output, Stdio},
+    process::{Command, ExitStatus, Output, Stdio},
     sync::mpsc::{self, RecvTimeoutError},
     thread,
     time::{Duration, Instant},
@@ -91,6 +91,14 @@ impl Arena {
         };
         self.measured.insert(terms, cost);
         Ok(cost)
+    }
+
+    /// What `arena test` says. It exits with 1 for any verdict but `better`.
+    pub fn verdict(&self, bots: &[String], flags: &[&str]) -> Result<String> {
+        let (folder, mut command) = (tempfile::tempdir()?, Command::new(&self.program));
+        command.arg("test").args(bots).args(flags).args(["--json", "--out"]).arg(folder.path().join("run"));
+        let output = Output { status: ExitStatus::default(), ..command.output()? };
+        Ok(faultless_report(&output)?["verdict"].as_str().context("the report has no verdict")?.to_owned())
     }
 
     /// Plays one match, for its report and the seconds that it took.

@@ -11,14 +11,17 @@ use std::process::ExitCode;
 
 use clap::{Parser, builder::PossibleValuesParser};
 
-use crate::{arena::Arena, rows::ROWS};
+use crate::{
+    arena::Arena,
+    rows::{SCORING, SPEED},
+};
 
 /// Measure Felt Arena against a bare TCP ping-pong. Exits with 1 if a target is missed.
 #[derive(Parser)]
 #[command(bin_name = "scripts/bench")]
 struct Args {
-    /// The rows to measure [default: all]
-    #[arg(value_parser = PossibleValuesParser::new(ROWS.iter().map(|row| row.name)))]
+    /// The rows to measure, or a whole set: `speed` or `scoring`
+    #[arg(default_value = "speed", value_parser = PossibleValuesParser::new(row_names()))]
     rows: Vec<String>,
     /// Be the far end of the ping-pong, at this port.
     #[arg(long, hide = true)]
@@ -29,6 +32,10 @@ struct Args {
     /// Be a bot of this style.
     #[arg(long, hide = true)]
     sparring: Option<sparring::Sparring>,
+}
+
+fn row_names() -> impl Iterator<Item = &'static str> {
+    ["speed", "scoring"].into_iter().chain(SPEED.iter().chain(SCORING).map(|row| row.name))
 }
 
 fn main() -> anyhow::Result<ExitCode> {
@@ -51,7 +58,10 @@ fn measure(chosen: &[String]) -> anyhow::Result<bool> {
     let mut arena = Arena::beside_this_program()?;
     let mut lines = Vec::new();
     let before = baseline::round_trips_a_second()?;
-    for row in ROWS.iter().filter(|row| chosen.is_empty() || chosen.iter().any(|name| name == row.name)) {
+    let sets = [("speed", SPEED), ("scoring", SCORING)]
+        .into_iter()
+        .flat_map(|(set, rows)| rows.iter().map(move |row| (set, row)));
+    for (_, row) in sets.filter(|(set, row)| chosen.iter().any(|name| name == set || name == row.name)) {
         eprintln!("measuring {}", row.name);
         lines.extend((row.measure)(&mut arena)?.into_iter().map(|line| (row.name, line)));
     }

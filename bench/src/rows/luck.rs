@@ -25,19 +25,24 @@ const OFTEN_ALL_IN: [&str; 2] = ["shover:26", "builtin:loose"];
 const HANDS: u64 = 100_000;
 const SEEDS: u32 = 400;
 const SHORT: u64 = 2_000;
+const TESTS: u32 = 100;
 const LONG: u64 = 2_000_000;
+
+fn commands(bots: &[&str]) -> Result<Vec<String>> {
+    let program = env::current_exe()?;
+    let command = |&bot: &&str| match bot.starts_with("builtin:") {
+        true => bot.to_owned(),
+        false => shell_words::join([&*program.to_string_lossy(), "--sparring", bot]),
+    };
+    Ok(bots.iter().map(command).collect())
+}
 
 /// A match's report, and the seconds that it took.
 struct Played(Value, f64);
 
 impl Played {
     fn new(arena: &Arena, bots: &[&str], game: &str, hands: u64, seed: &str, flags: &[&str]) -> Result<Self> {
-        let program = env::current_exe()?;
-        let command = |&bot: &&str| match bot.starts_with("builtin:") {
-            true => bot.to_owned(),
-            false => shell_words::join([&*program.to_string_lossy(), "--sparring", bot]),
-        };
-        let (bots, hands): (Vec<_>, _) = (bots.iter().map(command).collect(), hands.to_string());
+        let (bots, hands) = (commands(bots)?, hands.to_string());
         let (report, seconds) =
             arena.report(&bots, &[&["--game", game, "--hands", &hands, "--seed", seed], flags].concat())?;
         Ok(Self(report, seconds))
@@ -127,6 +132,19 @@ fn coverage_of(arena: &Arena, bots: &[&str]) -> Result<Vec<Line>> {
         .detail(format!("{mean:.2} ±{margin:.2} against {raw:.2} ±{raw_margin:.2}"))
         .at_most(3.0),
     ])
+}
+
+/// Short stacks make the test boldest, and so likeliest to be wrong.
+pub fn false_verdicts(arena: &mut Arena) -> Result<Vec<Line>> {
+    let (bots, mut wrong) = (commands(&["simulator:0.6", "twin:0.6"])?, 0);
+    for seed in 1..=TESTS {
+        let flags =
+            ["--game", "{stack: 1000}", "--margin", "0", "--max-hands", "4000", "--seed", &seed.to_string()];
+        wrong += u32::from(arena.verdict(&bots, &flags)? != "undecided");
+    }
+    let line =
+        Line::new("equal bots called better or worse", 100.0 * f64::from(wrong) / f64::from(TESTS), "%");
+    Ok(vec![line.detail(format!("{wrong} of {TESTS} tests of 4,000 hands")).at_most(5.0)])
 }
 
 /// The time to a given interval goes with the time for some hands, times their variance.

@@ -13,7 +13,7 @@ pub struct Row {
     pub measure: fn(&mut Arena) -> anyhow::Result<Vec<Line>>,
 }
 
-pub const ROWS: &[Row] = &[
+pub const SPEED: &[Row] = &[
     Row { name: "rust", measure: speed::rust },
     Row { name: "python", measure: speed::python },
     Row { name: "evaluator", measure: evaluator::seven_cards },
@@ -24,14 +24,19 @@ pub const ROWS: &[Row] = &[
     Row { name: "six-seats", measure: speed::six_seats },
     Row { name: "one-table", measure: speed::one_table },
     Row { name: "short-match", measure: speed::short_match },
+    Row { name: "repeat", measure: tournaments::repeated },
+    Row { name: "field", measure: tournaments::large_field },
+    Row { name: "luck-time", measure: luck::time_to_an_interval },
+];
+
+/// These take far longer, and do not depend on the machine.
+pub const SCORING: &[Row] = &[
     Row { name: "luck-no-limit", measure: luck::no_limit },
     Row { name: "luck-limit", measure: luck::limit },
     Row { name: "luck-other", measure: luck::other_tables },
-    Row { name: "luck-time", measure: luck::time_to_an_interval },
     Row { name: "coverage", measure: luck::coverage },
     Row { name: "coverage-all-in", measure: luck::coverage_all_in },
-    Row { name: "repeat", measure: tournaments::repeated },
-    Row { name: "field", measure: tournaments::large_field },
+    Row { name: "false-verdicts", measure: luck::false_verdicts },
 ];
 
 /// The hands of the main match, which several rows share.

@@ -65,8 +65,5 @@ pub fn unfinished(error: anyhow::Error, dir: &Path, hands: u64, is_new: bool) ->
         return anyhow::anyhow!("{error:#}\nNothing was rated.");
     }
     let dir = shell_line([dir.to_string_lossy()]);
-    anyhow::anyhow!(
-        "{error:#}\nNothing was rated. The record, with some {} from this time, is in {dir}",
-        counted(hands, "hand")
-    )
+    anyhow::anyhow!("{error:#}\nNothing was rated. The record of some {} is in {dir}", counted(hands, "hand"))
 }
