@@ -89,18 +89,22 @@ impl Card {
     }
 
     pub(super) fn from_symbols(rank: u8, suit: u8) -> Option<Self> {
-        let rank = match rank {
-            b'2'..=b'9' => rank - b'2',
-            b'T' => 8,
-            b'J' => 9,
-            b'Q' => 10,
-            b'K' => 11,
-            b'A' => 12,
-            _ => return None,
-        };
-        let suit = b"cdhs".iter().position(|&symbol| symbol == suit)?;
-        Some(Self(rank * 4 + suit as u8))
+        Self::from_index(RANKS[usize::from(rank)] * 4 + SUITS[usize::from(suit)])
     }
+}
+
+static RANKS: [u8; 256] = places(b"23456789TJQKA", 13);
+static SUITS: [u8; 256] = places(b"cdhs", 52);
+
+/// Each byte's place among the symbols. Any other byte gets `stranger`, which is enough to leave the deck.
+/// Cards are random, so a branch on them would often be mispredicted.
+const fn places(symbols: &[u8], stranger: u8) -> [u8; 256] {
+    let (mut places, mut place) = ([stranger; 256], 0);
+    while place < symbols.len() {
+        places[symbols[place] as usize] = place as u8;
+        place += 1;
+    }
+    places
 }
 
 /// Text that is not cards.
