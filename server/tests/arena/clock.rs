@@ -81,9 +81,9 @@ fn a_round_trip_waits_for_no_delayed_acknowledgement() {
 
 #[test]
 fn more_jobs_than_cores_get_a_warning() {
-    let room = Room::new();
+    let (room, jobs) = (Room::new(), thread::available_parallelism().unwrap().get() + 1);
     assert_has(
-        &room.arena("match builtin:call builtin:call --hands 2 --jobs 9999").err,
+        &room.arena(&format!("match builtin:call builtin:call --hands 2 --jobs {jobs}")).err,
         &["warning", "--jobs"],
     );
     assert!(!room.arena("match builtin:call builtin:call --hands 2 --jobs 1").err.contains("warning"));

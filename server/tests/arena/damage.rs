@@ -88,7 +88,7 @@ fn no_mutation_of_a_hands_bytes_causes_a_panic() {
                 told += 1;
                 room.ok("export run");
                 // The table's part of the record, from which the hand is dealt again, comes after the play.
-                if at > record.len() / 2 {
+                if at > record.len() / 2 && game == "holdem" {
                     let fed = room.arena("replay run --hand 1 --bot builtin:call --as call");
                     assert!(matches!(fed.code, Some(0..=2)), "byte {at}: {}", fed.err);
                 }

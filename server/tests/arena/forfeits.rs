@@ -18,7 +18,7 @@ fn forfeit(room: &Room, sin: &str, flags: &str, code: &str, reason: &str) -> Val
     assert!(!room.only_visit("seen").is_alive());
 
     assert_has(&room.ok(&format!("replay --hand {}", forfeit["hand"])), &["! unruly, "]);
-    assert_has(&room.ok(&format!("replay --hand {}", report["hands"])), &["had forfeited"]);
+    assert_has(&room.ok(&format!("replay --hand {}", report["hands"])), &["the referee played for it"]);
     forfeit.clone()
 }
 
@@ -112,5 +112,5 @@ fn a_match_ends_even_when_every_bot_is_gone() {
         (&json!(0), &Value::Null)
     );
     assert_eq!(room.verify(""), "120 hands, 0 failed");
-    assert_has(&room.ok("run"), &["no match counts"]);
+    assert_has(&room.ok("run"), &["no hand counts"]);
 }
