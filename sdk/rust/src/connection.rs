@@ -31,8 +31,11 @@ use tonic_prost::ProstCodec;
 use crate::error::{Error, root_cause};
 
 const CONNECT_TIME: Duration = Duration::from_secs(10);
-/// The longest that a reply is held back. A tenth of the decision time is used where that is less.
+/// The longest that a busy bot holds a reply back. A tenth of the decision time is used where that is less.
 const HOLD_TIME: Duration = Duration::from_millis(10);
+/// While the bot mostly waits, the courier looks only this often, or four times in a decision time. A thousand
+/// idle bots would otherwise fill the machine with wake-ups.
+const DOZE_TIME: Duration = Duration::from_millis(500);
 /// How long a failing bot waits for the referee to take its last replies.
 const PARTING_TIME: Duration = Duration::from_millis(500);
 /// Room for the largest message, so that the referee never waits for a window update.
@@ -52,6 +55,7 @@ pub(crate) struct Incoming {
 pub(crate) struct Connection {
     incoming: Streaming<Incoming>,
     shared: Arc<Shared>,
+    courier: thread::Thread,
 }
 
 /// What the bot's thread and the courier both use.
@@ -60,7 +64,7 @@ struct Shared {
     outbox: Mutex<Outbox>,
     /// Counts each start and end of a wait for the referee, so it is odd while the bot has the thread.
     phase: AtomicU64,
-    hold_micros: AtomicU64,
+    decision_micros: AtomicU64,
 }
 
 struct Outbox {
@@ -93,18 +97,23 @@ impl Connection {
             Ok::<_, Error>(client.streaming(requests, path, ProstCodec::default()).await?.into_inner())
         })?;
 
-        let shared =
-            Arc::new(Shared { runtime, outbox: Mutex::new(outbox), phase: 1.into(), hold_micros: 0.into() });
-        let connection = Self { incoming, shared };
-        connection.set_clock(None);
-        let shared = Arc::downgrade(&connection.shared);
-        thread::Builder::new().name("courier".to_owned()).spawn(move || courier(&shared))?;
-        Ok(connection)
+        let shared = Arc::new(Shared {
+            runtime,
+            outbox: Mutex::new(outbox),
+            phase: 1.into(),
+            decision_micros: u64::MAX.into(),
+        });
+        let watched = Arc::downgrade(&shared);
+        let courier = thread::Builder::new().name("courier".to_owned()).spawn(move || courier(&watched))?;
+        Ok(Self { incoming, shared, courier: courier.thread().clone() })
     }
 
     pub fn set_clock(&self, decision_time: Option<Duration>) {
-        let hold = decision_time.map_or(HOLD_TIME, |time| HOLD_TIME.min(time / 10));
-        self.shared.hold_micros.store(hold.as_micros() as u64, Relaxed);
+        self.shared
+            .decision_micros
+            .store(decision_time.map_or(u64::MAX, |time| time.as_micros() as u64), Relaxed);
+        // It may be dozing by the last clock.
+        self.courier.unpark();
     }
 
     /// Holds a reply, which goes out with the next wait for the referee or the courier's next round.
@@ -154,13 +163,17 @@ fn endpoint(address: &str) -> Option<Endpoint> {
     Some(endpoint.initial_stream_window_size(WINDOW_BYTES).initial_connection_window_size(WINDOW_BYTES))
 }
 
-/// Looks twice in each hold time, and steps in if the bot has had the thread since the last look.
+/// Steps in if the bot has had the thread since the last look. It looks twice in each hold time while the bot is
+/// busy, and ever more seldom while it is not.
 fn courier(shared: &Weak<Shared>) {
-    let mut last_phase = 0;
+    let (mut last_phase, mut pause) = (0, Duration::ZERO);
     while let Some(shared) = shared.upgrade() {
-        let pause = Duration::from_micros(shared.hold_micros.load(Relaxed) / 2);
+        let decision_time = Duration::from_micros(shared.decision_micros.load(Relaxed));
+        let (shortest, longest) = (HOLD_TIME.min(decision_time / 10) / 2, DOZE_TIME.min(decision_time / 4));
         let phase = shared.phase.load(Relaxed);
-        if mem::replace(&mut last_phase, phase) == phase && phase % 2 == 1 {
+        let is_busy = phase % 2 == 1;
+        pause = if is_busy { shortest } else { (2 * pause).clamp(shortest, longest) };
+        if mem::replace(&mut last_phase, phase) == phase && is_busy {
             // The runtime's tasks run on whichever thread blocks on it.
             shared.runtime.block_on(async {
                 shared.outbox().flush();
@@ -168,7 +181,7 @@ fn courier(shared: &Weak<Shared>) {
             });
         } else {
             drop(shared);
-            thread::sleep(pause);
+            thread::park_timeout(pause);
         }
     }
 }
