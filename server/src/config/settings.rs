@@ -17,9 +17,9 @@ use super::{
 use crate::input::{WrongInput, quoted};
 
 pub(super) const KEYS: &[&str] = &[
-    "format",
     "game",
     "hands",
+    "format",
     "seed",
     "bots",
     "tables",

@@ -95,7 +95,7 @@ fn size_nesting_and_aliases_have_limits() {
     is_wrong(format!("bots: [&a0 ha, {}]", laughs.collect::<String>()), 1, "16 MiB", "fewer");
     is_wrong("bots: &all [*all]", 1, "its own anchor", "write the value out");
     is_wrong(format!("bots: [{}]", "a, ".repeat(201)), 1, "at most 200 bots", "split the field");
-    is_wrong(format!("bots: [{}]", "a, ".repeat(100_000)), 1, "not 100000", "list");
+    is_wrong(format!("bots: [{}]", "a, ".repeat(100_000)), 1, "limit of 2,000 bots", "fewer");
 
     let room = Room::with(&format!("{BOTS}{}", "# padding\n".repeat(110_000)));
     room.arena("run").fails(2, &["arena.yaml", "limit of 1 MiB"]);
