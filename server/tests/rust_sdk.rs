@@ -260,6 +260,8 @@ fn a_malformed_mix_is_a_fault() {
 struct Troubled(fn(&Turn));
 
 impl Bot for Troubled {
+    /// So that an optimised build still has its frame in a backtrace.
+    #[inline(never)]
     fn act(&mut self, turn: &mut Turn) -> Action {
         if turn.hand() >= 37 {
             eprintln!("trouble in hand {}", turn.hand());
