@@ -1,5 +1,9 @@
 //! The messages and service of `arena.v1`. The `.proto` files beside this crate are the reference.
 
+use prost_reflect::{
+    DescriptorPool, DeserializeOptions, DynamicMessage, MessageDescriptor, SerializeOptions,
+};
+
 /// The generated code.
 pub mod v1 {
     // The protos' comments are plain text with aligned lists, not Markdown.
@@ -15,3 +19,29 @@ pub const MAX_MESSAGE_BYTES: usize = 4 << 20;
 
 /// The encoded `FileDescriptorSet`, comments included, for gRPC reflection.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+
+impl v1::Spot {
+    /// The text of a spot's file.
+    pub fn to_json(&self) -> String {
+        let mut spot = DynamicMessage::new(spot_descriptor());
+        spot.transcode_from(self).expect("the descriptor is this message's");
+        let style = SerializeOptions::new().use_proto_field_name(true);
+        let mut text = serde_json::Serializer::pretty(Vec::new());
+        spot.serialize_with_options(&mut text, &style).expect("memory takes any text");
+        String::from_utf8(text.into_inner()).expect("JSON is text") + "\n"
+    }
+
+    /// Reads a spot's file. Fields of later versions are ignored.
+    pub fn from_json(text: &str) -> Result<Self, serde_json::Error> {
+        let mut json = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}'));
+        let lenient = DeserializeOptions::new().deny_unknown_fields(false);
+        let spot = DynamicMessage::deserialize_with_options(spot_descriptor(), &mut json, &lenient)?;
+        json.end()?;
+        Ok(spot.transcode_to().expect("the descriptor is this message's"))
+    }
+}
+
+fn spot_descriptor() -> MessageDescriptor {
+    let pool = DescriptorPool::decode(DESCRIPTORS).expect("the build wrote them");
+    pool.get_message_by_name("arena.v1.Spot").expect("referee.proto has it")
+}

@@ -1,4 +1,4 @@
-use crate::{Cards, Chips, Declaration, Seat};
+use crate::{Action, Cards, Chips, Declaration, Seat};
 
 /// What a pot, or part of one, was won for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,4 +81,18 @@ pub enum Event {
         share: Share,
         chips: Chips,
     },
+}
+
+impl Event {
+    /// The turn that this was, if it was one.
+    pub fn action(&self) -> Option<(Seat, Action)> {
+        Some(match *self {
+            Self::Fold { seat } => (seat, Action::Fold),
+            Self::Check { seat } | Self::Call { seat, .. } => (seat, Action::CheckOrCall),
+            Self::Raise { seat, to } => (seat, Action::RaiseTo(to)),
+            Self::Discard { seat, cards } => (seat, Action::Discard(cards)),
+            Self::Declare { seat, declaration } => (seat, Action::Declare(declaration)),
+            _ => return None,
+        })
+    }
 }

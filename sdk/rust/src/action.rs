@@ -66,7 +66,7 @@ pub(crate) trait Answer {
 
 #[inline]
 fn pure(kind: Kind) -> v1::Reply {
-    v1::Reply { turn_id: 0, action: Some(v1::Action { kind: Some(kind) }), mix: Vec::new() }
+    v1::Reply { action: Some(v1::Action { kind: Some(kind) }), ..Default::default() }
 }
 
 fn mixed(choices: Vec<(Bet, f64)>) -> v1::Reply {
@@ -74,7 +74,7 @@ fn mixed(choices: Vec<(Bet, f64)>) -> v1::Reply {
         action: Some(v1::Action { kind: Some(bet.kind()) }),
         probability,
     };
-    v1::Reply { turn_id: 0, action: None, mix: choices.into_iter().map(choice).collect() }
+    v1::Reply { mix: choices.into_iter().map(choice).collect(), ..Default::default() }
 }
 
 impl Answer for Action {

@@ -77,6 +77,7 @@ impl<B, M> Settings<B, M> {
             max_batch: self.max_batch,
             // The referee consults a playing bot between hands only if it takes results.
             skip_results: !learns && self.between_hands.is_none(),
+            version: String::new(),
         }
     }
 }

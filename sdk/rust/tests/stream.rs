@@ -44,6 +44,7 @@ fn a_plain_bot_plays_everything_at_many_tables_and_exits_well() {
         max_tables: 1024,
         max_batch: 1,
         skip_results: true,
+        version: String::new(),
     };
     assert_eq!(script.hello, hello);
 

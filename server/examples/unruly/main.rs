@@ -103,6 +103,7 @@ async fn main() {
         max_tables: args.tables,
         max_batch: args.max_batch,
         skip_results: args.skip_results,
+        version: env::var("ARENA_VERSION").unwrap_or_default(),
     };
     let wire = Wire::open(&env::var("ARENA_ADDRESS").unwrap()).await;
     match args.sin {
@@ -148,7 +149,7 @@ impl Bot {
                     }
                     self.answer(&batch.turns);
                 }
-                Message::MatchEnd(_) => {}
+                Message::MatchEnd(_) | Message::Welcome(_) => {}
             }
         }
         if self.args.cling {

@@ -21,7 +21,7 @@ pub enum Style {
 pub const CALL: Kind = Kind::CheckOrCall(CheckOrCall {});
 
 pub fn reply(turn_id: u64, kind: Kind) -> Reply {
-    Reply { turn_id, action: Some(Action { kind: Some(kind) }), mix: Vec::new() }
+    Reply { turn_id, action: Some(Action { kind: Some(kind) }), ..Default::default() }
 }
 
 impl Bot {
@@ -38,8 +38,8 @@ impl Bot {
             });
         Reply {
             turn_id: turn.id,
-            action: None,
             mix: vec![Vec::from_iter(choices); self.args.mix_copies].concat(),
+            ..Default::default()
         }
     }
 

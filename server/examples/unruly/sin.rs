@@ -130,7 +130,7 @@ fn wrong_reply(sin: Sin, turn: &Turn) -> Option<Reply> {
     let discard = |cards: &str| Kind::Discard(cards.to_owned());
     let kind = match (sin, turn.legal?) {
         (Sin::NoAction, Legal::Bet(_)) | (Sin::NoDeclaration, Legal::Declare(_)) => {
-            return Some(Reply { turn_id: turn.id, action: None, mix: Vec::new() });
+            return Some(Reply { turn_id: turn.id, action: None, ..Default::default() });
         }
         (Sin::BetInDraw, Legal::Draw(_)) | (Sin::BetInDeclaration, Legal::Declare(_)) => CALL,
         (Sin::DiscardInBet, Legal::Bet(_)) => discard(""),

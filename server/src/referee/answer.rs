@@ -23,6 +23,31 @@ pub(super) enum Answer {
     Forfeited,
 }
 
+/// The most of a note or a repair that is kept.
+const REMARK_BYTES: usize = 200;
+
+/// What a reply said beside its answer. Few have any.
+#[derive(Clone, Debug)]
+pub(super) struct Remarks {
+    pub note: String,
+    pub repair: String,
+}
+
+impl Remarks {
+    pub fn read(note: String, repair: String) -> Option<Box<Self>> {
+        let cut = |text: String| text[..text.floor_char_boundary(REMARK_BYTES)].to_owned();
+        (!note.is_empty() || !repair.is_empty())
+            .then(|| Box::new(Self { note: cut(note), repair: cut(repair) }))
+    }
+}
+
+/// All that came of one turn.
+pub(super) struct Reply {
+    pub turn_id: u64,
+    pub answer: Answer,
+    pub remarks: Option<Box<Remarks>>,
+}
+
 impl Answer {
     pub fn fault(code: FaultCode, detail: impl Into<String>) -> Self {
         Self::Fault(Box::new(Fault { code, detail: detail.into() }))

@@ -6,7 +6,7 @@ use felt_arena_engine::{Hand, Seed, Setup};
 use felt_arena_proto::v1::{FaultCode, notice, request};
 
 use super::TournamentView;
-use crate::store::{Fault, LegId, Note};
+use crate::store::{Bulletin, Fault, LegId};
 
 /// A format, as the referee sees it: it says who sits where, with what. Players are numbered from 0.
 pub trait Floor {
@@ -35,7 +35,7 @@ pub enum Order {
     /// A request was wrong.
     Refuse(u32, Fault),
     /// For the record, with the number of the next hand to be dealt.
-    Note(LegId, u64, Note),
+    Post(LegId, u64, Bulletin),
     /// A leg has had all its hands, though play goes on.
     Close(LegId),
 }

@@ -21,7 +21,11 @@ pub use rehearsal::{Rehearsed, rehearse};
 pub use terms::Terms;
 pub use view::TournamentView;
 
-use self::{answer::Answer, player::Player, table::Table};
+use self::{
+    answer::{Answer, Reply},
+    player::Player,
+    table::Table,
+};
 use crate::{
     store::{Recorder, StoreGone, Times},
     transport::Link,
@@ -134,7 +138,7 @@ impl<F: Floor> Referee<'_, F> {
                     self.players[id as usize].iter_mut().for_each(|player| player.tell(&fault, 0, 0));
                     self.recorder.stray(id, fault);
                 }
-                Order::Note(leg, hand, note) => self.recorder.note(leg, hand, note),
+                Order::Post(leg, hand, bulletin) => self.recorder.post(leg, hand, bulletin),
                 Order::Close(leg) => self.recorder.close(leg),
             }
         }
@@ -173,7 +177,7 @@ impl<F: Floor> Referee<'_, F> {
             }
             for (place, fault) in player.take_strays() {
                 match place {
-                    Some((table, seat)) => self.tables[table].note(seat, fault),
+                    Some((table, seat)) => self.tables[table].book(seat, fault),
                     None => self.recorder.stray(id, fault),
                 }
             }
@@ -187,8 +191,12 @@ impl<F: Floor> Referee<'_, F> {
         let mut asked = std::mem::take(&mut self.asked);
         for Asked { table, seat, player } in asked.drain(..) {
             let mut player = player.and_then(|id| self.players[id].as_mut());
-            let (turn_id, answer) =
-                player.as_mut().map_or((0, Answer::Forfeited), |player| player.next_answer());
+            let absent = Reply { turn_id: 0, answer: Answer::Forfeited, remarks: None };
+            let Reply { turn_id, answer, remarks } =
+                player.as_mut().map_or(absent, |player| player.next_answer());
+            if let Some(remarks) = remarks {
+                self.tables[table].remark(seat, *remarks);
+            }
             if let Some((fault, player)) = self.tables[table].play(seat, answer).zip(player) {
                 player.tell(&fault, turn_id, self.tables[table].place().hand);
             }

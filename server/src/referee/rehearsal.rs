@@ -1,10 +1,10 @@
 //! Sends a recorded hand to a bot, turn by turn. Whatever it answers, the hand goes on as recorded.
 
-use felt_arena_engine::{Action, Event, Seat};
+use felt_arena_engine::{Action, Seat};
 
 use super::{Deal, Departure, Terms, answer::Answer, player::Player, table::Table};
 use crate::{
-    store::{Fault, HandRecord},
+    store::{Decision, Fault, HandRecord},
     transport::Link,
 };
 
@@ -27,17 +27,6 @@ impl Rehearsed {
     }
 }
 
-fn action_in(event: &Event) -> Option<(Seat, Action)> {
-    Some(match *event {
-        Event::Fold { seat } => (seat, Action::Fold),
-        Event::Check { seat } | Event::Call { seat, .. } => (seat, Action::CheckOrCall),
-        Event::Raise { seat, to } => (seat, Action::RaiseTo(to)),
-        Event::Discard { seat, cards } => (seat, Action::Discard(cards)),
-        Event::Declare { seat, declaration } => (seat, Action::Declare(declaration)),
-        _ => return None,
-    })
-}
-
 /// `deal` is the recorded hand, to be dealt again.
 pub async fn rehearse(
     terms: &Terms,
@@ -53,9 +42,7 @@ pub async fn rehearse(
     table.deal(deal, terms.game);
 
     let mut answers = Vec::new();
-    for (event, (actor, recorded)) in
-        record.events.iter().enumerate().filter_map(|(at, event)| Some((at, action_in(event)?)))
-    {
+    for Decision { event, seat: actor, action: recorded } in record.decisions() {
         let Some(legal) = table.hand().legal(actor) else { break };
         if actor == seat {
             player.ask((0, &table), seat, legal);
@@ -63,7 +50,7 @@ pub async fn rehearse(
                 player.exchange().await;
             }
             let answer =
-                table.judge(seat, player.next_answer().1).map(|judged| judged.map(|(action, _)| action));
+                table.judge(seat, player.next_answer().answer).map(|judged| judged.map(|(action, _)| action));
             answers.push(Rehearsed { event, recorded, answer });
         }
         table.play(actor, Answer::Action(recorded));

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use felt_arena_engine::{Action, Dealer, Game, Hand, Seat, Seed};
+use felt_arena_proto::v1::FaultCode;
 
 use super::{
     Deal, Place, TournamentView,
-    answer::{Answer, fault_of},
+    answer::{Answer, Remarks, fault_of},
     mix,
     view::History,
 };
-use crate::store::{Fault, FaultAt, MixAt, Played, Recorder};
+use crate::store::{Fault, FaultAt, MixAt, NoteAt, Played, Recorder};
 
 #[derive(Default)]
 pub(super) struct Table {
@@ -20,6 +21,7 @@ pub(super) struct Table {
     decisions: Vec<u32>,
     faults: Vec<FaultAt>,
     mixes: Vec<MixAt>,
+    notes: Vec<NoteAt>,
     /// A bit for each seat that the referee has played for, its bot being gone.
     forfeited: u32,
 }
@@ -47,6 +49,7 @@ impl Table {
         self.decisions.resize(players.len(), 0);
         self.faults.clear();
         self.mixes.clear();
+        self.notes.clear();
         self.forfeited = 0;
         self.in_play = Some(InPlay { dealer, place, seed, deal: number, players, tournament });
     }
@@ -113,7 +116,7 @@ impl Table {
             outcome => {
                 let fault = outcome.and_then(Result::err);
                 match &fault {
-                    Some(fault) => self.note(seat, fault.clone()),
+                    Some(fault) => self.book(seat, fault.clone()),
                     None => self.forfeited |= 1 << seat,
                 }
                 (
@@ -130,8 +133,18 @@ impl Table {
     }
 
     /// Records a fault that costs no turn.
-    pub fn note(&mut self, seat: Seat, fault: Fault) {
+    pub fn book(&mut self, seat: Seat, fault: Fault) {
         self.faults.push(FaultAt { event: self.hand().events().len(), seat, fault });
+    }
+
+    /// Records what came with the seat's next answer.
+    pub fn remark(&mut self, seat: Seat, Remarks { note, repair }: Remarks) {
+        if !note.is_empty() {
+            self.notes.push(NoteAt { event: self.hand().events().len(), seat, text: note });
+        }
+        if !repair.is_empty() {
+            self.book(seat, Fault { code: FaultCode::Repaired, detail: repair });
+        }
     }
 
     /// Hands a finished hand to the record, and frees the table.
@@ -146,6 +159,7 @@ impl Table {
             decisions,
             faults: &self.faults,
             mixes: &self.mixes,
+            notes: &self.notes,
             forfeited,
         };
         recorder.hand(place.leg, place.index, &played);

@@ -5,7 +5,7 @@ use crate::{
     config::{Format, GameSettings},
     formats::{Edition, Match},
     input::{grouped, printable},
-    store::{HandRecord, Note, Run},
+    store::{Bulletin, HandRecord, Run},
 };
 
 /// "hand 17 (deal 9, leg 1 of 2)", and the game.
@@ -24,11 +24,11 @@ pub fn setting(run: &Run, of: &Match, hand: u64, record: &HandRecord) -> anyhow:
             String::new(),
         ]);
     }
-    let notes = run.notes(of)?;
+    let bulletins = run.bulletins(of)?;
     let (mut title, mut game) = ("Ring game".to_owned(), settings.game.clone());
     if let Some(Edition { event, .. }) = Edition::of(settings, of.number) {
-        let levels = notes.iter().filter_map(|&(next, note)| match note {
-            Note::Level { level, .. } if next <= hand => Some(level),
+        let levels = bulletins.iter().filter_map(|&(next, bulletin)| match bulletin {
+            Bulletin::Level { level, .. } if next <= hand => Some(level),
             _ => None,
         });
         let level = levels.fold(1, u32::max);
@@ -36,18 +36,19 @@ pub fn setting(run: &Run, of: &Match, hand: u64, record: &HandRecord) -> anyhow:
         game = GameSettings { stack: event.stack, ..game.at_stakes(&event.levels.nth(level).0) };
     }
 
-    // A note bears the number of the next hand, and a round has fewer hands than there are players.
+    // A bulletin bears the number of the next hand, and a round has fewer hands than there are players.
     let is_in_round =
         |other: u64| run.hand(of, other).ok().flatten().is_some_and(|other| other.round == record.round);
     let earlier: Vec<u64> = (hand.saturating_sub(of.bots.len() as u64).max(1)..hand).collect();
     let first =
         earlier.get(earlier.partition_point(|&other| !is_in_round(other))).map_or(hand, |&first| first);
     let names = run.names(of);
-    let lines = |wanted: &dyn Fn(u64, Note) -> bool| -> String {
-        let told = notes.iter().filter_map(|&(next, note)| {
-            let player =
-                note.player().filter(|player| record.players.contains(player) && wanted(next, note))?;
-            Some(format!("  {} {}\n", printable(names[player as usize]), deed(note)?))
+    let lines = |wanted: &dyn Fn(u64, Bulletin) -> bool| -> String {
+        let told = bulletins.iter().filter_map(|&(next, bulletin)| {
+            let player = bulletin
+                .player()
+                .filter(|player| record.players.contains(player) && wanted(next, bulletin))?;
+            Some(format!("  {} {}\n", printable(names[player as usize]), deed(bulletin)?))
         });
         told.collect()
     };
@@ -56,11 +57,12 @@ pub fn setting(run: &Run, of: &Match, hand: u64, record: &HandRecord) -> anyhow:
             record.players[seat] == player && record.setup.seats[seat].stack == -record.payoffs[seat]
         })
     };
-    let before =
-        lines(&|next, note| (first..=hand).contains(&next) && !matches!(note, Note::Finished { .. }));
+    let before = lines(&|next, bulletin| {
+        (first..=hand).contains(&next) && !matches!(bulletin, Bulletin::Finished { .. })
+    });
     // Whoever finishes with chips does so right after the last round.
     let after = lines(
-        &|next, note| matches!(note, Note::Finished { player, .. } if is_out(player) || next > hand && is_in_round(next - 1)),
+        &|next, bulletin| matches!(bulletin, Bulletin::Finished { player, .. } if is_out(player) || next > hand && is_in_round(next - 1)),
     );
     let [before, after] =
         [before, after].map(|lines| if lines.is_empty() { lines } else { format!("\n{lines}") });
@@ -70,15 +72,19 @@ pub fn setting(run: &Run, of: &Match, hand: u64, record: &HandRecord) -> anyhow:
     ])
 }
 
-fn deed(note: Note) -> Option<String> {
-    Some(match note {
-        Note::Seated { table, .. } => format!("sits down at table {table}"),
-        Note::BoughtIn { chips, .. } => format!("buys {} chips", grouped(chips)),
-        Note::CameBack { .. } => "comes back".to_owned(),
-        Note::Entered { ticket: true, .. } => "enters with a ticket".to_owned(),
-        Note::Finished { place, ticket: true, .. } => format!("finishes in place {place}, and wins a ticket"),
-        Note::Finished { place, prize: 0, .. } => format!("finishes in place {place}"),
-        Note::Finished { place, prize, .. } => format!("finishes in place {place}, for {}", grouped(prize)),
+fn deed(bulletin: Bulletin) -> Option<String> {
+    Some(match bulletin {
+        Bulletin::Seated { table, .. } => format!("sits down at table {table}"),
+        Bulletin::BoughtIn { chips, .. } => format!("buys {} chips", grouped(chips)),
+        Bulletin::CameBack { .. } => "comes back".to_owned(),
+        Bulletin::Entered { ticket: true, .. } => "enters with a ticket".to_owned(),
+        Bulletin::Finished { place, ticket: true, .. } => {
+            format!("finishes in place {place}, and wins a ticket")
+        }
+        Bulletin::Finished { place, prize: 0, .. } => format!("finishes in place {place}"),
+        Bulletin::Finished { place, prize, .. } => {
+            format!("finishes in place {place}, for {}", grouped(prize))
+        }
         _ => return None,
     })
 }

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     input::{grouped, printable},
     referee::Rehearsed,
-    store::{FaultAt, HandRecord, fault_name},
+    store::{HandRecord, fault_name},
 };
 
 pub struct Story<'a> {
@@ -66,14 +66,14 @@ impl Story<'_> {
             if shows && !std::mem::replace(&mut showing, true) {
                 text += "\nShowdown\n";
             }
-            for found in record.faults.iter().filter(|found| self.place_of(found) == at) {
+            for found in record.faults_at(at) {
                 let (name, fault) = (self.name(found.seat), &found.fault);
                 text += &format!(
                     "  ! {}\n",
                     printable(&format!("{name}, {}: {}", fault_name(fault.code), fault.detail))
                 );
             }
-            for mix in record.mixes.iter().filter(|mix| mix.event == at) {
+            if let Some(mix) = record.mix_at(at) {
                 let odds = mix
                     .choices
                     .iter()
@@ -86,7 +86,11 @@ impl Story<'_> {
             {
                 text += &format!("\nPot {}\n", grouped(teller.pot));
             }
-            match (teller.line(*event), self.rehearsed.iter().find(|turn| turn.event == at)) {
+            let noted = |line| match record.note_at(at) {
+                Some(note) => format!("{line:<44}  “{}”", printable(note)),
+                None => line,
+            };
+            match (teller.line(*event).map(noted), self.rehearsed.iter().find(|turn| turn.event == at)) {
                 (Some(line), Some(turn)) => text += &format!("{line:<44}  {}\n", beside(turn)),
                 (Some(line), None) => text += &format!("{line}\n"),
                 (None, _) => {}
@@ -99,14 +103,6 @@ impl Story<'_> {
             [self.seat_cells(seat), vec![signed(record.payoffs[seat]), note.to_owned()]].concat()
         });
         text + "\nResult\n" + &columns(result, |column| column != 2)
-    }
-
-    /// Declarations are turned up together, and a fault in one stands with that one.
-    fn place_of(&self, found: &FaultAt) -> usize {
-        let mut declarers = self.record.events[found.event..]
-            .iter()
-            .map_while(|event| if let Event::Declare { seat, .. } = event { Some(*seat) } else { None });
-        found.event + declarers.position(|seat| seat == found.seat).unwrap_or(0)
     }
 
     fn name(&self, seat: Seat) -> String {

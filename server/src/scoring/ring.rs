@@ -3,7 +3,7 @@
 use anyhow::ensure;
 
 use super::{BotScore, estimate::Samples, luck::Outcome};
-use crate::store::{Note, Run};
+use crate::store::{Bulletin, Run};
 
 /// Enough for a steady interval, and few enough that each is long.
 const MAX_STRETCHES: u64 = 30;
@@ -58,21 +58,21 @@ pub struct Books {
 }
 
 impl Books {
-    /// The cashier's notes and the hands are kept apart, and must agree to the chip.
+    /// The cashier's bulletins and the hands are kept apart, and must agree to the chip.
     pub(super) fn of(run: &Run, scores: &[BotScore]) -> anyhow::Result<Self> {
         let mut books =
             Self { players: vec![Account::default(); scores.len()], total: Account::default(), tables: 0 };
-        for (_, note) in run.notes(&run.matches[0])? {
-            let Some(player) = note.player() else { continue };
+        for (_, bulletin) in run.bulletins(&run.matches[0])? {
+            let Some(player) = bulletin.player() else { continue };
             for account in [&mut books.players[player as usize], &mut books.total] {
-                match note {
-                    Note::BoughtIn { chips, .. } => {
+                match bulletin {
+                    Bulletin::BoughtIn { chips, .. } => {
                         (account.buy_ins, account.bought_in) =
                             (account.buy_ins + 1, account.bought_in + i128::from(chips));
                     }
-                    Note::CashedOut { chips, .. } => account.cashed_out += i128::from(chips),
-                    Note::OnTable { chips, .. } => account.on_table += i128::from(chips),
-                    Note::Seated { table, .. } => books.tables = books.tables.max(table),
+                    Bulletin::CashedOut { chips, .. } => account.cashed_out += i128::from(chips),
+                    Bulletin::OnTable { chips, .. } => account.on_table += i128::from(chips),
+                    Bulletin::Seated { table, .. } => books.tables = books.tables.max(table),
                     _ => {}
                 }
             }

@@ -7,7 +7,7 @@ use super::{BotScore, estimate::quantile};
 use crate::{
     config::EventSettings,
     formats::{Edition, Match},
-    store::{Note, Run},
+    store::{Bulletin, Run},
 };
 
 /// Of the normal distribution, for 95%.
@@ -79,7 +79,7 @@ impl Tournaments {
             let edition = Edition::of(&run.settings, of.number);
             let edition =
                 edition.ok_or_else(|| anyhow::anyhow!("the store is damaged: a match is of no event"))?;
-            Outcome::read(edition, &run.notes(of)?, scores.len())
+            Outcome::read(edition, &run.bulletins(of)?, scores.len())
         };
         let outcomes = run.matches.iter().map(outcome).collect::<anyhow::Result<Vec<_>>>()?;
         let of_event = |event| {
@@ -97,15 +97,15 @@ impl Tournaments {
 }
 
 impl Outcome {
-    fn read(edition: Edition, notes: &[(u64, Note)], bots: usize) -> anyhow::Result<Self> {
+    fn read(edition: Edition, bulletins: &[(u64, Bulletin)], bots: usize) -> anyhow::Result<Self> {
         let mut outcome =
             Self { event: edition.event_index, repetition: edition.repetition, pool: 0, places: Vec::new() };
         let mut entries = vec![None; bots];
-        for &(_, note) in notes {
-            match note {
-                Note::Entered { player, ticket } => entries[player as usize] = Some(ticket),
-                Note::RegistrationClosed { pool } => outcome.pool = pool,
-                Note::Finished { player, place, prize, ticket } => {
+        for &(_, bulletin) in bulletins {
+            match bulletin {
+                Bulletin::Entered { player, ticket } => entries[player as usize] = Some(ticket),
+                Bulletin::RegistrationClosed { pool } => outcome.pool = pool,
+                Bulletin::Finished { player, place, prize, ticket } => {
                     let (bot, in_the_money) = (player as usize, prize > 0 || ticket);
                     let had_ticket = entries[bot] == Some(true);
                     outcome.places.push(Place {

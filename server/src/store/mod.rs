@@ -1,5 +1,6 @@
 //! A run on disk: one folder, with one SQLite file and the bots' logs. `docs/store.md` has the format.
 
+mod bulletin;
 mod bytes;
 mod fault;
 mod folder;
@@ -13,12 +14,13 @@ mod sitting;
 mod times;
 mod writer;
 
+pub use bulletin::Bulletin;
 pub use fault::{Fault, FaultAt, fault_name};
 pub use folder::{Folder, holds_a_run, latest_run, log_path, remove_empty_run};
 pub use mix::{Choice, MixAt};
-pub use note::Note;
+pub use note::NoteAt;
 pub use reader::{FaultCount, Run, StoredForfeit};
-pub use record::{HandRecord, Outline, Played, RawHand};
+pub use record::{Decision, HandRecord, Outline, Played, RawHand};
 pub use recorder::{Recorder, StoreGone};
 pub use times::Times;
 pub use writer::{Store, Writer};

@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, ensure};
 use rusqlite::{Connection, OpenFlags, Params, Row, params};
 
-use super::{HandRecord, LegId, Note, Times, WINDOW, bytes::Damaged, record::RawHand, schema};
+use super::{Bulletin, HandRecord, LegId, Times, WINDOW, bytes::Damaged, record::RawHand, schema};
 use crate::{
     config::Settings,
     formats::{Earlier, Match},
@@ -231,23 +231,23 @@ impl Run {
     }
 
     /// What happened between a match's hands, each with the number of the hand that followed.
-    pub fn notes(&self, of: &Match) -> anyhow::Result<Vec<(u64, Note)>> {
-        let mut notes: Vec<(u64, Note)> = Vec::new();
+    pub fn bulletins(&self, of: &Match) -> anyhow::Result<Vec<(u64, Bulletin)>> {
+        let mut bulletins: Vec<(u64, Bulletin)> = Vec::new();
         for json in
-            self.rows("SELECT notes FROM notes WHERE match = ? ORDER BY rowid", [of.number], |row| {
+            self.rows("SELECT bulletins FROM bulletins WHERE match = ? ORDER BY rowid", [of.number], |row| {
                 row.get::<_, String>(0)
             })?
         {
-            notes.append(&mut serde_json::from_str(&json).context(Damaged)?);
+            bulletins.append(&mut serde_json::from_str(&json).context(Damaged)?);
         }
         ensure!(
-            notes
+            bulletins
                 .iter()
-                .filter_map(|(_, note)| note.player())
+                .filter_map(|(_, bulletin)| bulletin.player())
                 .all(|player| (player as usize) < of.bots.len()),
             Damaged
         );
-        Ok(notes)
+        Ok(bulletins)
     }
 
     /// Every match, those set aside too, for a ladder that grows.

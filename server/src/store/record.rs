@@ -1,11 +1,11 @@
-//! One hand as bytes, in three sections: the play, the table, and the replies (faults and mixes). Digests hash the play, so its
-//! layout never changes. A reader ignores what a later version adds to the end of the other two.
+//! One hand as bytes, in three sections: the play, the table, and the replies (faults, mixes and notes).
+//! Digests hash the play, so its layout never changes. A reader ignores what a later version adds to the end of the other two.
 
-use felt_arena_engine::{Chips, Declaration, Event, Hand, SeatSetup, Setup, Share};
+use felt_arena_engine::{Action, Chips, Declaration, Event, Hand, Seat, SeatSetup, Setup, Share};
 use felt_arena_proto::v1::FaultCode;
 
 use super::{
-    Fault, FaultAt, MixAt,
+    Fault, FaultAt, MixAt, NoteAt,
     bytes::{Damaged, In, Out},
 };
 
@@ -23,6 +23,7 @@ pub struct Played<'a> {
     pub decisions: u32,
     pub faults: &'a [FaultAt],
     pub mixes: &'a [MixAt],
+    pub notes: &'a [NoteAt],
     /// A bit for each seat that the referee played for after a forfeit.
     pub forfeited: u32,
 }
@@ -38,6 +39,7 @@ pub struct HandRecord {
     pub payoffs: Vec<Chips>,
     pub faults: Vec<FaultAt>,
     pub mixes: Vec<MixAt>,
+    pub notes: Vec<NoteAt>,
     pub forfeited: u32,
 }
 
@@ -102,6 +104,10 @@ impl Played<'_> {
         }
         out.number(self.mixes.len() as u64);
         self.mixes.iter().for_each(|mix| mix.write(out));
+        out.number(self.notes.len() as u64);
+        for NoteAt { event, seat, text } in self.notes {
+            out.number(*event as u64).byte(*seat as u8).section(text.as_bytes());
+        }
     }
 }
 
@@ -187,6 +193,11 @@ impl<'a> RawHand<'a> {
         let mixes = (0..replies.number::<usize>()?)
             .map(|_| MixAt::read(&mut replies, events.len(), seats))
             .collect::<Result<_, _>>()?;
+        let notes = (0..replies.number::<usize>()?).map(|_| {
+            let (event, seat) = (replies.below(events.len())?, replies.below(seats)?);
+            Ok(NoteAt { event, seat, text: String::from_utf8_lossy(replies.section()?).into_owned() })
+        });
+        let notes = notes.collect::<Result<_, _>>()?;
         Ok(HandRecord {
             table: table.number()?,
             round: table.number()?,
@@ -196,8 +207,50 @@ impl<'a> RawHand<'a> {
             payoffs,
             faults,
             mixes,
+            notes,
             forfeited,
         })
+    }
+}
+
+/// One turn of a recorded hand.
+#[derive(Clone, Copy, Debug)]
+pub struct Decision {
+    /// The place of what was played among the hand's events.
+    pub event: usize,
+    pub seat: Seat,
+    pub action: Action,
+}
+
+impl HandRecord {
+    /// In order. People count them from 1, over all seats.
+    pub fn decisions(&self) -> impl Iterator<Item = Decision> {
+        self.events.iter().enumerate().filter_map(|(event, played)| {
+            let (seat, action) = played.action()?;
+            Some(Decision { event, seat, action })
+        })
+    }
+
+    /// The event beside which a fault, a mix or a note stands. Declarations are turned up together, so what came
+    /// with one has the same number of events before it as the first of them.
+    pub fn event_of(&self, events_before: usize, seat: Seat) -> usize {
+        let mut declarers = self.events[events_before..]
+            .iter()
+            .map_while(|event| if let Event::Declare { seat, .. } = event { Some(*seat) } else { None });
+        events_before + declarers.position(|declarer| declarer == seat).unwrap_or(0)
+    }
+
+    pub fn note_at(&self, event: usize) -> Option<&str> {
+        let note = self.notes.iter().find(|note| self.event_of(note.event, note.seat) == event)?;
+        Some(&note.text)
+    }
+
+    pub fn mix_at(&self, event: usize) -> Option<&MixAt> {
+        self.mixes.iter().find(|mix| self.event_of(mix.event, mix.seat) == event)
+    }
+
+    pub fn faults_at(&self, event: usize) -> impl Iterator<Item = &FaultAt> {
+        self.faults.iter().filter(move |found| self.event_of(found.event, found.seat) == event)
     }
 }
 

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Fault, LegId, Note, Played, Store, WINDOW, writer::Write};
+use super::{Bulletin, Fault, LegId, Played, Store, WINDOW, writer::Write};
 
 /// Slow bots' hands are saved this often, however few.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
@@ -24,7 +24,7 @@ pub(super) struct Block {
     /// Faults that belong to no hand, with the player of each.
     pub strays: Vec<(u32, Fault)>,
     /// Each with the number of the hand that followed it.
-    pub notes: Vec<(u64, Note)>,
+    pub bulletins: Vec<(u64, Bulletin)>,
 }
 
 #[derive(Default)]
@@ -37,7 +37,7 @@ struct Sequence {
 impl Sequence {
     fn cut(&mut self) -> Option<Block> {
         let block = &mut self.block;
-        (block.hands > 0 || !block.strays.is_empty() || !block.notes.is_empty()).then(|| {
+        (block.hands > 0 || !block.strays.is_empty() || !block.bulletins.is_empty()).then(|| {
             let next = Block { first: block.first + block.hands, ..Block::default() };
             std::mem::replace(block, next)
         })
@@ -87,8 +87,8 @@ impl Recorder {
         self.legs.entry(self.home).or_default().block.strays.push((player, fault));
     }
 
-    pub fn note(&mut self, leg: LegId, before_hand: u64, note: Note) {
-        self.legs.entry(leg).or_default().block.notes.push((before_hand, note));
+    pub fn post(&mut self, leg: LegId, before_hand: u64, bulletin: Bulletin) {
+        self.legs.entry(leg).or_default().block.bulletins.push((before_hand, bulletin));
     }
 
     /// The leg has had all its hands.

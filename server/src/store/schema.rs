@@ -41,11 +41,11 @@ CREATE TABLE blocks (
     UNIQUE (match, leg, first)
 ) STRICT;
 
-CREATE TABLE notes (              -- what happened between hands, in the order of rowid
+CREATE TABLE bulletins (              -- what happened between hands, in the order of rowid
     match INTEGER NOT NULL,
-    notes TEXT NOT NULL           -- JSON: pairs of the next hand's number and a note
+    bulletins TEXT NOT NULL           -- JSON: pairs of the next hand's number and a bulletin
 ) STRICT;
-CREATE INDEX notes_by_match ON notes (match);
+CREATE INDEX bulletins_by_match ON bulletins (match);
 
 CREATE TABLE totals (
     match INTEGER, leg INTEGER, player INTEGER,

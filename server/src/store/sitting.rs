@@ -9,7 +9,7 @@ use crate::formats::{Match, Plan, Purpose};
 
 /// Those with a `match` column.
 const TABLES_BY_MATCH: [&str; 9] =
-    ["matches", "legs", "blocks", "notes", "totals", "faults", "forfeits", "times", "ended"];
+    ["matches", "legs", "blocks", "bulletins", "totals", "faults", "forfeits", "times", "ended"];
 
 pub(super) fn now() -> String {
     humantime::format_rfc3339_seconds(SystemTime::now()).to_string()

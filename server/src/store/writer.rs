@@ -171,9 +171,9 @@ fn write_block(
     block: Block,
     compressor: &mut Compressor,
 ) -> anyhow::Result<()> {
-    if !block.notes.is_empty() {
-        let row = params![of.number, serde_json::to_string(&block.notes)?];
-        db.prepare_cached("INSERT INTO notes VALUES (?, ?)")?.execute(row)?;
+    if !block.bulletins.is_empty() {
+        let row = params![of.number, serde_json::to_string(&block.bulletins)?];
+        db.prepare_cached("INSERT INTO bulletins VALUES (?, ?)")?.execute(row)?;
     }
     let mut totals = vec![(0u64, 0i64); of.bots.len()];
     let mut faults = BTreeMap::new();

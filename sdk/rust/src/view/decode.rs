@@ -186,7 +186,7 @@ fn list<T>(
     let mut fields = Fields(message);
     while list.len() < count {
         match fields.key()?.ok_or(Malformed)? {
-            (number, BYTES) if number == field.into() => list.push(item(numbers(fields.bytes()?)?)),
+            (number, BYTES) if number == u64::from(field) => list.push(item(numbers(fields.bytes()?)?)),
             (_, encoding) => fields.skip(encoding)?,
         }
     }

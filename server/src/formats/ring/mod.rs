@@ -14,7 +14,7 @@ use super::circle::{Circle, Standing, big_blind_seat};
 use crate::{
     config::Settings,
     referee::{Deal, Floor, Order, Place},
-    store::{Fault, LegId, Note},
+    store::{Bulletin, Fault, LegId},
 };
 
 /// The game closes once this many rounds in a row have had no two players willing to play.
@@ -90,8 +90,8 @@ impl Ring {
         ring
     }
 
-    fn note(&mut self, note: Note) {
-        self.orders.push(Order::Note(Self::LEG, self.dealt + 1, note));
+    fn post(&mut self, bulletin: Bulletin) {
+        self.orders.push(Order::Post(Self::LEG, self.dealt + 1, bulletin));
     }
 
     /// Whoever has no turn coming, or would be sold chips unasked, must be heard first.
@@ -164,7 +164,7 @@ impl Ring {
     fn buy(&mut self, player: u32, chips: Chips) {
         let buyer = &mut self.players[player as usize];
         (buyer.stack, buyer.bought_in) = (buyer.stack + chips, buyer.bought_in + chips);
-        self.note(Note::BoughtIn { player, chips });
+        self.post(Bulletin::BoughtIn { player, chips });
     }
 
     fn is_over(&self) -> bool {
@@ -176,7 +176,7 @@ impl Ring {
     fn close(&mut self) {
         for player in 0..self.players.len() as u32 {
             if let Player { has_left: false, stack: chips, .. } = self.players[player as usize] {
-                self.note(Note::OnTable { player, chips });
+                self.post(Bulletin::OnTable { player, chips });
             }
         }
         self.is_closed = true;

@@ -6,7 +6,7 @@ use felt_arena_proto::v1::{FaultCode, request::Kind};
 use super::Ring;
 use crate::{
     referee::Order,
-    store::{Fault, Note},
+    store::{Bulletin, Fault},
 };
 
 impl Ring {
@@ -31,11 +31,11 @@ impl Ring {
             (Kind::SitOut(_), Some(_)) => {}
             (Kind::SitOut(_), None) => {
                 player.sitting_out = Some(self.round);
-                self.note(Note::SatOut { player: id });
+                self.post(Bulletin::SatOut { player: id });
             }
             (Kind::ComeBack(_), Some(_)) => {
                 player.sitting_out = None;
-                self.note(Note::CameBack { player: id });
+                self.post(Bulletin::CameBack { player: id });
             }
             (Kind::ComeBack(_), None) => {
                 let detail = "it asked to come back, and was not sitting out".to_owned();
@@ -46,7 +46,7 @@ impl Ring {
                 let chips = std::mem::take(&mut player.stack);
                 self.unseat(id);
                 self.waiting_list.retain(|&waiting| waiting != id);
-                self.note(Note::CashedOut { player: id, chips });
+                self.post(Bulletin::CashedOut { player: id, chips });
             }
         }
         Ok(())

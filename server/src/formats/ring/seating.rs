@@ -1,7 +1,7 @@
 //! Tables and the waiting list.
 
 use super::Ring;
-use crate::store::Note;
+use crate::store::Bulletin;
 
 /// How long a seat is kept for a player who sits out while another waits for it.
 const ROUNDS_TO_KEEP_A_SEAT: u64 = 20;
@@ -15,7 +15,7 @@ impl Ring {
         self.waiting_list = order.into();
         self.seat_the_waiting();
         for player in self.waiting_list.clone() {
-            self.note(Note::Waiting { player });
+            self.post(Bulletin::Waiting { player });
         }
     }
 
@@ -28,7 +28,7 @@ impl Ring {
             if is_overdue && self.next_in_line().is_some() {
                 self.unseat(id);
                 self.waiting_list.push_back(id);
-                self.note(Note::Waiting { player: id });
+                self.post(Bulletin::Waiting { player: id });
                 self.seat_the_waiting();
             }
         }
@@ -91,6 +91,6 @@ impl Ring {
         self.seed.draw_seats(self.seat_draws, &mut gaps);
         self.tables[table].0.insert(gaps[0], player);
         self.players[player as usize].table = Some(table);
-        self.note(Note::Seated { player, table: table as u32 + 1 });
+        self.post(Bulletin::Seated { player, table: table as u32 + 1 });
     }
 }

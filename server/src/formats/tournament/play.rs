@@ -14,7 +14,7 @@ use crate::{
     config::{EventSettings, Length, Settings},
     formats::seed_of,
     referee::{Deal, Order, Place, TournamentView},
-    store::{LegId, Note},
+    store::{Bulletin, LegId},
 };
 
 /// Someone who is to play, and has no seat yet.
@@ -117,7 +117,7 @@ impl<'a> Tournament<'a> {
         }
 
         if level_is_new {
-            self.note(Note::Level { level: self.view.level, round: self.round }, orders);
+            self.post(Bulletin::Level { level: self.view.level, round: self.round }, orders);
         }
         let is_reseated = anyone_left || !newcomers.is_empty();
         if is_reseated {
@@ -126,12 +126,12 @@ impl<'a> Tournament<'a> {
         let bye = self.room.give_bye(self.round);
         if is_reseated || bye.is_some() {
             for (player, table) in self.room.moves() {
-                self.note(Note::Seated { player, table }, orders);
+                self.post(Bulletin::Seated { player, table }, orders);
                 orders.extend(self.seat_notice(player));
             }
         }
         if let Some(player) = bye {
-            self.note(Note::Bye { player }, orders);
+            self.post(Bulletin::Bye { player }, orders);
         }
         self.deal(orders);
         true
@@ -144,8 +144,8 @@ impl<'a> Tournament<'a> {
             .then_some(Order::Notify(player, notice::Kind::TableMove(seat)))
     }
 
-    fn note(&self, note: Note, orders: &mut Vec<Order>) {
-        orders.push(Order::Note(self.leg, self.dealt + 1, note));
+    fn post(&self, bulletin: Bulletin, orders: &mut Vec<Order>) {
+        orders.push(Order::Post(self.leg, self.dealt + 1, bulletin));
     }
 
     fn is_decided(&self) -> bool {
@@ -191,7 +191,7 @@ impl<'a> Tournament<'a> {
                 self.unregistered.extract_if(.., is_due).collect::<Vec<_>>()
             {
                 view::enter(&mut self.view, player, self.event.stack);
-                self.note(Note::Entered { player, ticket: has_ticket }, orders);
+                self.post(Bulletin::Entered { player, ticket: has_ticket }, orders);
                 newcomers.push(player);
             }
             if !self.is_decided() {
@@ -204,7 +204,7 @@ impl<'a> Tournament<'a> {
         if self.unregistered.is_empty() || self.view.level > self.event.late_registration || self.is_decided()
         {
             self.view.registration_open = false;
-            self.note(Note::RegistrationClosed { pool: self.view.prizes.iter().sum() }, orders);
+            self.post(Bulletin::RegistrationClosed { pool: self.view.prizes.iter().sum() }, orders);
         }
         newcomers
     }
@@ -220,7 +220,7 @@ impl<'a> Tournament<'a> {
         for Finish { player, place, prize } in finishes(&leavers, ahead, &self.view.prizes, strict) {
             let (place, ticket) = (place as u32, place <= tickets);
             self.ticket_winners.extend(ticket.then_some(player));
-            self.note(Note::Finished { player, place, prize, ticket }, orders);
+            self.post(Bulletin::Finished { player, place, prize, ticket }, orders);
             orders.push(Order::Notify(
                 player,
                 notice::Kind::Finish(proto::Finish { tournament: self.view.number, place, prize, ticket }),

@@ -6,7 +6,7 @@ use felt_arena_proto::v1 as proto;
 use crate::{
     config::{EventSettings, Length},
     formats::{Edition, Match},
-    store::{HandRecord, Note, Run, WINDOW},
+    store::{Bulletin, HandRecord, Run, WINDOW},
 };
 
 fn stakes(Stakes { small_blind, big_blind, ante, big_blind_ante, .. }: Stakes) -> Option<proto::Stakes> {
@@ -51,11 +51,11 @@ pub fn recorded_view(
     let Some(Edition { event, .. }) = Edition::of(&run.settings, of.number) else { return Ok(None) };
     let mut view = opening(of.number, event, of.bots.len());
     view.registration_open = true;
-    for (_, note) in run.notes(of)?.into_iter().take_while(|&(before, _)| before <= hand) {
-        match note {
-            Note::Entered { player, .. } => enter(&mut view, player, event.stack),
-            Note::RegistrationClosed { .. } => view.registration_open = false,
-            Note::Level { level, round } => {
+    for (_, bulletin) in run.bulletins(of)?.into_iter().take_while(|&(before, _)| before <= hand) {
+        match bulletin {
+            Bulletin::Entered { player, .. } => enter(&mut view, player, event.stack),
+            Bulletin::RegistrationClosed { .. } => view.registration_open = false,
+            Bulletin::Level { level, round } => {
                 set_level(&mut view, event, level.max(1));
                 view.level_hands_left =
                     view.level_hands_left.saturating_sub(record.round.saturating_sub(round));

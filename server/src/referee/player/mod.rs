@@ -7,7 +7,7 @@ use felt_arena_proto::v1::{self as proto, FaultCode, notice, play_response, requ
 
 use super::{
     Departure, Forfeit, Place, Terms,
-    answer::Answer,
+    answer::{Answer, Remarks, Reply},
     batch::{self, Batches},
     clock::Clock,
     table::Table,
@@ -29,6 +29,7 @@ struct Turn {
     place: Place,
     legal: Legal,
     answer: Answer,
+    remarks: Option<Box<Remarks>>,
 }
 
 /// A fault that costs no turn, with the table and seat that it concerns if they are known.
@@ -101,14 +102,18 @@ impl Player {
             batch.turns += 1;
             answer = Answer::Open;
         }
-        self.turns.push(Turn { table: number, seat, place: *table.place(), legal, answer });
+        self.turns.push(Turn { table: number, seat, place: *table.place(), legal, answer, remarks: None });
     }
 
-    /// The id and the answer of each turn of this step, in the order in which they were asked.
-    pub fn next_answer(&mut self) -> (u64, Answer) {
-        let answer = std::mem::replace(&mut self.turns[self.played].answer, Answer::Forfeited);
+    /// What came of each turn of this step, in the order in which they were asked.
+    pub fn next_answer(&mut self) -> Reply {
+        let (turn_id, turn) = (self.first_id + self.played as u64, &mut self.turns[self.played]);
         self.played += 1;
-        (self.first_id + self.played as u64 - 1, answer)
+        Reply {
+            turn_id,
+            answer: std::mem::replace(&mut turn.answer, Answer::Forfeited),
+            remarks: turn.remarks.take(),
+        }
     }
 
     /// Whether it has said or done anything but answer.

@@ -3,7 +3,11 @@
 use felt_arena_proto::v1::{self as proto, FaultCode, play_request};
 
 use super::{Player, SPARE_STRAYS};
-use crate::{referee::answer::Answer, store::Fault, transport::Heard};
+use crate::{
+    referee::answer::{Answer, Remarks},
+    store::Fault,
+    transport::Heard,
+};
 
 const MAX_TIMEOUTS_IN_A_ROW: u32 = 3;
 const MAX_TIMEOUTS: u32 = 20;
@@ -72,7 +76,7 @@ impl Player {
     /// Returns how many open turns were answered.
     fn take_replies(&mut self, replies: Vec<proto::Reply>) -> Result<usize, Fault> {
         let mut answers = 0;
-        for proto::Reply { turn_id, action, mix } in replies {
+        for proto::Reply { turn_id, action, mix, note, repair } in replies {
             let index = turn_id
                 .checked_sub(self.first_id)
                 .filter(|&index| index < self.sent as u64)
@@ -80,6 +84,7 @@ impl Player {
             match index.map(|index| &mut self.turns[index]) {
                 Some(turn) if matches!(turn.answer, Answer::Open) => {
                     turn.answer = Answer::read(action, mix, turn.legal);
+                    turn.remarks = Remarks::read(note, repair);
                     answers += 1;
                 }
                 // Late, and already counted as a timeout.

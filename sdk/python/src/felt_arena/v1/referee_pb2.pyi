@@ -32,6 +32,7 @@ class FaultCode(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     FAULT_CODE_WRONG_REQUEST: _ClassVar[FaultCode]
     FAULT_CODE_BUY_IN_OUT_OF_RANGE: _ClassVar[FaultCode]
     FAULT_CODE_MALFORMED_MIX: _ClassVar[FaultCode]
+    FAULT_CODE_REPAIRED: _ClassVar[FaultCode]
 FAULT_CODE_UNSPECIFIED: FaultCode
 FAULT_CODE_TIMEOUT: FaultCode
 FAULT_CODE_NO_ACTION: FaultCode
@@ -54,6 +55,7 @@ FAULT_CODE_FLOODING: FaultCode
 FAULT_CODE_WRONG_REQUEST: FaultCode
 FAULT_CODE_BUY_IN_OUT_OF_RANGE: FaultCode
 FAULT_CODE_MALFORMED_MIX: FaultCode
+FAULT_CODE_REPAIRED: FaultCode
 
 class PlayRequest(_message.Message):
     __slots__ = ("hello", "replies")
@@ -64,33 +66,43 @@ class PlayRequest(_message.Message):
     def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., replies: _Optional[_Union[Replies, _Mapping]] = ...) -> None: ...
 
 class PlayResponse(_message.Message):
-    __slots__ = ("match_start", "batch", "match_end")
+    __slots__ = ("match_start", "batch", "match_end", "welcome")
     MATCH_START_FIELD_NUMBER: _ClassVar[int]
     BATCH_FIELD_NUMBER: _ClassVar[int]
     MATCH_END_FIELD_NUMBER: _ClassVar[int]
+    WELCOME_FIELD_NUMBER: _ClassVar[int]
     match_start: MatchStart
     batch: Batch
     match_end: MatchEnd
-    def __init__(self, match_start: _Optional[_Union[MatchStart, _Mapping]] = ..., batch: _Optional[_Union[Batch, _Mapping]] = ..., match_end: _Optional[_Union[MatchEnd, _Mapping]] = ...) -> None: ...
+    welcome: Welcome
+    def __init__(self, match_start: _Optional[_Union[MatchStart, _Mapping]] = ..., batch: _Optional[_Union[Batch, _Mapping]] = ..., match_end: _Optional[_Union[MatchEnd, _Mapping]] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ...) -> None: ...
 
 class Hello(_message.Message):
-    __slots__ = ("protocol_version", "token", "games", "max_tables", "max_batch", "skip_results")
+    __slots__ = ("protocol_version", "token", "games", "max_tables", "max_batch", "skip_results", "version")
     PROTOCOL_VERSION_FIELD_NUMBER: _ClassVar[int]
     TOKEN_FIELD_NUMBER: _ClassVar[int]
     GAMES_FIELD_NUMBER: _ClassVar[int]
     MAX_TABLES_FIELD_NUMBER: _ClassVar[int]
     MAX_BATCH_FIELD_NUMBER: _ClassVar[int]
     SKIP_RESULTS_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
     protocol_version: int
     token: str
     games: _containers.RepeatedScalarFieldContainer[str]
     max_tables: int
     max_batch: int
     skip_results: bool
-    def __init__(self, protocol_version: _Optional[int] = ..., token: _Optional[str] = ..., games: _Optional[_Iterable[str]] = ..., max_tables: _Optional[int] = ..., max_batch: _Optional[int] = ..., skip_results: bool = ...) -> None: ...
+    version: str
+    def __init__(self, protocol_version: _Optional[int] = ..., token: _Optional[str] = ..., games: _Optional[_Iterable[str]] = ..., max_tables: _Optional[int] = ..., max_batch: _Optional[int] = ..., skip_results: bool = ..., version: _Optional[str] = ...) -> None: ...
+
+class Welcome(_message.Message):
+    __slots__ = ("grace_ms",)
+    GRACE_MS_FIELD_NUMBER: _ClassVar[int]
+    grace_ms: int
+    def __init__(self, grace_ms: _Optional[int] = ...) -> None: ...
 
 class MatchStart(_message.Message):
-    __slots__ = ("rules", "hands", "tables", "player", "clock", "seed_hash", "format", "buy_in")
+    __slots__ = ("rules", "hands", "tables", "player", "clock", "seed_hash", "format", "buy_in", "resumed")
     RULES_FIELD_NUMBER: _ClassVar[int]
     HANDS_FIELD_NUMBER: _ClassVar[int]
     TABLES_FIELD_NUMBER: _ClassVar[int]
@@ -99,6 +111,7 @@ class MatchStart(_message.Message):
     SEED_HASH_FIELD_NUMBER: _ClassVar[int]
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     BUY_IN_FIELD_NUMBER: _ClassVar[int]
+    RESUMED_FIELD_NUMBER: _ClassVar[int]
     rules: _table_pb2.Rules
     hands: int
     tables: int
@@ -107,7 +120,8 @@ class MatchStart(_message.Message):
     seed_hash: str
     format: _formats_pb2.Format
     buy_in: _formats_pb2.BuyIn
-    def __init__(self, rules: _Optional[_Union[_table_pb2.Rules, _Mapping]] = ..., hands: _Optional[int] = ..., tables: _Optional[int] = ..., player: _Optional[int] = ..., clock: _Optional[_Union[Clock, _Mapping]] = ..., seed_hash: _Optional[str] = ..., format: _Optional[_Union[_formats_pb2.Format, str]] = ..., buy_in: _Optional[_Union[_formats_pb2.BuyIn, _Mapping]] = ...) -> None: ...
+    resumed: bool
+    def __init__(self, rules: _Optional[_Union[_table_pb2.Rules, _Mapping]] = ..., hands: _Optional[int] = ..., tables: _Optional[int] = ..., player: _Optional[int] = ..., clock: _Optional[_Union[Clock, _Mapping]] = ..., seed_hash: _Optional[str] = ..., format: _Optional[_Union[_formats_pb2.Format, str]] = ..., buy_in: _Optional[_Union[_formats_pb2.BuyIn, _Mapping]] = ..., resumed: bool = ...) -> None: ...
 
 class Clock(_message.Message):
     __slots__ = ("decision_ms", "time_bank_ms", "max_batch")
@@ -120,18 +134,20 @@ class Clock(_message.Message):
     def __init__(self, decision_ms: _Optional[int] = ..., time_bank_ms: _Optional[int] = ..., max_batch: _Optional[int] = ...) -> None: ...
 
 class Batch(_message.Message):
-    __slots__ = ("turns", "results", "faults", "time_bank_ms", "notices")
+    __slots__ = ("turns", "results", "faults", "time_bank_ms", "notices", "number")
     TURNS_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     FAULTS_FIELD_NUMBER: _ClassVar[int]
     TIME_BANK_MS_FIELD_NUMBER: _ClassVar[int]
     NOTICES_FIELD_NUMBER: _ClassVar[int]
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
     turns: _containers.RepeatedCompositeFieldContainer[_table_pb2.Turn]
     results: _containers.RepeatedCompositeFieldContainer[_table_pb2.HandResult]
     faults: _containers.RepeatedCompositeFieldContainer[Fault]
     time_bank_ms: int
     notices: _containers.RepeatedCompositeFieldContainer[_formats_pb2.Notice]
-    def __init__(self, turns: _Optional[_Iterable[_Union[_table_pb2.Turn, _Mapping]]] = ..., results: _Optional[_Iterable[_Union[_table_pb2.HandResult, _Mapping]]] = ..., faults: _Optional[_Iterable[_Union[Fault, _Mapping]]] = ..., time_bank_ms: _Optional[int] = ..., notices: _Optional[_Iterable[_Union[_formats_pb2.Notice, _Mapping]]] = ...) -> None: ...
+    number: int
+    def __init__(self, turns: _Optional[_Iterable[_Union[_table_pb2.Turn, _Mapping]]] = ..., results: _Optional[_Iterable[_Union[_table_pb2.HandResult, _Mapping]]] = ..., faults: _Optional[_Iterable[_Union[Fault, _Mapping]]] = ..., time_bank_ms: _Optional[int] = ..., notices: _Optional[_Iterable[_Union[_formats_pb2.Notice, _Mapping]]] = ..., number: _Optional[int] = ...) -> None: ...
 
 class Replies(_message.Message):
     __slots__ = ("replies", "requests")
@@ -142,14 +158,28 @@ class Replies(_message.Message):
     def __init__(self, replies: _Optional[_Iterable[_Union[Reply, _Mapping]]] = ..., requests: _Optional[_Iterable[_Union[_formats_pb2.Request, _Mapping]]] = ...) -> None: ...
 
 class Reply(_message.Message):
-    __slots__ = ("turn_id", "action", "mix")
+    __slots__ = ("turn_id", "action", "mix", "note", "repair")
     TURN_ID_FIELD_NUMBER: _ClassVar[int]
     ACTION_FIELD_NUMBER: _ClassVar[int]
     MIX_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    REPAIR_FIELD_NUMBER: _ClassVar[int]
     turn_id: int
     action: _table_pb2.Action
     mix: _containers.RepeatedCompositeFieldContainer[Choice]
-    def __init__(self, turn_id: _Optional[int] = ..., action: _Optional[_Union[_table_pb2.Action, _Mapping]] = ..., mix: _Optional[_Iterable[_Union[Choice, _Mapping]]] = ...) -> None: ...
+    note: str
+    repair: str
+    def __init__(self, turn_id: _Optional[int] = ..., action: _Optional[_Union[_table_pb2.Action, _Mapping]] = ..., mix: _Optional[_Iterable[_Union[Choice, _Mapping]]] = ..., note: _Optional[str] = ..., repair: _Optional[str] = ...) -> None: ...
+
+class Spot(_message.Message):
+    __slots__ = ("match_start", "turn", "played")
+    MATCH_START_FIELD_NUMBER: _ClassVar[int]
+    TURN_FIELD_NUMBER: _ClassVar[int]
+    PLAYED_FIELD_NUMBER: _ClassVar[int]
+    match_start: MatchStart
+    turn: _table_pb2.Turn
+    played: _table_pb2.Action
+    def __init__(self, match_start: _Optional[_Union[MatchStart, _Mapping]] = ..., turn: _Optional[_Union[_table_pb2.Turn, _Mapping]] = ..., played: _Optional[_Union[_table_pb2.Action, _Mapping]] = ...) -> None: ...
 
 class Choice(_message.Message):
     __slots__ = ("action", "probability")

@@ -13,7 +13,7 @@ use crate::{
         trial::{big_blind, button, keep_their_order, play},
     },
     referee::{Deal, Floor, Order},
-    store::Note,
+    store::Bulletin,
 };
 
 #[derive(Clone, Default)]
@@ -78,11 +78,11 @@ impl Audit {
                     assert_eq!(owed.next(), Some((player, Err(fault.code))));
                     self.seen.insert("a refusal");
                 }
-                Order::Note(_, _, Note::BoughtIn { player, chips }) => match owed.next() {
+                Order::Post(_, _, Bulletin::BoughtIn { player, chips }) => match owed.next() {
                     Some(sale) => assert_eq!(sale, (player, Ok(chips))),
                     None => self.rebuy(player, chips),
                 },
-                Order::Note(_, _, note) => self.note(note),
+                Order::Post(_, _, bulletin) => self.bulletin(bulletin),
                 Order::Deal(table, deal) => {
                     assert!(deal.players.iter().all(|&player| dealt.insert(player)), "seated twice");
                     self.check_deal(&deal);
@@ -136,21 +136,21 @@ impl Audit {
         (self.accounts[player as usize].stack, self.float) = (chips, self.float + chips);
     }
 
-    fn note(&mut self, note: Note) {
-        let player = note.player().unwrap();
+    fn bulletin(&mut self, bulletin: Bulletin) {
+        let player = bulletin.player().unwrap();
         let account = &mut self.accounts[player as usize];
-        account.table = match note {
-            Note::Seated { table, .. } => {
+        account.table = match bulletin {
+            Bulletin::Seated { table, .. } => {
                 self.seen.extend(account.table.map(|_| "a lone player's move"));
                 Some(table)
             }
-            Note::Waiting { .. } => {
+            Bulletin::Waiting { .. } => {
                 assert!(account.table.is_none() || account.sits_out, "only an idle seat is lost");
                 self.seen.extend(account.table.map(|_| "a lost seat"));
                 None
             }
-            Note::CashedOut { chips, .. } | Note::OnTable { chips, .. } => {
-                assert_eq!(account.has_left, matches!(note, Note::CashedOut { .. }));
+            Bulletin::CashedOut { chips, .. } | Bulletin::OnTable { chips, .. } => {
+                assert_eq!(account.has_left, matches!(bulletin, Bulletin::CashedOut { .. }));
                 assert_eq!(chips, std::mem::take(&mut account.stack));
                 self.float -= chips;
                 None

@@ -9,7 +9,7 @@ use crate::{
     config::{EventSettings, Prizes},
     formats::trial::{big_blind, button, keep_their_order},
     referee::Deal,
-    store::Note,
+    store::Bulletin,
 };
 
 #[derive(Clone, Copy)]
@@ -71,28 +71,28 @@ impl<'a> Audit<'a> {
         self.stacks.iter().filter(|&(_, &stack)| stack > 0).map(|(&player, _)| player).collect()
     }
 
-    pub fn note(&mut self, note: Note) {
-        match note {
-            Note::Entered { player, ticket } => {
+    pub fn bulletin(&mut self, bulletin: Bulletin) {
+        match bulletin {
+            Bulletin::Entered { player, ticket } => {
                 assert!(self.pool.is_none(), "registration has closed");
                 assert_eq!(self.entries.insert(player, (self.level_in(self.round + 1), ticket)), None);
                 self.stacks.insert(player, self.event.stack);
                 self.seen.extend((self.round > 0).then_some("a late entry"));
             }
-            Note::RegistrationClosed { pool } => assert_eq!(self.pool.replace(pool), None),
-            Note::Level { level, .. } => self.level = level,
-            Note::Seated { player, table } => drop(self.seated.insert(player, table)),
-            Note::Bye { player } => {
+            Bulletin::RegistrationClosed { pool } => assert_eq!(self.pool.replace(pool), None),
+            Bulletin::Level { level, .. } => self.level = level,
+            Bulletin::Seated { player, table } => drop(self.seated.insert(player, table)),
+            Bulletin::Bye { player } => {
                 let longest =
                     self.alive().iter().map(|other| self.last_bye.get(other).copied()).min().unwrap();
                 assert_eq!(self.last_bye.insert(player, self.round + 1), longest, "byes go in turn");
                 self.seen.insert("a bye");
             }
-            Note::Finished { player, place, prize, ticket } => {
+            Bulletin::Finished { player, place, prize, ticket } => {
                 assert!(self.pool.is_some(), "no place is certain while others may enter");
                 assert_eq!(self.finishes.insert(player, (place as usize, prize, ticket)), None);
             }
-            _ => panic!("{note:?} is not for a tournament"),
+            _ => panic!("{bulletin:?} is not for a tournament"),
         }
     }
 

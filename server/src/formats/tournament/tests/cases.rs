@@ -14,7 +14,7 @@ use crate::{
         play::{Entry, Tournament},
     },
     referee::Order,
-    store::Note,
+    store::Bulletin,
 };
 
 /// From each leaver's table and stack, to its place and prize.
@@ -119,19 +119,19 @@ fn a_structure_sets_the_length_of_a_level() {
     assert_eq!(keys.map(|keys| event(keys).levels.nth(9).1), [10, 20, 40, 7, 3].map(Length::Hands));
 }
 
-/// The notes of rounds that begin at these minutes. The third bot is late, and there from the minute `comes`.
-fn timed(keys: &str, minutes: &[u64], comes: u64) -> Vec<Note> {
+/// The bulletins of rounds that begin at these minutes. The third bot is late, and there from the minute `comes`.
+fn timed(keys: &str, minutes: &[u64], comes: u64) -> Vec<Bulletin> {
     let (settings, start) = (three_bots(keys), Instant::now());
     let entry = |player| Entry { player, has_ticket: false, late: (player == 2).then_some(1) };
     let mut tournament =
         Tournament::new(&settings, &events(&settings)[0], 1, (0..3).map(entry).collect(), (0, 0));
-    let mut notes = Vec::new();
+    let mut bulletins = Vec::new();
     for &minute in minutes {
         let (now, mut orders) = (start + Duration::from_secs(60 * minute), Vec::new());
         assert!(tournament.next_round(&[true, true, minute >= comes], now, &mut orders));
         for order in orders {
             match order {
-                Order::Note(_, _, note) => notes.push(note),
+                Order::Post(_, _, bulletin) => bulletins.push(bulletin),
                 Order::Deal(table, deal) => {
                     let dealer = play(&settings, &deal, 0.0, &mut ChaCha8Rng::seed_from_u64(0));
                     tournament.hand_over(table, &deal.players, dealer.hand());
@@ -140,13 +140,15 @@ fn timed(keys: &str, minutes: &[u64], comes: u64) -> Vec<Note> {
             }
         }
     }
-    notes
+    bulletins
 }
 
 #[test]
 fn timed_levels_keep_to_the_clock_whenever_hands_begin() {
     let levels = |keys, minutes| {
-        let level = |note| if let Note::Level { level, round } = note { Some((level, round)) } else { None };
+        let level = |bulletin| {
+            if let Bulletin::Level { level, round } = bulletin { Some((level, round)) } else { None }
+        };
         timed(keys, minutes, 0).into_iter().filter_map(level).collect_vec()
     };
     assert_eq!(levels("level_time: 10m", &[0, 9, 14, 19, 20, 55]), [(1, 1), (2, 3), (3, 5), (6, 6)]);
@@ -157,8 +159,8 @@ fn timed_levels_keep_to_the_clock_whenever_hands_begin() {
 #[test]
 fn a_late_bot_enters_only_while_registration_is_open() {
     for (comes, pool) in [(15, 300), (25, 200)] {
-        let notes = timed("level_time: 10m, late_registration: 2", &[0, 15, 20, 25], comes);
-        assert!(notes.contains(&Note::RegistrationClosed { pool }));
-        assert_eq!(notes.contains(&Note::Entered { player: 2, ticket: false }), pool == 300);
+        let bulletins = timed("level_time: 10m, late_registration: 2", &[0, 15, 20, 25], comes);
+        assert!(bulletins.contains(&Bulletin::RegistrationClosed { pool }));
+        assert_eq!(bulletins.contains(&Bulletin::Entered { player: 2, ticket: false }), pool == 300);
     }
 }

@@ -38,7 +38,7 @@ fn play_event<'a>(
         has_more = series.step(&mut orders);
         for order in orders {
             match order {
-                Order::Note(leg, _, note) => audits[leg.match_number as usize - 1].note(note),
+                Order::Post(leg, _, bulletin) => audits[leg.match_number as usize - 1].bulletin(bulletin),
                 Order::Deal(table, deal) => in_play.push((table, deal)),
                 Order::Close(leg) => {
                     audits[leg.match_number as usize - 1].close();

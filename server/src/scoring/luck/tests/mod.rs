@@ -54,6 +54,7 @@ fn play_by(
         table: 0,
         round: 0,
         mixes: Vec::new(),
+        notes: Vec::new(),
         players: players.to_vec(),
         setup: setup.clone(),
         events: hand.events().to_vec(),
