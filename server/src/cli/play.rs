@@ -15,6 +15,7 @@ use crate::{
     reports::{self, Report, counted},
     scoring::Scores,
     store::{Folder, Run},
+    transport,
 };
 
 /// These take the place of the keys of the same names in a file.
@@ -117,6 +118,7 @@ impl Options {
         as_json: fn(&Report) -> serde_json::Value,
     ) -> anyhow::Result<ExitCode> {
         let mut sitting = Sitting::new(&settings, self.jobs)?;
+        transport::build(&mut settings.bots)?;
         let folder = Folder::claim(self.out.as_deref(), settings.may_grow)?;
         let (mut earlier, mut sittings) = (Vec::new(), 0);
         if !folder.is_new {

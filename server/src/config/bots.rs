@@ -6,13 +6,16 @@ use std::{
     time::Duration,
 };
 
-use super::{BotSettings, Command, Node, fingerprint::fingerprint};
+use super::{BotSettings, Build, Command, Env, Node, command::name_after, fingerprint::Watched};
 use crate::input::{WrongInput, grouped, quoted};
 
 pub(super) const KEYS: &[&str] = &[
     "name",
     "run",
     "dir",
+    "build",
+    "build_time",
+    "env",
     "stateless",
     "persistent",
     "max_instances",
@@ -90,8 +93,13 @@ fn entry_of(entry: &Node, home: &Path) -> Result<(BotSettings, Option<Node>, usi
         .get("run")
         .ok_or_else(|| entry.wrong("this bot has no `run`", "add `run: python3 bot.py` or the like"))?;
     let run = Command::read(run, &dir)?;
-    let name =
-        fields.read("name", |name| name.line(MAX_NAME_CHARS, "mine"))?.unwrap_or_else(|| run.name(&dir));
+    if let Some(node) = fields.get("build").or(fields.get("env")).filter(|_| run == Command::Remote) {
+        return Err(node.wrong("the referee does not start a remote bot", format!("remove `{}`", node.key)));
+    }
+    let build = Build::read(&fields, &dir)?;
+    // The files in a command come and go with its build, and a name must stay.
+    let usual_name = || if build.is_some() { name_after(&dir) } else { run.name(&dir) };
+    let name = fields.read("name", |name| name.line(MAX_NAME_CHARS, "mine"))?.unwrap_or_else(usual_name);
 
     let persistent = fields.read("persistent", Node::switch)?.unwrap_or(false);
     let stateless =
@@ -113,10 +121,12 @@ fn entry_of(entry: &Node, home: &Path) -> Result<(BotSettings, Option<Node>, usi
     let buy_in = fields.read("buy_in", |chips| chips.number(1..=super::game::MAX_CHIPS))?;
     let late_entry = fields.read("late_entry", |level| level.number(1..=1000))?;
     let copies = fields.read("copies", |copies| copies.number(1..=MAX_BOTS as u64))?.unwrap_or(1);
-    let fingerprint = fingerprint(&fields, &run, &dir)?;
-    let bot = BotSettings {
+    let mut bot = BotSettings {
         name,
-        fingerprint,
+        fingerprint: String::new(),
+        watched: Watched::read(&fields)?,
+        build,
+        env: fields.read("env", Env::read)?.unwrap_or_default(),
         copy_of: None,
         run,
         dir,
@@ -127,6 +137,9 @@ fn entry_of(entry: &Node, home: &Path) -> Result<(BotSettings, Option<Node>, usi
         buy_in,
         late_entry,
     };
+    if bot.build.is_none() {
+        bot.take_fingerprint()?;
+    }
     Ok((bot, fields.get("name").cloned(), copies))
 }
 

@@ -30,21 +30,32 @@ impl Command {
     pub fn read(node: &Node, dir: &Path) -> Result<Self, WrongInput> {
         let wrong_kind =
             || node.is_not("a command, a list of arguments, `builtin:NAME` or `remote`", "python3 bot.py");
+        match node.word() {
+            word if word == "remote" => Ok(Self::Remote),
+            word if word.starts_with("builtin:") => builtin(node),
+            _ => Self::words(node, dir, wrong_kind).map(Self::Program),
+        }
+    }
+
+    /// A program and its arguments, from a line or a list.
+    pub(super) fn words(
+        node: &Node,
+        dir: &Path,
+        wrong_kind: impl Fn() -> WrongInput,
+    ) -> Result<Vec<String>, WrongInput> {
         let words = match (node.as_text().map(str::trim), node.items()) {
-            (Some(_), _) if node.word() == "remote" => return Ok(Self::Remote),
-            (Some(_), _) if node.word().starts_with("builtin:") => return builtin(node),
             (Some(line), _) => split(node, line, dir)?,
             (_, Some(items)) => items
                 .iter()
                 .map(|item| item.as_text().map(str::to_owned))
                 .collect::<Option<_>>()
-                .ok_or_else(wrong_kind)?,
+                .ok_or_else(&wrong_kind)?,
             _ => Vec::new(),
         };
         if words.first().is_none_or(String::is_empty) || words.iter().any(|word| word.contains('\0')) {
             return Err(wrong_kind());
         }
-        Ok(Self::Program(words))
+        Ok(words)
     }
 
     /// A name for a bot that was given none: `call`, or `bot` for `python3 bot.py`.
@@ -54,11 +65,15 @@ impl Command {
             Self::Remote => "remote".to_owned(),
             Self::Program(words) => {
                 let script = words[1..].iter().find(|word| dir.join(word).is_file());
-                let stem = Path::new(script.unwrap_or(&words[0])).file_stem().unwrap_or("bot".as_ref());
-                stem.to_string_lossy().chars().filter(|letter| !letter.is_control()).take(40).collect()
+                name_after(Path::new(script.unwrap_or(&words[0])))
             }
         }
     }
+}
+
+pub(super) fn name_after(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or("bot".as_ref());
+    stem.to_string_lossy().chars().filter(|letter| !letter.is_control()).take(40).collect()
 }
 
 /// Words as a shell needs them, for a command that the user may copy.

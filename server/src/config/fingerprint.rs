@@ -9,49 +9,74 @@ use std::{
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Command, node::Fields};
+use super::{BotSettings, Command, node::Fields};
 use crate::input::{WrongInput, quoted};
 
-/// Its `version`, or else a hash of its command, the files that this names, and those under `files`.
-pub(super) fn fingerprint(fields: &Fields, run: &Command, dir: &Path) -> Result<String, WrongInput> {
-    if let Some(version) = fields.get("version") {
-        if let Some(files) = fields.get("files") {
+/// What an entry says of when its bot has changed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Watched {
+    version: Option<String>,
+    /// Each with its place in the settings.
+    files: Vec<(String, String)>,
+}
+
+impl Watched {
+    pub(super) fn read(fields: &Fields) -> Result<Self, WrongInput> {
+        let version = fields.read("version", |version| version.line(200, "2"))?;
+        let Some(files) = fields.get("files") else { return Ok(Self { version, files: Vec::new() }) };
+        if version.is_some() {
             return Err(
                 files.wrong("`version` alone says when this bot has changed", "keep `version` or `files`")
             );
         }
-        return Ok(format!("version {}", version.line(200, "2")?));
-    }
-    let mut hash = Sha256::new();
-    hash.update(serde_json::to_string(run).unwrap_or_default());
-    match run {
-        Command::Builtin(_) => hash.update(env!("CARGO_PKG_VERSION")),
-        Command::Remote => {}
-        Command::Program(words) => {
-            // A word may be a shell's whole line, or `--flag=file`.
-            let parts = words.iter().flat_map(|word| shell_words::split(word).unwrap_or_default());
-            let values =
-                parts.flat_map(|part| [part.rsplit('=').next().unwrap_or_default().to_owned(), part]);
-            let named = itertools::Itertools::unique(words.iter().cloned().chain(values));
-            // One that cannot be read may still run, and its name is in the hash.
-            named
-                .filter(|word| dir.join(word).is_file())
-                .for_each(|word| drop(add_file(&mut hash, dir, word.into())));
-        }
-    }
-    if let Some(files) = fields.get("files") {
         let items = files.items().or_else(|| files.as_text().map(|_| vec![files.clone()]));
-        for item in items.ok_or_else(|| files.is_not("a list of files and folders", "[model.bin, src]"))? {
-            let name = item.line(4096, "model.bin")?;
-            add_all(&mut hash, dir, &name).map_err(|error| {
-                item.wrong(
-                    format!("{} cannot be read ({error})", quoted(&name)),
-                    "give its path from the bot's folder",
-                )
+        let items = items.ok_or_else(|| files.is_not("a list of files and folders", "[model.bin, src]"))?;
+        let files = items.iter().map(|item| Ok((item.line(4096, "model.bin")?, item.place.to_string())));
+        Ok(Self { version, files: files.collect::<Result<_, _>>()? })
+    }
+}
+
+impl BotSettings {
+    /// Its `version`, or else a hash of its commands, the files that they name, its `env` and its `files`.
+    pub fn take_fingerprint(&mut self) -> Result<(), WrongInput> {
+        if let Some(version) = &self.watched.version {
+            self.fingerprint = format!("version {version}");
+            return Ok(());
+        }
+        let mut hash = Sha256::new();
+        hash.update(serde_json::to_string(&self.run).unwrap_or_default());
+        match &self.run {
+            Command::Builtin(_) => hash.update(env!("CARGO_PKG_VERSION")),
+            Command::Remote => {}
+            Command::Program(words) => add_named(&mut hash, &self.dir, words),
+        }
+        if let Some(build) = &self.build {
+            hash.update(serde_json::to_string(&build.words).unwrap_or_default());
+            add_named(&mut hash, &self.dir, &build.words);
+        }
+        for variable in &self.env.0 {
+            hash.update(serde_json::to_string(&variable).unwrap_or_default());
+        }
+        for (name, place) in &self.watched.files {
+            add_all(&mut hash, &self.dir, name).map_err(|error| {
+                let name = quoted(name);
+                WrongInput(format!(
+                    "{place}: {name} cannot be read ({error}); give its path from the bot's folder"
+                ))
             })?;
         }
+        self.fingerprint = hex::encode(&hash.finalize()[..16]);
+        Ok(())
     }
-    Ok(hex::encode(&hash.finalize()[..16]))
+}
+
+fn add_named(hash: &mut Sha256, dir: &Path, words: &[String]) {
+    // A word may be a shell's whole line, or `--flag=file`.
+    let parts = words.iter().flat_map(|word| shell_words::split(word).unwrap_or_default());
+    let values = parts.flat_map(|part| [part.rsplit('=').next().unwrap_or_default().to_owned(), part]);
+    let named = itertools::Itertools::unique(words.iter().cloned().chain(values));
+    // One that cannot be read may still run, and its name is in the hash.
+    named.filter(|word| dir.join(word).is_file()).for_each(|word| drop(add_file(hash, dir, word.into())));
 }
 
 fn add_all(hash: &mut Sha256, dir: &Path, name: &str) -> io::Result<()> {

@@ -2,7 +2,9 @@
 //! knows its place, so one set of checks serves both. `docs/settings.md` lists the keys.
 
 mod bots;
+mod build;
 mod command;
+mod env;
 mod event;
 mod fingerprint;
 mod format;
@@ -14,7 +16,9 @@ mod scalar;
 mod settings;
 mod yaml;
 
+pub use build::Build;
 pub use command::{Command, shell_line};
+pub use env::Env;
 pub use event::{EventSettings, Start};
 pub use format::Format;
 pub use game::GameSettings;

@@ -9,7 +9,8 @@ use felt_arena_engine::{Chips, Seed};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Command, Format, GameSettings, Node, bots, event,
+    Build, Command, Env, Format, GameSettings, Node, bots, event,
+    fingerprint::Watched,
     format::Kind,
     game,
     node::{Fields, Value},
@@ -102,12 +103,17 @@ pub struct ClockSettings {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BotSettings {
     pub name: String,
-    /// It changes when the bot does.
+    /// It changes when the bot does. A bot with a `build` has none until it is built.
     pub fingerprint: String,
+    #[serde(skip)]
+    pub watched: Watched,
     /// The entry's name, if it has `copies`.
     pub copy_of: Option<String>,
     pub run: Command,
     pub dir: PathBuf,
+    pub build: Option<Build>,
+    #[serde(skip)]
+    pub env: Env,
     pub stateless: bool,
     pub persistent: bool,
     /// The most copies that play at once. `None` is no limit.

@@ -116,7 +116,7 @@ fn forfeits<'a>(report: &'a Report) -> impl Iterator<Item = String> + 'a {
         ];
         if let Some((exit, output)) = exit.clone().zip(output.clone()) {
             lines.push(printable(&format!("  Its process {exit}.")));
-            lines.push(Ending { exit, output }.last_lines());
+            lines.push(Ending { exit, output, succeeded: false }.last_lines());
         }
         lines.extend(
             hand.map(|hand| {

@@ -117,7 +117,7 @@ impl Launcher {
         let mut door = self.lobby.new_door();
         let env = [("ARENA_ADDRESS", &*self.lobby.address.to_string()), ("ARENA_TOKEN", &*door.token)];
         let log = Log::new(log, entry.allowance.clone());
-        let mut process = Process::start(&words, &entry.settings.dir, &env, log, &self.processes)
+        let mut process = Process::start(&words, &entry.settings, &env, log, &self.processes)
             .context("the referee could not start a process")?;
 
         let arrival = async {

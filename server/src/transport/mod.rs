@@ -1,5 +1,6 @@
 //! How bots are reached: the gRPC server, their processes and output, and the time that they are charged.
 
+mod build;
 mod launch;
 mod link;
 mod lobby;
@@ -9,6 +10,7 @@ mod process;
 mod service;
 mod stopwatch;
 
+pub use build::build;
 pub use launch::Launcher;
 pub use link::{Heard, Link};
 pub use process::Ending;

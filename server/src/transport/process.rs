@@ -4,7 +4,7 @@ use std::{
     ffi::OsString,
     fs, io,
     os::unix::process::ExitStatusExt,
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::{ExitStatus, Stdio},
     time::Duration,
 };
@@ -22,6 +22,7 @@ use super::{
     log::{Log, LogPath},
     minder,
 };
+use crate::config::BotSettings;
 
 /// For a bot to save its state, or finish its traceback, once its stream has ended.
 const EXIT_TIME: Duration = Duration::from_secs(2);
@@ -33,6 +34,7 @@ const LAST_OUTPUT_TIME: Duration = Duration::from_millis(200);
 pub struct Ending {
     /// As in "it exited with status 1".
     pub exit: String,
+    pub succeeded: bool,
     /// The last that it printed.
     pub output: String,
 }
@@ -48,7 +50,7 @@ pub(super) struct Process {
 impl Process {
     pub fn start(
         words: &[OsString],
-        dir: &Path,
+        bot: &BotSettings,
         env: &[(&str, &str)],
         log: Log,
         tasks: &TaskTracker,
@@ -57,11 +59,12 @@ impl Process {
         let (output, printing) = io::pipe()?;
         let mut command = Command::new(std::env::current_exe()?);
         command.arg(minder::COMMAND).arg(scratch.path()).arg("--").args(words);
-        command.current_dir(dir).envs(env.iter().copied()).env("ARENA_SCRATCH", scratch.path());
+        command.current_dir(&bot.dir).envs(env.iter().copied()).env("ARENA_SCRATCH", scratch.path());
         // Python holds back what it prints to a pipe, and would lose it when it is killed. It also orders sets of
         // strings differently in each process, so a bot that walks a set of cards would not be reproducible.
         let for_python = [("PYTHONUNBUFFERED", "1"), ("PYTHONHASHSEED", "0")];
         command.envs(for_python.into_iter().filter(|(name, _)| std::env::var_os(name).is_none()));
+        command.envs(bot.env.variables());
         // In a group of its own, Ctrl-C reaches the referee alone, and is not taken for a crash.
         let child = command
             .stdin(Stdio::piped())
@@ -115,21 +118,24 @@ async fn watch_over(
         };
         tokio::select! {
             biased;
-            status = minder.wait() => return status.map_or_else(|error| error.to_string(), describe),
+            status = minder.wait() => return match status {
+                Ok(status) => (describe(status), status.success()),
+                Err(error) => (error.to_string(), false),
+            },
             () = time_is_up => {}
             () = report.closed() => {}
         }
         drop(lifeline);
         let _ = minder.wait().await;
-        "was stopped by the referee".to_owned()
+        ("was stopped by the referee".to_owned(), false)
     };
     let mut ended = std::pin::pin!(ended);
-    let exit = tokio::select! {
+    let (exit, succeeded) = tokio::select! {
         exit = &mut ended => exit,
         () = drain(&mut output, &mut log) => ended.await,
     };
     let _ = timeout(LAST_OUTPUT_TIME, drain(&mut output, &mut log)).await;
-    report.send_replace(Some(Ending { exit, output: log.close() }));
+    report.send_replace(Some(Ending { exit, succeeded, output: log.close() }));
 }
 
 async fn drain(output: &mut pipe::Receiver, log: &mut Log) {

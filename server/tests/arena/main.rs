@@ -2,6 +2,7 @@
 //!
 //! Most tests seat `examples/unruly`. A plain `cargo test` builds it; `--test arena` alone does not.
 
+mod building;
 mod clock;
 mod common;
 mod damage;

@@ -1,0 +1,86 @@
+//! Runs the bots' `build` commands.
+
+use std::{
+    ffi::OsString,
+    fmt,
+    io::{self, Write},
+};
+
+use anyhow::{Context, bail};
+use itertools::Itertools;
+use tokio_util::task::TaskTracker;
+
+use super::{
+    log::{Allowance, Log},
+    process::Process,
+};
+use crate::{
+    config::{BotSettings, Build, shell_line},
+    input::quoted,
+};
+
+/// Each bot that could not be built, by its place in the list, with what to tell the user.
+#[derive(Debug, thiserror::Error)]
+pub struct FailedBuilds(pub Vec<(usize, String)>);
+
+impl fmt::Display for FailedBuilds {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}", self.0.iter().map(|(_, why)| why).dedup().join("\n"))
+    }
+}
+
+/// Builds every bot that has a `build`, and then takes its fingerprint. Those that are not in the error are ready
+/// to play. It blocks, so async code calls it through `spawn_blocking`.
+pub fn build(bots: &mut [BotSettings]) -> Result<(), FailedBuilds> {
+    let mut outcomes: Vec<Result<(), String>> = Vec::new();
+    for bot in bots.iter() {
+        let is_alike =
+            |other: &BotSettings| (&other.build, &other.dir, &other.env) == (&bot.build, &bot.dir, &bot.env);
+        let outcome = match (&bot.build, bots.iter().position(is_alike).and_then(|first| outcomes.get(first)))
+        {
+            (None, _) => Ok(()),
+            (_, Some(earlier)) => earlier.clone(),
+            (Some(build), None) => run(bot, build).map_err(|error| format!("{error:#}")),
+        };
+        outcomes.push(outcome);
+    }
+    // Only now, since bots may share a folder.
+    let mut failures = Vec::new();
+    for (index, (bot, outcome)) in bots.iter_mut().zip(outcomes).enumerate() {
+        if bot.build.is_some()
+            && let Err(why) = outcome.and_then(|()| bot.take_fingerprint().map_err(|wrong| wrong.0))
+        {
+            failures.push((index, format!("bot {} was not built: {why}", entry_name(bot))));
+        }
+    }
+    if failures.is_empty() { Ok(()) } else { Err(FailedBuilds(failures)) }
+}
+
+fn entry_name(bot: &BotSettings) -> String {
+    quoted(bot.copy_of.as_ref().unwrap_or(&bot.name))
+}
+
+fn run(bot: &BotSettings, build: &Build) -> anyhow::Result<()> {
+    let command = shell_line(&build.words);
+    let _ = writeln!(io::stderr(), "Building {}: {command}", entry_name(bot));
+    let words: Vec<OsString> = build.words.iter().map(OsString::from).collect();
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let log = Log::new(None, Allowance::default());
+        let mut process = Process::start(&words, bot, &[], log, &TaskTracker::new())
+            .context("the referee could not start a process")?;
+        if let Some(limit) = build.time
+            && tokio::time::timeout(limit, process.ending()).await.is_err()
+        {
+            process.kill();
+            let (limit, output) = (humantime::format_duration(limit), process.ending().await.last_lines());
+            bail!(
+                "`{command}` did not end within {limit}; if it needs longer, raise its `build_time`\n{output}"
+            );
+        }
+        let ending = process.ending().await;
+        if !ending.succeeded {
+            bail!("`{command}` {}\n{}", ending.exit, ending.last_lines());
+        }
+        Ok(())
+    })
+}
