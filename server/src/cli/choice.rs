@@ -1,6 +1,9 @@
 //! Which run, and which of its matches, a command is about.
 
-use std::path::PathBuf;
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
 
 use itertools::Itertools;
 
@@ -24,6 +27,17 @@ pub struct Choice {
 impl Choice {
     pub fn open(&self) -> Result<Run, WrongInput> {
         Run::open(&self.dir.clone().map_or_else(latest_run, Ok)?)
+    }
+
+    /// The match that `--match` names, or else all, for a command that goes through their hands.
+    pub fn matches<'a>(&self, run: &'a Run) -> Result<&'a [Match], WrongInput> {
+        if !run.finished {
+            let _ = writeln!(
+                io::stderr(),
+                "warning: the run is not finished, so these are only the hands stored so far"
+            );
+        }
+        Ok(self.pick(run)?.map_or(&run.matches[..], std::slice::from_ref))
     }
 
     /// The match that `--match` names, if it is given.

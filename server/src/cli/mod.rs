@@ -5,6 +5,7 @@ mod choice;
 mod export;
 mod feed;
 mod games;
+mod hands;
 mod invocation;
 mod mind;
 mod one_match;
@@ -41,6 +42,7 @@ enum Command {
     Match(one_match::Args),
     Test(test::Args),
     Stats(stats::Args),
+    Hands(hands::Args),
     Replay(replay::Args),
     Export(export::Args),
     Verify(verify::Args),
@@ -56,6 +58,7 @@ pub fn main() -> ExitCode {
         Command::Match(args) => one_match::run(args),
         Command::Test(args) => test::run(args),
         Command::Stats(args) => stats::run(args),
+        Command::Hands(args) => hands::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Export(args) => export::run(args),
         Command::Games(args) => games::run(args),

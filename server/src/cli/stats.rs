@@ -4,11 +4,7 @@ use std::{
 };
 
 use super::{choice::Choice, invocation};
-use crate::{
-    input::{WrongInput, did_you_mean, quoted},
-    reports::StatsReport,
-    scoring::Stats,
-};
+use crate::{input::WrongInput, reports::StatsReport, scoring::Stats};
 
 /// Show where a bot wins and loses, and its costliest hands
 #[derive(clap::Args)]
@@ -40,28 +36,15 @@ enum Format {
 
 pub fn run(Args { choice, bot, costliest, format, json }: Args) -> anyhow::Result<ExitCode> {
     let run = choice.open()?;
-    let matches = choice.pick(&run)?.map_or(&run.matches[..], std::slice::from_ref);
-    let names = || run.settings.bots.iter().map(|bot| bot.name.as_str());
-    let is_wanted = |name: &str| bot.as_deref().is_none_or(|wanted| wanted == name);
-    let bots = names().enumerate().filter_map(|(index, name)| is_wanted(name).then_some(index)).collect();
-    if let Some(name) = bot.as_deref().filter(|_| !names().any(is_wanted)) {
-        return Err(WrongInput(format!(
-            "--bot: the run has no bot {}; {}",
-            quoted(name),
-            did_you_mean(name, names())
-        ))
-        .into());
-    }
+    let matches = choice.matches(&run)?;
+    let bots = match bot {
+        Some(name) => [run.bot_named("--bot", &name)?].into(),
+        None => (0..run.settings.bots.len()).collect(),
+    };
     let stats = Stats::of(&run, matches, &bots, costliest.into())?;
     if stats.is_empty() {
         return Err(
             WrongInput("no such hands are stored; choose another run, --match or --bot".to_owned()).into()
-        );
-    }
-    if !run.finished {
-        let _ = writeln!(
-            io::stderr(),
-            "warning: the run is not finished, so these are only the hands stored so far"
         );
     }
     let report = StatsReport { run: &run, stats: &stats, program: &invocation::program() };

@@ -2,6 +2,7 @@
 
 mod export;
 mod games;
+mod hands;
 pub mod json;
 mod ladder;
 mod ring;
@@ -16,6 +17,7 @@ mod words;
 
 pub use export::export_phh;
 pub use games::games;
+pub use hands::HandList;
 pub use setting::{deal_heading, setting};
 pub use stats::StatsReport;
 pub use story::{Story, tell_deal};

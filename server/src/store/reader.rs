@@ -13,7 +13,7 @@ use super::{Bulletin, HandRecord, LegId, Times, WINDOW, bytes::Damaged, record::
 use crate::{
     config::Settings,
     formats::{Earlier, Match},
-    input::{WrongInput, printable},
+    input::{WrongInput, did_you_mean, printable, quoted},
 };
 
 /// Above a window of the longest possible hands.
@@ -156,6 +156,18 @@ impl Run {
     /// The names of a match's players.
     pub fn names(&self, of: &Match) -> Vec<&str> {
         of.bots.iter().map(|&bot| self.settings.bots[bot].name.as_str()).collect()
+    }
+
+    /// A bot's place in the settings. `flag` is where the user named it.
+    pub fn bot_named(&self, flag: &str, name: &str) -> Result<usize, WrongInput> {
+        let names = || self.settings.bots.iter().map(|bot| bot.name.as_str());
+        names().position(|known| known == name).ok_or_else(|| {
+            WrongInput(format!(
+                "{flag}: the run has no bot {}; {}",
+                quoted(name),
+                did_you_mean(name, names())
+            ))
+        })
     }
 
     /// Windows count from 0. After the first empty one, all are empty.
