@@ -88,6 +88,18 @@ impl Card {
         Suit::ALL[(self.0 % 4) as usize]
     }
 
+    /// Any number of cards as a person may write them: `AsKd`, `as KD`.
+    pub fn read_all(text: &str) -> Result<Vec<Self>, ParseCardsError> {
+        let mut symbols = text.bytes().filter(|symbol| !symbol.is_ascii_whitespace());
+        let mut cards = Vec::with_capacity(text.len() / 2);
+        while let Some(rank) = symbols.next() {
+            let suit = symbols.next().unwrap_or_default();
+            let card = Self::from_symbols(rank.to_ascii_uppercase(), suit.to_ascii_lowercase());
+            cards.push(card.ok_or(ParseCardsError::NotACard)?);
+        }
+        Ok(cards)
+    }
+
     pub(super) fn from_symbols(rank: u8, suit: u8) -> Option<Self> {
         Self::from_index(RANKS[usize::from(rank)] * 4 + SUITS[usize::from(suit)])
     }

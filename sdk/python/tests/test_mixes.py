@@ -65,13 +65,19 @@ def test_a_malformed_mix_is_a_fault(arena, tmp_path, choices):
 
 
 @pytest.mark.parametrize("legal", [{}, {"min_raise_to": 200, "max_raise_to": 200}], ids=["check", "limit"])
-def test_actions_that_come_to_the_same_keep_their_places_in_a_dict(referee, legal):
+def test_actions_that_come_to_the_same_keep_their_places_in_a_list(referee, legal):
     referee.seat("""
         def act(self, turn):
             actions = [turn.fold(), turn.check_or_call(), turn.raise_clamped(1), turn.raise_clamped(1)]
-            print(mix := turn.mix(dict(zip(actions, [0, 0.5, 0.125, 0.375]))))
+            print(mix := turn.mix(zip(actions, [0, 0.5, 0.125, 0.375])))
             return mix
     """)
     referee.ask(turn(1, bet=table_pb2.LegalBet(**legal)))
     bet = "raise to 200" if legal else "check or call"
     assert referee.end()[1] == f"<Action: 0 check or call, 0.5 check or call, 0.125 {bet}, 0.375 {bet}>\n"
+
+
+def test_a_dict_that_lost_a_key_is_explained(referee):
+    referee.seat("def act(self, turn): return turn.mix({turn.fold(): 0.25, turn.check_or_call(): 0.75})")
+    referee.ask(turn(1, bet=table_pb2.LegalBet()))
+    assert "give mix() a list of (action, probability) pairs" in referee.end()[2]

@@ -223,3 +223,35 @@ def test_a_lost_referee_is_an_error(referee, prefix):
     status, _, errors = referee.outcome()
     assert status == 1
     assert f"error: lost the referee at {referee.address}" in errors and "Traceback" not in errors
+
+
+@pytest.mark.parametrize(
+    "act",
+    [
+        "def act(self, turn): return self.noted(turn, turn.fold())",
+        "async def act(self, turn): return self.noted(turn, turn.fold())",
+        "def act_batch(self, turns): return [self.noted(turn, turn.fold()) for turn in turns]",
+    ],
+    ids=["plain", "async", "batch"],
+)
+def test_a_note_goes_with_its_own_reply_in_any_kind_of_turn(referee, act):
+    referee.seat(f"""
+        {act}
+        def draw(self, turn): return self.noted(turn, [])
+        def declare(self, turn): return self.noted(turn, "low")
+        def noted(self, turn, answer):
+            if turn.hand != 2:
+                turn.note("replaced")
+                turn.note("♠" * 100 if turn.hand == 5 else turn.hand)
+            return answer
+    """)
+    referee.send(batch=pb.Batch(turns=[turn(1), turn(2), turn(3, **DRAW), turn(4, **DECLARE), turn(5)]))
+    notes = {}
+    while len(notes) < 5:
+        notes.update((reply.turn_id, reply.note) for reply in referee.next_replies().replies)
+    assert notes == {1: "1", 2: "", 3: "3", 4: "4", 5: "♠" * 66}
+
+
+@pytest.mark.parametrize(("body", "version"), [(CALLER, "nightly"), (CALLER + "version = '2.1'", "2.1")])
+def test_the_bots_own_version_comes_before_the_environments(referee, body, version):
+    assert referee.seat(body, ARENA_VERSION="nightly").version == version

@@ -19,7 +19,7 @@ WORDS = [6457827717110365317, 3203168211198807973, 9817491932198370423]
 
 
 def turn(**fields):
-    return next(read_turns([message(1, **fields)], Tables(None)))
+    return next(read_turns([message(1, **fields)], Tables(None, {})))
 
 
 def test_a_card_is_its_text_and_sorts_by_rank():

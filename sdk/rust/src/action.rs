@@ -3,10 +3,24 @@ use felt_arena_proto::v1::{self, action::Kind};
 use crate::{Cards, Chips, Declaration};
 
 /// The answer to a betting turn. The [`Turn`](crate::Turn) makes it: see its `check_or_call`, `fold`,
-/// `raise_to`, `raise_clamped` and `mix`.
+/// `raise_to`, `raise_clamped` and `mix`. Two that come to the same, such as a free fold and a check, are equal.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use = "an action is played by returning it"]
 pub struct Action(Strategy);
+
+/// What an [`Action`] does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ActionKind {
+    /// Gives up the hand.
+    Fold,
+    /// Checks or calls. So does a fold where checking is free.
+    CheckOrCall,
+    /// Bets or raises to [`Action::amount`].
+    RaiseTo,
+    /// Lets the referee pick.
+    Mix,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 enum Strategy {
@@ -24,6 +38,21 @@ enum Bet {
 impl Action {
     pub(crate) const FOLD: Self = Self(Strategy::Pure(Bet::Fold));
     pub(crate) const CHECK_OR_CALL: Self = Self(Strategy::Pure(Bet::CheckOrCall));
+
+    /// What the action does.
+    pub fn kind(&self) -> ActionKind {
+        match self.0 {
+            Strategy::Pure(Bet::Fold) => ActionKind::Fold,
+            Strategy::Pure(Bet::CheckOrCall) => ActionKind::CheckOrCall,
+            Strategy::Pure(Bet::RaiseTo(_)) => ActionKind::RaiseTo,
+            Strategy::Mixed(_) => ActionKind::Mix,
+        }
+    }
+
+    /// The total that it raises to. 0 for any other kind.
+    pub fn amount(&self) -> Chips {
+        if let Strategy::Pure(Bet::RaiseTo(total)) = self.0 { total } else { 0 }
+    }
 
     pub(crate) fn raise_to(total: Chips) -> Self {
         Self(Strategy::Pure(Bet::RaiseTo(total)))

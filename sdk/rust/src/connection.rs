@@ -118,8 +118,8 @@ impl Connection {
 
     /// Holds a reply, which goes out with the next wait for the referee or the courier's next round.
     #[inline]
-    pub fn reply(&self, turn_id: u64, answer: v1::Reply) {
-        self.shared.outbox().held.push(v1::Reply { turn_id, ..answer });
+    pub fn reply(&self, reply: v1::Reply) {
+        self.shared.outbox().held.push(reply);
     }
 
     /// Holds requests, which go out with the first replies to this batch, or with its acknowledgement.

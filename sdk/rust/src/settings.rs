@@ -1,6 +1,6 @@
 use felt_arena_proto::{PROTOCOL_VERSION, v1};
 
-use crate::{HandResult, RingSeat};
+use crate::{HandResult, RingSeat, environment::variable};
 
 /// Enough to fill every batch that a referee sends.
 const MANY_TABLES: u32 = 1024;
@@ -11,6 +11,7 @@ const MANY_TABLES: u32 = 1024;
 #[must_use = "settings take effect when `settings` returns them"]
 pub struct Settings<B, M = ()> {
     games: Vec<String>,
+    version: Option<String>,
     max_tables: Option<u32>,
     pub(crate) max_batch: u32,
     pub(crate) on_result: Option<fn(&mut B, &HandResult<M>)>,
@@ -21,6 +22,7 @@ impl<B, M> Default for Settings<B, M> {
     fn default() -> Self {
         Self {
             games: vec!["*".to_owned()],
+            version: None,
             max_tables: None,
             max_batch: 1,
             on_result: None,
@@ -33,6 +35,12 @@ impl<B, M> Settings<B, M> {
     /// The games that the bot plays. Each is a game (`"holdem-limit"`), a family (`"holdem"`) or `"*"`.
     pub fn games(self, games: impl IntoIterator<Item: Into<String>>) -> Self {
         Self { games: games.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Which version of the bot this is, in up to 40 characters: a host keeps a record for each. By default,
+    /// the value of `ARENA_VERSION`.
+    pub fn version(self, version: impl Into<String>) -> Self {
+        Self { version: Some(version.into()), ..self }
     }
 
     /// The most hands that the bot has in play at once.
@@ -77,7 +85,7 @@ impl<B, M> Settings<B, M> {
             max_batch: self.max_batch,
             // The referee consults a playing bot between hands only if it takes results.
             skip_results: !learns && self.between_hands.is_none(),
-            version: String::new(),
+            version: self.version.clone().or_else(|| variable("ARENA_VERSION")).unwrap_or_default(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 mod support;
 
-use std::{thread, time::Duration};
+use std::{fs, thread, time::Duration};
 
 use felt_arena_proto::v1::{
     self,
@@ -10,7 +10,10 @@ use felt_arena_proto::v1::{
     play_response::Message,
     turn::Legal,
 };
-use felt_arena_sdk::{Action, AsyncBot, Bot, Chips, HandResult, MatchEnd, Settings, Turn, run, run_async};
+use felt_arena_sdk::{
+    Action, ActionKind, AsyncBot, Bot, Cards, Chips, HandResult, MatchEnd, Settings, Turn, load_spot, run,
+    run_async,
+};
 use support::{Process, Script, command_for, turn};
 use tokio::sync::Barrier;
 use tonic::Status;
@@ -341,4 +344,68 @@ fn memory_does_not_pass_to_the_same_hand_of_another_tournament() {
         script.send_turns([v1::Turn { tournament, ..turn(1) }]);
         assert_eq!(script.answers(1), [(1, RaiseTo(turns_had))]);
     }
+}
+
+/// Notes the hand's number, but for two hands.
+struct Diarist;
+
+impl Bot for Diarist {
+    fn settings(&self) -> Settings<Self> {
+        Settings::default().version("2.1")
+    }
+
+    fn act(&mut self, turn: &mut Turn) -> Action {
+        match turn.hand() {
+            2 => {}
+            4 => turn.note("♠".repeat(100)),
+            hand => turn.note(hand),
+        }
+        turn.fold()
+    }
+
+    fn draw(&mut self, turn: &mut Turn) -> Cards {
+        turn.note("replaced");
+        turn.note("pat");
+        Cards::NONE
+    }
+}
+
+#[test]
+fn a_note_goes_with_its_own_reply_and_the_version_with_the_hello() {
+    let mut script = Script::with(|| run(Diarist));
+    assert_eq!(script.hello.version, "2.1");
+    script.start_match(1);
+    script.send_turns([turn(1), turn(2), offering(Legal::Draw(v1::LegalDraw { max_cards: 3 }), 3), turn(4)]);
+    let mut notes = Vec::new();
+    while notes.len() < 4 {
+        notes.extend(script.next_replies().unwrap().into_iter().map(|reply| reply.note));
+    }
+    assert_eq!(notes, ["1", "", "pat", &"♠".repeat(66)]);
+}
+
+#[test]
+fn a_spot_is_a_turn_to_assert_on_and_a_wrong_file_is_explained() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("spot.json");
+    let load = |text: &str| fs::write(&path, text).map(|()| load_spot::<Chips>(&path)).unwrap();
+    let rules = Some(v1::Rules { game: "holdem".to_owned(), ..Default::default() });
+    let match_start = Some(v1::MatchStart { rules, ..Default::default() });
+    let text = v1::Spot { match_start, turn: Some(turn(7)), played: None }.to_json();
+
+    let mut spot = load(&format!("\u{feff}{}", text.replace("AsKd", "as KD"))).unwrap();
+    assert_eq!((spot.hand(), spot.rules().game(), &*spot.hole().to_string()), (7, "holdem", "AsKd"));
+    let action = Counter.act(&mut spot);
+    assert_eq!((action.kind(), action.amount(), &action), (ActionKind::RaiseTo, 1, &spot.raise_to(1)));
+    assert_eq!((spot.fold().kind(), spot.fold().amount()), (ActionKind::Fold, 0));
+
+    for (text, complaint) in [
+        ("{\n,", "line 2"),
+        ("{}", "it has no `turn`"),
+        (&text.replace("AsKd", "AsK"), "`turn.hole` is \"AsK\""),
+        (&text.replace("\"seat\": 1", "\"seat\": 2"), "`turn.seat` is 2"),
+    ] {
+        let error = load(text).unwrap_err().to_string();
+        assert!(error.contains("spot.json: ") && error.contains(complaint), "{error}");
+    }
+    assert!(load_spot::<()>(folder.path().join("none")).unwrap_err().to_string().contains("cannot be read"));
 }

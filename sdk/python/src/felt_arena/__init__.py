@@ -1,6 +1,6 @@
 """Write a poker bot for Felt Arena: subclass `Bot`, answer each `Turn` with an `Action`, and `run` it."""
 
-from ._action import Action, Declaration
+from ._action import Action, ActionKind, Declaration
 from ._bot import Bot
 from ._cards import Card, Rank, Suit
 from ._match import Betting, Fault, Format, MatchEnd, MatchStart, Rules
@@ -8,12 +8,14 @@ from ._result import HandResult, SeatResult
 from ._ring import BuyIn, RingSeat, RingState
 from ._rng import Rng
 from ._run import run
+from ._spot import load_spot
 from ._table import Event, EventKind, Seat, SeatState
 from ._tournament import Finish, Stakes, TableMove, Tournament
 from ._turn import Turn
 
 __all__ = [
     "Action",
+    "ActionKind",
     "Betting",
     "Bot",
     "BuyIn",
@@ -40,5 +42,6 @@ __all__ = [
     "TableMove",
     "Tournament",
     "Turn",
+    "load_spot",
     "run",
 ]

@@ -9,11 +9,19 @@ from ._compat import StrEnum
 from .v1 import referee_pb2, table_pb2
 
 
+class ActionKind(StrEnum):
+    """What an action does. A fold where checking is free is CHECK_OR_CALL."""
+
+    FOLD = "fold"
+    CHECK_OR_CALL = "check_or_call"
+    RAISE_TO = "raise_to"
+    MIX = "mix"
+
+
 class Action:
     """The answer to a betting turn. Get one from `turn.check_or_call()`, `fold()`, `raise_to(n)` or `mix()`.
 
-    Two actions that come to the same, such as a free fold and a check, are equal. They hash by identity all
-    the same, so that they stay two keys in the dict of a mix, and neither probability is lost.
+    Two actions that come to the same, such as a free fold and a check, are equal.
     """
 
     __slots__ = ("_encoded",)
@@ -21,6 +29,16 @@ class Action:
 
     def __init__(self) -> None:
         raise TypeError("get an Action from turn.check_or_call(), turn.fold() or turn.raise_to(n)")
+
+    @property
+    def kind(self) -> ActionKind:
+        """What the action does."""
+        return ActionKind(referee_pb2.Reply.FromString(self._encoded).action.WhichOneof("kind") or "mix")
+
+    @property
+    def amount(self) -> int:
+        """The total that it raises to. 0 for any other kind."""
+        return referee_pb2.Reply.FromString(self._encoded).action.raise_to
 
     def __repr__(self) -> str:
         reply = referee_pb2.Reply.FromString(self._encoded)
@@ -30,7 +48,8 @@ class Action:
     def __eq__(self, other: object) -> bool:
         return self._encoded == other._encoded if isinstance(other, Action) else NotImplemented
 
-    __hash__ = object.__hash__
+    def __hash__(self) -> int:
+        return hash(self._encoded)
 
 
 class _Mix(Action):
@@ -77,7 +96,6 @@ def _describe(action: table_pb2.Action) -> str:
 
 FOLD = _action(_encode(table_pb2.Action(fold=table_pb2.Fold())))
 CHECK_OR_CALL = _action(_encode(table_pb2.Action(check_or_call=table_pb2.CheckOrCall())))
-FREE_FOLD = _action(CHECK_OR_CALL._encoded)
 
 DECLARATIONS = {
     table_pb2.DECLARATION_HIGH: Declaration.HIGH,
@@ -89,10 +107,6 @@ _ENCODED_DECLARATIONS = {side: _encode(table_pb2.Action(declare=code)) for code,
 
 def raise_to(chips: int) -> Action:
     return _action(_encode_raise(chips))
-
-
-def call_for_a_raise() -> Action:
-    return _action(CHECK_OR_CALL._encoded)
 
 
 @lru_cache(maxsize=16384)

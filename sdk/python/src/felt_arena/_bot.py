@@ -22,6 +22,9 @@ class Bot:
     games: str | Sequence[str] = "*"
     """The games that the bot plays: a game ("holdem-limit"), a family ("holdem"), "*", or a list of them."""
 
+    version: str | None = None
+    """Which version of the bot this is, in up to 40 characters. Unset, it is the value of `ARENA_VERSION`."""
+
     max_tables: int | None = None
     """The most hands in play at once. Unset, it is 1024, or 1 for a bot that overrides `on_result`."""
 

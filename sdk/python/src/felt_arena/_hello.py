@@ -2,6 +2,7 @@
 
 import inspect
 import operator
+import os
 
 from ._bot import Bot, overrides
 from .v1 import referee_pb2
@@ -29,6 +30,7 @@ def hello(bot: Bot) -> referee_pb2.Hello:
         max_batch=_count(bot, "max_batch") if batches else together,
         # The referee consults a playing bot between hands only if it takes results.
         skip_results=not (learns or overrides(bot, "between_hands")),
+        version=os.environ.get("ARENA_VERSION", "").strip() if bot.version is None else str(bot.version),
     )
 
 

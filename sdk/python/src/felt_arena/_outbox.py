@@ -24,6 +24,8 @@ class Outbox:
     """
 
     def __init__(self, hello: referee_pb2.Hello) -> None:
+        self.notes: dict[int, str] = {}
+        """By turn id. They join their replies as these are sent, so a turn without one pays nothing."""
         self._held: list[bytes] = []
         self._requests = b""
         self._hold_s = _LONGEST_HOLD_S
@@ -53,7 +55,7 @@ class Outbox:
             if count := len(self._held):
                 replies = b"".join(self._held[:count])
                 del self._held[:count]
-                self._send(replies)
+                self._send(self._with_notes(replies) if self.notes else replies)
 
     def acknowledge(self) -> None:
         """Answers a batch that has no turns."""
@@ -73,6 +75,12 @@ class Outbox:
             if message is None:
                 return
             yield message
+
+    def _with_notes(self, replies: bytes) -> bytes:
+        message = referee_pb2.Replies.FromString(replies)
+        for reply in message.replies:
+            reply.note = self.notes.pop(reply.turn_id, "")
+        return message.SerializeToString()
 
     def _send(self, replies: bytes) -> None:
         replies, self._requests = replies + self._requests, b""

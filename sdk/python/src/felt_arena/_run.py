@@ -62,11 +62,12 @@ def _play(bot: Bot, player: Player, outbox: Outbox, responses: Iterator[referee_
         match response.WhichOneof("message"):
             case "match_start":
                 start = read_start(response.match_start)
-                tables = Tables(start.rules)
+                tables = Tables(start.rules, outbox.notes)
                 outbox.set_decision_time(response.match_start.clock.decision_ms)
                 player.max_batch = start.max_batch
                 player.tell(bot.on_match_start, start)
             case "batch":
+                outbox.notes.clear()  # Any that are left were made after their turn was answered.
                 _tell_news(bot, player, tables, response.batch)
                 if notices := response.batch.notices:
                     outbox.request(_tell_notices(bot, player, notices))

@@ -1,11 +1,12 @@
 """One decision."""
 
 import math
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from typing import SupportsFloat, SupportsInt, TypeVar
 
 from . import _action
-from ._action import CHECK_OR_CALL, FOLD, FREE_FOLD, Action
+from ._action import CHECK_OR_CALL, FOLD, Action
 from ._cards import Card, read_cards
 from ._compat import lazy
 from ._rng import Rng
@@ -15,7 +16,12 @@ from ._view import HandView, Tables
 from .v1 import table_pb2
 
 Answer = TypeVar("Answer", bound=Action | Iterable[str])
+_NOTE_BYTES = 200
 _ENCODERS = {"draw": _action.encode_discard, "declare": _action.encode_declaration}
+_SHORT_DICT = (
+    "the probabilities in this dict sum to less than 1. Equal actions, such as a free fold and a check, are "
+    "one key, so give mix() a list of (action, probability) pairs"
+)
 
 
 class Turn(HandView):
@@ -88,13 +94,21 @@ class Turn(HandView):
         """Random numbers for this turn. With them, the same seed gives the same match."""
         return Rng(self._message.random_seed)
 
+    def note(self, text: object) -> None:
+        """Leaves a remark on this decision, which `arena replay` shows and no opponent sees.
+
+        The first 200 bytes are kept, and a second note replaces the first.
+        """
+        kept = str(text).encode(errors="replace")[:_NOTE_BYTES]
+        self._tables.notes[self._message.id] = kept.decode(errors="ignore")
+
     def check_or_call(self) -> Action:
         """Checks if that is free, else calls. Always legal."""
         return CHECK_OR_CALL
 
     def fold(self) -> Action:
         """Folds, or checks when that is free."""
-        return FOLD if self._message.bet.to_call else FREE_FOLD
+        return FOLD if self._message.bet.to_call else CHECK_OR_CALL
 
     def raise_to(self, chips: SupportsInt) -> Action:
         """Bets or raises to this total for the round. An amount that is not legal is a fault."""
@@ -107,7 +121,7 @@ class Turn(HandView):
         """Raises to the nearest legal total, or checks or calls if no raise is allowed."""
         legal = self._message.bet
         if not legal.min_raise_to:
-            return _action.call_for_a_raise()
+            return CHECK_OR_CALL
         # Whole numbers stay clear of floats, which cannot hold the largest stacks.
         wanted = chips if isinstance(chips, int) else float(chips)
         if isinstance(wanted, float) and math.isnan(wanted):
@@ -121,7 +135,12 @@ class Turn(HandView):
         legal, it is a `malformed_mix` fault. A mix inside a mix is multiplied out.
         """
         encode = _ENCODERS.get(self._message.WhichOneof("legal") or "", _action.encode_action)
-        return _action.mix(choices.items() if isinstance(choices, Mapping) else choices, encode)
+        if not isinstance(choices, Mapping):
+            return _action.mix(choices, encode)
+        mix = _action.mix(choices.items(), encode)
+        if sum(map(float, choices.values())) < 0.999:
+            warnings.warn(_SHORT_DICT, stacklevel=2)
+        return mix
 
 
 def read_turns(messages: Iterable[table_pb2.Turn], tables: Tables) -> Iterator[Turn]:

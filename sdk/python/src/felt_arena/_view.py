@@ -12,8 +12,9 @@ from .v1 import table_pb2
 class Tables:
     """What the hands of one match share: the rules, and each table's memory of its hand in play."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, notes: dict[int, str]) -> None:
         self.rules = rules
+        self.notes = notes
         self.memories: dict[int, tuple[tuple[int, int], dict[Any, Any]]] = {}
 
     def memory(self, message: table_pb2.Turn | table_pb2.HandResult, *, newest: bool) -> dict[Any, Any]:

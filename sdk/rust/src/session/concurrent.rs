@@ -52,7 +52,7 @@ impl<B: AsyncBot<M>, M: Default> Driver<B, M> for Concurrent {
                 }
             });
             let answer = thinking.catch_unwind().await;
-            connection.reply(turn.spot.id, answer.map_err(|panic| Panic(panic).during(&turn))?);
+            connection.reply(turn.reply(answer.map_err(|panic| Panic(panic).during(&turn))?));
             tables.close(&mut turn);
             Ok(())
         };

@@ -5,7 +5,6 @@ mod sequential;
 mod tables;
 
 use std::{
-    env,
     io::{self, Write},
     process,
 };
@@ -20,6 +19,7 @@ use crate::{
     Fault, Finish, HandResult, MatchEnd, MatchStart, RingSeat, Settings, TableMove,
     connection::{Connection, Incoming},
     crash::{self, catch},
+    environment::variable,
     error::Error,
     view::HandId,
     wire::{BYTES, Fields},
@@ -85,7 +85,8 @@ impl<B, M: Default, D: Driver<B, M>> Session<B, M, D> {
         if tokio::runtime::Handle::try_current().is_ok() {
             return Err(Error::InsideRuntime);
         }
-        let (address, token) = (variable("ARENA_ADDRESS")?, variable("ARENA_TOKEN")?);
+        let required = |name| variable(name).ok_or(Error::Unset(name));
+        let (address, token) = (required("ARENA_ADDRESS")?, required("ARENA_TOKEN")?);
         crash::show_backtraces();
         let driver = D::new(&settings)?;
         let connection = Connection::open(&address, settings.hello(token))?;
@@ -187,9 +188,4 @@ impl<B, M: Default, D: Driver<B, M>> Session<B, M, D> {
         catch(|| self.driver.within(|| self.driver.tell(&mut self.bot, news)))
             .map_err(|panic| panic.during(hook))
     }
-}
-
-fn variable(name: &'static str) -> Result<String, Error> {
-    let value = env::var(name).unwrap_or_default().trim().to_owned();
-    if value.is_empty() { Err(Error::Unset(name)) } else { Ok(value) }
 }

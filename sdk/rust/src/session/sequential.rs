@@ -53,7 +53,7 @@ impl<B: Bot<M>, M: Default> Driver<B, M> for Sequential {
                 Due::Declare => bot.declare(&mut turn).encoded(),
                 Due::Unknown => v1::Reply::default(),
             });
-            connection.reply(turn.spot.id, answer.map_err(|panic| panic.during(&turn))?);
+            connection.reply(turn.reply(answer.map_err(|panic| panic.during(&turn))?));
             tables.close(&mut turn);
         }
         if bets.is_empty() { Ok(()) } else { answer_together(bot, &mut bets, tables, connection) }
@@ -76,7 +76,7 @@ fn answer_together<M: Default>(
         panic.during(format_args!("`act_batch` for hands {}; the first is {}", hands.join(", "), turns[0]))
     })?;
     for (mut turn, action) in turns.drain(..).zip(actions) {
-        connection.reply(turn.spot.id, action.encoded());
+        connection.reply(turn.reply(action.encoded()));
         tables.close(&mut turn);
     }
     Ok(())

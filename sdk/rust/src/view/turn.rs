@@ -1,10 +1,14 @@
 use std::{cell::Cell, fmt, sync::Arc};
 
 use felt_arena_engine::position_name;
-use prost::bytes::Bytes;
+use felt_arena_proto::v1;
+use prost::{Message, bytes::Bytes};
 
 use super::{Event, Rules, Seat, Spot, Tournament, table::write_hand};
 use crate::{Action, Card, Cards, Chips, Rng, wire::Malformed};
+
+/// The most of a note that the referee keeps.
+const NOTE_BYTES: usize = 200;
 
 /// One decision, with all that the bot may know. `M` is the type of its [`memory`](Self::memory).
 ///
@@ -15,12 +19,29 @@ pub struct Turn<M = ()> {
     batch: Bytes,
     rules: Arc<Rules>,
     rng: Cell<u64>,
+    note: Cell<String>,
 }
 
 impl<M> Turn<M> {
     /// Room for one turn after another of this batch.
     pub(crate) fn blank(batch: Bytes, rules: Arc<Rules>, memory: M) -> Self {
-        Self { spot: Spot::default(), memory, batch, rules, rng: Cell::new(0) }
+        Self { spot: Spot::default(), memory, batch, rules, rng: Cell::new(0), note: Cell::default() }
+    }
+
+    /// A turn that came in no batch. Its cards must be well formed.
+    pub(crate) fn of(message: &v1::Turn, rules: Arc<Rules>) -> Result<Self, Malformed>
+    where
+        M: Default,
+    {
+        let message = Bytes::from(message.encode_to_vec());
+        let mut turn = Self::blank(message.clone(), rules, M::default());
+        turn.read(&message).map(|()| turn)
+    }
+
+    /// Gives an answer this turn's id, and its note.
+    #[inline]
+    pub(crate) fn reply(&self, answer: v1::Reply) -> v1::Reply {
+        v1::Reply { turn_id: self.spot.id, note: self.note.take(), ..answer }
     }
 
     pub(crate) fn read(&mut self, message: &[u8]) -> Result<(), Malformed> {
@@ -148,6 +169,14 @@ impl<M> Turn<M> {
     /// What the bot keeps during this hand. Each hand starts with `M::default()`.
     pub fn memory(&mut self) -> &mut M {
         &mut self.memory
+    }
+
+    /// Leaves a remark on this decision, which `arena replay` shows and no opponent sees. The first 200 bytes
+    /// are kept, and a second note replaces the first.
+    pub fn note(&self, text: impl fmt::Display) {
+        let mut text = text.to_string();
+        text.truncate(text.floor_char_boundary(NOTE_BYTES));
+        self.note.set(text);
     }
 
     /// Checks if that is free, else calls.

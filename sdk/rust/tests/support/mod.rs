@@ -52,6 +52,7 @@ impl Process {
         let mut bot = Command::new(&command[0]);
         bot.args(&command[1..]).stdout(Stdio::null()).stderr(Stdio::piped());
         bot.env_remove("ARENA_ADDRESS").env_remove("ARENA_TOKEN").env_remove("RUST_BACKTRACE");
+        bot.env_remove("ARENA_VERSION").env_remove("ARENA_CA");
         Self(Some(bot.envs(variables.iter().copied()).spawn().unwrap()))
     }
 

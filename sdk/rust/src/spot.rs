@@ -1,0 +1,61 @@
+//! One decision from a file, for a unit test with no referee.
+
+use std::{
+    fmt,
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use felt_arena_proto::{MAX_MESSAGE_BYTES, v1};
+
+use crate::{Card, Cards, Rules, Turn};
+
+const REMEDY: &str = "`arena spot` writes such files";
+
+/// Why a spot cannot be loaded.
+#[derive(thiserror::Error)]
+#[error("{}: {problem}", path.display())]
+pub struct SpotError {
+    path: PathBuf,
+    problem: String,
+}
+
+/// What `unwrap` prints.
+impl fmt::Debug for SpotError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// The turn in a file that `arena spot` wrote: an `arena.v1.Spot`, as protobuf's JSON. Its memory is fresh.
+pub fn load_spot<M: Default>(path: impl AsRef<Path>) -> Result<Turn<M>, SpotError> {
+    read(path.as_ref()).map_err(|problem| SpotError { path: path.as_ref().to_owned(), problem })
+}
+
+fn read<M: Default>(path: &Path) -> Result<Turn<M>, String> {
+    let mut text = String::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_MESSAGE_BYTES as u64 + 1).read_to_string(&mut text))
+        .map_err(|error| format!("cannot be read: {error}"))?;
+    if text.len() > MAX_MESSAGE_BYTES {
+        return Err(format!("it is over 4 MiB, so it is no spot; {REMEDY}"));
+    }
+    let spot = v1::Spot::from_json(&text).map_err(|error| format!("it is no spot ({error}); {REMEDY}"))?;
+    let mut turn = spot.turn.ok_or_else(|| format!("it has no `turn`; {REMEDY}"))?;
+    let any = usize::MAX;
+    for (field, cards, most) in [
+        ("hole", &mut turn.hole, Cards::CAPACITY),
+        ("board", &mut turn.board, Cards::CAPACITY),
+        ("discards", &mut turn.discards, any),
+    ] {
+        let read = Card::read_all(cards).ok().filter(|read| read.len() <= most);
+        let read = read.ok_or_else(|| format!("`turn.{field}` is {cards:?}; write cards as in \"AsKd\""))?;
+        *cards = read.iter().map(Card::to_string).collect();
+    }
+    let rules = Rules::new(spot.match_start.and_then(|start| start.rules).unwrap_or_default());
+    Turn::of(&turn, Arc::new(rules)).map_err(|_| {
+        format!("`turn.seat` is {}, but `turn.seats` has {}; seats count from 0", turn.seat, turn.seats.len())
+    })
+}
