@@ -1,0 +1,103 @@
+// What a bot answers.
+
+import { inspect } from "node:util";
+
+import { cardsText, isIterable } from "./cards.js";
+
+/** The side of the pot that a player goes for. A swing must be strictly best both ways. */
+export const Declaration = { HIGH: "high", LOW: "low", SWING: "swing" } as const;
+export type Declaration = (typeof Declaration)[keyof typeof Declaration];
+/** Indexed by the protocol's numbers. */
+export const DECLARATIONS = [undefined, ...Object.values(Declaration)];
+
+export type ActionKind = "fold" | "check_or_call" | "raise_to" | "discard" | "declare" | "mix";
+type Details = Pick<Action, "amount" | "cards" | "declaration" | "choices">;
+
+/**
+ * An answer to a turn. Get one from `turn.checkOrCall()`, `fold()`, `raiseTo(n)` or `mix()`.
+ *
+ * Two that come to the same, such as a free fold and a check, are deeply equal. They are two objects all the
+ * same, so that they stay two keys in the Map of a mix, and neither probability is lost.
+ */
+export class Action {
+  readonly kind: ActionKind;
+  /** The total that a raise is to. */
+  readonly amount?: number;
+  /** What a discard throws away: "2c9d". */
+  readonly cards?: string;
+  readonly declaration?: Declaration;
+  /** The actions of a mix, each with its probability. */
+  readonly choices?: readonly (readonly [Action, number])[];
+
+  /** @internal */
+  constructor(kind: ActionKind, details?: Details) {
+    this.kind = kind;
+    this.amount = details?.amount;
+    this.cards = details?.cards;
+    this.declaration = details?.declaration;
+    this.choices = details?.choices;
+  }
+
+  toString(): string {
+    if (this.choices) return this.choices.map(([action, odds]) => `${odds} ${action.toString()}`).join(", ");
+    const detail = this.amount ?? this.declaration ?? (this.cards === "" ? "nothing" : this.cards);
+    return this.kind.replaceAll("_", " ") + (detail === undefined ? "" : ` ${detail}`);
+  }
+
+  /** @internal */
+  [inspect.custom](): string {
+    return `<Action: ${this.toString()}>`;
+  }
+}
+
+export const FOLD: Action = Object.freeze(new Action("fold"));
+export const CHECK_OR_CALL: Action = Object.freeze(new Action("check_or_call"));
+export const FREE_FOLD: Action = Object.freeze(new Action("check_or_call"));
+
+/** A bot returned something that is no answer. */
+export class WrongAnswer extends TypeError {}
+
+export function asBet(answer: unknown): Action {
+  if (answer instanceof Action) return answer;
+  throw new WrongAnswer(
+    `the bot answered a betting turn with ${inspect(answer)}; return turn.checkOrCall(), turn.fold() or turn.raiseTo(n)`,
+  );
+}
+
+export function asDiscard(answer: unknown): Action {
+  if (answer instanceof Action && answer.choices) return answer;
+  const cards = cardsText(answer);
+  if (cards !== undefined) return new Action("discard", { cards });
+  throw new WrongAnswer(
+    `draw() returned ${inspect(answer)}; return the cards to throw away, or [] to stand pat`,
+  );
+}
+
+export function asDeclaration(answer: unknown): Action {
+  if (answer instanceof Action && answer.choices) return answer;
+  const declaration = DECLARATIONS.find((side) => side === answer);
+  if (declaration) return new Action("declare", { declaration });
+  throw new WrongAnswer(`declare() returned ${inspect(answer)}; return Declaration.HIGH, LOW or SWING`);
+}
+
+/** Whether the probabilities make sense is for the referee to judge. */
+export function mix(pairs: unknown, asAction: (answer: unknown) => Action): Action {
+  const choices: [Action, number][] = [];
+  for (const pair of isIterable(pairs) ? pairs : [pairs]) {
+    const [answer, odds] = Array.isArray(pair) ? (pair as unknown[]) : [];
+    if (typeof odds !== "number") {
+      throw new TypeError(`mix() takes a list of pairs of an action and a number, not ${inspect(pair)}`);
+    }
+    const action = asAction(answer);
+    if (!action.choices) choices.push([action, odds]);
+    else for (const [inner, share] of action.choices) choices.push([inner, odds * share]);
+  }
+  // On the wire no choices are no mix. This one is refused for what is wrong: the sum.
+  if (choices.length === 0) choices.push([CHECK_OR_CALL, 0]);
+  return new Action("mix", { choices });
+}
+
+export function wholeChips(chips: number, method: string, remedy: string): number {
+  if (Number.isInteger(chips) && Math.abs(chips) < 2 ** 63) return chips;
+  throw new RangeError(`${method}() takes whole chips, not ${inspect(chips)}; ${remedy}`);
+}

@@ -1,0 +1,52 @@
+// A gRPC client for an address such as ARENA_ADDRESS.
+
+import { existsSync, readFileSync } from "node:fs";
+
+import grpc from "@grpc/grpc-js";
+
+const LOOPBACK = /^(localhost:|127\.|\[::1\]:|unix:)/i;
+/** Node has roots of its own, which lack those that the system's keeper has added. */
+const SYSTEM_ROOTS = [
+  "/etc/ssl/certs/ca-certificates.crt",
+  "/etc/pki/tls/certs/ca-bundle.crt",
+  "/etc/ssl/cert.pem",
+];
+
+export const isTls = (address: string): boolean => /^https:\/\//i.test(address);
+
+/** Messages are encoded elsewhere. */
+export const asIs = (bytes: Buffer): Buffer => bytes;
+
+export function connect(address: string): grpc.Client {
+  const target = address.replace(/^https?:\/\/(.*?)\/?$/i, "$1");
+  const credentials = isTls(address)
+    ? grpc.credentials.createSsl(roots())
+    : grpc.credentials.createInsecure();
+  return new grpc.Client(target, credentials, {
+    "grpc.enable_retries": 0,
+    "grpc.enable_channelz": 0,
+    "grpc.enable_http_proxy": LOOPBACK.test(target) ? 0 : 1,
+    "grpc.service_config_disable_resolution": 1,
+    // Each client tries the network afresh, whatever became of the last.
+    "grpc.use_local_subchannel_pool": 1,
+    "grpc.max_receive_message_length": -1,
+    // The largest batch then comes without a pause.
+    "grpc-node.flow_control_window": 4 * 1024 * 1024,
+  });
+}
+
+function roots(): Buffer | undefined {
+  const named = process.env.ARENA_CA?.trim();
+  if (!named) {
+    const file = [process.env.SSL_CERT_FILE, ...SYSTEM_ROOTS].find((file) => file && existsSync(file));
+    return file ? readFileSync(file) : undefined;
+  }
+  let pem;
+  try {
+    pem = readFileSync(named);
+  } catch (cause) {
+    throw new Error(`cannot read ${named} (ARENA_CA): ${(cause as Error).message}`, { cause });
+  }
+  if (pem.includes("-----BEGIN CERTIFICATE-----")) return pem;
+  throw new Error(`${named} (ARENA_CA) holds no certificate; name the host's certificate, as a PEM file`);
+}

@@ -1,0 +1,75 @@
+// Plays a bot's matches, from its hello to the end of the stream, and tells its author what went wrong.
+
+import { relative } from "node:path";
+
+import { create, toBinary } from "@bufbuild/protobuf";
+
+import { WrongAnswer } from "./action.js";
+import { type Bot, checkSettings } from "./bot.js";
+import { Link, StreamFailed } from "./link/link.js";
+import { Outbox } from "./outbox.js";
+import { Player } from "./player.js";
+import { Session } from "./session.js";
+import { PlayRequestSchema } from "./v1/referee_pb.js";
+
+const PROTOCOL_VERSION = 1;
+const HANDS_SHOWN = 3;
+
+/**
+ * Plays for the referee at `ARENA_ADDRESS`, and resolves when it has no more matches for the bot.
+ *
+ * If the bot throws, or the referee refuses it or is lost, this prints why and exits with a status of 1.
+ */
+export async function run<Memory>(bot: Bot<Memory>): Promise<void> {
+  const settings = checkSettings(bot);
+  const address = environment("ARENA_ADDRESS");
+  const value = { ...settings, protocolVersion: PROTOCOL_VERSION, token: environment("ARENA_TOKEN") };
+  const hello = create(PlayRequestSchema, { message: { case: "hello", value } });
+  const link = new Link(address, toBinary(PlayRequestSchema, hello));
+  const outbox = new Outbox(link);
+  const player = new Player(bot as Bot, outbox);
+  const session = new Session(bot as Bot, player, outbox);
+
+  // Reports come before the stream closes, since the referee may then end this process.
+  const leaveEarly = (): void => {
+    if (link.problem !== undefined) {
+      console.error(`error: ${link.problem}`);
+      process.exitCode = 1;
+    }
+    printHands("exited", player);
+    link.close();
+  };
+  process.once("exit", leaveEarly);
+  let hasFailed = false;
+  try {
+    for await (const response of link.responses()) await session.receive(response);
+  } catch (error) {
+    hasFailed = true;
+    console.error(
+      error instanceof WrongAnswer || error instanceof StreamFailed ? `error: ${error.message}` : error,
+    );
+    printHands("failed", player);
+  }
+  process.off("exit", leaveEarly);
+  link.close();
+  if (hasFailed) process.exit(1);
+}
+
+function environment(variable: string): string {
+  const value = process.env[variable]?.trim();
+  if (value) return value;
+  const script = process.argv[1] ? relative(".", process.argv[1]) : "bot.js";
+  console.error(
+    `error: ${variable} is not set. The referee starts a bot, and tells it where to connect:\n` +
+      `  arena match "node ${script}" builtin:call\n` +
+      "To start the bot yourself, as in a debugger, use the address and token that this prints:\n" +
+      "  arena match remote builtin:call",
+  );
+  process.exit(1);
+}
+
+function printHands(verb: string, { busyWith: hands }: Player): void {
+  if (hands.length === 0) return;
+  const batch = hands.length > 1 ? `a batch of ${hands.length} turns, starting with:\n` : "";
+  console.error(`The bot ${verb} in ${batch}${hands.slice(0, HANDS_SHOWN).join("\n")}`);
+}

@@ -1,0 +1,196 @@
+// One decision.
+
+import { inspect } from "node:util";
+
+import {
+  Action,
+  asBet,
+  asDeclaration,
+  asDiscard,
+  CHECK_OR_CALL,
+  FOLD,
+  FREE_FOLD,
+  mix,
+  wholeChips,
+} from "./action.js";
+import { type Card, type Cards, readCards } from "./cards.js";
+import { Rng } from "./rng.js";
+import { readSeat, type Seat } from "./table.js";
+import { Tournament } from "./tournament.js";
+import { type AnyMemory, HandView, type Layout, type Tables } from "./view.js";
+import type { Fields } from "./wire.js";
+
+const LAYOUT: Layout = { hole: 6, board: 7, seats: 9, history: 10 };
+const RANDOM_SEED = 12;
+const DISCARDS = 17;
+const TOURNAMENT = 18;
+
+/** All that the bot may know about one decision. It is the bot's own, to change and to keep. */
+export class Turn<Memory = AnyMemory> extends HandView<Memory> {
+  /** The betting round, from 0. A draw belongs to the round that follows it. */
+  round = 0;
+  /** All chips put in so far, this round's bets included. */
+  pot = 0;
+  /** The chips that a call adds; never more than the stack. 0 means that checking is free. */
+  toCall = 0;
+  /** The smallest legal total to raise to, or 0. */
+  minRaiseTo = 0;
+  /** The largest legal total to raise to, or 0. */
+  maxRaiseTo = 0;
+  /** In a draw, the most cards that may be thrown away. Else 0. */
+  maxDiscards = 0;
+  /** The level, the field and the prizes. Undefined outside a tournament. */
+  tournament: Tournament | undefined;
+  /** @internal */
+  id = 0;
+  /** @internal Undefined for a kind of turn that is newer than this SDK. */
+  due: "bet" | "draw" | "declare" | undefined;
+  /** @internal */
+  noted = "";
+  #seats: Seat[] | undefined;
+  #discards: Card[] | undefined;
+  #rng: Rng | undefined;
+
+  /** @internal */
+  constructor(message: Fields, tables: Tables) {
+    super();
+    this.source = message;
+    this.start = message.at;
+    this.lists = undefined;
+    this.hand = this.table = this.seat = this.button = this.bigBlind = 0;
+    while (message.next()) {
+      // prettier-ignore
+      switch (message.field) {
+        case 1: this.id = message.value; break;
+        case 2: this.hand = message.value; break;
+        case 3: this.table = message.value; break;
+        case 4: this.seat = message.value; break;
+        case 5: this.button = message.value; break;
+        case 8: this.pot = message.value; break;
+        case 11: this.round = message.value; break;
+        case 13: this.#readBet(message.message()); break;
+        case 14: this.#readDraw(message.message()); break;
+        case 15: this.due = "declare"; break;
+        case 16: this.bigBlind = message.value; break;
+        case TOURNAMENT: this.tournament = new Tournament(message.message()); break;
+      }
+    }
+    this.inPlay = tables.handAt(this.table, this.tournament?.number ?? 0, this.hand);
+  }
+
+  /** @internal */
+  protected get layout(): Layout {
+    return LAYOUT;
+  }
+
+  /** Every seat that was dealt in. */
+  get seats(): Seat[] {
+    return (this.#seats ??= this.fields().map(LAYOUT.seats, readSeat));
+  }
+
+  /** The bot's chips behind. */
+  get stack(): number {
+    return this.#ownSeat().stack;
+  }
+
+  /** The chips that the bot has put in during this round. */
+  get bet(): number {
+    return this.#ownSeat().bet;
+  }
+
+  /** Whether a bet or a raise is allowed. */
+  get canRaise(): boolean {
+    return this.minRaiseTo > 0;
+  }
+
+  /** The cards that the bot has thrown away in this hand. */
+  get discards(): Card[] {
+    return (this.#discards ??= readCards(this.fields(), DISCARDS));
+  }
+
+  /** Random numbers for this turn. With them, the same seed gives the same match. */
+  get rng(): Rng {
+    if (this.#rng) return this.#rng;
+    const fields = this.fields();
+    return (this.#rng = fields.seek(RANDOM_SEED) ? new Rng(fields.half(1), fields.half(0)) : new Rng(0, 0));
+  }
+
+  /** Checks if that is free, else calls. Always legal. */
+  checkOrCall(): Action {
+    return CHECK_OR_CALL;
+  }
+
+  /** Folds, or checks when that is free. */
+  fold(): Action {
+    return this.toCall ? FOLD : FREE_FOLD;
+  }
+
+  /** Bets or raises to this total for the round. An amount that is not legal is a fault. */
+  raiseTo(chips: number): Action {
+    return new Action("raise_to", {
+      amount: wholeChips(chips, "raiseTo", "round it, or use raiseClamped()"),
+    });
+  }
+
+  /** Raises to the nearest legal total, or checks or calls if no raise is allowed. */
+  raiseClamped(chips: number): Action {
+    if (!this.canRaise) return new Action("check_or_call");
+    if (typeof chips !== "number" || Number.isNaN(chips)) {
+      throw new RangeError(`raiseClamped() takes a number of chips, not ${inspect(chips)}`);
+    }
+    const wanted = Math.min(Math.max(chips, this.minRaiseTo), this.maxRaiseTo);
+    // Halves go to the even number, as in the Python SDK, so that a bot plays the same in both.
+    return this.raiseTo(wanted % 2 === 0.5 ? Math.floor(wanted) : Math.round(wanted));
+  }
+
+  /**
+   * A mixed strategy: up to 64 answers to this turn, each with its probability. The referee picks one.
+   *
+   * It is sent as it is. Unless the probabilities sum to 1 within 0.001, and every answer with a chance is legal,
+   * it is a `malformed_mix` fault. A mix inside a mix is multiplied out.
+   */
+  mix(choices: Iterable<readonly [answer: Action | Cards, probability: number]>): Action {
+    return mix(choices, (answer) => this.asAction(answer));
+  }
+
+  /**
+   * Leaves a remark for the record, such as "bluff, equity 0.21". `arena replay` shows it beside the action, and
+   * no opponent ever sees it. The first 200 bytes of the last one are kept.
+   */
+  note(text: string): void {
+    this.noted = String(text);
+  }
+
+  override toJSON(): object {
+    const { round, pot, stack, bet, toCall, canRaise, minRaiseTo, maxRaiseTo, maxDiscards } = this;
+    const chips = { pot, stack, bet, toCall, canRaise, minRaiseTo, maxRaiseTo };
+    const { discards, seats, tournament } = this;
+    return { ...super.toJSON(), round, ...chips, maxDiscards, discards, seats, tournament };
+  }
+
+  /** @internal */
+  asAction(answer: unknown): Action {
+    if (this.due === "draw") return asDiscard(answer);
+    return this.due === "declare" ? asDeclaration(answer) : asBet(answer);
+  }
+
+  #ownSeat(): Seat {
+    const fields = this.fields();
+    for (let seat = 0; seat <= this.seat; seat++) fields.seek(LAYOUT.seats);
+    return readSeat(fields.message());
+  }
+
+  #readBet(legal: Fields): void {
+    this.due = "bet";
+    while (legal.next()) {
+      if (legal.field === 1) this.toCall = legal.value;
+      else if (legal.field === 2) this.minRaiseTo = legal.value;
+      else if (legal.field === 3) this.maxRaiseTo = legal.value;
+    }
+  }
+
+  #readDraw(legal: Fields): void {
+    this.due = "draw";
+    if (legal.seek(1)) this.maxDiscards = legal.value;
+  }
+}
