@@ -17,12 +17,14 @@
 
 mod cards;
 mod dealing;
+mod equity;
 mod game;
 mod hand;
 mod ranking;
 
 pub use cards::{Card, CardSet, Cards, ParseCardsError, Rank, Suit};
 pub use dealing::{Dealer, Deck, Seed};
+pub use equity::{Equities, EquityError, Matchup, Range, RangeError};
 pub use game::{
     Betting, Family, Game, GameError, MAX_CHIPS, Preset, Scoop, SeatSetup, Setup, SetupError, Showdown,
     Stakes, Step, position_name,

@@ -1,5 +1,6 @@
 //! What the benchmark measures. A new row is a function, and an entry here.
 
+mod equity;
 mod evaluator;
 mod growth;
 mod luck;
@@ -17,6 +18,7 @@ pub const SPEED: &[Row] = &[
     Row { name: "rust", measure: speed::rust },
     Row { name: "python", measure: speed::python },
     Row { name: "evaluator", measure: evaluator::seven_cards },
+    Row { name: "equity", measure: equity::from_python },
     Row { name: "scaling", measure: growth::ten_times_the_hands },
     Row { name: "disk", measure: growth::disk },
     Row { name: "draw-games", measure: speed::draw_games },

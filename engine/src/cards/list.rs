@@ -44,6 +44,12 @@ impl Cards {
         self.len += 1;
     }
 
+    /// Adds a card that is unknown. It panics as [`push`](Self::push) does.
+    pub fn push_unknown(&mut self) {
+        assert!(self.count() < Self::CAPACITY, "too many cards for one list");
+        self.unknown += 1;
+    }
+
     pub(crate) fn append(&mut self, more: Self) {
         more.iter().for_each(|&card| self.push(card));
         self.unknown += more.unknown;

@@ -21,6 +21,15 @@ impl CardSet {
         self.0 & Self::of(card).0 != 0
     }
 
+    /// Whether the two have a card in common.
+    pub(crate) const fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub(crate) const fn bits(self) -> u64 {
+        self.0
+    }
+
     pub const fn len(self) -> usize {
         self.0.count_ones() as usize
     }

@@ -9,3 +9,4 @@ mod shuffle;
 pub use dealer::Dealer;
 pub use deck::Deck;
 pub use seed::Seed;
+pub(crate) use shuffle::below;

@@ -20,7 +20,7 @@ pub(super) fn shuffle<T>(items: &mut [T], key: &Key, stream: u64, nth: u64) {
 }
 
 /// Exactly uniform: the few words that would favour some results are skipped.
-fn below(bound: u32, words: &mut ChaCha20Rng) -> u32 {
+pub(crate) fn below(bound: u32, words: &mut ChaCha20Rng) -> u32 {
     loop {
         let product = u64::from(words.next_u32()) * u64::from(bound);
         let low = product as u32;

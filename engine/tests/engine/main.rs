@@ -5,6 +5,7 @@ mod betting;
 mod dealing;
 mod declaring;
 mod drawing;
+mod equity;
 mod fixed_limit;
 mod forced_bets;
 mod games;

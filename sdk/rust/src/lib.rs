@@ -5,6 +5,7 @@ mod action;
 mod bot;
 mod connection;
 mod crash;
+pub mod engine;
 mod environment;
 mod error;
 mod rng;

@@ -2,6 +2,7 @@
 
 mod bot;
 mod choice;
+mod engine;
 mod export;
 mod feed;
 mod games;
@@ -48,6 +49,7 @@ enum Command {
     Verify(verify::Args),
     Games(games::Args),
     Bot(bot::Args),
+    Engine(engine::Args),
     #[command(name = minder::COMMAND, hide = true)]
     Mind(mind::Args),
 }
@@ -64,6 +66,7 @@ pub fn main() -> ExitCode {
         Command::Games(args) => games::run(args),
         Command::Mind(args) => mind::run(args),
         Command::Verify(args) => verify::run(args),
+        Command::Engine(args) => engine::run(args),
         Command::Bot(args) => bot::run(args),
     };
     outcome.unwrap_or_else(|error| {

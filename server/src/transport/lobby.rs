@@ -61,6 +61,7 @@ impl Lobby {
         let server = Server::builder()
             .max_concurrent_streams(STREAMS_PER_CONNECTION)
             .add_service(RefereeService(doors.clone()))
+            .add_service(super::EngineService::default())
             .add_service(health)
             .add_service(reflection().build_v1()?)
             .add_service(reflection().build_v1alpha()?)

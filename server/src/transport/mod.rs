@@ -1,6 +1,7 @@
 //! How bots are reached: the gRPC server, their processes and output, and the time that they are charged.
 
 mod build;
+mod engine;
 mod launch;
 mod link;
 mod lobby;
@@ -11,6 +12,7 @@ mod service;
 mod stopwatch;
 
 pub use build::build;
+pub use engine::EngineService;
 pub use launch::Launcher;
 pub use link::{Heard, Link};
 pub use process::Ending;

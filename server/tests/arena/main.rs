@@ -10,6 +10,7 @@ mod faults;
 mod forfeits;
 mod games;
 mod growth;
+mod judge;
 mod luck;
 mod mixes;
 mod processes;

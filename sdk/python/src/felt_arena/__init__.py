@@ -3,7 +3,9 @@
 from ._action import Action, ActionKind, Declaration
 from ._bot import Bot
 from ._cards import Card, Rank, Suit
+from ._engine import Engine, EngineError, Equities, Ranked, Ruling
 from ._match import Betting, Fault, Format, MatchEnd, MatchStart, Rules
+from ._questions import Holding, Matchup, Situation
 from ._result import HandResult, SeatResult
 from ._ring import BuyIn, RingSeat, RingState
 from ._rng import Rng
@@ -21,22 +23,30 @@ __all__ = [
     "BuyIn",
     "Card",
     "Declaration",
+    "Engine",
+    "EngineError",
+    "Equities",
     "Event",
     "EventKind",
     "Fault",
     "Finish",
     "Format",
     "HandResult",
+    "Holding",
     "MatchEnd",
     "MatchStart",
+    "Matchup",
     "Rank",
+    "Ranked",
     "RingSeat",
     "RingState",
     "Rng",
     "Rules",
+    "Ruling",
     "Seat",
     "SeatResult",
     "SeatState",
+    "Situation",
     "Stakes",
     "Suit",
     "TableMove",

@@ -101,7 +101,7 @@ class Fault:
         return f"{self.code}{place}: {self.detail}"
 
 
-_BETTING = {
+BETTING = {
     table_pb2.BETTING_NO_LIMIT: Betting.NO_LIMIT,
     table_pb2.BETTING_POT_LIMIT: Betting.POT_LIMIT,
     table_pb2.BETTING_HALF_POT: Betting.HALF_POT,
@@ -119,7 +119,7 @@ _FAULT_CODES = {
 
 def read_start(start: referee_pb2.MatchStart) -> MatchStart:
     return MatchStart(
-        rules=_read_rules(start.rules),
+        rules=read_rules(start.rules),
         hands=start.hands,
         tables=start.tables,
         player=start.player,
@@ -140,11 +140,11 @@ def read_fault(fault: referee_pb2.Fault) -> Fault:
     return Fault(_FAULT_CODES.get(fault.code, "unknown"), fault.detail, fault.hand or None)
 
 
-def _read_rules(rules: table_pb2.Rules) -> Rules:
+def read_rules(rules: table_pb2.Rules) -> Rules:
     return Rules(
         game=rules.game,
         family=rules.family,
-        betting=_BETTING.get(rules.betting, Betting.UNKNOWN),
+        betting=BETTING.get(rules.betting, Betting.UNKNOWN),
         seats=rules.seats,
         stack=rules.stack,
         small_blind=rules.small_blind,

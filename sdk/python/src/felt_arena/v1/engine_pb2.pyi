@@ -99,9 +99,11 @@ class JudgeResponse(_message.Message):
     def __init__(self, rulings: _Optional[_Iterable[_Union[Ruling, _Mapping]]] = ...) -> None: ...
 
 class Ruling(_message.Message):
-    __slots__ = ("turn", "payoffs")
+    __slots__ = ("turn", "payoffs", "rules")
     TURN_FIELD_NUMBER: _ClassVar[int]
     PAYOFFS_FIELD_NUMBER: _ClassVar[int]
+    RULES_FIELD_NUMBER: _ClassVar[int]
     turn: _table_pb2.Turn
     payoffs: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, turn: _Optional[_Union[_table_pb2.Turn, _Mapping]] = ..., payoffs: _Optional[_Iterable[int]] = ...) -> None: ...
+    rules: _table_pb2.Rules
+    def __init__(self, turn: _Optional[_Union[_table_pb2.Turn, _Mapping]] = ..., payoffs: _Optional[_Iterable[int]] = ..., rules: _Optional[_Union[_table_pb2.Rules, _Mapping]] = ...) -> None: ...

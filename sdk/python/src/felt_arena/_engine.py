@@ -1,0 +1,118 @@
+"""The referee's own rules, over the `Engine` service."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import grpc
+
+from ._channel import open_channel
+from ._match import read_rules
+from ._questions import Holding, Matchup, Situation, write_holding, write_matchup, write_situation
+from ._turn import Turn, read_turns
+from ._view import Tables
+from .v1 import engine_pb2, engine_pb2_grpc
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """A holding's place in a ranking."""
+
+    strength: int
+    """From 1. Greater wins, in low games too, and equals tie."""
+    name: str
+    """As a player would say it: "full house, kings full of nines"."""
+
+
+@dataclass(frozen=True)
+class Equities:
+    """What a matchup comes to."""
+
+    shares: tuple[float, ...]
+    """Each player's mean share of the pot."""
+    deals: int
+    """The deals that were counted or sampled."""
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """Where a hand stands."""
+
+    turn: Turn | None
+    """Who is to act and what is legal, as a bot would get it. None once the hand is over."""
+    payoffs: tuple[int, ...]
+    """Once the hand is over, each seat's chips won less chips put in."""
+
+
+class EngineError(Exception):
+    """A call that the engine refused, or never got."""
+
+    def __init__(self, message: str, code: str = "unknown") -> None:
+        super().__init__(message)
+        self.code = code
+        """gRPC's: "invalid_argument" for a wrong question, "resource_exhausted" past a limit."""
+
+
+class Engine:
+    """Ranks cards, counts equities and judges hands. Each call takes a list, and answers in its order.
+
+    A call costs far more than a question, so ask many at once. Calls block, and threads may share an Engine.
+    """
+
+    def __init__(self, address: str | None = None) -> None:
+        """By default it is the referee's, at `ARENA_ADDRESS`. Only that one is sent `ARENA_TOKEN`."""
+        referee, token = (os.environ.get(name, "").strip() for name in ("ARENA_ADDRESS", "ARENA_TOKEN"))
+        self._address = (address or referee).strip()
+        if not self._address:
+            raise ValueError("ARENA_ADDRESS is not set; start `arena engine`, and give Engine() its address")
+        self._metadata = [("authorization", f"Bearer {token}")] if token and self._address == referee else []
+        self._channel = open_channel(self._address)
+        self._stub: Any = engine_pb2_grpc.EngineStub(self._channel)  # type: ignore[no-untyped-call]
+
+    def rank(self, holdings: Iterable[Holding | Iterable[str]], ranking: str = "high") -> list[Ranked]:
+        """In "high", "ace-to-five", "deuce-to-seven", "badugi" or "badugi-high". Bare cards will do."""
+        call = engine_pb2.RankRequest(ranking=ranking, holdings=map(write_holding, _many(holdings)))
+        return [Ranked(each.strength, each.name) for each in self._call(self._stub.Rank, call).ranked]
+
+    def equity(self, matchups: Iterable[Matchup], game: str = "holdem") -> list[Equities]:
+        """Each player's share of the pot, if all stay in to the showdown."""
+        call = engine_pb2.EquityRequest(game=game, matchups=map(write_matchup, _many(matchups)))
+        answer = self._call(self._stub.Equity, call)
+        return [Equities(tuple(each.shares), each.deals) for each in answer.equities]
+
+    def judge(self, situations: Iterable[Situation]) -> list[Ruling]:
+        """What is legal after each situation's actions, or who gets what."""
+        call = engine_pb2.JudgeRequest(situations=map(write_situation, _many(situations)))
+        return [_read_ruling(ruling) for ruling in self._call(self._stub.Judge, call).rulings]
+
+    def close(self) -> None:
+        self._channel.close()
+
+    def __enter__(self) -> Engine:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _call(self, method: Any, call: object) -> Any:
+        try:
+            return method(call, metadata=self._metadata)
+        except grpc.RpcError as error:
+            lost = error.code() is grpc.StatusCode.UNAVAILABLE
+            problem = f"no engine answers at {self._address}: " if lost else ""
+            raise EngineError(f"{problem}{error.details()}", error.code().name.lower()) from None
+
+
+def _many(questions: Iterable[Any]) -> Iterable[Any]:
+    if isinstance(questions, str) or not isinstance(questions, Iterable):
+        raise TypeError(f"the engine takes a list of questions; write [{questions!r}]")
+    return questions
+
+
+def _read_ruling(ruling: engine_pb2.Ruling) -> Ruling:
+    if not ruling.HasField("turn"):
+        return Ruling(None, tuple(ruling.payoffs))
+    return Ruling(next(read_turns([ruling.turn], Tables(read_rules(ruling.rules), {}))), ())

@@ -1,0 +1,101 @@
+"""What the engine is asked. Cards are text, "AsKd", or a list such as `turn.hole`."""
+
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, SupportsIndex
+
+from ._action import CHECK_OR_CALL, FOLD, Action, Declaration, encode_declaration
+from ._match import BETTING, Betting, Rules
+from .v1 import engine_pb2, referee_pb2, table_pb2
+
+
+@dataclass(frozen=True)
+class Holding:
+    """One player's cards."""
+
+    hole: Iterable[str]
+    board: Iterable[str] = ""
+
+
+@dataclass(frozen=True)
+class Matchup:
+    """Two or more players, and the cards that are known."""
+
+    hands: Sequence[Iterable[str]]
+    """Each player's cards, or range: "random", or a list such as "TT+, A2s+, KQo:0.5, 76s-54s"."""
+    board: Iterable[str] = ""
+    dead: Iterable[str] = ""
+    samples: int = 0
+    """How many deals to sample. 0 counts every deal, exactly."""
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Situation:
+    """A hand, as far as it has gone. Seats count from the button's left."""
+
+    rules: str | Rules | Mapping[str, Any] = "holdem"
+    """A game, `turn.rules`, or some of their fields: {"game": "holdem", "seats": 6}."""
+    stacks: Sequence[int] = ()
+    """Each seat's chips before the forced bets. By default, the rules' `stack`."""
+    cards: Sequence[Iterable[str]] = ()
+    """For each seat, its hole cards and then those that it draws. What is left out is unknown."""
+    board: Iterable[str] = ""
+    actions: Sequence[Action | SupportsIndex | Iterable[str]] = ()
+    """Each is "fold", "check", "call", a total to raise to, cards to throw, a Declaration or an Action."""
+
+
+_BETS = {"fold": FOLD, "check": CHECK_OR_CALL, "call": CHECK_OR_CALL, "check_or_call": CHECK_OR_CALL}
+_BETTING_CODES = {betting: code for code, betting in BETTING.items()}
+
+
+def write_holding(holding: Holding | Iterable[str]) -> engine_pb2.Holding:
+    if isinstance(holding, Holding):
+        return engine_pb2.Holding(hole="".join(holding.hole), board="".join(holding.board))
+    return engine_pb2.Holding(hole="".join(holding))
+
+
+def write_matchup(matchup: Matchup) -> engine_pb2.Matchup:
+    if not isinstance(matchup, Matchup) or isinstance(matchup.hands, str):
+        raise TypeError(f'equity() takes a list such as [Matchup(["AsKd", "QQ+"])], not one of {matchup!r}')
+    return engine_pb2.Matchup(
+        hands=map("".join, matchup.hands),
+        board="".join(matchup.board),
+        dead="".join(matchup.dead),
+        samples=matchup.samples,
+        seed=matchup.seed,
+    )
+
+
+def write_situation(situation: Situation) -> engine_pb2.Situation:
+    if not isinstance(situation, Situation):
+        raise TypeError(f"judge() takes a list such as [Situation(actions=[300])], not one of {situation!r}")
+    return engine_pb2.Situation(
+        rules=_write_rules(situation.rules),
+        stacks=situation.stacks,
+        cards=map("".join, situation.cards),
+        board="".join(situation.board),
+        actions=map(_write_action, situation.actions),
+    )
+
+
+def _write_rules(rules: str | Rules | Mapping[str, Any]) -> table_pb2.Rules:
+    if isinstance(rules, str):
+        return table_pb2.Rules(game=rules)
+    fields = asdict(rules) if isinstance(rules, Rules) else dict(rules)
+    if "betting" in fields:
+        fields["betting"] = _BETTING_CODES.get(Betting(fields["betting"]))
+    return table_pb2.Rules(**fields)
+
+
+def _write_action(action: Action | SupportsIndex | Iterable[str]) -> table_pb2.Action:
+    if isinstance(action, str):
+        if action.lower() in list(Declaration):
+            return referee_pb2.Reply.FromString(encode_declaration(action.lower())).action
+        action = _BETS.get(action.lower(), action)
+    if isinstance(action, Action):
+        return referee_pb2.Reply.FromString(action._encoded).action
+    if isinstance(action, Iterable):
+        return table_pb2.Action(discard="".join(action))
+    return table_pb2.Action(raise_to=operator.index(action))

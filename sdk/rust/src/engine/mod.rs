@@ -1,0 +1,134 @@
+//! The referee's own rules: rank cards, count equities and judge hands, with no network.
+//!
+//! The questions and answers are those of the `Engine` service, which calls these same functions. Fill in a
+//! question with `..Default::default()`, since later versions may add fields.
+//!
+//! ```
+//! use felt_arena_sdk::engine::{self, Matchup};
+//!
+//! let hands = vec!["AsAd".to_owned(), "TT+, AQs+, AKo:0.5".to_owned()];
+//! let equities = engine::equity("holdem", &Matchup { hands, samples: 1000, seed: 7, ..Default::default() })?;
+//! assert!(equities.shares[0] > 0.7);
+//! # Ok::<(), engine::Error>(())
+//! ```
+
+mod judge;
+mod ruling;
+mod terms;
+
+use felt_arena_engine::{Card, CardSet, EquityError, Preset, Range, Ranking};
+pub use felt_arena_proto::v1::{self, Equities, Holding, Matchup, Ranked, Ruling, Situation};
+pub use judge::judge;
+pub use ruling::turn_of;
+
+/// What is wrong with a question.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+/// Each ranking's name, and its fewest and most cards.
+const RANKINGS: [(&str, Ranking, usize, usize); 5] = [
+    ("high", Ranking::High, 5, 7),
+    ("ace-to-five", Ranking::AceToFive, 5, 5),
+    ("deuce-to-seven", Ranking::DeuceToSeven, 5, 5),
+    ("badugi", Ranking::BadugiLow, 4, 4),
+    ("badugi-high", Ranking::BadugiHigh, 4, 4),
+];
+
+/// A holding's strength and name in `high`, `ace-to-five`, `deuce-to-seven`, `badugi` or `badugi-high`.
+/// Greater wins, in low games too.
+pub fn rank(ranking: &str, holding: &Holding) -> Result<Ranked, Error> {
+    let wanted = if ranking.trim().is_empty() { "high" } else { ranking.trim() };
+    let found = RANKINGS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(wanted));
+    let &(name, ranking, fewest, most) =
+        found.ok_or_else(|| unknown("ranking", wanted, RANKINGS.map(|(name, ..)| name)))?;
+    let cards = [cards("hole", &holding.hole)?, cards("board", &holding.board)?].concat();
+    all_differ(cards.iter().copied())?;
+    if !(fewest..=most).contains(&cards.len()) {
+        let due = if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
+        return Err(Error(format!("`{name}` ranks {due} cards, not {}", cards.len())));
+    }
+    Ok(Ranked { strength: ranking.strength(&cards, &[]).0.into(), name: ranking.name(&cards, &[]) })
+}
+
+/// Each player's share of the pot in `game`, such as `holdem`. With no `samples` it counts every deal, however
+/// long that takes.
+pub fn equity(game: &str, matchup: &Matchup) -> Result<Equities, Error> {
+    Count::new(game, matchup)?.run(|_| true)
+}
+
+/// [`equity`] in two steps, for a caller that must know the cost first, or stop halfway.
+pub struct Count {
+    matchup: felt_arena_engine::Matchup,
+    samples: Option<u32>,
+    seed: u64,
+}
+
+impl Count {
+    /// Reads and checks the question.
+    pub fn new(game: &str, matchup: &Matchup) -> Result<Self, Error> {
+        let family = preset(game)?.game().family();
+        let (players, most) = (matchup.hands.len(), family.max_seats);
+        // These two come before the ranges, which they would make misleading or slow to read.
+        if family.has_draws() {
+            return Err(wrong(EquityError::NoBoard(family.name)));
+        }
+        if players > most {
+            return Err(wrong(EquityError::Players { players, most }));
+        }
+        let range = |(player, text): (usize, &String)| {
+            Range::read(text, family.hole_cards).map_err(|error| Error(format!("hands[{player}]: {error}")))
+        };
+        let ranges = matchup.hands.iter().enumerate().map(range).collect::<Result<_, _>>()?;
+        let (board, dead) = (cards("board", &matchup.board)?, cards("dead", &matchup.dead)?);
+        Ok(Self {
+            matchup: felt_arena_engine::Matchup::new(family, ranges, &board, &dead).map_err(wrong)?,
+            samples: (matchup.samples > 0).then_some(matchup.samples),
+            seed: matchup.seed,
+        })
+    }
+
+    /// About how many hands are to be ranked: the deals times the players.
+    pub fn work(&self) -> u64 {
+        self.matchup.work(self.samples)
+    }
+
+    /// `go_on` is told of the work as it is done, many times a second. If it says no, the count fails.
+    pub fn run(&self, go_on: impl FnMut(u64) -> bool) -> Result<Equities, Error> {
+        let counted = match self.samples {
+            Some(samples) => self.matchup.sampled(samples, self.seed, go_on),
+            None => self.matchup.exact(go_on),
+        };
+        counted.map(|counted| Equities { shares: counted.shares, deals: counted.deals }).map_err(wrong)
+    }
+}
+
+fn preset(game: &str) -> Result<&'static Preset, Error> {
+    let name = if game.trim().is_empty() { "holdem".to_owned() } else { game.trim().to_lowercase() };
+    Preset::named(&name).ok_or_else(|| unknown("game", game, Preset::all().iter().map(|preset| preset.name)))
+}
+
+fn cards(field: &str, text: &str) -> Result<Vec<Card>, Error> {
+    Card::read_all(text).map_err(|error| Error(format!("{field} is {}; {error}", quoted(text))))
+}
+
+fn all_differ(cards: impl IntoIterator<Item = Card>) -> Result<(), Error> {
+    let add = |seen: CardSet, card| match seen.contains(card) {
+        true => Err(wrong(EquityError::Twice(card))),
+        false => Ok(seen | CardSet::of(card)),
+    };
+    cards.into_iter().try_fold(CardSet::EMPTY, add).map(drop)
+}
+
+fn wrong(error: impl ToString) -> Error {
+    Error(error.to_string())
+}
+
+fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
+    Error(format!("{} is no {kind}; use one of {}", quoted(name), Vec::from_iter(known).join(", ")))
+}
+
+/// Short, and with control characters spelled out.
+fn quoted(text: &str) -> String {
+    format!("{:?}", text.chars().take(40).collect::<String>())
+}
