@@ -6,6 +6,7 @@ mod config;
 mod director;
 mod formats;
 mod input;
+mod kit;
 mod phh;
 mod referee;
 mod reports;

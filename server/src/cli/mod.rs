@@ -9,12 +9,15 @@ mod games;
 mod hands;
 mod invocation;
 mod mind;
+mod new;
 mod one_match;
 mod play;
 mod progress;
+mod proto;
 mod replay;
 mod run;
 mod runtime;
+mod schema;
 mod sitting;
 mod stats;
 mod test;
@@ -48,6 +51,9 @@ enum Command {
     Export(export::Args),
     Verify(verify::Args),
     Games(games::Args),
+    New(new::Args),
+    Proto(proto::Args),
+    Schema(schema::Args),
     Bot(bot::Args),
     Engine(engine::Args),
     #[command(name = minder::COMMAND, hide = true)]
@@ -64,6 +70,9 @@ pub fn main() -> ExitCode {
         Command::Replay(args) => replay::run(args),
         Command::Export(args) => export::run(args),
         Command::Games(args) => games::run(args),
+        Command::New(args) => new::run(args),
+        Command::Proto(args) => proto::run(args),
+        Command::Schema(args) => schema::run(args),
         Command::Mind(args) => mind::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Engine(args) => engine::run(args),

@@ -28,7 +28,8 @@ pub(super) const SHARED_KEYS: &[&str] = &[
     "start",
     "registration",
 ];
-const OWN_KEYS: &[&str] = &["name", "bots", "stack", "tickets"];
+pub(super) const TICKET_KEYS: &[&str] = &["to", "count"];
+pub(super) const OWN_KEYS: &[&str] = &["name", "bots", "stack", "tickets"];
 const MAX_EVENTS: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -241,7 +242,7 @@ fn named_bots(node: &Node, bots: &[BotSettings]) -> Result<Vec<usize>, WrongInpu
 }
 
 fn read_tickets(node: &Node, from: usize, events: &[EventSettings]) -> Result<Prizes, WrongInput> {
-    let fields = node.fields(&["to", "count"], &[])?;
+    let fields = node.fields(TICKET_KEYS, &[])?;
     let (Some(target), Some(count)) = (fields.get("to"), fields.get("count")) else {
         return Err(
             node.wrong("`tickets` needs `to` and `count`", "for example, write `{to: main, count: 3}`")

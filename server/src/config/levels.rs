@@ -12,6 +12,8 @@ use super::{
 };
 use crate::input::{WrongInput, grouped};
 
+pub(super) const KEYS: &[&str] = &["blinds", "ante", "hands", "time"];
+
 const MAX_LEVELS: u64 = 1000;
 const MAX_LEVEL_HANDS: u64 = 1_000_000;
 /// Shorter levels would go by faster than they can be counted.
@@ -179,7 +181,7 @@ fn own_level(item: &Node, game: &GameSettings, usual_length: Length) -> Result<L
         map = Node::map(&item.place);
         map.set(if has_blinds { "blinds" } else { "ante" }, item.clone());
     }
-    let fields = map.fields(&["blinds", "ante", "hands", "time"], &[])?;
+    let fields = map.fields(KEYS, &[])?;
     let level = Level {
         blinds: fields.read("blinds", blinds)?.unwrap_or_default(),
         ante: fields.read("ante", |ante| ante.number(0..=MAX_CHIPS))?.unwrap_or(0),

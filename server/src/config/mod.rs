@@ -13,6 +13,7 @@ mod levels;
 mod node;
 mod prizes;
 mod scalar;
+mod schema;
 mod settings;
 mod yaml;
 
@@ -25,5 +26,6 @@ pub use game::GameSettings;
 pub use levels::Length;
 pub use node::Node;
 pub use prizes::{Prizes, divide};
+pub use schema::schema;
 pub use settings::{BotSettings, ClockSettings, Ranking, Settings};
 pub use yaml::{from_file, from_flag};

@@ -36,6 +36,10 @@ pub(super) const KEYS: &[&str] = &[
     "events",
 ];
 
+pub(super) fn all_keys() -> Vec<&'static str> {
+    [KEYS, event::SHARED_KEYS].concat()
+}
+
 const MAX_HANDS: u64 = 1_000_000_000;
 const MAX_ROUNDS: u64 = 1000;
 const MAX_SEED_CHARS: usize = 1000;
@@ -140,7 +144,7 @@ impl Settings {
             (game::KEYS, "into `game`, as in `game: {preset: holdem, seats: 6}`"),
             (bots::KEYS, "into a bot's entry"),
         ];
-        let fields = root.fields(&[KEYS, event::SHARED_KEYS].concat(), &elsewhere)?;
+        let fields = root.fields(&all_keys(), &elsewhere)?;
         let kind = Kind::read(&fields)?;
         let usual_game = Node::text(&root.place, "holdem");
         let game_node = fields.get("game").unwrap_or(&usual_game);

@@ -11,6 +11,7 @@ mod forfeits;
 mod games;
 mod growth;
 mod judge;
+mod kit;
 mod luck;
 mod mixes;
 mod processes;

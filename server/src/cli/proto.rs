@@ -1,0 +1,24 @@
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use crate::{input::printable, kit::Files};
+
+/// Write the protocol's .proto files, for a bot in any language
+#[derive(clap::Args)]
+pub struct Args {
+    /// They go under arena/v1 in this folder. Nothing is ever overwritten
+    #[arg(default_value = "proto")]
+    dir: PathBuf,
+}
+
+pub fn run(Args { dir }: Args) -> anyhow::Result<ExitCode> {
+    let protos = Files::protos();
+    protos.write_into(&dir)?;
+    for path in protos.paths() {
+        writeln!(io::stdout(), "{}", printable(&dir.join(path).to_string_lossy()))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
