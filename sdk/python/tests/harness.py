@@ -99,14 +99,37 @@ class Referee(referee_pb2_grpc.RefereeServicer):
         self.requests = None
         self.responses = queue.SimpleQueue()
         self.streams = queue.SimpleQueue()
-        self.server = grpc.server(ThreadPoolExecutor(1))
+        self.listen()
+
+    def listen(self, port=0, credentials=None):
+        self.server = grpc.server(ThreadPoolExecutor(2))
         referee_pb2_grpc.add_RefereeServicer_to_server(self, self.server)
-        self.address = f"127.0.0.1:{self.server.add_insecure_port('127.0.0.1:0')}"
+        place = f"127.0.0.1:{port}"
+        if credentials:
+            self.port = self.server.add_secure_port(place, credentials)
+        else:
+            self.port = self.server.add_insecure_port(place)
+        self.address = f"{'https://' if credentials else ''}127.0.0.1:{self.port}"
         self.server.start()
 
+    def vanish(self):
+        """Closes the port, and breaks the stream."""
+        stopped = self.server.stop(None)
+        self.hang_up(grpc.StatusCode.UNAVAILABLE)
+        stopped.wait()
+        self.responses = queue.SimpleQueue()
+
+    def hang_up(self, code, details=""):
+        self.responses.put((code, details))
+
+    def next_hello(self):
+        self.requests = self.streams.get(timeout=PATIENCE_S)
+        return next(self.requests).hello
+
     def Play(self, requests, context):
+        responses = self.responses
         self.streams.put(requests)
-        while isinstance(response := self.responses.get(), pb.PlayResponse):
+        while isinstance(response := responses.get(), pb.PlayResponse):
             yield response
         context.set_code(response[0])
         context.set_details(response[1])
@@ -121,8 +144,7 @@ class Referee(referee_pb2_grpc.RefereeServicer):
     def seat(self, bot, **environment):
         """Launches the bot, starts a match, and returns the bot's Hello."""
         self.launch(bot, **environment)
-        self.requests = self.streams.get(timeout=PATIENCE_S)
-        hello = next(self.requests).hello
+        hello = self.next_hello()
         self.start_match(max_batch=min(hello.max_batch, 4))
         return hello
 
@@ -155,7 +177,7 @@ class Referee(referee_pb2_grpc.RefereeServicer):
 
     def end(self, code=grpc.StatusCode.OK, details=""):
         """Ends the stream, and returns the bot's exit status, output and errors."""
-        self.responses.put((code, details))
+        self.hang_up(code, details)
         return self.outcome()
 
     def outcome(self):

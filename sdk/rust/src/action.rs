@@ -76,7 +76,7 @@ impl Action {
     }
 }
 
-impl Bet {
+impl Pure for Bet {
     #[inline]
     fn kind(self) -> Kind {
         match self {
@@ -93,44 +93,51 @@ pub(crate) trait Answer {
     fn encoded(self) -> v1::Reply;
 }
 
-#[inline]
-fn pure(kind: Kind) -> v1::Reply {
-    v1::Reply { action: Some(v1::Action { kind: Some(kind) }), ..Default::default() }
+/// An answer that is no mix.
+trait Pure {
+    fn kind(self) -> Kind;
 }
 
-fn mixed(choices: Vec<(Bet, f64)>) -> v1::Reply {
-    let choice = |(bet, probability): (Bet, f64)| v1::Choice {
-        action: Some(v1::Action { kind: Some(bet.kind()) }),
-        probability,
-    };
-    v1::Reply { mix: choices.into_iter().map(choice).collect(), ..Default::default() }
+impl<P: Pure> Answer for P {
+    #[inline]
+    fn encoded(self) -> v1::Reply {
+        v1::Reply { action: Some(v1::Action { kind: Some(self.kind()) }), ..Default::default() }
+    }
+}
+
+impl<P: Pure> Answer for Vec<(P, f64)> {
+    fn encoded(self) -> v1::Reply {
+        let choice = |(answer, probability): (P, f64)| v1::Choice {
+            action: Some(v1::Action { kind: Some(answer.kind()) }),
+            probability,
+        };
+        v1::Reply { mix: self.into_iter().map(choice).collect(), ..Default::default() }
+    }
 }
 
 impl Answer for Action {
     #[inline]
     fn encoded(self) -> v1::Reply {
         match self.0 {
-            Strategy::Pure(bet) => pure(bet.kind()),
-            Strategy::Mixed(choices) => mixed(choices),
+            Strategy::Pure(bet) => bet.encoded(),
+            Strategy::Mixed(choices) => choices.encoded(),
         }
     }
 }
 
-impl Answer for Cards {
-    fn encoded(self) -> v1::Reply {
-        pure(Kind::Discard(
-            self.iter().flat_map(|card| [card.rank().symbol(), card.suit().symbol()]).collect(),
-        ))
+impl Pure for Cards {
+    fn kind(self) -> Kind {
+        Kind::Discard(self.iter().flat_map(|card| [card.rank().symbol(), card.suit().symbol()]).collect())
     }
 }
 
-impl Answer for Declaration {
-    fn encoded(self) -> v1::Reply {
+impl Pure for Declaration {
+    fn kind(self) -> Kind {
         let side = match self {
             Self::High => v1::Declaration::High,
             Self::Low => v1::Declaration::Low,
             Self::Swing => v1::Declaration::Swing,
         };
-        pure(Kind::Declare(side.into()))
+        Kind::Declare(side.into())
     }
 }

@@ -34,6 +34,16 @@ pub trait Bot<M = ()>: Sized {
         Declaration::High
     }
 
+    /// A [mix](Turn::mix) of draws, each with its probability. If it is empty, [`draw`](Self::draw) is asked.
+    fn draw_mix(&mut self, _turn: &mut Turn<M>) -> Vec<(Cards, f64)> {
+        Vec::new()
+    }
+
+    /// A [mix](Turn::mix) of declarations. If it is empty, [`declare`](Self::declare) is asked.
+    fn declare_mix(&mut self, _turn: &mut Turn<M>) -> Vec<(Declaration, f64)> {
+        Vec::new()
+    }
+
     /// What the bot plays, and how. Asked once, before it connects.
     fn settings(&self) -> Settings<Self, M> {
         Settings::default()
@@ -74,6 +84,16 @@ pub trait AsyncBot<M = ()>: Sized {
         Declaration::High
     }
 
+    /// A [mix](Turn::mix) of draws, each with its probability. If it is empty, [`draw`](Self::draw) is asked.
+    async fn draw_mix(&self, _turn: &mut Turn<M>) -> Vec<(Cards, f64)> {
+        Vec::new()
+    }
+
+    /// A [mix](Turn::mix) of declarations. If it is empty, [`declare`](Self::declare) is asked.
+    async fn declare_mix(&self, _turn: &mut Turn<M>) -> Vec<(Declaration, f64)> {
+        Vec::new()
+    }
+
     /// What the bot plays, and how. Asked once, before it connects.
     fn settings(&self) -> Settings<Self, M> {
         Settings::default()
@@ -100,7 +120,7 @@ pub trait AsyncBot<M = ()>: Sized {
 /// Plays `bot` at the referee in `ARENA_ADDRESS`, and returns when that has no more matches for it.
 ///
 /// If the bot cannot join, panics, forfeits or loses the referee, the reason is printed to standard error and
-/// the process exits with 1.
+/// the process exits with 1. At a host that holds a lost bot's seat, it first tries to come back.
 pub fn run<M: Default>(bot: impl Bot<M>) {
     session::play::<_, _, Sequential>(bot.settings(), bot);
 }

@@ -14,23 +14,17 @@ use std::{
     time::Duration,
 };
 
-use felt_arena_proto::{
-    MAX_MESSAGE_BYTES,
-    v1::{self, play_request::Message},
-};
+use felt_arena_proto::v1::{self, play_request::Message};
 use prost::bytes::Bytes;
 use tokio::{
     runtime::{self, Runtime},
-    sync::mpsc::{self, UnboundedSender},
+    sync::mpsc::UnboundedSender,
     time,
 };
-use tokio_stream::wrappers::UnboundedReceiverStream;
-use tonic::{Request, Streaming, client::Grpc, codegen::http::uri::PathAndQuery, transport::Endpoint};
-use tonic_prost::ProstCodec;
+use tonic::Streaming;
 
-use crate::error::{Error, root_cause};
+use crate::{comeback::Comeback, dial::Dial, error::Error};
 
-const CONNECT_TIME: Duration = Duration::from_secs(10);
 /// The longest that a busy bot holds a reply back. A tenth of the decision time is used where that is less.
 const HOLD_TIME: Duration = Duration::from_millis(10);
 /// While the bot mostly waits, the courier looks only this often, or four times in a decision time. A thousand
@@ -38,8 +32,6 @@ const HOLD_TIME: Duration = Duration::from_millis(10);
 const DOZE_TIME: Duration = Duration::from_millis(500);
 /// How long a failing bot waits for the referee to take its last replies.
 const PARTING_TIME: Duration = Duration::from_millis(500);
-/// Room for the largest message, so that the referee never waits for a window update.
-const WINDOW_BYTES: u32 = 2 * MAX_MESSAGE_BYTES as u32;
 
 /// A `PlayResponse` whose batch is still encoded. At most one field is set.
 #[derive(prost::Message)]
@@ -50,12 +42,16 @@ pub(crate) struct Incoming {
     pub batch: Option<Bytes>,
     #[prost(message, optional, tag = "3")]
     pub match_end: Option<v1::MatchEnd>,
+    #[prost(message, optional, tag = "4")]
+    pub welcome: Option<v1::Welcome>,
 }
 
 pub(crate) struct Connection {
     incoming: Streaming<Incoming>,
     shared: Arc<Shared>,
     courier: thread::Thread,
+    dial: Dial,
+    comeback: Comeback,
 }
 
 /// What the bot's thread and the courier both use.
@@ -77,35 +73,19 @@ struct Outbox {
 
 impl Connection {
     pub fn open(address: &str, hello: v1::Hello) -> Result<Self, Error> {
-        let endpoint = endpoint(address).ok_or_else(|| Error::Address(address.to_owned()))?;
-        let unreachable = |error: tonic::transport::Error| Error::Unreachable {
-            address: address.to_owned(),
-            cause: root_cause(&error, error.to_string()),
-        };
-
-        // The referee says nothing before the hello, so it is queued before the call is awaited.
-        let (sender, receiver) = mpsc::unbounded_channel();
-        let outbox = Outbox { held: Vec::new(), requests: Vec::new(), sender: Some(sender) };
-        outbox.send(Message::Hello(hello));
-
+        let dial = Dial::new(address, hello)?;
         let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
-        let incoming = runtime.block_on(async {
-            let mut client = Grpc::new(endpoint.connect().await.map_err(unreachable)?);
-            client.ready().await.map_err(unreachable)?;
-            let requests = Request::new(UnboundedReceiverStream::new(receiver));
-            let path = PathAndQuery::from_static("/arena.v1.Referee/Play");
-            Ok::<_, Error>(client.streaming(requests, path, ProstCodec::default()).await?.into_inner())
-        })?;
+        let (sender, incoming) = runtime.block_on(dial.call())?;
 
         let shared = Arc::new(Shared {
             runtime,
-            outbox: Mutex::new(outbox),
+            outbox: Mutex::new(Outbox::new(sender)),
             phase: 1.into(),
             decision_micros: u64::MAX.into(),
         });
         let watched = Arc::downgrade(&shared);
         let courier = thread::Builder::new().name("courier".to_owned()).spawn(move || courier(&watched))?;
-        Ok(Self { incoming, shared, courier: courier.thread().clone() })
+        Ok(Self { incoming, shared, courier: courier.thread().clone(), dial, comeback: Comeback::default() })
     }
 
     pub fn set_clock(&self, decision_time: Option<Duration>) {
@@ -132,15 +112,44 @@ impl Connection {
         self.shared.outbox().send_replies(Vec::new());
     }
 
-    /// Sends the held replies, and waits for the next message. `None` is the stream's orderly end.
+    /// Sends the held replies, and waits for the next message. `None` is the stream's orderly end. After a
+    /// Welcome, a stream that breaks is replaced.
     pub fn next(&mut self) -> Result<Option<Incoming>, Error> {
         self.shared.phase.fetch_add(1, Relaxed);
-        let message = self.shared.runtime.block_on(async {
-            self.shared.outbox().flush();
-            self.incoming.message().await
-        });
+        let message = loop {
+            let message = self.shared.runtime.block_on(async {
+                self.shared.outbox().flush();
+                self.incoming.message().await
+            });
+            match message {
+                Ok(Some(Incoming { welcome: Some(welcome), .. })) => {
+                    self.comeback.welcome(welcome.grace_ms);
+                    self.dial.keep_alive();
+                }
+                Ok(message) => break message,
+                Err(status) => self.come_back(status.into())?,
+            }
+        };
         self.shared.phase.fetch_add(1, Relaxed);
-        Ok(message?)
+        Ok(message)
+    }
+
+    #[cold]
+    fn come_back(&mut self, mut error: Error) -> Result<(), Error> {
+        loop {
+            let pause = self.comeback.pause_after(error)?;
+            let call = async {
+                time::sleep(pause).await;
+                self.dial.call().await
+            };
+            match self.shared.runtime.block_on(call) {
+                Ok((sender, incoming)) => {
+                    (*self.shared.outbox(), self.incoming) = (Outbox::new(sender), incoming);
+                    return Ok(());
+                }
+                Err(again) => error = again,
+            }
+        }
     }
 
     /// Sends the held replies and hangs up. The referee has them once it ends its side too.
@@ -154,13 +163,6 @@ impl Connection {
             let _ = time::timeout(PARTING_TIME, ended).await;
         });
     }
-}
-
-fn endpoint(address: &str) -> Option<Endpoint> {
-    let endpoint = Endpoint::from_shared(format!("http://{address}")).ok()?;
-    endpoint.uri().port()?;
-    let endpoint = endpoint.tcp_nodelay(true).connect_timeout(CONNECT_TIME).max_frame_size(1 << 20);
-    Some(endpoint.initial_stream_window_size(WINDOW_BYTES).initial_connection_window_size(WINDOW_BYTES))
 }
 
 /// Steps in if the bot has had the thread since the last look. It looks twice in each hold time while the bot is
@@ -194,6 +196,10 @@ impl Shared {
 }
 
 impl Outbox {
+    fn new(sender: UnboundedSender<v1::PlayRequest>) -> Self {
+        Self { held: Vec::new(), requests: Vec::new(), sender: Some(sender) }
+    }
+
     fn flush(&mut self) {
         if !self.held.is_empty() {
             let room = Vec::with_capacity(self.held.len());
@@ -204,10 +210,7 @@ impl Outbox {
 
     fn send_replies(&mut self, replies: Vec<v1::Reply>) {
         let requests = mem::take(&mut self.requests);
-        self.send(Message::Replies(v1::Replies { replies, requests }));
-    }
-
-    fn send(&self, message: Message) {
+        let message = Message::Replies(v1::Replies { replies, requests });
         if let Some(sender) = &self.sender {
             // If the stream is gone, its reading side will say why.
             let _ = sender.send(v1::PlayRequest { message: Some(message) });

@@ -8,10 +8,16 @@ pub(crate) enum Error {
          `arena match remote builtin:call` and set the variables that it prints"
     )]
     Unset(&'static str),
-    #[error("ARENA_ADDRESS is {0:?}; it must be host:port, as in 127.0.0.1:7000")]
+    #[error("ARENA_ADDRESS is {0:?}; it must be host:port, as in 127.0.0.1:7000, or https://host:port")]
     Address(String),
     #[error("no referee answers at {address} ({cause}); check that it is running, and check ARENA_ADDRESS")]
     Unreachable { address: String, cause: String },
+    #[error("cannot trust {address} ({cause}); if the host gave you a PEM file, name it in ARENA_CA")]
+    Untrusted { address: String, cause: String },
+    #[error("ARENA_CA names {path:?}, which {problem}")]
+    Roots { path: String, problem: String },
+    #[error("the referee refused this bot: {0}")]
+    Busy(String),
     #[error("the referee refused this bot: {0}")]
     Refused(String),
     #[error("this bot has forfeited: {0}")]
@@ -32,12 +38,12 @@ impl From<Status> for Error {
     fn from(status: Status) -> Self {
         let reason = status.message().to_owned();
         match status.code() {
-            Code::Unauthenticated
-            | Code::FailedPrecondition
-            | Code::InvalidArgument
-            | Code::DeadlineExceeded => Self::Refused(reason),
+            Code::Unavailable | Code::Unknown | Code::Internal | Code::Cancelled => {
+                Self::Lost(root_cause(&status, reason))
+            }
+            Code::ResourceExhausted | Code::DeadlineExceeded => Self::Busy(reason),
             Code::Aborted => Self::Forfeited(reason),
-            _ => Self::Lost(root_cause(&status, reason)),
+            _ => Self::Refused(reason),
         }
     }
 }

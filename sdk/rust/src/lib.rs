@@ -3,8 +3,10 @@
 
 mod action;
 mod bot;
+mod comeback;
 mod connection;
 mod crash;
+mod dial;
 pub mod engine;
 mod environment;
 mod error;

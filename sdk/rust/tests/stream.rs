@@ -1,5 +1,6 @@
 //! What the SDK sends, prints and exits with, against a scripted referee.
 
+mod hosts;
 mod support;
 
 use std::{fs, thread, time::Duration};
@@ -11,8 +12,8 @@ use felt_arena_proto::v1::{
     turn::Legal,
 };
 use felt_arena_sdk::{
-    Action, ActionKind, AsyncBot, Bot, Cards, Chips, HandResult, MatchEnd, Settings, Turn, load_spot, run,
-    run_async,
+    Action, ActionKind, AsyncBot, Bot, Cards, Chips, Declaration, HandResult, MatchEnd, Settings, Turn,
+    load_spot, run, run_async,
 };
 use support::{Process, Script, command_for, turn};
 use tokio::sync::Barrier;
@@ -408,4 +409,34 @@ fn a_spot_is_a_turn_to_assert_on_and_a_wrong_file_is_explained() {
         assert!(error.contains("spot.json: ") && error.contains(complaint), "{error}");
     }
     assert!(load_spot::<()>(folder.path().join("none")).unwrap_err().to_string().contains("cannot be read"));
+}
+
+struct Undecided;
+
+impl Bot for Undecided {
+    fn act(&mut self, turn: &mut Turn) -> Action {
+        turn.fold()
+    }
+
+    fn draw_mix(&mut self, turn: &mut Turn) -> Vec<(Cards, f64)> {
+        vec![(Cards::NONE, 0.25), (*turn.hole(), 0.75)]
+    }
+
+    fn declare_mix(&mut self, _: &mut Turn) -> Vec<(Declaration, f64)> {
+        vec![(Declaration::Low, 1.0)]
+    }
+}
+
+#[test]
+fn draws_and_declarations_mix_too() {
+    let mut script = Script::with(|| run(Undecided));
+    script.start_match(1);
+    let mut mix = |legal| {
+        script.send_turns([offering(legal, 1)]);
+        let choices = script.next_replies().unwrap().remove(0).mix.into_iter();
+        choices.map(|choice| (choice.action.unwrap().kind.unwrap(), choice.probability)).collect::<Vec<_>>()
+    };
+    let draws = [(Kind::Discard(String::new()), 0.25), (Kind::Discard("AsKd".to_owned()), 0.75)];
+    assert_eq!(mix(Legal::Draw(v1::LegalDraw { max_cards: 2 })), draws);
+    assert_eq!(mix(Legal::Declare(v1::LegalDeclare {})), [(Kind::Declare(v1::Declaration::Low.into()), 1.0)]);
 }

@@ -1,7 +1,7 @@
 """The way to a referee or an engine: plain, or TLS."""
 
 import os
-import ssl
+from pathlib import Path
 
 import grpc
 
@@ -33,8 +33,10 @@ def open_channel(address: str, *, keepalive: bool = False) -> grpc.Channel:
 def _roots() -> bytes | None:
     """gRPC would use a list of its own, without what the machine's owner has added."""
     if not (path := os.environ.get("ARENA_CA", "").strip()):
-        system = ssl.create_default_context().get_ca_certs(binary_form=True)
-        return "".join(map(ssl.DER_cert_to_PEM_cert, system)).encode() or None
+        import ssl  # A bot that needs no TLS starts sooner without it.
+
+        system = ssl.get_default_verify_paths().cafile
+        return Path(system).read_bytes() if system else None
     try:
         with open(path, "rb") as file:
             roots = file.read(1 << 22).removeprefix(b"\xef\xbb\xbf")

@@ -3,20 +3,23 @@
 import contextlib
 import os
 import sys
+import threading
 from collections.abc import Iterator
 from typing import Any
 
 import grpc
 
+from ._channel import open_channel
+from ._comeback import Comeback
 from ._outbox import Outbox
 from .v1 import referee_pb2
 
-_LOOPBACK = ("localhost:", "127.", "[::1]:", "unix:")
 _LAST_REPLIES_S = 1.0
 _REFUSALS = (
     grpc.StatusCode.UNAUTHENTICATED,
     grpc.StatusCode.FAILED_PRECONDITION,
     grpc.StatusCode.INVALID_ARGUMENT,
+    grpc.StatusCode.RESOURCE_EXHAUSTED,
 )
 
 
@@ -36,40 +39,76 @@ def environment(variable: str) -> str:
     )
 
 
-@contextlib.contextmanager
-def connect(address: str, outbox: Outbox) -> Iterator[Iterator[referee_pb2.PlayResponse]]:
-    """The referee's messages. They run out at an OK end of the stream; any other raises StreamFailed."""
-    options = [("grpc.enable_retries", 0)]
-    if address.lower().startswith(_LOOPBACK):
-        options.append(("grpc.enable_http_proxy", 0))
-    with grpc.insecure_channel(address, options) as channel:
-        # No serializer: the outbox yields bytes.
-        play: Any = channel.stream_stream(
-            "/arena.v1.Referee/Play", response_deserializer=referee_pb2.PlayResponse.FromString
-        )
-        call = play(iter(outbox))
-        try:
-            yield _responses(call, address)
-        finally:
-            outbox.close()
+class Connection:
+    """The referee's messages, over one stream, or after a Welcome over as many as it takes.
+
+    They run out at an OK end of the stream. Any other end, unless the bot can come back, raises StreamFailed.
+    """
+
+    def __init__(self, address: str, outbox: Outbox) -> None:
+        self._address = address
+        self._outbox = outbox
+        self._comeback = Comeback()
+        self._joined = False
+        # An async bot waits for messages on another thread, which must not outlive `close`.
+        self._closed = threading.Event()
+        self._dialling = threading.Lock()
+        self._channel: grpc.Channel | None = None
+        self._call: Any = None
+
+    def __iter__(self) -> Iterator[referee_pb2.PlayResponse]:
+        while call := self._dial():
+            try:
+                for response in call:
+                    self._joined = True
+                    if response.HasField("welcome"):
+                        self._comeback.welcome(response.welcome.grace_ms)
+                    else:
+                        yield response
+                return
+            except grpc.RpcError:
+                if self._closed.is_set():
+                    return
+                problem = self._explain(call.code(), call.details())
+                if (pause_s := self._comeback.pause_after(call.code(), problem)) is None:
+                    raise StreamFailed(problem) from None
+            self._closed.wait(pause_s)
+
+    def close(self) -> None:
+        with self._dialling:
+            self._closed.set()
+        self._outbox.close()
+        if self._channel and self._call:
             # Closing the channel at once would drop the replies that are still on their way.
-            with contextlib.suppress(grpc.FutureTimeoutError):
-                call.exception(timeout=_LAST_REPLIES_S)
+            with contextlib.suppress(grpc.FutureTimeoutError, grpc.FutureCancelledError):
+                self._call.exception(timeout=_LAST_REPLIES_S)
+            self._channel.close()
 
+    def _dial(self) -> Any:
+        with self._dialling:
+            if self._closed.is_set():
+                return None
+            if self._channel:
+                self._channel.close()
+            try:
+                self._channel = open_channel(self._address, keepalive=self._comeback.welcomed_at is not None)
+            except ValueError as error:
+                raise StreamFailed(error) from None
+            # No serializer: the outbox yields bytes.
+            play: Any = self._channel.stream_stream(
+                "/arena.v1.Referee/Play", response_deserializer=referee_pb2.PlayResponse.FromString
+            )
+            self._call = play(self._outbox.open())
+            return self._call
 
-def _responses(call: Any, address: str) -> Iterator[referee_pb2.PlayResponse]:
-    joined = False
-    try:
-        for response in call:
-            joined = True
-            yield response
-    except grpc.RpcError:
-        if call.code() in _REFUSALS:
-            problem = "the referee refused the bot"
-        elif call.code() is grpc.StatusCode.ABORTED:
-            problem = "the referee ended the match"
-        elif joined:
-            problem = f"lost the referee at {address}"
-        else:
-            problem = f"no referee answers at {address} (ARENA_ADDRESS)"
-        raise StreamFailed(f"{problem}: {call.details()}") from None
+    def _explain(self, code: grpc.StatusCode, details: str) -> str:
+        if code in _REFUSALS:
+            return f"the referee refused the bot: {details}"
+        if code is grpc.StatusCode.ABORTED:
+            return f"the referee ended the match: {details}"
+        if self._joined:
+            return f"lost the referee at {self._address}: {details}"
+        if "cert" in details.lower():
+            remedy = "if the host gave you a PEM file, name it in ARENA_CA"
+            return f"cannot trust {self._address} ({details}); {remedy}"
+        return f"no referee answers at {self._address} (ARENA_ADDRESS): {details}"

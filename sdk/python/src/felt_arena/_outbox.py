@@ -10,6 +10,8 @@ from .v1 import formats_pb2, referee_pb2
 _LONGEST_HOLD_S = 0.010
 _SHORTEST_HOLD_S = 0.001
 
+_WAKE_UP = b""
+
 _REPLIES_TAG = b"\x12"  # PlayRequest.replies
 _REPLY_TAG = b"\x0a"  # Replies.replies
 _TURN_ID_TAG = b"\x08"  # Reply.turn_id
@@ -18,9 +20,9 @@ _TURN_ID_TAG = b"\x08"  # Reply.turn_id
 class Outbox:
     """Gathers the replies to a batch into few messages.
 
-    The bot's thread only appends to a list. gRPC's sending thread, which iterates over the outbox, takes what
+    The bot's thread only appends to a list. gRPC's sending thread, which iterates over `open`, takes what
     has gathered every few milliseconds. So the answers already made reach the referee while the bot is still
-    thinking, and a hang is blamed on the turn that hangs.
+    thinking, and a hang is blamed on the turn that hangs. Between batches it sleeps until it is woken.
     """
 
     def __init__(self, hello: referee_pb2.Hello) -> None:
@@ -31,7 +33,29 @@ class Outbox:
         self._hold_s = _LONGEST_HOLD_S
         self._taking = threading.Lock()
         self._messages: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._messages.put(referee_pb2.PlayRequest(hello=hello).SerializeToString())
+        self._hello = referee_pb2.PlayRequest(hello=hello).SerializeToString()
+        self._is_busy = False
+        self._is_dozing = False
+
+    def open(self) -> Iterator[bytes]:
+        """The messages of a new stream. Those made for the last are dropped."""
+        with self._taking:
+            self._messages.put(None)
+            self._messages, self._requests = queue.SimpleQueue(), b""
+            self._held.clear()
+            self._messages.put(self._hello)
+        return self._take(self._messages)
+
+    def begin_batch(self) -> None:
+        self.notes.clear()  # Any that are left were made after their turn was answered.
+        self._is_busy = True
+        if self._is_dozing:
+            self._is_dozing = False
+            self._messages.put(_WAKE_UP)
+
+    def end_batch(self) -> None:
+        self.flush()
+        self._is_busy = False
 
     def set_decision_time(self, decision_ms: int) -> None:
         tenth_s = decision_ms / 10_000 if decision_ms else _LONGEST_HOLD_S
@@ -65,16 +89,21 @@ class Outbox:
         self.flush()
         self._messages.put(None)
 
-    def __iter__(self) -> Iterator[bytes]:
+    def _take(self, messages: queue.SimpleQueue[bytes | None]) -> Iterator[bytes]:
         while True:
             try:
-                message = self._messages.get(timeout=self._hold_s)
+                message = messages.get(timeout=self._hold_s)
             except queue.Empty:
                 self.flush()
-                continue
+                # `begin_batch` writes and reads these two the other way round, so one of us sees the other.
+                self._is_dozing = True
+                if self._is_busy:
+                    continue
+                message = messages.get()
             if message is None:
                 return
-            yield message
+            if message:
+                yield message
 
     def _with_notes(self, replies: bytes) -> bytes:
         message = referee_pb2.Replies.FromString(replies)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from . import _crash
 from ._bot import Bot, overrides
-from ._connection import StreamFailed, connect, environment
+from ._connection import Connection, StreamFailed, environment
 from ._hello import hello, is_async
 from ._match import read_end, read_fault, read_start
 from ._outbox import Outbox
@@ -24,7 +24,7 @@ def run(bot: Bot) -> None:
     """Plays for the referee at `ARENA_ADDRESS`, and returns when it has no more matches for the bot.
 
     If the bot raises an exception, or the referee refuses it or is lost, this prints why and raises
-    SystemExit with a status of 1.
+    SystemExit with a status of 1. At a host that holds a lost bot's seat, it first tries to come back.
     """
     greeting = hello(bot)
     address, greeting.token = environment("ARENA_ADDRESS"), environment("ARENA_TOKEN")
@@ -32,9 +32,10 @@ def run(bot: Bot) -> None:
         # A bot that hangs is killed, and its last prints are the ones that its author wants.
         sys.stdout.reconfigure(line_buffering=True)
     outbox = Outbox(greeting)
-    with contextlib.closing(_player(bot, outbox)) as player, connect(address, outbox) as responses:
+    connection = Connection(address, outbox)
+    with contextlib.closing(_player(bot, outbox)) as player, contextlib.closing(connection):
         try:
-            _play(bot, player, outbox, responses)
+            _play(bot, player, outbox, iter(connection))
         except StreamFailed as error:
             raise SystemExit(f"error: {error}") from None
         except SystemExit:
@@ -58,25 +59,34 @@ def _player(bot: Bot, outbox: Outbox) -> Player:
 
 
 def _play(bot: Bot, player: Player, outbox: Outbox, responses: Iterator[referee_pb2.PlayResponse]) -> None:
+    seed_hash, last_batch = None, 0
     while (response := player.receive(responses)) is not None:
         match response.WhichOneof("message"):
             case "match_start":
+                if response.match_start.resumed and response.match_start.seed_hash == seed_hash:
+                    continue
                 start = read_start(response.match_start)
+                seed_hash, last_batch = start.seed_hash, 0
                 tables = Tables(start.rules, outbox.notes)
                 outbox.set_decision_time(response.match_start.clock.decision_ms)
                 player.max_batch = start.max_batch
                 player.tell(bot.on_match_start, start)
             case "batch":
-                outbox.notes.clear()  # Any that are left were made after their turn was answered.
-                _tell_news(bot, player, tables, response.batch)
-                if notices := response.batch.notices:
-                    outbox.request(_tell_notices(bot, player, notices))
-                if turns := response.batch.turns[:]:
+                batch = response.batch
+                # A batch that is sent again, to a bot that has come back, keeps its number.
+                if not 0 < batch.number <= last_batch:
+                    last_batch = batch.number
+                    _tell_news(bot, player, tables, batch)
+                    if notices := batch.notices:
+                        outbox.request(_tell_notices(bot, player, notices))
+                if turns := batch.turns[:]:
+                    outbox.begin_batch()
                     player.answer(read_turns(turns, tables))
-                    outbox.flush()
+                    outbox.end_batch()
                 else:
                     outbox.acknowledge()
             case "match_end":
+                seed_hash = None
                 _tell_news(bot, player, tables, response.match_end)
                 _tell_notices(bot, player, response.match_end.notices)  # It is too late for requests.
                 player.tell(bot.on_match_end, read_end(response.match_end))

@@ -46,8 +46,14 @@ impl<B: AsyncBot<M>, M: Default> Driver<B, M> for Concurrent {
             let thinking = AssertUnwindSafe(async {
                 match turn.spot.due {
                     Due::Bet => bot.act(&mut turn).await.encoded(),
-                    Due::Draw => bot.draw(&mut turn).await.encoded(),
-                    Due::Declare => bot.declare(&mut turn).await.encoded(),
+                    Due::Draw => match bot.draw_mix(&mut turn).await {
+                        mix if mix.is_empty() => bot.draw(&mut turn).await.encoded(),
+                        mix => mix.encoded(),
+                    },
+                    Due::Declare => match bot.declare_mix(&mut turn).await {
+                        mix if mix.is_empty() => bot.declare(&mut turn).await.encoded(),
+                        mix => mix.encoded(),
+                    },
                     Due::Unknown => v1::Reply::default(),
                 }
             });

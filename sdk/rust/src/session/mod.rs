@@ -22,7 +22,7 @@ use crate::{
     environment::variable,
     error::Error,
     view::HandId,
-    wire::{BYTES, Fields},
+    wire::{BYTES, Fields, VARINT},
 };
 
 /// A way to put turns and news to a bot of type `B`.
@@ -94,9 +94,12 @@ impl<B, M: Default, D: Driver<B, M>> Session<B, M, D> {
     }
 
     fn play(&mut self) -> Result<(), Error> {
-        let mut tables = None;
-        while let Some(Incoming { match_start, batch, match_end }) = self.connection.next()? {
+        let mut tables = None::<Tables<M>>;
+        while let Some(Incoming { match_start, batch, match_end, .. }) = self.connection.next()? {
             if let Some(start) = match_start {
+                if start.resumed && tables.as_ref().is_some_and(|left| left.seed_hash() == start.seed_hash) {
+                    continue;
+                }
                 let start = MatchStart::new(start);
                 self.connection.set_clock(start.decision_time());
                 self.tell(News::MatchStart(&start))?;
@@ -116,7 +119,7 @@ impl<B, M: Default, D: Driver<B, M>> Session<B, M, D> {
     fn play_batch(&mut self, batch: &Bytes, tables: &Tables<M>) -> Result<(), Error> {
         let (mut turns, mut results, mut faults, mut notices) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let mut fields = Fields(batch);
+        let (mut fields, mut number) = (Fields(batch), 0);
         while let Some(key) = fields.key()? {
             match key {
                 (1, BYTES) => turns.push(fields.bytes()?),
@@ -125,13 +128,16 @@ impl<B, M: Default, D: Driver<B, M>> Session<B, M, D> {
                 }
                 (3, BYTES) => faults.push(v1::Fault::decode(fields.bytes()?)?),
                 (5, BYTES) => notices.push(v1::Notice::decode(fields.bytes()?)?),
+                (6, VARINT) => number = fields.varint()?,
                 (_, encoding) => fields.skip(encoding)?,
             }
         }
-        self.catch_up(faults, results, tables)?;
-        if !notices.is_empty() {
-            let requests = self.read_notices(notices)?;
-            self.connection.request(requests);
+        if tables.is_news(number) {
+            self.catch_up(faults, results, tables)?;
+            if !notices.is_empty() {
+                let requests = self.read_notices(notices)?;
+                self.connection.request(requests);
+            }
         }
         if turns.is_empty() {
             self.connection.acknowledge();

@@ -49,8 +49,14 @@ impl<B: Bot<M>, M: Default> Driver<B, M> for Sequential {
             }
             let answer = catch(|| match turn.spot.due {
                 Due::Bet => bot.act(&mut turn).encoded(),
-                Due::Draw => bot.draw(&mut turn).encoded(),
-                Due::Declare => bot.declare(&mut turn).encoded(),
+                Due::Draw => match bot.draw_mix(&mut turn) {
+                    mix if mix.is_empty() => bot.draw(&mut turn).encoded(),
+                    mix => mix.encoded(),
+                },
+                Due::Declare => match bot.declare_mix(&mut turn) {
+                    mix if mix.is_empty() => bot.declare(&mut turn).encoded(),
+                    mix => mix.encoded(),
+                },
                 Due::Unknown => v1::Reply::default(),
             });
             connection.reply(turn.reply(answer.map_err(|panic| panic.during(&turn))?));

@@ -1,4 +1,7 @@
-use std::{cell::RefCell, mem};
+use std::{
+    cell::{Cell, RefCell},
+    mem,
+};
 
 use prost::bytes::Bytes;
 
@@ -9,11 +12,21 @@ pub(crate) struct Tables<M> {
     start: MatchStart,
     /// For each table, a hand and its memory. Hands count from 1, so the default is none.
     memories: RefCell<Vec<(HandId, M)>>,
+    last_batch: Cell<u64>,
 }
 
 impl<M: Default> Tables<M> {
     pub fn new(start: MatchStart) -> Self {
-        Self { start, memories: RefCell::default() }
+        Self { start, memories: RefCell::default(), last_batch: Cell::new(0) }
+    }
+
+    pub fn seed_hash(&self) -> &str {
+        self.start.seed_hash()
+    }
+
+    /// False for a batch that is sent again, to a bot that has come back. 0 is a batch with no number.
+    pub fn is_news(&self, batch: u64) -> bool {
+        self.last_batch.replace(batch) < batch || batch == 0
     }
 
     pub fn max_batch(&self) -> usize {

@@ -3,7 +3,9 @@
 mod process;
 
 use std::{
+    net::SocketAddr,
     process::{Child, Command, Stdio},
+    thread,
     time::Duration,
 };
 
@@ -25,7 +27,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 
 type Outgoing = mpsc::UnboundedSender<Result<PlayResponse, Status>>;
 
-struct Door(mpsc::UnboundedSender<(v1::Hello, Streaming<PlayRequest>, Outgoing)>);
+struct Door(mpsc::UnboundedSender<Arrival>);
 
 #[tonic::async_trait]
 impl Referee for Door {
@@ -71,29 +73,61 @@ impl Drop for Process {
     }
 }
 
+type Arrival = (v1::Hello, Streaming<PlayRequest>, Outgoing);
+
+/// A listening referee. Dropping it closes its sockets without a word.
+pub struct Host {
+    pub address: SocketAddr,
+    arrivals: mpsc::UnboundedReceiver<Arrival>,
+    runtime: Runtime,
+}
+
+impl Host {
+    pub fn open(port: u16, mut server: Server) -> Self {
+        let runtime = Runtime::new().unwrap();
+        let listener = runtime.block_on(async { TcpIncoming::bind(([127, 0, 0, 1], port).into()) }).unwrap();
+        let (address, (door, arrivals)) = (listener.local_addr().unwrap(), mpsc::unbounded_channel());
+        let server = server.add_service(RefereeServer::new(Door(door)));
+        runtime.spawn(server.serve_with_incoming(listener.with_nodelay(Some(true))));
+        Self { address, arrivals, runtime }
+    }
+
+    /// Waits for this bot's hello.
+    pub fn seat(mut self, process: Process) -> Script {
+        let arrival = self.runtime.block_on(async { timeout(PATIENCE, self.arrivals.recv()).await });
+        let (hello, incoming, outgoing) = arrival.unwrap().unwrap();
+        Script { hello, incoming, outgoing, process, host: self }
+    }
+}
+
 pub struct Script {
     pub hello: v1::Hello,
     incoming: Streaming<PlayRequest>,
     outgoing: Outgoing,
     process: Process,
-    runtime: Runtime,
+    host: Host,
 }
 
 impl Script {
     /// Starts `bot` in a process, and waits for its hello.
     pub fn with(bot: impl FnOnce()) -> Self {
-        let command = command_for(bot);
-        let runtime = Runtime::new().unwrap();
-        let listener = runtime.block_on(async { TcpIncoming::bind(([127, 0, 0, 1], 0).into()) }).unwrap();
-        let address = listener.local_addr().unwrap().to_string();
-        let (door, mut arrivals) = mpsc::unbounded_channel();
-        let listener = listener.with_nodelay(Some(true));
-        runtime.spawn(Server::builder().serve_with_incoming(RefereeServer::new(Door(door)), listener));
+        let (command, host) = (command_for(bot), Host::open(0, Server::builder()));
+        let address = host.address.to_string();
+        host.seat(Process::start(&command, &[("ARENA_ADDRESS", &address), ("ARENA_TOKEN", "secret")]))
+    }
 
-        let process = Process::start(&command, &[("ARENA_ADDRESS", &address), ("ARENA_TOKEN", "secret")]);
-        let arrival = runtime.block_on(async { timeout(PATIENCE, arrivals.recv()).await });
-        let (hello, incoming, outgoing) = arrival.unwrap().unwrap();
-        Self { hello, incoming, outgoing, process, runtime }
+    /// Ends the stream, and waits for the bot's next.
+    pub fn hang_up(self, status: Status) -> Self {
+        self.outgoing.send(Err(status)).unwrap();
+        self.host.seat(self.process)
+    }
+
+    /// Is gone for long enough to miss a try or two, and waits for the bot's next stream.
+    pub fn restart(self) -> Self {
+        let port = self.host.address.port();
+        drop(self.host);
+        thread::sleep(Duration::from_millis(300));
+        Host::open(port, Server::builder()).seat(self.process)
     }
 
     pub fn send(&self, message: Option<play_response::Message>) {
@@ -120,7 +154,7 @@ impl Script {
     }
 
     pub fn next_message(&mut self) -> Option<v1::Replies> {
-        let request = self.runtime.block_on(async { timeout(PATIENCE, self.incoming.message()).await });
+        let request = self.host.runtime.block_on(async { timeout(PATIENCE, self.incoming.message()).await });
         match request.unwrap().unwrap()?.message {
             Some(play_request::Message::Replies(replies)) => Some(replies),
             other => panic!("{other:?} is no replies"),
@@ -149,7 +183,7 @@ impl Script {
 
     /// Closes the socket without a word.
     pub fn vanish(self) -> (i32, String) {
-        drop(self.runtime);
+        drop(self.host);
         self.process.finish()
     }
 }

@@ -13,7 +13,7 @@ use super::queue::Waited;
 use crate::input::grouped;
 
 const MAX_QUESTIONS: u64 = 10_000;
-/// Hands ranked in one call: a few seconds.
+/// Hands ranked in one call: some ten seconds.
 const MAX_WORK: u64 = 200_000_000;
 
 pub fn rank(call: Bytes, waited: &Waited) -> Result<Vec<u8>, Status> {
