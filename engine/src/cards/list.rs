@@ -34,6 +34,12 @@ impl Cards {
         self.iter().copied().collect()
     }
 
+    /// As many cards, all unknown.
+    #[must_use]
+    pub fn face_down(&self) -> Self {
+        Self { unknown: self.len + self.unknown, ..Self::NONE }
+    }
+
     /// Adds a card at the end.
     ///
     /// # Panics

@@ -10,6 +10,7 @@ mod reader;
 mod record;
 mod recorder;
 mod schema;
+mod sight;
 mod sitting;
 mod times;
 mod writer;
