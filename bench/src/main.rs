@@ -1,5 +1,6 @@
 //! The benchmark. `scripts/bench` builds and runs it; `rows` lists what it measures.
 
+mod acpc_caller;
 mod arena;
 mod baseline;
 mod caller;
@@ -29,6 +30,9 @@ struct Args {
     /// Be a bot.
     #[arg(long, hide = true)]
     caller: bool,
+    /// Be an ACPC bot, at this host and port.
+    #[arg(long, hide = true, num_args = 2)]
+    acpc_caller: Vec<String>,
     /// Be a bot of this style.
     #[arg(long, hide = true)]
     sparring: Option<sparring::Sparring>,
@@ -44,6 +48,8 @@ fn main() -> anyhow::Result<ExitCode> {
         baseline::echo(port)?;
     } else if args.caller {
         caller::play();
+    } else if let [host, port] = &args.acpc_caller[..] {
+        acpc_caller::play(host, port.parse()?)?;
     } else if let Some(bot) = args.sparring {
         sparring::play(bot);
     } else if !measure(&args.rows)? {

@@ -1,5 +1,6 @@
 //! `arena`, the Felt Arena referee. `docs/architecture.md` has the map.
 
+mod adapters;
 mod bots;
 mod cli;
 mod config;

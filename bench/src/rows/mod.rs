@@ -25,6 +25,7 @@ pub const SPEED: &[Row] = &[
     Row { name: "rust-command", measure: speed::rust_command },
     Row { name: "six-seats", measure: speed::six_seats },
     Row { name: "one-table", measure: speed::one_table },
+    Row { name: "acpc", measure: speed::acpc },
     Row { name: "short-match", measure: speed::short_match },
     Row { name: "repeat", measure: tournaments::repeated },
     Row { name: "field", measure: tournaments::large_field },

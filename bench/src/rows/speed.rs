@@ -7,7 +7,7 @@ use felt_arena_engine::{Family, Preset};
 
 use super::LONG_MATCH;
 use crate::{
-    arena::{Arena, Match},
+    arena::{Arena, Match, Work},
     report::{Line, grouped, rate},
 };
 
@@ -35,6 +35,20 @@ pub fn six_seats(arena: &mut Arena) -> Result<Vec<Line>> {
 
 pub fn one_table(arena: &mut Arena) -> Result<Vec<Line>> {
     Ok(vec![speed(arena, "--tables 1", Match { flags: &["--tables", "1"], ..Match::of(2_000) })?])
+}
+
+/// An ACPC bot in each seat, through the adapter.
+pub fn acpc(arena: &mut Arena) -> Result<Vec<Line>> {
+    let run = serde_json::json!([env::current_exe()?.to_string_lossy(), "--acpc-caller"]);
+    let mut speed = |subject: &str, stateless: bool, hands: u64| -> Result<Line> {
+        let bot = format!("{{protocol: acpc, run: {run}, stateless: {stateless}, copies: 2}}");
+        let cost = arena.cost(Work::File(format!("game: acpc-nolimit\nhands: {hands}\nbots: [{bot}]")))?;
+        Ok(Line::speed(format!("{subject}, {} hands", grouped(hands as f64)), cost.decisions_a_second))
+    };
+    Ok(vec![
+        speed("stateless ACPC bots", true, 20_000)?.at_least(0.3),
+        speed("ACPC bots at one table", false, 4_000)?,
+    ])
 }
 
 pub fn short_match(arena: &mut Arena) -> Result<Vec<Line>> {

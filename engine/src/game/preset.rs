@@ -1,4 +1,5 @@
 use super::{Betting, Family, Game, Stakes};
+use crate::Chips;
 
 /// A game that has a name.
 #[derive(Debug, PartialEq, Eq)]
@@ -11,13 +12,14 @@ pub struct Preset {
     draws: &'static [u8],
     betting: Betting,
     pub stakes: Stakes,
+    pub stack: Chips,
 }
 
-const BLINDS: Stakes = Stakes { small_blind: 50, big_blind: 100, straddle: 0, ante: 0, big_blind_ante: 0 };
+const BLINDS: Stakes = blinds(50, 100);
 const ANTES: Stakes = Stakes { small_blind: 0, big_blind: 0, straddle: 0, ante: 100, big_blind_ante: 0 };
 
 #[rustfmt::skip]
-static PRESETS: [Preset; 12] = {
+static PRESETS: [Preset; 15] = {
     use Betting::{HalfPot, NoLimit, PotLimit};
     const LIMIT: Betting = Betting::FIXED_LIMIT;
     [
@@ -33,8 +35,15 @@ static PRESETS: [Preset; 12] = {
         row("badugi",           "badugi",         &[4, 4, 4], LIMIT,    BLINDS, &["바둑이"]),
         row("badugi-high",      "badugi-high",    &[4, 4, 4], HalfPot,  ANTES,  &[]),
         row("badugi-hilo",      "badugi-hilo",    &[4, 4, 4], HalfPot,  ANTES,  &[]),
+        row("acpc-nolimit",     "holdem",         &[],        NoLimit,  BLINDS, &["acpc-no-limit"]).with_stack(20_000),
+        row("acpc-limit",       "holdem",         &[],        LIMIT,    blinds(5, 10), &[]),
+        row("mit",              "holdem",         &[],        NoLimit,  blinds(1, 2),  &[]).with_stack(400),
     ]
 };
+
+const fn blinds(small_blind: Chips, big_blind: Chips) -> Stakes {
+    Stakes { small_blind, big_blind, straddle: 0, ante: 0, big_blind_ante: 0 }
+}
 
 const fn row(
     name: &'static str,
@@ -44,10 +53,14 @@ const fn row(
     stakes: Stakes,
     aliases: &'static [&'static str],
 ) -> Preset {
-    Preset { name, aliases, family, draws, betting, stakes }
+    Preset { name, aliases, family, draws, betting, stakes, stack: 10_000 }
 }
 
 impl Preset {
+    const fn with_stack(self, stack: Chips) -> Self {
+        Self { stack, ..self }
+    }
+
     pub fn all() -> &'static [Self] {
         &PRESETS
     }

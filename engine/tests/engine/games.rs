@@ -20,6 +20,9 @@ fn the_presets_are_those_of_the_manual() {
         ("badugi", game("badugi", &[4, 4, 4], limit), blinds),
         ("badugi-high", game("badugi-high", &[4, 4, 4], HalfPot), antes),
         ("badugi-hilo", game("badugi-hilo", &[4, 4, 4], HalfPot), antes),
+        ("acpc-nolimit", game("holdem", &[], NoLimit), blinds),
+        ("acpc-limit", game("holdem", &[], limit), crate::table::blinds(5, 10)),
+        ("mit", game("holdem", &[], NoLimit), crate::table::blinds(1, 2)),
     ];
     let presets: Vec<_> =
         Preset::all().iter().map(|preset| (preset.name, preset.game(), preset.stakes)).collect();

@@ -1,5 +1,6 @@
 //! The command line. Each command has a file with its arguments and a `run`.
 
+mod adapt;
 mod bot;
 mod choice;
 mod engine;
@@ -58,6 +59,8 @@ enum Command {
     Engine(engine::Args),
     #[command(name = minder::COMMAND, hide = true)]
     Mind(mind::Args),
+    #[command(name = crate::adapters::COMMAND, hide = true)]
+    Adapt(adapt::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -74,6 +77,7 @@ pub fn main() -> ExitCode {
         Command::Proto(args) => proto::run(args),
         Command::Schema(args) => schema::run(args),
         Command::Mind(args) => mind::run(args),
+        Command::Adapt(args) => adapt::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Engine(args) => engine::run(args),
         Command::Bot(args) => bot::run(args),

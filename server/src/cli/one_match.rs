@@ -13,7 +13,8 @@ use crate::{
     arena match remote builtin:loose --decision-time off"
 )]
 pub struct Args {
-    /// One for each seat: builtin:NAME (call, fold, raise, random, tight, loose), a command in quotes, or
+    /// One for each seat: builtin:NAME (call, fold, raise, random, tight, loose), a command in quotes,
+    /// acpc:COMMAND or mit:DIR for a bot of another arena, or
     /// `remote` to print an address and a token and wait
     #[arg(value_name = "BOT", required = true, num_args = 1..)]
     bots: Vec<String>,

@@ -72,7 +72,7 @@ impl Length {
 /// For a run with no file.
 #[derive(clap::Args)]
 pub struct Table {
-    /// A game's name, or a map as in arena.yaml: '{preset: holdem, stack: 20000}'
+    /// A game's name, an ACPC game file, or a map as in arena.yaml: '{preset: holdem, stack: 20000}'
     #[arg(long, default_value = "holdem")]
     game: String,
     /// How long each bot may take to connect [default: 30s, and no limit for a remote bot]

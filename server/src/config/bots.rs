@@ -13,6 +13,7 @@ pub(super) const KEYS: &[&str] = &[
     "name",
     "run",
     "dir",
+    "protocol",
     "build",
     "build_time",
     "env",
@@ -88,15 +89,12 @@ fn entry_of(entry: &Node, home: &Path) -> Result<(BotSettings, Option<Node>, usi
     }
     let fields =
         map.fields(KEYS, &[(super::settings::KEYS, "to the top level: it is the same for all bots")])?;
-    let dir = fields.read("dir", |dir| folder(dir, home))?.unwrap_or_else(|| home.to_owned());
-    let run = fields
-        .get("run")
-        .ok_or_else(|| entry.wrong("this bot has no `run`", "add `run: python3 bot.py` or the like"))?;
-    let run = Command::read(run, &dir)?;
+    let mut dir = fields.read("dir", |dir| folder(dir, home))?.unwrap_or_else(|| home.to_owned());
+    let (run, usual_build) = super::adapted::read_run(entry, &fields, &mut dir)?;
     if let Some(node) = fields.get("build").or(fields.get("env")).filter(|_| run == Command::Remote) {
         return Err(node.wrong("the referee does not start a remote bot", format!("remove `{}`", node.key)));
     }
-    let build = Build::read(&fields, &dir)?;
+    let build = Build::read(&fields, &dir, usual_build)?;
     // The files in a command come and go with its build, and a name must stay.
     let usual_name = || if build.is_some() { name_after(&dir) } else { run.name(&dir) };
     let name = fields.read("name", |name| name.line(MAX_NAME_CHARS, "mine"))?.unwrap_or_else(usual_name);

@@ -17,14 +17,18 @@ pub struct Build {
 }
 
 impl Build {
-    pub(super) fn read(fields: &Fields, dir: &Path) -> Result<Option<Self>, WrongInput> {
-        let Some(node) = fields.get("build") else {
+    /// `usual` is meant where there is no `build`. It may be empty.
+    pub(super) fn read(fields: &Fields, dir: &Path, usual: Vec<String>) -> Result<Option<Self>, WrongInput> {
+        let command = |node: &Node| {
+            Command::words(node, dir, || node.is_not("a command or a list of arguments", "make"))
+        };
+        let words = fields.read("build", command)?.unwrap_or(usual);
+        if words.is_empty() {
             return match fields.get("build_time") {
                 Some(time) => Err(time.wrong("this bot has no `build`", "add one, or remove `build_time`")),
                 None => Ok(None),
             };
-        };
-        let words = Command::words(node, dir, || node.is_not("a command or a list of arguments", "make"))?;
+        }
         let time = fields.read("build_time", Node::time_limit)?.unwrap_or(Some(DEFAULT_BUILD_TIME));
         Ok(Some(Self { words, time }))
     }

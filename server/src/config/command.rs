@@ -4,8 +4,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::Node;
+use super::{Node, adapted::Adapted};
 use crate::{
+    adapters::Protocol,
     bots,
     input::{WrongInput, did_you_mean, quoted},
 };
@@ -23,6 +24,8 @@ pub enum Command {
     Remote,
     /// A program and its arguments, exactly as they are run.
     Program(Vec<String>),
+    /// A bot of another arena, which an adapter runs.
+    Adapted(Adapted),
 }
 
 impl Command {
@@ -30,6 +33,9 @@ impl Command {
     pub fn read(node: &Node, dir: &Path) -> Result<Self, WrongInput> {
         let wrong_kind =
             || node.is_not("a command, a list of arguments, `builtin:NAME` or `remote`", "python3 bot.py");
+        if let Some(adapted) = Adapted::from_prefix(node, dir)? {
+            return Ok(Self::Adapted(adapted));
+        }
         match node.word() {
             word if word == "remote" => Ok(Self::Remote),
             word if word.starts_with("builtin:") => builtin(node),
@@ -63,7 +69,14 @@ impl Command {
         match self {
             Self::Builtin(name) => name.clone(),
             Self::Remote => "remote".to_owned(),
-            Self::Program(words) => {
+            Self::Adapted(Adapted { protocol: Protocol::Mit, folder, .. }) => {
+                name_after(&dir.join(folder.as_deref().unwrap_or(Path::new(""))))
+            }
+            // Its arguments are a game file and a strategy, which many bots share.
+            Self::Adapted(Adapted { words, .. }) if dir.join(&words[0]).is_file() => {
+                name_after(Path::new(&words[0]))
+            }
+            Self::Program(words) | Self::Adapted(Adapted { words, .. }) => {
                 let script = words[1..].iter().find(|word| dir.join(word).is_file());
                 name_after(Path::new(script.unwrap_or(&words[0])))
             }

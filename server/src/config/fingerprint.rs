@@ -48,6 +48,7 @@ impl BotSettings {
         match &self.run {
             Command::Builtin(_) => hash.update(env!("CARGO_PKG_VERSION")),
             Command::Remote => {}
+            Command::Adapted(adapted) => add_named(&mut hash, &self.dir, &adapted.words),
             Command::Program(words) => add_named(&mut hash, &self.dir, words),
         }
         if let Some(build) = &self.build {

@@ -1,5 +1,7 @@
 //! The `game` key: a preset, and the house's changes to it.
 
+use std::path::Path;
+
 use felt_arena_engine::{Betting, Chips, Game, GameError, Preset, Stakes};
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +23,6 @@ pub(super) const KEYS: &[&str] = &[
     "muck",
 ];
 
-const DEFAULT_STACK: Chips = 10_000;
 pub(super) const MAX_CHIPS: u64 = 1_000_000_000;
 /// Two bots can raise the minimum until they are all-in, and every turn carries the hand so far. This and
 /// `MAX_CAP` keep such a turn within one message.
@@ -48,10 +49,16 @@ pub struct GameSettings {
 impl GameSettings {
     /// `seats` is how many are known to play, which the game's own `seats` must then agree with.
     pub fn read(node: &Node, seats: Option<&Node>) -> Result<Self, WrongInput> {
-        Self::read_for(Kind::Ladder, node, seats)
+        Self::read_for(Kind::Ladder, node, seats, Path::new(""))
     }
 
-    pub(super) fn read_for(kind: Kind, node: &Node, seats: Option<&Node>) -> Result<Self, WrongInput> {
+    /// `home` is where the path of a game file starts.
+    pub(super) fn read_for(
+        kind: Kind,
+        node: &Node,
+        seats: Option<&Node>,
+        home: &Path,
+    ) -> Result<Self, WrongInput> {
         let mut map = node.clone();
         if node.as_text().is_some() {
             map = Node::map(&node.place);
@@ -59,6 +66,7 @@ impl GameSettings {
         } else if !matches!(node.value, super::node::Value::Map(_)) {
             return Err(node.is_not("a game's name, or a map with a `preset`", "holdem"));
         }
+        super::game_file::expand(&mut map, home)?;
         let fields = map.fields(KEYS, &[(super::settings::KEYS, "out of `game`, to the top level")])?;
         let preset = fields.read("preset", preset)?.unwrap_or(&Preset::all()[0]);
         let (betting, cap) = betting(&fields, preset)?;
@@ -66,7 +74,7 @@ impl GameSettings {
         let mut settings = Self {
             preset: preset.name.to_owned(),
             seats: table_size(kind, fields.get("seats"), seats, preset)?,
-            stack: fields.read("stack", |stack| stack.number(1..=MAX_CHIPS))?.unwrap_or(DEFAULT_STACK),
+            stack: fields.read("stack", |stack| stack.number(1..=MAX_CHIPS))?.unwrap_or(preset.stack),
             blinds: [stakes.small_blind, stakes.big_blind],
             straddle: stakes.straddle,
             ante: stakes.ante,

@@ -1,6 +1,7 @@
 //! From `arena.yaml` and the command line to [`Settings`]. Both become one tree of [`Node`]s, each of which
 //! knows its place, so one set of checks serves both. `docs/settings.md` lists the keys.
 
+mod adapted;
 mod bots;
 mod build;
 mod command;
@@ -9,6 +10,7 @@ mod event;
 mod fingerprint;
 mod format;
 mod game;
+mod game_file;
 mod levels;
 mod node;
 mod prizes;

@@ -154,7 +154,7 @@ impl Settings {
                 "list at least two, each like `- {name: caller, run: builtin:call}`",
             )
         })?;
-        let mut game = GameSettings::read_for(kind, game_node, seats)?;
+        let mut game = GameSettings::read_for(kind, game_node, seats, home)?;
         let (entries, bots) = bots::read(bots_node, home)?;
         let format = Format::read(kind, &fields, (game_node, &mut game), (&entries, &bots))?;
         let mut warnings = Vec::new();
@@ -179,7 +179,7 @@ impl Settings {
             "run-off" | "runoff" | "instant-run-off" => Ok(Ranking::RunOff),
             _ => Err(node.is_not("total or run-off", "run-off")),
         })?;
-        let settings = Self {
+        let mut settings = Self {
             format,
             game,
             rounds: fields.read("rounds", |rounds| rounds.number(1..=MAX_ROUNDS))?.unwrap_or(1),
@@ -211,6 +211,11 @@ impl Settings {
         if kind == Kind::Ladder {
             settings.check_ladder(&fields, game_node, bots_node)?;
         }
+        for (entry, bot) in entries.iter().zip(&settings.bots) {
+            let warning = super::adapted::check(entry, bot, &settings)?;
+            settings.warnings.extend(warning);
+        }
+        settings.warnings.dedup();
         Ok(settings)
     }
 

@@ -6,7 +6,7 @@ mod text;
 
 pub use file::read_text;
 pub use number::{grouped, whole_number};
-pub use text::{did_you_mean, printable, quoted};
+pub use text::{as_text, did_you_mean, printable, quoted};
 
 /// A wrong call or file, which exits with 2. The message gives the place, the cause and the remedy.
 #[derive(Debug, thiserror::Error)]

@@ -12,6 +12,12 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
+/// Text for a cell of a spreadsheet, which would run one that starts like a formula.
+pub fn as_text(text: &str) -> String {
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{guard}{}", printable(text))
+}
+
 /// Someone's text as a message quotes it: printable, short, and in backticks.
 pub fn quoted(text: &str) -> String {
     match text.char_indices().nth(60) {

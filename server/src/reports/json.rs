@@ -101,7 +101,8 @@ pub(super) fn estimate_fields(estimate: &Estimate) -> Value {
 pub(super) fn conduct(score: &BotScore) -> Value {
     let by_code: Map<String, Value> =
         score.faults.iter().map(|kind| (kind.code.clone(), kind.count.into())).collect();
-    json!({"faults": score.fault_count(), "faults_by_code": by_code, "forfeited": score.forfeited})
+    let repairs = score.repairs.as_ref().map_or(0, |repairs| repairs.count);
+    json!({"faults": score.fault_count(), "faults_by_code": by_code, "repairs": repairs, "forfeited": score.forfeited})
 }
 
 pub(super) fn bot(score: &BotScore) -> Value {

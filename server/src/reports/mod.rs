@@ -1,6 +1,6 @@
 //! What people and programs are told about a run. All of it comes from the store.
 
-mod export;
+pub mod export;
 mod games;
 mod hands;
 pub mod json;
@@ -15,7 +15,6 @@ mod tournament;
 pub mod trial;
 mod words;
 
-pub use export::export_phh;
 pub use games::games;
 pub use hands::HandList;
 pub use setting::{deal_heading, setting};

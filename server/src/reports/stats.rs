@@ -12,7 +12,7 @@ use super::{
     words::{counted, game_line, rate_name, signed, spaced, street_name},
 };
 use crate::{
-    input::{grouped, printable},
+    input::{as_text, grouped, printable},
     scoring::{CostlyHand, Frequency, Group, Line, Method, Stats},
     store::Run,
 };
@@ -245,10 +245,4 @@ fn line_fields(line: &Line) -> [(String, Value); 5] {
         ("raw_bb_per_100", line.raw_per_100().into()),
     ]
     .map(|(key, value)| (key.to_owned(), value))
-}
-
-/// A spreadsheet would run a cell that starts like a formula.
-fn as_text(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("{guard}{}", printable(text))
 }

@@ -10,8 +10,8 @@ use crate::{
     config::{ClockSettings, Format, GameSettings, shell_line},
     formats::Edition,
     input::{grouped, printable},
-    scoring::{Detail, Method},
-    store::{Run, StoredForfeit},
+    scoring::{BotScore, Detail, Method},
+    store::{FaultCount, Run, StoredForfeit},
     transport::Ending,
 };
 
@@ -33,11 +33,13 @@ pub fn summary(report: &Report) -> String {
     sections.join("\n")
 }
 
-/// The faults, the forfeits, and how to find the run or play it again.
+/// The faults, the repairs, the forfeits, and how to find the run or play it again.
 pub(super) fn closing(report @ Report { run, scores, rerun, .. }: &Report) -> Vec<String> {
     let (dir, seed) = (shell_line([run.dir.to_string_lossy()]), printable(&run.settings.seed));
     let last = format!("Record  {dir}\nDigest  {}\nSeed    {seed}\nReplay  {rerun}\n", scores.digest);
-    faults(report).into_iter().chain(forfeits(report)).chain([last]).collect()
+    let faults = tally(report, "Faults", |bot| &bot.faults);
+    let repairs = tally(report, "Repairs, which are no faults", |bot| bot.repairs.as_slice());
+    faults.into_iter().chain(repairs).chain(forfeits(report)).chain([last]).collect()
 }
 
 /// A tournament's stakes are those with which the first event starts.
@@ -72,8 +74,10 @@ pub(super) fn replay_command(program: &str, run: &Run, match_number: u32, hand: 
     format!("{}{which} --hand {hand}", shell_line([program, "replay", &run.dir.to_string_lossy()]))
 }
 
-fn faults(report: &Report) -> Option<String> {
-    let kinds = report.scores.standings.iter().flat_map(|bot| bot.faults.iter().map(move |kind| (bot, kind)));
+/// A section that counts each kind, and points to its first case.
+fn tally(report: &Report, heading: &str, kinds_of: fn(&BotScore) -> &[FaultCount]) -> Option<String> {
+    let kinds =
+        report.scores.standings.iter().flat_map(|bot| kinds_of(bot).iter().map(move |kind| (bot, kind)));
     let lines = kinds.map(|(bot, kind)| {
         let line =
             format!("{}: {} × {}. The first: {}", bot.name, grouped(kind.count), kind.code, kind.detail);
@@ -82,7 +86,9 @@ fn faults(report: &Report) -> Option<String> {
         });
         format!("  {}\n{}", printable(&line), see.unwrap_or_default())
     });
-    Some(lines.collect::<String>()).filter(|lines| !lines.is_empty()).map(|lines| format!("Faults\n{lines}"))
+    Some(lines.collect::<String>())
+        .filter(|lines| !lines.is_empty())
+        .map(|lines| format!("{heading}\n{lines}"))
 }
 
 /// One section for each bot that forfeited, about the first time that it did.

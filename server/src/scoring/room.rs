@@ -20,6 +20,7 @@ pub(super) fn scores(run: &Run) -> anyhow::Result<Scores> {
             name: settings.name.clone(),
             estimate: Estimate::default(),
             faults: Vec::new(),
+            repairs: None,
             forfeited: false,
         })
         .collect();

@@ -1,6 +1,7 @@
 //! The scores of a finished run: each match, the standings and the cross-table.
 
 use anyhow::ensure;
+use felt_arena_proto::v1::FaultCode;
 use sha2::{Digest, Sha256};
 
 use super::{
@@ -11,7 +12,7 @@ use super::{
 use crate::{
     config::Format,
     formats::Match,
-    store::{FaultCount, Run, StoredForfeit},
+    store::{FaultCount, Run, StoredForfeit, fault_name},
 };
 
 #[derive(Clone)]
@@ -22,6 +23,8 @@ pub struct BotScore {
     pub estimate: Estimate,
     /// One for each kind, with its first case.
     pub faults: Vec<FaultCount>,
+    /// What its adapter mended. The store keeps these among the faults, but they are none.
+    pub repairs: Option<FaultCount>,
     pub forfeited: bool,
 }
 
@@ -37,8 +40,9 @@ impl BotScore {
     }
 
     pub(super) fn add_faults(&mut self, more: &FaultCount) {
-        match self.faults.iter_mut().find(|kind| kind.code == more.code) {
+        match self.faults.iter_mut().chain(&mut self.repairs).find(|kind| kind.code == more.code) {
             Some(kind) => kind.count += more.count,
+            None if more.code == fault_name(FaultCode::Repaired) => self.repairs = Some(more.clone()),
             None => self.faults.push(more.clone()),
         }
     }
@@ -144,7 +148,14 @@ impl Scores {
         let totals = std::mem::take(&mut pass.matches);
         let score = |bot: usize, tally, forfeited| {
             let name = run.settings.bots[bot].name.clone();
-            BotScore { bot, name, estimate: pass.estimate(tally), faults: Vec::new(), forfeited }
+            BotScore {
+                bot,
+                name,
+                estimate: pass.estimate(tally),
+                faults: Vec::new(),
+                repairs: None,
+                forfeited,
+            }
         };
         let mut standings: Vec<BotScore> =
             (0..forfeited.len()).map(|bot| score(bot, Tally::Overall { bot }, forfeited[bot])).collect();

@@ -4,6 +4,7 @@ use std::{
     collections::BTreeMap,
     io::Read,
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 use anyhow::{Context, ensure};
@@ -151,6 +152,13 @@ impl Run {
         read: impl FnMut(&Row) -> rusqlite::Result<T>,
     ) -> anyhow::Result<Vec<T>> {
         Ok(self.db.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
+    }
+
+    /// When its first sitting began.
+    pub fn started(&self) -> anyhow::Result<SystemTime> {
+        let text: String =
+            self.db.query_row("SELECT started FROM run ORDER BY sitting", [], |row| row.get(0))?;
+        humantime::parse_rfc3339_weak(&text).context(Damaged)
     }
 
     /// The names of a match's players.

@@ -15,6 +15,7 @@ use super::{
     process::Process,
 };
 use crate::{
+    adapters,
     config::{BotSettings, Command, GameSettings, shell_line},
     input::{printable, quoted},
 };
@@ -46,7 +47,10 @@ impl Launcher {
             allowance: Allowance::default(),
             door: (settings.run == Command::Remote).then(|| Mutex::new(lobby.new_door())),
         };
-        let bots = bots.iter().map(entry).collect();
+        let bots = bots
+            .iter()
+            .map(|bot| Ok(entry(&*adapters::as_launched(bot, game)?)))
+            .collect::<anyhow::Result<_>>()?;
         let game = [game.preset.clone(), game.game().family().name.to_owned()];
         Ok(Self { lobby, bots, game, processes: TaskTracker::new() })
     }
@@ -113,6 +117,7 @@ impl Launcher {
             Command::Builtin(name) => vec![std::env::current_exe()?.into(), "bot".into(), name.into()],
             Command::Program(words) => words.iter().map(OsString::from).collect(),
             Command::Remote => unreachable!("a remote bot has a door"),
+            Command::Adapted(_) => unreachable!("it has become its adapter's command"),
         };
         let mut door = self.lobby.new_door();
         let env = [("ARENA_ADDRESS", &*self.lobby.address.to_string()), ("ARENA_TOKEN", &*door.token)];

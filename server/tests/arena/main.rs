@@ -2,10 +2,12 @@
 //!
 //! Most tests seat `examples/unruly`. A plain `cargo test` builds it; `--test arena` alone does not.
 
+mod adapters;
 mod building;
 mod clock;
 mod common;
 mod damage;
+mod exports;
 mod faults;
 mod forfeits;
 mod games;

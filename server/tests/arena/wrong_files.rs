@@ -121,7 +121,7 @@ fn wrong_calls() {
         (&format!("match {} --game draw", "builtin:call ".repeat(7)), &["2 to 6 players, not 7"]),
         ("replay --seed 1 --hand 0", &["hands count from 1"]),
         ("replay --seed 1 --hand 1 --seats 24", &["--seats", "2 to 23"]),
-        ("export --format csv", &["phh"]),
+        ("export --format xml", &["phh"]),
     ] {
         room.arena(call).fails(2, parts);
     }

@@ -12,7 +12,7 @@ const PATHS: Shape = Either(&[List(&Text), Text]);
 
 #[rustfmt::skip]
 const TOP: &[Line] = &[
-    ("game", Either(&[GameName, Keys(Section::Game)]), "A name from `arena games`, or a map. Default: holdem"),
+    ("game", Either(&[GameName, Keys(Section::Game)]), "A name from `arena games`, an ACPC game file, or a map. Default: holdem"),
     ("hands", Number, "For each match, over all its legs. Default: 10,000"),
     ("format", Words(&["ladder", "ring", "tournament"]), "Who sits where, with what. Default: ladder"),
     ("seed", Text, "Any text or number; it fixes the cards. Default: 256 random bits"),
@@ -50,7 +50,7 @@ const TOP_OR_EVENT: &[Line] = &[
 const GAME: &[Line] = &[
     ("preset", GameName, "The game to start from. Default: holdem"),
     ("seats", Number, "The players at a table"),
-    ("stack", Number, "Each player's chips. Default: 10,000"),
+    ("stack", Number, "Each player's chips. Default: the preset's, mostly 10,000"),
     ("blinds", BLINDS, "The small and the big: [50, 100], or `none`"),
     ("straddle", Number, "A live third blind of at least two big blinds"),
     ("ante", Number, "Paid by every player"),
@@ -65,7 +65,8 @@ const GAME: &[Line] = &[
 #[rustfmt::skip]
 const BOT: &[Line] = &[
     ("name", Text, "No two alike. Default: from its command"),
-    ("run", Command, "A command, a list of arguments, `builtin:NAME`, or `remote`"),
+    ("run", Command, "A command, a list of arguments, `builtin:NAME`, `acpc:COMMAND`, `mit:DIR`, or `remote`"),
+    ("protocol", Words(&["acpc", "mit"]), "For a bot of another arena, which an adapter then runs"),
     ("dir", Text, "Where it starts. Default: this file's folder"),
     ("build", Command, "A command that is run in its folder before play"),
     ("build_time", Time, "The limit for `build`. Default: 10m"),

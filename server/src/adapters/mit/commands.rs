@@ -1,0 +1,25 @@
+//! The file in which an MIT bot says how it is built and run.
+
+use serde::Deserialize;
+
+pub const FILE: &str = "commands.json";
+
+#[derive(Debug, PartialEq, Eq, Deserialize)]
+pub struct Commands {
+    /// Empty if there is nothing to build.
+    #[serde(default)]
+    pub build: Vec<String>,
+    pub run: Vec<String>,
+}
+
+/// The error is a cause, with its line if it has one.
+pub fn parse(text: &str) -> Result<Commands, String> {
+    let commands: Commands = serde_json::from_str(text).map_err(|error| error.to_string())?;
+    if commands.run.first().is_none_or(String::is_empty) {
+        return Err("`run` names no program".to_owned());
+    }
+    if commands.run.iter().chain(&commands.build).any(|word| word.contains('\0')) {
+        return Err("an argument holds a NUL".to_owned());
+    }
+    Ok(commands)
+}

@@ -1,0 +1,88 @@
+//! Bots of other arenas, unchanged. `docs/other-arenas.md` is the manual.
+//!
+//! An adapter is a second `arena` process: to the referee an ordinary gRPC bot, and to the old bot its old
+//! dealer. A [`Dialect`] has the words of one protocol and no I/O; `guest` has the old bot's process and socket,
+//! and `relay` the stream to the referee.
+
+pub mod acpc;
+mod dialect;
+mod guest;
+mod holdem;
+pub mod mit;
+mod relay;
+
+use std::borrow::Cow;
+
+use dialect::Dialect;
+pub use holdem::Holdem;
+pub use relay::relay;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    config::{BotSettings, Command, Format, GameSettings},
+    input::{WrongInput, quoted},
+};
+
+/// The hidden command that runs [`relay`].
+pub const COMMAND: &str = "adapt";
+/// An old bot plays one hand at a time. This many copies share out the cost of a round trip to the referee.
+const STATELESS_COPIES: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    Acpc,
+    Mit,
+}
+
+impl Protocol {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Acpc => "acpc",
+            Self::Mit => "mit",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Acpc, Self::Mit].into_iter().find(|protocol| protocol.name() == name)
+    }
+
+    /// The game in this protocol's terms, or else a cause and a remedy.
+    pub fn express(self, game: &GameSettings, format: &Format) -> Result<Holdem, (String, String)> {
+        let (holdem, presets) = match self {
+            Self::Acpc => (Holdem::of(game, format), "`acpc-nolimit` or `acpc-limit`"),
+            Self::Mit => (Holdem::of(game, format).and_then(mit::check), "`mit`"),
+        };
+        holdem.map_err(|misfit| {
+            let remedy = misfit.remedy.map_or_else(|| format!("set the game to {presets}"), str::to_owned);
+            (format!("the {} protocol cannot express {}", self.name(), misfit.what), remedy)
+        })
+    }
+
+    fn dialect(self, game: Holdem) -> Box<dyn Dialect> {
+        match self {
+            Self::Acpc => Box::new(acpc::Acpc::new(game)),
+            Self::Mit => Box::<mit::Mit>::default(),
+        }
+    }
+}
+
+/// The bot as it is started: one of another arena becomes the command of its adapter.
+pub fn as_launched<'a>(bot: &'a BotSettings, game: &GameSettings) -> anyhow::Result<Cow<'a, BotSettings>> {
+    let Command::Adapted(adapted) = &bot.run else { return Ok(Cow::Borrowed(bot)) };
+    let Holdem { seats, small_blind, big_blind, stack, cap } = adapted
+        .protocol
+        .express(game, &Format::Ladder)
+        .map_err(|(cause, remedy)| WrongInput(format!("bot {}: {cause}; {remedy}", quoted(&bot.name))))?;
+    // `max_instances` marks a heavy bot.
+    let copies = if bot.stateless && bot.max_instances.is_none() { STATELESS_COPIES } else { 1 };
+    let terms = format!(
+        "{COMMAND} {} --seats {seats} --small-blind {small_blind} --big-blind {big_blind} --stack {stack} \
+         --cap {cap} --copies {copies} --",
+        adapted.protocol.name()
+    );
+    let mut words = vec![std::env::current_exe()?.to_string_lossy().into_owned()];
+    words.extend(terms.split(' ').map(str::to_owned).chain(adapted.words.iter().cloned()));
+    let dir = adapted.folder.as_ref().map_or_else(|| bot.dir.clone(), |folder| bot.dir.join(folder));
+    Ok(Cow::Owned(BotSettings { run: Command::Program(words), dir, ..bot.clone() }))
+}

@@ -1,0 +1,100 @@
+//! A run's hands, streamed for other programs. `docs/exports.md` describes the formats.
+
+mod acpc;
+mod phh;
+mod pokerstars;
+mod rows;
+
+use std::io::Write;
+
+use crate::{
+    formats::Match,
+    store::{HandRecord, Run},
+};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Format {
+    /// Poker Hand History
+    Phh,
+    /// A line of JSON for each decision
+    Jsonl,
+    /// A row for each decision, with the columns of jsonl
+    Csv,
+    /// A log of the ACPC's dealer
+    Acpc,
+    /// Text for poker trackers
+    Pokerstars,
+}
+
+/// The hands to write.
+pub struct Selection<'a> {
+    pub run: &'a Run,
+    pub matches: &'a [Match],
+    /// The place in the settings of the bot whose view is written. `None` is the host, who sees all.
+    pub viewer: Option<usize>,
+}
+
+/// One hand, with no more in it than the viewer may see.
+struct Exported<'a> {
+    of: &'a Match,
+    number: u64,
+    deal: u64,
+    record: &'a HandRecord,
+    /// By seat.
+    names: &'a [&'a str],
+    /// The viewer, as a player of the match.
+    viewer: Option<u32>,
+}
+
+impl Selection<'_> {
+    pub fn write(&self, format: Format, out: &mut impl Write) -> anyhow::Result<()> {
+        match format {
+            Format::Phh => phh::write(self, out),
+            Format::Jsonl => rows::write_jsonl(self, out),
+            Format::Csv => rows::write_csv(self, out),
+            Format::Acpc => acpc::write(self, out),
+            Format::Pokerstars => pokerstars::write(self, out),
+        }?;
+        Ok(out.flush()?)
+    }
+
+    /// Those in which the viewer had a part.
+    fn matches(&self) -> impl Iterator<Item = &Match> {
+        self.matches.iter().filter(|of| self.viewer.is_none_or(|bot| of.bots.contains(&bot)))
+    }
+
+    fn for_each(&self, mut each: impl FnMut(&Exported) -> anyhow::Result<()>) -> anyhow::Result<()> {
+        self.matches().try_for_each(|of| self.for_each_in(of, &mut each))
+    }
+
+    fn for_each_in(
+        &self,
+        of: &Match,
+        mut each: impl FnMut(&Exported) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let all_names = self.run.names(of);
+        let viewer = of.bots.iter().position(|&bot| Some(bot) == self.viewer).map(|player| player as u32);
+        let due = self.run.totals(of)?.iter().map(|&(hands, _)| hands).max().unwrap_or(0);
+        let (mut found, mut names) = (0, Vec::new());
+        self.run.for_each_hand(of, |leg, index, hand| {
+            found += 1;
+            let mut record = hand.read(all_names.len())?;
+            match viewer {
+                Some(player) if !record.players.contains(&player) => return Ok(()),
+                Some(player) => record = record.seen_by(&[player]),
+                None => {}
+            }
+            names.clear();
+            names.extend(record.players.iter().map(|&player| all_names[player as usize]));
+            let (number, deal) = (of.hand_number(leg, index), of.first_deal + index);
+            each(&Exported { of, number, deal, record: &record, names: &names, viewer })
+        })?;
+        anyhow::ensure!(found >= due, "the store is damaged: match {} has lost hands", of.number);
+        Ok(())
+    }
+}
+
+/// A name for a format that has no quotes, with `_` for whatever would end it there.
+fn bare(name: &str, is_reserved: impl Fn(char) -> bool) -> String {
+    crate::input::printable(name).replace(is_reserved, "_")
+}
