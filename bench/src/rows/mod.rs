@@ -17,6 +17,7 @@ pub struct Row {
 pub const SPEED: &[Row] = &[
     Row { name: "rust", measure: speed::rust },
     Row { name: "python", measure: speed::python },
+    Row { name: "typescript", measure: speed::typescript },
     Row { name: "evaluator", measure: evaluator::seven_cards },
     Row { name: "equity", measure: equity::from_python },
     Row { name: "scaling", measure: growth::ten_times_the_hands },

@@ -24,6 +24,11 @@ pub fn python(arena: &mut Arena) -> Result<Vec<Line>> {
     Ok(vec![speed(arena, "Python SDK bots", Match { bot, ..Match::of(HANDS) })?.at_least(1.5)])
 }
 
+pub fn typescript(arena: &mut Arena) -> Result<Vec<Line>> {
+    let bot = "node sdk/typescript/examples/always-call.js".to_owned();
+    Ok(vec![speed(arena, "TypeScript SDK bots", Match { bot, ..Match::of(HANDS) })?.at_least(2.0)])
+}
+
 pub fn rust_command(arena: &mut Arena) -> Result<Vec<Line>> {
     let bot = shell_words::join([&*env::current_exe()?.to_string_lossy(), "--caller"]);
     Ok(vec![speed(arena, "Rust SDK bots", Match { bot, ..Match::of(HANDS) })?])

@@ -10,8 +10,19 @@ export type Declaration = (typeof Declaration)[keyof typeof Declaration];
 /** Indexed by the protocol's numbers. */
 export const DECLARATIONS = [undefined, ...Object.values(Declaration)];
 
-export type ActionKind = "fold" | "check_or_call" | "raise_to" | "discard" | "declare" | "mix";
-type Details = Pick<Action, "amount" | "cards" | "declaration" | "choices">;
+/** What an action does. A fold where checking is free is CHECK_OR_CALL. */
+export const ActionKind = {
+  FOLD: "fold",
+  CHECK_OR_CALL: "check_or_call",
+  RAISE_TO: "raise_to",
+  MIX: "mix",
+  /** Only among the `choices` of a mix, as is DECLARE. */
+  DISCARD: "discard",
+  DECLARE: "declare",
+} as const;
+export type ActionKind = (typeof ActionKind)[keyof typeof ActionKind];
+
+type Details = Partial<Pick<Action, "amount" | "cards" | "declaration" | "choices">>;
 
 /**
  * An answer to a turn. Get one from `turn.checkOrCall()`, `fold()`, `raiseTo(n)` or `mix()`.
@@ -21,8 +32,8 @@ type Details = Pick<Action, "amount" | "cards" | "declaration" | "choices">;
  */
 export class Action {
   readonly kind: ActionKind;
-  /** The total that a raise is to. */
-  readonly amount?: number;
+  /** The total that it raises to. 0 for any other kind. */
+  readonly amount: number;
   /** What a discard throws away: "2c9d". */
   readonly cards?: string;
   readonly declaration?: Declaration;
@@ -32,7 +43,7 @@ export class Action {
   /** @internal */
   constructor(kind: ActionKind, details?: Details) {
     this.kind = kind;
-    this.amount = details?.amount;
+    this.amount = details?.amount ?? 0;
     this.cards = details?.cards;
     this.declaration = details?.declaration;
     this.choices = details?.choices;
@@ -40,8 +51,9 @@ export class Action {
 
   toString(): string {
     if (this.choices) return this.choices.map(([action, odds]) => `${odds} ${action.toString()}`).join(", ");
-    const detail = this.amount ?? this.declaration ?? (this.cards === "" ? "nothing" : this.cards);
-    return this.kind.replaceAll("_", " ") + (detail === undefined ? "" : ` ${detail}`);
+    if (this.kind === "raise_to") return `raise to ${this.amount}`;
+    if (this.kind === "discard") return `discard ${this.cards || "nothing"}`;
+    return this.declaration ?? this.kind.replaceAll("_", " ");
   }
 
   /** @internal */

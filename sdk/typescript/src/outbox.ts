@@ -94,8 +94,8 @@ const framed = (length: number): number => 1 + varintLength(length) + length;
 
 const choiceLength = (action: Action): number => framed(actionLength(action)) + PROBABILITY_BYTES;
 
-function actionLength({ amount, cards }: Action): number {
-  if (amount !== undefined) return amount < 0 ? 11 : 1 + varintLength(amount);
+function actionLength({ kind, amount, cards }: Action): number {
+  if (kind === "raise_to") return amount < 0 ? 11 : 1 + varintLength(amount);
   return cards === undefined ? 2 : framed(Buffer.byteLength(cards));
 }
 
@@ -113,7 +113,7 @@ function writeAction(bytes: Buffer, at: number, field: number, action: Action): 
   at = writeHead(bytes, at, field, actionLength(action));
   const { kind, amount, cards, declaration } = action;
   if (cards !== undefined) return writeText(bytes, at, 4, cards);
-  if (amount !== undefined) {
+  if (kind === "raise_to") {
     bytes[at] = numberKey(3);
     return amount < 0 ? writeNegative(bytes, at + 1, amount) : writeVarint(bytes, at + 1, amount);
   }

@@ -27,8 +27,8 @@ export async function run<Memory>(bot: Bot<Memory>): Promise<void> {
   const hello = create(PlayRequestSchema, { message: { case: "hello", value } });
   const link = new Link(address, toBinary(PlayRequestSchema, hello));
   const outbox = new Outbox(link);
-  const player = new Player(bot as Bot, outbox);
-  const session = new Session(bot as Bot, player, outbox);
+  const player = new Player(bot, outbox);
+  const session = new Session(bot, player, outbox);
 
   // Reports come before the stream closes, since the referee may then end this process.
   const leaveEarly = (): void => {
@@ -42,7 +42,7 @@ export async function run<Memory>(bot: Bot<Memory>): Promise<void> {
   process.once("exit", leaveEarly);
   let hasFailed = false;
   try {
-    for await (const response of link.responses()) await session.receive(response);
+    for (let response; (response = await link.next());) await session.receive(response);
   } catch (error) {
     hasFailed = true;
     console.error(

@@ -1,6 +1,7 @@
 // One decision from a file, for a unit test with no referee.
 
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
+import { inspect } from "node:util";
 
 import { fromJsonString, toBinary } from "@bufbuild/protobuf";
 
@@ -11,19 +12,35 @@ import { type Turn as TurnMessage, TurnSchema } from "./v1/table_pb.js";
 import { type AnyMemory, Tables } from "./view.js";
 import { Fields } from "./wire.js";
 
-/** The turn in a file that `arena spot` wrote. Its `memory` is empty. */
+const LARGEST_BYTES = 4 * 1024 * 1024;
+const REMEDY = "`arena spot` writes such files";
+
+/** The turn in a file that `arena spot` wrote: an `arena.v1.Spot`, as protobuf's JSON. Its `memory` is empty. */
 export function loadSpot<Memory = AnyMemory>(path: string | URL): Turn<Memory> {
+  const wrong = (problem: string): Error => new Error(`${path.toString()}: ${problem}`);
+  if (statSync(path).size > LARGEST_BYTES) throw wrong(`it is over 4 MiB, so it is no spot; ${REMEDY}`);
   const text = readFileSync(path, "utf8").replace(/^\uFEFF/, "");
+  let spot;
   try {
-    const { matchStart, turn } = fromJsonString(SpotSchema, text, { ignoreUnknownFields: true });
-    if (!turn) throw new Error("it has no `turn`");
-    return loneTurn(turn, readRules(matchStart?.rules));
-  } catch (cause) {
-    throw new Error(
-      `${String(path)} is no spot: ${(cause as Error).message}; write one with \`arena spot\``,
-      { cause },
+    spot = fromJsonString(SpotSchema, text, { ignoreUnknownFields: true });
+  } catch (error) {
+    throw wrong(`it is no spot (${(error as Error).message}); ${REMEDY}`);
+  }
+  const { matchStart, turn } = spot;
+  if (!turn) throw wrong(`it has no \`turn\`; ${REMEDY}`);
+  for (const field of ["hole", "board", "discards"] as const) {
+    const cards = turn[field].replace(/\s/g, "");
+    if (!/^([2-9TJQKA][cdhs])*$/i.test(cards)) {
+      throw wrong(`\`turn.${field}\` is ${inspect(turn[field])}; write cards as in "AsKd"`);
+    }
+    turn[field] = cards.replace(/../g, ([rank, suit]) => rank.toUpperCase() + suit.toLowerCase());
+  }
+  if (turn.seat >= turn.seats.length) {
+    throw wrong(
+      `\`turn.seat\` is ${turn.seat}, but \`turn.seats\` has ${turn.seats.length}; seats count from 0`,
     );
   }
+  return loneTurn(turn, readRules(matchStart?.rules));
 }
 
 /** A turn that is part of no match. */

@@ -81,7 +81,12 @@ export class Fields {
   }
 
   #varint(): number {
-    let byte = this.bytes[this.at++];
+    // Most take one byte, and this much is small enough to be inlined everywhere.
+    const byte = this.bytes[this.at++];
+    return byte < 0x80 ? byte : this.#longVarint(byte);
+  }
+
+  #longVarint(byte: number): number {
     let value = byte & 0x7f;
     for (let scale = 0x80; byte >= 0x80; scale *= 0x80) {
       byte = this.bytes[this.at++];

@@ -8,6 +8,7 @@ import grpc from "@grpc/grpc-js";
 
 import { bytesKey, Fields, varintLength, writeVarint } from "../wire.js";
 import { asIs, connect, isTls } from "./client.js";
+import { Comeback } from "./comeback.js";
 import {
   BATCH,
   CLOSED,
@@ -21,36 +22,19 @@ import {
 } from "./shared.js";
 
 const KEEPALIVE_MS = 30_000;
-const FIRST_PAUSE_MS = 100;
-const LONGEST_PAUSE_MS = 2000;
-const LEAST_PATIENCE_MS = 10 * 60_000;
-
-const {
-  ABORTED,
-  CANCELLED,
-  FAILED_PRECONDITION,
-  INTERNAL,
-  INVALID_ARGUMENT,
-  OK,
-  UNAUTHENTICATED,
-  UNAVAILABLE,
-} = grpc.status;
-const REFUSALS = [UNAUTHENTICATED, FAILED_PRECONDITION, INVALID_ARGUMENT];
-/** How a stream that breaks may end. */
-const BREAKS = [UNAVAILABLE, CANCELLED, INTERNAL, grpc.status.UNKNOWN];
+const { ABORTED, FAILED_PRECONDITION, INVALID_ARGUMENT, OK, RESOURCE_EXHAUSTED, UNAUTHENTICATED } =
+  grpc.status;
+const REFUSALS = [UNAUTHENTICATED, FAILED_PRECONDITION, INVALID_ARGUMENT, RESOURCE_EXHAUSTED];
 
 const { address, hello, signals, replies } = workerData as Errand;
 const port = parentPort as MessagePort;
+const comeback = new Comeback();
 
 let call: grpc.ClientDuplexStream<Buffer, Buffer> | undefined;
 let socket: Socket | undefined;
 let streams = 0;
 let hasJoined = false;
 let isClosing = false;
-/** For how long to try to come back. Undefined until a Welcome. */
-let patienceMs: number | undefined;
-let lostAt: number | undefined;
-let pauseMs = FIRST_PAUSE_MS;
 
 /** How much of `replies` has been taken, and the stream that it was made for. */
 let taken = 0;
@@ -79,24 +63,24 @@ function open(): void {
 
 function receive(stream: number, bytes: Buffer): void {
   hasJoined = true;
-  lostAt = undefined;
-  pauseMs = FIRST_PAUSE_MS;
   for (const fields = new Fields(bytes); fields.next();) {
     if (fields.field === WELCOME) {
       const welcome = fields.message();
-      patienceMs = Math.max(welcome.seek(1) ? welcome.value : 0, LEAST_PATIENCE_MS);
+      comeback.welcome(welcome.seek(1) ? welcome.value : 0);
       socket?.setKeepAlive(true, KEEPALIVE_MS);
-    } else if (fields.field === BATCH && openBatches++ === 0) {
-      rounds = setTimeout(makeRound, holdMs);
+    } else if (fields.field === BATCH) {
+      openBatches++;
+      rounds ??= setTimeout(makeRound, holdMs);
     }
   }
   const response = new Uint8Array(bytes);
   port.postMessage({ stream, response } satisfies FromCourier, [response.buffer]);
 }
 
+/** The timer lapses when it finds the bot idle, which is cheaper than stopping it after each batch. */
 function makeRound(): void {
   send();
-  rounds = setTimeout(makeRound, holdMs);
+  rounds = openBatches > 0 ? setTimeout(makeRound, holdMs) : undefined;
 }
 
 function send(evenIfEmpty = false): void {
@@ -115,24 +99,24 @@ function ended({ code, details }: grpc.StatusObject): void {
   call = undefined;
   Atomics.store(signals, STREAM, 0);
   if (code === OK || isClosing) return hangUp();
-  if (patienceMs !== undefined && BREAKS.includes(code)) {
-    lostAt ??= performance.now();
-    if (performance.now() - lostAt < patienceMs) {
-      setTimeout(open, pauseMs * (0.5 + Math.random() / 2));
-      pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS);
-      return;
-    }
-  }
-  hangUp(`${describe(code)}: ${details.replace(/\.? Resolution note: $/, "")}`);
+  const problem = explain(code, details.replace(/\.? Resolution note: $/, ""));
+  const pauseMs = comeback.pauseAfter(code, problem);
+  if (pauseMs === undefined) hangUp(problem);
+  else setTimeout(open, pauseMs);
 }
 
-function describe(code: grpc.status): string {
-  if (REFUSALS.includes(code)) return "the referee refused the bot";
-  if (code === ABORTED) return "the referee ended the match";
-  return hasJoined ? `lost the referee at ${address}` : `no referee answers at ${address} (ARENA_ADDRESS)`;
+function explain(code: grpc.status, details: string): string {
+  if (REFUSALS.includes(code)) return `the referee refused the bot: ${details}`;
+  if (code === ABORTED) return `the referee ended the match: ${details}`;
+  if (hasJoined) return `lost the referee at ${address}: ${details}`;
+  if (isTls(address) && /cert/i.test(details)) {
+    return `cannot trust ${address} (${details}); if the host gave you a PEM file, name it in ARENA_CA`;
+  }
+  return `no referee answers at ${address} (ARENA_ADDRESS): ${details}`;
 }
 
 function hangUp(problem?: string): void {
+  if (Atomics.load(signals, CLOSED)) return;
   port.postMessage({ problem } satisfies FromCourier);
   Atomics.store(signals, CLOSED, 1);
   Atomics.notify(signals, CLOSED);
@@ -141,7 +125,7 @@ function hangUp(problem?: string): void {
 port.on("message", (order: ToCourier) => {
   if (order.kind === "done") {
     send(order.acknowledge);
-    if (--openBatches === 0) clearTimeout(rounds);
+    openBatches--;
   } else if (order.kind === "rewind") {
     send();
     madeFor = order.stream;

@@ -1,6 +1,5 @@
 // The bot's end of the stream. See shared.ts.
 
-import { on } from "node:events";
 import { Worker } from "node:worker_threads";
 
 import {
@@ -30,36 +29,34 @@ export class Link {
   problem: string | undefined;
   readonly #signals = new Int32Array(new SharedArrayBuffer(4 * SIGNALS));
   readonly #courier: Worker;
+  readonly #inbox: FromCourier[] = [];
+  #wake: (() => void) | undefined;
   #stream = 1;
 
   constructor(address: string, hello: Uint8Array) {
     const workerData: Errand = { address, hello, signals: this.#signals, replies: this.replies };
     // The bot's own flags, such as a debugger's or a loader's, are not for the courier.
     this.#courier = new Worker(new URL("courier.js", import.meta.url), { workerData, execArgv: [] });
-    this.#courier.on("error", (error) => (this.problem = error.message));
-    this.#courier.on("message", (message: FromCourier) => {
-      if (!("problem" in message)) return;
-      this.problem = message.problem;
-      // A bot that waits for a promise that nothing will settle can then exit.
-      this.#courier.unref();
+    this.#courier.on("message", (message: FromCourier) => this.#deliver(message));
+    this.#courier.on("error", (error) => {
+      Atomics.store(this.#signals, CLOSED, 1);
+      this.#deliver({ problem: error.message });
     });
   }
 
-  /** The referee's messages. They run out at an OK end of the stream; any other throws StreamFailed. */
-  async *responses(): AsyncGenerator<Uint8Array> {
-    try {
-      for await (const [message] of on(this.#courier, "message") as AsyncIterable<[FromCourier]>) {
-        if ("problem" in message) break;
-        if (message.stream !== this.#stream) {
-          this.#stream = message.stream;
-          this.rewind();
-        }
-        yield message.response;
-      }
-    } catch {
-      Atomics.store(this.#signals, CLOSED, 1); // The courier has died, and left its problem.
+  /** The referee's next message, or undefined at an OK end of the stream. Any other end throws StreamFailed. */
+  async next(): Promise<Uint8Array | undefined> {
+    let message;
+    while (!(message = this.#inbox.shift())) await new Promise<void>((resolve) => (this.#wake = resolve));
+    if ("problem" in message) {
+      if (message.problem === undefined) return undefined;
+      throw new StreamFailed(message.problem);
     }
-    if (this.problem !== undefined) throw new StreamFailed(this.problem);
+    if (message.stream !== this.#stream) {
+      this.#stream = message.stream;
+      this.rewind();
+    }
+    return message.response;
   }
 
   /** Whether the stream that brought the last message is gone, so that no reply would arrive. */
@@ -91,5 +88,15 @@ export class Link {
     this.order({ kind: "close" });
     Atomics.wait(this.#signals, CLOSED, 0, LAST_REPLIES_MS);
     void this.#courier.terminate();
+  }
+
+  #deliver(message: FromCourier): void {
+    if ("problem" in message) {
+      this.problem = message.problem;
+      // A bot that waits for a promise that nothing will settle can then exit.
+      this.#courier.unref();
+    }
+    this.#inbox.push(message);
+    this.#wake?.();
   }
 }

@@ -1,0 +1,153 @@
+// The scenarios' strategy, as in bot.py and bot.rs. Arguments: its form, and a folder for its record.
+
+import { appendFileSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
+
+import { Bot, Declaration, RingState, run } from "felt-arena";
+
+const [form, folder] = process.argv.slice(2);
+
+function record(...values) {
+  appendFileSync(`${folder}/${process.pid}`, `${JSON.stringify(values)}\n`);
+}
+
+function recordHand(what, view) {
+  record(what, view.hand, view.table, view.seat, view.button, view.position, view.bigBlind);
+  record(
+    "cards",
+    view.hole.join(""),
+    view.board.join(""),
+    view.hole.map((card) => [card.rank, card.suit]),
+  );
+  record(
+    "history",
+    view.history.map((event) => [event.seat, event.kind, event.amount, event.round]),
+  );
+  record("memory", view.memory.rolls ?? []);
+}
+
+function recordTournament(event) {
+  record("tournament", event.number, event.level, event.levelHandsLeft, event.levelTimeLeftMs, event.tickets);
+  record("field", event.entrants, event.playersLeft, event.registrationOpen, event.onBubble);
+  record("money", event.stacks, event.prizes);
+  for (const stakes of [event.stakes, event.nextStakes]) {
+    record("stakes", stakes.smallBlind, stakes.bigBlind, stakes.ante, stakes.bigBlindAnte);
+  }
+}
+
+/** Records the turn, and returns a number below 10 that depends on the hand's earlier ones. */
+function roll(what, turn) {
+  recordHand(what, turn);
+  record("chips", turn.round, turn.pot, turn.stack, turn.bet, turn.rules.game);
+  record("legal", turn.toCall, turn.canRaise, turn.minRaiseTo, turn.maxRaiseTo, turn.maxDiscards);
+  record("discards", turn.discards.join(""));
+  record(
+    "seats",
+    turn.seats.map((seat) => [seat.player, seat.stack, seat.bet, seat.state]),
+  );
+  if (turn.tournament) recordTournament(turn.tournament);
+  record("rng", turn.rng.random() * 2 ** 53, turn.rng.below(10 ** 15));
+  const rolls = (turn.memory.rolls ??= []);
+  rolls.push(((rolls.at(-1) ?? 0) + turn.rng.below(10)) % 10);
+  if (rolls.at(-1) % 2 === 1) turn.note(`rolled ${rolls.at(-1)} ♠`);
+  return rolls.at(-1);
+}
+
+function bet(turn) {
+  const rolled = roll("bet", turn);
+  if (rolled === 0) return turn.fold();
+  if (rolled === 1) return turn.raiseClamped(turn.rng.below(3 * turn.pot));
+  if (rolled === 2 && turn.canRaise) return turn.raiseTo(turn.minRaiseTo);
+  if (rolled !== 3) return turn.checkOrCall();
+  const raises = turn.mix([
+    [turn.raiseClamped(0), 0.75],
+    [turn.raiseClamped(turn.maxRaiseTo), 0.25],
+  ]);
+  return turn.mix([
+    [turn.fold(), 0.125],
+    [turn.checkOrCall(), 0.375],
+    [raises, 0.5],
+  ]);
+}
+
+class Learner extends Bot {
+  act(turn) {
+    return bet(turn);
+  }
+
+  draw(turn) {
+    return turn.hole.slice(0, roll("draw", turn) % (turn.maxDiscards + 1));
+  }
+
+  declare(turn) {
+    return [Declaration.HIGH, Declaration.LOW, Declaration.SWING][roll("declare", turn) % 3];
+  }
+
+  onMatchStart({ rules, buyIn, ...start }) {
+    this.mostChips = buyIn?.max;
+    record("start", start.format, start.hands, start.tables, start.player, start.maxBatch, start.seedHash);
+    record("terms", start.decisionTimeMs, start.timeBankMs, buyIn && [buyIn.min, buyIn.max]);
+    record("game", rules.game, rules.family, rules.betting, rules.seats, rules.stack, rules.draws);
+    record("forced", rules.smallBlind, rules.bigBlind, rules.straddle, rules.ante, rules.bigBlindAnte);
+    record("options", rules.minBet, rules.cap, rules.muck, rules.quadsScoop);
+  }
+
+  onResult(result) {
+    recordHand("result", result);
+    record("payoff", result.payoff, result.tournament);
+    for (const seat of result.seats) {
+      record("showed", seat.player, seat.payoff, seat.shown.join(""), seat.declaration);
+    }
+  }
+
+  betweenHands(seat) {
+    record("ring", seat.state, seat.table, seat.stack, seat.boughtIn, seat.hands);
+    if (seat.hands >= 50) {
+      seat.leave();
+    } else if (seat.hands >= 20 && seat.hands < 26) {
+      seat.sitOut();
+    } else if (seat.state === RingState.SITTING_OUT) {
+      seat.payFee(true);
+      seat.comeBack();
+    } else if (seat.stack < this.mostChips / 2) {
+      seat.addChips(this.mostChips - seat.stack);
+    }
+  }
+
+  onTableMove(move) {
+    record("move", move.tournament, move.table);
+  }
+
+  onFinish(finish) {
+    record("finish", finish.tournament, finish.place, finish.prize, finish.ticket);
+  }
+
+  onMatchEnd(end) {
+    record("end", end.hands, end.chips);
+  }
+}
+
+class Plain extends Learner {
+  maxTables = 1024;
+}
+
+class Batched extends Plain {
+  maxBatch = 7;
+
+  actBatch(turns) {
+    if (turns[0].rules.draws.length === 0) record("batch", turns.length);
+    return turns.map(bet);
+  }
+}
+
+class Async extends Plain {
+  maxInFlight = 5;
+
+  async act(turn) {
+    const action = bet(turn);
+    await setImmediate();
+    return action;
+  }
+}
+
+await run(new { learner: Learner, plain: Plain, batch: Batched, async: Async }[form]());

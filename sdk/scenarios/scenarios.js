@@ -1,0 +1,98 @@
+// What every SDK must play alike. The bot is `mine`, among `others` built-in bots that play at random.
+//
+//   form      "plain" unless given; "learner" leaves its tables unset; "batch"; "async"
+//   settings  of arena.yaml
+//   sees      patterns that the record must hold, so that a scenario shows what it is there for
+//   sameAs    an earlier scenario, which must give the same digest
+//   anyOrder  the record's order is not compared: the SDKs may group the turns of a draw game differently
+
+const HEADS_UP = { hands: 60 };
+const KKAMKKAMI = { game: { preset: "kkamkkami-2", seats: 3, quads_scoop: true }, hands: 24 };
+
+export const SCENARIOS = {
+  "heads-up": {
+    settings: HEADS_UP,
+    sees: [/^memory \d \d/m, /^payoff -/m, /^seats .*allin|^showed \d -10000/m],
+  },
+  "one table": { form: "learner", settings: HEADS_UP, sameAs: "heads-up", sees: [/^start ladder 60 1 /m] },
+  batches: { form: "batch", settings: { ...HEADS_UP, tables: 20 }, sameAs: "heads-up", sees: [/^batch 7$/m] },
+  duplicate: {
+    settings: { game: "holdem-limit", hands: 30, duplicate: true, decision_time: "off" },
+    sees: [/^terms none/m, /fixedlimit/],
+  },
+  "nine seats": {
+    others: 8,
+    settings: {
+      game: { preset: "holdem-pot-limit", seats: 9, ante: 10, straddle: 200, muck: true },
+      hands: 36,
+    },
+    sees: [/utg\+1/, /^seats .*folded/m, /^seats .*allin/m],
+  },
+  kkamkkami: { others: 2, form: "async", settings: KKAMKKAMI, sees: [/^declare/m, /^discards \w/m, /swing/] },
+  "kkamkkami in batches": {
+    others: 2,
+    form: "batch",
+    settings: KKAMKKAMI,
+    sameAs: "kkamkkami",
+    anyOrder: true,
+    sees: [/^draw/m],
+  },
+  "badugi with high stakes": {
+    settings: {
+      game: { preset: "badugi-hilo", ante: 1_000_000, stack: 1_000_000_000 },
+      hands: 30,
+      tables: 3,
+    },
+    sees: [/^draw/m, /^declare/m],
+  },
+  ring: {
+    others: 4,
+    form: "async",
+    settings: {
+      format: "ring",
+      game: { preset: "deuce-to-seven", seats: 3 },
+      buy_in: [4000, 20000],
+      hands: 70,
+    },
+    sees: [/^ring sittingout/m, /^ring newcomer/m, /^ring playing \d \d+ 20000/m],
+  },
+  "waiting list": {
+    others: 5,
+    // With this seed the bot gets no seat.
+    settings: { format: "ring", game: { seats: 3 }, tables: 1, hands: 5, seed: 6 },
+    sees: [/^ring waitinglist none/m],
+  },
+  tournaments: {
+    others: 4,
+    settings: {
+      format: "tournament",
+      game: { seats: 3 },
+      prizes: ["70%", "30%"],
+      level_hands: 2,
+      antes: "big-blind",
+      antes_from_level: 2,
+      repeat: 12,
+    },
+    sees: [/^move/m, /^finish \d+ 1 [1-9]/m, /^field 5 3 \w+ true/m],
+  },
+  satellite: {
+    others: 3,
+    form: "learner",
+    settings: {
+      format: "tournament",
+      game: "draw",
+      level_hands: 2,
+      repeat: 4,
+      events: [
+        {
+          name: "satellite",
+          buy_in: 0,
+          bots: ["mine", "other-1", "other-2"],
+          tickets: { to: "main", count: 2 },
+        },
+        { name: "main", bots: ["other-3"] },
+      ],
+    },
+    sees: [/^finish .* true$/m],
+  },
+};

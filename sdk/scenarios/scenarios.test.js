@@ -1,0 +1,77 @@
+// Plays each scenario with the same strategy in each SDK. All must make the same hands and notes, with no faults, and
+// their hooks must be told the same.
+
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+
+import { ARENA, arena, newFolder, play, ROOT } from "../typescript/tests/arena.js";
+import { SCENARIOS } from "./scenarios.js";
+
+const BOTS = {
+  Python: [join(ROOT, ".venv/bin/python"), join(ROOT, "sdk/scenarios/bot.py")],
+  Rust: [join(dirname(ARENA), "scenario-bot")],
+  TypeScript: [process.execPath, join(ROOT, "sdk/scenarios/bot.js")],
+};
+
+/** A line of a record, without what each language writes in its own way: brackets, quotes, letter case. */
+function plain(line) {
+  const words =
+    line
+      .toLowerCase()
+      .replace(/(?<=[a-z])[-_](?=[a-z])/g, "")
+      .match(/[\w+-]+/g) ?? [];
+  return words
+    .filter((word) => word !== "some")
+    .join(" ")
+    .replaceAll("null", "none");
+}
+
+async function playScenario(command, { form = "plain", others = 1, settings, anyOrder }) {
+  const folder = newFolder();
+  const { report, out } = await play([...command, form, folder], others, settings);
+  // There is a record for each process.
+  const records = readdirSync(folder).map((file) => readFileSync(join(folder, file), "utf8"));
+  const lines = records
+    .map((record) => record.split("\n").map(plain).join("\n"))
+    .sort()
+    .join("")
+    .split("\n");
+  const decisions = (await arena("export", out, "--format", "jsonl")).trim().split("\n");
+  const notes = decisions.map((decision) => JSON.parse(decision).note);
+  return { digest: report.digest, notes, lines: anyOrder ? lines.sort() : lines };
+}
+
+const digests = {};
+
+for (const [name, scenario] of Object.entries(SCENARIOS)) {
+  test(name, async () => {
+    const [first, ...others] = await Promise.all(
+      Object.entries(BOTS).map(async ([sdk, command]) => ({
+        sdk,
+        ...(await playScenario(command, scenario)),
+      })),
+    );
+    for (const { sdk, lines, digest, notes } of others) {
+      const at = lines.findIndex((line, index) => line !== first.lines[index]);
+      assert.equal(
+        at,
+        -1,
+        `line ${at + 1} of the record\n${first.sdk}: ${first.lines[at]}\n${sdk}: ${lines[at]}`,
+      );
+      assert.equal(lines.length, first.lines.length, `the length of ${sdk}'s record`);
+      assert.equal(digest, first.digest, `${sdk}'s digest`);
+      assert.deepEqual(notes, first.notes, `${sdk}'s notes`);
+    }
+    const record = first.lines.join("\n");
+    assert.equal(
+      first.notes.includes("rolled 7 ♠"),
+      /^bet/m.test(record),
+      "a bot that plays has its notes stored",
+    );
+    for (const pattern of scenario.sees) assert.ok(pattern.test(record), `the record holds ${pattern}`);
+    digests[name] = first.digest;
+    if (scenario.sameAs) assert.equal(first.digest, digests[scenario.sameAs]);
+  });
+}

@@ -1,0 +1,155 @@
+// The referee's own rules, over the `Engine` service.
+
+import { inspect } from "node:util";
+
+import {
+  create,
+  type DescMessage,
+  type DescMethodUnary,
+  fromBinary,
+  type MessageInitShape,
+  type MessageShape,
+  toBinary,
+} from "@bufbuild/protobuf";
+import type { Client } from "@grpc/grpc-js";
+
+import { type Cards, isIterable } from "./cards.js";
+import { readRules } from "./match.js";
+import {
+  type Holding,
+  type Matchup,
+  type Situation,
+  writeHolding,
+  writeMatchup,
+  writeSituation,
+} from "./questions.js";
+import { loneTurn } from "./spot.js";
+import type { Turn } from "./turn.js";
+import { Engine as Service } from "./v1/engine_pb.js";
+
+/** A holding's place in a ranking. */
+export interface Ranked {
+  /** From 1. Greater wins, in low games too, and equals tie. */
+  strength: number;
+  /** As a player would say it: "full house, kings full of nines". */
+  name: string;
+}
+
+/** What a matchup comes to. */
+export interface Equities {
+  /** Each player's mean share of the pot. */
+  shares: number[];
+  /** The deals that were counted or sampled. */
+  deals: number;
+}
+
+/** Where a hand stands. */
+export interface Ruling {
+  /** Who is to act and what is legal, as a bot would get it. Undefined once the hand is over. */
+  turn: Turn | undefined;
+  /** Once the hand is over, each seat's chips won less chips put in. */
+  payoffs: number[];
+}
+
+/** A call that the engine refused, or never got. */
+export class EngineError extends Error {
+  override name = "EngineError";
+
+  constructor(
+    message: string,
+    /** gRPC's: "invalid_argument" for a wrong question, "resource_exhausted" past a limit. */
+    readonly code: string,
+  ) {
+    super(message);
+  }
+}
+
+/**
+ * Ranks cards, counts equities and judges hands. Each call takes a list, and answers in its order.
+ *
+ * A call costs far more than a question, so ask many at once. An idle Engine does not keep the process alive.
+ */
+export class Engine {
+  readonly #address: string;
+  readonly #token: string | undefined;
+  #client: Client | undefined;
+
+  /** By default it is the referee's, at `ARENA_ADDRESS`. Only that one is sent `ARENA_TOKEN`. */
+  constructor(address?: string) {
+    const referee = process.env.ARENA_ADDRESS?.trim();
+    this.#address = address?.trim() || (referee ?? "");
+    if (!this.#address)
+      throw new Error("ARENA_ADDRESS is not set; start `arena engine`, and give new Engine() its address");
+    this.#token = this.#address === referee ? process.env.ARENA_TOKEN?.trim() : undefined;
+  }
+
+  /** In "high", "ace-to-five", "deuce-to-seven", "badugi" or "badugi-high". Bare cards will do for a holding. */
+  async rank(holdings: Iterable<Holding | Cards>, { ranking = "high" } = {}): Promise<Ranked[]> {
+    const { ranked } = await this.#call(Service.method.rank, {
+      ranking,
+      holdings: many(holdings).map(writeHolding),
+    });
+    return ranked.map(({ strength, name }) => ({ strength, name }));
+  }
+
+  /** Each player's share of the pot, if all stay in to the showdown. */
+  async equity(matchups: Iterable<Matchup>, { game = "holdem" } = {}): Promise<Equities[]> {
+    const { equities } = await this.#call(Service.method.equity, {
+      game,
+      matchups: many(matchups).map(writeMatchup),
+    });
+    return equities.map(({ shares, deals }) => ({ shares, deals: Number(deals) }));
+  }
+
+  /** What is legal after each situation's actions, or who gets what. */
+  async judge(situations: Iterable<Situation>): Promise<Ruling[]> {
+    const { rulings } = await this.#call(Service.method.judge, {
+      situations: many(situations).map(writeSituation),
+    });
+    return rulings.map(({ turn, rules, payoffs }) => ({
+      turn: turn && loneTurn(turn, readRules(rules)),
+      payoffs: payoffs.map(Number),
+    }));
+  }
+
+  /** Drops the connection. A later call makes a new one. */
+  close(): void {
+    this.#client?.close();
+    this.#client = undefined;
+  }
+
+  async #call<In extends DescMessage, Out extends DescMessage>(
+    method: DescMethodUnary<In, Out>,
+    request: MessageInitShape<In>,
+  ): Promise<MessageShape<Out>> {
+    const bytes = Buffer.from(toBinary(method.input, create(method.input, request)));
+    // A bot that asks nothing starts sooner without gRPC on this thread.
+    const [{ Metadata, status }, { asIs, connect }] = await Promise.all([
+      import("@grpc/grpc-js"),
+      import("./link/client.js"),
+    ]);
+    const client = (this.#client ??= connect(this.#address));
+    const metadata = new Metadata();
+    if (this.#token) metadata.set("authorization", `Bearer ${this.#token}`);
+    const response = await new Promise<Buffer>((resolve, reject) => {
+      client.makeUnaryRequest(
+        `/${Service.typeName}/${method.name}`,
+        asIs,
+        asIs,
+        bytes,
+        metadata,
+        (error, response) => {
+          if (!error) return resolve(response as Buffer);
+          const problem = error.code === status.UNAVAILABLE ? `no engine answers at ${this.#address}: ` : "";
+          reject(new EngineError(problem + error.details, status[error.code].toLowerCase()));
+        },
+      );
+    });
+    return fromBinary(method.output, response);
+  }
+}
+
+function many<Question>(questions: Iterable<Question>): Question[] {
+  if (typeof questions !== "string" && isIterable(questions)) return [...questions];
+  throw new TypeError(`the engine takes a list of questions; write [${inspect(questions)}]`);
+}

@@ -1,0 +1,86 @@
+// The Engine, against the real `arena engine`.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { after, test } from "node:test";
+
+import { Card, Declaration, Engine } from "felt-arena";
+
+import { ARENA } from "./arena.js";
+import { listen } from "./referee.js";
+
+const server = spawn(ARENA, ["engine"], { stdio: ["ignore", "pipe", "inherit"] });
+after(() => server.kill());
+const engine = new Engine(String(await once(server.stdout, "data")));
+
+test("it ranks holdings, as text or as cards", async () => {
+  const holdings = [{ hole: ["Ks", "Kd"].map(Card.of), board: "Kh9c9d" }, "As Qs 9s 4s 2s"];
+  const [house, flush] = await engine.rank(holdings);
+  assert.match(house.name, /full house/);
+  assert.ok(house.strength > flush.strength);
+  const [wheel, six] = await engine.rank(["As2d3c4h5s", "As2d3c4h6s"], { ranking: "ace-to-five" });
+  assert.ok(wheel.strength > six.strength);
+  assert.deepEqual(await engine.rank([]), []);
+});
+
+test("it counts equities exactly, or samples them from a seed", async () => {
+  const sampled = (seed) => ({ hands: ["AsAd", "TT+, AKo:0.5"], samples: 300, seed });
+  const turn = { hands: ["AsAd", "KsKd"], board: "2c7h9d3s", dead: "Kh" };
+  const [exact, first, same, other] = await engine.equity([turn, sampled(1), sampled(1n), sampled(2)]);
+  assert.equal(exact.deals, 43);
+  assert.ok(Math.abs(exact.shares[1] - 1 / 43) < 1e-12);
+  assert.deepEqual([first.deals, first], [300, same]);
+  assert.notDeepEqual(first, other);
+});
+
+test("it says what is legal, or who gets what", async () => {
+  const [{ turn }] = await engine.judge([
+    { rules: { game: "holdem", betting: "pot-limit" }, cards: ["AsKd"], actions: [300] },
+  ]);
+  assert.deepEqual(
+    [turn.position, turn.hole.join(""), turn.toCall, turn.maxRaiseTo],
+    ["BB", "AsKd", 200, 900],
+  );
+  const declared = [
+    "check",
+    "check",
+    "",
+    [Card.of("Kd")],
+    "check",
+    "check",
+    Declaration.HIGH,
+    Declaration.HIGH,
+  ];
+  const rulings = await engine.judge([
+    { rules: turn.rules, actions: [turn.raiseTo(300), turn.fold()] },
+    { stacks: [700, 300], cards: ["AsAd", "KsKd"], board: "2c7h9d3s4h", actions: [300, "Call"] },
+    { rules: "kkamkkami-1", cards: ["AsAd2c7h9d", "KsKd3c8hTd4h"], actions: declared },
+  ]);
+  assert.deepEqual(
+    rulings,
+    [
+      [-100, 100],
+      [300, -300],
+      [100, -100],
+    ].map((payoffs) => ({ turn: undefined, payoffs })),
+  );
+});
+
+test("a wrong call is refused with the reason", async (t) => {
+  await assert.rejects(engine.rank(["AsAs2c3d4h"]), {
+    name: "EngineError",
+    code: "invalid_argument",
+    message: /As/,
+  });
+  await assert.rejects(engine.equity([{ hands: ["random", "random"] }]), { code: "resource_exhausted" });
+  await assert.rejects(engine.rank("AsKd"), /takes a list of questions; write \['AsKd'\]/);
+  await assert.rejects(engine.equity([["AsKd", "QQ+"]]), /equity\(\) takes a list such as/);
+  await assert.rejects(engine.judge([{ actions: [1.5] }]), /whole chips, not 1.5/);
+  const gone = await listen(t);
+  gone.crash();
+  await assert.rejects(new Engine(`127.0.0.1:${gone.port}`).rank([]), {
+    code: "unavailable",
+    message: /^no engine answers at /,
+  });
+});
