@@ -3,6 +3,7 @@
 mod adapt;
 mod bot;
 mod choice;
+mod confine;
 mod engine;
 mod export;
 mod feed;
@@ -31,7 +32,10 @@ use std::{
 
 use clap::{Parser, Subcommand};
 
-use crate::{input::WrongInput, transport::minder};
+use crate::{
+    input::WrongInput,
+    transport::{minder, sandbox},
+};
 
 /// A referee for poker bots: seeded, reproducible matches over gRPC.
 #[derive(Parser)]
@@ -61,6 +65,8 @@ enum Command {
     Mind(mind::Args),
     #[command(name = crate::adapters::COMMAND, hide = true)]
     Adapt(adapt::Args),
+    #[command(name = sandbox::COMMAND, hide = true)]
+    Confine(confine::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -76,6 +82,7 @@ pub fn main() -> ExitCode {
         Command::New(args) => new::run(args),
         Command::Proto(args) => proto::run(args),
         Command::Schema(args) => schema::run(args),
+        Command::Confine(args) => confine::run(args),
         Command::Mind(args) => mind::run(args),
         Command::Adapt(args) => adapt::run(args),
         Command::Verify(args) => verify::run(args),

@@ -118,6 +118,7 @@ impl Options {
         as_json: fn(&Report) -> serde_json::Value,
     ) -> anyhow::Result<ExitCode> {
         let mut sitting = Sitting::new(&settings, self.jobs)?;
+        self.out.iter().for_each(|out| settings.hide(out));
         transport::build(&mut settings.bots)?;
         let folder = Folder::claim(self.out.as_deref(), settings.may_grow)?;
         let (mut earlier, mut sittings) = (Vec::new(), 0);

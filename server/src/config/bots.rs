@@ -6,7 +6,10 @@ use std::{
     time::Duration,
 };
 
-use super::{BotSettings, Build, Command, Env, Node, command::name_after, fingerprint::Watched};
+use super::{
+    BotSettings, Build, Command, Env, Node, Sandbox, command::name_after, fingerprint::Watched, node::Fields,
+    sandbox,
+};
 use crate::input::{WrongInput, grouped, quoted};
 
 pub(super) const KEYS: &[&str] = &[
@@ -28,17 +31,25 @@ pub(super) const KEYS: &[&str] = &[
     "files",
 ];
 
+pub(super) fn all_keys() -> Vec<&'static str> {
+    [KEYS, sandbox::KEYS].concat()
+}
+
 const MAX_BOTS: usize = 2000;
 const MAX_NAME_CHARS: usize = 64;
 const DEFAULT_STARTUP_TIME: Duration = Duration::from_secs(30);
 
 /// Every bot, copies too, and beside them the entry of each. `home` is the folder of the file.
-pub(super) fn read(node: &Node, home: &Path) -> Result<(Vec<Node>, Vec<BotSettings>), WrongInput> {
+pub(super) fn read(
+    node: &Node,
+    root: &Fields,
+    home: &Path,
+) -> Result<(Vec<Node>, Vec<BotSettings>), WrongInput> {
     let listed =
         node.items().ok_or_else(|| node.is_not("a list of bots", "- {name: caller, run: builtin:call}"))?;
     let (mut entries, mut bots) = (Vec::new(), Vec::new());
     for entry in listed {
-        let (bot, named_at, copies) = entry_of(&entry, home)?;
+        let (bot, named_at, copies) = entry_of(&entry, root, home)?;
         if bots.len() + copies > MAX_BOTS {
             let cause = format!("the field is past the limit of {} bots", grouped(MAX_BOTS as u64));
             return Err(entry.at("copies").wrong(cause, "enter fewer"));
@@ -81,14 +92,18 @@ pub(super) fn read(node: &Node, home: &Path) -> Result<(Vec<Node>, Vec<BotSettin
 }
 
 /// A bot, its `name` if it has one, and its copies. An entry may be just what `run` would be.
-fn entry_of(entry: &Node, home: &Path) -> Result<(BotSettings, Option<Node>, usize), WrongInput> {
+fn entry_of(
+    entry: &Node,
+    root: &Fields,
+    home: &Path,
+) -> Result<(BotSettings, Option<Node>, usize), WrongInput> {
     let mut map = entry.clone();
     if entry.as_text().is_some() {
         map = Node::map(&entry.place);
         map.set("run", entry.clone());
     }
-    let fields =
-        map.fields(KEYS, &[(super::settings::KEYS, "to the top level: it is the same for all bots")])?;
+    let mut fields =
+        map.fields(&all_keys(), &[(super::settings::KEYS, "to the top level: it is the same for all bots")])?;
     let mut dir = fields.read("dir", |dir| folder(dir, home))?.unwrap_or_else(|| home.to_owned());
     let (run, usual_build) = super::adapted::read_run(entry, &fields, &mut dir)?;
     if let Some(node) = fields.get("build").or(fields.get("env")).filter(|_| run == Command::Remote) {
@@ -105,6 +120,9 @@ fn entry_of(entry: &Node, home: &Path) -> Result<(BotSettings, Option<Node>, usi
     if persistent && stateless {
         return Err(entry.wrong("a bot cannot be both `persistent` and `stateless`", "keep one"));
     }
+    let sandbox = Sandbox::read(&mut fields, root, &run, home)?;
+    // Only a new sandbox is sure to be empty.
+    let stateless = stateless && (sandbox.is_none() || matches!(run, Command::Builtin(_)));
     let only_one = persistent || run == Command::Remote;
     let max_instances = fields.read("max_instances", |node| match node.number(1..=10_000)? {
         2.. if only_one => {
@@ -124,6 +142,7 @@ fn entry_of(entry: &Node, home: &Path) -> Result<(BotSettings, Option<Node>, usi
         fingerprint: String::new(),
         watched: Watched::read(&fields)?,
         build,
+        sandbox,
         env: fields.read("env", Env::read)?.unwrap_or_default(),
         copy_of: None,
         run,

@@ -1,6 +1,6 @@
 //! A tree of settings as the user wrote them. Scalars stay text until it is known what they should be.
 
-use std::{fmt::Display, rc::Rc};
+use std::{fmt::Display, path::Path, rc::Rc};
 
 use crate::input::{WrongInput, did_you_mean, quoted};
 
@@ -20,11 +20,13 @@ pub struct Node {
     /// The key that this is the value of, for messages.
     pub(super) key: Rc<str>,
     pub(super) value: Value,
+    /// At the root, the file that it was read from.
+    pub(super) file: Option<Rc<Path>>,
 }
 
 impl Node {
     pub(super) fn new(place: &str, value: Value) -> Self {
-        Self { place: place.into(), key: "".into(), value }
+        Self { place: place.into(), key: "".into(), value, file: None }
     }
 
     pub fn text(place: &str, text: impl Into<String>) -> Self {
@@ -129,7 +131,12 @@ impl Node {
                     key.wrong(format!("`{known}` is set twice, first at {}", first.place), "keep one")
                 );
             }
-            fields.0.push(Self { place: key.place.clone(), key: known.into(), value: value.value.clone() });
+            fields.0.push(Self {
+                place: key.place.clone(),
+                key: known.into(),
+                value: value.value.clone(),
+                file: None,
+            });
         }
         Ok(fields)
     }

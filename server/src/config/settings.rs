@@ -14,8 +14,12 @@ use super::{
     format::Kind,
     game,
     node::{Fields, Value},
+    sandbox::{self, Sandbox},
 };
-use crate::input::{WrongInput, quoted};
+use crate::{
+    input::{WrongInput, quoted},
+    store,
+};
 
 pub(super) const KEYS: &[&str] = &[
     "game",
@@ -37,7 +41,7 @@ pub(super) const KEYS: &[&str] = &[
 ];
 
 pub(super) fn all_keys() -> Vec<&'static str> {
-    [KEYS, event::SHARED_KEYS].concat()
+    [KEYS, event::SHARED_KEYS, sandbox::KEYS].concat()
 }
 
 const MAX_HANDS: u64 = 1_000_000_000;
@@ -118,6 +122,7 @@ pub struct BotSettings {
     pub build: Option<Build>,
     #[serde(skip)]
     pub env: Env,
+    pub sandbox: Option<Sandbox>,
     pub stateless: bool,
     pub persistent: bool,
     /// The most copies that play at once. `None` is no limit.
@@ -155,7 +160,14 @@ impl Settings {
             )
         })?;
         let mut game = GameSettings::read_for(kind, game_node, seats, home)?;
-        let (entries, bots) = bots::read(bots_node, home)?;
+        let (entries, mut bots) = bots::read(bots_node, &fields, home)?;
+        if bots.iter().any(|bot| bot.sandbox.is_some()) {
+            let runs = [home.join(store::RUNS), store::RUNS.into()];
+            let secrets: Vec<_> = root.file.as_deref().map(Path::to_owned).into_iter().chain(runs).collect();
+            sandbox::keep_apart(&entries, &mut bots, &secrets)?;
+        } else {
+            sandbox::refuse_idle_keys(&fields)?;
+        }
         let format = Format::read(kind, &fields, (game_node, &mut game), (&entries, &bots))?;
         let mut warnings = Vec::new();
         if kind != Kind::Tournament {

@@ -16,7 +16,8 @@ const BYTES_PER_NODE: usize = 64;
 
 pub fn from_file(path: &Path) -> Result<Node, WrongInput> {
     let name = printable(&path.to_string_lossy());
-    Reader::document(&read_text(path, MAX_MIB)?, &|line| format!("{name}:{line}"))
+    let root = Reader::document(&read_text(path, MAX_MIB)?, &|line| format!("{name}:{line}"))?;
+    Ok(Node { file: Some(path.into()), ..root })
 }
 
 /// The value of a flag that takes YAML.

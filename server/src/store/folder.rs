@@ -9,7 +9,7 @@ use std::{
 use super::{LegId, schema};
 use crate::input::{WrongInput, printable};
 
-const RUNS: &str = "runs";
+pub const RUNS: &str = "runs";
 
 /// A run's folder, which no other process may write to while this lives.
 pub struct Folder {

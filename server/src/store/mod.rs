@@ -17,7 +17,7 @@ mod writer;
 
 pub use bulletin::Bulletin;
 pub use fault::{Fault, FaultAt, fault_name};
-pub use folder::{Folder, holds_a_run, latest_run, log_path, remove_empty_run};
+pub use folder::{Folder, RUNS, holds_a_run, latest_run, log_path, remove_empty_run};
 pub use mix::{Choice, MixAt};
 pub use note::NoteAt;
 pub use reader::{FaultCount, Run, StoredForfeit};

@@ -15,7 +15,7 @@ use super::{
     process::Process,
 };
 use crate::{
-    config::{BotSettings, Build, shell_line},
+    config::{BotSettings, Build, Command, shell_line},
     input::quoted,
 };
 
@@ -30,17 +30,23 @@ impl fmt::Display for FailedBuilds {
 }
 
 /// Builds every bot that has a `build`, and then takes its fingerprint. Those that are not in the error are ready
-/// to play. It blocks, so async code calls it through `spawn_blocking`.
+/// to play; if a sandbox is needed and cannot be had, none is. It blocks, so async code calls it through `spawn_blocking`.
 pub fn build(bots: &mut [BotSettings]) -> Result<(), FailedBuilds> {
+    try_sandbox(bots)?;
     let mut outcomes: Vec<Result<(), String>> = Vec::new();
     for bot in bots.iter() {
-        let is_alike =
-            |other: &BotSettings| (&other.build, &other.dir, &other.env) == (&bot.build, &bot.dir, &bot.env);
+        let is_alike = |other: &BotSettings| {
+            (&other.build, &other.dir, &other.env, &other.sandbox)
+                == (&bot.build, &bot.dir, &bot.env, &bot.sandbox)
+        };
         let outcome = match (&bot.build, bots.iter().position(is_alike).and_then(|first| outcomes.get(first)))
         {
             (None, _) => Ok(()),
             (_, Some(earlier)) => earlier.clone(),
-            (Some(build), None) => run(bot, build).map_err(|error| format!("{error:#}")),
+            (Some(build), None) => {
+                let _ = writeln!(io::stderr(), "Building {}: {}", entry_name(bot), shell_line(&build.words));
+                run(bot, build).map_err(|error| format!("{error:#}"))
+            }
         };
         outcomes.push(outcome);
     }
@@ -56,13 +62,22 @@ pub fn build(bots: &mut [BotSettings]) -> Result<(), FailedBuilds> {
     if failures.is_empty() { Ok(()) } else { Err(FailedBuilds(failures)) }
 }
 
+/// So that a system that cannot confine bots says so at the start.
+fn try_sandbox(bots: &[BotSettings]) -> Result<(), FailedBuilds> {
+    let Some(first) = bots.iter().find(|bot| bot.sandbox.is_some()) else { return Ok(()) };
+    let nobody = BotSettings { run: Command::Remote, build: None, ..first.clone() };
+    run(&nobody, &Build { words: vec!["/bin/sh".to_owned(), "-c".to_owned(), "true".to_owned()], time: None }).map_err(|error| {
+        let why = format!("this system cannot give bots a sandbox; mend that, or set `sandbox: false` for bots that you trust\n{error:#}");
+        FailedBuilds((0..bots.len()).filter(|&bot| bots[bot].run != Command::Remote).map(|bot| (bot, why.clone())).collect())
+    })
+}
+
 fn entry_name(bot: &BotSettings) -> String {
     quoted(bot.copy_of.as_ref().unwrap_or(&bot.name))
 }
 
 fn run(bot: &BotSettings, build: &Build) -> anyhow::Result<()> {
     let command = shell_line(&build.words);
-    let _ = writeln!(io::stderr(), "Building {}: {command}", entry_name(bot));
     let words: Vec<OsString> = build.words.iter().map(OsString::from).collect();
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let log = Log::new(None, Allowance::default());

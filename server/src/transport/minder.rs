@@ -8,7 +8,7 @@ use std::{
     io::{self, Write},
     os::unix::process::{CommandExt, ExitStatusExt},
     path::Path,
-    process::{Command, ExitCode, Stdio},
+    process::{Command, ExitCode, ExitStatus, Stdio},
 };
 
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, wait};
@@ -18,7 +18,7 @@ use crate::input::quoted;
 /// The hidden command that runs [`mind`].
 pub const COMMAND: &str = "mind";
 /// As a shell reports them.
-const CANNOT_RUN: u8 = 127;
+pub(super) const CANNOT_RUN: u8 = 127;
 pub(super) const SIGNALLED: i32 = 128;
 
 /// Runs the bot, and exits as it did. `scratch` is removed at the end.
@@ -36,28 +36,30 @@ pub fn mind(scratch: &Path, program: &OsString, arguments: &[OsString]) -> ExitC
             let status = bot.wait().ok();
             let _ = kill_process_group(pid, Signal::KILL);
             kill_orphans();
-            status
-                .and_then(|status| status.code().or(status.signal().map(|signal| SIGNALLED + signal)))
-                .unwrap_or(1) as u8
+            exit_code(status)
         }
-        Err(error) => {
-            let remedy = match error.kind() {
-                io::ErrorKind::NotFound if Path::new(program).is_file() => {
-                    "name what runs it, as in `python3 bot.py`, or write `./` before it and check its #! line"
-                }
-                io::ErrorKind::NotFound => "check the spelling, and that it is on the PATH",
-                _ => "make it executable, or name what runs it, as in `python3 bot.py`",
-            };
-            let _ = writeln!(
-                io::stderr(),
-                "cannot run {}: {error}; {remedy}",
-                quoted(&program.to_string_lossy())
-            );
-            CANNOT_RUN
-        }
+        Err(error) => cannot_run(program, &error),
     };
     let _ = std::fs::remove_dir_all(scratch);
     ExitCode::from(code)
+}
+
+pub(super) fn exit_code(status: Option<ExitStatus>) -> u8 {
+    status.and_then(|status| status.code().or(status.signal().map(|signal| SIGNALLED + signal))).unwrap_or(1)
+        as u8
+}
+
+/// Says why, and returns the exit code.
+pub(super) fn cannot_run(program: &OsString, error: &io::Error) -> u8 {
+    let remedy = match error.kind() {
+        io::ErrorKind::NotFound if Path::new(program).is_file() => {
+            "name what runs it, as in `python3 bot.py`, or write `./` before it and check its #! line"
+        }
+        io::ErrorKind::NotFound => "check the spelling, and that it is on the PATH",
+        _ => "make it executable, or name what runs it, as in `python3 bot.py`",
+    };
+    let _ = writeln!(io::stderr(), "cannot run {}: {error}; {remedy}", quoted(&program.to_string_lossy()));
+    CANNOT_RUN
 }
 
 /// A process that left the bot's group falls to us when its parent dies, and its own children after it.

@@ -8,6 +8,7 @@ mod lobby;
 mod log;
 pub mod minder;
 mod process;
+pub mod sandbox;
 mod service;
 mod stopwatch;
 

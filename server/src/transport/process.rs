@@ -10,7 +10,7 @@ use std::{
 };
 
 use tokio::{
-    io::AsyncReadExt,
+    io::{AsyncReadExt, AsyncWriteExt},
     net::unix::pipe,
     process::{Child, Command},
     sync::{oneshot, watch},
@@ -21,6 +21,7 @@ use tokio_util::task::TaskTracker;
 use super::{
     log::{Log, LogPath},
     minder,
+    sandbox::{self, Orders},
 };
 use crate::config::BotSettings;
 
@@ -28,6 +29,9 @@ use crate::config::BotSettings;
 const EXIT_TIME: Duration = Duration::from_secs(2);
 /// The pipe ends with the minder, unless the minder itself was killed.
 const LAST_OUTPUT_TIME: Duration = Duration::from_millis(200);
+/// Python holds back what it prints to a pipe, and would lose it when it is killed. It also orders sets of strings
+/// differently in each process, so a bot that walks a set of cards would not be reproducible.
+pub(super) const FOR_PYTHON: [(&str, &str); 2] = [("PYTHONUNBUFFERED", "1"), ("PYTHONHASHSEED", "0")];
 
 /// How a bot's process ended.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -43,7 +47,8 @@ pub(super) struct Process {
     dismissal: Option<oneshot::Sender<()>>,
     /// The task kills the bot when this, the only receiver, is dropped.
     ending: watch::Receiver<Option<Ending>>,
-    scratch: PathBuf,
+    /// A sandbox has its own.
+    scratch: Option<PathBuf>,
     pub log_path: LogPath,
 }
 
@@ -55,16 +60,19 @@ impl Process {
         log: Log,
         tasks: &TaskTracker,
     ) -> io::Result<Self> {
-        let scratch = tempfile::Builder::new().prefix("felt-arena-").tempdir()?;
         let (output, printing) = io::pipe()?;
         let mut command = Command::new(std::env::current_exe()?);
-        command.arg(minder::COMMAND).arg(scratch.path()).arg("--").args(words);
-        command.current_dir(&bot.dir).envs(env.iter().copied()).env("ARENA_SCRATCH", scratch.path());
-        // Python holds back what it prints to a pipe, and would lose it when it is killed. It also orders sets of
-        // strings differently in each process, so a bot that walks a set of cards would not be reproducible.
-        let for_python = [("PYTHONUNBUFFERED", "1"), ("PYTHONHASHSEED", "0")];
-        command.envs(for_python.into_iter().filter(|(name, _)| std::env::var_os(name).is_none()));
-        command.envs(bot.env.variables());
+        let (mut orders, mut scratch) = (Vec::new(), None);
+        if let Some(limits) = &bot.sandbox {
+            command.arg(sandbox::COMMAND);
+            orders = Orders::new(words, bot, limits, env).line()?;
+        } else {
+            let scratch = scratch.insert(tempfile::Builder::new().prefix("felt-arena-").tempdir()?).path();
+            command.arg(minder::COMMAND).arg(scratch).arg("--").args(words);
+            command.current_dir(&bot.dir).envs(env.iter().copied()).env("ARENA_SCRATCH", scratch);
+            command.envs(FOR_PYTHON.into_iter().filter(|(name, _)| std::env::var_os(name).is_none()));
+            command.envs(bot.env.variables());
+        }
         // In a group of its own, Ctrl-C reaches the referee alone, and is not taken for a crash.
         let child = command
             .stdin(Stdio::piped())
@@ -77,8 +85,13 @@ impl Process {
         let (dismissal, dismissed) = oneshot::channel();
         let (report, ending) = watch::channel(None);
         let log_path = log.path.clone();
-        tasks.spawn(watch_over(child, output, log, dismissed, report));
-        Ok(Self { dismissal: Some(dismissal), ending, scratch: scratch.keep(), log_path })
+        tasks.spawn(watch_over((child, orders), output, log, dismissed, report));
+        Ok(Self {
+            dismissal: Some(dismissal),
+            ending,
+            scratch: scratch.map(tempfile::TempDir::keep),
+            log_path,
+        })
     }
 
     /// Gives the bot a moment to exit by itself.
@@ -96,20 +109,23 @@ impl Process {
     }
 
     pub fn wipe_scratch(&self) {
-        for entry in fs::read_dir(&self.scratch).into_iter().flatten().flatten() {
+        for entry in self.scratch.iter().flat_map(fs::read_dir).flatten().flatten() {
             let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
         }
     }
 }
 
 async fn watch_over(
-    mut minder: Child,
+    (mut minder, orders): (Child, Vec<u8>),
     mut output: pipe::Receiver,
     mut log: Log,
     dismissed: oneshot::Receiver<()>,
     report: watch::Sender<Option<Ending>>,
 ) {
-    let lifeline = minder.stdin.take();
+    let mut lifeline = minder.stdin.take();
+    if let Some(lifeline) = &mut lifeline {
+        let _ = lifeline.write_all(&orders).await;
+    }
     let ended = async {
         let time_is_up = async {
             if dismissed.await.is_ok() {

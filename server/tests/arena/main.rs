@@ -20,6 +20,7 @@ mod processes;
 mod record;
 mod remote;
 mod ring;
+mod sandbox;
 mod scores;
 mod secrecy;
 mod seeds;

@@ -82,6 +82,16 @@ const BOT: &[Line] = &[
     ("files", PATHS, "Files and folders that tell when the bot has changed"),
 ];
 
+#[rustfmt::skip]
+const TOP_OR_BOT: &[Line] = &[
+    ("sandbox", Switch, "Confines a launched bot and its build. Default: false, and true under `arena serve`"),
+    ("network", Either(&[Switch, Words(&["build"])]), "Lets a sandboxed bot, or only its build, use the network"),
+    ("max_memory", Text, "In a sandbox, for all its processes. Default: 2GiB"),
+    ("max_processes", Number, "In a sandbox, with their threads. Default: 256"),
+    ("max_disk", Text, "In a sandbox, for what it writes. Default: 1GiB"),
+    ("readable", PATHS, "More files and folders that a sandboxed bot may read"),
+];
+
 const EVENT: &[Line] = &[
     ("name", Text, "No two alike"),
     ("bots", List(&Text), "The names of those who enter without a ticket. Default: all"),
@@ -101,9 +111,9 @@ const TICKETS: &[Line] =
 
 pub(super) fn all(section: Section) -> impl Iterator<Item = &'static Line> {
     let lists: &[&[Line]] = match section {
-        Section::Top => &[TOP, TOP_OR_EVENT],
+        Section::Top => &[TOP, TOP_OR_EVENT, TOP_OR_BOT],
         Section::Game => &[GAME],
-        Section::Bot => &[BOT],
+        Section::Bot => &[BOT, TOP_OR_BOT],
         Section::Event => &[EVENT, TOP_OR_EVENT],
         Section::Level => &[LEVEL],
         Section::Tickets => &[TICKETS],

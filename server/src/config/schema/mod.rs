@@ -49,7 +49,7 @@ impl Section {
         match self {
             Self::Top => settings::all_keys(),
             Self::Game => game::KEYS.to_vec(),
-            Self::Bot => bots::KEYS.to_vec(),
+            Self::Bot => bots::all_keys(),
             Self::Event => [event::OWN_KEYS, event::SHARED_KEYS].concat(),
             Self::Level => levels::KEYS.to_vec(),
             Self::Tickets => event::TICKET_KEYS.to_vec(),

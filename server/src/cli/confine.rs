@@ -1,0 +1,14 @@
+use std::process::ExitCode;
+
+use crate::transport::sandbox;
+
+/// Run a bot in a sandbox, by the orders on standard input, until that closes
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(long)]
+    inside: bool,
+}
+
+pub fn run(Args { inside }: Args) -> anyhow::Result<ExitCode> {
+    Ok(sandbox::confine(inside))
+}
