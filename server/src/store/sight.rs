@@ -39,3 +39,44 @@ impl HandRecord {
         Self { table, round, players, setup, events, payoffs, faults, mixes, notes, forfeited }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use felt_arena_engine::{Cards, Setup};
+    use felt_arena_proto::v1::FaultCode;
+
+    use super::*;
+    use crate::store::{Fault, FaultAt, MixAt, NoteAt};
+
+    #[test]
+    fn a_viewer_has_the_secrets_of_its_own_players_alone() {
+        let cards = ["AsKs", "QdJd", "7c2h"].map(|cards| cards.parse::<Cards>().unwrap());
+        let dealt =
+            |seat| [Event::Dealt { seat, cards: cards[seat] }, Event::Discard { seat, cards: cards[seat] }];
+        let show = Event::Show { seat: 1, cards: cards[1] };
+        let fault = Fault { code: FaultCode::CardNotHeld, detail: String::new() };
+        let record = HandRecord {
+            table: 0,
+            round: 0,
+            players: vec![7, 0, 1],
+            setup: Setup::default(),
+            events: (0..3).flat_map(dealt).chain([show]).collect(),
+            payoffs: vec![0; 3],
+            faults: (0..3).map(|seat| FaultAt { event: 0, seat, fault: fault.clone() }).collect(),
+            mixes: (0..3).map(|seat| MixAt { event: 0, seat, choices: Vec::new(), picked: 0 }).collect(),
+            notes: (0..3).map(|seat| NoteAt { event: 0, seat, text: "bluff".into() }).collect(),
+            forfeited: 0,
+        };
+        for (viewer, seats) in [(&[][..], &[][..]), (&[0], &[1]), (&[1, 7], &[0, 2]), (&[5], &[])] {
+            let seen = record.clone().seen_by(viewer);
+            assert!(seen.faults.iter().map(|fault| &fault.seat).eq(seats));
+            assert!(seen.mixes.iter().map(|mix| &mix.seat).eq(seats));
+            assert!(seen.notes.iter().map(|note| &note.seat).eq(seats));
+            let due = (0..3).flat_map(|seat| {
+                let cards = if seats.contains(&seat) { cards[seat] } else { "????".parse().unwrap() };
+                [Event::Dealt { seat, cards }, Event::Discard { seat, cards }]
+            });
+            assert_eq!(seen.events, due.chain([show]).collect::<Vec<_>>());
+        }
+    }
+}

@@ -147,6 +147,7 @@ fn a_raising_war_never_shows_the_bot_more_actions_than_it_has_room_for() {
         &room.ok("export --format csv"),
         &["the round has too many actions", "the adapter checks or calls"],
     );
+    assert_has(&room.arena("export --format acpc").err, &["warning", "will skip 2 hands"]);
 }
 
 #[test]

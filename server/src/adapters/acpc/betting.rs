@@ -18,6 +18,7 @@ pub struct Betting {
     actions: usize,
     bet: Chips,
     earlier_rounds: Chips,
+    is_too_long: bool,
 }
 
 impl Betting {
@@ -30,10 +31,12 @@ impl Betting {
             actions: 0,
             bet: big_blind,
             earlier_rounds: 0,
+            is_too_long: false,
         }
     }
 
     pub fn add(&mut self, action: Action) {
+        self.is_too_long |= matches!(action, Action::RaiseTo(_)) && !self.has_room_to_raise();
         self.actions += 1;
         match action {
             Action::RaiseTo(to) => {
@@ -59,6 +62,11 @@ impl Betting {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Whether it has a raise that the ACPC's code would refuse for want of room.
+    pub fn is_too_long(&self) -> bool {
+        self.is_too_long
     }
 
     pub(super) fn round(&self) -> u32 {

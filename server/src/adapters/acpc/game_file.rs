@@ -68,9 +68,13 @@ pub fn write(game: &Holdem) -> String {
     format!("GAMEDEF\n{}\n{lines}END GAMEDEF\n", if game.cap > 0 { "limit" } else { "nolimit" })
 }
 
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split('\r'))
+}
+
 /// Whether a text means to be a game file.
 pub fn is_one(text: &str) -> bool {
-    text.lines().any(|line| line.trim().eq_ignore_ascii_case("gamedef"))
+    lines(text).any(|line| line.trim().eq_ignore_ascii_case("gamedef"))
 }
 
 /// What a file says, before it is known to be hold'em.
@@ -85,7 +89,7 @@ impl Definition {
     /// Like the dealer it skips unknown lines, and takes the last of two with one key.
     fn read(text: &str) -> Result<Self, Flaw> {
         let mut found = Self { is_limit: true, lists: Vec::new(), last_line: 1 };
-        for (number, line) in (1..).zip(text.lines()) {
+        for (number, line) in (1..).zip(lines(text)) {
             found.last_line = number;
             let said = line.split('#').next().unwrap_or_default().trim();
             let (word, rest) =
@@ -135,7 +139,7 @@ fn numbers(text: &str, line: usize) -> Result<Vec<Chips>, Flaw> {
 /// A game without stacks gets the largest that the format has.
 pub fn parse(text: &str) -> Result<Holdem, Flaw> {
     if !is_one(text) {
-        return Err(flaw(1, "this is no ACPC game file, which has a line `GAMEDEF`", "name one, or a game"));
+        return Err(flaw(1, "with no line `GAMEDEF`, this is no ACPC game file", "name one, or a game"));
     }
     let found = Definition::read(text)?;
     let (line, seats) = found.get("numPlayers", 1);

@@ -109,11 +109,13 @@ impl Dialect for Acpc {
         }
         for (index, event) in news.actions.iter().enumerate() {
             self.betting.add(match event.kind() {
-                EventKind::Raise if !self.betting.has_room_to_raise() => return false,
                 EventKind::Raise => Action::RaiseTo(event.amount),
                 EventKind::Fold => Action::Fold,
                 _ => Action::CheckOrCall,
             });
+            if self.betting.is_too_long() {
+                return false;
+            }
             self.betting.reach(news.round_after(index));
             self.write_state(news, news.ending.filter(|_| index + 1 == news.actions.len()), out);
         }

@@ -14,7 +14,8 @@ pub struct Commands {
 
 /// The error is a cause, with its line if it has one.
 pub fn parse(text: &str) -> Result<Commands, String> {
-    let commands: Commands = serde_json::from_str(text).map_err(|error| error.to_string())?;
+    let commands: Commands = serde_json::from_str(text)
+        .map_err(|error| format!("this is not the JSON of an MIT bot ({error})"))?;
     if commands.run.first().is_none_or(String::is_empty) {
         return Err("`run` names no program".to_owned());
     }

@@ -1,6 +1,6 @@
 //! For each match, a log as the ACPC's dealer writes one.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use felt_arena_engine::{Cards, Event};
 use itertools::Itertools;
@@ -9,6 +9,7 @@ use super::{Exported, Selection, bare};
 use crate::{
     adapters::{Holdem, acpc},
     input::WrongInput,
+    reports::counted,
 };
 
 pub fn write(selection: &Selection, out: &mut impl Write) -> anyhow::Result<()> {
@@ -16,6 +17,7 @@ pub fn write(selection: &Selection, out: &mut impl Write) -> anyhow::Result<()> 
     let game = Holdem::of(&settings.game, &settings.format).map_err(|misfit| {
         WrongInput(format!("--format acpc: such a log cannot express {}; use `--format phh`", misfit.what))
     })?;
+    let mut too_long = 0;
     for of in selection.matches() {
         let names = selection.run.names(of).into_iter();
         let names = names.map(|name| bare(name, |letter| ":|".contains(letter) || letter.is_whitespace()));
@@ -35,11 +37,18 @@ pub fn write(selection: &Selection, out: &mut impl Write) -> anyhow::Result<()> 
             for (&player, &payoff) in record.players.iter().zip(&record.payoffs) {
                 totals[player as usize] += i128::from(payoff);
             }
-            write_play(out, &game, hand)?;
+            too_long += u64::from(write_play(out, &game, hand)?.is_too_long());
             let names = record.players.iter().map(|&player| &names[player as usize]);
             Ok(writeln!(out, ":{}:{}", record.payoffs.iter().format("|"), names.format("|"))?)
         })?;
         writeln!(out, "SCORE:{}:{}", totals.iter().format("|"), names.join("|"))?;
+    }
+    if too_long > 0 {
+        let hands = counted(too_long, "hand");
+        let _ = writeln!(
+            io::stderr(),
+            "warning: tools on the ACPC's code will skip {hands} with too many actions in a round"
+        );
     }
     Ok(())
 }
@@ -48,7 +57,7 @@ fn write_play(
     out: &mut impl Write,
     game: &Holdem,
     &Exported { number, record, .. }: &Exported,
-) -> anyhow::Result<()> {
+) -> io::Result<acpc::Betting> {
     let (mut betting, mut holes) = (acpc::Betting::new(game), vec![Cards::NONE; record.players.len()]);
     for event in &record.events {
         match (*event, event.action()) {
@@ -66,5 +75,5 @@ fn write_play(
             write!(out, "/{cards}")?;
         }
     }
-    Ok(())
+    Ok(betting)
 }
