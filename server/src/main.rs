@@ -14,6 +14,7 @@ mod reports;
 mod scoring;
 mod store;
 mod transport;
+mod web;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -17,6 +17,7 @@ mod play;
 mod progress;
 mod proto;
 mod replay;
+mod report;
 mod run;
 mod runtime;
 mod schema;
@@ -24,6 +25,7 @@ mod sitting;
 mod stats;
 mod test;
 mod verify;
+mod view;
 
 use std::{
     io::{self, Write},
@@ -53,6 +55,8 @@ enum Command {
     Stats(stats::Args),
     Hands(hands::Args),
     Replay(replay::Args),
+    View(view::Args),
+    Report(report::Args),
     Export(export::Args),
     Verify(verify::Args),
     Games(games::Args),
@@ -77,6 +81,8 @@ pub fn main() -> ExitCode {
         Command::Stats(args) => stats::run(args),
         Command::Hands(args) => hands::run(args),
         Command::Replay(args) => replay::run(args),
+        Command::View(args) => view::run(args),
+        Command::Report(args) => report::run(args),
         Command::Export(args) => export::run(args),
         Command::Games(args) => games::run(args),
         Command::New(args) => new::run(args),

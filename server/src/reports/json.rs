@@ -3,11 +3,14 @@
 use serde_json::{Map, Value, json};
 
 use super::{Report, ladder, ring, tournament};
-use crate::scoring::{BotScore, Detail, Estimate, MatchScore};
+use crate::{
+    scoring::{BotScore, Detail, Estimate, MatchScore},
+    store::Run,
+};
 
 /// For `arena match`.
 pub fn one_match(report: &Report) -> Value {
-    joined([match_fields(report, &report.scores.matches[0]), run_fields(report)])
+    joined([match_fields(report.run, &report.scores.matches[0]), run_fields(report)])
 }
 
 /// For `arena run`.
@@ -29,14 +32,14 @@ pub fn whole_run(report: &Report) -> Value {
 }
 
 pub(super) fn all_forfeits(report: &Report) -> Value {
-    json!({"forfeits": report.scores.matches.iter().flat_map(|played| forfeits(report, played)).collect::<Value>()})
+    json!({"forfeits": report.scores.matches.iter().flat_map(|played| forfeits(report.run, played)).collect::<Value>()})
 }
 
 pub(super) fn chips(chips: i128) -> Value {
     i64::try_from(chips).map_or_else(|_| json!(chips as f64), Value::from)
 }
 
-pub(super) fn joined<const N: usize>(objects: [Value; N]) -> Value {
+pub fn joined<const N: usize>(objects: [Value; N]) -> Value {
     let fields = objects
         .into_iter()
         .filter_map(|object| if let Value::Object(fields) = object { Some(fields) } else { None });
@@ -54,10 +57,10 @@ pub(super) fn run_fields(Report { run, rerun, .. }: &Report) -> Value {
     })
 }
 
-fn forfeits<'a>(report: &'a Report, played: &'a MatchScore) -> impl Iterator<Item = Value> + 'a {
+fn forfeits<'a>(run: &'a Run, played: &'a MatchScore) -> impl Iterator<Item = Value> + 'a {
     played.forfeits.iter().map(|forfeit| {
         json!({
-            "name": report.run.settings.bots[played.plan.bots[forfeit.player]].name,
+            "name": run.settings.bots[played.plan.bots[forfeit.player]].name,
             "match": played.plan.number,
             "leg": forfeit.leg.leg,
             "hand": forfeit.hand,
@@ -69,7 +72,7 @@ fn forfeits<'a>(report: &'a Report, played: &'a MatchScore) -> impl Iterator<Ite
     })
 }
 
-pub(super) fn match_fields(report: &Report, played: &MatchScore) -> Value {
+pub fn match_fields(run: &Run, played: &MatchScore) -> Value {
     json!({
         "match": played.plan.number,
         "hands": played.hands,
@@ -80,12 +83,12 @@ pub(super) fn match_fields(report: &Report, played: &MatchScore) -> Value {
         "tables": played.tables,
         "duplicate": played.plan.legs > 1,
         "first_deal": played.plan.first_deal,
-        "forfeits": forfeits(report, played).collect::<Value>(),
+        "forfeits": forfeits(run, played).collect::<Value>(),
         "forfeited_hands": played.forfeited_hands,
     })
 }
 
-pub(super) fn estimate_fields(estimate: &Estimate) -> Value {
+pub fn estimate_fields(estimate: &Estimate) -> Value {
     json!({
         "hands": estimate.hands,
         "chips": chips(estimate.chips),

@@ -86,7 +86,7 @@ fn rounded(hands: u64) -> u64 {
     hands.next_multiple_of(10u64.pow(hands.max(1).ilog10().saturating_sub(1)))
 }
 
-pub(super) fn json(report @ Report { run, scores, .. }: &Report, ladder: &Ladder) -> Value {
+pub(super) fn json(Report { run, scores, .. }: &Report, ladder: &Ladder) -> Value {
     let standings = scores.standings.iter().zip(&ladder.ranks).map(|(score, rank)| {
         let known = json!({
             "place": rank.place,
@@ -115,6 +115,6 @@ pub(super) fn json(report @ Report { run, scores, .. }: &Report, ladder: &Ladder
         "standings": standings.collect::<Value>(),
         "cycles": ladder.cycles.iter().map(names).collect::<Value>(),
         "cross_table": cross_table.collect::<Value>(),
-        "matches": scores.matches.iter().map(|played| match_fields(report, played)).collect::<Value>(),
+        "matches": scores.matches.iter().map(|played| match_fields(run, played)).collect::<Value>(),
     })
 }

@@ -19,9 +19,11 @@ pub use games::games;
 pub use hands::HandList;
 pub use setting::{deal_heading, setting};
 pub use stats::StatsReport;
-pub use story::{Story, tell_deal};
-pub use summary::summary;
-pub use words::counted;
+pub use story::{Story, Teller, deed, tell_deal};
+pub use summary::{method_line, opening_game, summary};
+pub use tables::{percent, rate};
+pub use tournament::places_json;
+pub use words::{counted, game_line, rate_name, street_name};
 
 use crate::{scoring::Scores, store::Run};
 

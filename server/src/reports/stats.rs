@@ -63,7 +63,7 @@ impl StatsReport<'_> {
     }
 
     /// A group's section, and its name in that.
-    fn label(&self, group: Group) -> (&'static str, String) {
+    pub fn label(&self, group: Group) -> (&'static str, String) {
         match group {
             Group::All => ("all", "all".to_owned()),
             Group::Position(_, name) => ("position", name.to_owned()),
@@ -160,9 +160,12 @@ impl StatsReport<'_> {
                     fields.extend(line_fields(line));
                 } else if let Value::Array(lines) = fields.entry(format!("by_{section}")).or_insert(json!([]))
                 {
-                    lines.push(Value::Object(
-                        [("name".to_owned(), name.into())].into_iter().chain(line_fields(line)).collect(),
-                    ));
+                    let mut own: Value =
+                        [("name".to_owned(), name.into())].into_iter().chain(line_fields(line)).collect();
+                    if let (Group::StartingHand(..), [fold, call, raise]) = (group, line.first_actions) {
+                        own["first_action"] = json!({"fold": fold, "call": call, "raise": raise});
+                    }
+                    lines.push(own);
                 }
             }
             fields

@@ -26,30 +26,32 @@ pub struct Story<'a> {
 
 /// What the teller keeps in mind of a seat.
 #[derive(Clone, Default)]
-struct Sitting {
-    stack: Chips,
-    bet: Chips,
-    hole: Vec<Card>,
+pub struct Sitting {
+    pub stack: Chips,
+    pub bet: Chips,
+    /// Those that are face up.
+    pub hole: Vec<Card>,
 }
 
-struct Teller<'a> {
+/// Follows a hand, event by event.
+pub struct Teller<'a> {
     story: &'a Story<'a>,
-    seats: Vec<Sitting>,
-    board: Vec<Card>,
-    pot: Chips,
-    round: u8,
+    pub seats: Vec<Sitting>,
+    pub board: Vec<Card>,
+    /// All that was put in. Wins are not taken from it, nor added to stacks.
+    pub pot: Chips,
+    pub round: u8,
 }
 
 impl Story<'_> {
+    pub fn teller(&self) -> Teller<'_> {
+        let seats =
+            self.record.setup.seats.iter().map(|seat| Sitting { stack: seat.stack, ..Sitting::default() });
+        Teller { story: self, seats: seats.collect(), board: Vec::new(), pot: 0, round: 0 }
+    }
+
     pub fn tell(&self) -> String {
-        let record = self.record;
-        let seats = record
-            .setup
-            .seats
-            .iter()
-            .map(|seat| Sitting { stack: seat.stack, ..Sitting::default() })
-            .collect();
-        let mut teller = Teller { story: self, seats, board: Vec::new(), pot: 0, round: 0 };
+        let (record, mut teller) = (self.record, self.teller());
         let dealt = record
             .events
             .iter()
@@ -116,23 +118,35 @@ impl Story<'_> {
 
 impl Teller<'_> {
     fn line(&mut self, event: Event) -> Option<String> {
-        let (seat, deed) = match event {
+        if let Some((seat, deed)) = self.follow(event) {
+            return Some(format!("  {} {deed}", self.story.name(seat)));
+        }
+        let (street, pot) = (street_name(self.story.game, self.round), grouped(self.pot));
+        match event {
+            Event::Round(_) if self.story.game.family().has_draws() => {
+                Some(format!("\n{street} (pot {pot})"))
+            }
+            Event::Board(_) => Some(format!("\n{street} {} (pot {pot})", spaced(&self.board))),
+            _ => None,
+        }
+    }
+
+    /// Returns who did what, unless it was the dealer.
+    pub fn follow(&mut self, event: Event) -> Option<(Seat, String)> {
+        Some(match event {
             Event::Round(round) => {
                 self.round = round;
                 self.seats.iter_mut().for_each(|seat| seat.bet = 0);
-                return self.story.game.family().has_draws().then(|| {
-                    format!("\n{} (pot {})", street_name(self.story.game, round), grouped(self.pot))
-                });
+                return None;
             }
             Event::Board(cards) => {
                 self.board.extend(cards.iter());
-                let street = street_name(self.story.game, self.round);
-                return Some(format!("\n{street} {} (pot {})", spaced(&self.board), grouped(self.pot)));
+                return None;
             }
             Event::Dealt { seat, cards } => {
                 self.seats[seat].hole.extend(cards.iter());
-                let hole = spaced(&self.seats[seat].hole);
-                (seat, (self.round > 0).then(|| format!("draws {}, and holds {hole}", spaced(&cards)))?)
+                let (hole, is_told) = (spaced(&self.seats[seat].hole), self.round > 0 && !cards.is_empty());
+                (seat, is_told.then(|| format!("draws {}, and holds {hole}", spaced(&cards)))?)
             }
             Event::Ante { seat, chips } => {
                 let paid = self.pay(seat, chips, chips);
@@ -165,14 +179,15 @@ impl Teller<'_> {
                 (seat, format!("takes back the uncalled {}", self.pay(seat, -chips, chips)))
             }
             Event::Show { seat, cards } => {
+                self.seats[seat].hole = cards.to_vec();
                 (seat, format!("shows {}{}", spaced(&cards), self.ranked(seat, ": ")))
             }
+            Event::Muck { seat } if self.seats[seat].hole.is_empty() => (seat, "mucks".to_owned()),
             Event::Muck { seat } => {
                 (seat, format!("mucks {}{}", spaced(&self.seats[seat].hole), self.ranked(seat, ": ")))
             }
             Event::Win { seat, pot, share, chips } => (seat, self.win(seat, pot, share, chips)),
-        };
-        Some(format!("  {} {deed}", self.story.name(seat)))
+        })
     }
 
     /// Moves chips into the pot, and returns how the amount is announced.
@@ -205,7 +220,7 @@ impl Teller<'_> {
     }
 
     /// The name of a seat's hand, after `lead`, once all its cards are out.
-    fn ranked(&self, seat: Seat, lead: &str) -> String {
+    pub fn ranked(&self, seat: Seat, lead: &str) -> String {
         let (family, hole, board) = (self.story.game.family(), &self.seats[seat].hole, &self.board);
         let due = (usize::from(family.hole_cards), usize::from(family.board.iter().sum::<u8>()));
         if (hole.len(), board.len()) != due
@@ -221,11 +236,14 @@ impl Teller<'_> {
     }
 }
 
-fn deed(action: Action) -> String {
+pub fn deed(action: Action) -> String {
     match action {
         Action::Fold => "folds".to_owned(),
         Action::CheckOrCall => "checks or calls".to_owned(),
         Action::RaiseTo(to) => format!("raises to {}", grouped(to)),
+        Action::Discard(cards) if cards.unknown() > 0 => {
+            format!("throws {}", counted(cards.count() as u64, "card"))
+        }
         Action::Discard(cards) if cards.is_empty() => "stands pat".to_owned(),
         Action::Discard(cards) => format!("throws {}", spaced(&cards)),
         Action::Declare(declaration) => format!("declares {}", declaration.name()),

@@ -43,7 +43,7 @@ pub(super) fn closing(report @ Report { run, scores, rerun, .. }: &Report) -> Ve
 }
 
 /// A tournament's stakes are those with which the first event starts.
-fn opening_game(run: &Run) -> GameSettings {
+pub fn opening_game(run: &Run) -> GameSettings {
     match Edition::of(&run.settings, 1) {
         Some(Edition { event, .. }) => {
             GameSettings { stack: event.stack, ..run.settings.game.at_stakes(&event.levels.nth(1).0) }
@@ -52,7 +52,7 @@ fn opening_game(run: &Run) -> GameSettings {
     }
 }
 
-pub(super) fn method_line(run: &Run) -> &'static str {
+pub fn method_line(run: &Run) -> &'static str {
     match (Method::of(run, &run.matches[0]).luck_correction, run.settings.luck_correction) {
         _ if matches!(run.settings.format, Format::Tournament { .. }) => "",
         (true, _) => {

@@ -31,7 +31,7 @@ pub(super) fn columns(
     table.trim_fmt() + "\n"
 }
 
-pub(super) fn rate(rate: f64, decimals: usize) -> String {
+pub fn rate(rate: f64, decimals: usize) -> String {
     if rate == 0.0 { format!("{:.decimals$}", 0.0) } else { format!("{rate:+.decimals$}") }
 }
 
@@ -53,7 +53,7 @@ fn with_margin(Rate { per_100, margin }: Rate, decimals: fn(f64) -> usize) -> Op
 }
 
 /// No number of hands makes a thing certain.
-fn percent(chance: f64) -> String {
+pub fn percent(chance: f64) -> String {
     if chance > 0.99 { ">99%".to_owned() } else { format!("{:.0}%", 100.0 * chance) }
 }
 

@@ -12,6 +12,7 @@ use crate::{
     config::{EventSettings, Format, Prizes},
     input::{grouped, printable},
     scoring::{BotScore, Figure, Outcome, Record, Tournaments},
+    store::Run,
 };
 
 fn events<'a>(report: &Report<'a>) -> &'a [EventSettings] {
@@ -132,6 +133,19 @@ fn record_fields(record: &Record) -> Value {
     })
 }
 
+pub fn places_json(run: &Run, outcome: &Outcome) -> Value {
+    let places = outcome.places.iter().map(|place| {
+        json!({
+            "name": run.settings.bots[place.bot].name,
+            "place": place.place,
+            "prize": place.prize,
+            "won_ticket": place.won_ticket,
+            "had_ticket": place.had_ticket,
+        })
+    });
+    places.collect()
+}
+
 pub(super) fn json(report: &Report, tournaments: &Tournaments) -> Value {
     let (events, scores) = (events(report), scores_by_bot(report));
     let standings =
@@ -143,15 +157,6 @@ pub(super) fn json(report: &Report, tournaments: &Tournaments) -> Value {
         json!({"name": event.name, "buy_in": event.buy_in, "standings": standings.collect::<Value>()})
     });
     let each = tournaments.outcomes.iter().zip(&report.scores.matches).map(|(outcome, played)| {
-        let places = outcome.places.iter().map(|place| {
-            json!({
-                "name": scores[place.bot].name,
-                "place": place.place,
-                "prize": place.prize,
-                "won_ticket": place.won_ticket,
-                "had_ticket": place.had_ticket,
-            })
-        });
         json!({
             "match": played.plan.number,
             "event": events[outcome.event].name,
@@ -159,7 +164,7 @@ pub(super) fn json(report: &Report, tournaments: &Tournaments) -> Value {
             "hands": played.hands,
             "digest": played.digest,
             "pool": outcome.pool,
-            "places": places.collect::<Value>(),
+            "places": places_json(report.run, outcome),
         })
     });
     json!({"standings": standings.collect::<Value>(), "events": by_event.collect::<Value>(), "tournaments": each.collect::<Value>()})

@@ -27,7 +27,7 @@ pub(super) fn spaced(cards: &[Card]) -> String {
 }
 
 /// "Pre-flop", "Flop"; "Before the draw", "Draw 1".
-pub(super) fn street_name(game: &Game, round: u8) -> String {
+pub fn street_name(game: &Game, round: u8) -> String {
     match (game.family().has_draws(), round) {
         (true, 0) => "Before the draw".to_owned(),
         (true, _) => format!("Draw {round}"),
@@ -36,7 +36,7 @@ pub(super) fn street_name(game: &Game, round: u8) -> String {
 }
 
 /// The name of a win rate: "bb/100", or "antes/100" in a game without blinds.
-pub(super) fn rate_name(game: &GameSettings) -> &'static str {
+pub fn rate_name(game: &GameSettings) -> &'static str {
     if game.blinds[1] > 0 { "bb/100" } else { "antes/100" }
 }
 

@@ -1,5 +1,6 @@
 //! A win rate and its interval, from independent samples.
 
+use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::luck::Outcome;
@@ -11,6 +12,14 @@ struct Sums {
     origin: f64,
     sum: f64,
     squares: f64,
+}
+
+impl Sums {
+    /// Of the sum of `count` samples. It takes two.
+    fn variance(self, count: f64) -> Option<f64> {
+        (count > 1.0)
+            .then(|| f64::max(self.squares - self.sum * self.sum / count, 0.0) * count / (count - 1.0))
+    }
 }
 
 /// Samples of one kind, each the outcome of one deal.
@@ -27,6 +36,11 @@ impl Samples {
     /// The degrees of freedom of their sum, on the safe side.
     pub fn freedom(groups: &[Self]) -> u64 {
         groups.iter().map(|group| group.count.saturating_sub(1)).min().unwrap_or(0)
+    }
+
+    /// The standard error of the corrected sum, in chips. It is 0 with too few samples.
+    pub fn error(&self) -> f64 {
+        self.corrected.variance(self.count as f64).unwrap_or(0.0).sqrt()
     }
 
     pub fn add(&mut self, deal: Outcome) {
@@ -48,7 +62,7 @@ impl Samples {
 }
 
 /// In big blinds, or antes, for each 100 hands.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rate {
     /// `None` with no hands.
     pub per_100: Option<f64>,
@@ -61,11 +75,7 @@ impl Rate {
         let per_100 = |chips: f64| chips * 100.0 / (unit as f64 * hands as f64);
         let sums = groups.iter().map(|group| (group.count as f64, kind(group)));
         let chips = sums.clone().fold(0.0, |chips, (count, sums)| chips + sums.origin * count + sums.sum);
-        // The variance of a group's sum. It takes two samples.
-        let variance = |(count, Sums { sum, squares, .. })| {
-            (count > 1.0).then(|| f64::max(squares - sum * sum / count, 0.0) * count / (count - 1.0))
-        };
-        let variance: Option<f64> = sums.map(variance).sum();
+        let variance: Option<f64> = sums.map(|(count, sums)| sums.variance(count)).sum();
         let freedom = Samples::freedom(groups);
         let margin =
             variance.zip(quantile(freedom)).map(|(variance, quantile)| per_100(quantile * variance.sqrt()));
@@ -78,7 +88,7 @@ impl Rate {
 }
 
 /// What a bot won over some hands.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     pub hands: u64,
     /// What was really won.

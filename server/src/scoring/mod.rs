@@ -1,7 +1,9 @@
 //! From a stored run to scores. `docs/scoring.md` explains the method.
 
+mod course;
 mod covariance;
 mod estimate;
+mod interim;
 pub mod luck;
 mod method;
 mod outcomes;
@@ -16,7 +18,9 @@ mod stats;
 mod tournament;
 mod trial;
 
+pub use course::{Course, Follower};
 pub use estimate::{Estimate, Rate};
+pub use interim::Z_95;
 pub use method::Method;
 pub use ranking::Rank;
 pub use ring::{Account, Books};

@@ -58,7 +58,7 @@ pub struct Rank {
 
 /// Puts the standings, which come ranked by total, in their final order.
 pub(super) fn ranks(run: &Run, pass: &Pass, standings: &mut [BotScore]) -> anyhow::Result<Vec<Rank>> {
-    let counted = standings.iter().take_while(|score| !score.forfeited && score.estimate.hands > 0).count();
+    let counted = counted(standings);
     let (seats, mut run_off) = (run.settings.game.seats, None);
     if run.settings.ranking == Ranking::RunOff && counted > seats {
         order_by_run_off(run, pass, &mut standings[..counted]);
@@ -86,21 +86,34 @@ pub(super) fn ranks(run: &Run, pass: &Pass, standings: &mut [BotScore]) -> anyho
             }
         }
     };
+    Ok(places(run, standings, run_off.is_none(), gap))
+}
 
+fn counted(standings: &[BotScore]) -> usize {
+    standings.iter().take_while(|score| !score.forfeited && score.estimate.hands > 0).count()
+}
+
+/// `gap` is asked about two places in the standings: neighbours only, unless the order is `by_total`.
+pub(super) fn places(
+    run: &Run,
+    standings: &[BotScore],
+    by_total: bool,
+    gap: impl Fn(usize, usize) -> Option<Gap>,
+) -> Vec<Rank> {
     let hands_each = run.settings.hands as f64 * f64::from(run.settings.rounds);
     let mut ranks: Vec<Rank> = (1..=standings.len()).map(|place| Rank { place, ..Rank::default() }).collect();
-    for at in 1..counted {
+    for at in 1..counted(standings) {
         let (to_next, leader) = (gap(at - 1, at), ranks[at - 1].place - 1);
         ranks[at - 1].gap = to_next;
         ranks[at - 1].hands_to_part =
             to_next.and_then(|gap| gap.times_to_part()).map(|times| (times * hands_each).ceil() as u64);
         // A chain of close neighbours does not tie its two ends.
-        let is_below_leader = run_off.is_none() && gap(leader, at).is_some_and(|gap| gap.is_clear());
+        let is_below_leader = by_total && gap(leader, at).is_some_and(|gap| gap.is_clear());
         if to_next.is_none_or(|gap| !gap.is_clear()) && !is_below_leader {
             (ranks[at].place, ranks[at].is_tied, ranks[at - 1].is_tied) = (leader + 1, true, true);
         }
     }
-    Ok(ranks)
+    ranks
 }
 
 /// Again and again, the bot that does worst among those left goes out, and its matches with it.

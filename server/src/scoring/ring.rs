@@ -60,8 +60,18 @@ pub struct Books {
 impl Books {
     /// The cashier's bulletins and the hands are kept apart, and must agree to the chip.
     pub(super) fn of(run: &Run, scores: &[BotScore]) -> anyhow::Result<Self> {
-        let mut books =
-            Self { players: vec![Account::default(); scores.len()], total: Account::default(), tables: 0 };
+        let books = Self::so_far(run)?;
+        for (account, score) in books.players.iter().zip(scores) {
+            let net = account.cashed_out + account.on_table - account.bought_in;
+            ensure!(net == score.estimate.chips, "the books do not balance: the store is damaged");
+        }
+        Ok(books)
+    }
+
+    /// What is on the table is told only when the game closes.
+    pub(super) fn so_far(run: &Run) -> anyhow::Result<Self> {
+        let players = vec![Account::default(); run.settings.bots.len()];
+        let mut books = Self { players, total: Account::default(), tables: 0 };
         for (_, bulletin) in run.bulletins(&run.matches[0])? {
             let Some(player) = bulletin.player() else { continue };
             for account in [&mut books.players[player as usize], &mut books.total] {
@@ -76,10 +86,6 @@ impl Books {
                     _ => {}
                 }
             }
-        }
-        for (account, score) in books.players.iter().zip(scores) {
-            let net = account.cashed_out + account.on_table - account.bought_in;
-            ensure!(net == score.estimate.chips, "the books do not balance: the store is damaged");
         }
         Ok(books)
     }

@@ -13,17 +13,7 @@ use super::{
 use crate::{config::Format, store::Run};
 
 pub(super) fn scores(run: &Run) -> anyhow::Result<Scores> {
-    let bots = run.settings.bots.iter().enumerate();
-    let mut standings: Vec<BotScore> = bots
-        .map(|(bot, settings)| BotScore {
-            bot,
-            name: settings.name.clone(),
-            estimate: Estimate::default(),
-            faults: Vec::new(),
-            repairs: None,
-            forfeited: false,
-        })
-        .collect();
+    let mut standings: Vec<_> = (0..run.settings.bots.len()).map(|bot| BotScore::blank(run, bot)).collect();
     let mut stretches = Vec::new();
     if let Format::Ring { .. } = run.settings.format {
         stretches = run.totals(&run.matches[0])?.iter().map(|&(hands, _)| Stretches::new(hands)).collect();

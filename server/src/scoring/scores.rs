@@ -29,6 +29,12 @@ pub struct BotScore {
 }
 
 impl BotScore {
+    /// Before any hand.
+    pub(super) fn blank(run: &Run, bot: usize) -> Self {
+        let name = run.settings.bots[bot].name.clone();
+        Self { bot, name, estimate: Estimate::default(), faults: Vec::new(), repairs: None, forfeited: false }
+    }
+
     pub fn fault_count(&self) -> u64 {
         self.faults.iter().map(|kind| kind.count).sum()
     }
@@ -96,6 +102,27 @@ pub struct Ladder {
     pub cycles: Vec<Vec<usize>>,
 }
 
+impl Ladder {
+    pub(super) fn new(
+        run: &Run,
+        standings: &[BotScore],
+        ranks: Vec<Rank>,
+        estimate: impl Fn(Tally) -> Estimate,
+    ) -> Self {
+        let row = |of: &BotScore| {
+            standings
+                .iter()
+                .map(|other| estimate(Tally::Against { bot: of.bot, opponent: other.bot }))
+                .collect()
+        };
+        let cross_table: Vec<Vec<Estimate>> = standings.iter().map(row).collect();
+        // With more seats, a win at a table is no win over any one bot.
+        let duellists =
+            standings.iter().filter(|score| !score.forfeited && run.settings.game.seats == 2).count();
+        Self { ranks, cycles: ranking::cycles(&cross_table, duellists), cross_table }
+    }
+}
+
 /// What only one format has.
 pub enum Detail {
     Ladder(Ladder),
@@ -126,36 +153,19 @@ impl Scores {
         if run.settings.format == Format::Ladder { Self::of_ladder(run) } else { super::room::scores(run) }
     }
 
-    /// Crashing must not pay, nor favour whoever sat opposite: a bot that forfeits anywhere ranks last, and
-    /// none of its matches counts for the others.
     fn of_ladder(run: &Run) -> anyhow::Result<Self> {
         let forfeits = run.matches.iter().map(|of| run.forfeits(of)).collect::<anyhow::Result<Vec<_>>>()?;
         let mut forfeited = vec![false; run.settings.bots.len()];
         for (of, forfeits) in run.matches.iter().zip(&forfeits) {
             forfeits.iter().for_each(|forfeit| forfeited[of.bots[forfeit.player]] = true);
         }
-        let mut pass = Pass::over(run, |of, bot| {
-            let counts = forfeited[bot] || !of.bots.iter().any(|&other| forfeited[other]);
-            let opponents =
-                of.bots.iter().filter(|&&opponent| opponent != bot && (counts || forfeited[opponent]));
-            let against = opponents.map(|&opponent| Tally::Against { bot, opponent });
-            against
-                .chain([Tally::InMatch { number: of.number, bot }])
-                .chain(counts.then_some(Tally::Overall { bot }))
-                .collect()
-        })?;
+        let mut pass = Pass::over(run, |of, bot| tallies(&forfeited, of, bot))?;
 
         let totals = std::mem::take(&mut pass.matches);
-        let score = |bot: usize, tally, forfeited| {
-            let name = run.settings.bots[bot].name.clone();
-            BotScore {
-                bot,
-                name,
-                estimate: pass.estimate(tally),
-                faults: Vec::new(),
-                repairs: None,
-                forfeited,
-            }
+        let score = |bot, tally, forfeited| BotScore {
+            estimate: pass.estimate(tally),
+            forfeited,
+            ..BotScore::blank(run, bot)
         };
         let mut standings: Vec<BotScore> =
             (0..forfeited.len()).map(|bot| score(bot, Tally::Overall { bot }, forfeited[bot])).collect();
@@ -185,18 +195,20 @@ impl Scores {
 
         BotScore::rank(&mut standings);
         let ranks = ranking::ranks(run, &pass, &mut standings)?;
-        let row = |of: &BotScore| {
-            standings
-                .iter()
-                .map(|other| pass.estimate(Tally::Against { bot: of.bot, opponent: other.bot }))
-                .collect()
-        };
-        let cross_table: Vec<Vec<Estimate>> = standings.iter().map(row).collect();
-        // With more seats, a win at a table is no win over any one bot.
-        let duellists =
-            standings.iter().filter(|score| !score.forfeited && run.settings.game.seats == 2).count();
-        let detail =
-            Detail::Ladder(Ladder { ranks, cycles: ranking::cycles(&cross_table, duellists), cross_table });
+        let detail = Detail::Ladder(Ladder::new(run, &standings, ranks, |tally| pass.estimate(tally)));
         Ok(Self { digest: hex::encode(digest.finalize()), matches, standings, detail })
     }
+}
+
+/// Where a bot's results in a match count.
+/// Crashing must not pay, nor favour whoever sat opposite: a bot that forfeits anywhere ranks last, and
+/// none of its matches counts for the others.
+pub(super) fn tallies(forfeited: &[bool], of: &Match, bot: usize) -> Vec<Tally> {
+    let counts = forfeited[bot] || !of.bots.iter().any(|&other| forfeited[other]);
+    let opponents = of.bots.iter().filter(|&&opponent| opponent != bot && (counts || forfeited[opponent]));
+    let against = opponents.map(|&opponent| Tally::Against { bot, opponent });
+    against
+        .chain([Tally::InMatch { number: of.number, bot }])
+        .chain(counts.then_some(Tally::Overall { bot }))
+        .collect()
 }

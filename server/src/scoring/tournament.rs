@@ -1,17 +1,16 @@
 //! Places and prizes, and what they say of each bot over many tournaments.
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use felt_arena_engine::Chips;
 
-use super::{BotScore, estimate::quantile};
+use super::{BotScore, Z_95, estimate::quantile};
 use crate::{
     config::EventSettings,
     formats::{Edition, Match},
     store::{Bulletin, Run},
 };
 
-/// Of the normal distribution, for 95%.
-const Z_SQUARED: f64 = 1.959_964 * 1.959_964;
+const Z_SQUARED: f64 = Z_95 * Z_95;
 
 pub struct Place {
     pub bot: usize,
@@ -27,6 +26,7 @@ pub struct Outcome {
     /// These two count from 0.
     pub event: usize,
     pub repetition: u32,
+    pub entrants: usize,
     pub pool: Chips,
     /// Best first.
     pub places: Vec<Place>,
@@ -75,13 +75,18 @@ pub struct Tournaments {
 
 impl Tournaments {
     pub(super) fn of(run: &Run, events: &[EventSettings], scores: &[BotScore]) -> anyhow::Result<Self> {
-        let outcome = |of: &Match| {
-            let edition = Edition::of(&run.settings, of.number);
-            let edition =
-                edition.ok_or_else(|| anyhow::anyhow!("the store is damaged: a match is of no event"))?;
-            Outcome::read(edition, &run.bulletins(of)?, scores.len())
-        };
-        let outcomes = run.matches.iter().map(outcome).collect::<anyhow::Result<Vec<_>>>()?;
+        let tournaments = Self::so_far(run, events, scores)?;
+        let is_whole = tournaments.outcomes.len() == run.matches.len();
+        ensure!(is_whole, "a tournament's places and prizes do not add up: the store is damaged");
+        Ok(tournaments)
+    }
+
+    /// Of those that are over.
+    pub(super) fn so_far(run: &Run, events: &[EventSettings], scores: &[BotScore]) -> anyhow::Result<Self> {
+        let mut outcomes = Vec::new();
+        for of in &run.matches {
+            outcomes.extend(Some(Outcome::read(run, of)?).filter(Outcome::is_whole));
+        }
         let of_event = |event| {
             let mut records =
                 records(outcomes.iter().filter(|outcome| outcome.event == event), events, scores);
@@ -97,11 +102,12 @@ impl Tournaments {
 }
 
 impl Outcome {
-    fn read(edition: Edition, bulletins: &[(u64, Bulletin)], bots: usize) -> anyhow::Result<Self> {
-        let mut outcome =
-            Self { event: edition.event_index, repetition: edition.repetition, pool: 0, places: Vec::new() };
-        let mut entries = vec![None; bots];
-        for &(_, bulletin) in bulletins {
+    pub fn read(run: &Run, of: &Match) -> anyhow::Result<Self> {
+        let Edition { event_index: event, repetition, .. } =
+            Edition::of(&run.settings, of.number).context("the store is damaged: a match is of no event")?;
+        let mut outcome = Self { event, repetition, entrants: 0, pool: 0, places: Vec::new() };
+        let mut entries = vec![None; run.settings.bots.len()];
+        for (_, bulletin) in run.bulletins(of)? {
             match bulletin {
                 Bulletin::Entered { player, ticket } => entries[player as usize] = Some(ticket),
                 Bulletin::RegistrationClosed { pool } => outcome.pool = pool,
@@ -121,11 +127,14 @@ impl Outcome {
             }
         }
         outcome.places.sort_by_key(|place| place.place);
-        let paid: i128 = outcome.places.iter().map(|place| i128::from(place.prize)).sum();
-        let is_whole =
-            paid == outcome.pool.into() && outcome.places.len() == entries.iter().flatten().count();
-        ensure!(is_whole, "a tournament's places and prizes do not add up: the store is damaged");
+        outcome.entrants = entries.iter().flatten().count();
         Ok(outcome)
+    }
+
+    /// Whether every entrant has its place, and the pool is paid.
+    pub fn is_whole(&self) -> bool {
+        let paid: i128 = self.places.iter().map(|place| i128::from(place.prize)).sum();
+        paid == self.pool.into() && self.places.len() == self.entrants && self.entrants > 0
     }
 }
 

@@ -65,8 +65,12 @@ impl Folder {
 
     /// Where the bots' output goes in this sitting, from 1. Matches may have other numbers in each.
     pub fn logs(&self, sitting: u32) -> PathBuf {
-        self.dir.join(if sitting == 1 { "logs".to_owned() } else { format!("logs-{sitting}") })
+        logs_of(&self.dir, sitting)
     }
+}
+
+pub(super) fn logs_of(dir: &Path, sitting: u32) -> PathBuf {
+    dir.join(if sitting == 1 { "logs".to_owned() } else { format!("logs-{sitting}") })
 }
 
 fn refusal(dir: &Path, cause: &str) -> WrongInput {

@@ -6,6 +6,7 @@ mod fault;
 mod folder;
 mod mix;
 mod note;
+mod progress;
 mod reader;
 mod record;
 mod recorder;

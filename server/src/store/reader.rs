@@ -45,7 +45,7 @@ pub struct StoredForfeit {
 }
 
 pub struct Run {
-    db: Connection,
+    pub(super) db: Connection,
     pub dir: PathBuf,
     pub settings: Settings,
     pub matches: Vec<Match>,
@@ -145,7 +145,7 @@ impl Run {
         self.settings.is_sound() && !self.matches.is_empty() && (1..).zip(&self.matches).all(is_sound)
     }
 
-    fn rows<T>(
+    pub(super) fn rows<T>(
         &self,
         sql: &str,
         params: impl Params,

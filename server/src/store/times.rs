@@ -1,7 +1,7 @@
 use std::{collections::BTreeMap, time::Duration};
 
 /// How many decisions took how long, in nanoseconds, to within 3%.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Times(pub(super) BTreeMap<u64, u64>);
 
 impl Times {
@@ -17,6 +17,11 @@ impl Times {
             let count = self.0.entry(nanos).or_default();
             *count = count.saturating_add(decisions);
         }
+    }
+
+    /// Each length, the shortest first, with its decisions.
+    pub fn lengths(&self) -> impl Iterator<Item = (Duration, u64)> {
+        self.0.iter().map(|(&nanos, &decisions)| (Duration::from_nanos(nanos), decisions))
     }
 
     fn decisions(&self) -> f64 {

@@ -1,11 +1,12 @@
 //! How a seat played one hand, in the terms of poker trackers.
 
 use felt_arena_engine::{Cards, Event, Seat};
+use serde::{Deserialize, Serialize};
 
 use crate::store::HandRecord;
 
 /// How often something was done, of the times that it could have been.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Frequency {
     pub times: u64,
     pub chances: u64,
@@ -22,7 +23,7 @@ impl Frequency {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Habits {
     /// Called or raised in the first round, and raised in it, of the hands in which it had a turn there.
     pub vpip: Frequency,
@@ -36,6 +37,8 @@ pub struct Habits {
 /// What a hand is filed under.
 pub(super) struct Course {
     pub hole: Cards,
+    /// Its first action, as an index into [`Line::first_actions`](super::Line::first_actions).
+    pub first_action: Option<usize>,
     /// The last round in which the seat bet, checked or folded.
     pub round: u8,
     pub showdown: bool,
@@ -43,7 +46,7 @@ pub(super) struct Course {
 
 impl Habits {
     pub(super) fn follow(&mut self, hand: &HandRecord, own: Seat) -> Course {
-        let mut course = Course { hole: Cards::NONE, round: 0, showdown: false };
+        let mut course = Course { hole: Cards::NONE, first_action: None, round: 0, showdown: false };
         let (mut round, mut raises, mut had_turn, mut paid, mut raised, mut three_bet) =
             (0, 0, false, false, false, None);
         for event in &hand.events {
@@ -67,6 +70,8 @@ impl Habits {
             };
             if seat == own {
                 course.round = round;
+                let stays = !matches!(event, Event::Fold { .. });
+                course.first_action.get_or_insert(usize::from(stays) + usize::from(is_raise));
                 if round > 0 {
                     self.aggression.add(!matches!(event, Event::Check { .. }), is_raise);
                 } else {

@@ -1,34 +1,36 @@
 //! `arena stats`: where a bot wins and loses.
 
 mod habits;
+mod kept;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use felt_arena_engine::{Card, Cards, Chips, Rank, position_name};
 pub use habits::{Frequency, Habits};
+use serde::{Deserialize, Serialize};
 
-use super::{
-    luck::{Outcome, Terms},
-    outcomes::luck_of,
-};
+use super::{Follower, luck::Outcome};
 use crate::{
     formats::Match,
     store::{HandRecord, Run, Times},
 };
 
+/// By its own name, it would be taken to borrow from what it is read from.
+type Position = &'static str;
+
 /// The hands that a line adds up, in the order of a report.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Group {
     All,
     /// Its place in the order SB, BB, UTG … BTN, and its name.
-    Position(usize, &'static str),
+    Position(usize, #[serde(deserialize_with = "kept::position")] Position),
     /// By the bot's place in the settings.
     Opponent(usize),
     /// The last round in which the bot bet, checked or folded.
     Street(u8),
     Showdown(bool),
     /// In hold'em: the higher rank, the lower, and whether they are suited.
-    StartingHand(Rank, Rank, bool),
+    StartingHand(#[serde(with = "kept::rank")] Rank, #[serde(with = "kept::rank")] Rank, bool),
 }
 
 impl Group {
@@ -38,12 +40,14 @@ impl Group {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Line {
     pub hands: u64,
     /// Those in which the referee played for a bot that was gone.
     pub forfeited_hands: u64,
     pub chips: i128,
+    /// How often it began with a fold, a check or call, and a bet or raise.
+    pub first_actions: [u64; 3],
     /// These two are in big blinds, each hand's own.
     raw: f64,
     best: f64,
@@ -60,10 +64,13 @@ impl Line {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct CostlyHand {
     pub match_number: u32,
     pub hand: u64,
-    pub position: &'static str,
+    #[serde(deserialize_with = "kept::position")]
+    pub position: Position,
+    #[serde(with = "kept::text")]
     pub hole: Cards,
     pub chips: Chips,
     /// With luck taken out, in big blinds.
@@ -71,17 +78,24 @@ pub struct CostlyHand {
     pub forfeited: bool,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Stats {
     pub bot: usize,
+    #[serde(with = "kept::lines")]
     pub lines: BTreeMap<Group, Line>,
     pub habits: Habits,
     pub times: Times,
     /// The worst first.
     pub costliest: Vec<CostlyHand>,
+    most_costliest: usize,
 }
 
 impl Stats {
+    /// Before any hand. It will keep its `costliest` worst ones.
+    pub fn new(bot: usize, costliest: usize) -> Self {
+        Self { bot, most_costliest: costliest, ..Self::default() }
+    }
+
     /// For each of `bots` that was dealt a hand of these matches, with its `costliest` worst hands.
     pub fn of(
         run: &Run,
@@ -90,35 +104,10 @@ impl Stats {
         costliest: usize,
     ) -> anyhow::Result<Vec<Self>> {
         let mut all: BTreeMap<usize, Self> =
-            bots.iter().map(|&bot| (bot, Self { bot, ..Self::default() })).collect();
-        let luck = luck_of(run);
+            bots.iter().map(|&bot| (bot, Self::new(bot, costliest))).collect();
         for of in matches.iter().filter(|of| of.bots.iter().any(|bot| bots.contains(bot))) {
-            let mut corrector = luck.map(|luck| luck.corrector(of.bots.len()));
-            let mut deal = Vec::new();
-            run.for_each_hand(of, |leg, index, hand| {
-                // Of an unfinished run, only the deals that every leg has played count.
-                if leg == 1 {
-                    deal.clear();
-                }
-                deal.push(hand.read(of.bots.len())?);
-                if leg < of.legs || deal.len() != of.legs as usize {
-                    return Ok(());
-                }
-                if let Some((corrector, luck)) = corrector.as_mut().zip(luck) {
-                    corrector.correct(&Terms::of(&deal, &mut luck.cards(of.first_deal + index)));
-                }
-                let mut corrected = corrector.iter().flat_map(|corrector| corrector.last_hands());
-                for (leg, hand) in (1..).zip(deal.drain(..)) {
-                    let outcomes = corrected.next();
-                    for (seat, &player) in hand.players.iter().enumerate() {
-                        let Some(stats) = all.get_mut(&of.bots[player as usize]) else { continue };
-                        let outcome = outcomes
-                            .map_or(Outcome::uncorrected(hand.payoffs[seat]), |all| all[player as usize]);
-                        stats.add((of, of.hand_number(leg, index)), &hand, seat, outcome, costliest);
-                    }
-                }
-                Ok(())
-            })?;
+            let mut follower = Follower::new(run, of, 0);
+            while follower.advance(run, of, &mut all)? {}
             for (player, times) in run.times(of)? {
                 all.entry(of.bots[player]).and_modify(|stats| stats.times.merge(&times));
             }
@@ -126,13 +115,12 @@ impl Stats {
         Ok(all.into_values().filter(|stats| !stats.lines.is_empty()).collect())
     }
 
-    fn add(
+    pub(super) fn add(
         &mut self,
         (of, number): (&Match, u64),
         hand: &HandRecord,
         seat: usize,
         outcome: Outcome,
-        costliest: usize,
     ) {
         let (course, seats, unit) =
             (self.habits.follow(hand, seat), hand.players.len(), hand.setup.min_bet.max(1) as f64);
@@ -154,6 +142,7 @@ impl Stats {
             let line = self.lines.entry(group).or_default();
             (line.hands, line.forfeited_hands) =
                 (line.hands + 1, line.forfeited_hands + u64::from(hand.forfeited != 0));
+            course.first_action.iter().for_each(|&action| line.first_actions[action] += 1);
             line.chips += i128::from(outcome.raw);
             line.raw += outcome.raw as f64 / unit;
             line.best +=
@@ -162,7 +151,7 @@ impl Stats {
 
         let corrected = outcome.corrected / unit;
         let place = self.costliest.partition_point(|worse| worse.corrected <= corrected);
-        if corrected < 0.0 && place < costliest {
+        if corrected < 0.0 && place < self.most_costliest {
             let (hole, chips, forfeited) = (course.hole, outcome.raw, hand.forfeited != 0);
             self.costliest.insert(
                 place,
@@ -176,7 +165,7 @@ impl Stats {
                     forfeited,
                 },
             );
-            self.costliest.truncate(costliest);
+            self.costliest.truncate(self.most_costliest);
         }
     }
 }

@@ -1,0 +1,23 @@
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use crate::{input::printable, reports::counted, store::latest_run, web::write_files};
+
+/// Write a run's pages as files, with its notable hands, to publish anywhere
+#[derive(clap::Args)]
+pub struct Args {
+    /// A run's folder [default: the latest under runs/]
+    dir: Option<PathBuf>,
+    /// A new or empty folder, or that of an earlier report
+    #[arg(long, value_name = "SITE")]
+    out: PathBuf,
+}
+
+pub fn run(Args { dir, out }: Args) -> anyhow::Result<ExitCode> {
+    let files = counted(write_files(&dir.map_or_else(latest_run, Ok)?, &out)? as u64, "file");
+    writeln!(io::stdout(), "Wrote {files}. Open {}", printable(&out.join("index.html").to_string_lossy()))?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,35 @@
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use crate::{
+    input::printable,
+    store::latest_run,
+    web::{Loopback, Site, local_router},
+};
+
+/// Look at a run in the browser, finished or still playing
+#[derive(clap::Args)]
+pub struct Args {
+    /// A run's folder [default: the latest under runs/]
+    dir: Option<PathBuf>,
+    #[command(flatten)]
+    port: Port,
+}
+
+#[derive(clap::Args)]
+pub struct Port {
+    /// The port on 127.0.0.1; 0 is any that is free [default: 7780, or any if that is taken]
+    #[arg(long)]
+    pub port: Option<u16>,
+}
+
+pub fn run(Args { dir, port }: Args) -> anyhow::Result<ExitCode> {
+    let dir = dir.map_or_else(latest_run, Ok)?;
+    let (site, loopback) = (Site::local(&dir)?, Loopback::bind(port.port)?);
+    let _ = writeln!(io::stderr(), "Showing {}, until Ctrl-C. Open:", printable(&dir.to_string_lossy()));
+    loopback.serve(local_router(site))?;
+    Ok(ExitCode::SUCCESS)
+}

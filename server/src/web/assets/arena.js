@@ -1,0 +1,129 @@
+// Every page works without this. It adds the keyboard and autoplay, and keeps live pages fresh in place.
+"use strict";
+
+const STEP_MS = 1100;
+const REFRESH_MS = 2000;
+
+document.documentElement.classList.add("scripted");
+
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const main = () => document.querySelector("main");
+
+/** Whether a key is meant for the browser, or for what has the focus. */
+function isTaken(event) {
+  const takers = [" ", "Enter"].includes(event.key) ? "input, select, button, .scroll" : "input, select, .scroll";
+  return event.altKey || event.ctrlKey || event.metaKey || event.target.matches(takers);
+}
+
+async function fetchMain(address, options) {
+  const response = await fetch(address, options);
+  return new DOMParser().parseFromString(await response.text(), "text/html").querySelector("main");
+}
+
+function replayer(replays) {
+  const links = replays.map((replay) => all(".history a", replay));
+  const last = Math.max(...links.map((own) => own.length)) - 1;
+  let at = 0;
+  let timer = null;
+
+  /** Hands that stand side by side go in step, each as far as it lasts. */
+  function show(nth, isAsked = true) {
+    at = Math.max(0, Math.min(nth, last));
+    const pressed = document.activeElement?.dataset.go;
+    replays.forEach((replay, which) => {
+      const link = links[which][Math.min(at, links[which].length - 1)];
+      const href = link.getAttribute("href");
+      if (!href.startsWith("#")) {
+        // A very long hand has its other steps on another page.
+        if (isAsked) location.assign(link.href);
+        return;
+      }
+      const step = document.getElementById(href.slice(1));
+      const hadFocus = replay.contains(document.activeElement);
+      all(".step", replay).forEach((other) => other.classList.toggle("shown", other === step));
+      links[which].forEach((other) => other.removeAttribute("aria-current"));
+      link.setAttribute("aria-current", "step");
+      const list = link.closest(".history");
+      list.scrollTop = link.offsetTop - list.clientHeight / 2;
+      if (pressed && hadFocus) step.querySelector(`[data-go="${pressed}"]`).focus({ preventScroll: true });
+      if (which === 0 && isAsked) {
+        history.replaceState(null, "", href);
+        document.getElementById("spoken").replaceChildren(...step.querySelector(".caption").cloneNode(true).children);
+      }
+    });
+    if (at === last) run(false);
+  }
+
+  function run(isOn) {
+    clearInterval(timer);
+    timer = isOn ? setInterval(() => show(at + 1), STEP_MS) : null;
+    main().classList.toggle("running", isOn);
+  }
+
+  function go(way) {
+    const plays = way === "play" && timer === null;
+    run(false);
+    if (way !== "play") show({ first: 0, back: at - 1, on: at + 1, last }[way]);
+    else if (plays) {
+      run(true);
+      show(at === last ? 0 : at + 1);
+    }
+  }
+
+  function followAddress() {
+    const placeOf = (href) => Math.max(...links.map((own) => own.findIndex((link) => link.getAttribute("href") === href)));
+    const named = placeOf(location.hash);
+    show(named >= 0 ? named : placeOf(`#${replays[0].querySelector(".step.shown").id}`), false);
+  }
+
+  document.addEventListener("click", (event) => {
+    const control = event.target.closest("[data-go], .history a");
+    if (!control || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    if (control.dataset.go) return go(control.dataset.go);
+    run(false);
+    show(Math.max(...links.map((own) => own.indexOf(control))));
+  });
+  document.addEventListener("keydown", (event) => {
+    const way = { ArrowLeft: "back", ArrowRight: "on", Home: "first", End: "last", " ": "play" }[event.key];
+    if (!way || isTaken(event)) return;
+    event.preventDefault();
+    go(way);
+  });
+  addEventListener("hashchange", followAddress);
+  followAddress();
+}
+
+/** Keeps the reader's place: the focus, and how far wide tables are scrolled. */
+function replaceMain(fresh) {
+  const stops = () => all("a, button, [tabindex]", main());
+  const focused = stops().indexOf(document.activeElement);
+  const scrolled = all(".scroll").map((box) => box.scrollLeft);
+  main().replaceWith(fresh);
+  all(".scroll").forEach((box, nth) => (box.scrollLeft = scrolled[nth] ?? 0));
+  stops()[focused]?.focus({ preventScroll: true });
+}
+
+async function keepFresh() {
+  let isPaused = false;
+  let shown = main().outerHTML;
+  document.addEventListener("click", (event) => {
+    if (!event.target.matches(".live")) return;
+    isPaused = !isPaused;
+    event.target.setAttribute("aria-pressed", String(!isPaused));
+  });
+  const isInUse = () => isPaused || !getSelection().isCollapsed || document.activeElement.matches("input");
+  while (main().hasAttribute("data-live")) {
+    await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+    if (document.hidden || isInUse()) continue;
+    // While the server is away, the page stays as it was.
+    const fresh = await fetchMain(location.href).catch(() => null);
+    if (fresh && fresh.outerHTML !== shown && !isInUse()) {
+      shown = fresh.outerHTML;
+      replaceMain(fresh);
+    }
+  }
+}
+
+if (document.querySelector(".replay")) replayer(all(".replay"));
+if (main().hasAttribute("data-live")) keepFresh();

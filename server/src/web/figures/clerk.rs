@@ -1,0 +1,271 @@
+//! Reads each stored hand once, and keeps what the pages need of it.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap, VecDeque},
+    path::Path,
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{Figures, Key, Latest, Progress, Summary, cache::Claim, standings::public_json};
+use crate::{
+    formats::{Edition, Match},
+    scoring::{Estimate, Follower, Outcome, Scores, Stats},
+    store::Run,
+    web::gate::Rules,
+};
+
+/// This many matches are read abreast, so that the standings so far have something of each.
+const ABREAST: usize = 32;
+const COSTLIEST_HANDS: usize = 10;
+/// A store that has not changed for this long is not being played into.
+const QUIET: Duration = Duration::from_secs(5);
+
+/// How far a match has been read.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Reading {
+    pub deals: u64,
+    pub is_done: bool,
+    /// By player.
+    pub estimates: Vec<Estimate>,
+}
+
+/// What has changed since the last commit.
+#[derive(Default)]
+struct Unsaved {
+    matches: BTreeSet<u32>,
+    bots: BTreeSet<usize>,
+}
+
+pub(super) struct Clerk {
+    run: Run,
+    rules: Rules,
+    identity: String,
+    claim: Option<Claim>,
+    /// The store's, when `run` was opened. `None` if all must be looked at again.
+    revision: Option<i64>,
+    changed_at: Instant,
+    readings: HashMap<u32, Reading>,
+    followers: HashMap<u32, Follower>,
+    stats: BTreeMap<usize, Stats>,
+    /// Matches with something to read, each with its stored deals and whether those are all.
+    due: VecDeque<(u32, u64, bool)>,
+    progress: Progress,
+    summary: Option<Arc<Summary>>,
+}
+
+impl Clerk {
+    pub fn new(dir: &Path, rules: Rules) -> anyhow::Result<Self> {
+        let run = Run::open(dir)?;
+        let identity = rules.identity(&run)?;
+        let claim = Claim::new(&run.dir, &identity).context("the figures can be kept nowhere")?;
+        let kept: Option<Value> = claim.cache.get(Key::Standings)?;
+        let (readings, followers, stats, due) = Default::default();
+        Ok(Self {
+            summary: kept.map(|json| Summary::new(&run, &json)).transpose()?,
+            progress: claim.cache.get(Key::Progress)?.unwrap_or_default(),
+            run,
+            rules,
+            identity,
+            claim: Some(claim),
+            revision: None,
+            changed_at: Instant::now(),
+            readings,
+            followers,
+            stats,
+            due,
+        })
+    }
+
+    fn claim(&self) -> anyhow::Result<&Claim> {
+        self.claim.as_ref().context("the figures are being worked out again")
+    }
+
+    pub fn has_nothing_to_show(&self) -> bool {
+        self.summary.is_none()
+    }
+
+    pub fn run_is_finished(&self) -> bool {
+        self.run.finished
+    }
+
+    /// Whether there is more to do, and no play to leave room for.
+    pub fn may_hurry(&self) -> bool {
+        self.must_score() || !self.due.is_empty() && (self.run.finished || self.changed_at.elapsed() > QUIET)
+    }
+
+    /// Forgets what was not committed. The next [`work`](Self::work) goes on from the cache.
+    pub fn start_over(&mut self) {
+        self.claim = None;
+    }
+
+    pub fn latest(&self) -> anyhow::Result<Latest> {
+        let figures = Figures {
+            standings: self.summary.clone().context("there are no standings")?,
+            progress: self.progress,
+            readers: Mutex::new((Run::open(&self.run.dir)?, self.claim()?.reader()?)),
+        };
+        Ok(Latest { figures: Arc::new(figures), trouble: None })
+    }
+
+    fn is_provisional(&self) -> bool {
+        self.summary.as_ref().is_none_or(|summary| summary.table.provisional)
+    }
+
+    fn must_score(&self) -> bool {
+        self.claim.is_some() && self.run.finished && self.is_provisional()
+    }
+
+    /// Once the run is finished, scores it as its own report did. Returns whether it did so now.
+    pub fn score(&mut self) -> anyhow::Result<bool> {
+        let must_score = self.must_score();
+        if must_score {
+            self.keep_standings(&public_json(
+                &self.run,
+                &Scores::of(&self.run)?,
+                json!({"provisional": false}),
+            ))?;
+        }
+        Ok(must_score)
+    }
+
+    fn keep_standings(&mut self, json: &Value) -> anyhow::Result<()> {
+        self.claim()?.cache.put(Key::Standings, json)?;
+        self.summary = Some(Summary::new(&self.run, json)?);
+        self.claim()?.cache.commit()
+    }
+
+    /// Reads for about this long, and returns whether anything is new.
+    pub fn work(&mut self, time: Duration) -> anyhow::Result<bool> {
+        if !self.look()? && self.due.is_empty() {
+            return Ok(false);
+        }
+        let (start, mut unsaved) = (Instant::now(), Unsaved::default());
+        let deals =
+            |clerk: &Self, at: usize| clerk.followers.get(&clerk.due[at].0).map_or(0, Follower::deals);
+        while let Some(at) = (0..self.due.len().min(ABREAST)).min_by_key(|&at| deals(self, at)) {
+            if !self.read_on(self.due[at], &mut unsaved)? {
+                self.due.remove(at);
+            }
+            if start.elapsed() > time {
+                break;
+            }
+        }
+        for number in unsaved.matches {
+            self.save(number)?;
+        }
+        let cache = &self.claim()?.cache;
+        unsaved.bots.iter().try_for_each(|&bot| cache.put(Key::Stats(bot), &self.stats[&bot]))?;
+        cache.put(Key::Progress, &self.progress)?;
+        if self.is_provisional() {
+            self.keep_standings(&self.interim()?)?;
+        }
+        self.claim()?.cache.commit()?;
+        Ok(true)
+    }
+
+    fn interim(&self) -> anyhow::Result<Value> {
+        let begun = self.run.matches.iter().filter_map(|of| Some((of, self.readings.get(&of.number)?)));
+        let so_far: Vec<_> =
+            begun.filter(|(_, own)| own.deals > 0).map(|(of, own)| (of, &own.estimates[..])).collect();
+        let scores = Scores::interim(&self.run, &so_far)?;
+        let own = json!({"provisional": true, "hands": self.progress.read, "decisions": null, "digest": null, "method": null});
+        Ok(public_json(&self.run, &scores, own))
+    }
+
+    /// Finds what is due, if the store has changed. Returns whether it has.
+    fn look(&mut self) -> anyhow::Result<bool> {
+        if self.claim.is_some() && self.revision == Some(self.run.revision()?) {
+            return Ok(false);
+        }
+        // A commit that comes while the run is read anew must not be missed, so the old connection is asked.
+        let before = self.run.revision()?;
+        let run = Run::open(&self.run.dir)?;
+        let opened = run.revision()?;
+        let revision = (before == self.run.revision()?).then_some(opened);
+        if self.claim.is_none() || self.rules.identity(&run)? != self.identity {
+            self.claim = None;
+            *self = Self::new(&run.dir, self.rules)?;
+            return self.look();
+        }
+        (self.run, self.revision, self.changed_at) = (run, revision, Instant::now());
+
+        let (mut due, mut progress) = (VecDeque::new(), Progress::default());
+        for of in self.run.matches.iter().filter(|of| self.rules.is_shown(&self.run, of)) {
+            if !self.readings.contains_key(&of.number) {
+                let kept = self.claim()?.cache.get(Key::Reading(of.number))?;
+                self.readings.insert(of.number, kept.unwrap_or_default());
+            }
+            let Reading { deals, is_done, .. } = self.readings[&of.number];
+            let mut stored = deals;
+            if !is_done {
+                let is_whole = self.is_whole(of)?;
+                stored = self.run.deals_stored(of)?;
+                due.extend((is_whole || stored > deals).then_some((of.number, stored, is_whole)));
+            }
+            progress.stored += stored * u64::from(of.legs);
+            progress.read += deals * u64::from(of.legs);
+        }
+        (self.due, self.progress) = (due, progress);
+        Ok(true)
+    }
+
+    fn is_whole(&self, of: &Match) -> anyhow::Result<bool> {
+        Ok(match Edition::of(&self.run.settings, of.number) {
+            _ if self.run.finished => true,
+            Some(Edition { repetition: 1.., .. }) => Outcome::read(&self.run, of)?.is_whole(),
+            _ => self.run.has_ended(of)?,
+        })
+    }
+
+    /// Reads a window of a match, and returns whether it has more.
+    fn read_on(
+        &mut self,
+        (number, stored, is_whole): (u32, u64, bool),
+        unsaved: &mut Unsaved,
+    ) -> anyhow::Result<bool> {
+        let of = &self.run.matches[number as usize - 1];
+        for &bot in &of.bots {
+            if !self.stats.contains_key(&bot) {
+                let kept = self.claim()?.cache.get(Key::Stats(bot))?;
+                self.stats.insert(bot, kept.unwrap_or_else(|| Stats::new(bot, COSTLIEST_HANDS)));
+            }
+            unsaved.bots.insert(bot);
+        }
+        let counted = self.readings[&number].deals;
+        let follower = self.followers.entry(number).or_insert_with(|| Follower::new(&self.run, of, counted));
+        if follower.deals() < stored {
+            ensure!(
+                follower.advance(&self.run, of, &mut self.stats)?,
+                "match {number} lacks hands: the store is damaged"
+            );
+        }
+        let has_more = follower.deals() < stored;
+        unsaved.matches.insert(number);
+        if is_whole && !has_more {
+            for (player, times) in self.run.times(of)? {
+                self.stats.entry(of.bots[player]).and_modify(|stats| stats.times.merge(&times));
+            }
+            self.readings.entry(number).or_default().is_done = true;
+            self.save(number)?;
+            self.followers.remove(&number);
+            unsaved.matches.remove(&number);
+        }
+        Ok(has_more)
+    }
+
+    fn save(&mut self, number: u32) -> anyhow::Result<()> {
+        let (follower, legs) = (&self.followers[&number], self.run.matches[number as usize - 1].legs);
+        let Some(course) = follower.course(&self.run) else { return Ok(()) };
+        let reading = self.readings.entry(number).or_default();
+        self.progress.read += (follower.deals() - reading.deals) * u64::from(legs);
+        (reading.deals, reading.estimates) = (follower.deals(), course.estimates.clone());
+        let cache = &self.claim()?.cache;
+        cache.put(Key::Reading(number), &self.readings[&number])?;
+        cache.put(Key::Course(number), &course)
+    }
+}

@@ -1,0 +1,81 @@
+//! The routes. Each gives a page, or under `api/` the figures behind it.
+
+mod bot;
+mod hand;
+mod hands;
+mod matches;
+mod one_match;
+mod room;
+mod standings;
+mod versions;
+
+use super::{
+    reply::{Link, Page, Refusal, Reply},
+    site::{Answer, Visit},
+};
+use crate::{
+    config::Format,
+    formats::{Edition, Match},
+    input::{printable, quoted},
+    reports::{game_line, opening_game},
+};
+
+pub(super) fn route(visit: &Visit, parts: &[&str]) -> Result<Answer, Refusal> {
+    match *parts {
+        [] | ["standings"] => standings::answer(visit),
+        ["matches"] => matches::answer(visit),
+        ["matches", number] => one_match::answer(visit, visit.gate.numbered(number)?),
+        ["matches", number, "logs", bot] if !visit.wants_json => one_match::logs(visit, number, bot),
+        ["matches", number, "hands", hand, ref angle @ ..] => hand::answer(visit, number, hand, angle),
+        ["bots", bot] => bot::answer(visit, bot::numbered(visit, bot)?),
+        ["hands"] => hands::answer(visit),
+        _ => Err(Refusal::not_found(format!("There is no page {}.", quoted(&parts.join("/"))))),
+    }
+}
+
+impl From<Page> for Answer {
+    fn from(page: Page) -> Self {
+        Self::Page(page)
+    }
+}
+
+impl From<serde_json::Value> for Answer {
+    fn from(json: serde_json::Value) -> Self {
+        Self::Other(Reply::json(&json))
+    }
+}
+
+/// A figure that stands alone, under its name.
+struct Fact {
+    name: &'static str,
+    value: String,
+    detail: String,
+}
+
+impl Fact {
+    fn new(name: &'static str, value: impl ToString) -> Self {
+        Self { name, value: value.to_string(), detail: String::new() }
+    }
+
+    fn with(self, detail: impl ToString) -> Self {
+        Self { detail: detail.to_string(), ..self }
+    }
+}
+
+fn game(visit: &Visit) -> String {
+    game_line(&opening_game(visit.gate.run))
+}
+
+/// "Match 3", "Ring game", "main, tournament 12".
+fn title(visit: &Visit, of: &Match) -> String {
+    match (&visit.settings.format, Edition::of(visit.settings, of.number)) {
+        (Format::Tournament { repeat: 1, .. }, Some(edition)) => printable(&edition.event.name),
+        (_, Some(edition)) => format!("{} #{}", printable(&edition.event.name), edition.repetition + 1),
+        (Format::Ring { .. }, _) => "Ring game".to_owned(),
+        _ => format!("Match {}", of.number),
+    }
+}
+
+fn match_link(visit: &Visit, of: &Match) -> Link {
+    Link::new(title(visit, of), visit.to_match(of.number))
+}

@@ -1,0 +1,344 @@
+//! A match: its results, the winnings over its hands, its faults, and how to play it again.
+
+use std::{fs, io::Read, path::PathBuf};
+
+use askama::Template;
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::{Fact, bot, game, room, title};
+use crate::{
+    config::{Command, Format, GameSettings, Node, shell_line},
+    formats::Match,
+    input::{grouped, printable},
+    reports::{
+        counted,
+        json::{joined, match_fields},
+        rate_name,
+    },
+    scoring::{Course, MatchScore, Z_95},
+    store::{LegId, log_path},
+    web::{
+        chart::{Bar, Chart, Scale, Series},
+        figures::{Key, Reading},
+        gate::Shown,
+        reply::{Link, Page, Refusal, Reply},
+        site::{Answer, Visit},
+        words::{Signed, amount},
+    },
+};
+
+/// Of each leg's log.
+const LOG_BYTES: u64 = 1 << 20;
+
+struct Player {
+    bot: Link,
+    rate: Signed,
+    bar: Bar,
+    raw: Signed,
+    chips: Signed,
+}
+
+struct Trouble {
+    name: String,
+    what: String,
+    detail: String,
+    hand: Option<Link>,
+}
+
+struct Pot {
+    hand: Link,
+    pot: String,
+    winner: String,
+    chips: Signed,
+}
+
+#[derive(Template)]
+#[template(path = "match.html")]
+struct Body<'a> {
+    visit: &'a Visit<'a>,
+    number: u32,
+    json: String,
+    unit: &'static str,
+    facts: Vec<Fact>,
+    players: Vec<Player>,
+    /// Each under its bot's name.
+    charts: Vec<(String, Chart)>,
+    is_corrected: bool,
+    room: String,
+    pots: Vec<Pot>,
+    troubles: Vec<Trouble>,
+    logs: Vec<Link>,
+    record: Vec<(&'static str, String)>,
+}
+
+#[derive(Template)]
+#[template(path = "withheld.html")]
+struct Withheld {
+    players: Vec<Link>,
+    seed_hash: String,
+}
+
+pub(super) fn answer(visit: &Visit, of: &Match) -> Result<Answer, Refusal> {
+    let (shown, names, seed_hash) =
+        (visit.gate.shown(of), visit.gate.run.names(of), visit.gate.seed_hash(of));
+    let heading = match (&visit.settings.format, &names[..]) {
+        (Format::Ladder, [one, other]) => printable(&format!("{one} against {other}")),
+        _ => title(visit, of),
+    };
+    let body = match (shown, visit.wants_json) {
+        (Some(shown), true) => return Ok(figures(visit, shown)?.into()),
+        (None, true) => {
+            let bots: Value = names.iter().map(|name| json!({"name": name})).collect();
+            return Ok(
+                json!({"match": of.number, "finished": false, "bots": bots, "seed_hash": seed_hash}).into()
+            );
+        }
+        (Some(shown), false) => body(visit, shown, true)?,
+        (None, false) => {
+            Withheld { players: of.bots.iter().map(|&bot| visit.bot(bot)).collect(), seed_hash }.render()?
+        }
+    };
+    let subtitle = if heading == title(visit, of) {
+        game(visit)
+    } else {
+        format!("{} · {}", title(visit, of), game(visit))
+    };
+    Ok(Page::new(heading, subtitle, body).live(!is_done(visit, of)?).into())
+}
+
+fn is_done(visit: &Visit, of: &Match) -> anyhow::Result<bool> {
+    Ok(visit.cache.get(Key::Reading(of.number))?.is_some_and(|reading: Reading| reading.is_done))
+}
+
+/// With what the viewer may not know left out.
+fn scored(visit: &Visit, Shown { of, .. }: Shown) -> anyhow::Result<(Course, MatchScore)> {
+    let course: Course = visit.cache.get(Key::Course(of.number))?.unwrap_or_default();
+    let mut score = course.score(visit.gate.run, of)?;
+    for forfeit in score.forfeits.iter_mut().filter(|forfeit| !visit.gate.knows(of.bots[forfeit.player])) {
+        (forfeit.detail, forfeit.exit, forfeit.output) = Default::default();
+    }
+    for bot in score.bots.iter_mut().filter(|bot| !visit.gate.knows(bot.bot)) {
+        bot.faults.iter_mut().for_each(|kind| kind.detail.clear());
+    }
+    Ok((course, score))
+}
+
+fn figures(visit: &Visit, shown: Shown) -> Result<Value, Refusal> {
+    let ((course, score), names) = (scored(visit, shown)?, visit.gate.run.names(shown.of));
+    let winnings = names.iter().enumerate().map(|(player, name)| {
+        let points = || course.marks.iter().map(|mark| mark.points[player]);
+        json!({
+            "name": name,
+            "chips": points().map(|point| point.chips).collect::<Value>(),
+            "corrected": points().map(|point| point.corrected.round()).collect::<Value>(),
+            "margin": points().map(|point| (Z_95 * f64::from(point.error)).round()).collect::<Value>(),
+            "stack": points().map(|point| point.stack).collect::<Value>(),
+        })
+    });
+    let pots = course
+        .biggest
+        .iter()
+        .map(|big| json!({"hand": big.hand, "pot": big.pot, "name": names[big.winner], "chips": big.chips}));
+    let own = json!({
+        "finished": is_done(visit, shown.of)?,
+        "seed_hash": visit.gate.seed_hash(shown.of),
+        "seed": shown.seed(),
+        "command": command(visit, shown),
+        "graph": {
+            "hands": course.marks.iter().map(|mark| mark.hands).collect::<Value>(),
+            "bots": winnings.collect::<Value>(),
+        },
+        "biggest_pots": pots.collect::<Value>(),
+    });
+    Ok(joined([match_fields(visit.gate.run, &score), own, room::figures(visit, shown)?]))
+}
+
+/// Unless it `stands_alone`, the results are above it already.
+pub(super) fn body(visit: &Visit, shown: Shown, stands_alone: bool) -> Result<String, Refusal> {
+    let (of, (course, score)) = (shown.of, scored(visit, shown)?);
+    let is_ladder = visit.settings.format == Format::Ladder;
+    let rate = |player: &usize| score.bots[*player].estimate.per_100.unwrap_or(0.0);
+    let mut order = (0..of.bots.len()).sorted_by(|a, b| rate(b).total_cmp(&rate(a))).collect_vec();
+    order.retain(|_| is_ladder);
+    let scale = Scale::of(score.bots.iter().map(|bot| (bot.estimate.per_100, bot.estimate.ci95())));
+    let player = |&player: &usize| {
+        let estimate = score.bots[player].estimate;
+        Player {
+            bot: visit.bot(of.bots[player]),
+            rate: Signed::rate(estimate.per_100),
+            bar: scale.bar(estimate.per_100, estimate.ci95()),
+            raw: Signed::rate(estimate.raw.per_100),
+            chips: Signed::chips(estimate.chips),
+        }
+    };
+    // Heads-up, one graph is the other upside down.
+    let charted =
+        order.iter().take(if order.len() == 2 { 1 } else { order.len() }).filter(|_| course.hands > 0);
+    let hand = |hand: u64| Link::new(format!("Hand {}", grouped(hand)), visit.to_hand(of.number, hand));
+    let pots = course.biggest.iter().map(|big| Pot {
+        hand: hand(big.hand),
+        pot: grouped(big.pot),
+        winner: visit.name(of.bots[big.winner]),
+        chips: Signed::chips(big.chips),
+    });
+    let stored = |number: Option<u64>| number.filter(|&number| number <= course.hands).map(hand);
+    let faults = score.bots.iter().flat_map(|bot| bot.faults.iter().map(move |kind| (bot, kind)));
+    let faults = faults.map(|(bot, kind)| Trouble {
+        name: visit.name(bot.bot),
+        what: format!("{} × {}", grouped(kind.count), kind.code),
+        detail: printable(&kind.detail),
+        hand: stored(kind.hand),
+    });
+    let forfeits = score.forfeits.iter().map(|forfeit| Trouble {
+        name: visit.name(of.bots[forfeit.player]),
+        what: format!("forfeited leg {}: {}", forfeit.leg.leg, forfeit.code),
+        detail: printable(&forfeit.detail),
+        hand: stored(forfeit.hand),
+    });
+    let has_logs = |&&bot: &&usize| !visit.is_static && !log_files(visit, of, bot).is_empty();
+    let log = |&bot: &usize| {
+        Link::new(visit.name(bot), visit.to(&format!("matches/{}/logs/{}", of.number, bot + 1)))
+    };
+    let record = [
+        ("Seed", shown.seed().as_deref().map(printable)),
+        ("Seed's hash", Some(visit.gate.seed_hash(of))),
+        ("Digest", is_done(visit, of)?.then(|| course.digest.clone())),
+        ("Command", command(visit, shown)),
+    ];
+    let planned =
+        if course.hands < of.hands() { format!("of {}", grouped(of.hands())) } else { String::new() };
+    let facts = [
+        Fact::new("Hands", grouped(course.hands)).with(planned),
+        Fact::new("Decisions", grouped(course.decisions)),
+        match of.legs {
+            1 => Fact::new("Duplicate", "No").with("each deal is played once"),
+            legs => Fact::new("Duplicate", counted(legs.into(), "leg")).with("each deal from every seat"),
+        },
+        Fact::new("Faults", grouped(score.bots.iter().map(|bot| bot.fault_count()).sum::<u64>())),
+    ];
+    let body = Body {
+        visit,
+        number: of.number,
+        json: visit.to(&format!("api/matches/{}", of.number)),
+        unit: rate_name(&visit.settings.game),
+        facts: facts.into_iter().filter(|_| is_ladder && stands_alone).collect(),
+        players: order.iter().filter(|_| stands_alone).map(player).collect(),
+        charts: charted
+            .map(|&player| (visit.name(of.bots[player]), chart(visit, &course, &score, player)))
+            .collect(),
+        is_corrected: score.method.luck_correction,
+        room: if is_ladder { String::new() } else { room::body(visit, shown, &course)? },
+        pots: pots.collect(),
+        troubles: forfeits.chain(faults).collect(),
+        logs: of.bots.iter().filter(has_logs).map(log).collect(),
+        record: record.into_iter().filter_map(|(name, value)| Some((name, value?))).collect(),
+    };
+    Ok(body.render()?)
+}
+
+fn chart(visit: &Visit, course: &Course, score: &MatchScore, player: usize) -> Chart {
+    let unit = visit.settings.game.stakes().unit() as f64;
+    // So many margins from the corrected line, or with none the chips as they fell.
+    let line = |margins: Option<f64>| {
+        let points = course.marks.iter().map(move |mark| {
+            let own = mark.points[player];
+            let off = |margins: f64| f64::from(own.corrected) + margins * Z_95 * f64::from(own.error);
+            [mark.hands as f64, margins.map_or(own.chips as f64, off) / unit]
+        });
+        [[0.0, 0.0]].into_iter().chain(points)
+    };
+    let series = |class: &str, points| Series { label: String::new(), class: class.to_owned(), points };
+    let mut all = vec![series("band", line(Some(1.0)).chain(line(Some(-1.0)).rev()).collect())];
+    all.extend(score.method.luck_correction.then(|| series("raw", line(None).collect())));
+    all.push(series("best", line(Some(0.0)).collect()));
+    for series in &mut all[1..] {
+        series.label = series.points.last().map(|end| amount(end[1], 0)).unwrap_or_default();
+    }
+    let description = format!(
+        "Winnings of {} over {}, which end at {} {}s",
+        visit.name(score.bots[player].bot),
+        counted(course.hands, "hand"),
+        all[all.len() - 1].label,
+        visit.settings.game.unit_name()
+    );
+    Chart::new(description, all, &[])
+}
+
+/// What plays the match again, or else deals its cards.
+fn command(visit: &Visit, shown: Shown) -> Option<String> {
+    let (settings, of, seed) = (visit.settings, shown.of, shown.seed()?);
+    if settings.format != Format::Ladder {
+        return visit.gate.is_local().then(|| shell_line(["arena", "run", "--seed", &seed]));
+    }
+    let bot = |&bot: &usize| match &settings.bots[bot].run {
+        Command::Builtin(name) => Some(format!("builtin:{name}")),
+        Command::Program(words) => Some(shell_words::join(words)),
+        _ => None,
+    };
+    let bots: Option<Vec<String>> = of.bots.iter().map(bot).collect();
+    let mut words = match bots.filter(|_| visit.gate.is_local()) {
+        Some(_) if of.first_deal > 1 => return Some(shell_line(["arena", "run", "--seed", &seed])),
+        Some(bots) => {
+            let length = format!("--hands {} --tables {}", of.hands(), settings.tables);
+            let uncorrected = (!settings.luck_correction).then_some("--no-luck-correction");
+            ["match".to_owned()]
+                .into_iter()
+                .chain(bots)
+                .chain(length.split(' ').chain(uncorrected).map(str::to_owned))
+                .collect()
+        }
+        None => {
+            let hand = of.hand_number(1, of.first_deal - 1);
+            format!("replay --hand {hand} --seats {}", of.bots.len())
+                .split(' ')
+                .map(str::to_owned)
+                .collect_vec()
+        }
+    };
+    words.extend(["--game".to_owned(), game_flag(&settings.game), "--seed".to_owned(), seed]);
+    words.extend((of.legs == 1).then(|| "--no-duplicate".to_owned()));
+    Some(format!("arena {}", shell_line(words)))
+}
+
+/// Its preset's name, with whatever differs from that.
+fn game_flag(game: &GameSettings) -> String {
+    let preset = json!(GameSettings::read(&Node::text("", &game.preset), None).ok());
+    let Value::Object(own) = json!(game) else { return game.preset.clone() };
+    let changes = own
+        .iter()
+        .filter(|&(key, value)| key != "seats" && preset[key] != *value && (key != "cap" || game.cap > 0));
+    match changes.map(|(key, value)| format!(", {key}: {value}")).join("") {
+        changes if changes.is_empty() => game.preset.clone(),
+        changes => format!("{{preset: {}{changes}}}", game.preset),
+    }
+}
+
+/// Those that the viewer may read, by leg.
+fn log_files(visit: &Visit, of: &Match, bot: usize) -> Vec<(u32, PathBuf)> {
+    let logs = visit.gate.run.logs();
+    let path =
+        |leg| log_path(&logs, bot, &visit.settings.bots[bot].name, LegId { match_number: of.number, leg });
+    (1..=of.legs)
+        .map(|leg| (leg, path(leg)))
+        .filter(|(_, path)| visit.gate.knows(bot) && path.is_file())
+        .collect()
+}
+
+pub(super) fn logs(visit: &Visit, number: &str, bot: &str) -> Result<Answer, Refusal> {
+    let (of, bot) = (visit.gate.open(number)?.of, bot::numbered(visit, bot)?);
+    if !visit.gate.knows(bot) {
+        return Err(Refusal::forbidden(
+            "A bot's output is for its owner and the host. Sign in with its token.".to_owned(),
+        ));
+    }
+    let mut text = Vec::new();
+    for (leg, path) in log_files(visit, of, bot) {
+        text.extend(format!("== Leg {leg} ==\n").bytes());
+        fs::File::open(path)?.take(LOG_BYTES).read_to_end(&mut text)?;
+    }
+    if text.is_empty() {
+        return Err(Refusal::not_found("That bot printed nothing in this match.".to_owned()));
+    }
+    Ok(Answer::Other(Reply::new("text/plain; charset=utf-8", text)))
+}
