@@ -19,7 +19,7 @@ pub use relay::relay;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    config::{BotSettings, Command, Format, GameSettings},
+    config::{Adapted, BotSettings, Command, Format, GameSettings},
     input::{WrongInput, quoted},
 };
 
@@ -67,7 +67,7 @@ impl Protocol {
     }
 }
 
-/// The bot as it is started: one of another arena becomes the command of its adapter.
+/// The bot as it is started: one of another arena gets the command of its adapter.
 pub fn as_launched<'a>(bot: &'a BotSettings, game: &GameSettings) -> anyhow::Result<Cow<'a, BotSettings>> {
     let Command::Adapted(adapted) = &bot.run else { return Ok(Cow::Borrowed(bot)) };
     let Holdem { seats, small_blind, big_blind, stack, cap } = adapted
@@ -81,8 +81,12 @@ pub fn as_launched<'a>(bot: &'a BotSettings, game: &GameSettings) -> anyhow::Res
          --cap {cap} --copies {copies} --",
         adapted.protocol.name()
     );
-    let mut words = vec![std::env::current_exe()?.to_string_lossy().into_owned()];
-    words.extend(terms.split(' ').map(str::to_owned).chain(adapted.words.iter().cloned()));
+    let mut adapter = vec![std::env::current_exe()?.into_os_string()];
+    adapter.extend(terms.split(' ').map(Into::into));
     let dir = adapted.folder.as_ref().map_or_else(|| bot.dir.clone(), |folder| bot.dir.join(folder));
-    Ok(Cow::Owned(BotSettings { run: Command::Program(words), dir, ..bot.clone() }))
+    Ok(Cow::Owned(BotSettings {
+        run: Command::Adapted(Adapted { adapter, folder: None, ..adapted.clone() }),
+        dir,
+        ..bot.clone()
+    }))
 }

@@ -1,6 +1,9 @@
 //! A bot of another arena: its `protocol`, or the prefix `acpc:` or `mit:` in its `run`.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -30,9 +33,16 @@ pub struct Adapted {
     pub words: Vec<String>,
     /// The DIR of `mit:DIR`, until an entry takes it for its `dir`.
     pub folder: Option<PathBuf>,
+    /// What is run, with `words` after it. It depends on the game, and is empty until the bot is launched.
+    #[serde(skip)]
+    pub adapter: Vec<OsString>,
 }
 
 impl Adapted {
+    fn new(protocol: Protocol, words: Vec<String>) -> Self {
+        Self { protocol, words, folder: None, adapter: Vec::new() }
+    }
+
     /// `None` if the text has no prefix.
     pub(super) fn from_prefix(node: &Node, dir: &Path) -> Result<Option<Self>, WrongInput> {
         let Some((prefix, rest)) = node.as_text().and_then(|text| text.trim().split_once(':')) else {
@@ -48,7 +58,7 @@ impl Adapted {
             )?),
             Some(protocol @ Protocol::Mit) => {
                 let words = read_commands(node, &dir.join(rest))?.run;
-                Some(Self { protocol, words, folder: Some(rest.into()) })
+                Some(Self { folder: Some(rest.into()), ..Self::new(protocol, words) })
             }
         })
     }
@@ -60,7 +70,7 @@ impl Adapted {
             words[2] += " \"$@\"";
             words.push("sh".to_owned());
         }
-        Ok(Self { protocol, words, folder: None })
+        Ok(Self::new(protocol, words))
     }
 }
 
@@ -74,7 +84,7 @@ pub(super) fn read_run(
     let protocol = fields.read("protocol", named)?;
     let mut run = match (protocol, fields.get("run")) {
         (Some(protocol @ Protocol::Mit), None) => {
-            Command::Adapted(Adapted { protocol, words: read_commands(entry, dir)?.run, folder: None })
+            Command::Adapted(Adapted::new(protocol, read_commands(entry, dir)?.run))
         }
         (_, None) => {
             return Err(entry.wrong("this bot has no `run`", "add `run: python3 bot.py` or the like"));

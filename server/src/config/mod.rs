@@ -20,6 +20,7 @@ mod schema;
 mod settings;
 mod yaml;
 
+pub use adapted::Adapted;
 pub use build::Build;
 pub use command::{Command, shell_line};
 pub use env::Env;

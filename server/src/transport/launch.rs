@@ -117,7 +117,9 @@ impl Launcher {
             Command::Builtin(name) => vec![std::env::current_exe()?.into(), "bot".into(), name.into()],
             Command::Program(words) => words.iter().map(OsString::from).collect(),
             Command::Remote => unreachable!("a remote bot has a door"),
-            Command::Adapted(_) => unreachable!("it has become its adapter's command"),
+            Command::Adapted(bot) => {
+                bot.adapter.iter().cloned().chain(bot.words.iter().map(OsString::from)).collect()
+            }
         };
         let mut door = self.lobby.new_door();
         let env = [("ARENA_ADDRESS", &*self.lobby.address.to_string()), ("ARENA_TOKEN", &*door.token)];

@@ -69,7 +69,11 @@ impl Orders {
         let own = usual.iter().chain(&FOR_PYTHON).chain(env).map(|(name, value)| (name.into(), value.into()));
         let passed_on = PASSED_ON.iter().filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
         let rustup = runtimes::rustup_home().map(|home| ("RUSTUP_HOME".into(), home.into()));
-        let run = if let Command::Program(words) = &bot.run { words.first() } else { None };
+        let run = match &bot.run {
+            Command::Program(words) => words.first(),
+            Command::Adapted(adapted) => adapted.words.first(),
+            _ => None,
+        };
         let programs: Vec<_> =
             run.into_iter().chain(bot.build.iter().map(|build| &build.words[0])).cloned().collect();
         Self {
