@@ -4,6 +4,7 @@
 use std::{env, fmt::Write, fs, io, path::Path};
 
 fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=build.rs");
     let kit = env::current_dir()?.join("kit");
     let mut list = String::new();
     add(&kit, &kit, &mut list)?;
@@ -12,7 +13,7 @@ fn main() -> io::Result<()> {
 
 fn add(kit: &Path, path: &Path, list: &mut String) -> io::Result<()> {
     if !path.is_dir() {
-        // Watching folders would rebuild whenever Python writes its cache. A new file comes with a change to an old.
+        // Watching folders would rebuild whenever Python writes its cache. After adding just a file, touch this one.
         let name = path.strip_prefix(kit).expect("it was found there");
         println!("cargo::rerun-if-changed=kit/{}", name.display());
         let file = format!("concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/kit/\", {name:?})");

@@ -27,6 +27,9 @@ fn a_new_project_has_its_bot_and_settings_and_says_what_to_do_next() {
         let read = |name: &str| fs::read_to_string(room.path(&dir).join(name)).unwrap();
         assert_eq!(read(source).matches("CHANGE THIS LINE").count(), 1);
         assert_has(&read("arena.yaml"), &["$schema=arena.schema.json", "  - name: mine\n    build: "]);
+        let manual =
+            read(source).split_whitespace().find(|word| word.ends_with("README.md")).unwrap().to_owned();
+        assert_has(&read(&manual), &["# Felt Arena for"]);
         assert_has(&read(".gitignore"), &["/runs"]);
         assert_eq!(read("arena.schema.json"), room.ok("schema"));
     }
