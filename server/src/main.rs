@@ -2,12 +2,14 @@
 
 mod adapters;
 mod bots;
+mod check;
 mod cli;
 mod config;
 mod director;
 mod formats;
 mod input;
 mod kit;
+mod limits;
 mod phh;
 mod referee;
 mod reports;

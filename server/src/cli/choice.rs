@@ -9,8 +9,9 @@ use itertools::Itertools;
 
 use crate::{
     formats::{Edition, Match},
-    input::{WrongInput, printable, quoted},
-    store::{Run, latest_run},
+    input::{WrongInput, grouped, printable, quoted},
+    reports::counted,
+    store::{HandRecord, Run, latest_run},
 };
 
 const MATCHES_LISTED: usize = 30;
@@ -38,6 +39,25 @@ impl Choice {
             );
         }
         Ok(self.pick(run)?.map_or(&run.matches[..], std::slice::from_ref))
+    }
+
+    /// A hand of the match that `--match` names, or else of the first that has this bot.
+    pub fn hand<'a>(
+        &self,
+        run: &'a Run,
+        bot: Option<usize>,
+        hand: u64,
+    ) -> anyhow::Result<(&'a Match, HandRecord)> {
+        let has_bot = |of: &&Match| bot.is_none_or(|bot| of.bots.contains(&bot));
+        let of = self.pick(run)?.or(run.matches.iter().find(has_bot)).unwrap_or(&run.matches[0]);
+        if let Some(record) = run.hand(of, hand)? {
+            return Ok((of, record));
+        }
+        let held = match run.hands_stored(of)? {
+            hands if run.finished => format!("hands 1 to {}", grouped(hands)),
+            hands => format!("{} so far, and is not finished", counted(hands, "hand")),
+        };
+        Err(WrongInput(format!("--hand: there is no hand {hand}; match {} has {held}", of.number)).into())
     }
 
     /// The match that `--match` names, if it is given.

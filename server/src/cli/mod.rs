@@ -2,11 +2,12 @@
 
 mod adapt;
 mod bot;
+mod check;
 mod choice;
 mod confine;
 mod engine;
+mod entry;
 mod export;
-mod feed;
 mod games;
 mod hands;
 mod invocation;
@@ -16,12 +17,14 @@ mod one_match;
 mod play;
 mod progress;
 mod proto;
+mod rehearse;
 mod replay;
 mod report;
 mod run;
 mod runtime;
 mod schema;
 mod sitting;
+mod spot;
 mod stats;
 mod test;
 mod verify;
@@ -57,6 +60,8 @@ enum Command {
     Replay(replay::Args),
     View(view::Args),
     Report(report::Args),
+    Spot(spot::Args),
+    Check(check::Args),
     Export(export::Args),
     Verify(verify::Args),
     Games(games::Args),
@@ -80,6 +85,8 @@ pub fn main() -> ExitCode {
         Command::Test(args) => test::run(args),
         Command::Stats(args) => stats::run(args),
         Command::Hands(args) => hands::run(args),
+        Command::Spot(args) => spot::run(args),
+        Command::Check(args) => check::run(args),
         Command::Replay(args) => replay::run(args),
         Command::View(args) => view::run(args),
         Command::Report(args) => report::run(args),

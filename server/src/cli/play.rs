@@ -14,7 +14,7 @@ use crate::{
     input::WrongInput,
     reports::{self, Report, counted},
     scoring::Scores,
-    store::{Folder, Run},
+    store::{Folder, Run, latest_run},
     transport,
 };
 
@@ -39,10 +39,16 @@ pub struct Options {
     /// Legs to play at once. It changes no result [default: the number of cores]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
-    /// The folder for the record. Nothing is ever overwritten; a ladder that is there grows
-    /// [default: a new one under runs/]
+    /// The folder for the record. Nothing is ever overwritten: the same run goes on from where it stopped, and
+    /// a ladder grows [default: a new one under runs/]
     #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
+    out: Option<PathBuf>,
+    /// Go on with the latest run under runs/, or with the one in --out, which must be there
+    #[arg(long)]
+    resume: bool,
+    /// Stop at the first fault, and print the command that replays it
+    #[arg(long)]
+    strict: bool,
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
@@ -106,9 +112,26 @@ impl Options {
             ("seed", &self.seed),
             ("tables", &self.tables),
             ("luck_correction", &self.no_luck_correction.then(|| false.to_string())),
+            ("strict", &self.strict.then(|| true.to_string())),
             ("decision_time", &self.decision_time),
             ("time_bank", &self.time_bank),
         ]);
+    }
+
+    /// Builds the bots and claims the folder. Returns the run that is there already, which the settings now follow.
+    pub fn prepare(&self, settings: &mut Settings) -> anyhow::Result<(Folder, Option<Run>)> {
+        let out = match self.out.clone() {
+            out if self.resume => Some(Run::open(&out.map_or_else(latest_run, Ok)?)?.dir),
+            out => out,
+        };
+        out.iter().for_each(|out| settings.hide(out));
+        transport::build(&mut settings.bots)?;
+        let folder = Folder::claim(out.as_deref())?;
+        let earlier = (!folder.is_new).then(|| Run::open(&folder.dir)).transpose()?;
+        if let Some(earlier) = &earlier {
+            settings.follow(&earlier.settings).map_err(|cause| folder.refuse(&cause))?;
+        }
+        Ok((folder, earlier))
     }
 
     /// Plays, scores what was stored, and prints it.
@@ -118,18 +141,12 @@ impl Options {
         as_json: fn(&Report) -> serde_json::Value,
     ) -> anyhow::Result<ExitCode> {
         let mut sitting = Sitting::new(&settings, self.jobs)?;
-        self.out.iter().for_each(|out| settings.hide(out));
-        transport::build(&mut settings.bots)?;
-        let folder = Folder::claim(self.out.as_deref(), settings.may_grow)?;
-        let (mut earlier, mut sittings) = (Vec::new(), 0);
-        if !folder.is_new {
-            let run = Run::open(&folder.dir)?;
-            settings.follow(&run.settings).map_err(|cause| folder.refuse(&cause))?;
-            (earlier, sittings) = (run.earlier()?, run.sitting);
-        }
-        let plan = formats::plan(&settings, &earlier);
+        let (folder, earlier) = self.prepare(&mut settings)?;
+        let mut plan = formats::plan(&settings, &earlier.as_ref().map_or(Ok(Vec::new()), Run::earlier)?);
+        plan.is_resumed = earlier.as_ref().is_some_and(|run| !run.finished);
+        let logs = folder.logs(earlier.map_or(1, |run| run.sitting + 1));
         announce(&settings, &plan);
-        let run = sitting.play(&settings, &plan, &folder, &folder.logs(sittings + 1))?;
+        let run = sitting.play(&settings, &plan, &folder, &logs)?;
 
         let (program, rerun) = (invocation::program(), invocation::again_with(&settings.seed));
         let report = Report { run: &run, scores: &Scores::of(&run)?, program: &program, rerun: &rerun };
@@ -151,7 +168,8 @@ fn announce(settings: &Settings, plan: &Plan) {
         Format::Ring { .. } => format!("a ring game of {hands}"),
         Format::Tournament { .. } => counted(count, "tournament"),
     };
-    let _ = writeln!(io::stderr(), "Playing {planned}. The seed's hash is {}", settings.seed_hash());
+    let verb = if plan.is_resumed { "Going on with" } else { "Playing" };
+    let _ = writeln!(io::stderr(), "{verb} {planned}. The seed's hash is {}", settings.seed_hash());
     for warning in &settings.warnings {
         let _ = writeln!(io::stderr(), "warning: {warning}");
     }

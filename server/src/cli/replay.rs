@@ -5,32 +5,28 @@ use std::{
 
 use felt_arena_engine::Seed;
 
-use super::{choice::Choice, feed::feed};
+use super::{choice::Choice, invocation, rehearse};
 use crate::{
     config::{self, GameSettings, Node},
     formats::{Leg, Match},
-    input::{WrongInput, did_you_mean, grouped, printable, quoted, whole_number},
-    reports::{Story, counted, deal_heading, setting, tell_deal},
+    input::{WrongInput, did_you_mean, printable, quoted, whole_number},
+    reports::{Differences, Story, deal_heading, partings, setting, tell_deal},
+    store::Run,
 };
 
-/// Tell one hand of a run, or deal one from a seed
+/// Tell one hand of a run, ask a changed bot what it would do, or deal a hand from a seed
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  arena replay --match mine,tight --hand 17\n  \
-    arena replay --hand 17 --bot 'python3 bot.py' --as mine\n  arena replay --seed 42 --hand 17 --seats 6")]
+    arena replay --as mine --bot 'python3 bot.py'\n  arena replay --hand 17 --bot mine --play-on\n  \
+    arena replay --hand 17 --decision 3\n  arena replay --seed 42 --hand 17 --seats 6")]
 pub struct Args {
     #[command(flatten)]
     choice: Choice,
     /// The hand's number in its match, from 1
-    #[arg(long, value_name = "N", value_parser = hand_number)]
-    hand: u64,
-    /// Send one player's turns to this bot (a command, builtin:NAME or `remote`), and show its answers
-    #[arg(long, value_name = "COMMAND", requires = "as")]
-    bot: Option<String>,
-    /// The player whose turns --bot is sent
-    #[arg(long = "as", id = "as", value_name = "NAME", requires = "bot")]
-    player: Option<String>,
+    #[arg(long, value_name = "N", value_parser = hand_number, required_unless_present = "bot")]
+    hand: Option<u64>,
     /// Deal the hand's cards from this seed, with no run
-    #[arg(long, allow_hyphen_values = true, conflicts_with_all = ["dir", "match", "bot"])]
+    #[arg(long, allow_hyphen_values = true, conflicts_with_all = ["dir", "match", "bot", "as", "decision"])]
     seed: Option<String>,
     /// With --seed: the game, as for `arena match` [default: holdem]
     #[arg(long, requires = "seed")]
@@ -41,68 +37,108 @@ pub struct Args {
     /// With --seed: number the hands as a match without duplicate does
     #[arg(long, requires = "seed")]
     no_duplicate: bool,
+    #[command(flatten)]
+    again: rehearse::Args,
 }
 
-fn hand_number(text: &str) -> Result<u64, &'static str> {
+pub fn hand_number(text: &str) -> Result<u64, &'static str> {
     whole_number(text).filter(|hand| (1..1 << 48).contains(hand)).ok_or("hands count from 1")
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let (text, code) = match &args.seed {
-        Some(seed) => (deal_from_seed(&args, seed)?, ExitCode::SUCCESS),
-        None => tell_from_run(&args)?,
+    let (text, code) = match (&args.seed, args.hand) {
+        (Some(seed), Some(hand)) => (deal_from_seed(&args, seed, hand)?, ExitCode::SUCCESS),
+        (_, Some(hand)) => tell_hand(&args, &args.choice.open()?, hand)?,
+        (_, None) => compare_matches(&args, &args.choice.open()?)?,
     };
     io::stdout().write_all(text.as_bytes())?;
     Ok(code)
 }
 
-fn deal_from_seed(args: &Args, seed_text: &str) -> anyhow::Result<String> {
+fn deal_from_seed(args: &Args, seed_text: &str, hand: u64) -> anyhow::Result<String> {
     let seats = args.seats.as_ref().map(|seats| Node::text("--seats", seats));
     let game = GameSettings::read(
         &config::from_flag("--game", args.game.as_deref().unwrap_or("holdem"))?,
         seats.as_ref(),
     )?;
-    let of = Match::new(1, (0..game.seats).collect(), args.hand, !args.no_duplicate);
-    let ((leg, index), seed) = (of.locate(args.hand), Seed::new(seed_text));
+    let of = Match::new(1, (0..game.seats).collect(), hand, !args.no_duplicate);
+    let ((leg, index), seed) = (of.locate(hand), Seed::new(seed_text));
     let deal = Leg::new(&of, leg, &game, seed.clone(), 1).deal(index, 0);
     let cards = tell_deal(game.game(), deal.setup, &deal.players, seed.deck(deal.number))?;
-    Ok(format!("Seed {}, {}{cards}", printable(seed_text), deal_heading(&of, args.hand, &game)))
+    Ok(format!("Seed {}, {}{cards}", printable(seed_text), deal_heading(&of, hand, &game)))
 }
 
-fn tell_from_run(args: &Args) -> anyhow::Result<(String, ExitCode)> {
-    let run = args.choice.open()?;
-    let has_player = |of: &&Match| args.player.as_deref().is_none_or(|name| run.names(of).contains(&name));
-    let of = args.choice.pick(&run)?.or(run.matches.iter().find(has_player)).unwrap_or(&run.matches[0]);
-    let Some(record) = run.hand(of, args.hand)? else {
-        let held = match run.hands_stored(of)? {
-            hands if run.finished => format!("hands 1 to {}", grouped(hands)),
-            hands => format!("{} so far, and is not finished", counted(hands, "hand")),
-        };
+fn unnamed(run: &Run) -> WrongInput {
+    let names = did_you_mean("", run.settings.bots.iter().map(|bot| bot.name.as_str()));
+    WrongInput(format!("--as: say whose turns the bot is sent; {names}"))
+}
+
+fn tell_hand(Args { choice, again, .. }: &Args, run: &Run, hand: u64) -> anyhow::Result<(String, ExitCode)> {
+    let player = again.player(run)?;
+    let (of, record) = choice.hand(run, player, hand)?;
+    let (names, game) = (run.names(of), run.settings.game.game());
+    let [before, after] = setting(run, of, hand, &record)?;
+    let story = Story { game: &game, record: &record, names: &names, rehearsed: &[] };
+    if !again.asks_a_bot() {
+        return Ok((format!("{before}{}{after}", story.tell()), ExitCode::SUCCESS));
+    }
+
+    let bot_in = |seat: usize| of.bots[record.players[seat] as usize];
+    let decider = again
+        .decision
+        .map(|number| rehearse::decision(&record, number))
+        .transpose()?
+        .map(|decision| bot_in(decision.seat));
+    let player = player.or(decider).ok_or_else(|| unnamed(run))?;
+    let name = |bot: usize| run.settings.bots[bot].name.as_str();
+    let Some(seat) = (0..record.players.len()).find(|&seat| bot_in(seat) == player) else {
+        let seated = (0..record.players.len()).map(|seat| name(bot_in(seat)));
         return Err(WrongInput(format!(
-            "--hand: there is no hand {}; match {} has {held}",
-            args.hand, of.number
+            "--as: {} is not in this hand; {}",
+            quoted(name(player)),
+            did_you_mean("", seated)
         ))
         .into());
     };
-
-    let names = run.names(of);
-    let (mut rehearsed, mut ending, mut code) = (Vec::new(), String::new(), ExitCode::SUCCESS);
-    if let Some((command, name)) = args.bot.as_ref().zip(args.player.as_ref()) {
-        let seated = || record.players.iter().map(|&player| names[player as usize]);
-        let seat = seated().position(|seated| seated == name).ok_or_else(|| {
-            WrongInput(format!(
-                "--as: {} is not in this hand; {}",
-                quoted(name),
-                did_you_mean(name, seated())
-            ))
-        })?;
-        (rehearsed, ending) = feed(&run, (of, args.hand), &record, seat, command)?;
-        if rehearsed.iter().any(|turn| turn.answer.is_none()) {
-            code = ExitCode::FAILURE;
-        }
+    if let Some(other) = decider.filter(|&decider| decider != player) {
+        return Err(WrongInput(format!(
+            "--decision: that one was {}'s; leave out --as, or pick another",
+            quoted(name(other))
+        ))
+        .into());
     }
-    let story =
-        Story { game: &run.settings.game.game(), record: &record, names: &names, rehearsed: &rehearsed };
-    let [before, after] = setting(&run, of, args.hand, &record)?;
-    Ok((format!("{before}{}{after}{ending}", story.tell()), code))
+
+    let rehearsal = again.send(run, player, &[of], Some((hand, &record)))?;
+    let own: Vec<_> =
+        rehearsal.findings.watched.iter().filter(|turn| turn.recorded.seat == seat).cloned().collect();
+    let mut text = format!(
+        "{before}{}{after}{}",
+        Story { rehearsed: &own, ..story }.tell(),
+        story.verdict(seat, &own, &rehearsal.findings)
+    );
+    text += &partings(run, &rehearsal.partings, Some(player));
+    let has_failed = rehearsal.partings.values().any(|(forfeit, _)| forfeit.is_some());
+    Ok((text, ExitCode::from(u8::from(has_failed))))
+}
+
+fn compare_matches(Args { choice, again, .. }: &Args, run: &Run) -> anyhow::Result<(String, ExitCode)> {
+    let player = again.player(run)?.ok_or_else(|| unnamed(run))?;
+    let matches: Vec<&Match> = choice.matches(run)?.iter().filter(|of| of.bots.contains(&player)).collect();
+    if matches.is_empty() {
+        let name = quoted(&run.settings.bots[player].name);
+        return Err(WrongInput(format!(
+            "--as: {name} is not in that match; leave out --match for all of its own"
+        ))
+        .into());
+    }
+    let mut rehearsal = again.send(run, player, &matches, None)?;
+    let (decisions, differing) = (rehearsal.findings.decisions, rehearsal.findings.differing);
+    let (listed, command) = (rehearsal.findings.differences(), invocation::again_for_a_hand());
+    let differences = Differences { run, listed, decisions, differing, command: &command };
+    let text = match again.json {
+        true => format!("{:#}\n", differences.json(&rehearsal.partings)),
+        false => differences.text()? + &partings(run, &rehearsal.partings, None),
+    };
+    let has_failed = rehearsal.partings.values().any(|(forfeit, _)| forfeit.is_some());
+    Ok((text, ExitCode::from(u8::from(has_failed))))
 }

@@ -1,6 +1,9 @@
 //! What a command needs from the system to seat bots, and how it stops early.
 
-use std::{io, path::Path};
+use std::{
+    io::{self, Write},
+    path::Path,
+};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::{
@@ -8,8 +11,10 @@ use tokio::{
     signal::unix::{SignalKind, signal},
 };
 
+use super::invocation;
 use crate::{
     config::shell_line,
+    director::Stopped,
     input::{WrongInput, grouped},
     reports::counted,
     store,
@@ -46,14 +51,18 @@ pub fn start(threads: usize, bots: usize, place: &str) -> anyhow::Result<Runtime
     Ok(Builder::new_multi_thread().worker_threads(threads).enable_all().build()?)
 }
 
-/// Resolves on Ctrl-C, or on a polite kill. From this call on neither ends the process by itself.
+/// Resolves on Ctrl-C, or on a polite kill. From this call on only a second one ends the process by itself.
 pub fn interruption() -> io::Result<impl Future<Output = anyhow::Error>> {
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => Interrupted.into(),
-            _ = terminate.recv() => Interrupted.into(),
-        }
+        tokio::select! { _ = interrupt.recv() => {} _ = terminate.recv() => {} }
+        tokio::spawn(async move {
+            tokio::select! { _ = interrupt.recv() => {} _ = terminate.recv() => {} }
+            // The minders end the bots, and the store has lost no commit.
+            let _ = writeln!(io::stderr(), "error: interrupted again, so stopping at once");
+            std::process::exit(1)
+        });
+        Interrupted.into()
     })
 }
 
@@ -64,6 +73,13 @@ pub fn unfinished(error: anyhow::Error, dir: &Path, hands: u64, is_new: bool) ->
         store::remove_empty_run(dir);
         return anyhow::anyhow!("{error:#}\nNothing was rated.");
     }
-    let dir = shell_line([dir.to_string_lossy()]);
-    anyhow::anyhow!("{error:#}\nNothing was rated. The record of some {} is in {dir}", counted(hands, "hand"))
+    let path = dir.to_string_lossy();
+    let next = match error.downcast_ref() {
+        Some(Stopped { hand: Some((leg, hand)), .. }) => {
+            let replay = shell_line([&*invocation::program(), "replay", &path]);
+            format!("To see the hand:\n  {replay} --match {} --hand {hand}", leg.match_number)
+        }
+        _ => format!("To go on:\n  {}", invocation::again_into(&path)),
+    };
+    anyhow::anyhow!("{error:#}\nNothing was rated. What was played is in {}. {next}", shell_line([&path]))
 }

@@ -13,7 +13,7 @@ use crate::{
     config::Settings,
     director,
     formats::Plan,
-    store::{Folder, Run, Writer},
+    store::{Folder, Run, Shelf, Writer},
 };
 
 pub struct Sitting {
@@ -58,9 +58,9 @@ impl Sitting {
         }
         let (writer, store) = Writer::start(&folder.dir, settings, plan)?;
         let played = self.runtime.block_on(async {
-            let stop = runtime::interruption()?;
+            let (stop, shelf) = (runtime::interruption()?, Shelf::new(Run::open(&folder.dir)?));
             tokio::select! {
-                played = director::direct(settings, plan, (logs, store.clone()), self.jobs, stop) => played,
+                played = director::direct(settings, plan, (logs, store.clone(), shelf), self.jobs, stop) => played,
                 never = progress::show(&store, plan) => match never {},
             }
         });
@@ -79,7 +79,7 @@ impl Sitting {
                 error,
                 &folder.dir,
                 stored,
-                folder.is_new && plan.missing().count() == plan.matches.len(),
+                folder.is_new && plan.purposes.iter().all(|purpose| purpose.kept.is_none()),
             )),
         }
     }

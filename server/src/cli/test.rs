@@ -14,7 +14,6 @@ use crate::{
     input::WrongInput,
     reports::{Report, trial},
     scoring::{Scores, Trial, Verdict},
-    store::Folder,
 };
 
 /// No test between bots of any sense can end much sooner.
@@ -74,9 +73,13 @@ impl Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let settings = args.settings()?;
+    let mut settings = args.settings()?;
     let mut sitting = Sitting::new(&settings, args.options.jobs)?;
-    let folder = Folder::claim(args.options.out.as_deref(), false)?;
+    let (folder, mut earlier) = args.options.prepare(&mut settings)?;
+    let (stored, logs) = match &earlier {
+        Some(run) => (run.earlier()?, folder.logs(run.sitting + 1)),
+        None => (Vec::new(), folder.logs(1)),
+    };
     let _ = writeln!(io::stderr(), "Testing. The seed's hash is {}", settings.seed_hash());
 
     let pairings = pairings(settings.bots.len());
@@ -85,12 +88,21 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (mut dealt, mut wanted) = (0, FIRST_DEALS.min(most_deals));
     let mut run = loop {
         plan.add_stage(&pairings, wanted - dealt);
-        let run = sitting.play(&settings, &plan, &folder, &folder.logs(1))?;
+        plan.find_stage_in(&stored).map_err(|cause| folder.refuse(cause))?;
+        // A stage that is stored is judged again, and leads to the same next one.
+        let run = match earlier.take() {
+            Some(run) if stored.len() > plan.matches.len() => run,
+            _ => sitting.play(&settings, &plan, &folder, &logs)?,
+        };
         let look = trial.judge(&run, &plan.matches[plan.matches.len() - pairings.len()..])?;
         let _ = writeln!(io::stderr(), "{}", trial::look_line(&look, &settings.game));
         match trial.next_growth().filter(|_| wanted < most_deals) {
             Some(times) => {
-                (dealt, wanted) = (wanted, ((wanted as f64 * times).ceil() as u64).min(most_deals))
+                (dealt, wanted) = (wanted, ((wanted as f64 * times).ceil() as u64).min(most_deals));
+                earlier = Some(run).filter(|_| stored.len() > plan.matches.len());
+            }
+            None if stored.len() > plan.matches.len() => {
+                return Err(folder.refuse(Plan::OTHER_STAGES).into());
             }
             None => break run,
         }

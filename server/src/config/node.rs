@@ -50,6 +50,15 @@ impl Node {
         }
     }
 
+    /// Sets each key of another map.
+    pub fn set_all(&mut self, changes: &Self) {
+        if let Value::Map(entries) = &changes.value {
+            entries
+                .iter()
+                .for_each(|(key, value)| self.set(key.as_text().unwrap_or_default(), value.clone()));
+        }
+    }
+
     /// The value of a key, if this is a map that has it.
     pub(super) fn child(&self, key: &str) -> Option<&Self> {
         let Value::Map(entries) = &self.value else { return None };

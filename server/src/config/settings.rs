@@ -34,6 +34,7 @@ pub(super) const KEYS: &[&str] = &[
     "time_bank",
     "max_batch",
     "max_matches",
+    "strict",
     "rounds",
     "ranking",
     "repeat",
@@ -68,6 +69,8 @@ pub struct Settings {
     #[serde(default)]
     pub luck_correction: bool,
     pub clock: ClockSettings,
+    /// Whether the first fault stops the run.
+    pub strict: bool,
     /// With three or more seats, the most tables of different bots that a ladder plays.
     pub max_matches: usize,
     /// How often a ladder plays each match, on fresh deals each time.
@@ -206,6 +209,7 @@ impl Settings {
             tables: fields.read("tables", |tables| tables.number(1..=4096))?.unwrap_or(usual_tables),
             duplicate: fields.read("duplicate", Node::switch)?,
             luck_correction: fields.read("luck_correction", Node::switch)?.unwrap_or(true),
+            strict: fields.read("strict", Node::switch)?.unwrap_or(false),
             clock: ClockSettings {
                 decision_time: fields
                     .read("decision_time", Node::time_limit)?
@@ -259,27 +263,38 @@ impl Settings {
         Ok(())
     }
 
-    /// Makes these the settings of another sitting of a stored ladder, or says why they cannot be. Only results
-    /// that were played on the same terms can stand in one table.
+    /// Makes these the settings of another sitting of a stored run, or says why they cannot be. Only results that were
+    /// played on the same terms can stand in one table, and only a ladder from a file may change its bots.
     pub fn follow(&mut self, earlier: &Self) -> Result<(), String> {
-        if !earlier.may_grow {
-            return Err("it already holds a run, which is never overwritten".to_owned());
-        }
         if self.seed_is_drawn {
             self.seed.clone_from(&earlier.seed);
         }
+        let grows = self.may_grow && earlier.may_grow;
+        let entry = |bot: &BotSettings| {
+            (bot.name.clone(), bot.fingerprint.clone(), bot.remembers(), bot.buy_in, bot.late_entry)
+        };
         let terms = [
+            ("command", self.may_grow == earlier.may_grow),
+            ("`format`", self.format == earlier.format),
             ("`game`", self.game == earlier.game),
             ("`seed`", self.seed == earlier.seed),
-            ("`hands` (for more, raise `rounds`)", self.hands == earlier.hands),
+            (
+                if grows { "`hands` (for more, raise `rounds`)" } else { "`hands`" },
+                self.hands == earlier.hands,
+            ),
             ("`duplicate`", self.duplicate == earlier.duplicate),
             ("`tables`", self.tables == earlier.tables),
             ("clock", self.clock == earlier.clock),
+            (
+                "bot, or version of one",
+                grows || self.bots.iter().map(entry).eq(earlier.bots.iter().map(entry)),
+            ),
         ];
         match terms.iter().find(|(_, is_same)| !is_same) {
-            Some((what, _)) => Err(format!(
+            Some((what, _)) if grows => Err(format!(
                 "the ladder there was played with another {what}, and cannot grow on other terms"
             )),
+            Some((what, _)) => Err(format!("it holds a run with another {what}, which is never overwritten")),
             None => Ok(()),
         }
     }

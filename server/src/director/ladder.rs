@@ -6,18 +6,14 @@ use futures_util::{future::try_join_all, stream};
 use tokio::task::JoinSet;
 
 use super::{Director, schedule::Schedule};
-use crate::{
-    formats::Leg,
-    referee::{self, Terms},
-    store::{LegId, Recorder},
-};
+use crate::{formats::Stint, store::LegId};
 
 impl Director {
     pub(super) async fn play_ladder(
         self: &Arc<Self>,
         legs: &mut JoinSet<anyhow::Result<LegId>>,
     ) -> anyhow::Result<()> {
-        let mut schedule = Schedule::new(&self.settings.bots, &self.plan);
+        let mut schedule = Schedule::new(&self.settings.bots, &self.plan, |bot| self.is_catching_up(bot));
         if self.plan.missing().count() > 1 {
             self.roster.call_the_roll(schedule.first_legs(), 2 * self.jobs).await?;
         }
@@ -33,13 +29,14 @@ impl Director {
     }
 
     async fn play_leg(self: Arc<Self>, id: LegId) -> anyhow::Result<LegId> {
-        let of = &self.plan.matches[id.match_number as usize - 1];
-        let links = try_join_all(of.bots.iter().map(|&bot| self.roster.fetch(bot, id))).await?;
-        let terms = Terms::new(&self.settings, of, self.settings.tables, links.iter());
-        let mut floor = Leg::new(of, id.leg, &self.settings.game, self.settings.seed(), terms.tables);
-        let recorder = Recorder::new(&self.store, id, terms.tables);
-        let departures = referee::play(&terms, &mut floor, stream::iter((0..).zip(links)), recorder).await?;
-        self.see_off(of, id, departures).await?;
+        let of = &self.plan.matches[(id.match_number - self.plan.matches[0].number) as usize];
+        let stint = Stint::new(&self.settings, of, id.leg, &self.shelf.run())?;
+        let tape = stint.tape(&self.shelf)?;
+        let fetch = async |(player, bot)| anyhow::Ok((player, self.roster.fetch(bot, id).await?));
+        let links = try_join_all(self.attendance(&stint, &tape).into_iter().map(fetch)).await?;
+        if !links.is_empty() {
+            self.referee(&stint, tape, links, stream::empty()).await?;
+        }
         Ok(id)
     }
 }

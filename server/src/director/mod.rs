@@ -1,51 +1,62 @@
 //! Runs a plan: finds the bots, has the referee play them, and sees them off.
 
 mod ladder;
+mod rehearsal;
 mod room;
 mod roster;
 mod schedule;
+mod stint;
 
 use std::{path::Path, sync::Arc};
 
-use futures_util::future::try_join_all;
+pub use rehearsal::{Focus, Rehearsal};
+pub use stint::Stopped;
 use tokio::task::JoinSet;
 
 use self::roster::Roster;
 use crate::{
     config::{Format, Settings},
-    formats::{Match, Plan},
-    referee::{Departure, Forfeit},
-    store::{LegId, Store, StoredForfeit, fault_name},
+    formats::Plan,
+    store::{LegId, Shelf, Store},
     transport::Launcher,
 };
 
 struct Director {
-    settings: Settings,
+    settings: Arc<Settings>,
     plan: Plan,
     roster: Roster,
     store: Store,
+    /// The same run, to read.
+    shelf: Shelf,
     jobs: usize,
 }
 
-/// Plays the missing matches into the store, `jobs` legs at a time, unless `stop` comes first. Either way no bot's
+/// Plays what the store lacks of the plan, `jobs` legs at a time, unless `stop` comes first. Either way no bot's
 /// process is left when it returns.
 pub async fn direct(
     settings: &Settings,
     plan: &Plan,
-    (logs, store): (&Path, Store),
+    (logs, store, shelf): (&Path, Store, Shelf),
     jobs: usize,
     stop: impl Future<Output = anyhow::Error>,
 ) -> anyhow::Result<()> {
-    let launcher = Launcher::open(&settings.bots, &settings.game).await?;
-    let roster = Roster::new(launcher, &settings.bots, logs);
-    let director = Arc::new(Director { settings: settings.clone(), plan: plan.clone(), roster, store, jobs });
+    let (launcher, settings) = (Arc::new(Launcher::open().await?), Arc::new(settings.clone()));
+    let roster = Roster::new(&launcher, &settings, logs);
+    let director = Arc::new(Director { settings, plan: plan.clone(), roster, store, shelf, jobs });
     let mut tasks = JoinSet::new();
+    let played = async {
+        director.play_all(&mut tasks).await?;
+        director.store.finish().await?;
+        director.roster.send_home().await;
+        Ok(())
+    };
     let outcome = tokio::select! {
-        outcome = director.play_all(&mut tasks) => outcome,
+        outcome = played => outcome,
         reason = stop => Err(reason),
     };
     tasks.shutdown().await;
-    Arc::into_inner(director).expect("every task has ended").roster.close().await;
+    drop(director);
+    Arc::into_inner(launcher).expect("every task has ended").close().await;
     outcome
 }
 
@@ -64,32 +75,8 @@ pub fn most_bots_at_once(settings: &Settings, jobs: usize) -> usize {
 impl Director {
     async fn play_all(self: &Arc<Self>, tasks: &mut JoinSet<anyhow::Result<LegId>>) -> anyhow::Result<()> {
         match &self.settings.format {
-            Format::Ladder => self.play_ladder(tasks).await?,
-            Format::Ring { buy_in } => self.play_ring(*buy_in).await?,
-            Format::Tournament { repeat, events } => self.play_events(events, *repeat).await?,
+            Format::Ladder => self.play_ladder(tasks).await,
+            _ => self.play_room().await,
         }
-        self.store.finish().await?;
-        self.roster.send_home().await;
-        Ok(())
-    }
-
-    /// Records the forfeits, each with how its process ended. `home` takes those that belong to no hand.
-    async fn see_off(&self, of: &Match, home: LegId, mut departures: Vec<Departure>) -> anyhow::Result<()> {
-        let times = departures.iter_mut().map(|bot| (bot.player, std::mem::take(&mut bot.times))).collect();
-        let seen_off = departures.into_iter().map(|Departure { player, link, forfeit, .. }| async move {
-            let player = player as usize;
-            let Some(Forfeit { code, detail, place }) = forfeit else {
-                // A remote bot's only way to forget the cards is to connect again.
-                self.roster.give_back(of.bots[player], link, of.legs > 1).await;
-                return Ok(());
-            };
-            let (exit, output) = link.close().await.map(|ending| (ending.exit, ending.output)).unzip();
-            let (leg, hand) = place.map_or((home, None), |place| (place.leg, Some(place.hand)));
-            self.store
-                .forfeit(StoredForfeit { leg, player, code: fault_name(code), detail, hand, exit, output })
-                .await
-        });
-        try_join_all(seen_off).await?;
-        Ok(self.store.end_leg(home, times).await?)
     }
 }

@@ -1,89 +1,81 @@
 //! Ring games and tournaments, in which one referee has the whole field.
 
 use std::{
-    collections::BTreeSet,
     io::{self, Write},
     time::{Duration, SystemTime},
 };
 
-use felt_arena_engine::Chips;
 use futures_util::{StreamExt, TryStreamExt, stream, stream::FuturesUnordered};
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::Director;
 use crate::{
-    config::{Command, EventSettings, Prizes, Start},
-    formats::{Ring, Series},
+    config::{Command, EventSettings, Format, Start},
+    formats::{Edition, Stint},
     input::quoted,
-    referee::{self, Terms},
-    store::{LegId, Recorder},
+    store::{LegId, Tape},
     transport::Link,
 };
 
-impl Director {
-    pub(super) async fn play_ring(&self, buy_in: [Chips; 2]) -> anyhow::Result<()> {
-        let (of, id) = (&self.plan.matches[0], LegId { match_number: 1, leg: 1 });
-        let links = self.gather(of.bots.clone(), id).await?;
-        let terms = Terms::new(&self.settings, of, 1, links.iter().map(|(_, link)| link));
-        let (mut floor, recorder) = (Ring::new(&self.settings, buy_in), Recorder::new(&self.store, id, 1));
-        let departures = referee::play(&terms, &mut floor, stream::iter(links), recorder).await?;
-        self.see_off(of, id, departures).await
-    }
+/// How long remote bots get to come back to an event that has begun.
+const REGATHERING_TIME: Duration = Duration::from_secs(60);
 
-    pub(super) async fn play_events(&self, events: &[EventSettings], repeat: u32) -> anyhow::Result<()> {
-        let first_leg = |index: usize| LegId { match_number: index as u32 * repeat + 1, leg: 1 };
-        if events.len() > 1 || events[0].start.is_some() {
+impl Director {
+    pub(super) async fn play_room(&self) -> anyhow::Result<()> {
+        if self.plan.missing().next().is_none() {
+            return Ok(());
+        }
+        if let Format::Tournament { events, repeat } = &self.settings.format
+            && (events.len() > 1 || events[0].start.is_some())
+        {
+            let first_leg = |index: usize| LegId { match_number: index as u32 * repeat + 1, leg: 1 };
             let launched = (0..self.settings.bots.len()).filter(|&bot| !self.is_remote(bot));
             let first_event =
                 |bot| Some((bot, first_leg(events.iter().position(|event| event.bots.contains(&bot))?)));
             self.roster.call_the_roll(launched.filter_map(first_event).collect(), 2 * self.jobs).await?;
         }
-        // For each event and repetition. A second ticket to one event stays a prize, and pays no second entry.
-        let mut holders = vec![vec![BTreeSet::new(); repeat as usize]; events.len()];
-        for (index, event) in events.iter().enumerate() {
-            let winners =
-                self.play_event(event, first_leg(index), std::mem::take(&mut holders[index])).await?;
-            if let Prizes::Tickets { to, .. } = event.prizes {
-                holders[to].iter_mut().zip(winners).for_each(|(holders, winners)| holders.extend(winners));
-            }
+        for (of, leg) in Stint::all_in(&self.settings, &self.plan.matches) {
+            // The tickets to an event are read from the store.
+            self.store.committed().await?;
+            let stint = Stint::new(&self.settings, of, leg, &self.shelf.run())?;
+            self.play_stint(&stint, stint.tape(&self.shelf)?).await?;
         }
         Ok(())
     }
 
-    /// Returns each repetition's ticket winners.
-    async fn play_event(
-        &self,
-        event: &EventSettings,
-        id: LegId,
-        holders: Vec<BTreeSet<u32>>,
-    ) -> anyhow::Result<Vec<Vec<u32>>> {
-        let field: BTreeSet<usize> =
-            holders.iter().flatten().map(|&bot| bot as usize).chain(event.bots.iter().copied()).collect();
+    async fn play_stint(&self, stint: &Stint<'_>, tape: Tape) -> anyhow::Result<()> {
+        let (id, event) =
+            (stint.home, Edition::of(&self.settings, stint.of.number).map(|edition| edition.event));
         // Play does not wait for a remote bot that is late, nor for any once a start is set.
         let comes_by_itself = |&bot: &usize| {
-            self.is_remote(bot) && (event.start.is_some() || self.settings.bots[bot].late_entry.is_some())
+            self.is_remote(bot)
+                && (event.is_some_and(|event| event.start.is_some())
+                    || self.settings.bots[bot].late_entry.is_some())
         };
-        let (expected, awaited): (Vec<usize>, Vec<usize>) = field.into_iter().partition(comes_by_itself);
+        let (expected, awaited): (Vec<usize>, Vec<usize>) =
+            self.attendance(stint, &tape).into_iter().map(|(_, bot)| bot).partition(comes_by_itself);
+        if expected.is_empty() && awaited.is_empty() {
+            return Ok(());
+        }
         let mut arrivals: FuturesUnordered<_> =
             expected.into_iter().map(|bot| self.expect(bot, id)).collect();
 
-        let start = Instant::now() + wait_for(event);
-        sleep_until(start.checked_sub(event.registration).unwrap_or_else(Instant::now)).await;
+        let (wait, registration) = match event {
+            Some(event) if tape.tables.is_none() => (wait_for(event), event.registration),
+            Some(_) => (REGATHERING_TIME, REGATHERING_TIME),
+            None => Default::default(),
+        };
+        let start = Instant::now() + wait;
+        sleep_until(start.checked_sub(registration).unwrap_or_else(Instant::now)).await;
         let mut links = self.gather(awaited, id).await?;
         while let Ok(Some(arrival)) = timeout_at(start, arrivals.next()).await {
             links.push(arrival);
         }
-        sleep_until(start).await;
-
-        let of = &self.plan.matches[id.match_number as usize - 1];
-        let at_once = Series::most_at_once(&self.settings, holders.len() as u32);
-        let terms = Terms::new(&self.settings, of, at_once, links.iter().map(|(_, link)| link));
-        let mut floor = Series::new(&self.settings, event, id.match_number, holders, terms.tables);
-        let recorder = Recorder::new(&self.store, id, terms.tables);
-        let departures =
-            referee::play(&terms, &mut floor, stream::iter(links).chain(arrivals), recorder).await?;
-        self.see_off(of, id, departures).await?;
-        Ok(floor.ticket_winners())
+        // An event that is resumed waits only until all are back.
+        if tape.tables.is_none() {
+            sleep_until(start).await;
+        }
+        self.referee(stint, tape, links, arrivals).await
     }
 
     fn is_remote(&self, bot: usize) -> bool {

@@ -3,13 +3,13 @@
 use std::{
     collections::VecDeque,
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use futures_util::{StreamExt, TryStreamExt, future::join_all, stream};
 
 use crate::{
-    config::{BotSettings, Command},
+    config::{Command, Settings},
     store::{LegId, log_path},
     transport::{Launcher, Link},
 };
@@ -18,16 +18,21 @@ use crate::{
 pub(super) const MAX_IDLE: usize = 32;
 
 pub(super) struct Roster {
-    launcher: Launcher,
-    bots: Vec<BotSettings>,
+    launcher: Arc<Launcher>,
+    settings: Arc<Settings>,
     dir: PathBuf,
     /// Longest waiting first.
     idle: Mutex<VecDeque<(usize, Link)>>,
 }
 
 impl Roster {
-    pub fn new(launcher: Launcher, bots: &[BotSettings], dir: &Path) -> Self {
-        Self { launcher, bots: bots.to_vec(), dir: dir.to_owned(), idle: Mutex::default() }
+    pub fn new(launcher: &Arc<Launcher>, settings: &Arc<Settings>, dir: &Path) -> Self {
+        Self {
+            launcher: Arc::clone(launcher),
+            settings: Arc::clone(settings),
+            dir: dir.to_owned(),
+            idle: Mutex::default(),
+        }
     }
 
     fn idle(&self) -> MutexGuard<'_, VecDeque<(usize, Link)>> {
@@ -47,16 +52,16 @@ impl Roster {
         };
         // People come last, all at once: nobody should attach a debugger to a run that cannot start.
         let remote: Vec<_> =
-            first_legs.extract_if(.., |(bot, _)| self.bots[*bot].run == Command::Remote).collect();
+            first_legs.extract_if(.., |(bot, _)| self.settings.bots[*bot].run == Command::Remote).collect();
         stream::iter(first_legs).map(Ok).try_for_each_concurrent(at_once, &call).await?;
         stream::iter(remote).map(Ok).try_for_each_concurrent(None, &call).await
     }
 
     pub async fn fetch(&self, bot: usize, leg: LegId) -> anyhow::Result<Link> {
-        let log = log_path(&self.dir, bot, &self.bots[bot].name, leg);
+        let log = log_path(&self.dir, bot, &self.settings.bots[bot].name, leg);
         match self.take_idle(bot, &log) {
             Some(link) => Ok(link),
-            None => self.launcher.connect(bot, Some(log)).await,
+            None => self.launcher.connect(&self.settings.bots[bot], &self.settings.game, Some(log)).await,
         }
     }
 
@@ -77,7 +82,7 @@ impl Roster {
 
     /// Takes a bot back after a leg. `must_forget` says that the leg's deals are played again in another.
     pub async fn give_back(&self, bot: usize, link: Link, must_forget: bool) {
-        let settings = &self.bots[bot];
+        let settings = &self.settings.bots[bot];
         if settings.stateless {
             link.wipe_scratch();
         }
@@ -92,7 +97,7 @@ impl Roster {
         let surplus = {
             let mut idle = self.idle();
             idle.push_back((bot, link));
-            let spare = |(bot, _): &(usize, Link)| !self.bots[*bot].remembers();
+            let spare = |(bot, _): &(usize, Link)| !self.settings.bots[*bot].remembers();
             let oldest = idle
                 .iter()
                 .position(spare)
@@ -108,11 +113,5 @@ impl Roster {
     pub async fn send_home(&self) {
         let idle = std::mem::take(&mut *self.idle());
         join_all(idle.into_iter().map(|(_, link)| link.close())).await;
-    }
-
-    /// Kills whoever is left.
-    pub async fn close(self) {
-        drop(self.idle);
-        self.launcher.close().await;
     }
 }

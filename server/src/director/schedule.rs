@@ -17,14 +17,25 @@ pub(super) struct Schedule<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(bots: &'a [BotSettings], plan: &'a Plan) -> Self {
-        let legs =
-            plan.missing().flat_map(|of| (1..=of.legs).map(|leg| LegId { match_number: of.number, leg }));
+    /// A bot that `catches_up` is also sent the whole matches that it played before one that is missing.
+    pub fn new(bots: &'a [BotSettings], plan: &'a Plan, catches_up: impl Fn(&BotSettings) -> bool) -> Self {
+        let has_more = |bot: &usize, after: &Match| {
+            plan.missing().any(|of| of.number > after.number && of.bots.contains(bot))
+        };
+        let is_due = |of: &&Match| {
+            !plan.purpose(of).is_whole
+                || of.bots.iter().any(|bot| catches_up(&bots[*bot]) && has_more(bot, of))
+        };
+        let legs = plan
+            .matches
+            .iter()
+            .filter(is_due)
+            .flat_map(|of| (1..=of.legs).map(|leg| LegId { match_number: of.number, leg }));
         Self { bots, matches: &plan.matches, waiting: legs.collect(), playing: vec![0; bots.len()] }
     }
 
     fn bots_in(&self, leg: LegId) -> &'a [usize] {
-        &self.matches[leg.match_number as usize - 1].bots
+        &self.matches[(leg.match_number - self.matches[0].number) as usize].bots
     }
 
     /// Each bot, with the first leg that it will play.

@@ -1,14 +1,20 @@
 //! Who sits where, with what. Each format is a [`Floor`](crate::referee::Floor) for the one referee.
 
 mod circle;
+mod drill;
 mod ladder;
 mod plan;
 mod ring;
+mod stint;
 mod tournament;
+mod transcript;
 #[cfg(test)]
 mod trial;
 
+pub use drill::Drill;
 pub use ladder::{Leg, pairings};
 pub use plan::{Earlier, Edition, Match, Plan, Purpose, plan, seed_of};
-pub use ring::Ring;
-pub use tournament::{Series, recorded_view};
+pub use stint::{Stint, deal_again};
+pub use transcript::{Sequel, Transcript};
+
+use self::{ring::Ring, tournament::Series};

@@ -1,5 +1,7 @@
 //! The matches of a run.
 
+use std::collections::HashMap;
+
 use felt_arena_engine::Seed;
 
 use super::ladder;
@@ -51,6 +53,8 @@ pub struct Purpose {
     pub is_shared: bool,
     /// The number under which it is stored already.
     pub kept: Option<i64>,
+    /// Whether all of it is stored.
+    pub is_whole: bool,
 }
 
 /// A match that is in the store.
@@ -70,16 +74,18 @@ pub struct Plan {
     pub matches: Vec<Match>,
     /// One for each match.
     pub purposes: Vec<Purpose>,
+    /// Whether it goes on from a sitting that was stopped.
+    pub is_resumed: bool,
 }
 
 impl Plan {
+    pub fn purpose(&self, of: &Match) -> &Purpose {
+        &self.purposes[(of.number - self.matches[0].number) as usize]
+    }
+
     /// The matches that are still to be played.
     pub fn missing(&self) -> impl Iterator<Item = &Match> {
-        self.matches
-            .iter()
-            .zip(&self.purposes)
-            .filter(|(_, purpose)| purpose.kept.is_none())
-            .map(|(of, _)| of)
+        self.matches.iter().zip(&self.purposes).filter(|(_, purpose)| !purpose.is_whole).map(|(of, _)| of)
     }
 }
 
@@ -91,9 +97,20 @@ pub fn plan(settings: &Settings, earlier: &[Earlier]) -> Plan {
         Format::Tournament { repeat, events } => (repeat * events.len() as u32, 0),
     };
     let everyone = |number| Match::new(number, (0..settings.bots.len()).collect(), hands, false);
+    let stored: HashMap<i64, bool> = earlier.iter().map(|stored| (stored.id, stored.is_whole)).collect();
+    let purpose = |number: u32| {
+        // An event's repetitions end together, and the first is marked for all.
+        let first = number - Edition::of(settings, number).map_or(0, |edition| edition.repetition);
+        let (kept, is_whole) = (
+            stored.contains_key(&number.into()).then_some(number.into()),
+            stored.get(&first.into()) == Some(&true),
+        );
+        Purpose { kept, is_whole, ..Purpose::default() }
+    };
     Plan {
         matches: (1..=matches).map(everyone).collect(),
-        purposes: vec![Purpose::default(); matches as usize],
+        purposes: (1..=matches).map(purpose).collect(),
+        is_resumed: false,
     }
 }
 

@@ -6,6 +6,7 @@ use felt_arena_proto::v1::{self as proto, FaultCode, action::Kind};
 use super::mix;
 use crate::{
     input::quoted,
+    limits,
     store::{Choice, Fault},
 };
 
@@ -23,9 +24,6 @@ pub(super) enum Answer {
     Forfeited,
 }
 
-/// The most of a note or a repair that is kept.
-const REMARK_BYTES: usize = 200;
-
 /// What a reply said beside its answer. Few have any.
 #[derive(Clone, Debug)]
 pub(super) struct Remarks {
@@ -35,7 +33,7 @@ pub(super) struct Remarks {
 
 impl Remarks {
     pub fn read(note: String, repair: String) -> Option<Box<Self>> {
-        let cut = |text: String| text[..text.floor_char_boundary(REMARK_BYTES)].to_owned();
+        let cut = |text: String| text[..text.floor_char_boundary(limits::NOTE_BYTES)].to_owned();
         (!note.is_empty() || !repair.is_empty())
             .then(|| Box::new(Self { note: cut(note), repair: cut(repair) }))
     }

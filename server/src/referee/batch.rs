@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use felt_arena_proto::v1::{self as proto, play_response};
+use felt_arena_proto::v1::{self as proto};
 use prost::Message;
 
 use super::wire::Fields;
@@ -13,10 +13,6 @@ const RESPONSE_BATCH: u64 = 2;
 /// A batch takes no more once it is this large. With the longest possible turn it still fits a message.
 const FULL_BYTES: usize = 1 << 20;
 
-pub(super) fn encode(message: play_response::Message) -> Encoded {
-    Encoded { head: proto::PlayResponse { message: Some(message) }.encode_to_vec(), body: Vec::new() }
-}
-
 #[derive(Default)]
 pub(super) struct Batch {
     pub fields: Vec<u8>,
@@ -26,8 +22,8 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub fn finish(mut self, time_bank_ms: u64) -> Encoded {
-        proto::Batch { time_bank_ms, ..Default::default() }.encode_raw(&mut self.fields);
+    pub fn finish(mut self, number: u64, time_bank_ms: u64) -> Encoded {
+        proto::Batch { time_bank_ms, number, ..Default::default() }.encode_raw(&mut self.fields);
         let mut head = Vec::new();
         Fields(&mut head).open(RESPONSE_BATCH, self.fields.len());
         Encoded { head, body: self.fields }

@@ -40,8 +40,18 @@ impl Clock {
         open.clamp(1, self.max_batch as usize)
     }
 
+    /// The longest that the bot may go without an answer.
+    pub fn allowance(&self, open: usize) -> Option<Duration> {
+        Some(self.decision? * self.at_once(open) as u32 + self.bank)
+    }
+
     pub fn deadline(&self, open: usize) -> Option<Duration> {
-        Some(self.paid_until + self.decision? * self.at_once(open) as u32 + self.bank)
+        Some(self.paid_until + self.allowance(open)?)
+    }
+
+    /// The time for which a bot's seat was held is not charged.
+    pub fn excuse(&mut self, away: Duration) {
+        self.paid_until += away;
     }
 
     pub fn earn(&mut self, answers: usize, now: Duration) {

@@ -1,15 +1,15 @@
 //! What passes between a format and the referee.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use felt_arena_engine::{Hand, Seed, Setup};
 use felt_arena_proto::v1::{FaultCode, notice, request};
 
-use super::TournamentView;
-use crate::store::{Bulletin, Fault, LegId};
+use super::{Forfeit, Script, TournamentView};
+use crate::store::{Bulletin, Cue, Fault, LegId};
 
 /// A format, as the referee sees it: it says who sits where, with what. Players are numbered from 0.
-pub trait Floor {
+pub trait Floor: Send {
     /// Gives the orders for the next step. Play ends once this has returned false and no hand is left.
     fn step(&mut self, orders: &mut Vec<Order>) -> bool;
 
@@ -21,8 +21,14 @@ pub trait Floor {
         Err(Fault { code: FaultCode::WrongRequest, detail: "only a ring game takes requests".to_owned() })
     }
 
-    /// A bot has connected, or has forfeited. The default action is played for one that is not there.
-    fn set_present(&mut self, _player: u32, _is_present: bool) {}
+    /// A bot has connected. The default action is played for one that is not there.
+    fn arrive(&mut self, _player: u32) {}
+
+    /// A bot has forfeited. This may be told more than once.
+    fn forfeit(&mut self, _player: u32, _forfeit: &Forfeit) {}
+
+    /// How long play has gone on, where levels go by the clock. It is told before a step.
+    fn set_time(&mut self, _elapsed: Duration) {}
 }
 
 pub enum Order {
@@ -38,6 +44,12 @@ pub enum Order {
     Post(LegId, u64, Bulletin),
     /// A leg has had all its hands, though play goes on.
     Close(LegId),
+    /// For the record, with the step in which it came.
+    Cue(u64, Cue),
+    /// A bot had forfeited before play was stopped, and stays out.
+    Bar(u32, Forfeit),
+    /// Play ends now, whatever is on the tables.
+    Halt,
 }
 
 /// Where a hand belongs.
@@ -66,4 +78,22 @@ pub struct Deal {
     pub players: Vec<u32>,
     pub setup: Setup,
     pub tournament: Option<Arc<TournamentView>>,
+    /// See [`HandRecord::deal`](crate::store::HandRecord::deal).
+    pub redealt: u32,
+    pub script: Option<Box<Script>>,
+}
+
+impl Deal {
+    pub fn new(place: Place, seed: &Arc<Seed>, number: u64, players: Vec<u32>, setup: Setup) -> Self {
+        Self {
+            place,
+            seed: Arc::clone(seed),
+            number,
+            players,
+            setup,
+            tournament: None,
+            redealt: 0,
+            script: None,
+        }
+    }
 }

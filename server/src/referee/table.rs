@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use felt_arena_engine::{Action, Dealer, Game, Hand, Seat, Seed};
 use felt_arena_proto::v1::FaultCode;
+use futures_util::future::BoxFuture;
 
 use super::{
-    Deal, Place, TournamentView,
+    Deal, Findings, Place, Rehearsed, Script, TournamentView,
     answer::{Answer, Remarks, fault_of},
     mix,
+    script::agrees,
     view::History,
 };
-use crate::store::{Fault, FaultAt, MixAt, NoteAt, Played, Recorder};
+use crate::store::{Fault, FaultAt, MixAt, NoteAt, Played, Recorder, redeal};
 
 #[derive(Default)]
 pub(super) struct Table {
@@ -33,14 +35,25 @@ struct InPlay {
     deal: u64,
     players: Vec<u32>,
     tournament: Option<Arc<TournamentView>>,
+    redealt: u32,
+    script: Option<Box<Script>>,
+    /// Whether it has left its script.
+    is_played_on: bool,
 }
+
+/// A recorded hand that the seed and the rules do not give.
+#[derive(Debug, thiserror::Error)]
+#[error("hand {} of match {} does not follow from the run's seed and rules", .0.hand, .0.leg.match_number)]
+pub struct Strayed(Place);
 
 impl Table {
     pub fn is_free(&self) -> bool {
         self.in_play.is_none()
     }
 
-    pub fn deal(&mut self, Deal { place, seed, number, players, setup, tournament }: Deal, game: Game) {
+    pub fn deal(&mut self, deal: Deal, game: Game) {
+        let Deal { place, seed, number, players, setup, tournament, redealt, script } = deal;
+        let number = redeal(number, redealt);
         assert!(self.is_free(), "formats deal only at free tables");
         let dealer = Dealer::new(game, setup, seed.deck(number)).expect("formats deal only possible hands");
         self.history.restart();
@@ -51,11 +64,80 @@ impl Table {
         self.mixes.clear();
         self.notes.clear();
         self.forfeited = 0;
-        self.in_play = Some(InPlay { dealer, place, seed, deal: number, players, tournament });
+        self.in_play = Some(InPlay {
+            dealer,
+            place,
+            seed,
+            deal: number,
+            players,
+            tournament,
+            redealt,
+            script,
+            is_played_on: false,
+        });
     }
 
     fn in_play(&self) -> &InPlay {
         self.in_play.as_ref().expect("the table has a hand in play")
+    }
+
+    fn in_play_mut(&mut self) -> &mut InPlay {
+        self.in_play.as_mut().expect("the table has a hand in play")
+    }
+
+    /// Whether the seat's bot takes part in the hand.
+    pub fn asks(&self, seat: Seat) -> bool {
+        self.in_play().script.as_ref().is_none_or(|script| script.unasked >> seat & 1 == 0)
+    }
+
+    pub fn is_scripted(&self) -> bool {
+        self.in_play().script.is_some()
+    }
+
+    /// What to wait for first, if the script stops at the seat's next decision.
+    pub fn take_stop(&mut self, seat: Seat) -> Option<BoxFuture<'static, ()>> {
+        let InPlay { script, dealer, .. } = self.in_play_mut();
+        let script = script.as_mut().filter(|script| script.stop.is_some())?;
+        let next = script.line(dealer.hand().events().len(), seat)?.0.event;
+        script.stop.take_if(|(event, _)| *event == next).map(|(_, pause)| pause)
+    }
+
+    /// Compares a bot's answer, if it was asked, with the script's, and returns the one to play.
+    pub fn follow(
+        &mut self,
+        seat: Seat,
+        answer: Option<Answer>,
+        note: &str,
+        findings: &mut Findings,
+    ) -> Result<Answer, Strayed> {
+        let (script, place) = (self.in_play().script.as_ref().expect("the hand is scripted"), *self.place());
+        let (recorded, fault) = script.line(self.hand().events().len(), seat).ok_or(Strayed(place))?;
+        let as_recorded =
+            fault.map_or(Answer::Action(recorded.action), |fault| Answer::Fault(Box::new(fault.clone())));
+        // Where the bot had gone, the record holds nothing of its own to compare with.
+        let Some(answer) = answer.filter(|_| script.is_watched || script.record.forfeited >> seat & 1 == 0)
+        else {
+            return Ok(as_recorded);
+        };
+
+        let now = self.judge(seat, answer.clone()).map(|judged| judged.map(|(action, _)| action));
+        let agrees = now.as_ref().is_some_and(|now| agrees(now, recorded.action, fault));
+        let plays_on = script.plays_on == Some(seat) && now.is_some() && !agrees;
+        findings.decisions += u64::from(now.is_some());
+        if script.is_watched || !agrees {
+            let number =
+                1 + script.record.decisions().take_while(|earlier| earlier.event < recorded.event).count();
+            let (player, note) = (self.players()[seat], note.to_owned());
+            findings.add(
+                Rehearsed { place, player, number, recorded, answer: now, note, agrees },
+                script.is_watched,
+            );
+        }
+        if plays_on {
+            (self.in_play_mut().script, self.in_play_mut().is_played_on) = (None, true);
+            return Ok(answer);
+        }
+        Ok(as_recorded)
     }
 
     pub fn tournament(&self) -> Option<&TournamentView> {
@@ -88,7 +170,7 @@ impl Table {
     }
 
     /// What would be played for an answer, or why nothing would. `None` if the bot is gone.
-    pub fn judge(&self, seat: Seat, answer: Answer) -> Option<Result<(Action, Option<MixAt>), Fault>> {
+    fn judge(&self, seat: Seat, answer: Answer) -> Option<Result<(Action, Option<MixAt>), Fault>> {
         let (InPlay { seed, deal, .. }, hand) = (self.in_play(), self.hand());
         Some(match answer {
             Answer::Action(action) => hand.check(seat, action).map(|()| (action, None)).map_err(fault_of),
@@ -147,14 +229,15 @@ impl Table {
         }
     }
 
-    /// Hands a finished hand to the record, and frees the table.
-    pub fn close(&mut self, recorder: &mut Recorder) {
-        let InPlay { dealer, place, players, .. } = self.in_play();
+    /// Hands a finished hand to the record, or holds it against its script, and frees the table.
+    pub fn close(&mut self, recorder: &mut Recorder, findings: &mut Findings) -> Result<(), Strayed> {
+        let InPlay { dealer, place, players, redealt, script, is_played_on, .. } = self.in_play();
         let (decisions, forfeited) = (self.decisions.iter().sum(), self.forfeited);
         let played = Played {
             hand: dealer.hand(),
             table: place.table,
             round: place.round,
+            redealt: *redealt,
             players,
             decisions,
             faults: &self.faults,
@@ -162,7 +245,20 @@ impl Table {
             notes: &self.notes,
             forfeited,
         };
-        recorder.hand(place.leg, place.index, &played);
+        match script.as_ref().map(|script| &script.record) {
+            Some(record) => {
+                let hand = played.hand;
+                let is_same = (hand.events(), hand.setup(), players)
+                    == (&record.events, &record.setup, &record.players);
+                if !is_same || !hand.payoffs().eq(record.payoffs.iter().copied()) {
+                    return Err(Strayed(*place));
+                }
+                findings.hands += 1;
+            }
+            None if *is_played_on => findings.played_on = Some((&played).into()),
+            None => recorder.hand(place.leg, place.index, &played),
+        }
         self.in_play = None;
+        Ok(())
     }
 }

@@ -1,6 +1,7 @@
 use felt_arena_engine::{Betting, Chips, Game};
 use felt_arena_proto::v1 as proto;
 
+use super::clock::Clock;
 use crate::{
     config::{ClockSettings, Format, Settings},
     formats::{Edition, Match},
@@ -12,6 +13,8 @@ pub struct Terms {
     pub(super) game: Game,
     pub(super) clock: ClockSettings,
     pub(super) players: usize,
+    /// Whether the first fault ends play.
+    pub(super) strict: bool,
     /// The most hands that a bot has in play at once.
     pub tables: u32,
     /// What all players are told alike.
@@ -62,7 +65,7 @@ impl Terms {
             Format::Tournament { .. } => (proto::Format::Tournament, None),
         };
         let tables =
-            links.map(|link| link.hello.max_tables.max(1)).fold(settings.tables.min(most_tables), u32::min);
+            links.map(|link| link.hello().max_tables.max(1)).fold(settings.tables.min(most_tables), u32::min);
         let start = proto::MatchStart {
             rules: Some(rules),
             hands: of.deals,
@@ -73,10 +76,20 @@ impl Terms {
             ..Default::default()
         };
         let buy_ins = of.bots.iter().map(|&bot| settings.bots[bot].buy_in).collect();
-        Self { game, clock: settings.clock, players: of.bots.len(), tables, start, buy_ins }
+        Self {
+            game,
+            clock: settings.clock,
+            players: of.bots.len(),
+            strict: settings.strict,
+            tables,
+            start,
+            buy_ins,
+        }
     }
 
-    pub(super) fn match_start(&self, player: u32, clock: proto::Clock) -> proto::MatchStart {
+    /// `max_batch` is what the bot asked for.
+    pub fn match_start(&self, player: u32, max_batch: u32) -> proto::MatchStart {
+        let clock = Clock::new(self.clock, max_batch).terms();
         let mut start = proto::MatchStart { player, clock: Some(clock), ..self.start.clone() };
         if let Some((rules, buy_in)) = start.rules.as_mut().zip(self.buy_ins[player as usize]) {
             rules.stack = buy_in;

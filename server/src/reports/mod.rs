@@ -1,5 +1,6 @@
 //! What people and programs are told about a run. All of it comes from the store.
 
+mod differences;
 pub mod export;
 mod games;
 mod hands;
@@ -15,6 +16,7 @@ mod tournament;
 pub mod trial;
 mod words;
 
+pub use differences::{Differences, partings};
 pub use games::games;
 pub use hands::HandList;
 pub use setting::{deal_heading, setting};

@@ -11,10 +11,11 @@ use super::{
 };
 use crate::{
     input::{grouped, printable},
-    referee::Rehearsed,
+    referee::{Findings, Rehearsed},
     store::{HandRecord, fault_name},
 };
 
+#[derive(Clone, Copy)]
 pub struct Story<'a> {
     pub game: &'a Game,
     pub record: &'a HandRecord,
@@ -62,7 +63,7 @@ impl Story<'_> {
         let mut text = columns(seating, |column| column != 2);
         text += &format!("\n{}\n", street_name(self.game, 0));
 
-        let mut showing = false;
+        let (mut showing, mut decisions) = (false, 1..);
         for (at, event) in record.events.iter().enumerate() {
             let shows = matches!(event, Event::Declare { .. } | Event::Show { .. } | Event::Muck { .. });
             if shows && !std::mem::replace(&mut showing, true) {
@@ -71,7 +72,7 @@ impl Story<'_> {
             for found in record.faults_at(at) {
                 let (name, fault) = (self.name(found.seat), &found.fault);
                 text += &format!(
-                    "  ! {}\n",
+                    "      ! {}\n",
                     printable(&format!("{name}, {}: {}", fault_name(fault.code), fault.detail))
                 );
             }
@@ -80,7 +81,7 @@ impl Story<'_> {
                     .choices
                     .iter()
                     .map(|choice| format!("{} {:.1}%", deed(choice.action), 100.0 * choice.probability));
-                text += &format!("  ~ {} mixes: {}\n", self.name(mix.seat), odds.format(", "));
+                text += &format!("      ~ {} mixes: {}\n", self.name(mix.seat), odds.format(", "));
             }
             if matches!(event, Event::Win { .. })
                 && at > 0
@@ -88,15 +89,16 @@ impl Story<'_> {
             {
                 text += &format!("\nPot {}\n", grouped(teller.pot));
             }
-            let noted = |line| match record.note_at(at) {
-                Some(note) => format!("{line:<44}  “{}”", printable(note)),
-                None => line,
-            };
-            match (teller.line(*event).map(noted), self.rehearsed.iter().find(|turn| turn.event == at)) {
-                (Some(line), Some(turn)) => text += &format!("{line:<44}  {}\n", beside(turn)),
-                (Some(line), None) => text += &format!("{line}\n"),
-                (None, _) => {}
+            let Some(mut line) = teller.line(*event) else { continue };
+            if let Some(number) = event.action().and_then(|_| decisions.next()) {
+                line = format!("{number:>4}{line}");
+            } else if line.starts_with("  ") {
+                line.insert_str(0, "    ");
             }
+            let note = record.note_at(at).map(|note| format!("“{}”", printable(note)));
+            let now = self.rehearsed.iter().find(|turn| turn.recorded.event == at).map(beside);
+            text += format!("{line:<48}  {}", note.into_iter().chain(now).join("  ")).trim_end();
+            text.push('\n');
         }
 
         let result = (0..record.players.len()).map(|seat| {
@@ -105,6 +107,35 @@ impl Story<'_> {
             [self.seat_cells(seat), vec![signed(record.payoffs[seat]), note.to_owned()]].concat()
         });
         text + "\nResult\n" + &columns(result, |column| column != 2)
+    }
+
+    /// What came of asking the seat's bot again. `own` are its answers.
+    pub fn verdict(&self, seat: Seat, own: &[Rehearsed], findings: &Findings) -> String {
+        let differing = own.iter().filter(|turn| !turn.agrees).count();
+        let mut text = format!(
+            "\nThe bot differs from the record in {differing} of {}.\n",
+            counted(own.len() as u64, "decision")
+        );
+        let elsewhere = findings.differing
+            - findings
+                .watched
+                .iter()
+                .filter(|turn| turn.recorded.seat == seat && turn.answer.is_some() && !turn.agrees)
+                .count() as u64;
+        if elsewhere > 0 {
+            text += &format!(
+                "On the way here, {} answered differently.\n",
+                counted(elsewhere, "other turn") + if elsewhere == 1 { " was" } else { " were" }
+            );
+        }
+        if let Some(record) = &findings.played_on {
+            let [now, then] = [record, self.record].map(|hand| signed(hand.payoffs[seat]));
+            let story = Story { record, rehearsed: &[], ..*self }.tell();
+            text += &format!(
+                "\nPlayed on from there\n\n{story}\nIt now makes {now} in this hand, against {then} as recorded.\n"
+            );
+        }
+        text
     }
 
     fn name(&self, seat: Seat) -> String {
@@ -250,14 +281,20 @@ pub fn deed(action: Action) -> String {
     }
 }
 
-fn beside(turn: &Rehearsed) -> String {
+pub(super) fn answer_in_words(turn: &Rehearsed) -> String {
     match &turn.answer {
-        _ if turn.agrees() => "| now: the same".to_owned(),
-        Some(Ok(action)) => format!("| now: {}  <- differs", deed(*action)),
-        Some(Err(fault)) => {
-            format!("| now: {}: {}  <- differs", fault_name(fault.code), printable(&fault.detail))
-        }
-        None => "| now: no answer".to_owned(),
+        Some(Ok(action)) => deed(*action),
+        Some(Err(fault)) => format!("{}: {}", fault_name(fault.code), printable(&fault.detail)),
+        None => "no answer".to_owned(),
+    }
+}
+
+fn beside(turn: &Rehearsed) -> String {
+    let note = if turn.note.is_empty() { String::new() } else { format!(" “{}”", printable(&turn.note)) };
+    match turn.answer {
+        _ if turn.agrees => format!("| now: the same{note}"),
+        Some(_) => format!("| now: {}{note}  <- differs", answer_in_words(turn)),
+        None => format!("| now: {}", answer_in_words(turn)),
     }
 }
 

@@ -178,7 +178,7 @@ impl Search {
 }
 
 impl Found {
-    fn new(of: &Match, hand: u64, record: &HandRecord, own: Seat) -> Self {
+    pub fn new(of: &Match, hand: u64, record: &HandRecord, own: Seat) -> Self {
         let seats = record.players.len();
         let (mut hole, mut board, mut pot, mut showdown) = (None, Vec::new(), 0, false);
         // For each seat, what it put in before this round and during it.

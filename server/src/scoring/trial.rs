@@ -85,7 +85,8 @@ impl Trial {
             let forfeiters = run.forfeits(of)?.into_iter().map(|forfeit| of.bots[forfeit.player]);
             self.forfeiter = forfeiters.chain(self.forfeiter).min();
         }
-        let hands = run.matches.iter().map(Match::hands).sum();
+        let hands =
+            self.looks.last().map_or(0, |look| look.hands) + stage.iter().map(Match::hands).sum::<u64>();
         let look = Look { hands, per_100: self.sequence.mean(), ci95: self.sequence.interval() };
         self.looks.push(look);
         Ok(look)

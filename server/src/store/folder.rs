@@ -20,19 +20,16 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// The folder `out`, or a new one under `runs/`. One that holds a run is refused, unless that `may_grow`.
-    pub fn claim(out: Option<&Path>, may_grow: bool) -> Result<Self, WrongInput> {
+    /// The folder `out`, which may hold a run, or a new one under `runs/`.
+    pub fn claim(out: Option<&Path>) -> Result<Self, WrongInput> {
         let stamp = humantime::format_rfc3339_seconds(SystemTime::now()).to_string().replace(':', "-");
         let mut dir = out.map_or_else(|| Path::new(RUNS).join(&stamp), Path::to_owned);
         let mut nth = 1;
         loop {
             let cause = match Self::lock(&dir) {
                 Err(error) => format!("no run can be written there ({error})"),
-                Ok(Some(folder)) if folder.is_new || (may_grow && out.is_some()) => return Ok(folder),
+                Ok(Some(folder)) if folder.is_new || out.is_some() => return Ok(folder),
                 Ok(None) if out.is_some() => "another arena is writing a run there".to_owned(),
-                Ok(Some(_)) if out.is_some() => {
-                    "it already holds a run, which is never overwritten".to_owned()
-                }
                 Ok(_) => {
                     nth += 1;
                     dir = Path::new(RUNS).join(format!("{stamp}-{nth}"));
@@ -55,6 +52,8 @@ impl Folder {
             Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
             made => made.is_ok(),
         };
+        // A kill may have come before the store had anything in it.
+        let is_new = is_new || (dir.join(schema::FILE).is_file() && is_blank(dir));
         Ok(Some(Self { dir: dir.to_owned(), is_new, _lock: lock }))
     }
 
@@ -71,6 +70,12 @@ impl Folder {
 
 pub(super) fn logs_of(dir: &Path, sitting: u32) -> PathBuf {
     dir.join(if sitting == 1 { "logs".to_owned() } else { format!("logs-{sitting}") })
+}
+
+fn is_blank(dir: &Path) -> bool {
+    let tables =
+        |db: rusqlite::Connection| db.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0));
+    rusqlite::Connection::open(dir.join(schema::FILE)).and_then(tables) == Ok(0)
 }
 
 fn refusal(dir: &Path, cause: &str) -> WrongInput {

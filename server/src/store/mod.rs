@@ -2,8 +2,10 @@
 
 mod bulletin;
 mod bytes;
+mod cue;
 mod fault;
 mod folder;
+mod hand;
 mod mix;
 mod note;
 mod progress;
@@ -13,17 +15,21 @@ mod recorder;
 mod schema;
 mod sight;
 mod sitting;
+mod tape;
 mod times;
 mod writer;
 
 pub use bulletin::Bulletin;
+pub use cue::Cue;
 pub use fault::{Fault, FaultAt, fault_name};
 pub use folder::{Folder, RUNS, holds_a_run, latest_run, log_path, remove_empty_run};
+pub use hand::{Decision, HandRecord, redeal};
 pub use mix::{Choice, MixAt};
 pub use note::NoteAt;
 pub use reader::{FaultCount, Run, StoredForfeit};
-pub use record::{Decision, HandRecord, Outline, Played, RawHand};
+pub use record::{Outline, Played, RawHand};
 pub use recorder::{Recorder, StoreGone};
+pub use tape::{Shelf, Tape};
 pub use times::Times;
 pub use writer::{Store, Writer};
 
@@ -31,7 +37,7 @@ pub use writer::{Store, Writer};
 pub const WINDOW: u64 = 1024;
 
 /// A match, and one of its legs. Both count from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct LegId {
     pub match_number: u32,
     pub leg: u32,

@@ -181,25 +181,29 @@ impl Run {
     /// Windows count from 0. After the first empty one, all are empty.
     pub fn window(&self, of: &Match, window: u64) -> anyhow::Result<Window> {
         let first = window * WINDOW;
-        let mut legs = vec![Vec::new(); of.legs as usize];
+        let legs = (1..=of.legs).map(|leg| self.records(LegId { match_number: of.number, leg }, first));
+        Ok(Window { first, legs: legs.collect::<anyhow::Result<_>>()? })
+    }
+
+    /// A leg's hands in the window that begins at the index `first`.
+    pub(super) fn records(&self, LegId { match_number, leg }: LegId, first: u64) -> anyhow::Result<Vec<u8>> {
         let mut blocks = self.db.prepare_cached(
             "SELECT records, first, hands FROM blocks
              WHERE match = ? AND leg = ? AND first >= ? AND first < ? ORDER BY first",
         )?;
-        for (leg, records) in (1..).zip(&mut legs) {
-            let mut blocks = blocks.query(params![of.number, leg, first, first + WINDOW])?;
-            let mut next = first;
-            while let Some(block) = blocks.next()? {
-                // After a gap, every hand would go by another's number.
-                ensure!(block.get::<_, u64>(1)? == next, Damaged);
-                next += block.get::<_, u64>(2)?;
-                let room = MAX_WINDOW_BYTES - records.len() as u64;
-                let unpacked =
-                    zstd::Decoder::with_buffer(block.get_ref(0)?.as_blob()?)?.take(room).read_to_end(records);
-                unpacked.context(Damaged)?;
-            }
+        let mut blocks = blocks.query(params![match_number, leg, first, first + WINDOW])?;
+        let (mut records, mut next) = (Vec::new(), first);
+        while let Some(block) = blocks.next()? {
+            // After a gap, every hand would go by another's number.
+            ensure!(block.get::<_, u64>(1)? == next, Damaged);
+            next += block.get::<_, u64>(2)?;
+            let room = MAX_WINDOW_BYTES - records.len() as u64;
+            zstd::Decoder::with_buffer(block.get_ref(0)?.as_blob()?)?
+                .take(room)
+                .read_to_end(&mut records)
+                .context(Damaged)?;
         }
-        Ok(Window { first, legs })
+        Ok(records)
     }
 
     /// Calls `each` with the leg and the index of every stored hand of a match, in order.
@@ -270,11 +274,11 @@ impl Run {
         Ok(bulletins)
     }
 
-    /// Every match, those set aside too, for a ladder that grows.
+    /// Every match, those set aside too, for a run that goes on.
     pub fn earlier(&self) -> anyhow::Result<Vec<Earlier>> {
         let sql = "SELECT match, lineup, round, shared, first_deal, deals,
                        legs = (SELECT count(*) FROM ended WHERE ended.match = matches.match)
-                   FROM matches WHERE first_deal > 0 AND deals > 0";
+                   FROM matches WHERE first_deal > 0";
         self.rows(sql, [], |row| {
             let (id, lineup, round, is_shared, first_deal, deals, is_whole) = row.try_into()?;
             Ok(Earlier { id, lineup, round, is_shared, first_deal, deals, is_whole })

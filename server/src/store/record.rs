@@ -1,11 +1,11 @@
 //! One hand as bytes, in three sections: the play, the table, and the replies (faults, mixes and notes).
 //! Digests hash the play, so its layout never changes. A reader ignores what a later version adds to the end of the other two.
 
-use felt_arena_engine::{Action, Chips, Declaration, Event, Hand, Seat, SeatSetup, Setup, Share};
+use felt_arena_engine::{Chips, Declaration, Event, Hand, SeatSetup, Setup, Share};
 use felt_arena_proto::v1::FaultCode;
 
 use super::{
-    Fault, FaultAt, MixAt, NoteAt,
+    Fault, FaultAt, HandRecord, MixAt, NoteAt,
     bytes::{Damaged, In, Out},
 };
 
@@ -18,6 +18,8 @@ pub struct Played<'a> {
     pub table: u32,
     /// Where all tables play in step, the round of hands, from 1. Else 0.
     pub round: u64,
+    /// See [`HandRecord::deal`].
+    pub redealt: u32,
     /// Who was in each seat.
     pub players: &'a [u32],
     pub decisions: u32,
@@ -25,21 +27,6 @@ pub struct Played<'a> {
     pub mixes: &'a [MixAt],
     pub notes: &'a [NoteAt],
     /// A bit for each seat that the referee played for after a forfeit.
-    pub forfeited: u32,
-}
-
-/// A stored hand, read in full.
-#[derive(Clone, Debug, PartialEq)]
-pub struct HandRecord {
-    pub table: u32,
-    pub round: u64,
-    pub players: Vec<u32>,
-    pub setup: Setup,
-    pub events: Vec<Event>,
-    pub payoffs: Vec<Chips>,
-    pub faults: Vec<FaultAt>,
-    pub mixes: Vec<MixAt>,
-    pub notes: Vec<NoteAt>,
     pub forfeited: u32,
 }
 
@@ -91,7 +78,7 @@ impl Played<'_> {
         for seat in &setup.seats {
             out.chips(seat.stack).chips(seat.ante).chips(seat.blind).chips(seat.posted).chips(seat.fee);
         }
-        out.number(self.table.into()).number(self.round);
+        out.number(self.table.into()).number(self.round).number(self.redealt.into());
     }
 
     fn write_replies(&self, out: &mut Out) {
@@ -131,12 +118,15 @@ pub struct Outline {
 impl<'a> RawHand<'a> {
     /// The hands in a block.
     pub(super) fn all_in(block: &'a [u8]) -> impl Iterator<Item = Result<Self, Damaged>> {
-        let mut rest = In(block);
-        std::iter::from_fn(move || {
-            (!rest.is_empty()).then(|| {
-                Ok(Self { play: rest.section()?, table: In(rest.section()?), replies: In(rest.section()?) })
-            })
-        })
+        let mut rest = block;
+        std::iter::from_fn(move || (!rest.is_empty()).then(|| Self::next_in(&mut rest)))
+    }
+
+    pub(super) fn next_in(records: &mut &'a [u8]) -> Result<Self, Damaged> {
+        let mut rest = In(records);
+        let hand = Self { play: rest.section()?, table: In(rest.section()?), replies: In(rest.section()?) };
+        *records = rest.0;
+        Ok(hand)
     }
 
     /// Calls `each` with every seat's player, which is less than `players`, and payoff.
@@ -201,6 +191,7 @@ impl<'a> RawHand<'a> {
         Ok(HandRecord {
             table: table.number()?,
             round: table.number()?,
+            redealt: table.number()?,
             players,
             setup,
             events,
@@ -210,47 +201,6 @@ impl<'a> RawHand<'a> {
             notes,
             forfeited,
         })
-    }
-}
-
-/// One turn of a recorded hand.
-#[derive(Clone, Copy, Debug)]
-pub struct Decision {
-    /// The place of what was played among the hand's events.
-    pub event: usize,
-    pub seat: Seat,
-    pub action: Action,
-}
-
-impl HandRecord {
-    /// In order. People count them from 1, over all seats.
-    pub fn decisions(&self) -> impl Iterator<Item = Decision> {
-        self.events.iter().enumerate().filter_map(|(event, played)| {
-            let (seat, action) = played.action()?;
-            Some(Decision { event, seat, action })
-        })
-    }
-
-    /// The event beside which a fault, a mix or a note stands. Declarations are turned up together, so what came
-    /// with one has the same number of events before it as the first of them.
-    pub fn event_of(&self, events_before: usize, seat: Seat) -> usize {
-        let mut declarers = self.events[events_before..]
-            .iter()
-            .map_while(|event| if let Event::Declare { seat, .. } = event { Some(*seat) } else { None });
-        events_before + declarers.position(|declarer| declarer == seat).unwrap_or(0)
-    }
-
-    pub fn note_at(&self, event: usize) -> Option<&str> {
-        let note = self.notes.iter().find(|note| self.event_of(note.event, note.seat) == event)?;
-        Some(&note.text)
-    }
-
-    pub fn mix_at(&self, event: usize) -> Option<&MixAt> {
-        self.mixes.iter().find(|mix| self.event_of(mix.event, mix.seat) == event)
-    }
-
-    pub fn faults_at(&self, event: usize) -> impl Iterator<Item = &FaultAt> {
-        self.faults.iter().filter(move |found| self.event_of(found.event, found.seat) == event)
     }
 }
 

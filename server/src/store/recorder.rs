@@ -2,10 +2,12 @@
 
 use std::{
     collections::{BTreeMap, VecDeque},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
-use super::{Bulletin, Fault, LegId, Played, Store, WINDOW, writer::Write};
+use super::{Bulletin, Cue, Fault, LegId, Played, Store, WINDOW, writer::Write};
+use crate::formats::Match;
 
 /// Slow bots' hands are saved this often, however few.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
@@ -25,6 +27,8 @@ pub(super) struct Block {
     pub strays: Vec<(u32, Fault)>,
     /// Each with the number of the hand that followed it.
     pub bulletins: Vec<(u64, Bulletin)>,
+    /// Each with its step.
+    pub cues: Vec<(u64, Cue)>,
 }
 
 #[derive(Default)]
@@ -37,16 +41,20 @@ struct Sequence {
 impl Sequence {
     fn cut(&mut self) -> Option<Block> {
         let block = &mut self.block;
-        (block.hands > 0 || !block.strays.is_empty() || !block.bulletins.is_empty()).then(|| {
-            let next = Block { first: block.first + block.hands, ..Block::default() };
-            std::mem::replace(block, next)
-        })
+        (block.hands > 0 || !block.strays.is_empty() || !block.bulletins.is_empty() || !block.cues.is_empty())
+            .then(|| {
+                let next = Block { first: block.first + block.hands, ..Block::default() };
+                std::mem::replace(block, next)
+            })
     }
 }
 
 /// For what one referee plays: one leg, or many tournaments.
 pub struct Recorder {
-    store: Store,
+    /// `None` keeps nothing.
+    store: Option<Store>,
+    /// All its matches have the players and legs of this one.
+    of: Arc<Match>,
     /// The leg that is charged with faults that belong to no hand.
     home: LegId,
     tables: u32,
@@ -58,9 +66,15 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(store: &Store, home: LegId, tables: u32) -> Self {
+    pub fn new(store: Option<&Store>, of: &Match, home: LegId, tables: u32) -> Self {
         let (legs, full, record, section) = Default::default();
-        Self { store: store.clone(), home, tables, legs, full, saved_at: Instant::now(), record, section }
+        let (store, of) = (store.cloned(), Arc::new(of.clone()));
+        Self { store, of, home, tables, legs, full, saved_at: Instant::now(), record, section }
+    }
+
+    /// The leg has this many hands stored already.
+    pub fn go_on_from(&mut self, leg: LegId, hands: u64) {
+        self.legs.entry(leg).or_default().block.first = hands;
     }
 
     /// Takes a leg's hand with this index.
@@ -91,11 +105,15 @@ impl Recorder {
         self.legs.entry(leg).or_default().block.bulletins.push((before_hand, bulletin));
     }
 
+    pub fn cue(&mut self, step: u64, cue: Cue) {
+        self.legs.entry(self.home).or_default().block.cues.push((step, cue));
+    }
+
     /// The leg has had all its hands.
     pub fn close(&mut self, leg: LegId) {
         self.full
             .extend(self.legs.remove(&leg).and_then(|mut sequence| sequence.cut()).map(|block| (leg, block)));
-        self.store.count_closed();
+        self.store.iter().for_each(Store::count_closed);
     }
 
     /// Waits while the writer is behind. No clock runs meanwhile.
@@ -107,7 +125,29 @@ impl Recorder {
         if self.full.is_empty() {
             return Ok(());
         }
-        self.store.write(Write::Blocks { blocks: std::mem::take(&mut self.full), tables: self.tables }).await
+        let Some(store) = self.store.clone() else {
+            self.full.clear();
+            return Ok(());
+        };
+        // The blocks are taken only once there is room, so none is lost if this is cancelled.
+        store.write(|| self.blocks()).await
+    }
+
+    /// For while a slow bot thinks: saves what has ended, and then waits for ever.
+    pub async fn save_meanwhile(&mut self) -> StoreGone {
+        tokio::time::sleep(SAVE_EVERY).await;
+        match self.send_all().await {
+            Ok(()) => std::future::pending().await,
+            Err(gone) => gone,
+        }
+    }
+
+    fn blocks(&mut self) -> Write {
+        Write::Blocks {
+            blocks: std::mem::take(&mut self.full),
+            of: Arc::clone(&self.of),
+            tables: self.tables,
+        }
     }
 
     pub async fn send_all(&mut self) -> Result<(), StoreGone> {
@@ -118,5 +158,15 @@ impl Recorder {
     fn cut_all(&mut self) {
         self.full.extend(self.legs.iter_mut().filter_map(|(&leg, sequence)| Some((leg, sequence.cut()?))));
         self.saved_at = Instant::now();
+    }
+}
+
+/// Play that is stopped keeps its finished hands, unless the writer is too far behind to take them now.
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        self.cut_all();
+        if let Some(store) = self.store.take().filter(|_| !self.full.is_empty()) {
+            store.try_write(|| self.blocks());
+        }
     }
 }

@@ -47,6 +47,13 @@ CREATE TABLE bulletins (              -- what happened between hands, in the ord
 ) STRICT;
 CREATE INDEX bulletins_by_match ON bulletins (match);
 
+CREATE TABLE cues (               -- what the format had to heed beside the hands
+    match INTEGER NOT NULL, leg INTEGER NOT NULL,
+    step INTEGER NOT NULL,        -- how many times the referee had asked its bots
+    cue TEXT NOT NULL             -- JSON
+) STRICT;
+CREATE INDEX cues_by_leg ON cues (match, leg);
+
 CREATE TABLE totals (
     match INTEGER, leg INTEGER, player INTEGER,
     hands INTEGER NOT NULL,

@@ -8,8 +8,8 @@ use super::schema;
 use crate::formats::{Match, Plan, Purpose};
 
 /// Those with a `match` column.
-const TABLES_BY_MATCH: [&str; 9] =
-    ["matches", "legs", "blocks", "bulletins", "totals", "faults", "forfeits", "times", "ended"];
+const TABLES_BY_MATCH: [&str; 10] =
+    ["matches", "legs", "blocks", "bulletins", "cues", "totals", "faults", "forfeits", "times", "ended"];
 
 pub(super) fn now() -> String {
     humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
@@ -48,7 +48,7 @@ pub(super) fn begin(db: &mut Connection, settings: &str, plan: &Plan) -> anyhow:
     let aside: HashMap<i64, i64> = leaving.zip((1..).map(|nth| lowest - nth)).collect();
     aside.iter().try_for_each(|(&from, &to)| renumber(from, to))?;
 
-    for (Match { number, bots, first_deal, deals, legs }, Purpose { lineup, round, is_shared, kept }) in
+    for (Match { number, bots, first_deal, deals, legs }, Purpose { lineup, round, is_shared, kept, .. }) in
         plan.matches.iter().zip(&plan.purposes)
     {
         let bots = serde_json::to_string(bots)?;

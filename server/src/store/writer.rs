@@ -11,9 +11,9 @@ use std::{
     time::Duration,
 };
 
-use anyhow::Context;
-use rusqlite::{Connection, params};
-use tokio::sync::mpsc;
+use anyhow::anyhow;
+use rusqlite::{Connection, ErrorCode, params};
+use tokio::sync::{mpsc, oneshot};
 use zstd::bulk::Compressor;
 
 use super::{
@@ -23,16 +23,23 @@ use super::{
 use crate::{
     config::Settings,
     formats::{Match, Plan},
+    input::printable,
 };
 
 /// Bounds the memory that waits for a slow disk.
 const QUEUE: usize = 16;
 
 pub(super) enum Write {
-    Blocks { blocks: Vec<(LegId, Block)>, tables: u32 },
+    Blocks {
+        blocks: Vec<(LegId, Block)>,
+        of: Arc<Match>,
+        tables: u32,
+    },
     Forfeit(StoredForfeit),
     Ended(LegId, Vec<(u32, Times)>),
     Finished,
+    /// Is answered once all before it is committed.
+    Mark(oneshot::Sender<()>),
 }
 
 /// The way to the writer.
@@ -44,11 +51,19 @@ pub struct Store {
 }
 
 impl Store {
-    pub(super) async fn write(&self, write: Write) -> Result<(), StoreGone> {
+    pub(super) async fn write(&self, write: impl FnOnce() -> Write) -> Result<(), StoreGone> {
+        self.queue.reserve().await.map(|room| room.send(self.counted(write()))).map_err(|_| StoreGone)
+    }
+
+    pub(super) fn try_write(&self, write: impl FnOnce() -> Write) {
+        let _ = self.queue.try_reserve().map(|room| room.send(self.counted(write())));
+    }
+
+    fn counted(&self, write: Write) -> Write {
         if let Write::Blocks { blocks, .. } = &write {
             self.hands.fetch_add(blocks.iter().map(|(_, block)| block.hands).sum(), Relaxed);
         }
-        self.queue.send(write).await.map_err(|_| StoreGone)
+        write
     }
 
     pub(super) fn count_closed(&self) {
@@ -61,17 +76,24 @@ impl Store {
     }
 
     pub async fn forfeit(&self, forfeit: StoredForfeit) -> Result<(), StoreGone> {
-        self.write(Write::Forfeit(forfeit)).await
+        self.write(|| Write::Forfeit(forfeit)).await
     }
 
     /// Marks a leg as whole, with each player's decision times.
     pub async fn end_leg(&self, leg: LegId, times: Vec<(u32, Times)>) -> Result<(), StoreGone> {
-        self.write(Write::Ended(leg, times)).await
+        self.write(|| Write::Ended(leg, times)).await
     }
 
     /// Marks the run as whole.
     pub async fn finish(&self) -> Result<(), StoreGone> {
-        self.write(Write::Finished).await
+        self.write(|| Write::Finished).await
+    }
+
+    /// Waits until readers can see all that it has been given.
+    pub async fn committed(&self) -> Result<(), StoreGone> {
+        let (mark, reached) = oneshot::channel();
+        self.write(|| Write::Mark(mark)).await?;
+        reached.await.map_err(|_| StoreGone)
     }
 
     /// How many hands it has been given.
@@ -83,14 +105,13 @@ impl Store {
 pub struct Writer(JoinHandle<anyhow::Result<()>>);
 
 impl Writer {
-    /// `dir` is that of a claimed [`Folder`](super::Folder).
+    /// `dir` is that of a claimed [`Folder`](super::Folder). The plan is stored when this returns.
     pub fn start(dir: &Path, settings: &Settings, plan: &Plan) -> anyhow::Result<(Self, Store)> {
         let (queue, writes) = mpsc::channel(QUEUE);
-        let (path, settings, plan) = (dir.join(schema::FILE), serde_json::to_string(settings)?, plan.clone());
-        let thread = std::thread::Builder::new().name("store".into()).spawn(move || {
-            write_run(&path, &settings, &plan, writes)
-                .with_context(|| format!("cannot write {}", path.display()))
-        })?;
+        let path = dir.join(schema::FILE);
+        let db = open(&path, settings, plan).map_err(|error| unwritable(&path, error))?;
+        let write = move || write_run(db, writes).map_err(|error| unwritable(&path, error));
+        let thread = std::thread::Builder::new().name("store".into()).spawn(write)?;
         Ok((Self(thread), Store { queue, hands: Arc::default(), closed: Arc::default() }))
     }
 
@@ -100,43 +121,46 @@ impl Writer {
     }
 }
 
-fn write_run(
-    path: &Path,
-    settings: &str,
-    plan: &Plan,
-    mut writes: mpsc::Receiver<Write>,
-) -> anyhow::Result<()> {
+fn unwritable(path: &Path, error: anyhow::Error) -> anyhow::Error {
+    let remedy = match error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) {
+        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {
+            "; what was stored is intact, so make room on the disk"
+        }
+        _ => "",
+    };
+    anyhow!("cannot write {} ({error}){remedy}", printable(&path.to_string_lossy()))
+}
+
+fn open(path: &Path, settings: &Settings, plan: &Plan) -> anyhow::Result<Connection> {
     let mut db = Connection::open(path)?;
     // With a write-ahead log, readers never hold up play, and a kill loses no commit.
     db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256")?;
-    sitting::begin(&mut db, settings, plan)?;
+    sitting::begin(&mut db, &serde_json::to_string(settings)?, plan)?;
+    Ok(db)
+}
 
+fn write_run(mut db: Connection, mut writes: mpsc::Receiver<Write>) -> anyhow::Result<()> {
     let mut compressor = Compressor::new(1)?;
     compressor.include_checksum(true)?;
-    let mut waiting = Vec::new();
+    let (mut waiting, mut marks) = (Vec::new(), Vec::new());
     while writes.blocking_recv_many(&mut waiting, QUEUE) > 0 {
         let together = db.transaction()?;
         for write in waiting.drain(..) {
             match write {
-                Write::Blocks { blocks, tables } => {
+                Write::Blocks { blocks, of, tables } => {
                     for (LegId { match_number, leg }, block) in blocks {
                         together.prepare_cached("INSERT OR IGNORE INTO legs VALUES (?, ?, ?)")?.execute([
                             match_number,
                             leg,
                             tables,
                         ])?;
-                        write_block(
-                            &together,
-                            &plan.matches[match_number as usize - 1],
-                            leg,
-                            block,
-                            &mut compressor,
-                        )?;
+                        write_block(&together, &of, LegId { match_number, leg }, block, &mut compressor)?;
                     }
                 }
                 Write::Forfeit(StoredForfeit { leg, player, code, detail, hand, exit, output }) => {
                     let row = params![leg.match_number, leg.leg, player, code, detail, hand, exit, output];
-                    together.execute("INSERT INTO forfeits VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)?;
+                    together
+                        .execute("INSERT OR IGNORE INTO forfeits VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)?;
                 }
                 Write::Ended(LegId { match_number, leg }, times) => {
                     together
@@ -149,6 +173,7 @@ fn write_run(
                         }
                     }
                 }
+                Write::Mark(mark) => marks.push(mark),
                 Write::Finished => {
                     let sql = "UPDATE run SET finished = ? WHERE sitting = (SELECT max(sitting) FROM run)";
                     together.execute(sql, [sitting::now()])?;
@@ -156,6 +181,7 @@ fn write_run(
             }
         }
         together.commit()?;
+        marks.drain(..).for_each(|mark| _ = mark.send(()));
     }
     // One plain file opens on read-only and network disks too. With a reader attached the log stays.
     db.busy_timeout(Duration::ZERO)?;
@@ -167,13 +193,17 @@ fn write_run(
 fn write_block(
     db: &Connection,
     of: &Match,
-    leg: u32,
+    LegId { match_number, leg }: LegId,
     block: Block,
     compressor: &mut Compressor,
 ) -> anyhow::Result<()> {
     if !block.bulletins.is_empty() {
-        let row = params![of.number, serde_json::to_string(&block.bulletins)?];
+        let row = params![match_number, serde_json::to_string(&block.bulletins)?];
         db.prepare_cached("INSERT INTO bulletins VALUES (?, ?)")?.execute(row)?;
+    }
+    for (step, cue) in &block.cues {
+        let row = params![match_number, leg, step, serde_json::to_string(cue)?];
+        db.prepare_cached("INSERT INTO cues VALUES (?, ?, ?, ?)")?.execute(row)?;
     }
     let mut totals = vec![(0u64, 0i64); of.bots.len()];
     let mut faults = BTreeMap::new();
@@ -195,7 +225,7 @@ fn write_block(
     block.strays.into_iter().for_each(|(player, fault)| count(player, None, fault));
 
     if block.hands > 0 {
-        let row = params![of.number, leg, block.first, block.hands, compressor.compress(&block.records)?];
+        let row = params![match_number, leg, block.first, block.hands, compressor.compress(&block.records)?];
         db.prepare_cached("INSERT INTO blocks VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
     }
     let mut add = db.prepare_cached(
@@ -203,7 +233,7 @@ fn write_block(
          ON CONFLICT DO UPDATE SET hands = hands + excluded.hands, chips = chips + excluded.chips",
     )?;
     for (player, (hands, chips)) in totals.into_iter().enumerate().filter(|(_, (hands, _))| *hands > 0) {
-        add.execute(params![of.number, leg, player, hands, chips])?;
+        add.execute(params![match_number, leg, player, hands, chips])?;
     }
     let mut add = db.prepare_cached(
         "INSERT INTO faults VALUES (?, ?, ?, ?, ?, ?, ?)
@@ -211,7 +241,7 @@ fn write_block(
              detail = iif(hand IS NULL AND excluded.hand IS NOT NULL, excluded.detail, detail)",
     )?;
     for ((player, code), (count, hand, detail)) in faults {
-        add.execute(params![of.number, leg, player, fault_name(code), count, hand, detail])?;
+        add.execute(params![match_number, leg, player, fault_name(code), count, hand, detail])?;
     }
     Ok(())
 }

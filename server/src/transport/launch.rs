@@ -1,16 +1,22 @@
 //! From a bot's settings to a [`Link`]: starts its process or waits for it, and checks its hello.
 
-use std::{ffi::OsString, io::Write, path::PathBuf, time::Duration};
+use std::{
+    collections::HashMap,
+    ffi::OsString,
+    io::Write,
+    path::PathBuf,
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
 
 use anyhow::{Context, anyhow};
 use felt_arena_proto::{PROTOCOL_VERSION, v1::Hello};
-use tokio::sync::Mutex;
 use tokio_util::task::TaskTracker;
 use tonic::Status;
 
 use super::{
     Ending, Link,
-    lobby::{Door, Lobby},
+    lobby::{Lobby, Pass},
     log::{Allowance, Log},
     process::Process,
 };
@@ -24,48 +30,61 @@ use crate::{
 const KILL_TIME: Duration = Duration::from_secs(5);
 const SHOWN_LINES: usize = 25;
 
-struct Entry {
-    settings: BotSettings,
+/// What outlasts a bot's processes.
+#[derive(Clone)]
+struct Kept {
     allowance: Allowance,
     /// A remote bot keeps one token for the whole run.
-    door: Option<Mutex<Door>>,
+    pass: Option<Arc<Pass>>,
+}
+
+struct Entry<'a> {
+    settings: &'a BotSettings,
+    allowance: Allowance,
 }
 
 pub struct Launcher {
     lobby: Lobby,
-    bots: Vec<Entry>,
-    /// The game's name and its family's, either of which a hello may list.
-    game: [String; 2],
+    /// By the bot's name.
+    kept: Mutex<HashMap<String, Kept>>,
     processes: TaskTracker,
 }
 
 impl Launcher {
-    pub async fn open(bots: &[BotSettings], game: &GameSettings) -> anyhow::Result<Self> {
-        let lobby = Lobby::open().await?;
-        let entry = |settings: &BotSettings| Entry {
-            settings: settings.clone(),
+    pub async fn open() -> anyhow::Result<Self> {
+        Ok(Self { lobby: Lobby::open().await?, kept: Mutex::default(), processes: TaskTracker::new() })
+    }
+
+    fn kept_for(&self, bot: &BotSettings) -> Kept {
+        let new = || Kept {
             allowance: Allowance::default(),
-            door: (settings.run == Command::Remote).then(|| Mutex::new(lobby.new_door())),
+            pass: (bot.run == Command::Remote).then(|| Arc::new(self.lobby.new_pass())),
         };
-        let bots = bots
-            .iter()
-            .map(|bot| Ok(entry(&*adapters::as_launched(bot, game)?)))
-            .collect::<anyhow::Result<_>>()?;
-        let game = [game.preset.clone(), game.game().family().name.to_owned()];
-        Ok(Self { lobby, bots, game, processes: TaskTracker::new() })
+        self.kept
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(bot.name.clone())
+            .or_insert_with(new)
+            .clone()
     }
 
     /// A new connection from this bot. Its output goes to the file `log`.
-    pub async fn connect(&self, bot: usize, log: Option<PathBuf>) -> anyhow::Result<Link> {
-        let entry = &self.bots[bot];
+    pub async fn connect(
+        &self,
+        bot: &BotSettings,
+        game: &GameSettings,
+        log: Option<PathBuf>,
+    ) -> anyhow::Result<Link> {
+        let Kept { allowance, pass } = self.kept_for(bot);
+        let entry = &Entry { settings: &*adapters::as_launched(bot, game)?, allowance };
         let name = quoted(&entry.settings.name);
-        let mut link = match &entry.door {
-            Some(door) => self.wait_for(entry, &mut *door.lock().await).await,
+        let mut link = match pass {
+            Some(pass) => self.wait_for(entry, &pass).await,
             None => self.launch(entry, log).await,
         }
         .with_context(|| format!("bot {name} did not start"))?;
 
-        if let Some(refusal) = self.refusal(&link.hello) {
+        if let Some(refusal) = refusal(link.hello(), game) {
             link.end(Some(Status::failed_precondition(&refusal)));
             link.close().await;
             return Err(anyhow!("bot {name} is refused: {refusal}"));
@@ -77,27 +96,27 @@ impl Launcher {
     pub async fn close(self) {
         self.processes.close();
         let _ = tokio::time::timeout(KILL_TIME, self.processes.wait()).await;
-        drop(self.bots);
+        drop(self.kept);
         self.lobby.close().await;
     }
 
     async fn within_startup_time<T>(
         &self,
-        entry: &Entry,
+        entry: &Entry<'_>,
         work: impl Future<Output = T>,
     ) -> Result<T, String> {
-        let (stopwatch, limit) = (self.lobby.stopwatch(), entry.settings.startup_time);
+        let (stopwatch, limit) = (&self.lobby.stopwatch, entry.settings.startup_time);
         stopwatch.until(limit.map(|limit| stopwatch.now() + limit), work).await.ok_or_else(|| {
             let limit = humantime::format_duration(limit.unwrap_or_default());
             format!("said no hello within {limit}; if it needs longer, raise its `startup_time`")
         })
     }
 
-    async fn wait_for(&self, entry: &Entry, door: &mut Door) -> anyhow::Result<Link> {
+    async fn wait_for(&self, entry: &Entry<'_>, Pass { token, door, .. }: &Pass) -> anyhow::Result<Link> {
         let (name, address) = (quoted(&entry.settings.name), self.lobby.address);
         // On a terminal the progress bar may be on this line.
         let clear = if std::io::IsTerminal::is_terminal(&std::io::stderr()) { "\r\x1b[K" } else { "" };
-        let variables = format!("ARENA_ADDRESS={address} ARENA_TOKEN={}", door.token);
+        let variables = format!("ARENA_ADDRESS={address} ARENA_TOKEN={token}");
         let _ = std::io::stderr()
             .write_all(format!("{clear}Waiting for {name}. Start it with:\n  {variables}\n").as_bytes());
         let arrival = async {
@@ -112,7 +131,7 @@ impl Launcher {
         self.within_startup_time(entry, arrival).await.map_err(|late| anyhow!("it {late}"))
     }
 
-    async fn launch(&self, entry: &Entry, log: Option<PathBuf>) -> anyhow::Result<Link> {
+    async fn launch(&self, entry: &Entry<'_>, log: Option<PathBuf>) -> anyhow::Result<Link> {
         let words: Vec<OsString> = match &entry.settings.run {
             Command::Builtin(name) => vec![std::env::current_exe()?.into(), "bot".into(), name.into()],
             Command::Program(words) => words.iter().map(OsString::from).collect(),
@@ -121,16 +140,16 @@ impl Launcher {
                 bot.adapter.iter().cloned().chain(bot.words.iter().map(OsString::from)).collect()
             }
         };
-        let mut door = self.lobby.new_door();
-        let env = [("ARENA_ADDRESS", &*self.lobby.address.to_string()), ("ARENA_TOKEN", &*door.token)];
+        let pass = self.lobby.new_pass();
+        let env = [("ARENA_ADDRESS", &*self.lobby.address.to_string()), ("ARENA_TOKEN", &*pass.token)];
         let log = Log::new(log, entry.allowance.clone());
-        let mut process = Process::start(&words, &entry.settings, &env, log, &self.processes)
+        let mut process = Process::start(&words, entry.settings, &env, log, &self.processes)
             .context("the referee could not start a process")?;
 
         let arrival = async {
             tokio::select! {
                 biased;
-                link = door.arrival() => Ok(link),
+                link = pass.door.arrival() => Ok(link),
                 ending = process.ending() => Err(ending.exit + " before it said hello"),
             }
         };
@@ -146,26 +165,23 @@ impl Launcher {
             }
         }
     }
+}
 
-    fn refusal(&self, hello: &Hello) -> Option<String> {
-        if hello.protocol_version != PROTOCOL_VERSION {
-            let version = hello.protocol_version;
-            return Some(format!(
-                "its hello has protocol_version {version}, and this referee speaks {PROTOCOL_VERSION}"
-            ));
-        }
-        let unlisted = ["holdem".to_owned()];
-        let games = if hello.games.is_empty() { &unlisted } else { &hello.games[..] };
-        let plays =
-            |game: &String| game == "*" || self.game.iter().any(|name| name.eq_ignore_ascii_case(game));
-        (!games.iter().any(plays)).then(|| {
-            let [game, _] = &self.game;
-            format!(
-                "it plays {}, not {game}; add {game} to the `games` of its hello",
-                quoted(&games.join(", "))
-            )
-        })
+/// Why a bot with this hello cannot play the game.
+pub fn refusal(hello: &Hello, game: &GameSettings) -> Option<String> {
+    if hello.protocol_version != PROTOCOL_VERSION {
+        let version = hello.protocol_version;
+        return Some(format!(
+            "its hello has protocol_version {version}, and this referee speaks {PROTOCOL_VERSION}"
+        ));
     }
+    let unlisted = ["holdem".to_owned()];
+    let games = if hello.games.is_empty() { &unlisted } else { &hello.games[..] };
+    let (game, family) = (&game.preset, game.game().family().name);
+    let plays = |listed: &String| ["*", game, family].iter().any(|name| name.eq_ignore_ascii_case(listed));
+    (!games.iter().any(plays)).then(|| {
+        format!("it plays {}, not {game}; add {game} to the `games` of its hello", quoted(&games.join(", ")))
+    })
 }
 
 impl Ending {

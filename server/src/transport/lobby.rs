@@ -1,4 +1,4 @@
-//! Where bots connect. Each has a door of its own, which its token opens.
+//! Where the bots of one referee connect, on loopback. Each has a door of its own, which its token opens.
 
 use std::{
     collections::HashMap,
@@ -8,35 +8,41 @@ use std::{
 };
 
 use anyhow::Context;
-use felt_arena_proto::v1::{PlayRequest, play_request};
-use futures_util::StreamExt;
-use tokio::{
-    sync::{mpsc, oneshot},
-    task::JoinHandle,
-};
+use felt_arena_proto::v1::Hello;
+use tokio::{sync::oneshot, task::JoinHandle};
 use tonic::{
     Status,
     server::NamedService,
+    service::Routes,
     transport::{Server, server::TcpIncoming},
 };
 
-use super::{
-    Link,
-    link::{Inbox, Outbox, Sent},
-    service::RefereeService,
-    stopwatch::Stopwatch,
-};
+use super::{Door, Doorman, RefereeService, door::unknown_token, stopwatch::Stopwatch};
+use crate::limits;
 
-const HELLO_TIME: Duration = Duration::from_secs(10);
 /// For the last messages to reach remote bots. A silent connection must not hold up our exit.
 const CLOSING_TIME: Duration = Duration::from_millis(500);
-const STREAMS_PER_CONNECTION: u32 = 64;
-/// Room for a match's end, the next one's start, a batch and a last status.
-const OUTBOX_MESSAGES: usize = 4;
+
+/// The referee's service, with health and reflection beside it.
+pub async fn routes(referee: RefereeService) -> anyhow::Result<Routes> {
+    let (reporter, health) = tonic_health::server::health_reporter();
+    reporter.set_service_status(RefereeService::NAME, tonic_health::ServingStatus::Serving).await;
+    let reflection = || {
+        tonic_reflection::server::Builder::configure()
+            .register_encoded_file_descriptor_set(felt_arena_proto::DESCRIPTORS)
+            .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+    };
+    Ok(Routes::new(referee)
+        .add_service(super::EngineService::default())
+        .add_service(health)
+        .add_service(reflection().build_v1()?)
+        .add_service(reflection().build_v1alpha()?))
+}
 
 pub(super) struct Lobby {
     pub address: SocketAddr,
-    doors: Doors,
+    doors: Arc<Doors>,
+    pub stopwatch: Stopwatch,
     stop: oneshot::Sender<()>,
     server: JoinHandle<Result<(), tonic::transport::Error>>,
 }
@@ -47,40 +53,25 @@ impl Lobby {
         let incoming =
             TcpIncoming::bind((Ipv4Addr::LOCALHOST, 0).into()).context("cannot listen on 127.0.0.1")?;
         let address = incoming.local_addr()?;
-        let doors = Doors { by_token: Arc::default(), stopwatch: Stopwatch::start() };
-
-        let (reporter, health) = tonic_health::server::health_reporter();
-        reporter.set_service_status(RefereeService::NAME, tonic_health::ServingStatus::Serving).await;
-        let reflection = || {
-            tonic_reflection::server::Builder::configure()
-                .register_encoded_file_descriptor_set(felt_arena_proto::DESCRIPTORS)
-                .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
-        };
+        let (doors, stopwatch) = (Arc::new(Doors::default()), Stopwatch::start());
+        let routes = routes(RefereeService::new(doors.clone(), stopwatch.clone())).await?;
         let (stop, stopped) = oneshot::channel();
         // No HTTP/2 pings: a bot stopped in a debugger could not answer them.
         let server = Server::builder()
-            .max_concurrent_streams(STREAMS_PER_CONNECTION)
-            .add_service(RefereeService(doors.clone()))
-            .add_service(super::EngineService::default())
-            .add_service(health)
-            .add_service(reflection().build_v1()?)
-            .add_service(reflection().build_v1alpha()?)
+            .max_concurrent_streams(limits::STREAMS_PER_CONNECTION)
+            .add_routes(routes)
             // Without TCP_NODELAY every round trip takes 40 ms.
             .serve_with_incoming_shutdown(incoming.with_nodelay(Some(true)), async {
                 stopped.await.unwrap_or(())
             });
-        Ok(Self { address, doors, stop, server: tokio::spawn(server) })
+        Ok(Self { address, doors, stopwatch, stop, server: tokio::spawn(server) })
     }
 
-    pub fn stopwatch(&self) -> &Stopwatch {
-        &self.doors.stopwatch
-    }
-
-    pub fn new_door(&self) -> Door {
-        let token = hex::encode(rand::random::<[u8; 16]>());
-        let (sender, arrivals) = mpsc::channel(1);
-        self.doors.by_token().insert(token.clone(), Way { arrivals: sender, last: None });
-        Door { token, arrivals, doors: self.doors.clone() }
+    pub fn new_pass(&self) -> Pass {
+        let (token, door) =
+            (hex::encode(rand::random::<[u8; 16]>()), Door::new(None, self.stopwatch.clone()));
+        self.doors.by_token().insert(token.clone(), door.clone());
+        Pass { token, door, doors: Arc::clone(&self.doors) }
     }
 
     pub async fn close(self) {
@@ -89,74 +80,30 @@ impl Lobby {
     }
 }
 
-/// The way in for one bot. Its token is good until this is dropped.
-pub(super) struct Door {
+/// A token, which opens its door until this is dropped.
+pub(super) struct Pass {
     pub token: String,
-    arrivals: mpsc::Receiver<Link>,
-    doors: Doors,
+    pub door: Door,
+    doors: Arc<Doors>,
 }
 
-impl Door {
-    pub async fn arrival(&mut self) -> Link {
-        self.arrivals.recv().await.expect("the sender lives as long as the door")
-    }
-}
-
-impl Drop for Door {
+impl Drop for Pass {
     fn drop(&mut self) {
         self.doors.by_token().remove(&self.token);
     }
 }
 
-/// A door, from the outside.
-struct Way {
-    arrivals: mpsc::Sender<Link>,
-    /// The stream that came in last. The seat is taken until either side ends it.
-    last: Option<mpsc::WeakSender<Sent>>,
-}
-
-impl Way {
-    fn is_free(&self) -> bool {
-        self.last.as_ref().and_then(mpsc::WeakSender::upgrade).is_none_or(|outbox| outbox.is_closed())
-    }
-}
-
-#[derive(Clone)]
-pub(super) struct Doors {
-    by_token: Arc<Mutex<HashMap<String, Way>>>,
-    stopwatch: Stopwatch,
-}
+#[derive(Default)]
+struct Doors(Mutex<HashMap<String, Door>>);
 
 impl Doors {
-    fn by_token(&self) -> MutexGuard<'_, HashMap<String, Way>> {
-        self.by_token.lock().unwrap_or_else(PoisonError::into_inner)
+    fn by_token(&self) -> MutexGuard<'_, HashMap<String, Door>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
 
-    /// Takes a new stream, and returns what will be sent back on it.
-    pub fn knock(&self, inbox: Inbox) -> mpsc::Receiver<Sent> {
-        let (outbox, sent) = mpsc::channel(OUTBOX_MESSAGES);
-        let doors = self.clone();
-        tokio::spawn(async move {
-            if let Err(refusal) = doors.admit(inbox, outbox.clone()).await {
-                let _ = outbox.try_send(Err(refusal));
-            }
-        });
-        sent
-    }
-
-    async fn admit(&self, mut inbox: Inbox, outbox: Outbox) -> Result<(), Status> {
-        let hello = match self.stopwatch.until(Some(self.stopwatch.now() + HELLO_TIME), inbox.next()).await {
-            Some(Some(Ok(PlayRequest { message: Some(play_request::Message::Hello(hello)) }))) => hello,
-            Some(_) => return Err(Status::invalid_argument("the first message must be a Hello")),
-            None => return Err(Status::deadline_exceeded("no Hello came; the bot speaks first")),
-        };
-        let refusal =
-            || Status::unauthenticated("this token is unknown or in use; send the value of ARENA_TOKEN");
-        let mut doors = self.by_token();
-        let way = doors.get_mut(&hello.token).filter(|way| way.is_free()).ok_or_else(refusal)?;
-        let room = way.arrivals.try_reserve().map_err(|_| refusal())?;
-        way.last = Some(outbox.downgrade());
-        room.send(Link::new(hello, inbox, outbox, self.stopwatch.clone()));
-        Ok(())
+impl Doorman for Doors {
+    fn door_for(&self, hello: &Hello) -> Result<Door, Status> {
+        self.by_token().get(&hello.token).cloned().ok_or_else(unknown_token)
     }
 }

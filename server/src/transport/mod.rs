@@ -1,6 +1,7 @@
 //! How bots are reached: the gRPC server, their processes and output, and the time that they are charged.
 
 mod build;
+mod door;
 mod engine;
 mod launch;
 mod link;
@@ -13,8 +14,9 @@ mod service;
 mod stopwatch;
 
 pub use build::build;
+pub use door::{Door, Doorman};
 pub use engine::EngineService;
-pub use launch::Launcher;
+pub use launch::{Launcher, refusal};
 pub use link::{Heard, Link};
 pub use process::Ending;
-pub use service::Encoded;
+pub use service::{Encoded, RefereeService};

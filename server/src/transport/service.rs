@@ -2,11 +2,16 @@
 
 use std::{
     convert::Infallible,
+    sync::Arc,
     task::{Context, Poll},
 };
 
-use felt_arena_proto::v1::{PlayRequest, referee_server::SERVICE_NAME};
-use prost::bytes::BufMut;
+use felt_arena_proto::v1::{
+    PlayRequest, PlayResponse, play_request, play_response, referee_server::SERVICE_NAME,
+};
+use futures_util::StreamExt;
+use prost::{Message, bytes::BufMut};
+use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{
     Request, Response, Status, Streaming,
@@ -17,16 +22,27 @@ use tonic::{
 };
 use tonic_prost::ProstDecoder;
 
-use super::lobby::Doors;
+use super::{
+    Doorman,
+    door::{Inbox, Sent},
+    stopwatch::Stopwatch,
+};
+use crate::limits;
 
-/// Two bytes of a message can decode to dozens, so this is what bounds a bot's hold on our memory.
-const MAX_REQUEST_BYTES: usize = 1 << 20;
+/// Room for a welcome or a match's end, the next one's start, a batch and a last status.
+const OUTBOX_MESSAGES: usize = 4;
 
 /// An encoded `PlayResponse`, in two parts, since a length is known only after what it counts.
 #[derive(Debug)]
 pub struct Encoded {
     pub head: Vec<u8>,
     pub body: Vec<u8>,
+}
+
+impl Encoded {
+    pub fn of(message: play_response::Message) -> Self {
+        Self { head: PlayResponse { message: Some(message) }.encode_to_vec(), body: Vec::new() }
+    }
 }
 
 struct PlayCodec;
@@ -59,7 +75,35 @@ impl Encoder for PlayCodec {
 }
 
 #[derive(Clone)]
-pub(super) struct RefereeService(pub Doors);
+pub struct RefereeService {
+    doorman: Arc<dyn Doorman>,
+    stopwatch: Stopwatch,
+}
+
+impl RefereeService {
+    pub(super) fn new(doorman: Arc<dyn Doorman>, stopwatch: Stopwatch) -> Self {
+        Self { doorman, stopwatch }
+    }
+
+    async fn admit(self, mut inbox: Inbox, outbox: mpsc::Sender<Sent>) -> Result<(), Status> {
+        match self.stopwatch.until(Some(self.stopwatch.now() + limits::HELLO_TIME), inbox.next()).await {
+            Some(Some(Ok(PlayRequest { message: Some(play_request::Message::Hello(hello)) }))) => {
+                self.doorman.door_for(&hello)?.enter(hello, inbox, outbox)
+            }
+            Some(Some(Err(status))) if status.code() == tonic::Code::OutOfRange => {
+                Err(Status::resource_exhausted(format!(
+                    "a message has at most {} MiB",
+                    limits::REQUEST_BYTES >> 20
+                )))
+            }
+            Some(_) => Err(Status::invalid_argument("the first message must be a Hello")),
+            None => {
+                let limit = humantime::format_duration(limits::HELLO_TIME);
+                Err(Status::deadline_exceeded(format!("no Hello came within {limit}; the bot speaks first")))
+            }
+        }
+    }
+}
 
 impl NamedService for RefereeService {
     const NAME: &'static str = SERVICE_NAME;
@@ -72,7 +116,10 @@ impl tonic::server::StreamingService<PlayRequest> for RefereeService {
     type Future = std::future::Ready<Result<Response<Self::ResponseStream>, Status>>;
 
     fn call(&mut self, request: Request<Streaming<PlayRequest>>) -> Self::Future {
-        std::future::ready(Ok(Response::new(self.0.knock(Box::pin(request.into_inner())).into())))
+        let (outbox, sent) = mpsc::channel(OUTBOX_MESSAGES);
+        let admitted = self.clone().admit(Box::pin(request.into_inner()), outbox.clone());
+        tokio::spawn(async move { admitted.await.map_err(|refusal| outbox.try_send(Err(refusal))) });
+        std::future::ready(Ok(Response::new(sent.into())))
     }
 }
 
@@ -92,7 +139,7 @@ impl Service<http::Request<Body>> for RefereeService {
                 return Ok(Status::unimplemented("the referee has one method, Play").into_http());
             }
             Ok(Grpc::new(PlayCodec)
-                .max_decoding_message_size(MAX_REQUEST_BYTES)
+                .max_decoding_message_size(limits::REQUEST_BYTES)
                 .streaming(service, request)
                 .await)
         })

@@ -24,6 +24,7 @@ const TOP: &[Line] = &[
     ("time_bank", Time, "Each bot's reserve for a leg. Default: 10s"),
     ("max_batch", Number, "The most turns that a bot gets time to think about together. Default: 64"),
     ("max_matches", Number, "With three or more seats, about the most matches of a ladder. Default: 100"),
+    ("strict", Switch, "Stops the run at its first fault. Default: false"),
     ("rounds", Number, "How often a ladder plays each match, on fresh deals. Default: 1"),
     ("ranking", Words(&["total", "run-off"]), "How a ladder is put in order. Default: total"),
     ("repeat", Number, "How often each tournament is played. Default: 1"),

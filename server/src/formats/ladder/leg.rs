@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use felt_arena_engine::{Chips, Hand, Seed, Setup, Stakes};
+use tokio_util::sync::CancellationToken;
 
 use crate::{
     config::GameSettings,
     formats::Match,
-    referee::{Deal, Floor, Order, Place},
+    referee::{Deal, Floor, Forfeit, Order, Place},
     store::LegId,
 };
 
@@ -17,7 +18,9 @@ pub struct Leg {
     seed: Arc<Seed>,
     stakes: Stakes,
     stack: Chips,
-    dealt: u64,
+    pub(in crate::formats) dealt: u64,
+    /// See [`Stint::cut`](crate::formats::Stint::cut).
+    pub(in crate::formats) cut: Option<CancellationToken>,
     free_tables: Vec<usize>,
 }
 
@@ -25,7 +28,16 @@ impl Leg {
     /// Legs count from 1.
     pub fn new(of: &Match, number: u32, game: &GameSettings, seed: Seed, tables: u32) -> Self {
         let (seed, free_tables) = (Arc::new(seed), (0..tables as usize).collect());
-        Self { of: of.clone(), number, seed, stakes: game.stakes(), stack: game.stack, dealt: 0, free_tables }
+        Self {
+            of: of.clone(),
+            number,
+            seed,
+            stakes: game.stakes(),
+            stack: game.stack,
+            dealt: 0,
+            cut: None,
+            free_tables,
+        }
     }
 
     /// The leg's hand with this index, from 0.
@@ -53,12 +65,15 @@ impl Leg {
             table: table as u32,
             slot: table as u32,
         };
-        Deal { place, seed: Arc::clone(&self.seed), number, players, setup, tournament: None }
+        Deal::new(place, &self.seed, number, players, setup)
     }
 }
 
 impl Floor for Leg {
     fn step(&mut self, orders: &mut Vec<Order>) -> bool {
+        if self.dealt > 0 && self.cut.as_ref().is_some_and(CancellationToken::is_cancelled) {
+            return false;
+        }
         for (&table, index) in self.free_tables.iter().zip(self.dealt..self.of.deals) {
             orders.push(Order::Deal(table, self.deal(index, table)));
         }
@@ -69,5 +84,9 @@ impl Floor for Leg {
 
     fn hand_over(&mut self, table: usize, _: &[u32], _: &Hand) {
         self.free_tables.push(table);
+    }
+
+    fn forfeit(&mut self, _: u32, _: &Forfeit) {
+        self.cut.iter().for_each(CancellationToken::cancel);
     }
 }

@@ -17,11 +17,9 @@ use crate::config::Settings;
 /// bot that remembers gets deals that nobody has seen. What the `earlier` matches hold is not played again.
 pub(super) fn plan(settings: &Settings, earlier: &[Earlier]) -> Plan {
     let lineups = lineups(settings.bots.len(), settings.game.seats, settings.max_matches);
-    let whole: HashMap<(&str, u32), &Earlier> = earlier
-        .iter()
-        .filter(|stored| stored.is_whole)
-        .map(|stored| ((&*stored.lineup, stored.round), stored))
-        .collect();
+    let (whole, begun): (Vec<&Earlier>, Vec<&Earlier>) = earlier.iter().partition(|stored| stored.is_whole);
+    let stored: HashMap<(&str, u32), &Earlier> =
+        begun.into_iter().chain(whole).map(|stored| ((&*stored.lineup, stored.round), stored)).collect();
     let mut plan = Plan::default();
     for round in 1..=settings.rounds {
         for bots in &lineups {
@@ -32,9 +30,16 @@ pub(super) fn plan(settings: &Settings, earlier: &[Earlier]) -> Plan {
             let entrants =
                 bots.iter().map(|&bot| &settings.bots[bot]).map(|bot| [&bot.name, &bot.fingerprint]);
             let lineup = serde_json::Value::from_iter(entrants.flatten().cloned()).to_string();
-            let kept = whole.get(&(&*lineup, round)).filter(|stored| stored.is_shared == is_shared);
+            let kept = stored.get(&(&*lineup, round)).filter(|stored| stored.is_shared == is_shared);
             of.first_deal = kept.map_or(0, |stored| stored.first_deal);
-            plan.purposes.push(Purpose { round, is_shared, kept: kept.map(|stored| stored.id), lineup });
+            let is_whole = kept.is_some_and(|stored| stored.is_whole);
+            plan.purposes.push(Purpose {
+                round,
+                is_shared,
+                is_whole,
+                kept: kept.map(|stored| stored.id),
+                lineup,
+            });
             plan.matches.push(of);
         }
     }

@@ -13,7 +13,7 @@ use felt_arena_proto::v1::{self as proto, RingState, notice};
 use super::circle::{Circle, Standing, big_blind_seat};
 use crate::{
     config::Settings,
-    referee::{Deal, Floor, Order, Place},
+    referee::{Deal, Floor, Forfeit, Order, Place},
     store::{Bulletin, Fault, LegId},
 };
 
@@ -155,8 +155,7 @@ impl Ring {
         let (index, hand) = (self.dealt, self.dealt + 1);
         let place =
             Place { leg: Self::LEG, hand, index, round: self.round, table: table as u32 + 1, slot: 0 };
-        let deal =
-            Deal { place, seed: Arc::clone(&self.seed), number: hand, players, setup, tournament: None };
+        let deal = Deal::new(place, &self.seed, hand, players, setup);
         self.orders.push(Order::Deal(table, deal));
         (self.dealt, self.in_play) = (hand, self.in_play + 1);
     }
@@ -214,9 +213,7 @@ impl Floor for Ring {
     }
 
     /// A bot that forfeits is cashed out after the hand.
-    fn set_present(&mut self, player: u32, is_present: bool) {
-        if !is_present {
-            self.requests.push((player, proto::request::Kind::Leave(proto::Leave {})));
-        }
+    fn forfeit(&mut self, player: u32, _: &Forfeit) {
+        self.requests.push((player, proto::request::Kind::Leave(proto::Leave {})));
     }
 }

@@ -1,6 +1,6 @@
 //! One tournament, round by round.
 
-use std::{sync::Arc, time::Instant};
+use std::{sync::Arc, time::Duration};
 
 use felt_arena_engine::{Hand, Setup, Stakes};
 use felt_arena_proto::v1::{self as proto, notice};
@@ -35,14 +35,14 @@ pub(super) struct Tournament<'a> {
     /// The stacks, the level and the prizes, kept as bots are told them.
     view: proto::Tournament,
     stakes: Stakes,
-    level_began: Instant,
+    level_began: Duration,
     room: Room,
     unregistered: Vec<Entry>,
     /// Those out in this round; and in earlier ones, if their places are not certain yet.
     leavers: Vec<Leaver>,
     unplaced: Vec<Vec<Leaver>>,
     placed: usize,
-    pub ticket_winners: Vec<u32>,
+
     round: u64,
     dealt: u64,
     in_play: usize,
@@ -66,12 +66,12 @@ impl<'a> Tournament<'a> {
             first_table,
             view: proto::Tournament { registration_open: true, ..view::opening(number, event, players) },
             stakes: event.levels.nth(1).0,
-            level_began: Instant::now(),
+            level_began: Duration::ZERO,
             unregistered: entries,
             leavers: Vec::new(),
             unplaced: Vec::new(),
             placed: 0,
-            ticket_winners: Vec::new(),
+
             round: 0,
             dealt: 0,
             in_play: 0,
@@ -92,7 +92,7 @@ impl<'a> Tournament<'a> {
     }
 
     /// Does all that is done between hands, and deals at every table. False if the tournament is over instead.
-    pub fn next_round(&mut self, is_present: &[bool], now: Instant, orders: &mut Vec<Order>) -> bool {
+    pub fn next_round(&mut self, is_present: &[bool], now: Duration, orders: &mut Vec<Order>) -> bool {
         let anyone_left = !self.leavers.is_empty();
         if anyone_left {
             self.unplaced.push(std::mem::take(&mut self.leavers));
@@ -153,7 +153,7 @@ impl<'a> Tournament<'a> {
     }
 
     /// Returns whether a new level has begun.
-    fn advance_level(&mut self, now: Instant) -> bool {
+    fn advance_level(&mut self, now: Duration) -> bool {
         let before = self.view.level;
         if self.round == 1 {
             self.level_began = now;
@@ -219,7 +219,7 @@ impl<'a> Tournament<'a> {
         }
         for Finish { player, place, prize } in finishes(&leavers, ahead, &self.view.prizes, strict) {
             let (place, ticket) = (place as u32, place <= tickets);
-            self.ticket_winners.extend(ticket.then_some(player));
+
             self.post(Bulletin::Finished { player, place, prize, ticket }, orders);
             orders.push(Order::Notify(
                 player,
@@ -236,12 +236,8 @@ impl<'a> Tournament<'a> {
                 Setup::new(&self.stakes, players.iter().map(|&player| self.view.stacks[player as usize]));
             let place = Place { leg: self.leg, hand, index, round: self.round, table, slot: self.slot };
             let deal = Deal {
-                place,
-                seed: Arc::clone(&self.seed),
-                number: hand,
-                players,
-                setup,
                 tournament: Some(Arc::clone(&view)),
+                ..Deal::new(place, &self.seed, hand, players, setup)
             };
             orders.push(Order::Deal(self.first_table + self.in_play, deal));
             (self.dealt, self.in_play) = (hand, self.in_play + 1);

@@ -1,6 +1,6 @@
 //! All the repetitions of one event, side by side, which keeps the bots' batches full.
 
-use std::{collections::BTreeSet, time::Instant};
+use std::{collections::BTreeSet, time::Duration};
 
 use felt_arena_engine::Hand;
 
@@ -17,12 +17,11 @@ pub struct Series<'a> {
     settings: &'a Settings,
     event: &'a EventSettings,
     first_number: u32,
-    /// For each repetition, who holds a ticket to this event, and who has won one in it.
+    /// For each repetition, who holds a ticket to this event.
     holders: Vec<BTreeSet<u32>>,
-    winners: Vec<Vec<u32>>,
+
     started: usize,
-    /// Each with its repetition.
-    slots: Vec<Option<(usize, Tournament<'a>)>>,
+    slots: Vec<Option<Tournament<'a>>>,
     /// The slots with no hand in play.
     ready: Vec<usize>,
     playing: usize,
@@ -30,6 +29,7 @@ pub struct Series<'a> {
     is_present: Vec<bool>,
     /// For bots that have come since their seats were given out.
     greetings: Vec<Order>,
+    elapsed: Duration,
 }
 
 impl<'a> Series<'a> {
@@ -50,7 +50,7 @@ impl<'a> Series<'a> {
             settings,
             event,
             first_number,
-            winners: vec![Vec::new(); holders.len()],
+
             holders,
             started: 0,
             slots: (0..at_once).map(|_| None).collect(),
@@ -59,15 +59,11 @@ impl<'a> Series<'a> {
             tables_each: settings.bots.len().div_ceil(settings.game.seats),
             is_present: vec![false; settings.bots.len()],
             greetings: Vec::new(),
+            elapsed: Duration::ZERO,
         }
     }
 
-    /// For each repetition, who won a ticket.
-    pub fn ticket_winners(self) -> Vec<Vec<u32>> {
-        self.winners
-    }
-
-    fn start_next(&mut self, slot: usize) -> Option<(usize, Tournament<'a>)> {
+    fn start_next(&mut self, slot: usize) -> Option<Tournament<'a>> {
         let (repetition, holders) = (self.started, self.holders.get(self.started)?);
         let players: BTreeSet<u32> =
             self.event.bots.iter().map(|&bot| bot as u32).chain(holders.iter().copied()).collect();
@@ -85,7 +81,7 @@ impl<'a> Series<'a> {
             place,
         );
         (self.started, self.playing) = (self.started + 1, self.playing + 1);
-        Some((repetition, tournament))
+        Some(tournament)
     }
 }
 
@@ -96,10 +92,9 @@ impl Floor for Series<'_> {
             if self.slots[slot].is_none() {
                 self.slots[slot] = self.start_next(slot);
             }
-            if let Some((repetition, tournament)) = &mut self.slots[slot]
-                && !tournament.next_round(&self.is_present, Instant::now(), orders)
+            if let Some(tournament) = &mut self.slots[slot]
+                && !tournament.next_round(&self.is_present, self.elapsed, orders)
             {
-                self.winners[*repetition] = std::mem::take(&mut tournament.ticket_winners);
                 (self.slots[slot], self.playing) = (None, self.playing - 1);
                 self.ready.push(slot);
             }
@@ -109,18 +104,20 @@ impl Floor for Series<'_> {
 
     fn hand_over(&mut self, table: usize, players: &[u32], hand: &Hand) {
         let slot = table / self.tables_each;
-        let (_, tournament) = self.slots[slot].as_mut().expect("a tournament outlasts its hands");
+        let tournament = self.slots[slot].as_mut().expect("a tournament outlasts its hands");
         if tournament.hand_over(table, players, hand) {
             self.ready.push(slot);
         }
     }
 
     /// Only whether a bot has come matters. One that goes again is blinded away, in every repetition alike.
-    fn set_present(&mut self, player: u32, is_present: bool) {
-        if is_present {
-            self.is_present[player as usize] = true;
-            let playing = self.slots.iter().flatten();
-            self.greetings.extend(playing.filter_map(|(_, tournament)| tournament.seat_notice(player)));
-        }
+    fn arrive(&mut self, player: u32) {
+        self.is_present[player as usize] = true;
+        self.greetings
+            .extend(self.slots.iter().flatten().filter_map(|tournament| tournament.seat_notice(player)));
+    }
+
+    fn set_time(&mut self, elapsed: Duration) {
+        self.elapsed = elapsed;
     }
 }

@@ -4,22 +4,22 @@ mod replies;
 
 use felt_arena_engine::{Chips, Legal, Seat};
 use felt_arena_proto::v1::{self as proto, FaultCode, notice, play_response, request};
+use prost::Message;
 
 use super::{
     Departure, Forfeit, Place, Terms,
     answer::{Answer, Remarks, Reply},
-    batch::{self, Batches},
+    batch::Batches,
     clock::Clock,
     table::Table,
     view,
 };
 use crate::{
+    limits,
     store::{Fault, Times},
     transport::{Encoded, Link},
 };
 
-/// How far stray messages may outnumber a bot's turns.
-const SPARE_STRAYS: u64 = 1000;
 const REQUESTS_PER_BATCH: u32 = 8;
 
 /// A turn of this step.
@@ -39,8 +39,11 @@ pub(super) struct Player {
     id: u32,
     link: Link,
     clock: Clock,
-    /// Until it is sent.
-    match_start: Option<proto::MatchStart>,
+    match_start: proto::MatchStart,
+    has_started: bool,
+    /// How many batches have gone out, and the last of them if the bot may come back for it.
+    batches_sent: u64,
+    last_batch: Vec<u8>,
     batches: Batches,
     scratch: Vec<u8>,
     /// This step's turns. The first has the id `first_id`, the first `sent` have gone out, and the answers
@@ -62,11 +65,15 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub fn new(id: u32, link: Link, terms: &Terms) -> Self {
-        let clock = Clock::new(terms.clock, link.hello.max_batch);
+    pub fn new(id: u32, mut link: Link, terms: &Terms) -> Self {
+        let clock = Clock::new(terms.clock, link.hello().max_batch);
+        link.renew_grace();
         Self {
             id,
-            match_start: Some(terms.match_start(id, clock.terms())),
+            match_start: terms.match_start(id, link.hello().max_batch),
+            has_started: false,
+            batches_sent: 0,
+            last_batch: Vec::new(),
             clock,
             first_id: link.turns + 1,
             link,
@@ -76,7 +83,7 @@ impl Player {
             sent: 0,
             played: 0,
             strays: Vec::new(),
-            strays_allowed: SPARE_STRAYS,
+            strays_allowed: limits::SPARE_MESSAGES,
             requests: Vec::new(),
             requests_allowed: 0,
             times: Times::default(),
@@ -121,8 +128,13 @@ impl Player {
         !self.strays.is_empty() || !self.requests.is_empty()
     }
 
-    pub fn has_forfeited(&self) -> bool {
-        self.forfeit.is_some()
+    pub fn forfeit(&self) -> Option<&Forfeit> {
+        self.forfeit.as_ref()
+    }
+
+    pub fn bar(&mut self, forfeit: Forfeit) {
+        self.link.abort(&forfeit.detail);
+        self.forfeit = Some(forfeit);
     }
 
     pub fn take_requests(&mut self) -> Vec<request::Kind> {
@@ -151,20 +163,20 @@ impl Player {
 
     /// See [`Order::Consult`](super::Order::Consult).
     pub fn consult(&mut self, notice: notice::Kind, always: bool) {
-        if self.forfeit.is_none() && (always || !self.link.hello.skip_results) {
+        if self.forfeit.is_none() && (always || !self.link.hello().skip_results) {
             self.notify(notice);
             self.batches.filling().is_urgent = true;
         }
     }
 
     pub fn tell_result(&mut self, table: &Table, seat: Seat) {
-        if self.forfeit.is_none() && !self.link.hello.skip_results {
+        if self.forfeit.is_none() && !self.link.hello().skip_results {
             view::write_result(&mut self.batches.filling().fields, table, seat);
         }
     }
 
     pub fn has_mail(&self) -> bool {
-        self.forfeit.is_none() && (self.match_start.is_some() || self.batches.is_due())
+        self.forfeit.is_none() && (!self.has_started || self.batches.is_due())
     }
 
     /// Sends what is due, and returns once every turn has an answer of some kind.
@@ -181,7 +193,7 @@ impl Player {
                 self.try_exchange().await?;
                 let proto::Batch { results, faults, notices, .. } = self.batches.rest();
                 let end = proto::MatchEnd { results, faults, hands, chips: chips.to_vec(), notices };
-                self.send(batch::encode(play_response::Message::MatchEnd(end))).await
+                self.send(Encoded::of(play_response::Message::MatchEnd(end))).await
             };
             if let Err(fault) = sent.await {
                 self.link.abort(&fault.detail);
@@ -191,12 +203,18 @@ impl Player {
     }
 
     async fn try_exchange(&mut self) -> Result<(), Fault> {
-        if let Some(start) = self.match_start.take() {
-            self.send(batch::encode(play_response::Message::MatchStart(start))).await?;
+        if !std::mem::replace(&mut self.has_started, true) {
+            let start = self.match_start.clone();
+            self.send(Encoded::of(play_response::Message::MatchStart(start))).await?;
         }
         while let Some(batch) = self.batches.next_due() {
             let turns = batch.turns;
-            self.send(batch.finish(self.clock.bank_ms())).await?;
+            self.batches_sent += 1;
+            let batch = batch.finish(self.batches_sent, self.clock.bank_ms());
+            if self.link.may_come_back() {
+                self.last_batch.clone_from(&batch.body);
+            }
+            self.send(batch).await?;
             self.sent += turns;
             self.strays_allowed += turns as u64;
             self.requests_allowed = REQUESTS_PER_BATCH;
@@ -205,9 +223,20 @@ impl Player {
         Ok(())
     }
 
+    /// Sends a bot that has come back all that it needs to go on.
+    async fn send_again(&mut self) -> Result<(), Fault> {
+        let start = proto::MatchStart { resumed: true, ..self.match_start.clone() };
+        let mut batch = proto::Batch::decode(&self.last_batch[..]).expect("we encoded it");
+        batch
+            .turns
+            .retain(|turn| matches!(self.turns[(turn.id - self.first_id) as usize].answer, Answer::Open));
+        self.send(Encoded::of(play_response::Message::MatchStart(start))).await?;
+        self.send(Encoded::of(play_response::Message::Batch(batch))).await
+    }
+
     async fn send(&mut self, message: Encoded) -> Result<(), Fault> {
-        self.clock.start(self.link.now());
-        if self.link.send(message, self.clock.deadline(1)).await {
+        let deadline = self.clock.allowance(1).map(|allowance| self.link.now() + allowance);
+        if self.link.send(message, deadline).await {
             return Ok(());
         }
         Err(Fault { code: FaultCode::Unresponsive, detail: "it stopped reading its stream".to_owned() })
@@ -222,7 +251,11 @@ impl Player {
             first.get_or_insert((turn.table, turn.seat, turn.place));
         }
         let place = self.first_unanswered.or(first.map(|(.., place)| place));
-        self.forfeit = Some(Forfeit { code: fault.code, detail: fault.detail.clone(), place });
+        self.forfeit = Some(Forfeit {
+            code: fault.code,
+            detail: fault.detail.clone(),
+            hand: place.map(|place| (place.leg, place.hand)),
+        });
         self.strays.push((first.map(|(table, seat, _)| (table, seat)), fault));
     }
 }

@@ -2,8 +2,9 @@
 
 use felt_arena_proto::v1::{self as proto, FaultCode, play_request};
 
-use super::{Player, SPARE_STRAYS};
+use super::Player;
 use crate::{
+    limits::SPARE_MESSAGES,
     referee::answer::{Answer, Remarks},
     store::Fault,
     transport::Heard,
@@ -37,6 +38,11 @@ impl Player {
                     open -= self.time_out(open)?;
                     last_heard = self.link.now();
                     continue;
+                }
+                Heard::Back(away) => {
+                    self.clock.excuse(away);
+                    last_heard += away;
+                    self.send_again().await.map(|()| 0)?
                 }
                 Heard::Gone(detail) => return Err(Fault { code: FaultCode::Disconnected, detail }),
             };
@@ -115,7 +121,7 @@ impl Player {
     fn count_stray(&mut self) -> Result<(), Fault> {
         self.strays_allowed = self.strays_allowed.checked_sub(1).ok_or_else(|| Fault {
             code: FaultCode::Flooding,
-            detail: format!("its messages that answered nothing outnumbered its turns by {SPARE_STRAYS}"),
+            detail: format!("its messages that answered nothing outnumbered its turns by {SPARE_MESSAGES}"),
         })?;
         Ok(())
     }

@@ -89,7 +89,7 @@ impl Audit {
                     self.in_play.push((table, deal));
                 }
                 Order::Consult { player, always, .. } => drop(consulted.insert(player, always)),
-                Order::Notify(..) | Order::Close(_) => panic!("not for a ring game"),
+                _ => panic!("not for a ring game"),
             }
         }
         assert_eq!(owed.next(), None);

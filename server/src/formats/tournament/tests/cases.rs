@@ -1,6 +1,6 @@
 //! Small cases, worked by hand.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use felt_arena_engine::{Chips, Stakes};
 use itertools::Itertools;
@@ -121,7 +121,7 @@ fn a_structure_sets_the_length_of_a_level() {
 
 /// The bulletins of rounds that begin at these minutes. The third bot is late, and there from the minute `comes`.
 fn timed(keys: &str, minutes: &[u64], comes: u64) -> Vec<Bulletin> {
-    let (settings, start) = (three_bots(keys), Instant::now());
+    let (settings, start) = (three_bots(keys), Duration::ZERO);
     let entry = |player| Entry { player, has_ticket: false, late: (player == 2).then_some(1) };
     let mut tournament =
         Tournament::new(&settings, &events(&settings)[0], 1, (0..3).map(entry).collect(), (0, 0));

@@ -30,7 +30,7 @@ fn play_event<'a>(
     let mut audits =
         holders.iter().map(|_| Audit::new(event, settings.game.seats, level_hands)).collect_vec();
     let mut series = Series::new(settings, event, 1, holders.to_vec(), 2);
-    (0..settings.bots.len() as u32).for_each(|player| series.set_present(player, true));
+    (0..settings.bots.len() as u32).for_each(|player| series.arrive(player));
     let (mut in_play, mut has_more, mut closed) = (Vec::<(usize, Deal)>::new(), true, 0);
     let of = |deal: &Deal| deal.place.leg.match_number as usize - 1;
     while has_more {

@@ -55,6 +55,7 @@ fn play_by(
         round: 0,
         mixes: Vec::new(),
         notes: Vec::new(),
+        redealt: 0,
         players: players.to_vec(),
         setup: setup.clone(),
         events: hand.events().to_vec(),
