@@ -1,6 +1,7 @@
 //! `arena`, the Felt Arena referee. `docs/architecture.md` has the map.
 
 mod adapters;
+mod audit;
 mod bots;
 mod check;
 mod cli;

@@ -46,6 +46,9 @@ struct Args {
     /// Milliseconds for each turn of the first batch
     #[arg(long, default_value_t = 0)]
     think: u64,
+    /// With each action. `{hole}` stands for its cards
+    #[arg(long, default_value = "")]
+    note: String,
     /// Send each reply by itself
     #[arg(long)]
     parts: bool,
@@ -77,6 +80,7 @@ struct Bot {
     turns: u64,
     /// The sum of its payoffs so far.
     won: i64,
+    hole_in_mind: u64,
     /// The turn whose reply it holds back until the next batch.
     overdue: Option<Turn>,
 }
@@ -111,7 +115,7 @@ async fn main() {
         Some(Sin::RepliesFirst) => wire.reply(Vec::new()),
         _ => wire.send(play_request::Message::Hello(hello)),
     }
-    Bot { args, diary, wire, turns: 0, won: 0, overdue: None }.run().await;
+    Bot { args, diary, wire, turns: 0, won: 0, hole_in_mind: 0, overdue: None }.run().await;
 }
 
 impl Bot {
@@ -169,6 +173,9 @@ impl Bot {
                 println!("its first hand is {}", turn.hand);
             }
             self.turns += 1;
+            if turn.round == 0 {
+                self.hole_in_mind = turn.hole.bytes().map(u64::from).sum();
+            }
             let sin = self.args.sin.filter(|_| self.turns > self.args.after);
             if sin.is_none_or(|sin| !self.commit(sin, turn, &mut replies)) {
                 replies.push(self.fair_reply(turn));

@@ -16,6 +16,10 @@ pub enum Style {
     Mixed,
     /// The same, but every result so far sways it
     Learn,
+    /// The same, but swayed by the cards of the last hand that it began, whatever table that was at
+    Muddled,
+    /// The same, but swayed by its process's id
+    Fickle,
 }
 
 pub const CALL: Kind = Kind::CheckOrCall(CheckOrCall {});
@@ -48,6 +52,8 @@ impl Bot {
             Style::Call | Style::Raise => 0,
             Style::Mixed => turn.random_seed,
             Style::Learn => turn.random_seed ^ (self.won / 50) as u64,
+            Style::Muddled => turn.random_seed ^ self.hole_in_mind,
+            Style::Fickle => turn.random_seed ^ u64::from(std::process::id()),
         };
         let kind = match turn.legal.unwrap() {
             Legal::Bet(bet) if !self.args.mix.is_empty() => return self.mix(turn, bet),
@@ -64,6 +70,6 @@ impl Bot {
             }
             Legal::Declare(_) => Kind::Declare(self.args.declare.unwrap_or(1 + (luck % 3) as i32)),
         };
-        reply(turn.id, kind)
+        Reply { note: self.args.note.replace("{hole}", &turn.hole), ..reply(turn.id, kind) }
     }
 }

@@ -13,7 +13,7 @@ use self::{
     trial::{Examiner, Trial},
 };
 use crate::{
-    config::{GameSettings, Node, Settings},
+    config::{Command, GameSettings, Node, Settings},
     input::printable,
     reports::counted,
     transport::{Launcher, refusal},
@@ -48,7 +48,10 @@ pub async fn check(
     let (mut examiner, started) = (Examiner { launcher, settings, spare: None }, Instant::now());
     let hello = match examiner.greet().await {
         Ok(hello) => hello,
-        Err(error) => return Ok(tell("the hello", (Verdict::Fail, format!("{error:#}")))),
+        Err(error) => {
+            tell("the hello", (Verdict::Fail, format!("{error:#}")));
+            return Ok(());
+        }
     };
     tell("the hello", (Verdict::Ok, greeting(&hello, started)));
 
@@ -186,6 +189,9 @@ fn game_for(case: &Case, settings: &Settings, hello: &Hello) -> Result<GameSetti
     };
     match case.needs {
         Needs::Nothing => Ok(settings.game.clone()),
+        Needs::Stacks(_) if matches!(settings.bots[0].run, Command::Adapted(_)) => {
+            Err("its protocol has equal stacks only")
+        }
         Needs::Stacks(seats) => {
             Ok(GameSettings { seats: seats.max(settings.game.seats), ..settings.game.clone() })
         }

@@ -1,6 +1,7 @@
 //! The command line. Each command has a file with its arguments and a `run`.
 
 mod adapt;
+mod audit;
 mod bot;
 mod check;
 mod choice;
@@ -64,6 +65,7 @@ enum Command {
     Check(check::Args),
     Export(export::Args),
     Verify(verify::Args),
+    Audit(audit::Args),
     Games(games::Args),
     New(new::Args),
     Proto(proto::Args),
@@ -87,6 +89,7 @@ pub fn main() -> ExitCode {
         Command::Hands(args) => hands::run(args),
         Command::Spot(args) => spot::run(args),
         Command::Check(args) => check::run(args),
+        Command::Audit(args) => audit::run(args),
         Command::Replay(args) => replay::run(args),
         Command::View(args) => view::run(args),
         Command::Report(args) => report::run(args),

@@ -18,6 +18,7 @@ use crate::{
 };
 
 #[derive(clap::Args)]
+#[group(skip)]
 #[command(next_help_heading = "Asking a bot again")]
 pub struct Args {
     /// Send the recorded turns to this bot: a name in arena.yaml, a command, builtin:NAME or `remote`.

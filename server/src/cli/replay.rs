@@ -65,7 +65,7 @@ fn deal_from_seed(args: &Args, seed_text: &str, hand: u64) -> anyhow::Result<Str
     let ((leg, index), seed) = (of.locate(hand), Seed::new(seed_text));
     let deal = Leg::new(&of, leg, &game, seed.clone(), 1).deal(index, 0);
     let cards = tell_deal(game.game(), deal.setup, &deal.players, seed.deck(deal.number))?;
-    Ok(format!("Seed {}, {}{cards}", printable(seed_text), deal_heading(&of, hand, &game)))
+    Ok(format!("Seed {}, {}{cards}", printable(seed_text), deal_heading(&of, hand, 0, &game)))
 }
 
 fn unnamed(run: &Run) -> WrongInput {

@@ -1,4 +1,4 @@
-//! Sends a run's stored hands to bots again: to a changed bot, or for an audit to none.
+//! Sends a run's stored hands to bots as they are now.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use futures_util::{future::BoxFuture, stream};
 
 use crate::{
     config::{BotSettings, Settings},
-    formats::{Drill, Match, Sequel, Stint, Transcript, deal_again},
+    formats::{Direction, Drill, Match, Sequel, Stint, Transcript, deal_again},
     referee::{self, Departure, Findings, Floor, Forfeit, Script, Terms},
     store::{HandRecord, LegId, Recorder, Run, Shelf},
     transport::{Ending, Launcher, Link},
@@ -93,22 +93,18 @@ impl<'a> Rehearsal<'a> {
                 let terms = Terms::new(&self.settings, of, 1, links.iter().map(|(_, link)| link));
                 return self.referee(&terms, &mut Drill::new([deal], 1), (of, leg), links).await;
             }
-            (until, direct) =
-                (Some((leg, hand)), Some(Box::new(watch) as Box<dyn FnOnce(&mut Script) + Send>));
+            (until, direct) = (Some((leg, hand)), Some(Box::new(watch) as Direction));
         }
 
         let shelf = Shelf::new(Run::open(&run.dir)?);
         let last = matches.last().map_or(0, |of| of.number);
         for (of, leg) in Stint::all_in(&run.settings, &run.matches).take_while(|(of, _)| of.number <= last) {
             let stint = Stint::new(&run.settings, of, leg, run)?;
-            let holds_one = matches
-                .get(matches.partition_point(|wanted| wanted.number < of.number))
-                .is_some_and(|next| stint.holds(next.number));
-            let is_wanted = holds_one && until.is_none_or(|(focus, _)| focus.leg == leg);
+            let is_wanted = stint.holds_any(matches) && until.is_none_or(|(focus, _)| focus.leg == leg);
             let mut field = stint.field();
             field
                 .retain(|&(_, bot)| self.attending.contains(&bot) && (is_wanted || self.carries_on(bot, of)));
-            if field.is_empty() && !(is_wanted && self.attending.is_empty()) {
+            if field.is_empty() {
                 continue;
             }
             let (tape, links) = (stint.tape(&shelf)?, self.fetch(launcher, field.into_iter()).await?);

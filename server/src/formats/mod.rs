@@ -15,6 +15,6 @@ pub use drill::Drill;
 pub use ladder::{Leg, pairings};
 pub use plan::{Earlier, Edition, Match, Plan, Purpose, plan, seed_of};
 pub use stint::{Stint, deal_again};
-pub use transcript::{Sequel, Transcript};
+pub use transcript::{Direction, Sequel, Transcript};
 
 use self::{ring::Ring, tournament::Series};

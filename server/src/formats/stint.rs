@@ -1,6 +1,6 @@
 //! What one referee plays: a ladder's leg, a ring game, or all the repetitions of an event.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{borrow::Borrow, collections::BTreeSet, sync::Arc};
 
 use tokio_util::sync::CancellationToken;
 
@@ -56,8 +56,10 @@ impl<'a> Stint<'a> {
         firsts.flat_map(|of| (1..=of.legs).map(move |leg| (of, leg)))
     }
 
-    pub fn holds(&self, match_number: u32) -> bool {
-        (self.of.number..self.of.number + self.holders.len() as u32).contains(&match_number)
+    /// `matches` are in order.
+    pub fn holds_any(&self, matches: &[impl Borrow<Match>]) -> bool {
+        let next = matches.get(matches.partition_point(|other| other.borrow().number < self.of.number));
+        next.is_some_and(|next| next.borrow().number - self.of.number < self.holders.len() as u32)
     }
 
     pub fn tape(&self, shelf: &Shelf) -> anyhow::Result<Tape> {

@@ -27,8 +27,10 @@ pub enum Sequel {
     },
     Nothing,
     /// Nothing, and play ends sooner: with this hand, whose script is first handed to the function.
-    Until(LegId, u64, Option<Box<dyn FnOnce(&mut Script) + Send>>),
+    Until(LegId, u64, Option<Direction>),
 }
+
+pub type Direction = Box<dyn FnOnce(&mut Script) + Send>;
 
 pub struct Transcript<'a> {
     floor: Box<dyn Floor + 'a>,

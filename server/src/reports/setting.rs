@@ -5,14 +5,18 @@ use crate::{
     config::{Format, GameSettings},
     formats::{Edition, Match},
     input::{grouped, printable},
-    store::{Bulletin, HandRecord, Run},
+    store::{Bulletin, HandRecord, Run, redeal},
 };
 
 /// "hand 17 (deal 9, leg 1 of 2)", and the game.
-pub fn deal_heading(of: &Match, hand: u64, game: &GameSettings) -> String {
+pub fn deal_heading(of: &Match, hand: u64, redealt: u32, game: &GameSettings) -> String {
     let (leg, index) = of.locate(hand);
     let leg = if of.legs > 1 { format!(", leg {leg} of {}", of.legs) } else { String::new() };
-    format!("hand {hand} (deal {}{leg})\n{}\n\n", of.first_deal + index, printable(&game_line(game)))
+    format!(
+        "hand {hand} (deal {}{leg})\n{}\n\n",
+        redeal(of.first_deal + index, redealt),
+        printable(&game_line(game))
+    )
 }
 
 /// What stands before the story of a hand, and what after it.
@@ -20,7 +24,11 @@ pub fn setting(run: &Run, of: &Match, hand: u64, record: &HandRecord) -> anyhow:
     let (settings, count) = (&run.settings, run.matches.len());
     if settings.format == Format::Ladder {
         return Ok([
-            format!("Match {} of {count}, {}", of.number, deal_heading(of, hand, &settings.game)),
+            format!(
+                "Match {} of {count}, {}",
+                of.number,
+                deal_heading(of, hand, record.redealt, &settings.game)
+            ),
             String::new(),
         ]);
     }

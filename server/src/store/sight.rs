@@ -16,6 +16,7 @@ impl HandRecord {
         let Self {
             table,
             round,
+            redealt,
             players,
             setup,
             mut events,
@@ -36,7 +37,7 @@ impl HandRecord {
         faults.retain(|fault| is_own(fault.seat));
         mixes.retain(|mix| is_own(mix.seat));
         notes.retain(|note| is_own(note.seat));
-        Self { table, round, players, setup, events, payoffs, faults, mixes, notes, forfeited }
+        Self { table, round, redealt, players, setup, events, payoffs, faults, mixes, notes, forfeited }
     }
 }
 

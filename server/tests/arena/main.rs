@@ -4,9 +4,11 @@
 
 mod adapters;
 mod building;
+mod checking;
 mod clock;
 mod common;
 mod damage;
+mod debugger;
 mod exports;
 mod faults;
 mod forfeits;
@@ -19,9 +21,11 @@ mod mixes;
 mod processes;
 mod record;
 mod remote;
+mod resuming;
 mod ring;
 mod sandbox;
 mod scores;
+mod searching;
 mod secrecy;
 mod seeds;
 mod settings;

@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use felt_arena_proto::v1::Turn;
 use itertools::Itertools;
 use rustix::process::Signal;
 
@@ -76,38 +75,6 @@ fn a_match_of_a_ladder_is_picked_by_number_or_by_names() {
     room.arena("replay --hand 2101").fails(2, &["no hand 2101", "hands 1 to 2,100"]);
     room.arena("replay --hand 99999999999999").fails(2, &["no hand"]);
     room.arena("replay tmp --hand 1").fails(2, &["tmp", "name the folder of a run"]);
-}
-
-#[test]
-fn a_bot_is_sent_the_recorded_turns_and_its_answers_stand_beside_them() {
-    let room = Room::new();
-    let bots = "builtin:call 'unruly --play mixed --diary then' builtin:call";
-    room.ok(&format!("match {bots} --game kkamkkami-2 --hands 12 --tables 3 --seed 42 --no-duplicate"));
-    let then = room.only_visit("then");
-    let (hand, turns) = then
-        .turns()
-        .into_iter()
-        .into_group_map_by(|turn| turn.hand)
-        .into_iter()
-        .max_by_key(|(hand, turns)| (turns.len(), *hand))
-        .unwrap();
-    let replay = |bot: &str| room.arena(&format!("replay --hand {hand} --bot '{bot}' --as unruly"));
-
-    let same = replay("unruly --play mixed --diary now").ok();
-    assert_eq!(same.matches("| now: the same").count(), turns.len());
-    assert_has(&same, &[&format!("differs from the record in 0 of {} decisions", turns.len())]);
-    let now = room.only_visit("now");
-    let without_id = |turn: &Turn| Turn { id: 0, ..turn.clone() };
-    assert!(now.turns().into_iter().map(without_id).eq(turns.into_iter().map(without_id)));
-    assert!(now.turns().iter().all(|turn| turn.table < now.starts()[0].tables));
-
-    assert_has(&replay("builtin:raise").ok(), &["| now: raises to", "<- differs"]);
-    assert_has(&replay("unruly --sin raise-too-small").ok(), &["| now: raise_too_small: a raise to"]);
-    let crashed = replay("unruly --sin crash");
-    assert_eq!(crashed.code, Some(1));
-    assert_has(&crashed.out, &["| now: no answer", "exited with status 3", "out of cheese"]);
-    replay("false").fails(1, &["did not start"]);
-    room.arena("replay --hand 1 --bot unruly --as unrul").fails(2, &["--as", "did you mean `unruly`?"]);
 }
 
 #[test]

@@ -60,7 +60,10 @@ impl Audit {
     }
 
     pub fn crash(&mut self, player: u32) {
-        self.ring.set_present(player, false);
+        self.ring.forfeit(
+            player,
+            &crate::referee::Forfeit { code: Default::default(), detail: String::new(), hand: None },
+        );
         self.requests.push((player, Kind::Leave(Default::default())));
     }
 

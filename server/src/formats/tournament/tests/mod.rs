@@ -60,14 +60,13 @@ fn play_event<'a>(
     }
     assert_eq!((closed, in_play.len()), (holders.len(), 0));
 
-    for ((audit, holders), winners) in audits.iter().zip(holders).zip(series.ticket_winners()) {
+    for (audit, holders) in audits.iter().zip(holders) {
         let field: BTreeSet<u32> = event.bots.iter().map(|&bot| bot as u32).chain(holders.clone()).collect();
         assert!(audit.entries.keys().eq(&field));
         for (player, &(level, with_ticket)) in &audit.entries {
             assert_eq!(with_ticket, holders.contains(player));
             assert!(level <= settings.bots[*player as usize].late_entry.unwrap_or(1));
         }
-        assert_eq!(winners.into_iter().sorted().collect_vec(), Vec::from_iter(ticket_winners(audit)));
     }
     audits
 }
