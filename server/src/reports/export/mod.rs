@@ -87,7 +87,14 @@ impl Selection<'_> {
             names.clear();
             names.extend(record.players.iter().map(|&player| all_names[player as usize]));
             let number = of.hand_number(leg, index);
-            each(&Exported { of, number, deal, record: &record, names: &names, viewer })
+            each(&Exported {
+                of,
+                number,
+                deal: record.deal(of.first_deal + index),
+                record: &record,
+                names: &names,
+                viewer,
+            })
         })?;
         anyhow::ensure!(found >= due, "the store is damaged: match {} has lost hands", of.number);
         Ok(())
