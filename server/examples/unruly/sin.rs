@@ -54,6 +54,7 @@ pub enum Sin {
     RaiseNotAllowed,
     RaiseTooSmall,
     RaiseTooLarge,
+    RaisePastAllIn,
     RaiseLeast,
     RaiseMost,
     UnreadableCards,
@@ -138,6 +139,11 @@ fn wrong_reply(sin: Sin, turn: &Turn) -> Option<Reply> {
         (Sin::RaiseNotAllowed, Legal::Bet(bet)) if bet.min_raise_to == 0 => Kind::RaiseTo(1000),
         (Sin::RaiseTooSmall, Legal::Bet(bet)) => Kind::RaiseTo(bet.min_raise_to - 1),
         (Sin::RaiseTooLarge, Legal::Bet(bet)) => Kind::RaiseTo(bet.max_raise_to + 1),
+        (Sin::RaisePastAllIn, Legal::Bet(bet))
+            if bet.min_raise_to == bet.max_raise_to && bet.min_raise_to > 0 =>
+        {
+            Kind::RaiseTo(bet.max_raise_to + 1)
+        }
         (Sin::RaiseLeast, Legal::Bet(_)) => Kind::RaiseTo(i64::MIN),
         (Sin::RaiseMost, Legal::Bet(_)) => Kind::RaiseTo(i64::MAX),
         (Sin::UnreadableCards, Legal::Draw(_)) => discard("에이스\x1b[2J, and the two of clubs"),

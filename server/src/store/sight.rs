@@ -57,6 +57,7 @@ mod tests {
         let show = Event::Show { seat: 1, cards: cards[1] };
         let fault = Fault { code: FaultCode::CardNotHeld, detail: String::new() };
         let record = HandRecord {
+            redealt: 0,
             table: 0,
             round: 0,
             players: vec![7, 0, 1],

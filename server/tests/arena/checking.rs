@@ -21,7 +21,7 @@ fn each_flaw_fails_its_own_line_with_the_remedy() {
     for (flaw, line, remedy) in [
         ("--sin free-fold", "a free check", "Check when `to_call` is 0"),
         ("--sin raise-not-allowed", "no raise allowed", "`can_raise`"),
-        ("--sin raise-too-small", "a short all-in", "`raise_clamped`"),
+        ("--sin raise-past-all-in", "a short all-in", "`raise_clamped`"),
         ("--sin card-not-held", "draws", "only cards from `hole`"),
         ("--sin no-declaration", "declarations", "the kind of turn"),
         ("--sin twice", "ordinary hands", "one reply for each turn"),

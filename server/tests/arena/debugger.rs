@@ -1,6 +1,6 @@
 //! Recorded play, sent to a bot again.
 
-use felt_arena_proto::v1::{Spot, Turn, action::Kind, turn::Legal};
+use felt_arena_proto::v1::{Spot, Turn, turn::Legal};
 use itertools::Itertools;
 
 use crate::common::{Room, assert_has, eventually, list};
