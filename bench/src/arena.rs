@@ -74,6 +74,10 @@ impl Arena {
         Ok(Self { program, measured: HashMap::new() })
     }
 
+    pub fn command(&self) -> Command {
+        Command::new(&self.program)
+    }
+
     /// The medians of a few runs. Rows that ask for the same match share them.
     pub fn cost(&mut self, terms: impl Into<Work>) -> Result<Cost> {
         let terms = terms.into();

@@ -14,14 +14,14 @@ use clap::{Parser, builder::PossibleValuesParser};
 
 use crate::{
     arena::Arena,
-    rows::{SCORING, SPEED},
+    rows::{PAGES, SCORING, SPEED},
 };
 
 /// Measure Felt Arena against a bare TCP ping-pong. Exits with 1 if a target is missed.
 #[derive(Parser)]
 #[command(bin_name = "scripts/bench")]
 struct Args {
-    /// The rows to measure, or a whole set: `speed` or `scoring`
+    /// The rows to measure, or a whole set: `speed`, `pages` or `scoring`
     #[arg(default_value = "speed", value_parser = PossibleValuesParser::new(row_names()))]
     rows: Vec<String>,
     /// Be the far end of the ping-pong, at this port.
@@ -39,7 +39,9 @@ struct Args {
 }
 
 fn row_names() -> impl Iterator<Item = &'static str> {
-    ["speed", "scoring"].into_iter().chain(SPEED.iter().chain(SCORING).map(|row| row.name))
+    ["speed", "pages", "scoring"]
+        .into_iter()
+        .chain(SPEED.iter().chain(PAGES).chain(SCORING).map(|row| row.name))
 }
 
 fn main() -> anyhow::Result<ExitCode> {
@@ -64,7 +66,7 @@ fn measure(chosen: &[String]) -> anyhow::Result<bool> {
     let mut arena = Arena::beside_this_program()?;
     let mut lines = Vec::new();
     let before = baseline::round_trips_a_second()?;
-    let sets = [("speed", SPEED), ("scoring", SCORING)]
+    let sets = [("speed", SPEED), ("pages", PAGES), ("scoring", SCORING)]
         .into_iter()
         .flat_map(|(set, rows)| rows.iter().map(move |row| (set, row)));
     for (_, row) in sets.filter(|(set, row)| chosen.iter().any(|name| name == set || name == row.name)) {

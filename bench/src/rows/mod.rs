@@ -4,6 +4,7 @@ mod equity;
 mod evaluator;
 mod growth;
 mod luck;
+mod pages;
 mod speed;
 mod tournaments;
 
@@ -32,6 +33,9 @@ pub const SPEED: &[Row] = &[
     Row { name: "field", measure: tournaments::large_field },
     Row { name: "luck-time", measure: luck::time_to_an_interval },
 ];
+
+pub const PAGES: &[Row] =
+    &[Row { name: "page-loads", measure: pages::loading }, Row { name: "viewers", measure: pages::viewers }];
 
 /// These take far longer, and do not depend on the machine.
 pub const SCORING: &[Row] = &[

@@ -11,6 +11,7 @@ mod entry;
 mod export;
 mod games;
 mod hands;
+mod in_person;
 mod invocation;
 mod mind;
 mod new;
@@ -59,6 +60,7 @@ enum Command {
     Stats(stats::Args),
     Hands(hands::Args),
     Replay(replay::Args),
+    Play(in_person::Args),
     View(view::Args),
     Report(report::Args),
     Spot(spot::Args),
@@ -74,6 +76,8 @@ enum Command {
     Engine(engine::Args),
     #[command(name = minder::COMMAND, hide = true)]
     Mind(mind::Args),
+    #[command(name = in_person::SIT, hide = true)]
+    Sit(in_person::SitArgs),
     #[command(name = crate::adapters::COMMAND, hide = true)]
     Adapt(adapt::Args),
     #[command(name = sandbox::COMMAND, hide = true)]
@@ -91,6 +95,8 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Replay(args) => replay::run(args),
+        Command::Play(args) => in_person::run(args),
+        Command::Sit(args) => in_person::sit(args),
         Command::View(args) => view::run(args),
         Command::Report(args) => report::run(args),
         Command::Export(args) => export::run(args),

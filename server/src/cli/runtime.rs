@@ -66,6 +66,11 @@ pub fn interruption() -> io::Result<impl Future<Output = anyhow::Error>> {
     })
 }
 
+/// Whether it is what [`unfinished`] made of Ctrl-C.
+pub fn is_interruption(error: &anyhow::Error) -> bool {
+    error.to_string().lines().next() == Some(&Interrupted.to_string())
+}
+
 /// Says what became of a run that stopped early. A new one with no hands is cleared away, so that it neither counts
 /// as the latest nor stands in the way of the next try.
 pub fn unfinished(error: anyhow::Error, dir: &Path, hands: u64, is_new: bool) -> anyhow::Error {

@@ -24,7 +24,7 @@ pub fn summary(report: &Report) -> String {
     };
     let mut sections = vec![format!(
         "{}\n{terms}, {}\n{}",
-        printable(&game_line(&opening_game(run))),
+        printable(&game_line(&opening_game(run, 1))),
         clock(&run.settings.clock),
         method_line(run)
     )];
@@ -42,9 +42,9 @@ pub(super) fn closing(report @ Report { run, scores, rerun, .. }: &Report) -> Ve
     faults.into_iter().chain(repairs).chain(forfeits(report)).chain([last]).collect()
 }
 
-/// A tournament's stakes are those with which the first event starts.
-pub fn opening_game(run: &Run) -> GameSettings {
-    match Edition::of(&run.settings, 1) {
+/// A tournament's stakes are those with which it starts.
+pub fn opening_game(run: &Run, match_number: u32) -> GameSettings {
+    match Edition::of(&run.settings, match_number) {
         Some(Edition { event, .. }) => {
             GameSettings { stack: event.stack, ..run.settings.game.at_stakes(&event.levels.nth(1).0) }
         }

@@ -52,8 +52,9 @@ impl Run {
         })
     }
 
-    /// Where the bots' output went in the last sitting.
-    pub fn logs(&self) -> PathBuf {
-        logs_of(&self.dir, if self.settings.may_grow { self.sitting } else { 1 })
+    /// The folders of the bots' output. A ladder that grows may have had other numbers in earlier sittings.
+    pub fn logs(&self) -> impl Iterator<Item = PathBuf> {
+        let first = if self.settings.may_grow { self.sitting } else { 1 };
+        (first..=self.sitting).map(|sitting| logs_of(&self.dir, sitting))
     }
 }

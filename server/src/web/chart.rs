@@ -64,7 +64,7 @@ impl Chart {
             Some(Tick { at: y(series.points.last()?[1]), text, class: series.class.clone() })
         };
         let mut labels =
-            series.iter().filter(|series| !series.label.is_empty()).filter_map(label).collect_vec();
+            series.iter().rev().filter(|series| !series.label.is_empty()).filter_map(label).collect_vec();
         labels.sort_by(|a, b| a.at.total_cmp(&b.at));
         let (mut top, mut bottom) = (0.0, 100.0);
         for label in &mut labels {

@@ -5,7 +5,7 @@ use felt_arena_engine::{Card, Chips, Event, Game, Matchup, Range, Seat, Showdown
 
 use super::{
     seating::MOST_AT_EASE,
-    words::{Faces, Signed},
+    words::{Faces, Signed, sorted},
 };
 use crate::{
     input::{grouped, printable},
@@ -188,7 +188,7 @@ impl<'a> Croupier<'a> {
         for (seat, (chair, sitting)) in chairs.iter_mut().zip(&self.teller.seats).enumerate() {
             (chair.stack, chair.bet) = (sitting.stack.saturating_add(chair.won), sitting.bet);
             let down = if chair.has_folded || !sitting.hole.is_empty() { 0 } else { hole_cards };
-            chair.cards = Faces { up: sitting.hole.clone(), down, fresh: fresh.clone() };
+            chair.cards = Faces { up: sorted(&sitting.hole), down, fresh: fresh.clone() };
             chair.is_in_focus = focus == Some(seat);
             if !chair.has_folded {
                 chair.holding = self.teller.ranked(seat, "");

@@ -12,6 +12,7 @@ mod files;
 mod gate;
 mod http;
 mod pages;
+mod play;
 mod replay;
 mod reply;
 mod seating;
@@ -20,4 +21,5 @@ mod words;
 
 pub use files::write_files;
 pub use http::{Loopback, local_router};
+pub use play::{Seat, sit};
 pub use site::Site;

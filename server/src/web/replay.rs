@@ -61,7 +61,7 @@ pub struct Angle {
 pub fn step_ends(record: &HandRecord) -> Vec<usize> {
     let ends_step = |event: &Event, next: &Event| match (*event, *next) {
         (Event::Ante { .. } | Event::Blind { .. } | Event::Round(_) | Event::Returned { .. }, _) => false,
-        (Event::Dealt { .. } | Event::Discard { .. }, Event::Dealt { .. }) => false,
+        (Event::Dealt { .. }, Event::Dealt { .. }) => false,
         (Event::Show { .. } | Event::Muck { .. }, Event::Show { .. } | Event::Muck { .. }) => false,
         (Event::Win { pot, .. }, Event::Win { pot: next, .. }) => pot != next,
         _ => true,

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use askama::filters::{Html, HtmlSafe, escape};
 use felt_arena_engine::{Card, Cards};
+use itertools::Itertools;
 
 use crate::{input::grouped, reports};
 
@@ -77,6 +78,17 @@ impl From<Cards> for Faces {
     fn from(cards: Cards) -> Self {
         Self { up: cards.to_vec(), down: cards.unknown(), fresh: Vec::new() }
     }
+}
+
+impl Faces {
+    pub fn held(cards: Cards) -> Self {
+        Self { up: sorted(&cards), ..cards.into() }
+    }
+}
+
+/// As a player holds them: the highest first.
+pub fn sorted(cards: &[Card]) -> Vec<Card> {
+    cards.iter().copied().sorted().rev().collect()
 }
 
 impl HtmlSafe for Faces {}

@@ -34,5 +34,6 @@ mod starting;
 mod stats;
 mod tournaments;
 mod trial;
+mod web;
 mod wrong_files;
 mod wrong_formats;

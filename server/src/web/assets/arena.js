@@ -11,7 +11,9 @@ const main = () => document.querySelector("main");
 
 /** Whether a key is meant for the browser, or for what has the focus. */
 function isTaken(event) {
-  const takers = [" ", "Enter"].includes(event.key) ? "input, select, button, .scroll" : "input, select, .scroll";
+  const takers = [" ", "Enter"].includes(event.key)
+    ? "input, select, button, .scroll"
+    : "input, select, .scroll";
   return event.altKey || event.ctrlKey || event.metaKey || event.target.matches(takers);
 }
 
@@ -48,7 +50,9 @@ function replayer(replays) {
       if (pressed && hadFocus) step.querySelector(`[data-go="${pressed}"]`).focus({ preventScroll: true });
       if (which === 0 && isAsked) {
         history.replaceState(null, "", href);
-        document.getElementById("spoken").replaceChildren(...step.querySelector(".caption").cloneNode(true).children);
+        document
+          .getElementById("spoken")
+          .replaceChildren(...step.querySelector(".caption").cloneNode(true).children);
       }
     });
     if (at === last) run(false);
@@ -71,7 +75,8 @@ function replayer(replays) {
   }
 
   function followAddress() {
-    const placeOf = (href) => Math.max(...links.map((own) => own.findIndex((link) => link.getAttribute("href") === href)));
+    const placeOf = (href) =>
+      Math.max(...links.map((own) => own.findIndex((link) => link.getAttribute("href") === href)));
     const named = placeOf(location.hash);
     show(named >= 0 ? named : placeOf(`#${replays[0].querySelector(".step.shown").id}`), false);
   }
@@ -120,10 +125,63 @@ async function keepFresh() {
     const fresh = await fetchMain(location.href).catch(() => null);
     if (fresh && fresh.outerHTML !== shown && !isInUse()) {
       shown = fresh.outerHTML;
-      replaceMain(fresh);
+      if (fresh.querySelector(".playing")) location.reload();
+      else replaceMain(fresh);
     }
   }
 }
 
+/** The person's seat at `arena play`. */
+function seat() {
+  let isBusy = false;
+
+  function setAmount(total, source) {
+    all(".amount input").forEach((input) => input !== source && (input.value = total));
+    document.querySelector(".chosen").textContent = Number(total).toLocaleString("en");
+  }
+
+  function countDiscards() {
+    const set = document.querySelector(".discards");
+    if (!set) return;
+    const count = all(":checked", set).length;
+    all("input", set).forEach((box) => (box.disabled = !box.checked && count >= Number(set.dataset.most)));
+    document.querySelector(".moves span").textContent = count === 0 ? "Stand pat" : `Draw ${count}`;
+  }
+
+  document.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (isBusy) return;
+    isBusy = true;
+    const body = new URLSearchParams(new FormData(event.target, event.submitter));
+    const fresh = await fetchMain("play", { method: "POST", body }).catch(() => null);
+    isBusy = false;
+    // A page that waits keeps itself fresh, and one that cannot be had says so.
+    if (!fresh?.querySelector(".playing")) return location.replace("play");
+    main().replaceWith(fresh);
+    document.title = `${fresh.querySelector("h1").textContent} · Felt Arena`;
+    countDiscards();
+    const turn = fresh.querySelector(".turn");
+    turn.tabIndex = -1;
+    turn.focus({ preventScroll: true });
+  });
+  document.addEventListener("input", (event) => {
+    if (event.target.matches(".amount input")) setAmount(event.target.value, event.target);
+    countDiscards();
+  });
+  document.addEventListener(
+    "click",
+    (event) => event.target.dataset.to && setAmount(event.target.dataset.to),
+  );
+  document.addEventListener("keydown", (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey || event.repeat) return;
+    const control = all("[data-key]").find((one) => one.dataset.key === event.key.toLowerCase());
+    if (!control) return;
+    event.preventDefault();
+    control.click();
+  });
+  countDiscards();
+}
+
+if (document.querySelector(".playing")) seat();
 if (document.querySelector(".replay")) replayer(all(".replay"));
 if (main().hasAttribute("data-live")) keepFresh();

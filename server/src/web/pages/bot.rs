@@ -47,6 +47,7 @@ struct Start {
     winnings: String,
     /// In percent of the times that it acted.
     actions: [f64; 3],
+    usual: String,
     told: String,
 }
 
@@ -153,7 +154,7 @@ pub(super) fn answer(visit: &Visit, bot: usize) -> Result<Answer, Refusal> {
     };
     let costliest = stats.costliest.iter().map(|hand| Costly {
         hand: Link::new(format!("Hand {}", grouped(hand.hand)), visit.to_hand(hand.match_number, hand.hand)),
-        cards: hand.hole.into(),
+        cards: Faces::held(hand.hole),
         position: hand.position,
         cost: Signed::rate(Some(hand.corrected)),
         chips: Signed::chips(hand.chips),
@@ -241,6 +242,7 @@ fn grid(visit: &Visit, stats: &Stats, report: &StatsReport) -> Vec<Vec<Start>> {
             .rev()
             .map(|(action, share)| format!("{action} {share:.0}%"))
             .join(", ");
+        let usual = line.first_actions.iter().position_max().filter(|&at| actions[at] > 0.0);
         Start {
             told: format!("{name}: {}, {} a hand; {first}", counted(line.hands, "hand"), amount(each, 2)),
             href: hands_of(visit, stats.bot, "cards", &name),
@@ -250,6 +252,9 @@ fn grid(visit: &Visit, stats: &Stats, report: &StatsReport) -> Vec<Vec<Start>> {
             } else {
                 amount(each, usize::from(each.abs() < 9.95))
             },
+            usual: usual
+                .map(|at| format!("{}{:.0}", ACTIONS[at][..1].to_uppercase(), actions[at]))
+                .unwrap_or_default(),
             actions,
             name,
         }

@@ -9,7 +9,7 @@ use super::{match_link, title};
 use crate::{
     input::{grouped, quoted},
     reports::{Story, deed, game_line, json::joined},
-    store::{HandRecord, fault_name},
+    store::{HandRecord, fault_name, redeal},
     web::{
         felt::Croupier,
         gate::Shown,
@@ -66,8 +66,9 @@ pub(super) fn answer(visit: &Visit, number: &str, hand: &str, angle: &[&str]) ->
     }
     let story = |record| Story { game: &game, record, names: &names, rehearsed: &[] };
     let (leg, index) = of.locate(hand);
+    let deal = redeal(of.first_deal + index, record.redealt);
     if visit.wants_json {
-        let place = json!({"match": of.number, "hand": hand, "leg": leg, "deal": of.first_deal + index});
+        let place = json!({"match": of.number, "hand": hand, "leg": leg, "deal": deal});
         return Ok(joined([place, figures(&story(&record))]).into());
     }
 
@@ -87,11 +88,14 @@ pub(super) fn answer(visit: &Visit, number: &str, hand: &str, angle: &[&str]) ->
     let bot = |seat: Seat| of.bots[record.players[seat] as usize];
     let known = (0..seats).filter(|&seat| visit.gate.knows(bot(seat))).collect_vec();
     let all = if known.len() == seats { "All cards" } else { "The table" };
+    // A report would grow by a page for every seat and leg, so it has the two seats that mattered, and one leg.
+    let extremes = [record.payoffs.iter().position_min(), record.payoffs.iter().position_max()];
+    let known = known.into_iter().filter(|&own| !visit.is_static || extremes.contains(&Some(own)));
     let views = known
-        .into_iter()
         .map(|own| Link::new(visit.name(bot(own)), to(format!("/seats/{own}"))).current(seat == Some(own)));
     let deals = visit.gate.run.deals_stored(of)?;
-    let legs = (1..=of.legs).filter(|&other| other != leg && index < deals).map(|other| {
+    let legs = (1..=of.legs).filter(|&other| other != leg && index < deals);
+    let legs = legs.filter(|&other| !visit.is_static || other == leg % of.legs + 1).map(|other| {
         let number = of.hand_number(other, index);
         let is_current = beside.as_ref().is_some_and(|(beside, _)| *beside == number);
         let text = if of.legs == 2 { "Other leg".to_owned() } else { format!("Leg {other}") };
@@ -114,11 +118,9 @@ pub(super) fn answer(visit: &Visit, number: &str, hand: &str, angle: &[&str]) ->
     let place = match (of.legs, record.round) {
         (1, 0) => game_line(&visit.settings.game),
         (1, _) => format!("table {} · {}", record.table, visit.settings.game.preset),
-        (legs, _) => format!(
-            "deal {}, leg {leg} of {legs} · {}",
-            grouped(of.first_deal + index),
-            game_line(&visit.settings.game)
-        ),
+        (legs, _) => {
+            format!("deal {}, leg {leg} of {legs} · {}", grouped(deal), game_line(&visit.settings.game))
+        }
     };
     Ok(Page::new(
         format!("Hand {}", grouped(hand)),

@@ -63,7 +63,7 @@ impl Fact {
 }
 
 fn game(visit: &Visit) -> String {
-    game_line(&opening_game(visit.gate.run))
+    game_line(&opening_game(visit.gate.run, 1))
 }
 
 /// "Match 3", "Ring game", "main, tournament 12".

@@ -6,15 +6,15 @@ use askama::Template;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{Fact, bot, game, room, title};
+use super::{Fact, bot, room, title};
 use crate::{
     config::{Command, Format, GameSettings, Node, shell_line},
     formats::Match,
     input::{grouped, printable},
     reports::{
-        counted,
+        counted, game_line,
         json::{joined, match_fields},
-        rate_name,
+        opening_game, rate_name,
     },
     scoring::{Course, MatchScore, Z_95},
     store::{LegId, log_path},
@@ -99,11 +99,8 @@ pub(super) fn answer(visit: &Visit, of: &Match) -> Result<Answer, Refusal> {
             Withheld { players: of.bots.iter().map(|&bot| visit.bot(bot)).collect(), seed_hash }.render()?
         }
     };
-    let subtitle = if heading == title(visit, of) {
-        game(visit)
-    } else {
-        format!("{} · {}", title(visit, of), game(visit))
-    };
+    let game = game_line(&opening_game(visit.gate.run, of.number));
+    let subtitle = if heading == title(visit, of) { game } else { format!("{} · {game}", title(visit, of)) };
     Ok(Page::new(heading, subtitle, body).live(!is_done(visit, of)?).into())
 }
 
@@ -316,13 +313,13 @@ fn game_flag(game: &GameSettings) -> String {
 
 /// Those that the viewer may read, by leg.
 fn log_files(visit: &Visit, of: &Match, bot: usize) -> Vec<(u32, PathBuf)> {
-    let logs = visit.gate.run.logs();
-    let path =
-        |leg| log_path(&logs, bot, &visit.settings.bots[bot].name, LegId { match_number: of.number, leg });
-    (1..=of.legs)
-        .map(|leg| (leg, path(leg)))
-        .filter(|(_, path)| visit.gate.knows(bot) && path.is_file())
-        .collect()
+    let file = |(logs, leg): (PathBuf, u32)| {
+        let id = LegId { match_number: of.number, leg };
+        Some((leg, log_path(&logs, bot, &visit.settings.bots[bot].name, id)))
+            .filter(|(_, path)| path.is_file())
+    };
+    let folders = visit.gate.run.logs().filter(|_| visit.gate.knows(bot));
+    folders.cartesian_product(1..=of.legs).filter_map(file).collect()
 }
 
 pub(super) fn logs(visit: &Visit, number: &str, bot: &str) -> Result<Answer, Refusal> {

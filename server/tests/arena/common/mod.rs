@@ -1,5 +1,6 @@
 //! A folder to play in, and the program run there.
 
+mod pages;
 mod phh;
 mod visit;
 
@@ -103,6 +104,7 @@ impl Room {
             .args(["-c", line])
             .current_dir(self.path(""))
             .env("PATH", path)
+            .env("XDG_CACHE_HOME", self.path("cache"))
             .env("TMPDIR", self.path("tmp"))
             .stdin(Stdio::null())
             .stdout(File::create(&out).unwrap())
@@ -180,6 +182,10 @@ pub struct Running {
 }
 
 impl Running {
+    pub fn out(&self) -> String {
+        fs::read_to_string(&self.out).unwrap()
+    }
+
     pub fn err(&self) -> String {
         fs::read_to_string(&self.err).unwrap()
     }
@@ -191,7 +197,7 @@ impl Running {
     #[track_caller]
     pub fn finish(mut self) -> Outcome {
         let code = eventually(&self.line, || self.child.try_wait().unwrap()).code();
-        let (out, err) = (fs::read_to_string(&self.out).unwrap(), self.err());
+        let (out, err) = (self.out(), self.err());
         assert!(!err.contains("panicked at server/src"), "{}\n{err}", self.line);
         Outcome { line: self.line.clone(), code, out, err }
     }

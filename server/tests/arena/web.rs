@@ -1,0 +1,268 @@
+//! `view`, `report` and `play`. `tests/browser` has what takes a browser.
+
+use std::fs;
+
+use rustix::process::Signal;
+use serde_json::Value;
+
+use crate::common::{Room, assert_has, eventually, list, named};
+
+const LADDER: &str = "
+hands: 2200
+seed: 7
+bots:
+  - builtin:tight
+  - {name: '<script>\"', run: unruly --play mixed --sin raise-too-small --after 5}
+  - builtin:call
+";
+
+/// Every field of `shown` that `told` has too. Figures that were kept as text may differ in their last bit.
+#[track_caller]
+fn assert_agrees(shown: &Value, told: &Value) {
+    match (shown, told) {
+        (Value::Object(shown), Value::Object(told)) => {
+            let shared = shown.iter().filter(|(key, _)| told.contains_key(*key) && *key != "command");
+            assert!(
+                shared.map(|(key, value)| assert_agrees(value, &told[key])).count() > 0 || told.is_empty()
+            );
+        }
+        (Value::Array(shown), Value::Array(told)) => {
+            assert_eq!(shown.len(), told.len());
+            shown.iter().zip(told).for_each(|(shown, told)| assert_agrees(shown, told));
+        }
+        (Value::Number(shown), Value::Number(told)) => {
+            let [shown, told] = [shown, told].map(|number| number.as_f64().unwrap());
+            assert!((shown - told).abs() <= 1e-9 * told.abs().max(1.0), "{shown} is not {told}");
+        }
+        _ => assert_eq!(shown, told),
+    }
+}
+
+#[test]
+fn the_figures_are_those_of_the_terminal_and_are_kept() {
+    let room = Room::with(LADDER);
+    let (report, stats) = (room.json("run --out run"), room.json("stats run --costliest 10"));
+    for opening in ["first", "second", "beside another", "damaged"] {
+        let other = (opening == "beside another").then(|| room.pages("view run"));
+        if opening == "damaged" {
+            ["", "-wal"]
+                .iter()
+                .for_each(|end| room.write(&format!("run/figures.sqlite{end}"), "rubbish".repeat(999)));
+        }
+        let (_view, pages) = room.pages("view run");
+        assert!(opening != "second" || !pages.ok("/").contains("data-live"));
+        pages.settle();
+        assert_agrees(&pages.json("standings"), &report);
+        for (told, number) in list(&report["matches"]).iter().zip(1..) {
+            let shown = pages.json(&format!("matches/{number}"));
+            assert_agrees(&shown, told);
+            let graph = list(&shown["graph"]["bots"][0]["chips"]);
+            assert!((120..=240).contains(&graph.len()) && graph.last() == Some(&told["bots"][0]["chips"]));
+        }
+        (1..)
+            .zip(list(&stats["bots"]))
+            .for_each(|(bot, told)| assert_agrees(&pages.json(&format!("bots/{bot}")), told));
+        drop(other);
+    }
+}
+
+#[test]
+fn a_running_match_is_followed_and_no_hand_counts_twice_after_a_restart() {
+    let room = Room::new();
+    let waiter = "'unruly --play mixed --sin wait --after 150 --tables 1 --diary diary'";
+    let playing = room.start(&format!(
+        "match builtin:loose {waiter} --hands 300 --no-duplicate --decision-time off --out run --json"
+    ));
+    room.until_waiting("diary");
+    {
+        let (_view, pages) = room.pages("view run");
+        let so_far =
+            eventually("some hands", || Some(pages.json("standings")).filter(|all| all["hands"] != 0));
+        assert!(so_far["provisional"] == true && so_far["hands"].as_u64() < Some(300), "{so_far:#}");
+        assert_has(&pages.ok("/"), &["data-live", "provisional"]);
+    }
+    let (_view, pages) = room.pages("view run");
+    room.write("diary/go", "");
+    let report = playing.finish().json();
+    pages.settle();
+    assert_agrees(&pages.json("matches/1"), &report);
+    assert_agrees(&pages.json("bots/1"), &room.json("stats run --costliest 10")["bots"][0]);
+}
+
+#[test]
+fn the_command_that_is_shown_plays_the_same_match() {
+    let room = Room::new();
+    let game = "--game '{preset: badugi, draws: [3, 1], betting: pot-limit, stack: 3000}'";
+    let report = room.json(&format!("match builtin:random builtin:loose builtin:call {game} --hands 30"));
+    let (_view, pages) = room.pages("view");
+    let command = pages.json("matches/1")["command"].take();
+    assert_eq!(
+        room.json(command.as_str().unwrap().strip_prefix("arena ").unwrap())["digest"],
+        report["digest"]
+    );
+}
+
+#[test]
+fn hands_are_listed_as_on_the_command_line_and_wrong_requests_are_helped() {
+    let room = Room::with(&LADDER.replace("2200", "200"));
+    room.ok("run --out run");
+    let (_view, pages) = room.pages("view run");
+    let told = room.json("hands run --as tight --position BTN --showdown --worst --limit 50");
+    assert_eq!(
+        pages.json("hands?as=tight&position=btn&showdown=on&worst=true&cards=")["hands"],
+        told["hands"]
+    );
+
+    let (mut listed, mut next) = (Vec::new(), Value::from("1-1"));
+    while let Some(from) = next.as_str() {
+        let mut stretch = pages.json(&format!("hands?showdown=true&from={from}"));
+        listed.extend_from_slice(list(&stretch["hands"]));
+        next = stretch["next"].take();
+    }
+    assert_eq!(listed, list(&room.json("hands run --showdown --limit 1000")["hands"]));
+
+    for (path, status, help) in [
+        ("matches/4", 404, "there are 3"),
+        ("matches/1/hands/201", 404, "it has 200"),
+        ("matches/1/hands/0", 404, "count from 1"),
+        ("matches/1/hands/18446744073709551615", 404, "it has 200"),
+        ("matches/1/hands/1/seats/2", 404, "from 0 to 1"),
+        ("bots/0", 404, "there are 3"),
+        ("matches?page=2", 404, "has 1"),
+        ("assets/../run.sqlite", 404, "no page"),
+        ("hands?card=AA", 400, "did you mean"),
+        ("hands?cards=ZZ", 400, "AsKd"),
+        ("hands?as=tigt", 400, "did you mean"),
+        ("hands?worst=maybe", 400, "false"),
+        ("hands?from=1-0", 400, "such as"),
+    ] {
+        for page in [pages.get(&format!("/{path}")), pages.get(&format!("/api/{path}"))] {
+            assert!(
+                page.status == status && page.body.contains(help),
+                "{path}: {} {}",
+                page.status,
+                page.body
+            );
+        }
+    }
+    assert_has(&pages.get("/matches/1/hands/1?decision=99").body, &["no decision 99"]);
+    assert_has(&pages.ok("/matches/1/hands/1?decision=1"), &[r#"class="step shown" id="decision-1""#]);
+}
+
+#[test]
+fn other_sites_are_kept_out_and_users_text_stays_text() {
+    let room = Room::with(&LADDER.replace("2200", "40"));
+    room.ok("run --out run");
+    let (_view, pages) = room.pages("view run");
+    for header in [
+        "Host: example.test",
+        "Host: localhost.example.test:80",
+        "Origin: http://example.test",
+        "Sec-Fetch-Site: same-site",
+    ] {
+        assert_eq!(pages.with(header).get("/api/standings").status, 403, "{header}");
+    }
+    assert_has(&pages.get("/").headers, &["content-security-policy: default-src 'none'", "nosniff"]);
+    for path in
+        ["/hands?note=%22%3E%3Cscript%3E&as=%3Cscript%3E%22", "/hands?cards=%3Cscript%3E", "/%3Cscript%3E"]
+    {
+        assert!(!pages.get(path).body.contains("<script>"), "{path}");
+    }
+
+    room.ok("report run --out site");
+    let files = walkdir::WalkDir::new(room.path("site")).into_iter().map(|entry| entry.unwrap().into_path());
+    let html: Vec<_> = files.filter(|path| path.extension().is_some_and(|end| end == "html")).collect();
+    assert!(html.len() > 50);
+    for path in html {
+        let page = fs::read_to_string(&path).unwrap();
+        assert!(!page.contains("<script>") && !page.contains(" style="), "{}", path.display());
+        for link in page.split(" href=\"").skip(1).filter_map(|rest| rest.split(['"', '#']).next()) {
+            assert!(link.is_empty() || path.with_file_name(link).is_file(), "{link} in {}", path.display());
+        }
+    }
+    room.ok("report run --out site");
+    room.arena("report run --out run").fails(2, &["--out", "holds other things"]);
+}
+
+#[test]
+fn a_seat_s_view_has_only_its_own_cards() {
+    let room = Room::new();
+    let hands = room.hands(&room.json("match builtin:fold builtin:raise --hands 2"));
+    let (_view, pages) = room.pages("view");
+    let (holes, seen) = (hands[0].holes(), pages.ok("/api/matches/1/hands/1/seats/1"));
+    assert!(seen.contains(holes[1]) && !seen.contains(holes[0]), "{seen}");
+}
+
+#[test]
+fn a_tournament_has_its_level_its_tables_its_bubble_and_its_places() {
+    let room = Room::with(
+        "{format: tournament, structure: turbo, buy_in: 10, seed: 1, bots: [{run: builtin:loose, copies: 12}]}",
+    );
+    let report = room.json("run");
+    let (_view, pages) = room.pages("view");
+    pages.settle();
+    let first = pages.json("matches/1?hand=1");
+    assert_agrees(&first, &report["tournaments"][0]);
+    let seats = list(&first["room"]).iter().flat_map(|table| list(&table["seats"]));
+    assert_eq!(
+        (list(&first["room"]).len(), seats.map(|seat| seat["stack"].as_i64().unwrap()).sum()),
+        (2, 120_000)
+    );
+    let bubble = pages.json(&format!("matches/1?hand={}", first["bubble_hand"]));
+    assert!(bubble["level"].as_u64() > first["level"].as_u64());
+    assert_eq!(named(&bubble["room"][0]["seats"], first["places"][3]["name"].as_str().unwrap())["stack"], 0);
+    assert_has(&pages.ok("/"), &["Chip counts", "the bubble", "Table 1"]);
+}
+
+#[test]
+fn a_ladder_that_grows_is_worked_out_anew_and_shows_versions() {
+    let ladder =
+        |version| format!("{{hands: 20, bots: [{{run: builtin:tight, version: {version}}}, builtin:call]}}");
+    let room = Room::with(&ladder("one"));
+    room.ok("run --out run");
+    let (_view, pages) = room.pages("view run");
+    room.write("arena.yaml", ladder("two").replace("builtin:call", "builtin:call, builtin:fold"));
+    let report = room.json("run --out run");
+    eventually("the new standings", || (pages.json("standings")["digest"] == report["digest"]).then_some(()));
+    pages.settle();
+    let bot = pages.json("bots/1");
+    assert_eq!(
+        [&bot, named(&bot["by_version"], "one"), named(&bot["by_version"], "two")].map(|line| &line["hands"]),
+        [40, 20, 40]
+    );
+}
+
+#[test]
+fn an_empty_run_says_what_to_do() {
+    let room = Room::new();
+    let playing = room.start("match remote builtin:call --out run");
+    eventually("the run", || playing.err().contains("Waiting for").then_some(()));
+    let (_view, pages) = room.pages("view run");
+    assert_has(&pages.ok("/"), &["No hands yet", "arena match"]);
+    ["/matches", "/matches/1", "/bots/1", "/hands"].iter().for_each(|path| drop(pages.ok(path)));
+}
+
+#[test]
+fn a_person_is_held_to_what_is_legal_and_sees_no_secret_while_playing() {
+    let room = Room::new();
+    let (playing, pages) = room.pages("play builtin:raise --seed hush-hush --out run");
+    let table = |sign: &str| eventually(sign, || Some(pages.ok("/play")).filter(|page| page.contains(sign)));
+    let first = table("Raise to");
+    assert_eq!((first.matches("a hidden card").count(), first.contains("hush")), (2, false));
+    for path in ["/matches/1", "/api/matches/1", "/api/matches/1/hands/1", "/hands", "/bots/2"] {
+        assert_eq!(pages.get(path).status, 403, "{path}");
+    }
+    assert_eq!(pages.with("Origin: http://example.test").post("/play", "serial=0&action=fold").status, 403);
+    for (form, refusal) in [("action=raise&to=1", "A raise is to between"), ("action=swing", "not offered")] {
+        assert_has(&pages.post("/play", &format!("serial=0&{form}")).body, &[refusal]);
+    }
+    // The second is a double click.
+    (0..2).for_each(|_| assert_eq!(pages.post("/play", "serial=0&action=fold").status, 303));
+    assert_eq!(table("You lose").matches("a hidden card").count(), 2);
+
+    playing.signal(Signal::INT);
+    let outcome = playing.finish();
+    assert_eq!(outcome.code, Some(0), "{}", outcome.err);
+    assert_has(&outcome.err, &["Kept 1 hand", "view run"]);
+    assert_has(&room.ok("replay run --hand 1"), &["human folds"]);
+}
