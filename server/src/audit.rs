@@ -1,11 +1,15 @@
 //! Checks a run against its seeds: the referee deals every hand again, with the recorded actions and no bots.
 
+use std::collections::HashMap;
+
 use anyhow::ensure;
 use futures_util::stream;
 
 use crate::{
+    config::Format,
     formats::{Match, Sequel, Stint, Transcript},
     referee::{self, Findings, Terms},
+    scoring::agrees_with_hands,
     store::{Recorder, Run, Shelf},
 };
 
@@ -23,7 +27,11 @@ pub fn audit(run: &Run, matches: &[Match]) -> anyhow::Result<(u64, Vec<String>)>
             note(of, runtime.block_on(deal_again(&stint, &shelf, &mut findings)));
         }
     }
-    matches.iter().for_each(|of| note(of, check_totals(run, of)));
+    let results: HashMap<u32, String> =
+        run.results_after(0)?.into_iter().map(|(_, number, result)| (number, result)).collect();
+    for of in matches {
+        note(of, check_totals(run, of).and_then(|()| check_served(run, of, results.get(&of.number))));
+    }
     Ok((findings.hands, failures))
 }
 
@@ -47,8 +55,22 @@ fn check_totals(run: &Run, of: &Match) -> anyhow::Result<()> {
     })?;
     // A match that is being played moves on while it is read.
     ensure!(totals == before || before != run.totals(of)?, "its totals are not those of its hands");
-    let is_short =
-        run.finished && run.settings.format == crate::config::Format::Ladder && hands != of.hands();
+    let is_whole = run.finished || (of.is_closed && of.legs == 1);
+    let is_short = is_whole && run.settings.format == Format::Ladder && hands != of.hands();
     ensure!(!is_short, "it has {hands} of its {} hands", of.hands());
+    Ok(())
+}
+
+fn check_served(run: &Run, of: &Match, result: Option<&String>) -> anyhow::Result<()> {
+    let promised = run.promised_hash(of)?;
+    ensure!(promised.is_some() == run.settings.host.is_some(), "it has no seed of its own");
+    ensure!(
+        promised.is_none_or(|hash| hash == of.seed_hash(&run.settings)),
+        "its seed does not have the hash that its bots were given"
+    );
+    ensure!(
+        result.map_or(Ok(true), |result| agrees_with_hands(run, of, result))?,
+        "its result in the standings is not that of its hands"
+    );
     Ok(())
 }

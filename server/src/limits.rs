@@ -10,3 +10,23 @@ pub const SPARE_MESSAGES: u64 = 1000;
 pub const NOTE_BYTES: usize = 200;
 pub const HELLO_TIME: Duration = Duration::from_secs(10);
 pub const STREAMS_PER_CONNECTION: u32 = 64;
+
+// The rest hold at a host.
+
+pub const CONNECTIONS: usize = 4096;
+/// A class behind one router has one address. Loopback, where a proxy is, has no such limit.
+pub const CONNECTIONS_PER_ADDRESS: usize = 512;
+/// A connection with no bot on it is closed after this long without a request.
+pub const IDLE_TIME: Duration = Duration::from_secs(30);
+/// What one connection may send that we have not read yet.
+pub const WINDOW_BYTES: u32 = 256 << 10;
+pub const HEADER_BYTES: usize = 16 << 10;
+/// For each token.
+pub const HELLOS_PER_MINUTE: u32 = 60;
+pub const VERSIONS: usize = 200;
+pub const VERSION_CHARS: usize = 40;
+pub const TOKENS: usize = 2000;
+/// A match without duplicate deals no more hands after this, so that a slow bot holds nobody for long.
+pub const MATCH_TIME: Duration = Duration::from_secs(300);
+/// Of the results service.
+pub const PAGE_SIZE: u32 = 1000;

@@ -8,6 +8,7 @@ mod cli;
 mod config;
 mod director;
 mod formats;
+mod host;
 mod input;
 mod kit;
 mod limits;

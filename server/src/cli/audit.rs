@@ -6,8 +6,10 @@ use std::{
 use super::choice::Choice;
 use crate::{
     audit::audit,
-    input::{grouped, printable},
+    formats::Match,
+    input::{grouped, printable, quoted},
     reports::counted,
+    store::{Run, event_dir, latest_run},
 };
 
 /// Deal a run's hands again from their seeds, and check every card, payoff and total against the record
@@ -16,18 +18,41 @@ use crate::{
 pub struct Args {
     #[command(flatten)]
     choice: Choice,
+    /// A seed's hash that a bot was given, which the run must have a seed for. Repeat it for more
+    #[arg(long, value_name = "HASH")]
+    hash: Vec<String>,
 }
 
-pub fn run(Args { choice }: Args) -> anyhow::Result<ExitCode> {
-    let run = choice.open()?;
-    let matches = choice.matches(&run)?;
-    let mut out = io::stdout().lock();
-    let (hands, failures) = audit(&run, matches)?;
+pub fn run(Args { choice, mut hash }: Args) -> anyhow::Result<ExitCode> {
+    let run = Run::open(&choice.dir.clone().map_or_else(latest_run, Ok)?)?;
+    let (mut hands, mut matches, mut failures) = (0, 0, Vec::new());
+    let mut check = |run: &Run, chosen: &[Match], place: &str| {
+        hash.retain(|given| {
+            chosen.iter().all(|of| !given.trim().eq_ignore_ascii_case(&of.seed_hash(&run.settings)))
+        });
+        let (followed, failed) = audit(run, chosen)?;
+        (hands, matches) = (hands + followed, matches + chosen.len() as u64);
+        failures.extend(failed.iter().map(|failure| format!("{place}{failure}")));
+        anyhow::Ok(())
+    };
+    check(&run, choice.matches(&run)?, "")?;
+    for name in if choice.pick(&run)?.is_none() { run.events() } else { Vec::new() } {
+        let event = Run::open(&event_dir(&run.dir, &name))?;
+        check(&event, &event.matches, &format!("{name}, "))?;
+    }
+    failures.extend(hash.iter().map(|given| format!("no seed here has the hash {}", quoted(given))));
+
     // Whether anyone reads on, the exit code is the verdict.
+    let mut out = io::stdout().lock();
     for failure in &failures {
         let _ = writeln!(out, "{}", printable(failure));
     }
-    let (hands, matches) = (counted(hands, "hand"), counted(matches.len() as u64, "match"));
-    let _ = writeln!(out, "{hands} in {matches}, {} failed", grouped(failures.len() as u64));
+    let _ = writeln!(
+        out,
+        "{} in {}, {} failed",
+        counted(hands, "hand"),
+        counted(matches, "match"),
+        grouped(failures.len() as u64)
+    );
     Ok(ExitCode::from(u8::from(!failures.is_empty())))
 }

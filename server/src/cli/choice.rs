@@ -27,12 +27,19 @@ pub struct Choice {
 
 impl Choice {
     pub fn open(&self) -> Result<Run, WrongInput> {
-        Run::open(&self.dir.clone().map_or_else(latest_run, Ok)?)
+        let run = Run::open(&self.dir.clone().map_or_else(latest_run, Ok)?)?;
+        if run.matches.is_empty() {
+            return Err(WrongInput(format!(
+                "{}: no match has been played there yet; try again once two bots have met",
+                printable(&run.dir.to_string_lossy())
+            )));
+        }
+        Ok(run)
     }
 
     /// The match that `--match` names, or else all, for a command that goes through their hands.
     pub fn matches<'a>(&self, run: &'a Run) -> Result<&'a [Match], WrongInput> {
-        if !run.finished {
+        if !run.finished && run.settings.host.is_none() {
             let _ = writeln!(
                 io::stderr(),
                 "warning: the run is not finished, so these are only the hands stored so far"
@@ -54,7 +61,7 @@ impl Choice {
             return Ok((of, record));
         }
         let held = match run.hands_stored(of)? {
-            hands if run.finished => format!("hands 1 to {}", grouped(hands)),
+            hands if run.finished || of.is_closed => format!("hands 1 to {}", grouped(hands)),
             hands => format!("{} so far, and is not finished", counted(hands, "hand")),
         };
         Err(WrongInput(format!("--hand: there is no hand {hand}; match {} has {held}", of.number)).into())

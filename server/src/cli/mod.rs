@@ -2,6 +2,7 @@
 
 mod adapt;
 mod audit;
+mod backup;
 mod bot;
 mod check;
 mod choice;
@@ -25,10 +26,13 @@ mod report;
 mod run;
 mod runtime;
 mod schema;
+mod serve;
 mod sitting;
 mod spot;
+mod standings;
 mod stats;
 mod test;
+mod token;
 mod verify;
 mod view;
 
@@ -67,7 +71,11 @@ enum Command {
     Check(check::Args),
     Export(export::Args),
     Verify(verify::Args),
+    Serve(serve::Args),
+    Token(token::Args),
+    Standings(standings::Args),
     Audit(audit::Args),
+    Backup(backup::Args),
     Games(games::Args),
     New(new::Args),
     Proto(proto::Args),
@@ -93,6 +101,10 @@ pub fn main() -> ExitCode {
         Command::Hands(args) => hands::run(args),
         Command::Spot(args) => spot::run(args),
         Command::Check(args) => check::run(args),
+        Command::Serve(args) => serve::run(args),
+        Command::Token(args) => token::run(args),
+        Command::Standings(args) => standings::run(args),
+        Command::Backup(args) => backup::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Play(args) => in_person::run(args),

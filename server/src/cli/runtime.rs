@@ -51,6 +51,13 @@ pub fn start(threads: usize, bots: usize, place: &str) -> anyhow::Result<Runtime
     Ok(Builder::new_multi_thread().worker_threads(threads).enable_all().build()?)
 }
 
+/// Raises the limit on open files towards this, as far as the machine allows.
+pub fn allow_files(wanted: u64) {
+    let files = getrlimit(Resource::Nofile);
+    let current = files.current.map(|soft| soft.max(wanted.min(files.maximum.unwrap_or(wanted))));
+    let _ = setrlimit(Resource::Nofile, Rlimit { current, ..files });
+}
+
 /// Resolves on Ctrl-C, or on a polite kill. From this call on only a second one ends the process by itself.
 pub fn interruption() -> io::Result<impl Future<Output = anyhow::Error>> {
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);

@@ -29,13 +29,14 @@ pub(super) const KEYS: &[&str] = &[
     "late_entry",
     "version",
     "files",
+    "owner",
 ];
 
 pub(super) fn all_keys() -> Vec<&'static str> {
     [KEYS, sandbox::KEYS].concat()
 }
 
-const MAX_BOTS: usize = 2000;
+pub(super) const MAX_BOTS: usize = 2000;
 const MAX_NAME_CHARS: usize = 64;
 const DEFAULT_STARTUP_TIME: Duration = Duration::from_secs(30);
 
@@ -64,11 +65,6 @@ pub(super) fn read(
             entries.push(entry.clone());
         }
     }
-    if bots.len() < 2 {
-        return Err(
-            node.wrong(format!("2 to {MAX_BOTS} bots can play, not {}", bots.len()), "list that many")
-        );
-    }
 
     // Names that differ only in case would be confused by readers, and by some file systems.
     let mut taken = HashMap::new();
@@ -92,7 +88,7 @@ pub(super) fn read(
 }
 
 /// A bot, its `name` if it has one, and its copies. An entry may be just what `run` would be.
-fn entry_of(
+pub(super) fn entry_of(
     entry: &Node,
     root: &Fields,
     home: &Path,
@@ -145,6 +141,8 @@ fn entry_of(
         sandbox,
         env: fields.read("env", Env::read)?.unwrap_or_default(),
         copy_of: None,
+        owner: fields.read("owner", |owner| owner.line(MAX_NAME_CHARS, "ann"))?,
+        retired_from: None,
         run,
         dir,
         stateless,

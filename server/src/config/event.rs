@@ -208,7 +208,7 @@ fn read_one(
     Ok(event)
 }
 
-fn start(node: &Node) -> Result<Start, WrongInput> {
+pub(super) fn start(node: &Node) -> Result<Start, WrongInput> {
     let at = node.as_text().and_then(|text| humantime::parse_rfc3339_weak(text.trim()).ok());
     match (at, node.time()) {
         (Some(time), _) => Ok(Start::At(time)),

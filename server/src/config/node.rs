@@ -50,6 +50,18 @@ impl Node {
         }
     }
 
+    /// Removes a map's key, and returns its value.
+    pub(super) fn take(&mut self, key: &str) -> Option<Self> {
+        let Value::Map(entries) = &mut self.value else { return None };
+        let (name, value) =
+            entries.remove(entries.iter().position(|(name, _)| name.word() == key.replace('_', "-"))?);
+        Some(Self { place: name.place, key: key.into(), ..value })
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        matches!(self.value, Value::Empty)
+    }
+
     /// Sets each key of another map.
     pub fn set_all(&mut self, changes: &Self) {
         if let Value::Map(entries) = &changes.value {
@@ -152,6 +164,7 @@ impl Node {
 }
 
 /// The values of a map whose keys are all known.
+#[derive(Default)]
 pub(super) struct Fields(Vec<Node>);
 
 impl Fields {

@@ -9,7 +9,7 @@ use felt_arena_engine::{Chips, Seed};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Build, Command, Env, Format, GameSettings, Node, bots, event,
+    Build, Command, Env, Format, GameSettings, HostSettings, Node, bots, event,
     fingerprint::Watched,
     format::Kind,
     game,
@@ -39,6 +39,7 @@ pub(super) const KEYS: &[&str] = &[
     "ranking",
     "repeat",
     "events",
+    "serve",
 ];
 
 pub(super) fn all_keys() -> Vec<&'static str> {
@@ -48,6 +49,8 @@ pub(super) fn all_keys() -> Vec<&'static str> {
 const MAX_HANDS: u64 = 1_000_000_000;
 const MAX_ROUNDS: u64 = 1000;
 const MAX_SEED_CHARS: usize = 1000;
+/// As hex digits, 128 bits.
+const SAFE_SEED_BYTES: usize = 32;
 /// Every pairing of this many is some 20,000 matches.
 const MAX_LADDER_BOTS: usize = 200;
 /// Fixed, whatever the machine: a bot that learns plays differently at another number of tables.
@@ -81,6 +84,8 @@ pub struct Settings {
     /// Whether the user gave no seed.
     #[serde(skip)]
     pub seed_is_drawn: bool,
+    /// Set under `arena serve`, where the bots are every version that has come.
+    pub host: Option<HostSettings>,
     pub bots: Vec<BotSettings>,
     /// Where the bots are listed, for a refusal that depends on the machine.
     #[serde(skip)]
@@ -120,6 +125,10 @@ pub struct BotSettings {
     pub watched: Watched,
     /// The entry's name, if it has `copies`.
     pub copy_of: Option<String>,
+    pub owner: Option<String>,
+    /// At a host, its name before a later version took that.
+    #[serde(skip)]
+    pub retired_from: Option<String>,
     pub run: Command,
     pub dir: PathBuf,
     pub build: Option<Build>,
@@ -139,6 +148,35 @@ pub struct BotSettings {
 }
 
 impl BotSettings {
+    /// A bot that comes to a host with a token.
+    pub fn visitor(name: &str, owner: &str, version: &str) -> Self {
+        let mut entry = Node::map("");
+        entry.set("run", Node::text("", "remote"));
+        let (bot, ..) =
+            bots::entry_of(&entry, &Fields::default(), Path::new("")).expect("that is a whole entry");
+        Self {
+            name: name.to_owned(),
+            owner: Some(owner.to_owned()),
+            fingerprint: format!("version {version}"),
+            ..bot
+        }
+    }
+
+    /// The name that all its versions share.
+    pub fn entrant(&self) -> &str {
+        self.retired_from.as_deref().unwrap_or(&self.name)
+    }
+
+    /// Without an `owner`, a bot is its own.
+    pub fn owner(&self) -> &str {
+        self.owner.as_deref().unwrap_or(self.entrant())
+    }
+
+    /// As its author gave it, which may be empty, or else the start of its fingerprint.
+    pub fn version(&self) -> &str {
+        self.fingerprint.strip_prefix("version ").or(self.fingerprint.get(..8)).unwrap_or_default()
+    }
+
     /// Whether the referee cannot make the bot forget the cards that it has seen.
     pub fn remembers(&self) -> bool {
         self.persistent || self.run == Command::Remote
@@ -148,6 +186,16 @@ impl BotSettings {
 impl Settings {
     /// `home` is where bots start. `seats` is given when all the bots are to sit at one table.
     pub fn read(root: &Node, home: &Path, seats: Option<&Node>) -> Result<Self, WrongInput> {
+        Self::read_for(root, home, seats, None)
+    }
+
+    /// A host's file may have any number of bots, since more come with tokens.
+    pub(super) fn read_for(
+        root: &Node,
+        home: &Path,
+        seats: Option<&Node>,
+        host: Option<HostSettings>,
+    ) -> Result<Self, WrongInput> {
         let elsewhere = [
             (game::KEYS, "into `game`, as in `game: {preset: holdem, seats: 6}`"),
             (bots::KEYS, "into a bot's entry"),
@@ -156,14 +204,31 @@ impl Settings {
         let kind = Kind::read(&fields)?;
         let usual_game = Node::text(&root.place, "holdem");
         let game_node = fields.get("game").unwrap_or(&usual_game);
-        let bots_node = fields.get("bots").ok_or_else(|| {
-            root.wrong(
-                "there are no `bots`",
-                "list at least two, each like `- {name: caller, run: builtin:call}`",
-            )
-        })?;
+        let none = Node::list(&root.place, Vec::new());
+        let bots_node = fields
+            .get("bots")
+            .filter(|bots| !bots.is_empty() || host.is_none())
+            .or(host.as_ref().map(|_| &none))
+            .ok_or_else(|| {
+                root.wrong(
+                    "there are no `bots`",
+                    "list at least two, each like `- {name: caller, run: builtin:call}`",
+                )
+            })?;
         let mut game = GameSettings::read_for(kind, game_node, seats, home)?;
         let (entries, mut bots) = bots::read(bots_node, &fields, home)?;
+        if let Some(at) = bots.iter().position(|bot| host.is_some() && bot.run == Command::Remote) {
+            return Err(entries[at].wrong(
+                "at a host, remote bots come with tokens",
+                "remove this entry, and call `arena token add NAME`",
+            ));
+        }
+        if bots.len() < 2 && host.is_none() {
+            return Err(bots_node.wrong(
+                format!("2 to {} bots can play, not {}", bots::MAX_BOTS, bots.len()),
+                "list that many",
+            ));
+        }
         if bots.iter().any(|bot| bot.sandbox.is_some()) {
             let runs = [home.join(store::RUNS), store::RUNS.into()];
             let secrets: Vec<_> = root.file.as_deref().map(Path::to_owned).into_iter().chain(runs).collect();
@@ -220,11 +285,23 @@ impl Settings {
                 max_batch: fields.read("max_batch", |most| most.number(1..=4096))?.unwrap_or(64),
             },
             max_matches: fields.read("max_matches", |most| most.number(1..=10_000))?.unwrap_or(100),
+            host,
             bots,
             bots_place: bots_node.place.to_string(),
             warnings,
         };
-        if kind == Kind::Ladder {
+        if let Some(node) = seed.filter(|_| settings.seed.len() < SAFE_SEED_BYTES)
+            && let Some(stranger) = settings.bots.iter().find(|bot| {
+                bot.run == Command::Remote || bot.sandbox.is_some() && !matches!(bot.run, Command::Builtin(_))
+            })
+        {
+            let cause = format!(
+                "{} could find a seed this short from its own cards, and so see all the others",
+                quoted(&stranger.name)
+            );
+            settings.warnings.push(node.wrong(cause, "unless you trust it, leave the seed out").0);
+        }
+        if kind == Kind::Ladder && settings.host.is_none() {
             settings.check_ladder(&fields, game_node, bots_node)?;
         }
         for (entry, bot) in entries.iter().zip(&settings.bots) {
@@ -268,6 +345,23 @@ impl Settings {
     pub fn follow(&mut self, earlier: &Self) -> Result<(), String> {
         if self.seed_is_drawn {
             self.seed.clone_from(&earlier.seed);
+        }
+        if self.host.is_some() != earlier.host.is_some() {
+            return Err(format!(
+                "it holds a run that was {}served, which is never overwritten",
+                if self.host.is_some() { "not " } else { "" }
+            ));
+        }
+        if self.host.is_some() {
+            let terms = [
+                ("`game`", self.game == earlier.game),
+                ("`duplicate`", self.duplicate == earlier.duplicate),
+                ("`luck_correction`", self.luck_correction == earlier.luck_correction),
+            ];
+            let changed = terms.iter().find(|(_, is_same)| !is_same);
+            return changed.map_or(Ok(()), |(what, _)| {
+                Err(format!("the ladder there is played with another {what}, and cannot go on with this one"))
+            });
         }
         let grows = self.may_grow && earlier.may_grow;
         let entry = |bot: &BotSettings| {

@@ -28,9 +28,10 @@ impl Director {
         }
     }
 
-    async fn play_leg(self: Arc<Self>, id: LegId) -> anyhow::Result<LegId> {
+    pub(super) async fn play_leg(self: Arc<Self>, id: LegId) -> anyhow::Result<LegId> {
         let of = &self.plan.matches[(id.match_number - self.plan.matches[0].number) as usize];
-        let stint = Stint::new(&self.settings, of, id.leg, &self.shelf.run())?;
+        let mut stint = Stint::new(&self.settings, of, id.leg, &self.shelf.run())?;
+        stint.cut.clone_from(&self.cut);
         let tape = stint.tape(&self.shelf)?;
         let fetch = async |(player, bot)| anyhow::Ok((player, self.roster.fetch(bot, id).await?));
         let links = try_join_all(self.attendance(&stint, &tape).into_iter().map(fetch)).await?;

@@ -1,5 +1,6 @@
 //! Runs a plan: finds the bots, has the referee play them, and sees them off.
 
+mod booking;
 mod ladder;
 mod rehearsal;
 mod room;
@@ -9,9 +10,12 @@ mod stint;
 
 use std::{path::Path, sync::Arc};
 
+pub use booking::Booking;
 pub use rehearsal::{Focus, Rehearsal};
+pub use roster::NoShow;
 pub use stint::Stopped;
 use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
 
 use self::roster::Roster;
 use crate::{
@@ -29,6 +33,7 @@ struct Director {
     /// The same run, to read.
     shelf: Shelf,
     jobs: usize,
+    cut: Option<CancellationToken>,
 }
 
 /// Plays what the store lacks of the plan, `jobs` legs at a time, unless `stop` comes first. Either way no bot's
@@ -42,7 +47,7 @@ pub async fn direct(
 ) -> anyhow::Result<()> {
     let (launcher, settings) = (Arc::new(Launcher::open().await?), Arc::new(settings.clone()));
     let roster = Roster::new(&launcher, &settings, logs);
-    let director = Arc::new(Director { settings, plan: plan.clone(), roster, store, shelf, jobs });
+    let director = Arc::new(Director { settings, plan: plan.clone(), roster, store, shelf, jobs, cut: None });
     let mut tasks = JoinSet::new();
     let played = async {
         director.play_all(&mut tasks).await?;

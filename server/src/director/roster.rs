@@ -17,10 +17,20 @@ use crate::{
 /// The most processes that are kept waiting just to save their start-up. Each holds memory.
 pub(super) const MAX_IDLE: usize = 32;
 
+/// A bot, by its place in the settings, that did not come to the table.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause:#}")]
+pub struct NoShow {
+    pub bot: usize,
+    cause: anyhow::Error,
+}
+
 pub(super) struct Roster {
     launcher: Arc<Launcher>,
     settings: Arc<Settings>,
     dir: PathBuf,
+    /// At a host, the only remote bots that will come.
+    visitors: Option<Vec<usize>>,
     /// Longest waiting first.
     idle: Mutex<VecDeque<(usize, Link)>>,
 }
@@ -31,8 +41,31 @@ impl Roster {
             launcher: Arc::clone(launcher),
             settings: Arc::clone(settings),
             dir: dir.to_owned(),
+            visitors: None,
             idle: Mutex::default(),
         }
+    }
+
+    pub fn with_visitors(self, links: Vec<(usize, Link)>) -> Self {
+        Self {
+            visitors: Some(links.iter().map(|&(bot, _)| bot).collect()),
+            idle: Mutex::new(links.into()),
+            ..self
+        }
+    }
+
+    pub fn can_fetch(&self, bot: usize) -> bool {
+        self.settings.bots[bot].run != Command::Remote
+            || self.visitors.as_ref().is_none_or(|visitors| visitors.contains(&bot))
+    }
+
+    /// The bots that remember.
+    pub fn take_back(&self) -> Vec<(usize, Link)> {
+        let mut idle = self.idle();
+        let (kept, others): (VecDeque<_>, _) =
+            std::mem::take(&mut *idle).into_iter().partition(|&(bot, _)| self.settings.bots[bot].remembers());
+        *idle = others;
+        kept.into()
     }
 
     fn idle(&self) -> MutexGuard<'_, VecDeque<(usize, Link)>> {
@@ -61,7 +94,11 @@ impl Roster {
         let log = log_path(&self.dir, bot, &self.settings.bots[bot].name, leg);
         match self.take_idle(bot, &log) {
             Some(link) => Ok(link),
-            None => self.launcher.connect(&self.settings.bots[bot], &self.settings.game, Some(log)).await,
+            None => self
+                .launcher
+                .connect(&self.settings.bots[bot], &self.settings.game, Some(log))
+                .await
+                .map_err(|cause| NoShow { bot, cause }.into()),
         }
     }
 
@@ -70,7 +107,7 @@ impl Roster {
         loop {
             let place = idle.iter().position(|&(kept, _)| kept == bot)?;
             let (_, mut link) = idle.remove(place)?;
-            if link.is_open() {
+            if link.may_come_back() || link.is_open() {
                 // The roll call may have started it for another leg, whose own process will need that name.
                 if link.turns == 0 {
                     link.move_log(log.to_owned());

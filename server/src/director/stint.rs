@@ -25,8 +25,9 @@ pub struct Stopped {
 impl Director {
     /// Who must be there. A stint that is over is only sent again to persistent bots, which learned from it.
     pub(super) fn attendance(&self, stint: &Stint, tape: &Tape) -> Vec<(u32, usize)> {
-        let is_needed =
-            |&(_, bot): &(u32, usize)| !tape.is_whole || self.is_catching_up(&self.settings.bots[bot]);
+        let is_needed = |&(_, bot): &(u32, usize)| {
+            self.roster.can_fetch(bot) && (!tape.is_whole || self.is_catching_up(&self.settings.bots[bot]))
+        };
         stint.field().into_iter().filter(is_needed).collect()
     }
 

@@ -13,8 +13,8 @@ mod trial;
 
 pub use drill::Drill;
 pub use ladder::{Leg, pairings};
-pub use plan::{Earlier, Edition, Match, Plan, Purpose, plan, seed_of};
+pub use plan::{Earlier, Edition, Match, Plan, Purpose, plan};
 pub use stint::{Stint, deal_again};
 pub use transcript::{Direction, Sequel, Transcript};
 
-use self::{ring::Ring, tournament::Series};
+use self::{plan::seed_of, ring::Ring, tournament::Series};

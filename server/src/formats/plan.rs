@@ -19,13 +19,35 @@ pub struct Match {
     pub deals: u64,
     /// How often each deal is played: once, or in duplicate once for each seat.
     pub legs: u32,
+    /// A served match has its own, which is secret until the match is closed.
+    pub seed: Option<String>,
+    /// Of a served match: whether it is over and scored, so that nothing can use its deals.
+    pub is_closed: bool,
 }
 
 impl Match {
     /// `hands` is rounded up to whole deals.
     pub fn new(number: u32, bots: Vec<usize>, hands: u64, duplicate: bool) -> Self {
         let legs = if duplicate { bots.len() as u32 } else { 1 };
-        Self { number, bots, first_deal: 1, deals: hands.div_ceil(legs.into()), legs }
+        Self {
+            number,
+            bots,
+            first_deal: 1,
+            deals: hands.div_ceil(legs.into()),
+            legs,
+            seed: None,
+            is_closed: false,
+        }
+    }
+
+    /// The seed of its decks.
+    pub fn seed(&self, settings: &Settings) -> Seed {
+        self.seed.as_ref().map_or_else(|| seed_of(settings, self.number), Seed::new)
+    }
+
+    /// The commitment that its bots are given, in hex.
+    pub fn seed_hash(&self, settings: &Settings) -> String {
+        self.seed.as_ref().map_or_else(|| settings.seed_hash(), |seed| hex::encode(Seed::new(seed).hash()))
     }
 
     pub fn hands(&self) -> u64 {
@@ -133,7 +155,7 @@ impl<'a> Edition<'a> {
 }
 
 /// The seed of a match's decks. Each tournament has its own, which more repetitions do not change.
-pub fn seed_of(settings: &Settings, match_number: u32) -> Seed {
+pub(super) fn seed_of(settings: &Settings, match_number: u32) -> Seed {
     match Edition::of(settings, match_number) {
         Some(edition) => {
             Seed::new(format!("{}/{}/{}", settings.seed, edition.event_index + 1, edition.repetition + 1))

@@ -4,7 +4,7 @@ use std::{borrow::Borrow, collections::BTreeSet, sync::Arc};
 
 use tokio_util::sync::CancellationToken;
 
-use super::{Edition, Leg, Match, Ring, Series, seed_of, tournament::recorded_view};
+use super::{Edition, Leg, Match, Ring, Series, tournament::recorded_view};
 use crate::{
     config::{Format, Prizes, Settings},
     referee::{Deal, Floor, Place, TournamentView},
@@ -99,8 +99,7 @@ impl<'a> Stint<'a> {
                 Box::new(Series::new(settings, this.event, of.number, self.holders.clone(), tables))
             }
             _ => {
-                let mut leg =
-                    Leg::new(of, self.home.leg, &settings.game, seed_of(settings, of.number), tables);
+                let mut leg = Leg::new(of, self.home.leg, &settings.game, of.seed(settings), tables);
                 (leg.dealt, leg.cut) = (skipped, self.cut.clone());
                 Box::new(leg)
             }
@@ -113,7 +112,7 @@ pub fn deal_again(run: &Run, of: &Match, hand: u64, record: &HandRecord) -> anyh
     let (leg, index) = of.locate(hand);
     let leg = LegId { match_number: of.number, leg };
     let place = Place { leg, hand, index, round: record.round, table: record.table, slot: 0 };
-    let seed = Arc::new(seed_of(&run.settings, of.number));
+    let seed = Arc::new(of.seed(&run.settings));
     Ok(Deal {
         tournament: recorded_view(run, of, hand, record)?.map(|view| Arc::new(TournamentView::new(&view))),
         redealt: record.redealt,

@@ -70,7 +70,7 @@ impl Terms {
             rules: Some(rules),
             hands: of.deals,
             tables,
-            seed_hash: settings.seed_hash(),
+            seed_hash: of.seed_hash(settings),
             format: format.into(),
             buy_in,
             ..Default::default()

@@ -13,10 +13,7 @@ use crate::{
 const MAX_CROSS_TABLE: usize = 16;
 
 /// Columns of text. Those that `is_text` picks are set left, and the others, being numbers, right.
-pub(super) fn columns(
-    rows: impl IntoIterator<Item = Vec<String>>,
-    is_text: impl Fn(usize) -> bool,
-) -> String {
+pub fn columns(rows: impl IntoIterator<Item = Vec<String>>, is_text: impl Fn(usize) -> bool) -> String {
     let mut table = Table::new();
     table
         .load_preset(NOTHING)

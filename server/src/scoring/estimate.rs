@@ -1,12 +1,13 @@
 //! A win rate and its interval, from independent samples.
 
 use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::luck::Outcome;
 
 /// One kind of result, summed over deals.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Sums {
     /// Both sums are taken about the first sample, so a steady win has a variance of exactly 0.
     origin: f64,
@@ -22,8 +23,16 @@ impl Sums {
     }
 }
 
+impl Sums {
+    /// Of the sum. It takes two samples.
+    fn variance(self, count: f64) -> Option<f64> {
+        (count > 1.0)
+            .then(|| f64::max(self.squares - self.sum * self.sum / count, 0.0) * count / (count - 1.0))
+    }
+}
+
 /// Samples of one kind, each the outcome of one deal.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Samples {
     count: u64,
     chips: i128,
@@ -41,6 +50,29 @@ impl Samples {
     /// The standard error of the corrected sum, in chips. It is 0 with too few samples.
     pub fn error(&self) -> f64 {
         self.corrected.variance(self.count as f64).unwrap_or(0.0).sqrt()
+    }
+
+    pub fn variance_of_sum(&self) -> Option<f64> {
+        self.corrected.variance(self.count as f64)
+    }
+
+    /// Takes in others of the same kind.
+    pub fn merge(&mut self, other: &Self) {
+        let kinds = [
+            (&mut self.raw, other.raw),
+            (&mut self.all_in, other.all_in),
+            (&mut self.corrected, other.corrected),
+        ];
+        for (sums, Sums { origin, sum, squares }) in kinds {
+            if self.count == 0 {
+                sums.origin = origin;
+            }
+            let (shift, count) = (origin - sums.origin, other.count as f64);
+            sums.squares += squares + shift * (2.0 * sum + shift * count);
+            sums.sum += sum + shift * count;
+        }
+        self.count = self.count.saturating_add(other.count);
+        self.chips = self.chips.saturating_add(other.chips);
     }
 
     pub fn add(&mut self, deal: Outcome) {
@@ -144,6 +176,17 @@ mod tests {
         let mut samples = Samples::default();
         chips.iter().for_each(|&chips| samples.add(Outcome::uncorrected(chips)));
         Estimate::new(&[samples], hands, 100)
+    }
+
+    #[test]
+    fn merged_samples_are_as_if_they_were_taken_together() {
+        let (chips, mut merged) = ([700, -50, 30, 30, -900, 100, 250], Samples::default());
+        for part in chips.chunks(3) {
+            let mut samples = Samples::default();
+            part.iter().for_each(|&chips| samples.add(Outcome::uncorrected(chips)));
+            merged.merge(&samples);
+        }
+        assert_eq!(Estimate::new(&[merged], 7, 100), estimate(&chips, 7));
     }
 
     #[test]

@@ -17,6 +17,7 @@ use crate::{
     input::{WrongInput, did_you_mean, printable, quoted},
 };
 
+const DAMAGED: &str = "the store is damaged, or is no run of ours; restore it, or play the run again";
 /// Above a window of the longest possible hands.
 const MAX_WINDOW_BYTES: u64 = 2 << 30;
 
@@ -95,7 +96,6 @@ impl Run {
     }
 
     fn read(dir: &Path) -> anyhow::Result<Self> {
-        const DAMAGED: &str = "the store is damaged, or is no run of ours; restore it, or play the run again";
         let db = Connection::open_with_flags(dir.join(schema::FILE), OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0)).context(DAMAGED);
         ensure!(pragma("application_id")? == schema::APPLICATION_ID, DAMAGED);
@@ -105,44 +105,41 @@ impl Run {
             "the store has format {version}, and this arena reads up to {ours}; upgrade arena"
         );
 
-        let run = db.query_row(
-            "SELECT settings, finished IS NOT NULL, sitting FROM run ORDER BY sitting DESC",
-            [],
-            |row| <(String, bool, u32)>::try_from(row),
-        );
-        let (settings, finished, sitting) = run.context(DAMAGED)?;
-        let settings: Settings = serde_json::from_str(&settings).context(DAMAGED)?;
+        let (settings, finished, sitting) = last_sitting(&db)?;
         let mut run = Self { db, dir: dir.to_owned(), settings, matches: Vec::new(), finished, sitting };
-        let matches = run.rows(
-            "SELECT match, bots, first_deal, deals, legs FROM matches WHERE match > 0 ORDER BY match",
-            [],
-            |row| {
-                let bots = serde_json::from_str(&row.get::<_, String>(1)?).unwrap_or_default();
-                Ok(Match {
-                    number: row.get(0)?,
-                    bots,
-                    first_deal: row.get(2)?,
-                    deals: row.get(3)?,
-                    legs: row.get(4)?,
-                })
-            },
-        );
-        run.matches = matches.context(DAMAGED)?;
-        ensure!(run.is_sound(), DAMAGED);
+        run.catch_up()?;
         Ok(run)
     }
 
-    /// What the rest of the program takes for granted.
-    fn is_sound(&self) -> bool {
-        let is_sound = |(number, of): (u32, &Match)| {
-            of.number == number
-                && of.bots.len() >= 2
-                && of.bots.iter().all(|&bot| bot < self.settings.bots.len())
-                && (1..=of.bots.len()).contains(&(of.legs as usize))
-                && (1..1 << 48).contains(&of.first_deal)
-                && of.deals < 1 << 48
-        };
-        self.settings.is_sound() && !self.matches.is_empty() && (1..).zip(&self.matches).all(is_sound)
+    /// Reads what has changed since it was opened. Of a host's matches, only those from the first open one on can have.
+    pub fn catch_up(&mut self) -> anyhow::Result<()> {
+        let snapshot = self.db.unchecked_transaction()?;
+        let (mut settings, finished, sitting) = last_sitting(&self.db)?;
+        let settled = self.matches.iter().take_while(|of| of.is_closed).count();
+        let sql = "SELECT match, bots, first_deal, deals, legs, seed, result IS NOT NULL
+                   FROM matches LEFT JOIN seeds USING (match) LEFT JOIN results USING (match) WHERE match > ? ORDER BY match";
+        let matches = self.rows(sql, [settled], |row| {
+            let (number, bots, first_deal, deals, legs, seed, is_closed): (_, String, _, _, _, _, _) =
+                row.try_into()?;
+            Ok(Match {
+                number,
+                bots: serde_json::from_str(&bots).unwrap_or_default(),
+                first_deal,
+                deals,
+                legs,
+                seed,
+                is_closed,
+            })
+        });
+        if settings.host.is_some() {
+            settings.bots = self.entrants()?;
+        }
+        drop(snapshot);
+        let matches = matches.context(DAMAGED)?;
+        ensure!(are_sound(&settings, &matches, settled as u32), DAMAGED);
+        self.matches.splice(settled.., matches);
+        (self.settings, self.finished, self.sitting) = (settings, finished, sitting);
+        Ok(())
     }
 
     pub(super) fn rows<T>(
@@ -333,4 +330,27 @@ impl Run {
             })
         })
     }
+}
+
+/// The settings in force, whether their run is finished, and the sitting's number.
+fn last_sitting(db: &Connection) -> anyhow::Result<(Settings, bool, u32)> {
+    let sql = "SELECT settings, finished IS NOT NULL, sitting FROM run ORDER BY sitting DESC";
+    let (settings, finished, sitting) =
+        db.query_row(sql, [], |row| <(String, _, _)>::try_from(row)).context(DAMAGED)?;
+    Ok((serde_json::from_str(&settings).context(DAMAGED)?, finished, sitting))
+}
+
+/// What the rest of the program takes for granted, of the matches after the first `settled`.
+fn are_sound(settings: &Settings, matches: &[Match], settled: u32) -> bool {
+    let is_sound = |(number, of): (u32, &Match)| {
+        of.number == number
+            && of.bots.len() >= 2
+            && of.bots.iter().all(|&bot| bot < settings.bots.len())
+            && (1..=of.bots.len()).contains(&(of.legs as usize))
+            && (1..1 << 48).contains(&of.first_deal)
+            && of.deals < 1 << 48
+    };
+    settings.is_sound()
+        && (settings.host.is_some() || !matches.is_empty())
+        && (settled + 1..).zip(matches).all(is_sound)
 }

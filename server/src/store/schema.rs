@@ -27,6 +27,24 @@ CREATE TABLE matches (
     shared INTEGER NOT NULL       -- whether the round's other matches have the same deals
 ) STRICT;
 
+CREATE TABLE entrants (           -- at a host, each version of each bot, in place of the settings' `bots`
+    bot INTEGER PRIMARY KEY,      -- from 0
+    settings TEXT NOT NULL,       -- JSON
+    seen INTEGER NOT NULL         -- of one name's versions, that with the greatest is the current one
+) STRICT;
+
+CREATE TABLE seeds (              -- at a host, each match's own
+    match INTEGER PRIMARY KEY,
+    seed TEXT NOT NULL,
+    hash TEXT NOT NULL            -- as its bots were given it
+) STRICT;
+
+CREATE TABLE results (            -- at a host, each match that is closed
+    place INTEGER PRIMARY KEY,    -- in the order of closing
+    match INTEGER NOT NULL UNIQUE,
+    result TEXT NOT NULL          -- JSON: each player's sums
+) STRICT;
+
 CREATE TABLE legs (
     match INTEGER, leg INTEGER,
     tables INTEGER NOT NULL,

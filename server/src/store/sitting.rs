@@ -5,7 +5,10 @@ use std::{collections::HashMap, time::SystemTime};
 use rusqlite::{Connection, params};
 
 use super::schema;
-use crate::formats::{Match, Plan, Purpose};
+use crate::{
+    config::Settings,
+    formats::{Match, Plan, Purpose},
+};
 
 /// Those with a `match` column.
 const TABLES_BY_MATCH: [&str; 10] =
@@ -15,18 +18,24 @@ pub(super) fn now() -> String {
     humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
 }
 
-/// Makes the store hold this plan. Matches that are no part of it are set aside, under numbers below 0.
-pub(super) fn begin(db: &mut Connection, settings: &str, plan: &Plan) -> anyhow::Result<()> {
+pub(super) fn record(db: &Connection, settings: &Settings) -> anyhow::Result<usize> {
+    let row = params![serde_json::to_string(settings)?, env!("CARGO_PKG_VERSION"), now()];
+    Ok(db.execute("INSERT INTO run VALUES (NULL, ?, ?, ?, NULL)", row)?)
+}
+
+/// Makes the store hold this plan. Matches that are no part of it are set aside, under numbers below 0. A host has
+/// no plan, and keeps all.
+pub(super) fn begin(db: &mut Connection, settings: &Settings, plan: &Plan) -> anyhow::Result<()> {
     let db = db.transaction()?;
     if db.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))? == 0 {
         db.execute_batch(schema::TABLES)?;
         db.pragma_update(None, "application_id", schema::APPLICATION_ID)?;
         db.pragma_update(None, "user_version", schema::VERSION)?;
     }
-    db.execute(
-        "INSERT INTO run VALUES (NULL, ?, ?, ?, NULL)",
-        params![settings, env!("CARGO_PKG_VERSION"), now()],
-    )?;
+    record(&db, settings)?;
+    if settings.host.is_some() {
+        return Ok(db.commit()?);
+    }
     let sitting = db.last_insert_rowid();
 
     let renumber = |from: i64, to: i64| {
@@ -48,8 +57,10 @@ pub(super) fn begin(db: &mut Connection, settings: &str, plan: &Plan) -> anyhow:
     let aside: HashMap<i64, i64> = leaving.zip((1..).map(|nth| lowest - nth)).collect();
     aside.iter().try_for_each(|(&from, &to)| renumber(from, to))?;
 
-    for (Match { number, bots, first_deal, deals, legs }, Purpose { lineup, round, is_shared, kept, .. }) in
-        plan.matches.iter().zip(&plan.purposes)
+    for (
+        Match { number, bots, first_deal, deals, legs, .. },
+        Purpose { lineup, round, is_shared, kept, .. },
+    ) in plan.matches.iter().zip(&plan.purposes)
     {
         let bots = serde_json::to_string(bots)?;
         if let Some(id) = *kept {

@@ -29,6 +29,8 @@ use crate::{
 /// Bounds the memory that waits for a slow disk.
 const QUEUE: usize = 16;
 
+type Change = Box<dyn FnOnce(&Connection) -> anyhow::Result<usize> + Send>;
+
 pub(super) enum Write {
     Blocks {
         blocks: Vec<(LegId, Block)>,
@@ -38,6 +40,7 @@ pub(super) enum Write {
     Forfeit(StoredForfeit),
     Ended(LegId, Vec<(u32, Times)>),
     Finished,
+    Change(Change),
     /// Is answered once all before it is committed.
     Mark(oneshot::Sender<()>),
 }
@@ -135,7 +138,7 @@ fn open(path: &Path, settings: &Settings, plan: &Plan) -> anyhow::Result<Connect
     let mut db = Connection::open(path)?;
     // With a write-ahead log, readers never hold up play, and a kill loses no commit.
     db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256")?;
-    sitting::begin(&mut db, &serde_json::to_string(settings)?, plan)?;
+    sitting::begin(&mut db, settings, plan)?;
     Ok(db)
 }
 
@@ -173,6 +176,7 @@ fn write_run(mut db: Connection, mut writes: mpsc::Receiver<Write>) -> anyhow::R
                         }
                     }
                 }
+                Write::Change(change) => drop(change(&together)?),
                 Write::Mark(mark) => marks.push(mark),
                 Write::Finished => {
                     let sql = "UPDATE run SET finished = ? WHERE sitting = (SELECT max(sitting) FROM run)";

@@ -12,13 +12,14 @@ use std::{
 use anyhow::{Context, anyhow};
 use felt_arena_proto::{PROTOCOL_VERSION, v1::Hello};
 use tokio_util::task::TaskTracker;
-use tonic::Status;
+use tonic::{Status, service::Routes};
 
 use super::{
-    Ending, Link,
+    Door, Doorman, Ending, Link,
     lobby::{Lobby, Pass},
     log::{Allowance, Log},
     process::Process,
+    service::RefereeService,
 };
 use crate::{
     adapters,
@@ -53,6 +54,16 @@ pub struct Launcher {
 impl Launcher {
     pub async fn open() -> anyhow::Result<Self> {
         Ok(Self { lobby: Lobby::open().await?, kept: Mutex::default(), processes: TaskTracker::new() })
+    }
+
+    /// For a host's remote bot.
+    pub fn new_door(&self, grace: Duration) -> Door {
+        Door::new(Some(grace), self.lobby.stopwatch.clone())
+    }
+
+    /// The referee's services for another listener, where `doorman` knows the tokens.
+    pub async fn routes(&self, doorman: Arc<dyn Doorman>) -> anyhow::Result<Routes> {
+        super::lobby::routes(RefereeService::new(doorman, self.lobby.stopwatch.clone())).await
     }
 
     fn kept_for(&self, bot: &BotSettings) -> Kept {

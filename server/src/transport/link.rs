@@ -124,9 +124,13 @@ impl Link {
                 None => return self.connection.outbox.as_ref().is_some_and(|outbox| !outbox.is_closed()),
             }
         }
-        let detail = format!("it sent more than {} messages between matches", limits::SPARE_MESSAGES);
-        self.end(Some(Status::resource_exhausted(detail)));
+        self.turn_away(&format!("it sent more than {} messages between matches", limits::SPARE_MESSAGES));
         false
+    }
+
+    /// Ends the stream of a bot that has passed one of the host's limits.
+    pub fn turn_away(&mut self, limit: &str) {
+        self.end(Some(Status::resource_exhausted(limit)));
     }
 
     /// Ends the stream, since the bot has connected again.

@@ -17,14 +17,14 @@ use tonic::{
     transport::{Server, server::TcpIncoming},
 };
 
-use super::{Door, Doorman, RefereeService, door::unknown_token, stopwatch::Stopwatch};
+use super::{Door, Doorman, door::unknown_token, service::RefereeService, stopwatch::Stopwatch};
 use crate::limits;
 
 /// For the last messages to reach remote bots. A silent connection must not hold up our exit.
 const CLOSING_TIME: Duration = Duration::from_millis(500);
 
 /// The referee's service, with health and reflection beside it.
-pub async fn routes(referee: RefereeService) -> anyhow::Result<Routes> {
+pub(super) async fn routes(referee: RefereeService) -> anyhow::Result<Routes> {
     let (reporter, health) = tonic_health::server::health_reporter();
     reporter.set_service_status(RefereeService::NAME, tonic_health::ServingStatus::Serving).await;
     let reflection = || {

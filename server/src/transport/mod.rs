@@ -14,9 +14,9 @@ mod service;
 mod stopwatch;
 
 pub use build::build;
-pub use door::{Door, Doorman};
+pub use door::{Door, Doorman, unknown_token};
 pub use engine::EngineService;
 pub use launch::{Launcher, refusal};
 pub use link::{Heard, Link};
 pub use process::Ending;
-pub use service::{Encoded, RefereeService};
+pub use service::Encoded;

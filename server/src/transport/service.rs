@@ -75,7 +75,7 @@ impl Encoder for PlayCodec {
 }
 
 #[derive(Clone)]
-pub struct RefereeService {
+pub(super) struct RefereeService {
     doorman: Arc<dyn Doorman>,
     stopwatch: Stopwatch,
 }

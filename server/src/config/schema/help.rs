@@ -4,6 +4,7 @@ use super::{
     Section,
     Shape::{self, *},
 };
+use crate::config::fixture;
 
 type Line = (&'static str, Shape, &'static str);
 
@@ -27,6 +28,7 @@ const TOP: &[Line] = &[
     ("strict", Switch, "Stops the run at its first fault. Default: false"),
     ("rounds", Number, "How often a ladder plays each match, on fresh deals. Default: 1"),
     ("ranking", Words(&["total", "run-off"]), "How a ladder is put in order. Default: total"),
+    ("serve", Keys(Section::Serve), "For `arena serve`; other commands leave it aside"),
     ("repeat", Number, "How often each tournament is played. Default: 1"),
     ("events", List(&Keys(Section::Event)), "Several tournaments, played in order"),
 ];
@@ -80,6 +82,7 @@ const BOT: &[Line] = &[
     ("buy_in", Number, "In a ring game, the chips that it sits down with"),
     ("late_entry", Number, "In a tournament, the level at which it enters"),
     ("version", Text, "If given, this alone tells when the bot has changed"),
+    ("owner", Text, "At a host: whose it is. Default: its name"),
     ("files", PATHS, "Files and folders that tell when the bot has changed"),
 ];
 
@@ -107,6 +110,26 @@ const LEVEL: &[Line] = &[
     ("time", Time, "How long it lasts by the clock"),
 ];
 
+#[rustfmt::skip]
+const SERVE: &[Line] = &[
+    ("listen", Text, "A port on loopback, or an address and a port. Default: 7777"),
+    ("tls", Keys(Section::Tls), "Needed beyond loopback, unless `behind_proxy` is set"),
+    ("behind_proxy", Switch, "Your word that a proxy ends TLS in front of this"),
+    ("grace", Time, "How long a lost bot's seat is held, in each match. Default: 30s"),
+    ("publish", Switch, "Shows everyone folded cards, notes and logs. Default: false"),
+    ("owners_share_tables", Switch, "Lets one owner's bots meet at tables of three or more. Default: false"),
+    ("events", List(&Keys(Section::Fixture)), "Ring sessions and tournaments at set times"),
+];
+
+const TLS: &[Line] =
+    &[("certificate", Text, "A PEM file with the chain"), ("key", Text, "A PEM file with the private key")];
+
+const FIXTURE: &[Line] = &[
+    ("name", Text, "Letters, digits and hyphens; no two alike"),
+    ("every", Time, "From one start to the next. Default: 10m for a ring game, and once for a tournament"),
+    ("bots", List(&Text), "The names of those who may enter. Default: all"),
+];
+
 const TICKETS: &[Line] =
     &[("to", Text, "The name of the later event"), ("count", Number, "How many are won")];
 
@@ -118,8 +141,16 @@ pub(super) fn all(section: Section) -> impl Iterator<Item = &'static Line> {
         Section::Event => &[EVENT, TOP_OR_EVENT],
         Section::Level => &[LEVEL],
         Section::Tickets => &[TICKETS],
+        Section::Serve => &[SERVE],
+        Section::Tls => &[TLS],
+        Section::Fixture => &[FIXTURE, TOP_OR_EVENT],
     };
-    lists.iter().copied().flatten()
+    let shared = [fixture::FORMAT_KEYS, fixture::INHERITED_KEYS].concat();
+    lists
+        .iter()
+        .copied()
+        .flatten()
+        .chain(TOP.iter().filter(move |line| matches!(section, Section::Fixture) && shared.contains(&line.0)))
 }
 
 pub(super) fn of(section: Section, key: &str) -> Option<&'static Line> {

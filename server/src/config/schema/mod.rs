@@ -7,7 +7,7 @@ mod help;
 use felt_arena_engine::Preset;
 use serde_json::{Map, Value, json};
 
-use super::{bots, event, game, levels, settings};
+use super::{bots, event, fixture, game, hosting, levels, settings};
 
 /// A kind of map in the file.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +18,9 @@ enum Section {
     Event,
     Level,
     Tickets,
+    Serve,
+    Tls,
+    Fixture,
 }
 
 /// What a value looks like.
@@ -51,6 +54,9 @@ impl Section {
             Self::Game => game::KEYS.to_vec(),
             Self::Bot => bots::all_keys(),
             Self::Event => [event::OWN_KEYS, event::SHARED_KEYS].concat(),
+            Self::Serve => hosting::KEYS.to_vec(),
+            Self::Tls => hosting::TLS_KEYS.to_vec(),
+            Self::Fixture => fixture::all_keys(),
             Self::Level => levels::KEYS.to_vec(),
             Self::Tickets => event::TICKET_KEYS.to_vec(),
         }
@@ -110,7 +116,7 @@ mod tests {
 
     #[test]
     fn every_key_has_its_line_of_help_and_no_line_is_left_over() {
-        for section in [Top, Game, Bot, Event, Level, Tickets] {
+        for section in [Top, Game, Bot, Event, Level, Tickets, Serve, Tls, Fixture] {
             let (mut keys, mut described) =
                 (section.keys(), help::all(section).map(|line| line.0).collect::<Vec<_>>());
             keys.sort_unstable();

@@ -25,6 +25,8 @@ impl Plan {
                 first_deal,
                 deals,
                 legs: 2,
+                seed: None,
+                is_closed: false,
             });
             self.purposes.push(Purpose { round, is_shared: true, ..Purpose::default() });
         }

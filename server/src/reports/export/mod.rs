@@ -7,6 +7,7 @@ mod rows;
 
 use std::io::Write;
 
+pub use self::phh::phh_of;
 use crate::{
     formats::Match,
     store::{HandRecord, Run},

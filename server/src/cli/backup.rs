@@ -1,0 +1,47 @@
+use std::{fs, path::PathBuf, process::ExitCode};
+
+use anyhow::Context;
+
+use super::serve::USUAL_DIR;
+use crate::{
+    host::Tokens,
+    input::{WrongInput, printable},
+    store::Run,
+};
+
+/// Copy a run's store, with a host's events and tokens, while it is being played. Logs are left out
+#[derive(clap::Args)]
+#[command(
+    after_help = "To restore it, serve the copy with --out.\n\nExample:\n  arena backup runs/served --out backups/monday"
+)]
+pub struct Args {
+    /// A run's folder
+    #[arg(default_value = USUAL_DIR)]
+    dir: PathBuf,
+    /// A folder that is not there yet
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+pub fn run(Args { dir, out }: Args) -> anyhow::Result<ExitCode> {
+    let (run, name) = (Run::open(&dir)?, printable(&out.to_string_lossy()));
+    if out.exists() {
+        return Err(WrongInput(format!(
+            "--out: {name} is there already, and is never overwritten; name a new folder"
+        ))
+        .into());
+    }
+    // It gets its name only once it is whole.
+    let partial = out.with_added_extension(format!("partial-{}", std::process::id()));
+    let copy = || {
+        run.back_up(&partial)?;
+        if Tokens::exist_in(&run.dir) {
+            Tokens::open(&run.dir)?.back_up(&partial)?;
+        }
+        anyhow::Ok(fs::rename(&partial, &out)?)
+    };
+    copy()
+        .inspect_err(|_| drop(fs::remove_dir_all(&partial)))
+        .with_context(|| format!("cannot write {name}"))?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,251 @@
+//! `arena serve`. One loop owns the field, and starts a task for each match and event; the referee is the usual one.
+
+mod events;
+mod field;
+mod gate;
+mod ladder;
+mod listener;
+mod metrics;
+mod results;
+mod routes;
+mod schedule;
+mod tokens;
+
+use std::{
+    collections::{HashMap, HashSet},
+    io::{self, Write},
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+pub use tokens::{Holder, Tokens, bearer};
+use tokio::{
+    signal::unix::{SignalKind, signal},
+    sync::Mutex,
+    task::{JoinHandle, JoinSet},
+};
+
+use self::{events::Due, field::Field, gate::Gate, ladder::Scorer, listener::Listener, metrics::Metrics};
+use crate::{
+    config::{BotSettings, HostSettings, Hosting, Settings, Start},
+    formats::Plan,
+    input::WrongInput,
+    scoring::Served,
+    store::{Folder, Run, Shelf, Store, Writer},
+    transport::{self, Launcher, Link},
+};
+
+const PLAY_PATH: &str = "/arena.v1.Referee/Play";
+/// How often doors, tokens and the calendar are looked at.
+const TICK: Duration = Duration::from_millis(100);
+/// How often the tables are looked at when nobody has come or finished.
+const LULL: Duration = Duration::from_secs(1);
+
+struct Host {
+    folder: Folder,
+    store: Store,
+    /// The store is read by this loop, by the referees, and for scoring.
+    run: Run,
+    shelf: Shelf,
+    scorer: Scorer,
+    served: Served,
+    launcher: Arc<Launcher>,
+    gate: Arc<Gate>,
+    metrics: Metrics,
+    field: Field,
+    calendar: Vec<Due>,
+    /// The start with which each event was last read.
+    booked: HashMap<String, Start>,
+    tables: JoinSet<anyhow::Result<Returned>>,
+    /// The number of the last match.
+    matches: u32,
+    /// The pairs of bots that are in a match together.
+    meeting: HashSet<[usize; 2]>,
+    /// How many matches have a launched bot, and the most.
+    launched: usize,
+    jobs: usize,
+}
+
+/// What a match or an event gives back. Bots are by their places in its `settings`.
+struct Returned {
+    settings: Arc<Settings>,
+    bots: Vec<usize>,
+    links: Vec<(usize, Link)>,
+    failed: Vec<usize>,
+    pairs: Vec<[usize; 2]>,
+    is_launched: bool,
+}
+
+/// A file that has been read, while its bots are being built.
+type Reading = (Hosting, JoinHandle<Vec<BotSettings>>);
+
+/// Serves until `stop`. `read` reads the file, at the start and at each SIGHUP.
+pub async fn serve(
+    folder: Folder,
+    read: impl Fn() -> Result<Hosting, WrongInput>,
+    jobs: usize,
+    stop: impl Future,
+) -> anyhow::Result<()> {
+    let mut hangups = signal(SignalKind::hangup())?;
+    let mut hosting = read()?;
+    if !folder.is_new {
+        hosting.settings.follow(&Run::open(&folder.dir)?.settings).map_err(|cause| folder.refuse(&cause))?;
+    }
+    transport::sandbox::check(&hosting.settings.bots)?;
+    let (socket, tls) =
+        (listener::bind(hosting.listen)?, hosting.tls.as_ref().map(listener::acceptor).transpose()?);
+    let address = format!("{}{}", if tls.is_some() { "https://" } else { "" }, socket.local_addr()?);
+
+    let (writer, store) = Writer::start(&folder.dir, &hosting.settings, &Plan::default())?;
+    let mut host = Host::open(folder, store, jobs).await?;
+    host.gate.follow(&hosting);
+    let router = routes::router(&host.folder.dir, &host.launcher, &host.gate, &host.metrics).await?;
+    let listener = Listener::start(socket, tls, router, &host.metrics);
+    writeln!(io::stdout(), "{address}")?;
+    tracing::info!(address, dir = %host.folder.dir.display(), "the host is open");
+
+    let kept_going = async {
+        let (mut reading, mut is_first, mut filled) = (Some(build(hosting)), true, Instant::now());
+        loop {
+            let mut has_changed = tokio::select! {
+                Some(returned) = host.tables.join_next() => host.take_back(returned??).map(|()| true)?,
+                bots = async { (&mut reading.as_mut().expect("checked").1).await }, if reading.is_some() => {
+                    host.follow(reading.take().expect("checked").0, bots?, std::mem::take(&mut is_first)).await.map(|()| true)?
+                }
+                _ = hangups.recv(), if reading.is_none() => {
+                    reading = host.read_again(&read, &listener).inspect_err(|wrong| tracing::error!("the file is not taken: {wrong}")).ok();
+                    false
+                }
+                () = host.gate.bell.notified() => false,
+                () = tokio::time::sleep(TICK) => false,
+            };
+            has_changed |= host.look_around().await?;
+            if !is_first {
+                let registered = host.hold_events();
+                if has_changed || filled.elapsed() > LULL {
+                    host.fill_tables(&registered).await?;
+                    filled = Instant::now();
+                }
+            }
+        }
+    };
+    let outcome: anyhow::Result<()> = tokio::select! { failed = kept_going => failed, _ = stop => Ok(()) };
+
+    tracing::info!("the host is closing");
+    host.tables.shutdown().await;
+    let launcher = Arc::clone(&host.launcher);
+    host.gate.let_go();
+    drop(host);
+    listener.close().await;
+    if let Some(launcher) = Arc::into_inner(launcher) {
+        launcher.close().await;
+    }
+    // If the writer failed, that is why play stopped.
+    writer.close().and(outcome)
+}
+
+/// A bot whose build fails is left out, and the others play.
+fn build(mut hosting: Hosting) -> Reading {
+    let mut bots = std::mem::take(&mut hosting.settings.bots);
+    hosting.settings.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+    let built = tokio::task::spawn_blocking(move || {
+        for (bot, why) in transport::build(&mut bots).err().into_iter().flat_map(|failed| failed.0).rev() {
+            tracing::error!("{why}");
+            bots.remove(bot);
+        }
+        bots
+    });
+    (hosting, built)
+}
+
+impl Host {
+    async fn open(folder: Folder, store: Store, jobs: usize) -> anyhow::Result<Self> {
+        let (launcher, metrics, run) =
+            (Arc::new(Launcher::open().await?), Metrics::default(), Run::open(&folder.dir)?);
+        let (calendar, booked, tables, meeting, served) = Default::default();
+        Ok(Self {
+            shelf: Shelf::new(Run::open(&folder.dir)?),
+            scorer: Scorer(Arc::new(Mutex::new(Run::open(&folder.dir)?))),
+            gate: Arc::new(Gate::new(Tokens::open(&folder.dir)?, &launcher, &metrics)),
+            field: Field::new(run.settings.clone(), &store),
+            matches: run.matches.len() as u32,
+            launched: 0,
+            folder,
+            store,
+            run,
+            served,
+            launcher,
+            metrics,
+            calendar,
+            booked,
+            tables,
+            meeting,
+            jobs,
+        })
+    }
+
+    fn terms(&self) -> &HostSettings {
+        self.field.settings.host.as_ref().expect("these are a host's settings")
+    }
+
+    fn keeps_owners_apart(&self, seats: usize) -> bool {
+        seats > 2 && !self.terms().owners_share_tables
+    }
+
+    /// The address stays as it was at the start.
+    fn read_again(
+        &self,
+        read: impl Fn() -> Result<Hosting, WrongInput>,
+        listener: &Listener,
+    ) -> anyhow::Result<Reading> {
+        let mut hosting = read()?;
+        hosting.settings.follow(&self.field.settings).map_err(anyhow::Error::msg)?;
+        transport::sandbox::check(&hosting.settings.bots)?;
+        if let Some(tls) = &hosting.tls {
+            listener.renew(listener::acceptor(tls)?);
+        }
+        self.gate.follow(&hosting);
+        Ok(build(hosting))
+    }
+
+    async fn follow(
+        &mut self,
+        Hosting { settings, fixtures, .. }: Hosting,
+        bots: Vec<BotSettings>,
+        is_first: bool,
+    ) -> anyhow::Result<()> {
+        tracing::info!(bots = bots.len(), events = fixtures.len(), "the file is read");
+        if !is_first {
+            self.store.amend(settings.clone()).await?;
+        }
+        self.field.follow(Settings { bots, ..settings }).await?;
+        self.book(fixtures);
+        if is_first {
+            self.recall_events();
+            self.reopen().await?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether a bot has come.
+    async fn look_around(&mut self) -> anyhow::Result<bool> {
+        let doors = self.gate.doors()?;
+        self.metrics.bots_connected.set(doors.iter().filter(|(_, door)| door.is_connected()).count() as i64);
+        self.metrics.in_play.set(self.tables.len() as i64);
+        self.metrics.hands.inc_by(self.store.hands() - self.metrics.hands.get());
+        Ok(self.field.look_at(doors).await?)
+    }
+
+    fn take_back(
+        &mut self,
+        Returned { settings, bots, mut links, failed, pairs, is_launched }: Returned,
+    ) -> anyhow::Result<()> {
+        for bot in bots {
+            let link = links.iter().position(|&(own, _)| own == bot).map(|at| links.swap_remove(at).1);
+            self.field.welcome_back(&settings.bots[bot], link, failed.contains(&bot));
+        }
+        pairs.iter().for_each(|pair| _ = self.meeting.remove(pair));
+        self.launched -= usize::from(is_launched);
+        self.served.catch_up(&self.run)
+    }
+}
