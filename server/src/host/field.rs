@@ -157,7 +157,9 @@ impl Field {
                 ));
                 continue;
             }
-            self.entrants.get_mut(&name).and_then(|entrant| entrant.link.take()).map(Link::make_way);
+            if let Some(old) = self.entrants.get_mut(&name).and_then(|entrant| entrant.link.take()) {
+                old.make_way();
+            }
             tracing::info!(bot = name, "a bot has come");
             let entrant = self.enter(bot).await?;
             (entrant.hello, entrant.link, entrant.idle_since, anyone_came) =

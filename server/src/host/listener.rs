@@ -27,6 +27,7 @@ use tokio_rustls::{
     TlsAcceptor,
     rustls::{
         ServerConfig,
+        crypto::ring,
         pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
     },
 };
@@ -58,6 +59,10 @@ pub(super) fn bind(address: SocketAddr) -> Result<TcpListener, WrongInput> {
     })
 }
 
+#[allow(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but the other provider needs CMake to build"
+)]
 pub(super) fn acceptor(Tls { certificate, key }: &Tls) -> Result<TlsAcceptor, WrongInput> {
     let wrong = |file: &std::path::Path, cause: String| {
         WrongInput(format!(
@@ -70,7 +75,9 @@ pub(super) fn acceptor(Tls { certificate, key }: &Tls) -> Result<TlsAcceptor, Wr
         .map_err(|error| wrong(certificate, error.to_string()))?;
     let key = PrivateKeyDer::from_pem_file(key)
         .map_err(|_| wrong(key, "it holds no private key that can be read".to_owned()))?;
-    let mut config = ServerConfig::builder()
+    let mut config = ServerConfig::builder_with_provider(Arc::new(ring::default_provider()))
+        .with_safe_default_protocol_versions()
+        .expect("ring has them")
         .with_no_client_auth()
         .with_single_cert(chain, key)
         .map_err(|error| wrong(certificate, error.to_string()))?;

@@ -18,6 +18,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use anyhow::Context;
 pub use tokens::{Holder, Tokens, bearer};
 use tokio::{
     signal::unix::{SignalKind, signal},
@@ -27,7 +28,7 @@ use tokio::{
 
 use self::{events::Due, field::Field, gate::Gate, ladder::Scorer, listener::Listener, metrics::Metrics};
 use crate::{
-    config::{BotSettings, HostSettings, Hosting, Settings, Start},
+    config::{BotSettings, Command, HostSettings, Hosting, Settings, Start},
     formats::Plan,
     input::WrongInput,
     scoring::Served,
@@ -91,7 +92,8 @@ pub async fn serve(
     if !folder.is_new {
         hosting.settings.follow(&Run::open(&folder.dir)?.settings).map_err(|cause| folder.refuse(&cause))?;
     }
-    transport::sandbox::check(&hosting.settings.bots)?;
+
+    try_the_sandbox(&hosting.settings).await?;
     let (socket, tls) =
         (listener::bind(hosting.listen)?, hosting.tls.as_ref().map(listener::acceptor).transpose()?);
     let address = format!("{}{}", if tls.is_some() { "https://" } else { "" }, socket.local_addr()?);
@@ -142,6 +144,24 @@ pub async fn serve(
     }
     // If the writer failed, that is why play stopped.
     writer.close().and(outcome)
+}
+
+/// Without this, a machine with no sandbox would look like one with many broken bots.
+async fn try_the_sandbox(settings: &Settings) -> anyhow::Result<()> {
+    let Some(bot) = settings.bots.iter().find(|bot| bot.sandbox.is_some()) else { return Ok(()) };
+    let probe = BotSettings {
+        name: "call".to_owned(),
+        run: Command::Builtin("call".to_owned()),
+        build: None,
+        ..bot.clone()
+    };
+    let launcher = Launcher::open().await?;
+    let outcome =
+        async { anyhow::Ok(launcher.connect(&probe, &settings.game, None).await?.close().await) }.await;
+    launcher.close().await;
+    outcome.map(drop).context(
+        "no bot can be run in the sandbox here; mend that, or set `sandbox: false` if you trust them all",
+    )
 }
 
 /// A bot whose build fails is left out, and the others play.
@@ -200,7 +220,7 @@ impl Host {
     ) -> anyhow::Result<Reading> {
         let mut hosting = read()?;
         hosting.settings.follow(&self.field.settings).map_err(anyhow::Error::msg)?;
-        transport::sandbox::check(&hosting.settings.bots)?;
+
         if let Some(tls) = &hosting.tls {
             listener.renew(listener::acceptor(tls)?);
         }

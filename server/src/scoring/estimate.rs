@@ -1,7 +1,6 @@
 //! A win rate and its interval, from independent samples.
 
 use serde::{Deserialize, Serialize};
-use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::luck::Outcome;
@@ -17,14 +16,6 @@ struct Sums {
 
 impl Sums {
     /// Of the sum of `count` samples. It takes two.
-    fn variance(self, count: f64) -> Option<f64> {
-        (count > 1.0)
-            .then(|| f64::max(self.squares - self.sum * self.sum / count, 0.0) * count / (count - 1.0))
-    }
-}
-
-impl Sums {
-    /// Of the sum. It takes two samples.
     fn variance(self, count: f64) -> Option<f64> {
         (count > 1.0)
             .then(|| f64::max(self.squares - self.sum * self.sum / count, 0.0) * count / (count - 1.0))

@@ -28,6 +28,7 @@ mod scores;
 mod searching;
 mod secrecy;
 mod seeds;
+mod serving;
 mod settings;
 mod standings;
 mod starting;

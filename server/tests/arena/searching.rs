@@ -24,7 +24,8 @@ fn hands_are_found_by_what_happened() {
 
     let text = |hand: &Value, field: &str| hand[field].as_str().unwrap().as_bytes().to_vec();
     let first_hole = all[0]["hole"].as_str().unwrap();
-    let cases: [(&str, &dyn Fn(&Value) -> bool); 8] = [
+    type Fits<'a> = &'a dyn Fn(&Value) -> bool;
+    let cases: [(&str, Fits); 8] = [
         ("--position btn,SB", &|hand| hand["position"] != "BB"),
         ("--faults", &|hand| hand["faults"] == 1),
         ("--all-in --showdown", &|hand| hand["all_in"] == true && hand["showdown"] == true),

@@ -5,6 +5,7 @@ mod field;
 use std::collections::HashMap;
 
 use anyhow::{Context, ensure};
+use felt_arena_proto::v1::FaultCode;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -15,7 +16,7 @@ use super::{
 };
 use crate::{
     formats::Match,
-    store::{Run, WINDOW},
+    store::{Run, WINDOW, fault_name},
 };
 
 /// One player's part in a closed match.
@@ -76,7 +77,7 @@ fn parts_of(run: &Run, of: &Match) -> anyhow::Result<Vec<Part>> {
     }
     run.faults(of)?
         .iter()
-        .filter(|kind| !kind.is_repair())
+        .filter(|kind| kind.code != fault_name(FaultCode::Repaired))
         .for_each(|kind| parts[kind.player].faults += kind.count);
     run.forfeits(of)?.iter().for_each(|forfeit| parts[forfeit.player].forfeited = true);
     Ok(parts)

@@ -1,5 +1,6 @@
 //! A folder to play in, and the program run there.
 
+mod host;
 mod pages;
 mod phh;
 mod visit;
@@ -14,6 +15,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use host::Host;
 pub use phh::Phh;
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::Value;
@@ -190,6 +192,10 @@ impl Running {
         fs::read_to_string(&self.err).unwrap()
     }
 
+    pub fn out(&self) -> String {
+        fs::read_to_string(&self.out).unwrap()
+    }
+
     pub fn signal(&self, signal: Signal) {
         kill_process_group(Pid::from_child(&self.child), signal).unwrap();
     }
@@ -226,6 +232,12 @@ impl Outcome {
     #[track_caller]
     pub fn json(self) -> Value {
         serde_json::from_str(&self.ok()).unwrap()
+    }
+
+    /// It ended badly, and said this.
+    #[track_caller]
+    pub fn fails_with(&self, part: &str) {
+        assert!(self.code != Some(0) && self.err.contains(part), "{}\n{}", self.line, self.err);
     }
 
     /// It printed no result, and an error with all these parts.
