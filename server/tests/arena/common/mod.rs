@@ -192,10 +192,6 @@ impl Running {
         fs::read_to_string(&self.err).unwrap()
     }
 
-    pub fn out(&self) -> String {
-        fs::read_to_string(&self.out).unwrap()
-    }
-
     pub fn signal(&self, signal: Signal) {
         kill_process_group(Pid::from_child(&self.child), signal).unwrap();
     }
