@@ -173,16 +173,18 @@ fn faultless_report(output: &Output) -> Result<Value> {
 
 /// The kernel's high-water mark, as last seen. The one that `wait` reports would count the bots too.
 fn peak_bytes(process: u32, ended: &mpsc::Receiver<()>) -> Option<u64> {
-    let read = || {
-        let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-        line.trim().strip_suffix(" kB")?.parse::<u64>().ok()
-    };
-    let mut kibibytes = read();
+    let mut peak = memory(process, "VmHWM");
     while ended.recv_timeout(MEMORY_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-        kibibytes = kibibytes.max(read());
+        peak = peak.max(memory(process, "VmHWM"));
     }
-    kibibytes.map(|peak| peak * 1024)
+    peak
+}
+
+/// A line of the process's status, in bytes.
+pub fn memory(process: u32, field: &str) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix(field)?.strip_prefix(':'))?;
+    Some(1024 * line.trim().strip_suffix(" kB")?.parse::<u64>().ok()?)
 }
 
 fn folder_bytes(folder: &Path) -> io::Result<u64> {

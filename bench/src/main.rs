@@ -4,7 +4,9 @@ mod acpc_caller;
 mod arena;
 mod baseline;
 mod caller;
+mod host;
 mod report;
+mod rogues;
 mod rows;
 mod sparring;
 
@@ -14,14 +16,14 @@ use clap::{Parser, builder::PossibleValuesParser};
 
 use crate::{
     arena::Arena,
-    rows::{PAGES, SCORING, SPEED},
+    rows::{HOSTING, PAGES, SCORING, SPEED},
 };
 
 /// Measure Felt Arena against a bare TCP ping-pong. Exits with 1 if a target is missed.
 #[derive(Parser)]
 #[command(bin_name = "scripts/bench")]
 struct Args {
-    /// The rows to measure, or a whole set: `speed`, `pages` or `scoring`
+    /// The rows to measure, or a whole set: `speed`, `pages`, `hosting` or `scoring`
     #[arg(default_value = "speed", value_parser = PossibleValuesParser::new(row_names()))]
     rows: Vec<String>,
     /// Be the far end of the ping-pong, at this port.
@@ -39,9 +41,9 @@ struct Args {
 }
 
 fn row_names() -> impl Iterator<Item = &'static str> {
-    ["speed", "pages", "scoring"]
+    ["speed", "pages", "hosting", "scoring"]
         .into_iter()
-        .chain(SPEED.iter().chain(PAGES).chain(SCORING).map(|row| row.name))
+        .chain(SPEED.iter().chain(PAGES).chain(HOSTING).chain(SCORING).map(|row| row.name))
 }
 
 fn main() -> anyhow::Result<ExitCode> {
@@ -66,7 +68,7 @@ fn measure(chosen: &[String]) -> anyhow::Result<bool> {
     let mut arena = Arena::beside_this_program()?;
     let mut lines = Vec::new();
     let before = baseline::round_trips_a_second()?;
-    let sets = [("speed", SPEED), ("pages", PAGES), ("scoring", SCORING)]
+    let sets = [("speed", SPEED), ("pages", PAGES), ("hosting", HOSTING), ("scoring", SCORING)]
         .into_iter()
         .flat_map(|(set, rows)| rows.iter().map(move |row| (set, row)));
     for (_, row) in sets.filter(|(set, row)| chosen.iter().any(|name| name == set || name == row.name)) {

@@ -26,7 +26,7 @@ pub const HELLOS_PER_MINUTE: u32 = 60;
 pub const VERSIONS: usize = 200;
 pub const VERSION_CHARS: usize = 40;
 pub const TOKENS: usize = 2000;
-/// A match without duplicate deals no more hands after this, so that a slow bot holds nobody for long.
-pub const MATCH_TIME: Duration = Duration::from_secs(300);
+/// A leg deals no more hands after this, so that a slow bot holds nobody for long.
+pub const LEG_TIME: Duration = Duration::from_secs(300);
 /// Of the results service.
 pub const PAGE_SIZE: u32 = 1000;

@@ -3,6 +3,7 @@
 mod equity;
 mod evaluator;
 mod growth;
+mod hosting;
 mod luck;
 mod pages;
 mod speed;
@@ -23,6 +24,7 @@ pub const SPEED: &[Row] = &[
     Row { name: "equity", measure: equity::from_python },
     Row { name: "scaling", measure: growth::ten_times_the_hands },
     Row { name: "disk", measure: growth::disk },
+    Row { name: "replay", measure: growth::replay },
     Row { name: "draw-games", measure: speed::draw_games },
     Row { name: "rust-command", measure: speed::rust_command },
     Row { name: "six-seats", measure: speed::six_seats },
@@ -36,6 +38,9 @@ pub const SPEED: &[Row] = &[
 
 pub const PAGES: &[Row] =
     &[Row { name: "page-loads", measure: pages::loading }, Row { name: "viewers", measure: pages::viewers }];
+
+pub const HOSTING: &[Row] =
+    &[Row { name: "crowd", measure: hosting::crowd }, Row { name: "soak", measure: hosting::soak }];
 
 /// These take far longer, and do not depend on the machine.
 pub const SCORING: &[Row] = &[

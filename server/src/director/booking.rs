@@ -7,7 +7,8 @@ use tokio_util::sync::CancellationToken;
 use super::{Director, roster::Roster};
 use crate::{
     config::{Format, Settings},
-    formats::Plan,
+    formats::{Cut, Plan},
+    limits,
     store::{LegId, Shelf, Store},
     transport::{Launcher, Link},
 };
@@ -18,8 +19,8 @@ pub struct Booking {
     pub store: Store,
     pub shelf: Shelf,
     pub logs: PathBuf,
-    /// See [`Stint::cut`](crate::formats::Stint::cut).
-    pub cut: Option<CancellationToken>,
+    /// Ends a ladder's match early.
+    pub cut: CancellationToken,
 }
 
 impl Booking {
@@ -32,15 +33,27 @@ impl Booking {
     ) -> (anyhow::Result<()>, Vec<(usize, Link)>) {
         let Self { settings, plan, store, shelf, logs, cut } = self;
         let roster = Roster::new(launcher, &settings, &logs).with_visitors(links);
-        let director = Arc::new(Director { settings, plan, roster, store, shelf, jobs: 1, cut });
+        let director = Arc::new(Director { settings, plan, roster, store, shelf, jobs: 1 });
         let played = async {
             if director.settings.format != Format::Ladder {
                 director.play_room().await?;
                 return Ok(director.store.finish().await?);
             }
             let of = &director.plan.matches[0];
+            let mut most_deals = of.deals;
             for leg in 1..=of.legs {
-                Arc::clone(&director).play_leg(LegId { match_number: of.number, leg }).await?;
+                let (id, token) = (LegId { match_number: of.number, leg }, cut.child_token());
+                let overdue = async {
+                    tokio::time::sleep(limits::LEG_TIME).await;
+                    token.cancel();
+                    std::future::pending().await
+                };
+                let played =
+                    Arc::clone(&director).play_leg(id, Some(Cut { token: token.clone(), most_deals }));
+                tokio::select! { played = played => played?, never = overdue => never };
+                // The next leg has the deals that this one had.
+                director.store.committed().await?;
+                most_deals = director.shelf.tape(of, id, 1)?.hands().map(|(_, hands)| hands).sum();
             }
             Ok(())
         };

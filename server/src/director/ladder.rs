@@ -6,7 +6,11 @@ use futures_util::{future::try_join_all, stream};
 use tokio::task::JoinSet;
 
 use super::{Director, schedule::Schedule};
-use crate::{formats::Stint, store::LegId};
+use crate::{
+    config::Command,
+    formats::{Cut, Stint},
+    store::LegId,
+};
 
 impl Director {
     pub(super) async fn play_ladder(
@@ -21,20 +25,26 @@ impl Director {
             while legs.len() < self.jobs
                 && let Some(leg) = schedule.start_next()
             {
-                legs.spawn(Arc::clone(self).play_leg(leg));
+                legs.spawn(Arc::clone(self).play_leg(leg, None));
             }
             let Some(ended) = legs.join_next().await else { return Ok(()) };
             schedule.finish(ended??);
         }
     }
 
-    pub(super) async fn play_leg(self: Arc<Self>, id: LegId) -> anyhow::Result<LegId> {
+    pub(super) async fn play_leg(self: Arc<Self>, id: LegId, cut: Option<Cut>) -> anyhow::Result<LegId> {
         let of = &self.plan.matches[(id.match_number - self.plan.matches[0].number) as usize];
         let mut stint = Stint::new(&self.settings, of, id.leg, &self.shelf.run())?;
-        stint.cut.clone_from(&self.cut);
+        stint.cut = cut;
         let tape = stint.tape(&self.shelf)?;
         let fetch = async |(player, bot)| anyhow::Ok((player, self.roster.fetch(bot, id).await?));
-        let links = try_join_all(self.attendance(&stint, &tape).into_iter().map(fetch)).await?;
+        // A remote bot is not troubled for a leg that cannot start.
+        let (remote, launched): (Vec<_>, Vec<_>) = self
+            .attendance(&stint, &tape)
+            .into_iter()
+            .partition(|&(_, bot)| self.settings.bots[bot].run == Command::Remote);
+        let mut links = try_join_all(launched.into_iter().map(fetch)).await?;
+        links.extend(try_join_all(remote.into_iter().map(fetch)).await?);
         if !links.is_empty() {
             self.referee(&stint, tape, links, stream::empty()).await?;
         }

@@ -15,7 +15,6 @@ pub use rehearsal::{Focus, Rehearsal};
 pub use roster::NoShow;
 pub use stint::Stopped;
 use tokio::task::JoinSet;
-use tokio_util::sync::CancellationToken;
 
 use self::roster::Roster;
 use crate::{
@@ -33,7 +32,6 @@ struct Director {
     /// The same run, to read.
     shelf: Shelf,
     jobs: usize,
-    cut: Option<CancellationToken>,
 }
 
 /// Plays what the store lacks of the plan, `jobs` legs at a time, unless `stop` comes first. Either way no bot's
@@ -47,7 +45,7 @@ pub async fn direct(
 ) -> anyhow::Result<()> {
     let (launcher, settings) = (Arc::new(Launcher::open().await?), Arc::new(settings.clone()));
     let roster = Roster::new(&launcher, &settings, logs);
-    let director = Arc::new(Director { settings, plan: plan.clone(), roster, store, shelf, jobs, cut: None });
+    let director = Arc::new(Director { settings, plan: plan.clone(), roster, store, shelf, jobs });
     let mut tasks = JoinSet::new();
     let played = async {
         director.play_all(&mut tasks).await?;

@@ -14,7 +14,7 @@ mod trial;
 pub use drill::Drill;
 pub use ladder::{Leg, pairings};
 pub use plan::{Earlier, Edition, Match, Plan, Purpose, plan};
-pub use stint::{Stint, deal_again};
+pub use stint::{Cut, Stint, deal_again};
 pub use transcript::{Direction, Sequel, Transcript};
 
 use self::{plan::seed_of, ring::Ring, tournament::Series};

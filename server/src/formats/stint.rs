@@ -11,6 +11,14 @@ use crate::{
     store::{Bulletin, HandRecord, LegId, Run, Shelf, Tape},
 };
 
+/// What ends a ladder's leg early, at a host. The hands on the tables are played out.
+#[derive(Clone)]
+pub struct Cut {
+    /// A forfeit in the first leg cancels it too.
+    pub token: CancellationToken,
+    pub most_deals: u64,
+}
+
 pub struct Stint<'a> {
     pub settings: &'a Settings,
     /// Of an event, its first tournament.
@@ -18,8 +26,7 @@ pub struct Stint<'a> {
     pub home: LegId,
     /// For each of its matches, who holds a ticket to it.
     holders: Vec<BTreeSet<u32>>,
-    /// A ladder's leg that has this deals no more hands once it is cancelled, or once a bot forfeits.
-    pub cut: Option<CancellationToken>,
+    pub cut: Option<Cut>,
 }
 
 impl<'a> Stint<'a> {

@@ -6,7 +6,9 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use super::{Host, Returned, field::Entrant};
+use tokio_util::sync::CancellationToken;
+
+use super::{Host, Place, Returned, field::Entrant};
 use crate::{
     config::{BotSettings, Command, Fixture, GameSettings, Settings, Start},
     director::{Booking, NoShow},
@@ -59,8 +61,9 @@ impl Due {
     }
 
     fn admits(&self, entrant: &Entrant, bot: &BotSettings) -> bool {
-        // The older protocols cannot express stacks that carry over.
+        // The older protocols cannot express stacks that carry over, and a bot that does not start would stop them all.
         entrant.is_there_for(self.game())
+            && entrant.started_last_time
             && !matches!(bot.run, Command::Adapted(_))
             && match &self.kind {
                 Kind::New(fixture) => fixture.bots.as_ref().is_none_or(|names| {
@@ -142,7 +145,7 @@ impl Host {
             let all_are_back =
                 matches!(&due.kind, Kind::Stopped(_, settings) if settings.bots.len() == free.len());
             // Whoever is still finishing its hands on the ladder is waited for, a little.
-            let is_finishing = field.iter().any(|bot| self.field.entrants[&bot.name].cut.is_some());
+            let is_finishing = field.iter().any(|bot| self.field.entrants[&bot.name].is_nearly_free());
             if all_are_back || now >= due.start + if is_finishing { LATEST_START } else { Duration::ZERO } {
                 let name = due.name();
                 self.start_event(&due, &name, free).unwrap_or_else(|error| {
@@ -191,6 +194,9 @@ impl Host {
         let dir = event_dir(&self.folder.dir, name);
         let settings = match &due.kind {
             Kind::New(_) if field.len() < 2 => anyhow::bail!("it needs 2 entrants, and has {}", field.len()),
+            Kind::New(fixture) if self.in_session.contains(&fixture.name) => {
+                anyhow::bail!("the last one is still being played")
+            }
             Kind::New(_) if holds_a_run(&dir) => anyhow::bail!("it has been held already"),
             Kind::New(fixture) => fixture.settings(field.clone())?,
             Kind::Stopped(_, settings) => {
@@ -215,7 +221,7 @@ impl Host {
             store: store.clone(),
             shelf: Shelf::new(Run::open(&dir)?),
             logs: folder.logs(1),
-            cut: None,
+            cut: CancellationToken::new(),
         };
 
         tracing::info!(
@@ -231,11 +237,14 @@ impl Host {
             .filter_map(|&bot| Some((bot, self.field.send_off(&settings.bots[bot].name, None)?)))
             .collect();
         let (launcher, metrics, name) = (Arc::clone(&self.launcher), self.metrics.clone(), name.to_owned());
+        let fixture = if let Kind::New(fixture) = &due.kind { fixture.name.clone() } else { name.clone() };
+        self.in_session.insert(fixture.clone());
+        let place = Place::Event(fixture);
         self.tables.spawn(async move {
             let ((outcome, links), hands) = (booking.play(&launcher, links).await, store.hands());
             drop(store);
             tokio::task::spawn_blocking(|| writer.close()).await??;
-            let mut failed = Vec::new();
+            let mut no_show = None;
             match outcome {
                 Ok(()) => {
                     metrics.events.inc();
@@ -243,13 +252,13 @@ impl Host {
                 }
                 Err(error) => {
                     tracing::warn!(event = name, "an event is called off: {error:#}");
-                    failed.extend(error.downcast_ref().map(|no_show: &NoShow| no_show.bot));
+                    no_show = error.downcast_ref().map(|no_show: &NoShow| no_show.bot);
                     if hands == 0 && folder.is_new {
                         remove_empty_run(&folder.dir);
                     }
                 }
             }
-            Ok(Returned { settings, bots, links, failed, pairs: Vec::new(), is_launched: false })
+            Ok(Returned { settings, bots, links, forfeited: Vec::new(), no_show, place })
         });
         Ok(())
     }

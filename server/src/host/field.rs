@@ -19,6 +19,8 @@ use crate::{
 /// A bot that fails rests for a second, and then twice as long each time, up to this.
 const LONGEST_REST: Duration = Duration::from_secs(3600);
 
+pub(super) const BREATHER: Duration = Duration::from_millis(200);
+
 pub(super) struct Entrant {
     /// Its current version's place in the settings.
     pub bot: usize,
@@ -35,7 +37,11 @@ pub(super) struct Entrant {
     /// What cuts its match short, if it can be in only one.
     pub cut: Option<CancellationToken>,
     idle_since: Instant,
+    /// Forfeits and failures to start, in a row.
     failures: u32,
+    pub started_last_time: bool,
+    /// A remote bot gets a moment after each match, in which it can hang up for free.
+    is_free_from: Instant,
     rests_until: Instant,
 }
 
@@ -53,9 +59,15 @@ impl Entrant {
             && self.hello.as_ref().is_none_or(|hello| refusal(hello, game).is_none())
     }
 
+    /// Whether all that keeps it is a ladder's match that can be cut short, or the moment after one.
+    pub fn is_nearly_free(&self) -> bool {
+        self.cut.is_some() || self.is_free_from > Instant::now()
+    }
+
     /// How long it has been free, if it is.
     pub fn idle(&self) -> Option<Duration> {
-        (self.playing < self.instances).then(|| self.idle_since.elapsed())
+        (self.playing < self.instances && self.is_free_from <= Instant::now())
+            .then(|| self.idle_since.elapsed())
     }
 }
 
@@ -87,7 +99,7 @@ impl Field {
         }
         for bot in launched {
             let entrant = self.enter(bot).await?;
-            (entrant.failures, entrant.rests_until) = (0, Instant::now());
+            (entrant.failures, entrant.started_last_time, entrant.rests_until) = (0, true, Instant::now());
         }
         Ok(())
     }
@@ -118,6 +130,8 @@ impl Field {
             cut,
             idle_since: now,
             failures,
+            started_last_time: true,
+            is_free_from: now,
             rests_until: now,
         };
         let entrant = self.entrants.entry(settings.name).or_insert(new);
@@ -181,13 +195,21 @@ impl Field {
     }
 
     /// The bot is back from the table, in the version that went.
-    pub fn welcome_back(&mut self, went: &BotSettings, link: Option<Link>, has_failed: bool) {
+    pub fn welcome_back(
+        &mut self,
+        went: &BotSettings,
+        link: Option<Link>,
+        [has_forfeited, has_started]: [bool; 2],
+    ) {
         let Some(entrant) = self.entrants.get_mut(&went.name) else { return };
         (entrant.playing, entrant.cut, entrant.idle_since) = (entrant.playing - 1, None, Instant::now());
         if self.settings.bots[entrant.bot].fingerprint != went.fingerprint {
             return;
         }
         entrant.link = link.filter(|_| entrant.is_entered);
+        let has_failed = has_forfeited || !has_started;
+        entrant.started_last_time = has_started;
+        entrant.is_free_from = Instant::now() + if entrant.is_launched { Duration::ZERO } else { BREATHER };
         entrant.failures = if has_failed { entrant.failures + 1 } else { 0 };
         // A remote bot's author mends it when they like, so its rest stays short.
         let longest = if entrant.is_launched { LONGEST_REST } else { LONGEST_REST / 60 };

@@ -6,14 +6,13 @@ use itertools::Itertools;
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    Host, Returned,
+    Host, Place, Returned,
     schedule::{self, Candidate, Table},
 };
 use crate::{
     config::Command,
     director::{Booking, NoShow},
     formats::{Match, Plan, Purpose},
-    limits,
     scoring::result_of,
     store::{Run, Store},
 };
@@ -92,12 +91,11 @@ impl Host {
             seed_hash = of.seed_hash(&settings),
             "a match begins"
         );
-        // In duplicate every leg must have the same deals.
-        let cut = (of.legs == 1).then(CancellationToken::new);
+        let cut = CancellationToken::new();
         let links = of
             .bots
             .iter()
-            .filter_map(|&bot| Some((bot, self.field.send_off(&settings.bots[bot].name, cut.as_ref())?)))
+            .filter_map(|&bot| Some((bot, self.field.send_off(&settings.bots[bot].name, Some(&cut))?)))
             .collect();
         let pairs: Vec<[usize; 2]> =
             of.bots.iter().copied().tuple_combinations().map(|(one, other)| [one, other]).collect();
@@ -108,32 +106,28 @@ impl Host {
         let plan = Plan { matches: vec![of.clone()], purposes: vec![Purpose::default()], is_resumed: false };
         let (store, scorer, launcher) = (self.store.clone(), self.scorer.clone(), Arc::clone(&self.launcher));
         let (shelf, logs) = (self.shelf.clone(), self.folder.logs(1));
-        let booking = Booking {
-            settings: Arc::clone(&settings),
-            plan,
-            store: store.clone(),
-            shelf,
-            logs,
-            cut: cut.clone(),
-        };
+        let booking =
+            Booking { settings: Arc::clone(&settings), plan, store: store.clone(), shelf, logs, cut };
         let metrics = self.metrics.clone();
         self.tables.spawn(async move {
             // No card is dealt from a seed that a crash could lose.
             store.committed().await?;
-            let overdue = async {
-                tokio::time::sleep(limits::MATCH_TIME).await;
-                cut.iter().for_each(CancellationToken::cancel);
-                std::future::pending().await
-            };
-            let (outcome, links) = tokio::select! { played = booking.play(&launcher, links) => played, never = overdue => never };
-            let mut failed = close(&store, &scorer, of.clone()).await?;
+            let (outcome, links) = booking.play(&launcher, links).await;
+            let forfeited = close(&store, &scorer, of.clone()).await?;
             metrics.matches.inc();
-            metrics.forfeits.inc_by(failed.len() as u64);
-            if let Err(error) = outcome {
+            metrics.forfeits.inc_by(forfeited.len() as u64);
+            let no_show = outcome.err().and_then(|error| {
                 tracing::warn!(number = of.number, "a match was cut short: {error:#}");
-                failed.extend(error.downcast_ref().map(|no_show: &NoShow| no_show.bot));
-            }
-            Ok(Returned { settings, bots: of.bots, links, failed, pairs, is_launched })
+                error.downcast_ref().map(|no_show: &NoShow| no_show.bot)
+            });
+            Ok(Returned {
+                settings,
+                bots: of.bots,
+                links,
+                forfeited,
+                no_show,
+                place: Place::Ladder { pairs, is_launched },
+            })
         });
     }
 }

@@ -57,6 +57,7 @@ struct Host {
     calendar: Vec<Due>,
     /// The start with which each event was last read.
     booked: HashMap<String, Start>,
+    in_session: HashSet<String>,
     tables: JoinSet<anyhow::Result<Returned>>,
     /// The number of the last match.
     matches: u32,
@@ -72,9 +73,18 @@ struct Returned {
     settings: Arc<Settings>,
     bots: Vec<usize>,
     links: Vec<(usize, Link)>,
-    failed: Vec<usize>,
-    pairs: Vec<[usize; 2]>,
-    is_launched: bool,
+    forfeited: Vec<usize>,
+    no_show: Option<usize>,
+    place: Place,
+}
+
+enum Place {
+    Ladder {
+        pairs: Vec<[usize; 2]>,
+        is_launched: bool,
+    },
+    /// By its name in the file.
+    Event(String),
 }
 
 /// A file that has been read, while its bots are being built.
@@ -108,6 +118,7 @@ pub async fn serve(
 
     let kept_going = async {
         let (mut reading, mut is_first, mut filled) = (Some(build(hosting)), true, Instant::now());
+        let mut changed = filled;
         loop {
             let mut has_changed = tokio::select! {
                 Some(returned) = host.tables.join_next() => host.take_back(returned??).map(|()| true)?,
@@ -124,7 +135,8 @@ pub async fn serve(
             has_changed |= host.look_around().await?;
             if !is_first {
                 let registered = host.hold_events();
-                if has_changed || filled.elapsed() > LULL {
+                changed = if has_changed { Instant::now() } else { changed };
+                if changed.elapsed() < 2 * field::BREATHER || filled.elapsed() > LULL {
                     host.fill_tables(&registered).await?;
                     filled = Instant::now();
                 }
@@ -182,7 +194,7 @@ impl Host {
     async fn open(folder: Folder, store: Store, jobs: usize) -> anyhow::Result<Self> {
         let (launcher, metrics, run) =
             (Arc::new(Launcher::open().await?), Metrics::default(), Run::open(&folder.dir)?);
-        let (calendar, booked, tables, meeting, served) = Default::default();
+        let (calendar, booked, in_session, tables, meeting, served) = Default::default();
         Ok(Self {
             shelf: Shelf::new(Run::open(&folder.dir)?),
             scorer: Scorer(Arc::new(Mutex::new(Run::open(&folder.dir)?))),
@@ -198,6 +210,7 @@ impl Host {
             metrics,
             calendar,
             booked,
+            in_session,
             tables,
             meeting,
             jobs,
@@ -258,14 +271,23 @@ impl Host {
 
     fn take_back(
         &mut self,
-        Returned { settings, bots, mut links, failed, pairs, is_launched }: Returned,
+        Returned { settings, bots, mut links, forfeited, no_show, place }: Returned,
     ) -> anyhow::Result<()> {
         for bot in bots {
             let link = links.iter().position(|&(own, _)| own == bot).map(|at| links.swap_remove(at).1);
-            self.field.welcome_back(&settings.bots[bot], link, failed.contains(&bot));
+            self.field.welcome_back(
+                &settings.bots[bot],
+                link,
+                [forfeited.contains(&bot), no_show != Some(bot)],
+            );
         }
-        pairs.iter().for_each(|pair| _ = self.meeting.remove(pair));
-        self.launched -= usize::from(is_launched);
+        match place {
+            Place::Ladder { pairs, is_launched } => {
+                pairs.iter().for_each(|pair| _ = self.meeting.remove(pair));
+                self.launched -= usize::from(is_launched);
+            }
+            Place::Event(name) => drop(self.in_session.remove(&name)),
+        }
         self.served.catch_up(&self.run)
     }
 }

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use felt_arena_engine::{Chips, Hand, Seed, Setup, Stakes};
-use tokio_util::sync::CancellationToken;
 
 use crate::{
     config::GameSettings,
-    formats::Match,
+    formats::{Cut, Match},
     referee::{Deal, Floor, Forfeit, Order, Place},
     store::LegId,
 };
@@ -19,8 +18,7 @@ pub struct Leg {
     stakes: Stakes,
     stack: Chips,
     pub(in crate::formats) dealt: u64,
-    /// See [`Stint::cut`](crate::formats::Stint::cut).
-    pub(in crate::formats) cut: Option<CancellationToken>,
+    pub(in crate::formats) cut: Option<Cut>,
     free_tables: Vec<usize>,
 }
 
@@ -71,8 +69,9 @@ impl Leg {
 
 impl Floor for Leg {
     fn step(&mut self, orders: &mut Vec<Order>) -> bool {
-        if self.dealt > 0 && self.cut.as_ref().is_some_and(CancellationToken::is_cancelled) {
-            return false;
+        if let Some(Cut { token, most_deals }) = &self.cut {
+            let most = if self.dealt > 0 && token.is_cancelled() { self.dealt } else { *most_deals };
+            self.of.deals = self.of.deals.min(most.max(self.dealt));
         }
         for (&table, index) in self.free_tables.iter().zip(self.dealt..self.of.deals) {
             orders.push(Order::Deal(table, self.deal(index, table)));
@@ -87,6 +86,6 @@ impl Floor for Leg {
     }
 
     fn forfeit(&mut self, _: u32, _: &Forfeit) {
-        self.cut.iter().for_each(CancellationToken::cancel);
+        self.cut.iter().filter(|_| self.number == 1).for_each(|cut| cut.token.cancel());
     }
 }

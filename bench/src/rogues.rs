@@ -1,0 +1,62 @@
+//! Remote bots that misbehave, each in its own way, again and again.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use felt_arena_proto::v1::{
+    Hello, PlayRequest, Replies, Reply, play_request::Message, referee_client::RefereeClient,
+};
+use futures_util::{StreamExt, stream};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Rogue {
+    /// Says hello, and then neither reads nor answers.
+    Silent,
+    Flooding,
+    Oversized,
+    /// Hangs up at once.
+    Looping,
+    WrongToken,
+}
+
+impl Rogue {
+    pub const ALL: [Self; 5] =
+        [Self::Silent, Self::Flooding, Self::Oversized, Self::Looping, Self::WrongToken];
+
+    pub async fn pester(self, address: String, token: String) {
+        loop {
+            let _ = tokio::time::timeout(Duration::from_secs(30), self.visit(&address, &token)).await;
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+    }
+
+    async fn visit(self, address: &str, token: &str) -> Result<()> {
+        let request = |message| PlayRequest { message: Some(message) };
+        let token = if let Self::WrongToken = self { "wrong" } else { token }.to_owned();
+        let hello = request(Message::Hello(Hello {
+            protocol_version: 1,
+            token,
+            max_tables: 1024,
+            ..Hello::default()
+        }));
+        let junk = |bytes| {
+            request(Message::Replies(Replies {
+                replies: vec![Reply { note: "x".repeat(bytes), ..Reply::default() }],
+                requests: Vec::new(),
+            }))
+        };
+        let rest = match self {
+            Self::Flooding => stream::repeat(junk(100)).boxed(),
+            Self::Oversized => stream::repeat(junk(2 << 20)).boxed(),
+            _ => stream::pending().boxed(),
+        };
+        let mut client = RefereeClient::connect(format!("http://{address}")).await?;
+        let mut heard = client.play(stream::iter([hello]).chain(rest)).await?.into_inner();
+        match self {
+            Self::Silent => std::future::pending().await,
+            Self::Looping => drop(heard.message().await?),
+            _ => while heard.message().await?.is_some() {},
+        }
+        Ok(())
+    }
+}
