@@ -28,7 +28,7 @@ pub struct Port {
 
 pub fn run(Args { dir, port }: Args) -> anyhow::Result<ExitCode> {
     let dir = dir.map_or_else(latest_run, Ok)?;
-    let (site, loopback) = (Site::local(&dir)?, Loopback::bind(port.port)?);
+    let (loopback, site) = (Loopback::bind(port.port)?, Site::local(&dir)?);
     let _ = writeln!(io::stderr(), "Showing {}, until Ctrl-C. Open:", printable(&dir.to_string_lossy()));
     loopback.serve(local_router(site))?;
     Ok(ExitCode::SUCCESS)

@@ -14,7 +14,7 @@ use tonic::Status;
 use tower::ServiceExt;
 
 use super::{Tokens, bearer, gate::Gate, metrics::Metrics, results::ResultsService};
-use crate::transport::Launcher;
+use crate::{transport::Launcher, web};
 
 const METRICS_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 /// Its requests are a few numbers and names.
@@ -32,7 +32,8 @@ pub(super) async fn router(
     let page = metrics.page();
     let http = Router::new()
         .route("/healthz", get("ok\n"))
-        .route("/metrics", get(async move || ([(header::CONTENT_TYPE, METRICS_TYPE)], page())));
+        .route("/metrics", get(async move || ([(header::CONTENT_TYPE, METRICS_TYPE)], page())))
+        .merge(web::hosted_router(dir, &gate.tokens)?);
 
     let tokens = Arc::clone(&gate.tokens);
     Ok(Router::new().fallback(async move |request: Request| {

@@ -189,7 +189,7 @@ impl StatsReport<'_> {
         };
         json!({
             "unit": self.run.settings.game.unit_name().replace(' ', "_"),
-            "luck_correction": Method::of(self.run, &self.run.matches[0]).luck_correction,
+            "luck_correction": Method::corrects_luck(self.run),
             "bots": self.stats.iter().map(bot).collect::<Value>(),
         })
     }

@@ -53,7 +53,7 @@ pub fn opening_game(run: &Run, match_number: u32) -> GameSettings {
 }
 
 pub fn method_line(run: &Run) -> &'static str {
-    match (Method::of(run, &run.matches[0]).luck_correction, run.settings.luck_correction) {
+    match (Method::corrects_luck(run), run.settings.luck_correction) {
         _ if matches!(run.settings.format, Format::Tournament { .. }) => "",
         (true, _) => {
             "Rates are corrected for luck: all-in pots at their expected value, each street's cards, and mixed actions\n"

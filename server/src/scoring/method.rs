@@ -12,7 +12,11 @@ pub struct Method {
 
 impl Method {
     pub fn of(run: &Run, of: &Match) -> Self {
-        Self { duplicate: of.legs > 1, luck_correction: luck_of(run).is_some() }
+        Self { duplicate: of.legs > 1, luck_correction: Self::corrects_luck(run) }
+    }
+
+    pub fn corrects_luck(run: &Run) -> bool {
+        luck_of(run).is_some()
     }
 
     /// Programs rely on these.

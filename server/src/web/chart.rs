@@ -120,7 +120,7 @@ pub struct Bar {
 
 impl Bar {
     pub fn interval(&self) -> String {
-        self.interval.map_or("too few hands".to_owned(), |[low, high]| {
+        self.interval.map_or("too few to tell".to_owned(), |[low, high]| {
             format!("{} to {}", amount(low, 1), amount(high, 1))
         })
     }

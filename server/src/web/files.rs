@@ -8,10 +8,10 @@ use super::{Site, assets, site::Request};
 use crate::input::{WrongInput, printable};
 
 pub(super) fn file_name(path: &str) -> String {
-    match path.split('/').next() {
-        Some("") => "index.html".to_owned(),
-        Some("assets") => path.to_owned(),
-        Some("api") => format!("{path}.json"),
+    match path {
+        _ if path.is_empty() || path.ends_with('/') => format!("{path}index.html"),
+        _ if path.starts_with("assets/") => path.to_owned(),
+        _ if path.starts_with("api/") || path.contains("/api/") => format!("{path}.json"),
         _ => format!("{path}.html"),
     }
 }
@@ -25,15 +25,15 @@ pub fn write_files(dir: &Path, out: &Path) -> anyhow::Result<usize> {
             WrongInput(format!("--out: {place} holds other things; give a new or empty folder")).into()
         );
     }
-    let site = Site::for_files(dir)?;
+    let (site, viewer) = Site::for_files(dir)?;
     // Pages of an earlier report would pass for this one's.
-    for folder in ["api", "bots", "matches"].iter().filter(|_| is_ours) {
+    for folder in ["api", "bots", "events", "matches"].iter().filter(|_| is_ours) {
         let _ = fs::remove_dir_all(out.join(folder));
     }
     let mut due: Vec<String> = [""].iter().chain(&assets::PATHS).map(|&path| path.to_owned()).collect();
     let mut known: BTreeSet<String> = due.iter().cloned().collect();
     while let Some(path) = due.pop() {
-        let (reply, linked) = site.answer(&Request { path: path.clone(), ..Request::default() });
+        let (reply, linked) = site.answer(&Request { path: path.clone(), ..Request::default() }, &viewer);
         ensure!(reply.status.is_success(), "the page /{path} cannot be made; `arena view` shows why");
         let file = out.join(file_name(&path));
         let written =

@@ -3,33 +3,24 @@
 use super::reply::Refusal;
 use crate::{
     formats::Match,
+    host::Holder,
     input::quoted,
     store::{HandRecord, Run},
 };
 
-/// On what terms a run is shown.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Rules {
-    /// To whoever has its folder.
+pub enum Viewer {
+    /// Whoever has the run's folder, at their own machine.
     Local,
-}
-
-impl Rules {
-    /// Whether anything of the match may be told but its players and its seed's hash.
-    pub fn is_shown(self, _run: &Run, _of: &Match) -> bool {
-        true
-    }
-
-    /// Figures hold for as long as this stays the same. Another sitting may give matches other numbers.
-    pub fn identity(self, run: &Run) -> anyhow::Result<String> {
-        Ok(format!("{} {:?} {}", run.settings.seed_hash(), run.started()?, run.sitting))
-    }
+    /// Anyone at a host's pages, perhaps with a token.
+    Visitor(Option<Holder>),
 }
 
 #[derive(Clone, Copy)]
 pub struct Gate<'a> {
     pub run: &'a Run,
-    pub rules: Rules,
+    pub viewer: &'a Viewer,
+    /// Whether the host shows everyone what is otherwise for a bot's owner.
+    pub publishes: bool,
 }
 
 /// A match whose hands may be shown.
@@ -42,16 +33,30 @@ pub struct Shown<'a> {
 impl<'a> Gate<'a> {
     /// Whether the viewer may see folders, commands and errors.
     pub fn is_local(self) -> bool {
-        self.rules == Rules::Local
+        matches!(self.viewer, Viewer::Local)
     }
 
-    /// Whether the viewer may see this bot's folded cards, notes, faults' sentences and logs.
-    pub fn knows(self, _bot: usize) -> bool {
-        true
+    pub fn holder(self) -> Option<&'a Holder> {
+        if let Viewer::Visitor(holder) = self.viewer { holder.as_ref() } else { None }
     }
 
+    fn owns(self, bot: usize) -> bool {
+        self.is_local() || self.holder().is_some_and(|holder| holder.knows(&self.run.settings.bots[bot]))
+    }
+
+    /// Whether the viewer may see this bot's folded cards, its notes, and the sentences of its faults.
+    pub fn knows(self, bot: usize) -> bool {
+        self.publishes || self.owns(bot)
+    }
+
+    /// A process that is kept goes on writing to its first match's log, about hands that may still be in play.
+    pub fn reads_output_of(self, bot: usize) -> bool {
+        self.owns(bot) || self.publishes && !self.run.settings.bots[bot].persistent
+    }
+
+    /// Of any other match, only the players and the seed's hash may be told.
     pub fn shown(self, of: &'a Match) -> Option<Shown<'a>> {
-        self.rules.is_shown(self.run, of).then_some(Shown { gate: self, of })
+        (self.is_local() || of.is_closed || self.run.finished).then_some(Shown { gate: self, of })
     }
 
     pub fn numbered(self, number: &str) -> Result<&'a Match, Refusal> {
@@ -74,14 +79,15 @@ impl<'a> Gate<'a> {
         })
     }
 
-    pub fn seed_hash(self, _of: &Match) -> String {
-        self.run.settings.seed_hash()
+    pub fn seed_hash(self, of: &Match) -> String {
+        of.seed_hash(&self.run.settings)
     }
 }
 
-impl Shown<'_> {
-    pub fn seed(self) -> Option<String> {
-        Some(self.gate.run.settings.seed.clone())
+impl<'a> Shown<'a> {
+    /// A host's own seed deals no cards, and every match there has another.
+    pub fn seed(self) -> &'a str {
+        self.of.seed.as_ref().unwrap_or(&self.gate.run.settings.seed)
     }
 
     fn known_players(self) -> Vec<u32> {

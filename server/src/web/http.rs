@@ -16,18 +16,20 @@ use axum::{
 };
 use tokio::sync::Semaphore;
 
-use super::{Site, assets::POLICY, reply::Reply, site::Request};
+use super::{Site, assets::POLICY, gate::Viewer, reply::Reply, site::Request};
 use crate::input::WrongInput;
 
 const USUAL_PORT: u16 = 7780;
 
 impl IntoResponse for Reply {
     fn into_response(self) -> Response {
+        let is_asset =
+            ["text/css", "text/javascript", "image/"].iter().any(|kind| self.media_type.starts_with(kind));
         let headers = [
             (header::CONTENT_TYPE, self.media_type),
             (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
             (header::REFERRER_POLICY, "same-origin"),
-            (header::CACHE_CONTROL, "private, no-cache"),
+            (header::CACHE_CONTROL, if is_asset { "max-age=300" } else { "private, no-cache" }),
         ];
         let policy = [(header::CONTENT_SECURITY_POLICY, format!("{POLICY}; frame-ancestors 'none'"))];
         (self.status, headers, policy, self.body).into_response()
@@ -55,7 +57,7 @@ pub(super) fn request(uri: &Uri) -> Request {
 
 pub fn local_router(site: Site) -> Router {
     let answer = async |State(site): State<Arc<Site>>, uri: Uri| {
-        off_thread(move || site.answer(&request(&uri)).0).await
+        off_thread(move || site.answer(&request(&uri), &Viewer::Local).0).await
     };
     Router::new().fallback(get(answer)).with_state(Arc::new(site))
 }

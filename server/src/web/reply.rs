@@ -4,8 +4,6 @@ use askama::Template;
 use axum::{body::Bytes, http::StatusCode};
 use serde_json::Value;
 
-use crate::input::WrongInput;
-
 pub struct Reply {
     pub status: StatusCode,
     pub media_type: &'static str,
@@ -60,13 +58,7 @@ impl Refusal {
 
 impl<E: Into<anyhow::Error>> From<E> for Refusal {
     fn from(error: E) -> Self {
-        let error = error.into();
-        let status = if error.is::<WrongInput>() {
-            StatusCode::BAD_REQUEST
-        } else {
-            StatusCode::INTERNAL_SERVER_ERROR
-        };
-        Self { status, text: format!("{error:#}") }
+        Self { status: StatusCode::INTERNAL_SERVER_ERROR, text: format!("{:#}", error.into()) }
     }
 }
 

@@ -1,27 +1,35 @@
-//! One run's routes. A server and a folder of files both ask here.
+//! A run's site, with those of its events if it is a host's. A server and a folder of files both ask here.
 
-use std::{cell::RefCell, path::Path, sync::Arc};
+use std::{
+    collections::VecDeque,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use axum::http::StatusCode;
 use serde_json::json;
 
 use super::{
     assets,
-    figures::{Cache, Desk, Figures},
-    gate::{Gate, Rules},
+    figures::{Desk, Pace},
+    gate::{Gate, Viewer},
     pages,
-    reply::{Link, Page, Refusal, Reply},
+    reply::{Refusal, Reply},
+    visit::{Answer, Visit},
 };
-use crate::{
-    config::{Format, Settings},
-    input::{did_you_mean, grouped, printable, quoted, whole_number},
-};
+use crate::store::{Run, event_dir};
+
+/// Each has a thread and a few files open.
+const EVENTS_KEPT_OPEN: usize = 8;
 
 pub struct Site {
+    dir: PathBuf,
     desk: Arc<Desk>,
-    rules: Rules,
-    /// Whether its pages are written as files, where nothing can be asked or refreshed.
-    is_static: bool,
+    pace: Pace,
+    /// The last that was asked for comes first.
+    events: Mutex<VecDeque<(String, Arc<Desk>)>>,
+    /// Whether the host shows all that it has. `None` leaves it to the run's own settings.
+    publishes: Option<bool>,
 }
 
 /// `path` is from the site's top, with no slash before it.
@@ -31,187 +39,76 @@ pub struct Request {
     pub query: Vec<(String, String)>,
 }
 
-/// What a route has to go by.
-pub struct Visit<'a> {
-    pub gate: Gate<'a>,
-    pub settings: &'a Settings,
-    pub figures: &'a Figures,
-    pub cache: &'a Cache,
-    pub is_static: bool,
-    pub wants_json: bool,
-    query: &'a [(String, String)],
-    root: String,
-    /// The paths that the page has linked to.
-    linked: RefCell<Vec<String>>,
-}
-
-pub enum Answer {
-    Page(Page),
-    Other(Reply),
-}
-
 impl Site {
-    /// For the run's owner, at their own machine.
-    pub fn local(dir: &Path) -> anyhow::Result<Self> {
-        Ok(Self { desk: Desk::following(dir, Rules::Local)?, rules: Rules::Local, is_static: false })
+    fn new(dir: &Path, pace: Pace) -> anyhow::Result<Self> {
+        let dir = Run::open(dir)?.dir;
+        Ok(Self { desk: Desk::open(&dir, pace)?, dir, pace, events: Mutex::default(), publishes: None })
     }
 
-    pub(super) fn for_files(dir: &Path) -> anyhow::Result<Self> {
-        Ok(Self { desk: Desk::once(dir, Rules::Local)?, rules: Rules::Local, is_static: true })
+    pub fn local(dir: &Path) -> anyhow::Result<Self> {
+        Self::new(dir, Pace::Alone)
+    }
+
+    pub(super) fn hosted(dir: &Path) -> anyhow::Result<Self> {
+        Self::new(dir, Pace::BesidePlay)
+    }
+
+    /// With whom it is written for. That is the public, if it is a host's folder or one of its events.
+    pub(super) fn for_files(dir: &Path) -> anyhow::Result<(Self, Viewer)> {
+        let run = Run::open(dir)?;
+        let path = run.dir.canonicalize()?;
+        let above = path.ancestors().nth(2).filter(|above| path.starts_with(event_dir(above, "")));
+        let host = above.and_then(|above| Run::open(above).ok()?.settings.host);
+        anyhow::ensure!(
+            host.is_none() || run.finished,
+            "this event is not finished, so nothing of it is public yet"
+        );
+        let publishes = host.or(run.settings.host).map(|host| host.publish);
+        let viewer = if publishes.is_some() { Viewer::Visitor(None) } else { Viewer::Local };
+        Ok((Self { publishes, ..Self::new(dir, Pace::AllAtOnce)? }, viewer))
+    }
+
+    /// If there is such an event, and the viewer may see it.
+    fn event(&self, name: &str, viewer: &Viewer) -> Option<Arc<Desk>> {
+        let mut open = self.events.lock().unwrap_or_else(PoisonError::into_inner);
+        let desk = match open.iter().position(|(known, _)| known == name) {
+            Some(at) => open.remove(at)?.1,
+            None => {
+                let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+                let run = is_plain.then(|| Run::open(&event_dir(&self.dir, name)).ok())??;
+                (run.finished || matches!(viewer, Viewer::Local))
+                    .then(|| Desk::open(&run.dir, self.pace).ok())??
+            }
+        };
+        open.truncate(EVENTS_KEPT_OPEN - 1);
+        open.push_front((name.to_owned(), Arc::clone(&desk)));
+        Some(desk)
     }
 
     /// Also returns the paths that the reply links to.
-    pub(super) fn answer(&self, Request { path, query }: &Request) -> (Reply, Vec<String>) {
-        if let Some(asset) = assets::asset(path) {
+    pub(super) fn answer(&self, request: &Request, viewer: &Viewer) -> (Reply, Vec<String>) {
+        if let Some(asset) = assets::asset(&request.path) {
             return (asset, Vec::new());
         }
-        let latest = self.desk.latest().clone();
-        let (run, cache) = &*latest.figures.readers();
-        let visit = Visit {
-            gate: Gate { run, rules: self.rules },
-            settings: &run.settings,
-            figures: &latest.figures,
-            cache,
-            is_static: self.is_static,
-            wants_json: path.starts_with("api/"),
-            query,
-            root: format!("./{}", "../".repeat(path.matches('/').count())),
-            linked: RefCell::default(),
+        let own = self.desk.latest().clone();
+        let publishes = self.publishes.unwrap_or(own.figures.publishes);
+        let name = request.path.strip_prefix("events/").and_then(|rest| rest.split('/').next());
+        let (latest, prefix) = match name.and_then(|name| Some((name, self.event(name, viewer)?))) {
+            Some((name, desk)) => (desk.latest().clone(), format!("events/{name}/")),
+            None => (own, String::new()),
         };
-        let parts: Vec<&str> = path.strip_prefix("api/").unwrap_or(path).split_terminator('/').collect();
-        let reply = match pages::route(&visit, &parts).map_err(|refusal| visit.tellable(refusal)) {
+        let (run, cache) = &*latest.figures.readers();
+        let gate = Gate { run, viewer, publishes };
+        let visit =
+            Visit::new(gate, (&latest.figures, cache), request, &prefix, self.pace == Pace::AllAtOnce);
+        let reply = match pages::route(&visit, &visit.parts).map_err(|refusal| visit.tellable(refusal)) {
             Ok(Answer::Other(reply)) => reply,
-            Ok(Answer::Page(page)) => visit.framed(page, &parts, latest.trouble).reply(StatusCode::OK),
+            Ok(Answer::Page(page)) => visit.framed(page, latest.trouble).reply(StatusCode::OK),
             Err(Refusal { status, text }) if visit.wants_json => {
                 Reply { status, ..Reply::json(&json!({"error": text})) }
             }
-            Err(refusal) => visit.framed(refusal.page(&visit.to("")), &parts, None).reply(refusal.status),
+            Err(refusal) => visit.framed(refusal.page(&visit.to("")), None).reply(refusal.status),
         };
-        (reply, visit.linked.into_inner())
-    }
-}
-
-impl Visit<'_> {
-    /// An error of our own may name a folder.
-    fn tellable(&self, refusal: Refusal) -> Refusal {
-        if refusal.status.is_server_error() && !self.gate.is_local() {
-            tracing::error!("a page failed: {}", printable(&refusal.text));
-            return Refusal { text: "The host's log has the cause.".to_owned(), ..refusal };
-        }
-        refusal
-    }
-
-    fn framed(&self, page: Page, parts: &[&str], trouble: Option<String>) -> Page {
-        let section = match parts {
-            ["matches", _, "hands", ..] => "hands",
-            _ => parts.first().unwrap_or(&""),
-        };
-        let matches = match self.settings.format {
-            Format::Ladder => "Matches",
-            Format::Ring { .. } => "Tables",
-            Format::Tournament { .. } => "Tournaments",
-        };
-        let menu = [("Standings", ""), (matches, "matches"), ("Hands", "hands")];
-        let progress = self.figures.progress;
-        let notice = match trouble {
-            Some(trouble) if self.gate.is_local() => {
-                format!("These figures are no longer kept up: {trouble}")
-            }
-            Some(_) => "These figures are no longer kept up.".to_owned(),
-            None if page.is_live && progress.read < progress.stored => {
-                format!(
-                    "Working out the figures: {} of {} hands so far.",
-                    grouped(progress.read),
-                    grouped(progress.stored)
-                )
-            }
-            None => String::new(),
-        };
-        Page {
-            is_live: page.is_live && !self.is_static,
-            root: self.root.clone(),
-            home: self.to(""),
-            menu: menu.map(|(text, path)| Link::new(text, self.to(path)).current(path == section)).into(),
-            notice,
-            ..page
-        }
-    }
-
-    /// Whether the figures may still change.
-    pub fn is_live(&self) -> bool {
-        self.figures.standings.table.provisional || self.figures.progress.read < self.figures.progress.stored
-    }
-
-    /// The address of one of the site's pages. It is relative, so the site may stand anywhere.
-    pub fn to(&self, path: &str) -> String {
-        if !self.is_static {
-            return format!("{}{path}", self.root);
-        }
-        self.linked.borrow_mut().push(path.to_owned());
-        format!("{}{}", self.root, super::files::file_name(path))
-    }
-
-    pub fn to_match(&self, number: u32) -> String {
-        self.to(&format!("matches/{number}"))
-    }
-
-    pub fn to_hand(&self, match_number: u32, hand: u64) -> String {
-        self.to(&format!("matches/{match_number}/hands/{hand}"))
-    }
-
-    pub fn bot(&self, bot: usize) -> Link {
-        Link::new(self.name(bot), self.to(&format!("bots/{}", bot + 1)))
-    }
-
-    pub fn name(&self, bot: usize) -> String {
-        printable(self.settings.bots.get(bot).map_or("", |bot| &bot.name))
-    }
-
-    /// A bot's place in the settings, for a name in the standings.
-    pub fn index_of(&self, name: &str) -> usize {
-        self.figures.standings.bots.get(name).copied().unwrap_or(0)
-    }
-
-    /// The query, without the fields that a form left empty. Any key but these is refused.
-    pub fn query(&self, keys: &[&str]) -> Result<Query, Refusal> {
-        let given = self.query.iter().filter(|(_, value)| !value.trim().is_empty());
-        let read = |(key, value): &(String, String)| {
-            let key = key.to_lowercase().replace('-', "_");
-            if keys.contains(&&*key) {
-                return Ok((key, value.trim().to_owned()));
-            }
-            let remedy = did_you_mean(&key, keys.iter().copied());
-            Err(Refusal::wrong(format!("There is no filter {}; {remedy}", quoted(&key))))
-        };
-        given.map(read).collect::<Result<_, _>>().map(Query)
-    }
-
-    /// One number from the query. Other keys are let be: sites add their own to a link that is shared.
-    pub fn number(&self, key: &str) -> Result<Option<u64>, Refusal> {
-        let Some((_, text)) = self.query.iter().find(|(known, text)| known == key && !text.is_empty()) else {
-            return Ok(None);
-        };
-        let wrong = || Refusal::wrong(format!("`{key}` must be a whole number, not {}.", quoted(text)));
-        whole_number(text).map(Some).ok_or_else(wrong)
-    }
-}
-
-#[derive(Clone, Default)]
-pub struct Query(pub Vec<(String, String)>);
-
-impl Query {
-    pub fn get(&self, key: &str) -> Option<&str> {
-        self.0.iter().rfind(|(known, _)| known == key).map(|(_, value)| value.as_str())
-    }
-
-    pub fn with(mut self, key: &str, value: impl ToString) -> Self {
-        self.0.retain(|(known, _)| known != key);
-        self.0.push((key.to_owned(), value.to_string()));
-        self
-    }
-
-    /// As the end of an address.
-    pub fn text(&self) -> String {
-        format!("?{}", form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.0).finish())
+        (reply, visit.linked())
     }
 }

@@ -36,5 +36,6 @@ mod stats;
 mod tournaments;
 mod trial;
 mod web;
+mod web_served;
 mod wrong_files;
 mod wrong_formats;

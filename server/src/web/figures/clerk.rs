@@ -11,12 +11,15 @@ use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Figures, Key, Latest, Progress, Summary, cache::Claim, standings::public_json};
+use super::{
+    Figures, Key, Latest, Progress, Summary,
+    cache::Claim,
+    standings::{public_json, served_json},
+};
 use crate::{
     formats::{Edition, Match},
-    scoring::{Estimate, Follower, Outcome, Scores, Stats},
+    scoring::{Estimate, Follower, Outcome, Scores, Served, Stats},
     store::Run,
-    web::gate::Rules,
 };
 
 /// This many matches are read abreast, so that the standings so far have something of each.
@@ -43,10 +46,9 @@ struct Unsaved {
 
 pub(super) struct Clerk {
     run: Run,
-    rules: Rules,
     identity: String,
     claim: Option<Claim>,
-    /// The store's, when `run` was opened. `None` if all must be looked at again.
+    /// The store's, when it was last looked at.
     revision: Option<i64>,
     changed_at: Instant,
     readings: HashMap<u32, Reading>,
@@ -56,12 +58,20 @@ pub(super) struct Clerk {
     due: VecDeque<(u32, u64, bool)>,
     progress: Progress,
     summary: Option<Arc<Summary>>,
+    /// At a host, with the closed matches and the bots' names that the standings are of.
+    served: Option<(Served, usize, Vec<String>)>,
+}
+
+/// Figures hold for as long as this stays the same. Except at a host, another sitting may renumber the matches.
+fn identity(run: &Run) -> anyhow::Result<String> {
+    let sitting = run.settings.host.is_none().then(|| (run.settings.seed_hash(), run.sitting));
+    Ok(format!("{:?} {sitting:?}", run.started()?))
 }
 
 impl Clerk {
-    pub fn new(dir: &Path, rules: Rules) -> anyhow::Result<Self> {
+    pub fn new(dir: &Path) -> anyhow::Result<Self> {
         let run = Run::open(dir)?;
-        let identity = rules.identity(&run)?;
+        let identity = identity(&run)?;
         let claim = Claim::new(&run.dir, &identity).context("the figures can be kept nowhere")?;
         let kept: Option<Value> = claim.cache.get(Key::Standings)?;
         let (readings, followers, stats, due) = Default::default();
@@ -69,7 +79,7 @@ impl Clerk {
             summary: kept.map(|json| Summary::new(&run, &json)).transpose()?,
             progress: claim.cache.get(Key::Progress)?.unwrap_or_default(),
             run,
-            rules,
+            served: None,
             identity,
             claim: Some(claim),
             revision: None,
@@ -107,6 +117,7 @@ impl Clerk {
         let figures = Figures {
             standings: self.summary.clone().context("there are no standings")?,
             progress: self.progress,
+            publishes: self.run.settings.host.as_ref().is_some_and(|host| host.publish),
             readers: Mutex::new((Run::open(&self.run.dir)?, self.claim()?.reader()?)),
         };
         Ok(Latest { figures: Arc::new(figures), trouble: None })
@@ -161,11 +172,26 @@ impl Clerk {
         let cache = &self.claim()?.cache;
         unsaved.bots.iter().try_for_each(|&bot| cache.put(Key::Stats(bot), &self.stats[&bot]))?;
         cache.put(Key::Progress, &self.progress)?;
-        if self.is_provisional() {
+        if self.run.settings.host.is_some() {
+            self.rank_served()?;
+        } else if self.is_provisional() {
             self.keep_standings(&self.interim()?)?;
         }
         self.claim()?.cache.commit()?;
         Ok(true)
+    }
+
+    fn rank_served(&mut self) -> anyhow::Result<()> {
+        let closed = self.run.matches.iter().filter(|of| of.is_closed).count();
+        let names: Vec<String> = self.run.settings.bots.iter().map(|bot| bot.name.clone()).collect();
+        if self.served.as_ref().is_some_and(|(_, before, called)| (*before, called) == (closed, &names)) {
+            return Ok(());
+        }
+        let mut served = self.served.take().map(|(served, ..)| served).unwrap_or_default();
+        served.catch_up(&self.run)?;
+        self.keep_standings(&served_json(&self.run, &served, self.progress.stored))?;
+        self.served = Some((served, closed, names));
+        Ok(())
     }
 
     fn interim(&self) -> anyhow::Result<Value> {
@@ -179,23 +205,22 @@ impl Clerk {
 
     /// Finds what is due, if the store has changed. Returns whether it has.
     fn look(&mut self) -> anyhow::Result<bool> {
-        if self.claim.is_some() && self.revision == Some(self.run.revision()?) {
+        let revision = Some(self.run.revision()?);
+        if self.claim.is_some() && self.revision == revision {
             return Ok(false);
         }
-        // A commit that comes while the run is read anew must not be missed, so the old connection is asked.
-        let before = self.run.revision()?;
-        let run = Run::open(&self.run.dir)?;
-        let opened = run.revision()?;
-        let revision = (before == self.run.revision()?).then_some(opened);
-        if self.claim.is_none() || self.rules.identity(&run)? != self.identity {
+        self.run.catch_up()?;
+        if self.claim.is_none() || identity(&self.run)? != self.identity {
             self.claim = None;
-            *self = Self::new(&run.dir, self.rules)?;
+            *self = Self::new(&self.run.dir)?;
             return self.look();
         }
-        (self.run, self.revision, self.changed_at) = (run, revision, Instant::now());
+        (self.revision, self.changed_at) = (revision, Instant::now());
 
+        // A host's figures are public, so nothing of an open match may go into them.
+        let is_public = |of: &&Match| of.is_closed || self.run.settings.host.is_none();
         let (mut due, mut progress) = (VecDeque::new(), Progress::default());
-        for of in self.run.matches.iter().filter(|of| self.rules.is_shown(&self.run, of)) {
+        for of in self.run.matches.iter().filter(is_public) {
             if !self.readings.contains_key(&of.number) {
                 let kept = self.claim()?.cache.get(Key::Reading(of.number))?;
                 self.readings.insert(of.number, kept.unwrap_or_default());
@@ -216,7 +241,7 @@ impl Clerk {
 
     fn is_whole(&self, of: &Match) -> anyhow::Result<bool> {
         Ok(match Edition::of(&self.run.settings, of.number) {
-            _ if self.run.finished => true,
+            _ if self.run.finished || of.is_closed => true,
             Some(Edition { repetition: 1.., .. }) => Outcome::read(&self.run, of)?.is_whole(),
             _ => self.run.has_ended(of)?,
         })

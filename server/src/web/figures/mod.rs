@@ -18,16 +18,27 @@ use clerk::Clerk;
 pub use clerk::Reading;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-pub use standings::{Row, Standings};
+pub use standings::{MOST_IN_HEAT_MAP, Row, Standings};
 
-use super::gate::Rules;
 use crate::store::Run;
 
 /// How long the clerk works before it shows what it has.
 const SHIFT: Duration = Duration::from_millis(250);
 /// While play goes on, it rests three times as long as it worked, within these bounds.
-const REST: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(10)];
+const REST: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(60)];
+const REST_AFTER_TROUBLE: Duration = Duration::from_secs(5);
 const NICENESS: i32 = 10;
+
+/// When the figures are worked out.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pace {
+    /// Before anything is shown, and then no more.
+    AllAtOnce,
+    /// By a thread that follows the run, and gives way until that is finished.
+    Alone,
+    /// The same, but it always gives way.
+    BesidePlay,
+}
 
 /// In hands.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -40,6 +51,8 @@ pub struct Progress {
 pub struct Figures {
     pub standings: Arc<Summary>,
     pub progress: Progress,
+    /// As a host's settings have it.
+    pub publishes: bool,
     readers: Mutex<(Run, Cache)>,
 }
 
@@ -78,24 +91,24 @@ pub struct Desk {
 }
 
 impl Desk {
-    /// Follows the run for as long as this lives.
-    pub fn following(dir: &Path, rules: Rules) -> anyhow::Result<Arc<Self>> {
-        let mut clerk = Clerk::new(dir, rules)?;
+    /// A thread that follows the run ends with this.
+    pub fn open(dir: &Path, pace: Pace) -> anyhow::Result<Arc<Self>> {
+        let mut clerk = Clerk::new(dir)?;
+        if pace == Pace::AllAtOnce {
+            clerk.work(Duration::MAX)?;
+            clerk.score()?;
+            return Ok(Arc::new(Self {
+                latest: Mutex::new(clerk.latest()?),
+                _clerk: Some(Mutex::new(clerk)),
+            }));
+        }
         if clerk.has_nothing_to_show() {
             clerk.work(SHIFT)?;
         }
         let desk = Arc::new(Self { latest: Mutex::new(clerk.latest()?), _clerk: None });
         let watched = Arc::downgrade(&desk);
-        thread::Builder::new().name("figures".into()).spawn(move || follow(clerk, &watched))?;
+        thread::Builder::new().name("figures".into()).spawn(move || follow(clerk, &watched, pace))?;
         Ok(desk)
-    }
-
-    /// Works out all that is stored, now.
-    pub fn once(dir: &Path, rules: Rules) -> anyhow::Result<Arc<Self>> {
-        let mut clerk = Clerk::new(dir, rules)?;
-        clerk.work(Duration::MAX)?;
-        clerk.score()?;
-        Ok(Arc::new(Self { latest: Mutex::new(clerk.latest()?), _clerk: Some(Mutex::new(clerk)) }))
     }
 
     pub fn latest(&self) -> MutexGuard<'_, Latest> {
@@ -103,11 +116,11 @@ impl Desk {
     }
 }
 
-fn follow(mut clerk: Clerk, desk: &Weak<Desk>) {
+fn follow(mut clerk: Clerk, desk: &Weak<Desk>, pace: Pace) {
     let mut is_nice = false;
     while let Some(desk) = desk.upgrade() {
         // On Linux this is the thread's alone. Elsewhere it would slow a referee in the same process.
-        if cfg!(target_os = "linux") && !is_nice && !clerk.run_is_finished() {
+        if cfg!(target_os = "linux") && !is_nice && (pace == Pace::BesidePlay || !clerk.run_is_finished()) {
             is_nice = rustix::process::nice(NICENESS).is_ok();
         }
         let start = Instant::now();
@@ -125,7 +138,7 @@ fn follow(mut clerk: Clerk, desk: &Weak<Desk>) {
             Err(error) => {
                 desk.latest().trouble = Some(format!("{error:#}"));
                 clerk.start_over();
-                REST[1]
+                REST_AFTER_TROUBLE
             }
         };
         drop(desk);

@@ -1,13 +1,17 @@
 //! The standings, read back from the JSON that `arena run --json` prints, so that the two cannot differ.
 
+use itertools::Itertools;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
 use crate::{
-    reports::{Report, json},
-    scoring::Scores,
+    reports::{self, Report, json},
+    scoring::{Scores, Served},
     store::Run,
 };
+
+/// Past this a heat map cannot be read. Each bot's page has its whole row.
+pub const MOST_IN_HEAT_MAP: usize = 20;
 
 /// The same for every viewer, so it holds no secret. Each match has its own route.
 pub(super) fn public_json(run: &Run, scores: &Scores, own: Value) -> Value {
@@ -18,6 +22,22 @@ pub(super) fn public_json(run: &Run, scores: &Scores, own: Value) -> Value {
         });
     }
     all["finished"] = json!(run.finished);
+    all
+}
+
+/// A host's cross-table is of the first bots, and heads-up only.
+pub(super) fn served_json(run: &Run, served: &Served, hands: u64) -> Value {
+    let (standings, bots) = (served.standings(run), &run.settings.bots);
+    let first = standings.iter().filter(|one| one.place.is_some()).take(MOST_IN_HEAT_MAP).map(|one| one.bot);
+    let pairing = |(bot, opponent): (usize, usize)| {
+        let names = json!({"name": bots[bot].name, "opponent": bots[opponent].name});
+        Some(json::joined([names, json::estimate_fields(&served.against(bot, opponent)?)]))
+    };
+    let cross_table: Value = first.clone().cartesian_product(first).filter_map(pairing).collect();
+    let own = json!({"hands": hands, "cross_table": cross_table, "finished": false, "provisional": false});
+    let mut all = json::joined([reports::served::json(run, &standings), own]);
+    // They have their own route.
+    all.as_object_mut().map(|fields| fields.shift_remove("events"));
     all
 }
 
@@ -53,6 +73,8 @@ pub struct Row {
     pub place: Option<usize>,
     pub tied: bool,
     pub chance_better_than_next: Option<f64>,
+    pub forfeits: u64,
+    pub opponents: u64,
     pub buy_ins: u64,
     pub entries: u64,
     #[serde(deserialize_with = "chips")]

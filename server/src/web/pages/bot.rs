@@ -17,8 +17,8 @@ use crate::{
         chart::{Bar, Scale, heat},
         figures::Key,
         reply::{Link, Page, Refusal},
-        site::{Answer, Visit},
-        words::{Faces, Signed, amount, share, short},
+        visit::{Answer, Visit},
+        words::{Faces, Signed, amount, share},
     },
 };
 
@@ -126,14 +126,14 @@ pub(super) fn answer(visit: &Visit, bot: usize) -> Result<Answer, Refusal> {
             more,
         }
     });
-    let opponents = if all.cross_table.is_empty() {
+    let opponents = if all.cross_table.is_empty() || visit.settings.host.is_some() {
         of_kind(|group| matches!(group, Group::Opponent(_)))
     } else {
         pairings.collect()
     };
     let versions = versions.into_iter().map(|version| Split {
         name: Link::new(
-            printable(&version.name),
+            if version.name.is_empty() { "unnamed".to_owned() } else { printable(&version.name) },
             version.bot.map(|bot| visit.bot(bot).href).unwrap_or_default(),
         ),
         hands: version.hands,
@@ -182,13 +182,15 @@ pub(super) fn answer(visit: &Visit, bot: usize) -> Result<Answer, Refusal> {
 
 fn hands_of(visit: &Visit, bot: usize, key: &str, value: &str) -> Option<String> {
     let query =
-        crate::web::site::Query::default().with("as", &visit.settings.bots[bot].name).with(key, value);
+        crate::web::visit::Query::default().with("as", &visit.settings.bots[bot].name).with(key, value);
     (!visit.is_static).then(|| visit.to(&format!("hands{}", query.text())))
 }
 
 fn split(visit: &Visit, bot: usize, group: Group, name: String, line: &Line) -> Split {
     let (name, more) = match group {
-        Group::Opponent(opponent) => (visit.bot(opponent), None),
+        Group::Opponent(opponent) => {
+            (visit.bot(opponent), visit.settings.host.as_ref().and_then(|_| between(visit, bot, opponent)))
+        }
         Group::Position(_, position) => {
             (Link::new(name, String::new()), hands_of(visit, bot, "position", position))
         }
@@ -201,7 +203,7 @@ fn facts(visit: &Visit, stats: &Stats) -> Vec<Fact> {
     let (rows, mut facts) = (&visit.figures.standings.table.standings, Vec::new());
     if let Some((nth, row)) = rows.iter().find_position(|row| row.name == visit.settings.bots[stats.bot].name)
     {
-        let place = format!("{}{}", if row.tied { "=" } else { "" }, row.place.unwrap_or(nth + 1));
+        let place = super::standings::place(visit, nth + 1, row);
         let forfeited = if row.forfeited { ", forfeited" } else { "" };
         facts.push(Fact::new("Place", place).with(format!("of {}{forfeited}", rows.len())));
         let rate = |rate: Option<f64>| rate.map_or("–".to_owned(), |rate| amount(rate, 1));
@@ -263,17 +265,17 @@ fn grid(visit: &Visit, stats: &Stats, report: &StatsReport) -> Vec<Vec<Start>> {
     ranks().map(|row| ranks().map(|column| cell(row, column)).collect()).collect()
 }
 
-/// Decisions by their time, in steps of 1, 3, 10, 30.
+/// Decisions by their time, in powers of ten from a microsecond.
 fn lengths(stats: &Stats) -> Vec<(String, String, f64)> {
-    let bound = |step: u32| Duration::from_nanos(10u64.pow(step / 2) * if step % 2 == 1 { 3 } else { 1 });
-    let step = |time| (0..36).find(|&step| time < bound(step)).unwrap_or(36);
+    let bound = |step: u32| Duration::from_micros(10u64.pow(step));
+    let step = |time| (0..12).find(|&step| time < bound(step)).unwrap_or(12);
     let counts =
         stats.times.lengths().map(|(time, count)| (step(time), count as f64)).into_grouping_map().sum();
     let (total, most) = (counts.values().sum::<f64>(), counts.values().copied().fold(1.0, f64::max));
     let Some((&first, &last)) = counts.keys().minmax().into_option() else { return Vec::new() };
     let column = |step| {
         let count = counts.get(&step).copied().unwrap_or(0.0);
-        (format!("<{:?}", bound(step)), format!("{}%", short(100.0 * count / total)), 100.0 * count / most)
+        (format!("<{:?}", bound(step)), share(Some(count / total)), 100.0 * count / most)
     };
     (first..=last).map(column).collect()
 }

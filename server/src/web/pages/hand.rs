@@ -15,7 +15,7 @@ use crate::{
         gate::Shown,
         replay::{Angle, Replay, step_ends},
         reply::{Link, Page, Refusal},
-        site::{Answer, Visit},
+        visit::{Answer, Visit},
     },
 };
 

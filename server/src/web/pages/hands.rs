@@ -14,7 +14,7 @@ use crate::{
     web::{
         figures::Key,
         reply::{Link, Page, Refusal},
-        site::{Answer, Query, Visit},
+        visit::{Answer, Query, Visit},
         words::{Faces, Signed},
     },
 };
@@ -24,7 +24,7 @@ const FIELDS: [&str; 8] = ["as", "position", "cards", "board", "note", "min_pot"
 const LISTED: usize = 50;
 /// One request reads about this many seats' hands, which takes some tenths of a second.
 const MOST_WORK: u64 = 400_000;
-/// A report lists the biggest pots of this many matches.
+/// A report lists the biggest pots of this many matches, the last ones.
 const MATCHES_IN_A_REPORT: usize = 100;
 
 struct Entry {
@@ -162,7 +162,7 @@ fn search(visit: &Visit, query: &Query) -> Result<Stretch, Refusal> {
 /// As their winners had them.
 fn biggest(visit: &Visit) -> anyhow::Result<Stretch> {
     let (run, mut pots) = (visit.gate.run, Vec::new());
-    for shown in run.matches.iter().filter_map(|of| visit.gate.shown(of)).take(MATCHES_IN_A_REPORT) {
+    for shown in run.matches.iter().rev().filter_map(|of| visit.gate.shown(of)).take(MATCHES_IN_A_REPORT) {
         let course: Course = visit.cache.get(Key::Course(shown.of.number))?.unwrap_or_default();
         pots.extend(
             course.biggest.into_iter().enumerate().map(|(nth, big)| ((nth, -big.pot), shown, big.hand)),

@@ -18,7 +18,7 @@ use crate::{
     web::{
         figures::{Key, Reading},
         reply::{Link, Page, Refusal},
-        site::{Answer, Visit},
+        visit::{Answer, Visit},
         words::Signed,
     },
 };
@@ -65,7 +65,10 @@ pub(super) fn answer(visit: &Visit) -> Result<Answer, Refusal> {
     let query = visit.query(&["bot", "opponent", "page"])?;
     let bots = ["bot", "opponent"].iter().filter_map(|key| query.get(key));
     let bots: Vec<usize> = bots.map(|number| bot::numbered(visit, number)).try_collect()?;
-    let found = all.iter().filter(|of| bots.iter().all(|bot| of.bots.contains(bot))).collect_vec();
+    let mut found = all.iter().filter(|of| bots.iter().all(|bot| of.bots.contains(bot))).collect_vec();
+    if visit.settings.host.is_some() {
+        found.reverse();
+    }
     let size = if visit.is_static { IN_A_REPORT } else { IN_A_PAGE };
     let (page, pages) = (visit.number("page")?.unwrap_or(1) as usize, found.len().div_ceil(size).max(1));
     if !(1..=pages).contains(&page) {

@@ -3,6 +3,7 @@
 mod bot;
 mod hand;
 mod hands;
+mod host;
 mod matches;
 mod one_match;
 mod room;
@@ -11,7 +12,7 @@ mod versions;
 
 use super::{
     reply::{Link, Page, Refusal, Reply},
-    site::{Answer, Visit},
+    visit::{Answer, Visit},
 };
 use crate::{
     config::Format,
@@ -21,6 +22,7 @@ use crate::{
 };
 
 pub(super) fn route(visit: &Visit, parts: &[&str]) -> Result<Answer, Refusal> {
+    let is_host = visit.settings.host.is_some();
     match *parts {
         [] | ["standings"] => standings::answer(visit),
         ["matches"] => matches::answer(visit),
@@ -29,6 +31,9 @@ pub(super) fn route(visit: &Visit, parts: &[&str]) -> Result<Answer, Refusal> {
         ["matches", number, "hands", hand, ref angle @ ..] => hand::answer(visit, number, hand, angle),
         ["bots", bot] => bot::answer(visit, bot::numbered(visit, bot)?),
         ["hands"] => hands::answer(visit),
+        ["events"] if is_host => host::events(visit),
+        ["events", name, ref rest @ ..] if is_host => host::event(visit, name, rest),
+        ["sign-in"] if is_host && !visit.gate.is_local() && !visit.wants_json => host::sign_in(visit),
         _ => Err(Refusal::not_found(format!("There is no page {}.", quoted(&parts.join("/"))))),
     }
 }

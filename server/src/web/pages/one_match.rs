@@ -23,7 +23,7 @@ use crate::{
         figures::{Key, Reading},
         gate::Shown,
         reply::{Link, Page, Refusal, Reply},
-        site::{Answer, Visit},
+        visit::{Answer, Visit},
         words::{Signed, amount},
     },
 };
@@ -74,9 +74,9 @@ struct Body<'a> {
 
 #[derive(Template)]
 #[template(path = "withheld.html")]
-struct Withheld {
-    players: Vec<Link>,
-    seed_hash: String,
+pub(super) struct Withheld {
+    pub players: Vec<Link>,
+    pub seed_hash: String,
 }
 
 pub(super) fn answer(visit: &Visit, of: &Match) -> Result<Answer, Refusal> {
@@ -198,7 +198,7 @@ pub(super) fn body(visit: &Visit, shown: Shown, stands_alone: bool) -> Result<St
         Link::new(visit.name(bot), visit.to(&format!("matches/{}/logs/{}", of.number, bot + 1)))
     };
     let record = [
-        ("Seed", shown.seed().as_deref().map(printable)),
+        ("Seed", Some(printable(shown.seed()))),
         ("Seed's hash", Some(visit.gate.seed_hash(of))),
         ("Digest", is_done(visit, of)?.then(|| course.digest.clone())),
         ("Command", command(visit, shown)),
@@ -264,7 +264,7 @@ fn chart(visit: &Visit, course: &Course, score: &MatchScore, player: usize) -> C
 
 /// What plays the match again, or else deals its cards.
 fn command(visit: &Visit, shown: Shown) -> Option<String> {
-    let (settings, of, seed) = (visit.settings, shown.of, shown.seed()?);
+    let (settings, of, seed) = (visit.settings, shown.of, shown.seed().to_owned());
     if settings.format != Format::Ladder {
         return visit.gate.is_local().then(|| shell_line(["arena", "run", "--seed", &seed]));
     }
@@ -315,16 +315,16 @@ fn game_flag(game: &GameSettings) -> String {
 fn log_files(visit: &Visit, of: &Match, bot: usize) -> Vec<(u32, PathBuf)> {
     let file = |(logs, leg): (PathBuf, u32)| {
         let id = LegId { match_number: of.number, leg };
-        Some((leg, log_path(&logs, bot, &visit.settings.bots[bot].name, id)))
+        Some((leg, log_path(&logs, bot, visit.settings.bots[bot].entrant(), id)))
             .filter(|(_, path)| path.is_file())
     };
-    let folders = visit.gate.run.logs().filter(|_| visit.gate.knows(bot));
+    let folders = visit.gate.run.logs().filter(|_| visit.gate.reads_output_of(bot));
     folders.cartesian_product(1..=of.legs).filter_map(file).collect()
 }
 
 pub(super) fn logs(visit: &Visit, number: &str, bot: &str) -> Result<Answer, Refusal> {
     let (of, bot) = (visit.gate.open(number)?.of, bot::numbered(visit, bot)?);
-    if !visit.gate.knows(bot) {
+    if !visit.gate.reads_output_of(bot) {
         return Err(Refusal::forbidden(
             "A bot's output is for its owner and the host. Sign in with its token.".to_owned(),
         ));

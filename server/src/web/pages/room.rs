@@ -20,7 +20,7 @@ use crate::{
         felt::{Chair, Felt},
         gate::Shown,
         reply::{Link, Refusal},
-        site::Visit,
+        visit::Visit,
     },
 };
 

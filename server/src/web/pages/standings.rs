@@ -7,25 +7,24 @@ use itertools::Itertools;
 
 use super::{game, one_match};
 use crate::{
-    config::{Format, Ranking},
+    config::{BotSettings, Format, Ranking},
     input::{grouped, printable},
     reports::{counted, method_line, percent, rate_name},
     web::{
         chart::{Bar, Scale, heat},
-        figures::Row,
+        figures::{MOST_IN_HEAT_MAP, Row},
         reply::{Link, Page, Refusal, Reply},
-        site::{Answer, Visit},
+        visit::{Answer, Visit},
         words::{Signed, amount, share},
     },
 };
-
-/// Past this a heat map cannot be read. Each bot's page has its whole row.
-const MOST_IN_HEAT_MAP: usize = 20;
 
 struct Entry<'a> {
     place: String,
     is_tied: bool,
     bot: Link,
+    /// At a host, its version and its owner.
+    tags: Vec<String>,
     row: &'a Row,
     figure: Signed,
     bar: Bar,
@@ -76,10 +75,15 @@ pub(super) fn answer(visit: &Visit) -> Result<Answer, Refusal> {
             .map(|event| (printable(&event.name), entries(visit, &event.standings, true)))
             .collect(),
     };
-    let only = matches.iter().exactly_one().ok().and_then(|of| visit.gate.shown(of));
+    let only = matches
+        .iter()
+        .exactly_one()
+        .ok()
+        .filter(|_| visit.settings.host.is_none())
+        .and_then(|of| visit.gate.shown(of));
     let body = Body {
         visit,
-        format: visit.settings.format.name(),
+        format: if visit.settings.host.is_some() { "served" } else { visit.settings.format.name() },
         unit: if is_tournament { "return, %" } else { rate_name(&visit.settings.game) },
         only_match: only.map(|only| one_match::body(visit, only, false)).transpose()?.unwrap_or_default(),
         remarks: remarks(visit),
@@ -95,16 +99,30 @@ fn entries<'a>(visit: &Visit, rows: &'a [Row], by_return: bool) -> Vec<Entry<'a>
         true => (row.roi.map(|roi| 100.0 * roi), row.roi_ci95.map(|ends| ends.map(|end| 100.0 * end))),
         false => (row.bb_per_100, row.ci95),
     };
-    let scale = Scale::of(rows.iter().map(figure));
+    let settings = |row: &Row| visit.settings.bots.get(visit.index_of(&row.name));
+    let rows = rows.iter().filter(|row| settings(row).is_some_and(|bot| bot.retired_from.is_none()));
+    let scale = Scale::of(rows.clone().map(figure));
+    let tags = |bot: &BotSettings| {
+        let tags =
+            [bot.fingerprint.strip_prefix("version "), Some(bot.owner()).filter(|owner| *owner != bot.name)];
+        tags.into_iter().flatten().filter(|tag| !tag.is_empty()).map(printable).collect()
+    };
     let entry = |(nth, row): (usize, &'a Row)| Entry {
-        place: format!("{}{}", if row.tied { "=" } else { "" }, row.place.unwrap_or(nth)),
+        place: place(visit, nth, row),
         is_tied: row.tied,
         bot: visit.bot(visit.index_of(&row.name)),
+        tags: settings(row).filter(|_| visit.settings.host.is_some()).map(tags).unwrap_or_default(),
         row,
         figure: Signed::rate(figure(row).0),
         bar: scale.bar(figure(row).0, figure(row).1),
     };
     (1..).zip(rows).map(entry).collect()
+}
+
+/// Of the `nth` row, from 1. At a host a bot has none until it has a rate, nor after a new version has come.
+pub(super) fn place(visit: &Visit, nth: usize, row: &Row) -> String {
+    let place = row.place.or(visit.settings.host.is_none().then_some(nth));
+    place.map_or("–".to_owned(), |place| format!("{}{place}", if row.tied { "=" } else { "" }))
 }
 
 fn remarks(visit: &Visit) -> Vec<String> {
@@ -119,6 +137,7 @@ fn remarks(visit: &Visit) -> Vec<String> {
             "The order is by instant run-off; the rates are against all",
         ),
         (all.provisional, "Until all is played and scored, these figures are provisional"),
+        (visit.settings.host.is_some(), "A rate is against the whole field, whoever the bot has met so far"),
         (true, method_line(visit.gate.run).trim_end()),
     ];
     let remarks = remarks.into_iter().filter(|(holds, text)| *holds && !text.is_empty());
@@ -133,7 +152,13 @@ fn remarks(visit: &Visit) -> Vec<String> {
 
 fn heat_map(visit: &Visit) -> Vec<(Link, Vec<Option<Cell>>)> {
     let (all, matches) = (&visit.figures.standings.table, &visit.gate.run.matches);
-    let names = all.standings.iter().take(MOST_IN_HEAT_MAP).map(|row| row.name.as_str()).collect_vec();
+    let names = all
+        .standings
+        .iter()
+        .filter(|row| row.place.is_some())
+        .take(MOST_IN_HEAT_MAP)
+        .map(|row| row.name.as_str())
+        .collect_vec();
     if names.len() < 3 || matches.len() < 2 || all.cross_table.is_empty() {
         return Vec::new();
     }

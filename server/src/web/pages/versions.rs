@@ -1,8 +1,9 @@
 //! A bot's results by version.
 
+use itertools::Itertools;
 use serde::Serialize;
 
-use crate::web::site::Visit;
+use crate::web::visit::Visit;
 
 #[derive(Serialize)]
 pub(super) struct Version {
@@ -18,6 +19,18 @@ pub(super) struct Version {
 /// The oldest first. A ladder that has grown no longer scores earlier versions, so it has only their chips.
 pub(super) fn of(visit: &Visit, bot: usize) -> anyhow::Result<Vec<Version>> {
     let (run, own) = (visit.gate.run, &visit.settings.bots[bot]);
+    if visit.settings.host.is_some() {
+        let rows = visit.figures.standings.table.standings.iter().map(|row| (visit.index_of(&row.name), row));
+        let rows = rows.filter(|&(other, _)| visit.settings.bots[other].entrant() == own.entrant());
+        let versions = rows.sorted_by_key(|&(other, _)| other).map(|(other, row)| Version {
+            name: visit.settings.bots[other].version().to_owned(),
+            bot: Some(other),
+            hands: row.hands,
+            bb_per_100: row.bb_per_100,
+            ci95: row.ci95,
+        });
+        return Ok(versions.collect());
+    }
     let all = if visit.settings.may_grow && run.sitting > 1 { run.versions(&own.name)? } else { Vec::new() };
     let unit = visit.settings.game.stakes().unit() as f64;
     let versions = all.into_iter().map(|totals| Version {

@@ -28,9 +28,10 @@ use scene::Scene;
 
 use super::{
     Site, assets,
+    gate::Viewer,
     http::{off_thread, request},
     reply::{Page, Refusal, Reply},
-    site::Query,
+    visit::Query,
     words::amount,
 };
 use crate::{
@@ -116,7 +117,7 @@ impl Seat {
             return Redirect::to("play").into_response();
         }
         let answer = move || match seat.review.get() {
-            Some(Some(site)) => site.answer(&request).0,
+            Some(Some(site)) => site.answer(&request, &Viewer::Local).0,
             _ => assets::asset(&request.path).unwrap_or_else(|| {
                 let refusal =
                     Refusal::forbidden("The hands can be looked at once you leave the table.".to_owned());

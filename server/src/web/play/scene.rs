@@ -13,7 +13,7 @@ use crate::{
     web::{
         felt::{Croupier, Felt},
         replay::{Line, line},
-        site::Query,
+        visit::Query,
         words::{Faces, Signed, sorted},
     },
 };

@@ -16,6 +16,7 @@ use std::{
 };
 
 pub use host::Host;
+pub use pages::Pages;
 pub use phh::Phh;
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::Value;
