@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::common::{Room, assert_has, eventually, list, named};
 
 const LADDER: &str = "
-hands: 2200
+hands: 200
 seed: 7
 bots:
   - builtin:tight
@@ -40,17 +40,11 @@ fn assert_agrees(shown: &Value, told: &Value) {
 
 #[test]
 fn the_figures_are_those_of_the_terminal_and_are_kept() {
-    let room = Room::with(LADDER);
+    let room = Room::with("{hands: 2200, seed: 7, bots: [builtin:tight, builtin:loose, builtin:fold]}");
     let (report, stats) = (room.json("run --out run"), room.json("stats run --costliest 10"));
-    for opening in ["first", "second", "beside another", "damaged"] {
-        let other = (opening == "beside another").then(|| room.pages("view run"));
-        if opening == "damaged" {
-            ["", "-wal"]
-                .iter()
-                .for_each(|end| room.write(&format!("run/figures.sqlite{end}"), "rubbish".repeat(999)));
-        }
+    for is_first in [true, false] {
         let (_view, pages) = room.pages("view run");
-        assert!(opening != "second" || !pages.ok("/").contains("data-live"));
+        assert!(is_first || !pages.ok("/").contains("data-live"));
         pages.settle();
         assert_agrees(&pages.json("standings"), &report);
         for (told, number) in list(&report["matches"]).iter().zip(1..) {
@@ -59,11 +53,29 @@ fn the_figures_are_those_of_the_terminal_and_are_kept() {
             let graph = list(&shown["graph"]["bots"][0]["chips"]);
             assert!((120..=240).contains(&graph.len()) && graph.last() == Some(&told["bots"][0]["chips"]));
         }
-        (1..)
-            .zip(list(&stats["bots"]))
-            .for_each(|(bot, told)| assert_agrees(&pages.json(&format!("bots/{bot}")), told));
-        drop(other);
+        for (told, bot) in list(&stats["bots"]).iter().zip(1..) {
+            assert_agrees(&pages.json(&format!("bots/{bot}")), told);
+        }
     }
+}
+
+#[test]
+fn figures_that_are_damaged_or_in_use_or_cannot_be_written_are_worked_out_again() {
+    let room = Room::with(&LADDER.replace("200", "20"));
+    let report = room.json("run --out run");
+    let view = || {
+        let (view, pages) = room.pages("view run");
+        pages.settle();
+        assert_agrees(&pages.json("standings"), &report);
+        assert_eq!(pages.json("bots/1")["hands"], 40);
+        view
+    };
+    fs::create_dir(room.path("run/figures.sqlite")).unwrap();
+    drop(view());
+    assert_eq!(room.files("cache/felt-arena").len(), 1);
+    fs::remove_dir(room.path("run/figures.sqlite")).unwrap();
+    room.write("run/figures.sqlite", "rubbish".repeat(999));
+    let _all_at_once = [view(), view(), view()];
 }
 
 #[test]
@@ -104,7 +116,7 @@ fn the_command_that_is_shown_plays_the_same_match() {
 
 #[test]
 fn hands_are_listed_as_on_the_command_line_and_wrong_requests_are_helped() {
-    let room = Room::with(&LADDER.replace("2200", "200"));
+    let room = Room::with(LADDER);
     room.ok("run --out run");
     let (_view, pages) = room.pages("view run");
     let told = room.json("hands run --as tight --position BTN --showdown --worst --limit 50");
@@ -151,7 +163,7 @@ fn hands_are_listed_as_on_the_command_line_and_wrong_requests_are_helped() {
 
 #[test]
 fn other_sites_are_kept_out_and_users_text_stays_text() {
-    let room = Room::with(&LADDER.replace("2200", "40"));
+    let room = Room::with(&LADDER.replace("200", "40"));
     room.ok("run --out run");
     let (_view, pages) = room.pages("view run");
     for header in [

@@ -75,7 +75,7 @@ fn no_route_tells_a_secret_to_whoever_may_not_know_it() {
     host.until_logged("a match is closed", 1);
     host.until_logged("an event is finished", 1);
     let public = Pages { address: host.address.clone(), headers: String::new() };
-    let _slow = host.seat(&slow, "exec unruly --play raise --sin wait --after 2 --tables 1 --diary diary");
+    let _slow = host.seat(&slow, "exec unruly --play raise --sin wait --after 1 --tables 1 --diary diary");
     room.until_waiting("diary");
     let db = rusqlite::Connection::open(room.path("runs/served/run.sqlite")).unwrap();
     let text = |sql: &str| db.query_row(sql, [], |row| row.get::<_, String>(0)).unwrap();

@@ -24,7 +24,7 @@ use tempfile::{NamedTempFile, TempDir};
 pub use visit::Visit;
 
 /// Only what hangs takes this long, however loaded the machine.
-const PATIENCE: Duration = Duration::from_secs(240);
+const PATIENCE: Duration = Duration::from_secs(25);
 
 /// For a match with a bot that really hangs. The others have a second for a few microseconds' work.
 pub const SHORT_CLOCK: &str = "--decision-time 1s --time-bank 0s";
