@@ -5,6 +5,7 @@ mod audit;
 mod bots;
 mod check;
 mod cli;
+mod cluster;
 mod config;
 mod director;
 mod formats;

@@ -24,8 +24,27 @@ pub fn again_for_a_hand() -> String {
     again(&["--match", "--limit"], &[])
 }
 
+/// The `run` that this `plan` or `run` is about, with nothing about shards, and with or without its `--seed`.
+pub fn for_shards(keeps_seed: bool) -> Vec<String> {
+    let dropped = ["--seed", "--out", "--shard", "--shards", "--plan"];
+    let (mut words, _) = without(&dropped[usize::from(keeps_seed)..]);
+    words.retain(|word| word != "--slurm" && word != "--json");
+    words[1] = "run".to_owned();
+    words
+}
+
+pub fn on_one_machine(seed: &str) -> String {
+    shell_line(for_shards(false).iter().map(String::as_str).chain(["--seed", seed]))
+}
+
 /// Without these flags and their values, and with these words added.
 fn again(dropped: &[&str], added: &[&str]) -> String {
+    let (kept, after_options) = without(dropped);
+    shell_line(kept.into_iter().chain(added.iter().map(|&word| word.to_owned())).chain(after_options))
+}
+
+/// The words before any `--`, and the rest.
+fn without(dropped: &[&str]) -> (Vec<String>, Vec<String>) {
     let (mut words, mut kept) = (words(), Vec::new());
     let mut after_options = Vec::new();
     while let Some(word) = words.next() {
@@ -37,5 +56,5 @@ fn again(dropped: &[&str], added: &[&str]) -> String {
             _ => kept.push(word),
         }
     }
-    shell_line(kept.into_iter().chain(added.iter().map(|&word| word.to_owned())).chain(after_options))
+    (kept, after_options)
 }

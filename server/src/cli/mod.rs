@@ -14,9 +14,11 @@ mod games;
 mod hands;
 mod in_person;
 mod invocation;
+mod merge;
 mod mind;
 mod new;
 mod one_match;
+mod plan;
 mod play;
 mod progress;
 mod proto;
@@ -27,7 +29,9 @@ mod run;
 mod runtime;
 mod schema;
 mod serve;
+mod shard;
 mod sitting;
+mod slurm;
 mod spot;
 mod standings;
 mod stats;
@@ -61,6 +65,8 @@ enum Command {
     Run(run::Args),
     Match(one_match::Args),
     Test(test::Args),
+    Plan(plan::Args),
+    Merge(merge::Args),
     Stats(stats::Args),
     Hands(hands::Args),
     Replay(replay::Args),
@@ -97,6 +103,8 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::run(args),
         Command::Match(args) => one_match::run(args),
         Command::Test(args) => test::run(args),
+        Command::Plan(args) => plan::run(args),
+        Command::Merge(args) => merge::run(args),
         Command::Stats(args) => stats::run(args),
         Command::Hands(args) => hands::run(args),
         Command::Spot(args) => spot::run(args),

@@ -10,7 +10,7 @@ use std::{
 use super::{invocation, sitting::Sitting};
 use crate::{
     config::{self, Format, Node, Settings},
-    formats::{self, Match, Plan},
+    formats::{self, Plan},
     input::WrongInput,
     reports::{self, Report, counted},
     scoring::Scores,
@@ -42,7 +42,7 @@ pub struct Options {
     /// The folder for the record. Nothing is ever overwritten: the same run goes on from where it stopped, and
     /// a ladder grows [default: a new one under runs/]
     #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// Go on with the latest run under runs/, or with the one in --out, which must be there
     #[arg(long)]
     resume: bool,
@@ -147,18 +147,25 @@ impl Options {
         let logs = folder.logs(earlier.map_or(1, |run| run.sitting + 1));
         announce(&settings, &plan);
         let run = sitting.play(&settings, &plan, &folder, &logs)?;
-
-        let (program, rerun) = (invocation::program(), invocation::again_with(&settings.seed));
-        let report = Report { run: &run, scores: &Scores::of(&run)?, program: &program, rerun: &rerun };
-        let text = if self.json { format!("{:#}\n", as_json(&report)) } else { reports::summary(&report) };
-        io::stdout().write_all(text.as_bytes())?;
-        Ok(ExitCode::SUCCESS)
+        print_report(&run, &invocation::again_with(&settings.seed), self.json.then_some(as_json))
     }
 }
 
+/// `rerun` is the command that plays the run again.
+pub fn print_report(
+    run: &Run,
+    rerun: &str,
+    as_json: Option<fn(&Report) -> serde_json::Value>,
+) -> anyhow::Result<ExitCode> {
+    let report = Report { run, scores: &Scores::of(run)?, program: &invocation::program(), rerun };
+    let text =
+        as_json.map_or_else(|| reports::summary(&report), |as_json| format!("{:#}\n", as_json(&report)));
+    io::stdout().write_all(text.as_bytes())?;
+    Ok(ExitCode::SUCCESS)
+}
+
 fn announce(settings: &Settings, plan: &Plan) {
-    let (count, hands) =
-        (plan.missing().count() as u64, counted(plan.missing().map(Match::hands).sum(), "hand"));
+    let (count, hands) = (plan.missing().count() as u64, counted(plan.hands(), "hand"));
     let kept = match plan.matches.len() as u64 - count {
         0 => String::new(),
         kept => format!(", and keeping {} played before", counted(kept, "match")),

@@ -1,17 +1,13 @@
-use std::{convert::Infallible, time::Duration};
+use std::{convert::Infallible, path::Path, time::Duration};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::{
-    formats::{Match, Plan},
-    input::grouped,
-    store::Store,
-};
+use crate::{cluster, formats::Plan, input::grouped, store::Store};
 
 /// On a terminal only. The bar is cleared when this is dropped.
 pub async fn show(store: &Store, plan: &Plan) -> Infallible {
     // Nobody knows how many hands a tournament will take.
-    let (length, template) = match plan.missing().map(Match::hands).sum() {
+    let (length, template) = match plan.hands() {
         0 => (plan.matches.len() as u64, "{wide_bar} {human_pos} of {human_len} tournaments, {msg} hands"),
         hands => (hands, "{wide_bar} {human_pos} of {human_len} hands, {eta} left"),
     };
@@ -26,5 +22,15 @@ pub async fn show(store: &Store, plan: &Plan) -> Infallible {
             bar.set_message(grouped(shown));
             bar.set_position(if plan.matches[0].deals == 0 { store.closed() } else { shown });
         }
+    }
+}
+
+/// Tells other machines how far the shard in `dir` has come. It had `before` hands when this sitting began.
+pub async fn note(store: &Store, dir: &Path, before: u64) -> Infallible {
+    loop {
+        let (dir, hands) = (dir.to_owned(), before + store.hands());
+        // A network disk may stall.
+        let _ = tokio::task::spawn_blocking(move || cluster::note_progress(&dir, hands)).await;
+        tokio::time::sleep(Duration::from_secs(5)).await;
     }
 }

@@ -3,7 +3,12 @@ use std::{
     process::ExitCode,
 };
 
-use super::play::{Length, Options};
+use super::{
+    plan::Count,
+    play::{Length, Options},
+    shard::{self, Shard},
+    slurm,
+};
 use crate::{
     config::{self, Format, Settings},
     reports::json,
@@ -11,8 +16,33 @@ use crate::{
 
 /// Play what a file describes, and print the standings
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  arena run arena.yaml --seed 42 --hands 100000")]
+#[command(
+    after_help = "Examples:\n  arena run arena.yaml --seed 42 --hands 100000\n  \
+    arena run --slurm --shards 50 -- --partition=long --time=4:00:00",
+    mut_arg("shards", |shards| shards.requires("slurm").conflicts_with("shard"))
+)]
 pub struct Args {
+    #[command(flatten)]
+    source: Source,
+    /// Play only shard I of N, from 1, for `arena merge` to join. The same command goes on where it stopped
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["slurm", "sbatch"])]
+    shard: Option<Shard>,
+    /// Take the seed and the built bots of `arena plan --out DIR`, and play the shard into DIR/I
+    #[arg(long, value_name = "DIR", requires = "shard", conflicts_with = "slurm")]
+    plan: Option<PathBuf>,
+    /// Play the shards as a Slurm job array, and merge them. The same command submits what is missing
+    #[arg(long)]
+    slurm: bool,
+    #[command(flatten)]
+    count: Count,
+    /// With --slurm, options for sbatch
+    #[arg(last = true, value_name = "SBATCH_OPTION", requires = "slurm")]
+    sbatch: Vec<String>,
+}
+
+/// A file, and the flags that change what it says.
+#[derive(clap::Args)]
+pub struct Source {
     /// The settings. Flags take the place of its keys
     #[arg(default_value = "arena.yaml")]
     file: PathBuf,
@@ -25,16 +55,30 @@ pub struct Args {
     #[command(flatten)]
     length: Length,
     #[command(flatten)]
-    options: Options,
+    pub options: Options,
 }
 
-pub fn run(Args { file, rounds, ranking, length, options }: Args) -> anyhow::Result<ExitCode> {
-    let mut root = config::from_file(&file)?;
-    length.apply_to(&mut root);
-    options.apply_to(&mut root);
-    root.set_from_flags([("rounds", &rounds), ("ranking", &ranking)]);
-    let home = std::path::absolute(&file)?.parent().unwrap_or(Path::new("/")).to_owned();
-    let mut settings = Settings::read(&root, &home, None)?;
-    settings.may_grow = settings.format == Format::Ladder;
-    options.play(settings, json::whole_run)
+impl Source {
+    /// The file's folder.
+    pub fn home(&self) -> std::io::Result<PathBuf> {
+        Ok(std::path::absolute(&self.file)?.parent().unwrap_or(Path::new("/")).to_owned())
+    }
+
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let mut root = config::from_file(&self.file)?;
+        self.length.apply_to(&mut root);
+        self.options.apply_to(&mut root);
+        root.set_from_flags([("rounds", &self.rounds), ("ranking", &self.ranking)]);
+        let mut settings = Settings::read(&root, &self.home()?, None)?;
+        settings.may_grow = settings.format == Format::Ladder;
+        Ok(settings)
+    }
+}
+
+pub fn run(Args { source, shard, plan, slurm, count, sbatch }: Args) -> anyhow::Result<ExitCode> {
+    match shard {
+        Some(shard) => shard::run(&source, shard, plan.as_deref()),
+        None if slurm => slurm::run(&source, &count, sbatch),
+        None => source.options.play(source.settings()?, json::whole_run),
+    }
 }

@@ -57,11 +57,14 @@ impl Sitting {
             task.abort();
         }
         let (writer, store) = Writer::start(&folder.dir, settings, plan)?;
+        let is_shard = plan.share.is_some();
         let played = self.runtime.block_on(async {
-            let (stop, shelf) = (runtime::interruption()?, Shelf::new(Run::open(&folder.dir)?));
+            let (stop, shelf) = (runtime::interruption()?, Shelf::new(Run::open_as(&folder.dir, is_shard)?));
+            let before = if is_shard { shelf.run().hands_in_all()? } else { 0 };
             tokio::select! {
                 played = director::direct(settings, plan, (logs, store.clone(), shelf), self.jobs, stop) => played,
                 never = progress::show(&store, plan) => match never {},
+                never = progress::note(&store, &folder.dir, before), if is_shard => match never {},
             }
         });
         let stored = store.hands();
@@ -74,7 +77,7 @@ impl Sitting {
             std::process::exit(1)
         }));
         match outcome {
-            Ok(()) => Ok(Run::open(&folder.dir)?),
+            Ok(()) => Ok(Run::open_as(&folder.dir, is_shard)?),
             Err(error) => Err(runtime::unfinished(
                 error,
                 &folder.dir,

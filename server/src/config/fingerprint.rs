@@ -85,7 +85,10 @@ fn add_all(hash: &mut Sha256, dir: &Path, name: &str) -> io::Result<()> {
     let is_source = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0
-            || !(name.starts_with('.') || name == "__pycache__" || crate::store::holds_a_run(entry.path()))
+            || !(name.starts_with('.')
+                || name == "__pycache__"
+                || crate::store::holds_a_run(entry.path())
+                || crate::cluster::holds_shards(entry.path()))
     };
     for entry in WalkDir::new(dir.join(name)).sort_by_file_name().into_iter().filter_entry(is_source) {
         let path =

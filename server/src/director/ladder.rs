@@ -36,6 +36,9 @@ impl Director {
         let of = &self.plan.matches[(id.match_number - self.plan.matches[0].number) as usize];
         let mut stint = Stint::new(&self.settings, of, id.leg, &self.shelf.run())?;
         stint.cut = cut;
+        if let Some(share) = &self.plan.share {
+            stint.range = share[&id].clone();
+        }
         let tape = stint.tape(&self.shelf)?;
         let fetch = async |(player, bot)| anyhow::Ok((player, self.roster.fetch(bot, id).await?));
         // A remote bot is not troubled for a leg that cannot start.

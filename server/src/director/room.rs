@@ -32,9 +32,13 @@ impl Director {
             let launched = (0..self.settings.bots.len()).filter(|&bot| !self.is_remote(bot));
             let first_event =
                 |bot| Some((bot, first_leg(events.iter().position(|event| event.bots.contains(&bot))?)));
-            self.roster.call_the_roll(launched.filter_map(first_event).collect(), 2 * self.jobs).await?;
+            let due = launched.filter_map(first_event).filter(|&(_, leg)| self.plan.has(leg));
+            self.roster.call_the_roll(due.collect(), 2 * self.jobs).await?;
         }
         for (of, leg) in Stint::all_in(&self.settings, &self.plan.matches) {
+            if !self.plan.has(LegId { match_number: of.number, leg }) {
+                continue;
+            }
             // The tickets to an event are read from the store.
             self.store.committed().await?;
             let stint = Stint::new(&self.settings, of, leg, &self.shelf.run())?;

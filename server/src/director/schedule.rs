@@ -30,7 +30,8 @@ impl<'a> Schedule<'a> {
             .matches
             .iter()
             .filter(is_due)
-            .flat_map(|of| (1..=of.legs).map(|leg| LegId { match_number: of.number, leg }));
+            .flat_map(|of| (1..=of.legs).map(|leg| LegId { match_number: of.number, leg }))
+            .filter(|&leg| plan.has(leg));
         Self { bots, matches: &plan.matches, waiting: legs.collect(), playing: vec![0; bots.len()] }
     }
 

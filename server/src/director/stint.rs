@@ -1,6 +1,9 @@
 //! Has the referee play one stint, from where the store has it, and sees its bots off.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    time::Duration,
+};
 
 use futures_util::{Stream, StreamExt, future::try_join_all, stream};
 
@@ -13,6 +16,10 @@ use crate::{
     store::{LegId, Recorder, StoredForfeit, Tape, fault_name},
     transport::Link,
 };
+
+/// A batch system ends a job by signalling all its processes, in any order. A bot that dies of that has not forfeited,
+/// so a shard waits this long for its own signal.
+const DOUBT: Duration = Duration::from_secs(2);
 
 /// Strict play has met a fault.
 #[derive(Debug, thiserror::Error)]
@@ -45,15 +52,17 @@ impl Director {
     ) -> anyhow::Result<()> {
         let (of, is_whole, bots) =
             (stint.of, tape.is_whole, || stint.of.bots.iter().map(|&bot| &self.settings.bots[bot]));
-        let terms = Terms::new(
+        let mut terms = Terms::new(
             &self.settings,
             of,
             tape.tables.unwrap_or(stint.most_tables()),
             links.iter().map(|(_, link)| link),
         );
+        terms.doubt = self.plan.share.as_ref().map(|_| DOUBT);
         let mut recorder =
             Recorder::new(Some(&self.store).filter(|_| !is_whole), of, stint.home, terms.tables);
-        tape.hands().for_each(|(leg, hands)| recorder.go_on_from(leg, hands));
+        recorder.go_on_from(stint.home, stint.range.start);
+        tape.hands().for_each(|(leg, hands)| recorder.go_on_from(leg, stint.range.start + hands));
 
         // Nobody knows which of the coming deals a remote bot saw before play was stopped.
         let may_have_seen = self.plan.purpose(of).kept.is_some()

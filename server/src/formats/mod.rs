@@ -13,7 +13,7 @@ mod trial;
 
 pub use drill::Drill;
 pub use ladder::{Leg, pairings};
-pub use plan::{Earlier, Edition, Match, Plan, Purpose, plan};
+pub use plan::{Earlier, Edition, Match, Plan, Purpose, Share, hands_in, plan};
 pub use stint::{Cut, Stint, deal_again};
 pub use transcript::{Direction, Sequel, Transcript};
 

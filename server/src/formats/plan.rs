@@ -1,11 +1,17 @@
 //! The matches of a run.
 
-use std::collections::HashMap;
+use std::{
+    collections::{BTreeMap, HashMap},
+    ops::Range,
+};
 
 use felt_arena_engine::Seed;
 
 use super::ladder;
-use crate::config::{EventSettings, Format, Settings};
+use crate::{
+    config::{EventSettings, Format, Settings},
+    store::LegId,
+};
 
 /// What the store keeps hands under: a ladder's match, a ring game, or one tournament.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,6 +97,13 @@ pub struct Earlier {
     pub is_whole: bool,
 }
 
+/// The legs that one shard plays, each with the indexes of its hands that fall to that shard. A tournament has none.
+pub type Share = BTreeMap<LegId, Range<u64>>;
+
+pub fn hands_in(share: &Share) -> u64 {
+    share.values().map(|hands| hands.end - hands.start).sum()
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub matches: Vec<Match>,
@@ -98,11 +111,23 @@ pub struct Plan {
     pub purposes: Vec<Purpose>,
     /// Whether it goes on from a sitting that was stopped.
     pub is_resumed: bool,
+    /// In a shard, all that is played here.
+    pub share: Option<Share>,
 }
 
 impl Plan {
     pub fn purpose(&self, of: &Match) -> &Purpose {
         &self.purposes[(of.number - self.matches[0].number) as usize]
+    }
+
+    /// False for a leg that is left to other shards.
+    pub fn has(&self, leg: LegId) -> bool {
+        self.share.as_ref().is_none_or(|share| share.contains_key(&leg))
+    }
+
+    /// Those of the matches that are still to be played, or of the shard.
+    pub fn hands(&self) -> u64 {
+        self.share.as_ref().map_or_else(|| self.missing().map(Match::hands).sum(), hands_in)
     }
 
     /// The matches that are still to be played.
@@ -132,7 +157,7 @@ pub fn plan(settings: &Settings, earlier: &[Earlier]) -> Plan {
     Plan {
         matches: (1..=matches).map(everyone).collect(),
         purposes: (1..=matches).map(purpose).collect(),
-        is_resumed: false,
+        ..Plan::default()
     }
 }
 

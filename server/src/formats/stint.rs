@@ -1,6 +1,6 @@
 //! What one referee plays: a ladder's leg, a ring game, or all the repetitions of an event.
 
-use std::{borrow::Borrow, collections::BTreeSet, sync::Arc};
+use std::{borrow::Borrow, collections::BTreeSet, ops::Range, sync::Arc};
 
 use tokio_util::sync::CancellationToken;
 
@@ -27,6 +27,8 @@ pub struct Stint<'a> {
     /// For each of its matches, who holds a ticket to it.
     holders: Vec<BTreeSet<u32>>,
     pub cut: Option<Cut>,
+    /// The indexes of the hands to play, of a ladder's leg. Only a shard of stateless bots has fewer than all.
+    pub range: Range<u64>,
 }
 
 impl<'a> Stint<'a> {
@@ -52,7 +54,14 @@ impl<'a> Stint<'a> {
                 }
             }
         }
-        Ok(Self { settings, of, home: LegId { match_number: of.number, leg }, holders, cut: None })
+        Ok(Self {
+            settings,
+            of,
+            home: LegId { match_number: of.number, leg },
+            holders,
+            cut: None,
+            range: 0..of.deals,
+        })
     }
 
     /// The match with which each stint of these matches begins, and its leg, in the order of play.
@@ -97,7 +106,7 @@ impl<'a> Stint<'a> {
         Edition::of(self.settings, self.of.number).is_some_and(|this| this.event.is_live(&self.settings.bots))
     }
 
-    /// A ladder's leg begins after its first `skipped` hands.
+    /// A ladder's leg begins after the first `skipped` hands of its range.
     pub(super) fn floor(&self, tables: u32, skipped: u64) -> Box<dyn Floor + 'a> {
         let Self { settings, of, .. } = *self;
         match (&settings.format, Edition::of(settings, of.number)) {
@@ -107,7 +116,8 @@ impl<'a> Stint<'a> {
             }
             _ => {
                 let mut leg = Leg::new(of, self.home.leg, &settings.game, of.seed(settings), tables);
-                (leg.dealt, leg.cut) = (skipped, self.cut.clone());
+                (leg.dealt, leg.end, leg.cut) =
+                    (self.range.start + skipped, self.range.end, self.cut.clone());
                 Box::new(leg)
             }
         }

@@ -103,7 +103,7 @@ impl Host {
         let is_launched = of.bots.iter().any(|&bot| settings.bots[bot].run != Command::Remote);
         self.launched += usize::from(is_launched);
 
-        let plan = Plan { matches: vec![of.clone()], purposes: vec![Purpose::default()], is_resumed: false };
+        let plan = Plan { matches: vec![of.clone()], purposes: vec![Purpose::default()], ..Plan::default() };
         let (store, scorer, launcher) = (self.store.clone(), self.scorer.clone(), Arc::clone(&self.launcher));
         let (shelf, logs) = (self.shelf.clone(), self.folder.logs(1));
         let booking =

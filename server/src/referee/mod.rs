@@ -133,6 +133,11 @@ pub async fn play(
             referee.exchange().await?;
             referee.is_halted = true;
         }
+        if let Some(doubt) = terms.doubt
+            && referee.players.iter().flatten().any(|player| player.has_news() && player.forfeit().is_some())
+        {
+            tokio::time::sleep(doubt).await;
+        }
         referee.hear_the_rest();
         referee.play_answers()?;
         referee.recorder.send_what_is_due().await?;

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use felt_arena_engine::{Betting, Chips, Game};
 use felt_arena_proto::v1 as proto;
 
@@ -17,6 +19,8 @@ pub struct Terms {
     pub(super) strict: bool,
     /// The most hands that a bot has in play at once.
     pub tables: u32,
+    /// How long play stands still before a forfeit is recorded.
+    pub doubt: Option<Duration>,
     /// What all players are told alike.
     start: proto::MatchStart,
     /// Each player's own usual buy-in, if it has one.
@@ -82,6 +86,7 @@ impl Terms {
             players: of.bots.len(),
             strict: settings.strict,
             tables,
+            doubt: None,
             start,
             buy_ins,
         }

@@ -68,7 +68,7 @@ impl Folder {
     }
 }
 
-pub(super) fn logs_of(dir: &Path, sitting: u32) -> PathBuf {
+pub fn logs_of(dir: &Path, sitting: u32) -> PathBuf {
     dir.join(if sitting == 1 { "logs".to_owned() } else { format!("logs-{sitting}") })
 }
 
@@ -82,8 +82,12 @@ fn refusal(dir: &Path, cause: &str) -> WrongInput {
     WrongInput(format!("{}: {cause}; give another folder with --out", printable(&dir.to_string_lossy())))
 }
 
+pub fn store_in(dir: &Path) -> PathBuf {
+    dir.join(schema::FILE)
+}
+
 pub fn holds_a_run(dir: &Path) -> bool {
-    dir.join(schema::FILE).is_file()
+    store_in(dir).is_file()
 }
 
 /// The run under `runs/` that was written last.

@@ -84,6 +84,11 @@ impl Window {
 impl Run {
     /// `path` is a run's folder, or the store in it.
     pub fn open(path: &Path) -> Result<Self, WrongInput> {
+        Self::open_as(path, false)
+    }
+
+    /// A shard has only some of the hands, with gaps between them, so it opens for nobody who expects a run.
+    pub fn open_as(path: &Path, is_shard: bool) -> Result<Self, WrongInput> {
         let dir = if path.ends_with(schema::FILE) { path.parent().unwrap_or(path) } else { path };
         let name = printable(&dir.to_string_lossy());
         if !super::holds_a_run(dir) {
@@ -92,13 +97,22 @@ impl Run {
                 schema::FILE
             )));
         }
-        Self::read(dir).map_err(|error| WrongInput(format!("{name}: {}", printable(&format!("{error:#}")))))
+        Self::read(dir, is_shard)
+            .map_err(|error| WrongInput(format!("{name}: {}", printable(&format!("{error:#}")))))
     }
 
-    fn read(dir: &Path) -> anyhow::Result<Self> {
+    fn read(dir: &Path, is_shard: bool) -> anyhow::Result<Self> {
+        const SHARD: &str = "this is only one shard of a run; join it to the others with `arena merge`";
+        // The label tells so without touching a store that another machine may be writing.
+        ensure!(is_shard || crate::cluster::Label::read(dir).is_none(), SHARD);
         let db = Connection::open_with_flags(dir.join(schema::FILE), OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        if is_shard {
+            db.busy_timeout(schema::SHARD_PATIENCE)?;
+        }
         let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0)).context(DAMAGED);
-        ensure!(pragma("application_id")? == schema::APPLICATION_ID, DAMAGED);
+        let id = pragma("application_id")?;
+        ensure!(is_shard || id != schema::SHARD_ID, SHARD);
+        ensure!(id == if is_shard { schema::SHARD_ID } else { schema::APPLICATION_ID }, DAMAGED);
         let (version, ours) = (pragma("user_version")?, schema::VERSION);
         ensure!(
             version <= ours,
@@ -240,6 +254,10 @@ impl Run {
             [of.number],
             |row| row.get(0),
         )?)
+    }
+
+    pub fn hands_in_all(&self) -> anyhow::Result<u64> {
+        Ok(self.db.query_row("SELECT coalesce(sum(hands), 0) FROM blocks", [], |row| row.get(0))?)
     }
 
     /// The fewest tables at which any of the match's legs was played.

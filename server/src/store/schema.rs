@@ -1,7 +1,14 @@
+use std::time::Duration;
+
 pub(super) const FILE: &str = "run.sqlite";
 
 /// "Felt", in `PRAGMA application_id`.
 pub(super) const APPLICATION_ID: i32 = 0x4665_6c74;
+/// "Fels", in its place, so that a shard never passes for a run.
+pub(super) const SHARD_ID: i32 = 0x4665_6c73;
+
+/// How long a shard's reader and its writer wait for each other, on a disk that may be far away.
+pub(super) const SHARD_PATIENCE: Duration = Duration::from_secs(600);
 
 /// In `PRAGMA user_version`. A released version must open, whole, in every later one.
 pub(super) const VERSION: i32 = 1;

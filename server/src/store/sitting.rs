@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Those with a `match` column.
-const TABLES_BY_MATCH: [&str; 10] =
+pub(super) const TABLES_BY_MATCH: [&str; 10] =
     ["matches", "legs", "blocks", "bulletins", "cues", "totals", "faults", "forfeits", "times", "ended"];
 
 pub(super) fn now() -> String {
@@ -29,7 +29,8 @@ pub(super) fn begin(db: &mut Connection, settings: &Settings, plan: &Plan) -> an
     let db = db.transaction()?;
     if db.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))? == 0 {
         db.execute_batch(schema::TABLES)?;
-        db.pragma_update(None, "application_id", schema::APPLICATION_ID)?;
+        let id = if plan.share.is_some() { schema::SHARD_ID } else { schema::APPLICATION_ID };
+        db.pragma_update(None, "application_id", id)?;
         db.pragma_update(None, "user_version", schema::VERSION)?;
     }
     record(&db, settings)?;

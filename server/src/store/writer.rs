@@ -29,6 +29,11 @@ use crate::{
 /// Bounds the memory that waits for a slow disk.
 const QUEUE: usize = 16;
 
+/// Counts later faults in with the earlier of their kind.
+pub(super) const ADD_FAULTS: &str = "
+    ON CONFLICT DO UPDATE SET count = count + excluded.count, hand = coalesce(hand, excluded.hand),
+        detail = iif(hand IS NULL AND excluded.hand IS NOT NULL, excluded.detail, detail)";
+
 type Change = Box<dyn FnOnce(&Connection) -> anyhow::Result<usize> + Send>;
 
 pub(super) enum Write {
@@ -136,8 +141,13 @@ fn unwritable(path: &Path, error: anyhow::Error) -> anyhow::Error {
 
 fn open(path: &Path, settings: &Settings, plan: &Plan) -> anyhow::Result<Connection> {
     let mut db = Connection::open(path)?;
-    // With a write-ahead log, readers never hold up play, and a kill loses no commit.
-    db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256")?;
+    if plan.share.is_some() {
+        // A write-ahead log needs shared memory, which a cluster's network disks do not give.
+        db.busy_timeout(schema::SHARD_PATIENCE)?;
+    } else {
+        // With a write-ahead log, readers never hold up play, and a kill loses no commit.
+        db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256")?;
+    }
     sitting::begin(&mut db, settings, plan)?;
     Ok(db)
 }
@@ -239,11 +249,8 @@ fn write_block(
     for (player, (hands, chips)) in totals.into_iter().enumerate().filter(|(_, (hands, _))| *hands > 0) {
         add.execute(params![match_number, leg, player, hands, chips])?;
     }
-    let mut add = db.prepare_cached(
-        "INSERT INTO faults VALUES (?, ?, ?, ?, ?, ?, ?)
-         ON CONFLICT DO UPDATE SET count = count + excluded.count, hand = coalesce(hand, excluded.hand),
-             detail = iif(hand IS NULL AND excluded.hand IS NOT NULL, excluded.detail, detail)",
-    )?;
+    let mut add =
+        db.prepare_cached(&format!("INSERT INTO faults VALUES (?, ?, ?, ?, ?, ?, ?) {ADD_FAULTS}"))?;
     for ((player, code), (count, hand, detail)) in faults {
         add.execute(params![match_number, leg, player, fault_name(code), count, hand, detail])?;
     }

@@ -30,6 +30,7 @@ mod secrecy;
 mod seeds;
 mod serving;
 mod settings;
+mod shards;
 mod standings;
 mod starting;
 mod stats;

@@ -18,6 +18,8 @@ pub struct Leg {
     stakes: Stakes,
     stack: Chips,
     pub(in crate::formats) dealt: u64,
+    /// The index at which it stops.
+    pub(in crate::formats) end: u64,
     pub(in crate::formats) cut: Option<Cut>,
     free_tables: Vec<usize>,
 }
@@ -33,6 +35,7 @@ impl Leg {
             stakes: game.stakes(),
             stack: game.stack,
             dealt: 0,
+            end: of.deals,
             cut: None,
             free_tables,
         }
@@ -71,14 +74,14 @@ impl Floor for Leg {
     fn step(&mut self, orders: &mut Vec<Order>) -> bool {
         if let Some(Cut { token, most_deals }) = &self.cut {
             let most = if self.dealt > 0 && token.is_cancelled() { self.dealt } else { *most_deals };
-            self.of.deals = self.of.deals.min(most.max(self.dealt));
+            self.end = self.end.min(most.max(self.dealt));
         }
-        for (&table, index) in self.free_tables.iter().zip(self.dealt..self.of.deals) {
+        for (&table, index) in self.free_tables.iter().zip(self.dealt..self.end) {
             orders.push(Order::Deal(table, self.deal(index, table)));
         }
-        self.dealt = self.of.deals.min(self.dealt + self.free_tables.len() as u64);
+        self.dealt = self.end.min(self.dealt + self.free_tables.len() as u64);
         self.free_tables.clear();
-        self.dealt < self.of.deals
+        self.dealt < self.end
     }
 
     fn hand_over(&mut self, table: usize, _: &[u32], _: &Hand) {

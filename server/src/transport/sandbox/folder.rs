@@ -10,7 +10,7 @@ use anyhow::{Context, bail};
 use walkdir::WalkDir;
 
 use super::Orders;
-use crate::{input::printable, store::holds_a_run};
+use crate::{cluster::holds_shards, input::printable, store::holds_a_run};
 
 /// Hides the earlier runs in it, and refuses what cannot be hidden.
 pub(super) fn inspect(orders: &mut Orders) -> anyhow::Result<()> {
@@ -20,7 +20,9 @@ pub(super) fn inspect(orders: &mut Orders) -> anyhow::Result<()> {
     while let Some(entry) = walk.next() {
         let entry = entry.context("the bot's folder cannot be read")?;
         let (path, kind) = (entry.path(), entry.file_type());
-        if kind.is_dir() && (hidden.iter().any(|hidden| hidden == path) || holds_a_run(path)) {
+        if kind.is_dir()
+            && (hidden.iter().any(|hidden| hidden == path) || holds_a_run(path) || holds_shards(path))
+        {
             hidden.push(path.to_owned());
             walk.skip_current_dir();
         } else if kind.is_fifo() || kind.is_socket() {

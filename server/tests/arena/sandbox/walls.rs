@@ -157,3 +157,15 @@ fn bots_of_other_arenas_play_through_their_adapters() {
         }
     }
 }
+
+#[test]
+fn it_sees_no_shard_and_no_plan() {
+    for host in hosts() {
+        host.room.write("bots/mine/shards/2/just-begun", "");
+        host.room.write("bots/mine/earlier/arena-plan.json", "");
+        host.enter("", "never test -e shards; never test -e earlier");
+        let shard = |out: &str| host.start(&format!("arena run --shard 1/2 --out bots/mine/{out}")).finish();
+        shard("shards/1").ok();
+        shard("1").fails(2, &["cannot be hidden", "--out shards/1"]);
+    }
+}

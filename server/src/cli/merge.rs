@@ -1,0 +1,24 @@
+use std::{path::PathBuf, process::ExitCode};
+
+use super::play::print_report;
+use crate::{cluster, reports::json};
+
+/// Join a run's shards into an ordinary run, and print the standings
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  arena merge shards --out runs/whole")]
+pub struct Args {
+    /// The shards' folders, or folders that hold them. They are only read
+    #[arg(value_name = "DIR", required = true)]
+    dirs: Vec<PathBuf>,
+    /// The folder for the run
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let (run, rerun) = cluster::merge(&args.dirs, &args.out)?;
+    print_report(&run, &rerun, args.json.then_some(json::whole_run))
+}

@@ -1,0 +1,69 @@
+//! Makes one run's store of its shards' stores.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use rusqlite::Connection;
+
+use super::{Folder, sitting, store_in};
+use crate::{config::Settings, formats};
+
+/// What becomes of two rows with one key, which the ranges of a leg have. Of faults and forfeits the first counts.
+fn on_conflict(table: &str) -> &'static str {
+    match table {
+        "legs" => "ON CONFLICT DO UPDATE SET tables = min(tables, excluded.tables)",
+        "totals" => {
+            "ON CONFLICT DO UPDATE SET hands = hands + excluded.hands, chips = chips + excluded.chips"
+        }
+        "times" => "ON CONFLICT DO UPDATE SET decisions = decisions + excluded.decisions",
+        "faults" => super::writer::ADD_FAULTS,
+        "forfeits" | "ended" => "ON CONFLICT DO NOTHING",
+        _ => "",
+    }
+}
+
+/// `shards` are whole, and in order. The folder holds no run until they are all in, and `last` has succeeded.
+pub fn join(
+    folder: &Folder,
+    settings: &Settings,
+    shards: &[PathBuf],
+    last: impl FnOnce() -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let (path, part) = (store_in(&folder.dir), folder.dir.join("merging.part"));
+    fs::remove_file(&path)?;
+    fs::File::create(&part)?;
+    let joined = fill(&part, settings, shards).and_then(|()| {
+        last()?;
+        fs::File::options().write(true).open(&part)?.sync_all()?;
+        Ok(fs::rename(&part, path)?)
+    });
+    joined.inspect_err(|_| drop(fs::remove_file(&part)))
+}
+
+fn fill(path: &Path, settings: &Settings, shards: &[PathBuf]) -> anyhow::Result<()> {
+    let mut db = Connection::open(std::path::absolute(path)?)?;
+    // Half a merge is thrown away, so it needs no journal.
+    db.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
+    sitting::begin(&mut db, settings, &formats::plan(settings, &[]))?;
+    for dir in shards {
+        // SQLite neither locks nor writes a file that it is told never changes.
+        let path = store_in(dir).canonicalize()?;
+        let path: String =
+            path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
+        db.execute("ATTACH ? AS shard", [format!("file:{path}?mode=ro&immutable=1")])?;
+        for table in sitting::TABLES_BY_MATCH.iter().filter(|&&table| table != "matches") {
+            let conflict = on_conflict(table);
+            db.execute(
+                &format!("INSERT INTO main.{table} SELECT * FROM shard.{table} WHERE true {conflict}"),
+                [],
+            )?;
+        }
+        db.execute_batch(
+            "UPDATE main.run SET started = min(started, (SELECT min(started) FROM shard.run)); DETACH shard",
+        )?;
+    }
+    db.execute("UPDATE run SET finished = ?", [sitting::now()])?;
+    db.close().map_err(|(_, error)| error.into())
+}
