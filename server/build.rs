@@ -5,6 +5,7 @@ use std::{env, fmt::Write, fs, io, path::Path};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-check-cfg=cfg(fuzzing)");
     let kit = env::current_dir()?.join("kit");
     let mut list = String::new();
     add(&kit, &kit, &mut list)?;

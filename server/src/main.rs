@@ -1,5 +1,7 @@
 //! `arena`, the Felt Arena referee. `docs/architecture.md` has the map.
 
+#![cfg_attr(fuzzing, no_main, allow(unused))]
+
 mod adapters;
 mod audit;
 mod bots;
@@ -9,6 +11,9 @@ mod cluster;
 mod config;
 mod director;
 mod formats;
+#[cfg(any(test, fuzzing))]
+#[path = "../../fuzz/mod.rs"]
+mod fuzz;
 mod host;
 mod input;
 mod kit;
@@ -17,6 +22,8 @@ mod phh;
 mod referee;
 mod reports;
 mod scoring;
+#[cfg(any(test, fuzzing))]
+mod simulation;
 mod store;
 mod transport;
 mod web;

@@ -29,7 +29,7 @@ pub fn run(Args { dir, lang }: Args) -> anyhow::Result<ExitCode> {
         step("check mine", "build it, and walk it through the awkward cases"),
         step("run", "play it against the built-in bots"),
         step("hands --as mine --worst", "list its costliest hands"),
-        step("replay --hand N", "see one of them"),
+        step("replay --match M --hand N", "see one of them"),
         format!("Then change the marked line in {source}:\n"),
         step("replay --as mine --bot mine", "see which decisions change"),
     ];

@@ -7,6 +7,8 @@ mod launch;
 mod link;
 mod lobby;
 mod log;
+#[cfg(any(test, fuzzing))]
+mod memory;
 pub mod minder;
 mod process;
 pub mod sandbox;
@@ -18,5 +20,7 @@ pub use door::{Door, Doorman, unknown_token};
 pub use engine::EngineService;
 pub use launch::{Launcher, refusal};
 pub use link::{Heard, Link};
+#[cfg(any(test, fuzzing))]
+pub use memory::Line;
 pub use process::Ending;
 pub use service::Encoded;

@@ -30,7 +30,7 @@ use super::{
 use crate::limits;
 
 /// Room for a welcome or a match's end, the next one's start, a batch and a last status.
-const OUTBOX_MESSAGES: usize = 4;
+pub(super) const OUTBOX_MESSAGES: usize = 4;
 
 /// An encoded `PlayResponse`, in two parts, since a length is known only after what it counts.
 #[derive(Debug)]

@@ -40,6 +40,8 @@ impl Player {
                     continue;
                 }
                 Heard::Back(away) => {
+                    // Or a bot that does nothing but connect again could hold up its tables for ever.
+                    self.count_stray()?;
                     self.clock.excuse(away);
                     last_heard += away;
                     self.send_again().await.map(|()| 0)?

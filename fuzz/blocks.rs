@@ -1,0 +1,109 @@
+//! Stored hands, which may come from anywhere: read, told, searched, scored, exported and audited. The first byte
+//! picks a run, and the rest takes the place of its first block, behind a checksum that fits.
+
+use rusqlite::Connection;
+
+use super::assert_printable;
+use crate::{
+    audit::audit,
+    phh::{Layout, Splitter, Tally, check},
+    reports::{
+        self, HandList, Report, StatsReport, Story,
+        export::{Format, Selection},
+    },
+    scoring::{Filter, Scores, Search, Stats},
+    simulation::{Dice, Outcome, Temper, settings, simulate},
+    store::Run,
+};
+
+const FIRST_BLOCK: &str = "WHERE match = 1 AND leg = 1 AND first = 0";
+
+thread_local! {
+    static RUNS: [(Outcome, Connection); 5] = [
+        "hands: 2, duplicate: false, game: holdem",
+        "hands: 3, game: {preset: holdem-limit, seats: 3}",
+        "hands: 1, duplicate: false, game: {preset: kkamkkami-2, seats: 3}",
+        "format: ring, hands: 2, game: {preset: badugi-hilo, seats: 3}",
+        "format: tournament, game: {preset: holdem, seats: 2, stack: 200}",
+    ]
+    .map(|keys| {
+        let settings = settings(keys, if keys.contains("seats: 3") { 3 } else { 2 });
+        let outcome = simulate(&settings, |bot| ([Temper::Honest, Temper::Sloppy][bot % 2], Dice::of(&[7, 6])));
+        let db = Connection::open(outcome.run.dir.join("run.sqlite")).unwrap();
+        (outcome, db)
+    });
+}
+
+pub fn seeds() -> Vec<Vec<u8>> {
+    let seed = |(number, (_, db)): (u8, &(Outcome, Connection))| {
+        let sql = format!("SELECT records FROM blocks {FIRST_BLOCK}");
+        let packed: Vec<u8> = db.query_row(&sql, [], |row| row.get(0)).unwrap();
+        [vec![number], zstd::decode_all(&packed[..]).unwrap()].concat()
+    };
+    RUNS.with(|runs| (0..).zip(runs).map(seed).collect())
+}
+
+pub fn run(input: &[u8]) {
+    let Some((&number, records)) = input.split_first() else { return };
+    RUNS.with(|runs| {
+        let (Outcome { run, .. }, db) = &runs[usize::from(number) % runs.len()];
+        let packed = zstd::bulk::compress(records, 1).unwrap();
+        db.execute(&format!("UPDATE blocks SET records = ? {FIRST_BLOCK}"), [packed]).unwrap();
+        let texts = [tell(run), search(run), stats(run), score(run)];
+        for text in texts.map(|text| text.unwrap_or_else(|error| format!("{error:#}"))) {
+            text.lines().filter(|line| !line.is_empty()).for_each(assert_printable);
+        }
+        export(run);
+    });
+}
+
+fn tell(run: &Run) -> anyhow::Result<String> {
+    let (of, game, mut text) = (&run.matches[0], run.settings.game.game(), String::new());
+    for hand in 1..=3 {
+        if let Some(record) = run.hand(of, hand)? {
+            text += &reports::setting(run, of, hand, &record)?.concat();
+            text += &Story { game: &game, record: &record, names: &run.names(of), rehearsed: &[] }.tell();
+        }
+    }
+    Ok(text)
+}
+
+fn search(run: &Run) -> anyhow::Result<String> {
+    let filter = Filter { worst: true, ..Filter::default() };
+    let (hands, count) = Search::new(&filter, run)?.over(run, &run.matches, 2)?;
+    assert!(hands.is_sorted_by_key(|found| found.chips));
+    Ok(HandList { run, hands: &hands, count, program: "arena" }.table())
+}
+
+fn stats(run: &Run) -> anyhow::Result<String> {
+    let stats = Stats::of(run, &run.matches, &[0].into(), 2)?;
+    Ok(StatsReport { run, stats: &stats, program: "arena" }.table())
+}
+
+fn score(run: &Run) -> anyhow::Result<String> {
+    Ok(reports::summary(&Report { run, scores: &Scores::of(run)?, program: "arena", rerun: "arena run" }))
+}
+
+fn export(run: &Run) {
+    let written = |format, viewer| {
+        let mut out = Vec::new();
+        Selection { run, matches: &run.matches, viewer }.write(format, &mut out).map(|()| out)
+    };
+    for format in [Format::Acpc, Format::Pokerstars, Format::Phh] {
+        let _ = [None, Some(0)].map(|viewer| written(format, viewer));
+    }
+    for line in written(Format::Jsonl, None).unwrap_or_default().split_inclusive(|&byte| byte == b'\n') {
+        serde_json::from_slice::<serde_json::Value>(line).unwrap();
+    }
+    let rows = written(Format::Csv, Some(0)).unwrap_or_default();
+    csv::Reader::from_reader(&rows[..]).records().for_each(|row| drop(row.unwrap()));
+
+    // What the audit passes is poker by another reader's lights too.
+    if let Ok((hands, failures)) = audit(run, &run.matches)
+        && failures.is_empty()
+    {
+        let (history, mut tally) = (written(Format::Phh, None).unwrap(), Tally::default());
+        Splitter::new(&history[..], Layout::Tables).for_each(|piece| check("export", &piece, &mut tally));
+        assert_eq!((tally.hands, tally.failures), (hands, failures));
+    }
+}

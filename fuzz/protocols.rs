@@ -1,0 +1,75 @@
+//! The ACPC's and MIT's replies and files: what is read can be written and read again, to the same end.
+
+use serde_json::json;
+
+use super::{assert_printable, texts};
+use crate::adapters::{
+    acpc::{self, game_file},
+    mit::{self, commands},
+};
+
+const STATE: &str = "MATCHSTATE:0:30:cr300/:9s8h|/8c8d5c";
+
+pub fn seeds() -> Vec<Vec<u8>> {
+    texts(&[
+        &format!("{STATE}:r600"),
+        ":f",
+        "R40",
+        " K\r\n",
+        r#"{"build": ["make"], "run": ["python3", "player.py"]}"#,
+        "GAMEDEF\nnolimit\nnumPlayers = 2\nnumRounds = 4\nstack = 20000 20000\nblind = 100 50\n\
+         firstPlayer = 2 1 1 1\nnumSuits = 4\nnumRanks = 13\nnumHoleCards = 2\nnumBoardCards = 0 3 1 1\nEND GAMEDEF\n",
+        "gamedef\r\nlimit # three\r\nnumPlayers 3\nnumRounds = 4\nblind = 5 10 0\nraiseSize = 10 10 20 20\n\
+         firstPlayer = 3 1 1 1\nmaxRaises = 3 4 4 4\nnumSuits = 4\nnumRanks = 13\nnumHoleCards = 2\nnumBoardCards = 0 3 1 1",
+    ])
+}
+
+pub fn run(input: &[u8]) {
+    let text = &*String::from_utf8_lossy(input);
+    acpc_reply(text);
+    mit_reply(text);
+    match game_file::parse(text) {
+        Ok(game) => {
+            assert!(game.seats >= 2 && (0..=game.big_blind).contains(&game.small_blind), "{game:?}");
+            assert_eq!(game_file::parse(&game_file::write(&game)), Ok(game));
+        }
+        Err(flaw) => {
+            assert!((1..=text.split(['\r', '\n']).count()).contains(&flaw.line), "{flaw:?}");
+            assert_printable(&(flaw.cause + &flaw.remedy));
+        }
+    }
+    match commands::parse(text) {
+        Ok(commands) => {
+            assert!(!commands.run[0].is_empty() && !commands.run.concat().contains('\0'));
+            let written = json!({"build": commands.build, "run": commands.run}).to_string();
+            assert_eq!(commands::parse(&written), Ok(commands));
+        }
+        Err(cause) => assert_printable(&cause),
+    }
+}
+
+fn acpc_reply(text: &str) {
+    let echoes = text.to_ascii_lowercase().starts_with(&STATE.to_ascii_lowercase());
+    assert_eq!(acpc::parse_reply(text, STATE).is_some(), echoes);
+    let read = |action: &str| acpc::parse_reply(&format!("{STATE}{action}"), STATE).unwrap();
+    let written = match read(text) {
+        acpc::Wish::Fold => ":f".to_owned(),
+        acpc::Wish::Call => ":c".to_owned(),
+        acpc::Wish::Raise(None) => ":r".to_owned(),
+        acpc::Wish::Raise(Some(to)) => format!(":r{to}"),
+        acpc::Wish::Unreadable => String::new(),
+    };
+    assert_eq!([read(&written), read(&text.to_ascii_uppercase())], [read(text); 2]);
+}
+
+fn mit_reply(text: &str) {
+    let Some(wish) = mit::parse_reply(text) else { return };
+    let written = match wish {
+        mit::Wish::Fold => "F".to_owned(),
+        mit::Wish::Call => "C".to_owned(),
+        mit::Wish::Check => "K".to_owned(),
+        mit::Wish::RaiseTo(to) => format!("R{to}"),
+    };
+    assert!(text.trim_start().starts_with(&written[..1]));
+    assert_eq!([mit::parse_reply(&written), mit::parse_reply(&format!("{text}\r\n"))], [Some(wish); 2]);
+}
