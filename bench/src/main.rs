@@ -64,7 +64,7 @@ fn main() -> anyhow::Result<ExitCode> {
 
 /// Prints the rows, and says whether all met their targets.
 fn measure(chosen: &[String]) -> anyhow::Result<bool> {
-    anyhow::ensure!(cfg!(debug_assertions), "a debug build measures nothing; run scripts/bench");
+    anyhow::ensure!(!cfg!(debug_assertions), "a debug build measures nothing; run scripts/bench");
     let mut arena = Arena::beside_this_program()?;
     let mut lines = Vec::new();
     let before = baseline::round_trips_a_second()?;

@@ -15,12 +15,12 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{arena::Arena, median, report::Line};
 
-const LONG_RUN: u64 = 300_000;
+const LONG_RUN: u64 = 10_000_000;
 const LOADS: u64 = 41;
 const VIEWERS: u32 = 50;
 /// As often as a live page asks again.
 const REFRESH: Duration = Duration::from_secs(2);
-const LADDER: &str = "{hands: 60000, seed: 42, bots: [builtin:tight, builtin:loose, builtin:random]}";
+const LADDER: &str = "{hands: 400000, seed: 42, bots: [builtin:tight, builtin:loose, builtin:random]}";
 const PAGES: [(&str, &str); 4] = [
     ("the standings", "/"),
     ("a match", "/matches/1"),
