@@ -115,7 +115,8 @@ impl Arena {
         Ok((faultless_report(&output)?, seconds))
     }
 
-    fn play(&self, terms: &Work) -> Result<Cost> {
+    /// A single run, for work that takes long.
+    pub fn play(&self, terms: &Work) -> Result<Cost> {
         let folder = tempfile::tempdir()?;
         let out = folder.path().join("run");
         let mut command = Command::new(&self.program);
@@ -162,7 +163,7 @@ impl Arena {
 }
 
 /// A bot that forfeits is answered for at once, which would pass for speed.
-fn faultless_report(output: &Output) -> Result<Value> {
+pub fn faultless_report(output: &Output) -> Result<Value> {
     ensure!(output.status.success(), "{}: {}", output.status, String::from_utf8_lossy(&output.stderr));
     let report: Value = serde_json::from_slice(&output.stdout)?;
     let bots =

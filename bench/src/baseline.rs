@@ -21,16 +21,22 @@ const ROUND_TRIPS: u32 = 15_000;
 const MESSAGE_BYTES: usize = 64;
 
 pub fn round_trips_a_second() -> Result<f64> {
-    // On a thread of its own, so that nothing measured later inherits the pinning.
-    thread::spawn(ping).join().expect("the ping-pong does not panic")
+    on_one_core(ping)
+}
+
+/// With the processes that it starts. It has a thread of its own, so that nothing later inherits the pinning.
+pub fn on_one_core<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let pinned = || {
+        let allowed = sched_getaffinity(None)?;
+        let mut one_core = CpuSet::new();
+        one_core.set((0..CpuSet::MAX_CPU).find(|&core| allowed.is_set(core)).context("no core is allowed")?);
+        sched_setaffinity(None, &one_core)?;
+        work()
+    };
+    thread::scope(|scope| scope.spawn(pinned).join().expect("measuring does not panic"))
 }
 
 fn ping() -> Result<f64> {
-    let allowed = sched_getaffinity(None)?;
-    let mut one_core = CpuSet::new();
-    one_core.set((0..CpuSet::MAX_CPU).find(|&core| allowed.is_set(core)).context("no core is allowed")?);
-    sched_setaffinity(None, &one_core)?;
-
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
     let port = listener.local_addr()?.port().to_string();
     let mut peer = Command::new(env::current_exe()?).args(["--echo", &port]).spawn()?;

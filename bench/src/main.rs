@@ -4,13 +4,21 @@ mod acpc_caller;
 mod arena;
 mod baseline;
 mod caller;
+mod chart;
+mod delay;
 mod host;
+mod peers;
 mod report;
 mod rogues;
 mod rows;
 mod sparring;
 
-use std::process::ExitCode;
+use std::{
+    fs,
+    path::PathBuf,
+    process::{Command, ExitCode},
+    time::{Duration, Instant},
+};
 
 use clap::{Parser, builder::PossibleValuesParser};
 
@@ -19,6 +27,8 @@ use crate::{
     rows::{HOSTING, PAGES, SCORING, SPEED},
 };
 
+const PEER: &str = "peer";
+
 /// Measure Felt Arena against a bare TCP ping-pong. Exits with 1 if a target is missed.
 #[derive(Parser)]
 #[command(bin_name = "scripts/bench")]
@@ -26,12 +36,17 @@ struct Args {
     /// The rows to measure, or a whole set: `speed`, `pages`, `hosting` or `scoring`
     #[arg(default_value = "speed", value_parser = PossibleValuesParser::new(row_names()))]
     rows: Vec<String>,
+    #[command(flatten)]
+    peers: peers::Peers,
+    /// Also draw the speeds, as SVG
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
     /// Be the far end of the ping-pong, at this port.
     #[arg(long, hide = true)]
     echo: Option<u16>,
-    /// Be a bot.
+    /// Be a bot that thinks for this many microseconds.
     #[arg(long, hide = true)]
-    caller: bool,
+    caller: Option<u64>,
     /// Be an ACPC bot, at this host and port.
     #[arg(long, hide = true, num_args = 2)]
     acpc_caller: Vec<String>,
@@ -50,20 +65,20 @@ fn main() -> anyhow::Result<ExitCode> {
     let args = Args::parse();
     if let Some(port) = args.echo {
         baseline::echo(port)?;
-    } else if args.caller {
-        caller::play();
+    } else if let Some(micros) = args.caller {
+        caller::play(Duration::from_micros(micros));
     } else if let [host, port] = &args.acpc_caller[..] {
         acpc_caller::play(host, port.parse()?)?;
     } else if let Some(bot) = args.sparring {
         sparring::play(bot);
-    } else if !measure(&args.rows)? {
+    } else if !measure(&args)? {
         return Ok(ExitCode::FAILURE);
     }
     Ok(ExitCode::SUCCESS)
 }
 
 /// Prints the rows, and says whether all met their targets.
-fn measure(chosen: &[String]) -> anyhow::Result<bool> {
+fn measure(Args { rows: chosen, peers, chart, .. }: &Args) -> anyhow::Result<bool> {
     anyhow::ensure!(!cfg!(debug_assertions), "a debug build measures nothing; run scripts/bench");
     let mut arena = Arena::beside_this_program()?;
     let mut lines = Vec::new();
@@ -75,7 +90,13 @@ fn measure(chosen: &[String]) -> anyhow::Result<bool> {
         eprintln!("measuring {}", row.name);
         lines.extend((row.measure)(&mut arena)?.into_iter().map(|line| (row.name, line)));
     }
+    lines.extend(peers.measure()?.into_iter().map(|line| (PEER, line)));
     let after = baseline::round_trips_a_second()?;
+    if let Some(file) = chart {
+        let speeds = lines.iter().filter_map(|(row, line)| Some((*row, line.as_speed()?)));
+        let bars = speeds.map(|(row, (subject, rate))| (subject, rate / before.max(after), row != PEER));
+        fs::write(file, chart::svg(bars.collect()))?;
+    }
     Ok(report::print(before, after, &lines))
 }
 
@@ -83,4 +104,16 @@ fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
     let mut samples: Vec<f64> = samples.into_iter().collect();
     samples.sort_by(f64::total_cmp);
     samples[samples.len() / 2]
+}
+
+/// What a command prints, and the seconds that it takes.
+fn timed(command: &mut Command) -> anyhow::Result<(String, f64)> {
+    let (start, output) = (Instant::now(), command.output()?);
+    let seconds = start.elapsed().as_secs_f64();
+    anyhow::ensure!(
+        output.status.success(),
+        "{command:?} failed: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok((String::from_utf8(output.stdout)?, seconds))
 }

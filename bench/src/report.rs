@@ -38,6 +38,10 @@ impl Line {
         Self { subject: subject.into(), detail: rate(decisions_a_second), figure, target: None }
     }
 
+    pub fn as_speed(&self) -> Option<(&str, f64)> {
+        if let Figure::DecisionsASecond(rate) = self.figure { Some((&self.subject, rate)) } else { None }
+    }
+
     pub fn detail(self, detail: String) -> Self {
         Self { detail, ..self }
     }

@@ -1,6 +1,6 @@
 //! Remote bots that misbehave, each in its own way, again and again.
 
-use std::time::Duration;
+use std::{iter, time::Duration};
 
 use anyhow::Result;
 use felt_arena_proto::v1::{
@@ -45,13 +45,15 @@ impl Rogue {
                 requests: Vec::new(),
             }))
         };
-        let rest = match self {
-            Self::Flooding => stream::repeat(junk(100)).boxed(),
-            Self::Oversized => stream::repeat(junk(2 << 20)).boxed(),
-            _ => stream::pending().boxed(),
+        let junk = match self {
+            Self::Flooding => Some(junk(100)),
+            Self::Oversized => Some(junk(2 << 20)),
+            _ => None,
         };
+        let requests =
+            stream::iter(iter::once(hello).chain(junk.into_iter().cycle())).chain(stream::pending());
         let mut client = RefereeClient::connect(format!("http://{address}")).await?;
-        let mut heard = client.play(stream::iter([hello]).chain(rest)).await?.into_inner();
+        let mut heard = client.play(requests).await?.into_inner();
         match self {
             Self::Silent => std::future::pending().await,
             Self::Looping => drop(heard.message().await?),

@@ -18,16 +18,16 @@ pub struct PerfectHash {
 }
 
 impl PerfectHash {
-    fn build(keys: &[u32; 13], (cards, bucket_bits, slot_bits): (u8, u32, u32)) -> Option<Self> {
+    fn build(keys: &[u64; 13], (cards, bucket_bits, slot_bits): (u8, u32, u32)) -> Option<Self> {
         let mut hands = Vec::new();
         combinations(&mut [0; 13], 0, cards, &mut hands);
 
         let mut buckets = vec![Vec::<(usize, usize)>::new(); 1 << bucket_bits];
         for (hand, counts) in hands.iter().enumerate() {
             let hash = (0..13)
-                .fold(0u32, |sum, rank| sum.wrapping_add(keys[rank].wrapping_mul(counts[rank].into())));
+                .fold(0u64, |sum, rank| sum.wrapping_add(keys[rank].wrapping_mul(counts[rank].into())));
             let (bucket, low) =
-                (&mut buckets[(hash >> (32 - bucket_bits)) as usize], hash as usize % (1 << slot_bits));
+                (&mut buckets[(hash >> (64 - bucket_bits)) as usize], hash as usize % (1 << slot_bits));
             if bucket.iter().any(|&(_, other)| other == low) {
                 return None;
             }
@@ -73,12 +73,13 @@ fn combinations(counts: &mut Counts, rank: usize, cards: u8, found: &mut Vec<Cou
 }
 
 /// The ranks' keys, and the hashes for five, six and seven cards.
-pub fn search() -> ([u32; 13], Vec<PerfectHash>) {
+pub fn search() -> ([u64; 13], Vec<PerfectHash>) {
     let found = (0u64..).find_map(|attempt| {
         let mut state = attempt;
         let keys = [(); 13].map(|()| {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-            (state >> 32) as u32
+            // Sixteen bits at each end. Between them the evaluator counts suits and cards.
+            (state >> 32).rotate_right(16)
         });
         let hashes = SIZES.iter().map(|&size| PerfectHash::build(&keys, size)).collect::<Option<_>>()?;
         Some((keys, hashes))

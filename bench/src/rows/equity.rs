@@ -2,25 +2,15 @@
 
 use std::{env, process::Command};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use crate::{arena::Arena, median, report::Line};
+use crate::{arena::Arena, median, report::Line, timed};
 
 pub fn from_python(_: &mut Arena) -> Result<Vec<Line>> {
     let line = |(subject, opponent)| {
         let mut python = Command::new(".venv/bin/python");
-        let output = python
-            .arg("bench/equity.py")
-            .arg(env::current_exe()?.with_file_name("arena"))
-            .arg(opponent)
-            .output()?;
-        ensure!(
-            output.status.success(),
-            "bench/equity.py failed: {}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        let seconds: Result<Vec<f64>, _> =
-            String::from_utf8(output.stdout)?.lines().map(str::parse).collect();
+        python.arg("bench/equity.py").arg(env::current_exe()?.with_file_name("arena")).arg(opponent);
+        let seconds: Result<Vec<f64>, _> = timed(&mut python)?.0.lines().map(str::parse).collect();
         let subject = format!("1,000 equities of 1,000 samples, {subject}");
         Ok(Line::new(subject, median(seconds?) * 1e3, "ms").at_most(500.0))
     };

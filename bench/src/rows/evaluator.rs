@@ -26,7 +26,7 @@ impl Evaluator for HighHand {
     type Card = Card;
 
     fn card(index: u8) -> Card {
-        Card::ALL[usize::from(index)]
+        Card::from_index(index).expect("a deck has 52 cards")
     }
 
     fn empty() -> Self {
@@ -91,7 +91,7 @@ fn race(subject: &str, hands: usize, ours: impl Fn() -> u64, theirs: impl Fn() -
     let (ours, theirs) = (median(samples.map(|pair| pair.0)), median(samples.map(|pair| pair.1)));
     Line::new(subject, ours / theirs, "× pokers")
         .detail(format!("{ours:.0} against {theirs:.0} M hands/s"))
-        .at_least(0.5)
+        .at_least(1.0)
 }
 
 /// The same hands for either evaluator.

@@ -1,19 +1,18 @@
 //! What more hands cost in time, memory and disk.
 
-use std::time::Instant;
-
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::LONG_MATCH;
 use crate::{
-    arena::{Arena, Match},
+    arena::{Arena, Match, Work},
     median,
     report::Line,
+    timed,
 };
 
 pub fn ten_times_the_hands(arena: &mut Arena) -> Result<Vec<Line>> {
-    let short = arena.cost(Match::of(LONG_MATCH / 10))?;
-    let long = arena.cost(Match::of(LONG_MATCH))?;
+    let short = arena.cost(Match::of(LONG_MATCH))?;
+    let long = arena.play(&Match::of(10 * LONG_MATCH).into())?;
     Ok(vec![
         Line::new("time for ten times the hands", long.seconds / short.seconds, "×")
             .detail(format!("{:.2} s, then {:.2} s", short.seconds, long.seconds))
@@ -25,6 +24,20 @@ pub fn ten_times_the_hands(arena: &mut Arena) -> Result<Vec<Line>> {
     ])
 }
 
+/// Against a small ladder with matches as long, and one with as many hands in all.
+pub fn ten_times_the_bots(arena: &mut Arena) -> Result<Vec<Line>> {
+    let ladder = |bots: u32, hands: u32| {
+        Work::File(format!("{{hands: {hands}, bots: [{{run: builtin:call, copies: {bots}}}]}}"))
+    };
+    let large = arena.play(&ladder(50, 2_000))?.decisions_a_second;
+    let mut against = |subject: &str, hands: u32| {
+        let small = arena.cost(ladder(5, hands))?.decisions_a_second;
+        let line = Line::new(format!("a hand among 50 bots, against 5 {subject}"), small / large, "×");
+        anyhow::Ok(line.detail(format!("{:.0} ns a decision, then {:.0}", 1e9 / small, 1e9 / large)))
+    };
+    Ok(vec![against("in matches as long", 2_000)?.at_most(1.0), against("with as many hands", 245_000)?])
+}
+
 pub fn disk(arena: &mut Arena) -> Result<Vec<Line>> {
     let bytes = arena.cost(Match::of(LONG_MATCH))?.bytes_a_hand;
     Ok(vec![Line::new("a heads-up hand on disk", bytes, "bytes").at_most(64.0)])
@@ -34,12 +47,7 @@ pub fn disk(arena: &mut Arena) -> Result<Vec<Line>> {
 pub fn replay(arena: &mut Arena) -> Result<Vec<Line>> {
     let (folder, mut times) = (tempfile::tempdir()?, Vec::new());
     for (hands, hand) in [("1000", "1"), ("1000000", "1000000")] {
-        let run = |words: &[&str]| {
-            let (start, output) =
-                (Instant::now(), arena.command().args(words).current_dir(&folder).output()?);
-            ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-            Ok(1e3 * start.elapsed().as_secs_f64())
-        };
+        let run = |words: &[&str]| Ok(1e3 * timed(arena.command().args(words).current_dir(&folder))?.1);
         run(&["match", "builtin:call", "builtin:call", "--hands", hands, "--out", hands])?;
         times.push(median(
             (0..41).map(|_| run(&["replay", hands, "--hand", hand])).collect::<Result<Vec<_>>>()?,

@@ -6,6 +6,8 @@ mod growth;
 mod hosting;
 mod luck;
 mod pages;
+mod phh;
+mod slow;
 mod speed;
 mod tournaments;
 
@@ -23,6 +25,10 @@ pub const SPEED: &[Row] = &[
     Row { name: "evaluator", measure: evaluator::seven_cards },
     Row { name: "equity", measure: equity::from_python },
     Row { name: "scaling", measure: growth::ten_times_the_hands },
+    Row { name: "ladder", measure: growth::ten_times_the_bots },
+    Row { name: "phh", measure: phh::against_pokerkit },
+    Row { name: "thinking", measure: slow::thinking },
+    Row { name: "far-away", measure: slow::far_away },
     Row { name: "disk", measure: growth::disk },
     Row { name: "replay", measure: growth::replay },
     Row { name: "draw-games", measure: speed::draw_games },
@@ -53,4 +59,4 @@ pub const SCORING: &[Row] = &[
 ];
 
 /// The hands of the main match, which several rows share.
-const LONG_MATCH: u64 = 500_000;
+const LONG_MATCH: u64 = 1_000_000;

@@ -11,35 +11,39 @@ use crate::{
     report::{Line, grouped, rate},
 };
 
-const HANDS: u64 = 200_000;
-/// Fewer, since eight games play this many.
+/// Few, since eight games play this many.
 const DRAW_HANDS: u64 = 60_000;
 
 pub fn rust(arena: &mut Arena) -> Result<Vec<Line>> {
-    Ok(vec![speed(arena, "built-in bots", Match::of(LONG_MATCH))?.at_least(6.0)])
+    Ok(vec![speed(arena, "built-in bots", Match::of(LONG_MATCH))?.at_least(15.0)])
 }
 
 pub fn python(arena: &mut Arena) -> Result<Vec<Line>> {
     let bot = ".venv/bin/python sdk/python/examples/always_call.py".to_owned();
-    Ok(vec![speed(arena, "Python SDK bots", Match { bot, ..Match::of(HANDS) })?.at_least(1.5)])
+    Ok(vec![speed(arena, "Python SDK bots", Match { bot, ..Match::of(LONG_MATCH / 2) })?.at_least(3.0)])
 }
 
 pub fn typescript(arena: &mut Arena) -> Result<Vec<Line>> {
     let bot = "node sdk/typescript/examples/always-call.js".to_owned();
-    Ok(vec![speed(arena, "TypeScript SDK bots", Match { bot, ..Match::of(HANDS) })?.at_least(2.0)])
+    Ok(vec![speed(arena, "TypeScript SDK bots", Match { bot, ..Match::of(LONG_MATCH / 2) })?.at_least(4.0)])
 }
 
 pub fn rust_command(arena: &mut Arena) -> Result<Vec<Line>> {
-    let bot = shell_words::join([&*env::current_exe()?.to_string_lossy(), "--caller"]);
-    Ok(vec![speed(arena, "Rust SDK bots", Match { bot, ..Match::of(HANDS) })?])
+    let bot = shell_words::join([&*env::current_exe()?.to_string_lossy(), "--caller", "0"]);
+    Ok(vec![speed(arena, "Rust SDK bots", Match { bot, ..Match::of(LONG_MATCH) })?.at_least(15.0)])
 }
 
 pub fn six_seats(arena: &mut Arena) -> Result<Vec<Line>> {
-    Ok(vec![speed(arena, "six seats", Match { seats: 6, ..Match::of(30_000) })?])
+    let heads_up = arena.cost(Match::of(LONG_MATCH))?.decisions_a_second;
+    let six = Match { seats: 6, ..Match::of(180_000) };
+    let share = Line::new("six seats", arena.cost(six.clone())?.decisions_a_second / heads_up, "× heads-up");
+    Ok(vec![speed(arena, "six seats", six)?, share.at_least(0.5)])
 }
 
 pub fn one_table(arena: &mut Arena) -> Result<Vec<Line>> {
-    Ok(vec![speed(arena, "--tables 1", Match { flags: &["--tables", "1"], ..Match::of(2_000) })?])
+    Ok(vec![
+        speed(arena, "one table", Match { flags: &["--tables", "1"], ..Match::of(20_000) })?.at_least(0.6),
+    ])
 }
 
 /// An ACPC bot in each seat, through the adapter.
@@ -57,13 +61,16 @@ pub fn acpc(arena: &mut Arena) -> Result<Vec<Line>> {
 }
 
 pub fn short_match(arena: &mut Arena) -> Result<Vec<Line>> {
-    Ok(vec![Line::new("1,000 hands, command to result", arena.cost(Match::of(1_000))?.seconds * 1e3, "ms")])
+    Ok(vec![
+        Line::new("1,000 hands, command to result", arena.cost(Match::of(1_000))?.seconds * 1e3, "ms")
+            .at_most(100.0),
+    ])
 }
 
 /// Each family's first preset, against hold'em over as many hands.
 pub fn draw_games(arena: &mut Arena) -> Result<Vec<Line>> {
     let holdem = arena.cost(Match::of(DRAW_HANDS))?.decisions_a_second;
-    let mut lines = vec![speed(arena, "holdem", Match::of(DRAW_HANDS))?];
+    let mut lines = Vec::new();
     for family in Family::all().iter().filter(|family| family.has_draws()) {
         let preset = Preset::all().iter().find(|preset| preset.game().family() == family);
         let game = preset.with_context(|| format!("no preset plays {}", family.name))?.name;

@@ -16,7 +16,7 @@ pub fn repeated(arena: &mut Arena) -> Result<Vec<Line>> {
         "format: tournament\ngame: {{seats: 6}}\nrepeat: {REPEAT}\nbots: [{{run: builtin:call, copies: 6}}]"
     );
     let own = arena.cost(Work::File(file))?.decisions_a_second;
-    let six_seats = arena.cost(Match { seats: 6, ..Match::of(30_000) })?.decisions_a_second;
+    let six_seats = arena.cost(Match { seats: 6, ..Match::of(180_000) })?.decisions_a_second;
     let heads_up = arena.cost(Match::of(LONG_MATCH))?.decisions_a_second;
     Ok(vec![
         Line::speed(format!("{} six-player tournaments", grouped(REPEAT.into())), own),

@@ -43,21 +43,27 @@ impl Category {
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct HighHand {
-    /// From the low end: four bits to count each suit, sixteen to count the cards, and the ranks' hash.
+    /// From the low end: the ranks' hash for the slot, four bits to count each suit, eight to count the cards, and
+    /// the ranks' hash for the bucket. Gaps between them take the carries.
     sums: u64,
     cards: CardSet,
 }
 
+const SUITS_AT: usize = 20;
+const COUNT_AT: usize = 36;
 /// Each suit's count starts at three, so that its top bit says "five or more".
-const NO_SUITS: u64 = 0x3333;
-const FLUSHES: u64 = 0x8888;
+const NO_SUITS: u64 = 0x3333 << SUITS_AT;
+const FLUSHES: u64 = 0x8888 << SUITS_AT;
+/// The count starts at minus seven, so that one test finds the usual hand: seven cards, and no flush.
+const NO_COUNT: u64 = (256 - 7) << COUNT_AT;
+const UNUSUAL: u64 = FLUSHES | 0xff << COUNT_AT;
 
-/// Padded to a power of two, which spares a bounds check.
-static SINGLES: [HighHand; 64] = {
-    let mut singles = [HighHand::EMPTY; 64];
+/// With an entry for every byte, which spares a bounds check.
+static SINGLES: [HighHand; 256] = {
+    let mut singles = [HighHand::EMPTY; 256];
     let mut index = 0;
     while index < 52 {
-        let sums = (tables::RANK_KEYS[index / 4] as u64) << 32 | 1 << 16 | 1 << (index % 4 * 4);
+        let sums = tables::RANK_KEYS[index / 4] | 1 << COUNT_AT | 1 << (SUITS_AT + index % 4 * 4);
         singles[index] = HighHand { sums, cards: CardSet::of(Card::ALL[index]) };
         index += 1;
     }
@@ -66,7 +72,7 @@ static SINGLES: [HighHand; 64] = {
 
 impl HighHand {
     /// No cards yet.
-    pub const EMPTY: Self = Self { sums: NO_SUITS, cards: CardSet::EMPTY };
+    pub const EMPTY: Self = Self { sums: NO_SUITS | NO_COUNT, cards: CardSet::EMPTY };
 
     #[inline]
     pub fn of(cards: &[Card]) -> Self {
@@ -77,7 +83,7 @@ impl HighHand {
     #[inline]
     #[must_use]
     pub fn with(self, card: Card) -> Self {
-        let single = &SINGLES[usize::from(card.index()) % SINGLES.len()];
+        let single = &SINGLES[usize::from(card.index())];
         Self { sums: self.sums.wrapping_add(single.sums), cards: self.cards | single.cards }
     }
 
@@ -93,11 +99,19 @@ impl HighHand {
     /// With fewer than five cards or more than seven.
     #[inline]
     pub fn strength(self) -> Strength {
-        if let Some(ranks) = self.flush() {
-            return Strength(tables::HIGH_FLUSH[ranks]);
+        if self.sums & UNUSUAL == 0 {
+            return self.look_up(&tables::SHIFTS_7, &tables::HIGH_7);
         }
+        std::hint::cold_path();
+        match self.flush() {
+            Some(ranks) => Strength(tables::HIGH_FLUSH[ranks]),
+            None => self.fewer_than_seven(),
+        }
+    }
+
+    #[inline(never)]
+    fn fewer_than_seven(self) -> Strength {
         match self.count() {
-            7 => self.look_up(&tables::SHIFTS_7, &tables::HIGH_7),
             6 => self.look_up(&tables::SHIFTS_6, &tables::HIGH_6),
             _ => self.look_up_five(&tables::HIGH_5),
         }
@@ -113,13 +127,13 @@ impl HighHand {
     }
 
     #[inline]
-    fn count(self) -> u16 {
-        (self.sums >> 16) as u16
+    fn count(self) -> u8 {
+        (self.sums.wrapping_sub(NO_COUNT) >> COUNT_AT) as u8
     }
 
     #[inline]
     fn flush(self) -> Option<usize> {
-        let flushes = self.sums & FLUSHES;
+        let flushes = (self.sums & FLUSHES) >> SUITS_AT;
         (flushes != 0).then(|| self.cards.ranks_in(Suit::ALL[flushes.trailing_zeros() as usize / 4 % 4]))
     }
 
@@ -135,6 +149,6 @@ impl HighHand {
         table: &[u16; SLOTS],
     ) -> Strength {
         let shift = shifts[(self.sums >> (64 - BUCKETS.ilog2())) as usize];
-        Strength(table[usize::from((self.sums >> 32) as u16 ^ shift) % SLOTS])
+        Strength(table[usize::from(self.sums as u16 ^ shift) % SLOTS])
     }
 }

@@ -7,7 +7,12 @@ mod play;
 mod sin;
 mod wire;
 
-use std::{env, path::PathBuf, process, thread, time::Duration};
+use std::{
+    env,
+    path::PathBuf,
+    process, thread,
+    time::{Duration, UNIX_EPOCH},
+};
 
 use clap::Parser;
 use felt_arena_proto::v1::{Hello, PlayResponse, Replies, Turn, play_request, play_response::Message};
@@ -46,6 +51,9 @@ struct Args {
     /// Milliseconds for each turn of the first batch
     #[arg(long, default_value_t = 0)]
     think: u64,
+    /// Spend them on a core, and not asleep
+    #[arg(long)]
+    busy: bool,
     /// With each action. `{hole}` stands for its cards
     #[arg(long, default_value = "")]
     note: String,
@@ -168,7 +176,9 @@ impl Bot {
         let think = Duration::from_millis(std::mem::take(&mut self.args.think));
         let mut replies = Vec::from_iter(self.overdue.take().map(|turn| self.fair_reply(&turn)));
         for turn in turns {
-            thread::sleep(think);
+            if !think.is_zero() {
+                self.think(think);
+            }
             if self.turns == 0 {
                 println!("its first hand is {}", turn.hand);
             }
@@ -185,6 +195,15 @@ impl Bot {
             }
         }
         self.flush(&mut replies);
+    }
+
+    /// Notes when it began and ended.
+    fn think(&self, time: Duration) {
+        let now = || UNIX_EPOCH.elapsed().unwrap();
+        let start = now();
+        while self.args.busy && now() < start + time {}
+        thread::sleep((start + time).saturating_sub(now()));
+        self.diary.note("thought", &format!("{} {}", start.as_micros(), now().as_micros()));
     }
 
     fn flush(&self, replies: &mut Vec<felt_arena_proto::v1::Reply>) {

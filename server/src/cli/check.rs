@@ -49,7 +49,7 @@ pub fn run(Args { bot, game, decision_time, hands }: Args) -> anyhow::Result<Exi
         let _ = writeln!(io::stdout(), "{mark:<4}  {name:<18}  {}", text.replace('\n', "\n        "));
     };
     runtime::start(1, 1, "arena check")?.block_on(async {
-        let (stop, launcher) = (runtime::interruption()?, Launcher::open().await?);
+        let (stop, launcher) = (runtime::interruption()?, Launcher::open(1).await?);
         let outcome = tokio::select! {
             outcome = check(&launcher, &settings, hands.into(), tell) => outcome,
             reason = stop => Err(reason),

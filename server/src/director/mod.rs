@@ -43,7 +43,7 @@ pub async fn direct(
     jobs: usize,
     stop: impl Future<Output = anyhow::Error>,
 ) -> anyhow::Result<()> {
-    let (launcher, settings) = (Arc::new(Launcher::open().await?), Arc::new(settings.clone()));
+    let (launcher, settings) = (Arc::new(Launcher::open(jobs).await?), Arc::new(settings.clone()));
     let roster = Roster::new(&launcher, &settings, logs);
     let director = Arc::new(Director { settings, plan: plan.clone(), roster, store, shelf, jobs });
     let mut tasks = JoinSet::new();

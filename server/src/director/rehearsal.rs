@@ -59,7 +59,7 @@ impl<'a> Rehearsal<'a> {
         focus: Option<Focus<'_>>,
         stop: impl Future<Output = anyhow::Error>,
     ) -> anyhow::Result<()> {
-        let launcher = Launcher::open().await?;
+        let launcher = Launcher::open(1).await?;
         let outcome = tokio::select! {
             outcome = self.go_through(&launcher, matches, focus) => outcome,
             reason = stop => Err(reason),

@@ -26,7 +26,7 @@ pub struct NoShow {
 }
 
 pub(super) struct Roster {
-    launcher: Arc<Launcher>,
+    pub launcher: Arc<Launcher>,
     settings: Arc<Settings>,
     dir: PathBuf,
     /// At a host, the only remote bots that will come.

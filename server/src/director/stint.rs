@@ -59,6 +59,9 @@ impl Director {
             links.iter().map(|(_, link)| link),
         );
         terms.doubt = self.plan.share.as_ref().map(|_| DOUBT);
+        if links.iter().any(|(_, link)| link.activity().is_some()) {
+            terms.cores = Some(self.roster.launcher.share_cores());
+        }
         let mut recorder =
             Recorder::new(Some(&self.store).filter(|_| !is_whole), of, stint.home, terms.tables);
         recorder.go_on_from(stint.home, stint.range.start);

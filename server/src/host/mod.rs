@@ -167,7 +167,7 @@ async fn try_the_sandbox(settings: &Settings) -> anyhow::Result<()> {
         build: None,
         ..bot.clone()
     };
-    let launcher = Launcher::open().await?;
+    let launcher = Launcher::open(1).await?;
     let outcome =
         async { anyhow::Ok(launcher.connect(&probe, &settings.game, None).await?.close().await) }.await;
     launcher.close().await;
@@ -193,7 +193,7 @@ fn build(mut hosting: Hosting) -> Reading {
 impl Host {
     async fn open(folder: Folder, store: Store, jobs: usize) -> anyhow::Result<Self> {
         let (launcher, metrics, run) =
-            (Arc::new(Launcher::open().await?), Metrics::default(), Run::open(&folder.dir)?);
+            (Arc::new(Launcher::open(jobs).await?), Metrics::default(), Run::open(&folder.dir)?);
         let (calendar, booked, in_session, tables, meeting, served) = Default::default();
         Ok(Self {
             shelf: Shelf::new(Run::open(&folder.dir)?),

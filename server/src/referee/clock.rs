@@ -6,12 +6,19 @@ use felt_arena_proto::v1 as proto;
 
 use crate::config::ClockSettings;
 
+/// A bot is taken to be slow for this many batches, which is enough to have seen every street.
+const TRIAL_BATCHES: u32 = 16;
+/// After that it is slow if it has ever used more than one part in this many of a decision's time.
+const SLOW_SHARE: u32 = 20;
+
 pub(super) struct Clock {
     decision: Option<Duration>,
     bank: Duration,
     max_batch: u32,
     /// The moment up to which the bot's answers have paid for its thinking.
     paid_until: Duration,
+    batches: u32,
+    was_slow: bool,
 }
 
 impl Clock {
@@ -19,7 +26,14 @@ impl Clock {
     pub fn new(settings: ClockSettings, max_batch: u32) -> Self {
         let bank = if settings.decision_time.is_some() { settings.time_bank } else { Duration::ZERO };
         let max_batch = max_batch.clamp(1, settings.max_batch);
-        Self { decision: settings.decision_time, bank, max_batch, paid_until: Duration::ZERO }
+        Self {
+            decision: settings.decision_time,
+            bank,
+            max_batch,
+            paid_until: Duration::ZERO,
+            batches: 0,
+            was_slow: false,
+        }
     }
 
     pub fn terms(&self) -> proto::Clock {
@@ -33,6 +47,12 @@ impl Clock {
 
     pub fn start(&mut self, now: Duration) {
         self.paid_until = now;
+        self.batches = self.batches.saturating_add(1);
+    }
+
+    /// Whether having to share a core might cost the bot its time.
+    pub fn may_be_tight(&self) -> bool {
+        self.decision.is_some() && (self.was_slow || self.batches < TRIAL_BATCHES)
     }
 
     /// How many of the open turns the bot may be thinking about.
@@ -55,7 +75,9 @@ impl Clock {
     }
 
     pub fn earn(&mut self, answers: usize, now: Duration) {
-        self.paid_until = now.min(self.paid_until + self.decision.unwrap_or_default() * answers as u32);
+        let earned = self.decision.unwrap_or_default() * answers as u32;
+        self.was_slow |= now > self.paid_until + earned / SLOW_SHARE;
+        self.paid_until = now.min(self.paid_until + earned);
     }
 
     /// The batch is done, and the bank pays for what is unpaid.
@@ -97,6 +119,18 @@ mod tests {
             clock.stop(ms(end));
             assert_eq!(clock.bank_ms(), bank);
         }
+    }
+
+    #[test]
+    fn a_bot_is_spared_crowding_until_it_has_proved_quick_and_again_once_it_is_slow() {
+        let mut clock = started(0);
+        let mut take = |time| {
+            clock.start(ms(0));
+            clock.earn(10, ms(time));
+            clock.may_be_tight()
+        };
+        assert!((2..TRIAL_BATCHES).all(|_| take(50)));
+        assert_eq!([50, 51, 0].map(take), [false, true, true]);
     }
 
     #[test]

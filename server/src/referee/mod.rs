@@ -24,6 +24,7 @@ use futures_util::{
 pub use script::{Findings, Rehearsed, Script};
 pub use spot::spot;
 pub use terms::Terms;
+use tokio::sync::Semaphore;
 pub use view::TournamentView;
 
 use self::{
@@ -223,10 +224,12 @@ impl Referee<'_> {
     }
 
     async fn exchange(&mut self) -> Result<(), StoreGone> {
+        let cores =
+            self.terms.cores.as_ref().map(|share| Semaphore::new(share.cores().min(self.players.len())));
         let due = self.players.iter_mut().flatten().filter(|player| player.has_mail());
         tokio::select! {
             biased;
-            _ = join_all(due.map(|player| player.exchange())) => Ok(()),
+            _ = join_all(due.map(|player| player.exchange(cores.as_ref()))) => Ok(()),
             gone = self.recorder.save_meanwhile() => Err(gone),
         }
     }

@@ -7,7 +7,7 @@ use super::clock::Clock;
 use crate::{
     config::{ClockSettings, Format, Settings},
     formats::{Edition, Match},
-    transport::Link,
+    transport::{CoreShare, Link},
 };
 
 /// What is fixed for as long as one referee plays.
@@ -21,6 +21,8 @@ pub struct Terms {
     pub tables: u32,
     /// How long play stands still before a forfeit is recorded.
     pub doubt: Option<Duration>,
+    /// Bounds how many slow bots think at once.
+    pub cores: Option<CoreShare>,
     /// What all players are told alike.
     start: proto::MatchStart,
     /// Each player's own usual buy-in, if it has one.
@@ -87,6 +89,7 @@ impl Terms {
             strict: settings.strict,
             tables,
             doubt: None,
+            cores: None,
             start,
             buy_ins,
         }

@@ -15,7 +15,8 @@ use tokio_util::task::TaskTracker;
 use tonic::{Status, service::Routes};
 
 use super::{
-    Door, Doorman, Ending, Link,
+    CoreShare, Door, Doorman, Ending, Link,
+    cores::Cores,
     lobby::{Lobby, Pass},
     log::{Allowance, Log},
     process::Process,
@@ -49,11 +50,18 @@ pub struct Launcher {
     /// By the bot's name.
     kept: Mutex<HashMap<String, Kept>>,
     processes: TaskTracker,
+    cores: Arc<Cores>,
 }
 
 impl Launcher {
-    pub async fn open() -> anyhow::Result<Self> {
-        Ok(Self { lobby: Lobby::open().await?, kept: Mutex::default(), processes: TaskTracker::new() })
+    /// `jobs` is how many cores its bots may fill.
+    pub async fn open(jobs: usize) -> anyhow::Result<Self> {
+        let (lobby, cores) = (Lobby::open().await?, Cores::new(jobs));
+        Ok(Self { lobby, kept: Mutex::default(), processes: TaskTracker::new(), cores })
+    }
+
+    pub fn share_cores(&self) -> CoreShare {
+        self.cores.share()
     }
 
     /// For a host's remote bot.

@@ -6,7 +6,7 @@ use felt_arena_proto::v1::{Hello, play_request};
 use futures_util::{FutureExt, StreamExt};
 use tonic::{Code, Status};
 
-use super::{Door, Encoded, Ending, door::Connection, process::Process};
+use super::{Activity, Door, Encoded, Ending, door::Connection, process::Process};
 use crate::{input::quoted, limits};
 
 pub enum Heard {
@@ -40,6 +40,11 @@ impl Link {
 
     pub fn hello(&self) -> &Hello {
         &self.connection.hello
+    }
+
+    /// `None` for a remote bot.
+    pub fn activity(&self) -> Option<Activity> {
+        self.process.as_ref()?.activity
     }
 
     /// The time, as deadlines are given.

@@ -1,6 +1,7 @@
 //! How bots are reached: the gRPC server, their processes and output, and the time that they are charged.
 
 mod build;
+mod cores;
 mod door;
 mod engine;
 mod launch;
@@ -16,6 +17,7 @@ mod service;
 mod stopwatch;
 
 pub use build::build;
+pub use cores::{Activity, CoreShare};
 pub use door::{Door, Doorman, unknown_token};
 pub use engine::EngineService;
 pub use launch::{Launcher, refusal};

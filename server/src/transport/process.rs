@@ -19,6 +19,7 @@ use tokio::{
 use tokio_util::task::TaskTracker;
 
 use super::{
+    Activity,
     log::{Log, LogPath},
     minder,
     sandbox::{self, Orders},
@@ -50,6 +51,7 @@ pub(super) struct Process {
     /// A sandbox has its own.
     scratch: Option<PathBuf>,
     pub log_path: LogPath,
+    pub activity: Option<Activity>,
 }
 
 impl Process {
@@ -84,13 +86,14 @@ impl Process {
 
         let (dismissal, dismissed) = oneshot::channel();
         let (report, ending) = watch::channel(None);
-        let log_path = log.path.clone();
+        let (log_path, activity) = (log.path.clone(), child.id().map(Activity));
         tasks.spawn(watch_over((child, orders), output, log, dismissed, report));
         Ok(Self {
             dismissal: Some(dismissal),
             ending,
             scratch: scratch.map(tempfile::TempDir::keep),
             log_path,
+            activity,
         })
     }
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use crate::common::{Room, SHORT_CLOCK, assert_has, list};
+use crate::common::{Room, SHORT_CLOCK, Visit, assert_has, list};
 
 const HOUR_MS: u64 = 3_600_000;
 
@@ -87,4 +87,23 @@ fn more_jobs_than_cores_get_a_warning() {
         &["warning", "--jobs"],
     );
     assert!(!room.arena("match builtin:call builtin:call --hands 2 --jobs 1").err.contains("warning"));
+}
+
+/// Whether two bots that have one turn each, in the same step, thought at the same time.
+fn think_together(flags: &str, jobs: u32) -> bool {
+    let (room, bot) = (Room::new(), format!("'unruly --diary seen --think 1500 {flags}'"));
+    assert_no_faults(&room.json(&format!("match {bot} {bot} --hands 2 --no-duplicate --jobs {jobs}")));
+    let span = |visit: &Visit| {
+        visit.noted("thought")[0].split(' ').map(|time| time.parse::<u64>().unwrap()).collect_tuple().unwrap()
+    };
+    let (one, other): ((u64, u64), (u64, u64)) =
+        room.visits("seen").iter().map(span).collect_tuple().unwrap();
+    one.0 < other.1 && other.0 < one.1
+}
+
+#[test]
+fn busy_bots_take_turns_at_a_core_and_bots_that_wait_do_not() {
+    assert!(!think_together("--busy", 1));
+    assert!(think_together("--busy", 2));
+    assert!(think_together("", 1));
 }

@@ -5,6 +5,7 @@ mod replies;
 use felt_arena_engine::{Chips, Legal, Seat};
 use felt_arena_proto::v1::{self as proto, FaultCode, notice, play_response, request};
 use prost::Message;
+use tokio::sync::Semaphore;
 
 use super::{
     Departure, Forfeit, Place, Terms,
@@ -180,8 +181,21 @@ impl Player {
     }
 
     /// Sends what is due, and returns once every turn has an answer of some kind.
-    pub async fn exchange(&mut self) {
-        if let Err(fault) = self.try_exchange().await {
+    /// A bot whose clock would suffer from crowding first waits for one of the `cores`.
+    pub async fn exchange(&mut self, cores: Option<&Semaphore>) {
+        let outcome = match cores.zip(self.link.activity()).filter(|_| self.clock.may_be_tight()) {
+            None => self.try_exchange().await,
+            Some((cores, activity)) => {
+                let core = cores.acquire().await;
+                let give_way = async {
+                    activity.until_asleep().await;
+                    drop(core);
+                    std::future::pending().await
+                };
+                tokio::select! { biased; outcome = self.try_exchange() => outcome, never = give_way => never }
+            }
+        };
+        if let Err(fault) = outcome {
             self.give_up(fault);
         }
     }
