@@ -10,6 +10,11 @@ pub const SPARE_MESSAGES: u64 = 1000;
 pub const NOTE_BYTES: usize = 200;
 pub const HELLO_TIME: Duration = Duration::from_secs(10);
 pub const STREAMS_PER_CONNECTION: u32 = 64;
+/// What one stream may send that we have not read yet.
+pub const STREAM_WINDOW_BYTES: u32 = 256 << 10;
+/// The same for a connection. The HTTP/2 library hangs up on more than one unread frame for each 512 bytes of this,
+/// and a bot may send a frame for each of 4,096 tables, and its spare messages.
+pub const CONNECTION_WINDOW_BYTES: u32 = 3 << 20;
 
 // The rest hold at a host.
 
@@ -18,8 +23,6 @@ pub const CONNECTIONS: usize = 4096;
 pub const CONNECTIONS_PER_ADDRESS: usize = 512;
 /// A connection with no bot on it is closed after this long without a request.
 pub const IDLE_TIME: Duration = Duration::from_secs(30);
-/// What one connection may send that we have not read yet.
-pub const WINDOW_BYTES: u32 = 256 << 10;
 pub const HEADER_BYTES: usize = 16 << 10;
 /// For each token.
 pub const HELLOS_PER_MINUTE: u32 = 60;

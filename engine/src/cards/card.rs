@@ -71,11 +71,13 @@ impl Card {
     }
 
     /// The card at this place in [`Card::ALL`].
+    #[inline]
     pub const fn from_index(index: u8) -> Option<Self> {
         if index < 52 { Some(Self(index)) } else { None }
     }
 
     /// The card's place in [`Card::ALL`].
+    #[inline]
     pub const fn index(self) -> u8 {
         self.0
     }

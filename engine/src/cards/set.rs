@@ -51,6 +51,7 @@ impl CardSet {
     }
 
     /// The ranks held in one suit, as thirteen bits.
+    #[inline]
     pub(crate) const fn ranks_in(self, suit: Suit) -> usize {
         (self.0 >> (suit as u32 * 16)) as usize & 0x1fff
     }

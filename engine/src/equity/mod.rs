@@ -18,7 +18,7 @@ use crate::{Card, CardSet, Cards, Family, Ranking, Showdown, Strength};
 /// use felt_arena_engine::{Card, Family, Matchup, Range};
 ///
 /// let ranges = vec![Range::read("AsKs", 2)?, Range::read("QQ", 2)?];
-/// let matchup = Matchup::new(Family::named("holdem").unwrap(), ranges, &Card::read_all("Ks7h2c")?, &[])?;
+/// let matchup = Matchup::new(Family::named("holdem").unwrap(), ranges, &Card::read_all("Kd7h2c")?, &[])?;
 /// assert!(matchup.exact(|_| true)?.shares[0] > 0.9);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

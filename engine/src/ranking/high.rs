@@ -58,16 +58,16 @@ const FLUSHES: u64 = 0x8888 << SUITS_AT;
 const NO_COUNT: u64 = (256 - 7) << COUNT_AT;
 const UNUSUAL: u64 = FLUSHES | 0xff << COUNT_AT;
 
-/// With an entry for every byte, which spares a bounds check.
-static SINGLES: [HighHand; 256] = {
-    let mut singles = [HighHand::EMPTY; 256];
-    let mut index = 0;
+/// What each card adds to the two fields. Apart, the second is read only where a flush needs it; and an entry for
+/// every byte spares a bounds check.
+static SINGLES: ([u64; 256], [CardSet; 256]) = {
+    let (mut sums, mut sets, mut index) = ([0; 256], [CardSet::EMPTY; 256], 0);
     while index < 52 {
-        let sums = tables::RANK_KEYS[index / 4] | 1 << COUNT_AT | 1 << (SUITS_AT + index % 4 * 4);
-        singles[index] = HighHand { sums, cards: CardSet::of(Card::ALL[index]) };
+        sums[index] = tables::RANK_KEYS[index / 4] | 1 << COUNT_AT | 1 << (SUITS_AT + index % 4 * 4);
+        sets[index] = CardSet::of(Card::ALL[index]);
         index += 1;
     }
-    singles
+    (sums, sets)
 };
 
 impl HighHand {
@@ -83,8 +83,8 @@ impl HighHand {
     #[inline]
     #[must_use]
     pub fn with(self, card: Card) -> Self {
-        let single = &SINGLES[usize::from(card.index())];
-        Self { sums: self.sums.wrapping_add(single.sums), cards: self.cards | single.cards }
+        let index = usize::from(card.index());
+        Self { sums: self.sums.wrapping_add(SINGLES.0[index]), cards: self.cards | SINGLES.1[index] }
     }
 
     #[inline]

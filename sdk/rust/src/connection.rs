@@ -14,8 +14,8 @@ use std::{
     time::Duration,
 };
 
-use felt_arena_proto::v1::{self, play_request::Message};
-use prost::bytes::Bytes;
+use felt_arena_proto::v1;
+use prost::{Message, bytes::Bytes};
 use tokio::{
     runtime::{self, Runtime},
     sync::mpsc::UnboundedSender,
@@ -23,7 +23,7 @@ use tokio::{
 };
 use tonic::Streaming;
 
-use crate::{comeback::Comeback, dial::Dial, error::Error};
+use crate::{comeback::Comeback, dial::Dial, error::Error, wire::BYTES};
 
 /// The longest that a busy bot holds a reply back. A tenth of the decision time is used where that is less.
 const HOLD_TIME: Duration = Duration::from_millis(10);
@@ -46,6 +46,18 @@ pub(crate) struct Incoming {
     pub welcome: Option<v1::Welcome>,
 }
 
+/// A `PlayRequest` whose replies are encoded already. One field is set.
+#[derive(prost::Message)]
+pub(crate) struct Outgoing {
+    #[prost(message, optional, boxed, tag = "1")]
+    pub hello: Option<Box<v1::Hello>>,
+    #[prost(bytes = "vec", optional, tag = "2")]
+    pub replies: Option<Vec<u8>>,
+}
+
+/// What comes before each of `Replies.replies`.
+const REPLY_KEY: u8 = 1 << 3 | BYTES;
+
 pub(crate) struct Connection {
     incoming: Streaming<Incoming>,
     shared: Arc<Shared>,
@@ -64,11 +76,12 @@ struct Shared {
 }
 
 struct Outbox {
-    held: Vec<v1::Reply>,
+    /// An encoded `Replies`.
+    held: Vec<u8>,
     /// They never go alone: the referee would take that for the answer to a batch without turns.
     requests: Vec<v1::Request>,
     /// `None` once the bot has hung up.
-    sender: Option<UnboundedSender<v1::PlayRequest>>,
+    sender: Option<UnboundedSender<Outgoing>>,
 }
 
 impl Connection {
@@ -99,7 +112,9 @@ impl Connection {
     /// Holds a reply, which goes out with the next wait for the referee or the courier's next round.
     #[inline]
     pub fn reply(&self, reply: v1::Reply) {
-        self.shared.outbox().held.push(reply);
+        let held = &mut self.shared.outbox().held;
+        held.push(REPLY_KEY);
+        reply.encode_length_delimited(held).expect("a Vec has room");
     }
 
     /// Holds requests, which go out with the first replies to this batch, or with its acknowledgement.
@@ -196,7 +211,7 @@ impl Shared {
 }
 
 impl Outbox {
-    fn new(sender: UnboundedSender<v1::PlayRequest>) -> Self {
+    fn new(sender: UnboundedSender<Outgoing>) -> Self {
         Self { held: Vec::new(), requests: Vec::new(), sender: Some(sender) }
     }
 
@@ -208,12 +223,12 @@ impl Outbox {
         }
     }
 
-    fn send_replies(&mut self, replies: Vec<v1::Reply>) {
+    fn send_replies(&mut self, mut replies: Vec<u8>) {
         let requests = mem::take(&mut self.requests);
-        let message = Message::Replies(v1::Replies { replies, requests });
+        replies.extend(v1::Replies { replies: Vec::new(), requests }.encode_to_vec());
         if let Some(sender) = &self.sender {
             // If the stream is gone, its reading side will say why.
-            let _ = sender.send(v1::PlayRequest { message: Some(message) });
+            let _ = sender.send(Outgoing { hello: None, replies: Some(replies) });
         }
     }
 }

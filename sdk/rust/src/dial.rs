@@ -2,10 +2,7 @@
 
 use std::{fs::File, io::Read, time::Duration};
 
-use felt_arena_proto::{
-    MAX_MESSAGE_BYTES,
-    v1::{self, play_request::Message},
-};
+use felt_arena_proto::{MAX_MESSAGE_BYTES, v1};
 use tokio::sync::mpsc::{self, UnboundedSender};
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::{
@@ -17,7 +14,7 @@ use tonic::{
 use tonic_prost::ProstCodec;
 
 use crate::{
-    connection::Incoming,
+    connection::{Incoming, Outgoing},
     environment::variable,
     error::{Error, root_cause},
 };
@@ -63,10 +60,10 @@ impl Dial {
         self.endpoint = self.endpoint.clone().http2_keep_alive_interval(KEEPALIVE_TIME);
     }
 
-    pub async fn call(&self) -> Result<(UnboundedSender<v1::PlayRequest>, Streaming<Incoming>), Error> {
+    pub async fn call(&self) -> Result<(UnboundedSender<Outgoing>, Streaming<Incoming>), Error> {
         // The referee says nothing before the hello, so it is queued before the call is awaited.
         let (sender, receiver) = mpsc::unbounded_channel();
-        let _ = sender.send(v1::PlayRequest { message: Some(Message::Hello(self.hello.clone())) });
+        let _ = sender.send(Outgoing { hello: Some(Box::new(self.hello.clone())), replies: None });
         let mut client = Grpc::new(self.endpoint.connect().await.map_err(|error| self.unreachable(error))?);
         client.ready().await.map_err(|error| self.unreachable(error))?;
         let requests = Request::new(UnboundedReceiverStream::new(receiver));

@@ -35,11 +35,7 @@ impl Sitting {
             );
         }
         Ok(Self {
-            runtime: runtime::start(
-                jobs.min(cores),
-                director::most_bots_at_once(settings, jobs),
-                &settings.bots_place,
-            )?,
+            runtime: runtime::start(1, director::most_bots_at_once(settings, jobs), &settings.bots_place)?,
             jobs,
             exit_on_interrupt: None,
         })

@@ -3,36 +3,46 @@
 use std::sync::Arc;
 
 use futures_util::{future::try_join_all, stream};
-use tokio::task::JoinSet;
 
-use super::{Director, schedule::Schedule};
+use super::{Director, Tasks, schedule::Schedule};
 use crate::{
     config::Command,
     formats::{Cut, Stint},
     store::LegId,
+    transport::Lane,
 };
 
 impl Director {
     pub(super) async fn play_ladder(
         self: &Arc<Self>,
-        legs: &mut JoinSet<anyhow::Result<LegId>>,
+        legs: &mut Tasks,
+        lanes: &mut Vec<Lane>,
     ) -> anyhow::Result<()> {
         let mut schedule = Schedule::new(&self.settings.bots, &self.plan, |bot| self.is_catching_up(bot));
         if self.plan.missing().count() > 1 {
             self.roster.call_the_roll(schedule.first_legs(), 2 * self.jobs).await?;
         }
+        let mut free = Vec::new();
         loop {
             while legs.len() < self.jobs
                 && let Some(leg) = schedule.start_next()
             {
-                legs.spawn(Arc::clone(self).play_leg(leg, None));
+                let (director, lane) = (Arc::clone(self), free.pop().unwrap_or(lanes.len()));
+                if lane == lanes.len() {
+                    lanes.push(Lane::open().await?);
+                }
+                let played = async move { director.play_leg(leg, None).await.map(|()| Some((leg, lane))) };
+                legs.spawn_on(played, &lanes[lane].handle);
             }
-            let Some(ended) = legs.join_next().await else { return Ok(()) };
-            schedule.finish(ended??);
+            let Some((leg, lane)) = legs.join_next().await.transpose()?.transpose()?.flatten() else {
+                return Ok(());
+            };
+            schedule.finish(leg);
+            free.push(lane);
         }
     }
 
-    pub(super) async fn play_leg(self: Arc<Self>, id: LegId, cut: Option<Cut>) -> anyhow::Result<LegId> {
+    pub(super) async fn play_leg(self: Arc<Self>, id: LegId, cut: Option<Cut>) -> anyhow::Result<()> {
         let of = &self.plan.matches[(id.match_number - self.plan.matches[0].number) as usize];
         let mut stint = Stint::new(&self.settings, of, id.leg, &self.shelf.run())?;
         stint.cut = cut;
@@ -51,6 +61,6 @@ impl Director {
         if !links.is_empty() {
             self.referee(&stint, tape, links, stream::empty()).await?;
         }
-        Ok(id)
+        Ok(())
     }
 }

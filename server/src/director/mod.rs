@@ -21,8 +21,11 @@ use crate::{
     config::{Format, Settings},
     formats::Plan,
     store::{LegId, Shelf, Store},
-    transport::Launcher,
+    transport::{Lane, Launcher},
 };
+
+/// A ladder's task ends with its leg, and the place of the lane that it had.
+type Tasks = JoinSet<anyhow::Result<Option<(LegId, usize)>>>;
 
 struct Director {
     settings: Arc<Settings>,
@@ -46,9 +49,9 @@ pub async fn direct(
     let (launcher, settings) = (Arc::new(Launcher::open(jobs).await?), Arc::new(settings.clone()));
     let roster = Roster::new(&launcher, &settings, logs);
     let director = Arc::new(Director { settings, plan: plan.clone(), roster, store, shelf, jobs });
-    let mut tasks = JoinSet::new();
+    let (mut tasks, mut lanes) = (JoinSet::new(), Vec::new());
     let played = async {
-        director.play_all(&mut tasks).await?;
+        director.play_all(&mut tasks, &mut lanes).await?;
         director.store.finish().await?;
         director.roster.send_home().await;
         Ok(())
@@ -69,17 +72,20 @@ pub fn most_bots_at_once(settings: &Settings, jobs: usize) -> usize {
         Format::Ladder => {
             let kept = settings.bots.iter().filter(|bot| bot.remembers()).count()
                 + settings.bots.len().min(roster::MAX_IDLE);
-            kept.saturating_add(jobs.saturating_mul(settings.game.seats))
+            // A lane takes about as many files as a bot.
+            kept.saturating_add(jobs.saturating_mul(settings.game.seats + 1))
         }
         _ => settings.bots.len(),
     }
 }
 
 impl Director {
-    async fn play_all(self: &Arc<Self>, tasks: &mut JoinSet<anyhow::Result<LegId>>) -> anyhow::Result<()> {
-        match &self.settings.format {
-            Format::Ladder => self.play_ladder(tasks).await,
-            _ => self.play_room().await,
+    async fn play_all(self: &Arc<Self>, tasks: &mut Tasks, lanes: &mut Vec<Lane>) -> anyhow::Result<()> {
+        if self.settings.format == Format::Ladder {
+            return self.play_ladder(tasks, lanes).await;
         }
+        let (director, lane) = (Arc::clone(self), lanes.push_mut(Lane::open().await?));
+        tasks.spawn_on(async move { director.play_room().await.map(|()| None) }, &lane.handle);
+        tasks.join_next().await.transpose()?.transpose().map(drop)
     }
 }

@@ -39,6 +39,7 @@ use crate::{
     config::Tls,
     input::{WrongInput, printable},
     limits,
+    transport::next_connection,
 };
 
 /// A dead line is noticed after twice this.
@@ -150,11 +151,7 @@ impl Listener {
 
     async fn accept(self: Arc<Self>, socket: TcpListener) {
         loop {
-            let Ok((stream, peer)) = socket.accept().await else {
-                // Out of files, most likely, and trying again at once would spin.
-                sleep(Duration::from_millis(100)).await;
-                continue;
-            };
+            let (stream, peer) = next_connection(&socket).await;
             let (address, mut by_address) = (peer.ip().to_canonical(), self.by_address());
             let own = by_address.get(&address).copied().unwrap_or(0);
             if self.metrics.connections.get() as usize >= limits::CONNECTIONS
@@ -188,8 +185,6 @@ fn refuse(stream: TcpStream) {
 
 impl Counted {
     async fn greet(self, stream: TcpStream) {
-        // Without it every round trip takes 40 ms.
-        let _ = stream.set_nodelay(true);
         let Some(tls) = self.0.tls.lock().unwrap_or_else(PoisonError::into_inner).clone() else {
             return self.serve(stream).await;
         };
@@ -224,8 +219,8 @@ impl Counted {
             .keep_alive_timeout(PING_TIME)
             .max_concurrent_streams(limits::STREAMS_PER_CONNECTION)
             .max_header_list_size(limits::HEADER_BYTES as u32)
-            .initial_stream_window_size(limits::WINDOW_BYTES)
-            .initial_connection_window_size(limits::WINDOW_BYTES);
+            .initial_stream_window_size(limits::STREAM_WINDOW_BYTES)
+            .initial_connection_window_size(limits::CONNECTION_WINDOW_BYTES);
         let mut connection = std::pin::pin!(http.serve_connection(TokioIo::new(stream), service));
         let idle = async {
             sleep(limits::HELLO_TIME).await;

@@ -10,7 +10,7 @@ use futures_util::stream::BoxStream;
 use tokio::sync::{Notify, mpsc};
 use tonic::Status;
 
-use super::{Encoded, Link, stopwatch::Stopwatch};
+use super::{Encoded, Link, stopwatch::Stopwatch, tether::Tether};
 
 pub(super) type Sent = Result<Encoded, Status>;
 pub(super) type Inbox = BoxStream<'static, Result<PlayRequest, Status>>;
@@ -25,6 +25,8 @@ pub(super) struct Connection {
     pub hello: Hello,
     pub inbox: Inbox,
     pub outbox: Option<mpsc::Sender<Sent>>,
+    /// A host's connections have none, and stay where they are.
+    pub tether: Option<Tether>,
     /// Whether the bot should come back if we drop this unasked.
     pub is_welcome: bool,
 }
@@ -86,7 +88,13 @@ impl Door {
         &self.0.stopwatch
     }
 
-    pub(super) fn enter(&self, hello: Hello, inbox: Inbox, outbox: mpsc::Sender<Sent>) -> Result<(), Status> {
+    pub(super) fn enter(
+        &self,
+        hello: Hello,
+        inbox: Inbox,
+        outbox: mpsc::Sender<Sent>,
+        tether: Option<Tether>,
+    ) -> Result<(), Status> {
         let mut state = self.state();
         let is_taken =
             state.last.as_ref().and_then(mpsc::WeakSender::upgrade).is_some_and(|last| !last.is_closed());
@@ -101,7 +109,7 @@ impl Door {
         state.last = Some(outbox.downgrade());
         let (hello, is_welcome) = (Hello { token: String::new(), ..hello }, self.grace().is_some());
         if let Some(mut old) =
-            state.waiting.replace(Connection { hello, inbox, outbox: Some(outbox), is_welcome })
+            state.waiting.replace(Connection { hello, inbox, outbox: Some(outbox), tether, is_welcome })
         {
             old.make_way();
         }

@@ -6,7 +6,10 @@ use felt_arena_proto::v1::{Hello, play_request};
 use futures_util::{FutureExt, StreamExt};
 use tonic::{Code, Status};
 
-use super::{Activity, Door, Encoded, Ending, door::Connection, process::Process};
+use super::{
+    Activity, Door, Encoded, Ending, Lane, door::Connection, process::Process, stopwatch::Stopwatch,
+    tether::Tether,
+};
 use crate::{input::quoted, limits};
 
 pub enum Heard {
@@ -27,6 +30,7 @@ pub struct Link {
     pub timed_out: HashSet<u64>,
     connection: Connection,
     door: Door,
+    stopwatch: Stopwatch,
     /// How long it has been away in this match.
     away: Duration,
     /// A remote bot has none.
@@ -35,7 +39,16 @@ pub struct Link {
 
 impl Link {
     pub(super) fn new(connection: Connection, door: Door) -> Self {
-        Self { turns: 0, timed_out: HashSet::new(), connection, door, away: Duration::ZERO, process: None }
+        let stopwatch = door.stopwatch().clone();
+        Self {
+            turns: 0,
+            timed_out: HashSet::new(),
+            connection,
+            door,
+            stopwatch,
+            away: Duration::ZERO,
+            process: None,
+        }
     }
 
     pub fn hello(&self) -> &Hello {
@@ -49,7 +62,7 @@ impl Link {
 
     /// The time, as deadlines are given.
     pub fn now(&self) -> Duration {
-        self.door.stopwatch().now()
+        self.stopwatch.now()
     }
 
     /// Whether its seat is held if it is lost.
@@ -57,14 +70,19 @@ impl Link {
         self.door.grace().is_some()
     }
 
-    pub fn renew_grace(&mut self) {
+    /// Begins a match: its grace is whole again, and its connection comes to the referee's lane.
+    pub fn sit_down(&mut self) {
         self.away = Duration::ZERO;
+        if let Some(stopwatch) = Lane::stopwatch() {
+            self.stopwatch = stopwatch;
+            self.connection.tether.iter().for_each(Tether::pull);
+        }
     }
 
     /// False if the bot took nothing from its stream until the deadline. That it is gone shows in `hear`.
     pub async fn send(&mut self, message: Encoded, deadline: Option<Duration>) -> bool {
         let Some(outbox) = &self.connection.outbox else { return true };
-        self.door.stopwatch().until(deadline, outbox.send(Ok(message))).await.is_some()
+        self.stopwatch.until(deadline, outbox.send(Ok(message))).await.is_some()
     }
 
     pub async fn hear(&mut self, deadline: Option<Duration>) -> Heard {
@@ -76,7 +94,7 @@ impl Link {
                 message = inbox.next() => Ok(message),
             }
         };
-        match door.stopwatch().until(deadline, next).await {
+        match self.stopwatch.until(deadline, next).await {
             None => Heard::Nothing,
             Some(Err(comeback)) => self.take_back(comeback, Duration::ZERO),
             Some(Ok(Some(Ok(request)))) => Heard::Message(request.message),
@@ -100,7 +118,7 @@ impl Link {
         // A bot that has only hung up its own side waits for ours.
         self.connection.end(Some(Status::unavailable("the stream broke; connect again")));
         let (lost, comeback) = (self.now(), self.door.comeback(&self.connection.hello));
-        match self.door.stopwatch().until(Some(lost + grace.saturating_sub(self.away)), comeback).await {
+        match self.stopwatch.until(Some(lost + grace.saturating_sub(self.away)), comeback).await {
             Some(comeback) => self.take_back(comeback, self.now() - lost),
             None => Heard::Gone(format!(
                 "it was away for more than the grace of {}",

@@ -9,15 +9,20 @@ use std::{
 
 use anyhow::Context;
 use felt_arena_proto::v1::Hello;
-use tokio::{sync::oneshot, task::JoinHandle};
-use tonic::{
-    Status,
-    server::NamedService,
-    service::Routes,
-    transport::{Server, server::TcpIncoming},
-};
+use hyper::{Request, body::Incoming, server::conn::http2};
+use hyper_util::{rt::TokioIo, service::TowerToHyperService};
+use tokio::net::{TcpListener, TcpStream};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tonic::{Status, server::NamedService, service::Routes, transport::server::Connected};
+use tower::ServiceBuilder;
 
-use super::{Door, Doorman, door::unknown_token, service::RefereeService, stopwatch::Stopwatch};
+use super::{
+    Door, Doorman,
+    door::unknown_token,
+    service::RefereeService,
+    stopwatch::Stopwatch,
+    tether::{Socket, Tether},
+};
 use crate::limits;
 
 /// For the last messages to reach remote bots. A silent connection must not hold up our exit.
@@ -43,28 +48,22 @@ pub(super) struct Lobby {
     pub address: SocketAddr,
     doors: Arc<Doors>,
     pub stopwatch: Stopwatch,
-    stop: oneshot::Sender<()>,
-    server: JoinHandle<Result<(), tonic::transport::Error>>,
+    closing: CancellationToken,
+    connections: TaskTracker,
 }
 
 impl Lobby {
     /// Listens on loopback, on a free port.
     pub async fn open() -> anyhow::Result<Self> {
-        let incoming =
-            TcpIncoming::bind((Ipv4Addr::LOCALHOST, 0).into()).context("cannot listen on 127.0.0.1")?;
-        let address = incoming.local_addr()?;
+        let listener =
+            TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.context("cannot listen on 127.0.0.1")?;
+        let address = listener.local_addr()?;
         let (doors, stopwatch) = (Arc::new(Doors::default()), Stopwatch::start());
-        let routes = routes(RefereeService::new(doors.clone(), stopwatch.clone())).await?;
-        let (stop, stopped) = oneshot::channel();
-        // No HTTP/2 pings: a bot stopped in a debugger could not answer them.
-        let server = Server::builder()
-            .max_concurrent_streams(limits::STREAMS_PER_CONNECTION)
-            .add_routes(routes)
-            // Without TCP_NODELAY every round trip takes 40 ms.
-            .serve_with_incoming_shutdown(incoming.with_nodelay(Some(true)), async {
-                stopped.await.unwrap_or(())
-            });
-        Ok(Self { address, doors, stopwatch, stop, server: tokio::spawn(server) })
+        let routes = routes(RefereeService::new(doors.clone(), stopwatch.clone())).await?.prepare();
+        let (closing, connections) = (CancellationToken::new(), TaskTracker::new());
+        let accepting = accept(listener, routes, closing.clone(), connections.clone());
+        tokio::spawn(closing.clone().run_until_cancelled_owned(accepting));
+        Ok(Self { address, doors, stopwatch, closing, connections })
     }
 
     pub fn new_pass(&self) -> Pass {
@@ -75,9 +74,57 @@ impl Lobby {
     }
 
     pub async fn close(self) {
-        drop(self.stop);
-        let _ = tokio::time::timeout(CLOSING_TIME, self.server).await;
+        self.closing.cancel();
+        self.connections.close();
+        let _ = tokio::time::timeout(CLOSING_TIME, self.connections.wait()).await;
     }
+}
+
+/// The next connection, ready for quick round trips.
+pub async fn next_connection(listener: &TcpListener) -> (TcpStream, SocketAddr) {
+    loop {
+        if let Ok((stream, peer)) = listener.accept().await {
+            // Without it every round trip takes 40 ms.
+            let _ = stream.set_nodelay(true);
+            return (stream, peer);
+        }
+        // Out of files, most likely, and trying again at once would spin.
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+}
+
+async fn accept(listener: TcpListener, routes: Routes, closing: CancellationToken, connections: TaskTracker) {
+    loop {
+        let ((stream, _), tether) = (next_connection(&listener).await, Tether::here());
+        tether.spawn(connections.track_future(serve(
+            stream,
+            routes.clone(),
+            tether.clone(),
+            closing.child_token(),
+        )));
+    }
+}
+
+async fn serve(stream: TcpStream, routes: Routes, tether: Tether, closing: CancellationToken) {
+    // No HTTP/2 pings: a bot stopped in a debugger could not answer them.
+    let mut http = http2::Builder::new(tether.clone());
+    http.max_concurrent_streams(limits::STREAMS_PER_CONNECTION)
+        .initial_stream_window_size(limits::STREAM_WINDOW_BYTES)
+        .initial_connection_window_size(limits::CONNECTION_WINDOW_BYTES);
+    let peer = stream.connect_info();
+    let label = move |mut request: Request<Incoming>| {
+        request.extensions_mut().insert(peer.clone());
+        request.extensions_mut().insert(tether.clone());
+        request
+    };
+    let service = TowerToHyperService::new(ServiceBuilder::new().map_request(label).service(routes));
+    let mut connection = std::pin::pin!(http.serve_connection(TokioIo::new(Socket::new(stream)), service));
+    tokio::select! {
+        biased;
+        _ = &mut connection => return,
+        () = closing.cancelled() => connection.as_mut().graceful_shutdown(),
+    }
+    let _ = connection.await;
 }
 
 /// A token, which opens its door until this is dropped.

@@ -25,7 +25,7 @@ impl Door {
     pub fn connect(&self, hello: Hello) -> Result<Line, Status> {
         let ((requests, inbox), (outbox, responses)) =
             (mpsc::unbounded_channel(), mpsc::channel(OUTBOX_MESSAGES));
-        self.enter(hello, Box::pin(UnboundedReceiverStream::new(inbox)), outbox)?;
+        self.enter(hello, Box::pin(UnboundedReceiverStream::new(inbox)), outbox, None)?;
         Ok(Line { requests: Some(requests), responses })
     }
 }

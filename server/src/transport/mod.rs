@@ -4,6 +4,7 @@ mod build;
 mod cores;
 mod door;
 mod engine;
+mod lane;
 mod launch;
 mod link;
 mod lobby;
@@ -15,13 +16,16 @@ mod process;
 pub mod sandbox;
 mod service;
 mod stopwatch;
+mod tether;
 
 pub use build::build;
 pub use cores::{Activity, CoreShare};
 pub use door::{Door, Doorman, unknown_token};
 pub use engine::EngineService;
+pub use lane::Lane;
 pub use launch::{Launcher, refusal};
 pub use link::{Heard, Link};
+pub use lobby::next_connection;
 #[cfg(any(test, fuzzing))]
 pub use memory::Line;
 pub use process::Ending;

@@ -10,22 +10,25 @@ use felt_arena_proto::v1::{
     PlayRequest, PlayResponse, play_request, play_response, referee_server::SERVICE_NAME,
 };
 use futures_util::StreamExt;
-use prost::{Message, bytes::BufMut};
+use prost::{
+    Message,
+    bytes::{Buf, BufMut},
+};
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{
     Request, Response, Status, Streaming,
     body::Body,
-    codec::{BufferSettings, Codec, EncodeBuf, Encoder},
+    codec::{Codec, DecodeBuf, Decoder, EncodeBuf, Encoder},
     codegen::{BoxFuture, Service, http},
     server::{Grpc, NamedService},
 };
-use tonic_prost::ProstDecoder;
 
 use super::{
     Doorman,
     door::{Inbox, Sent},
     stopwatch::Stopwatch,
+    tether::Tether,
 };
 use crate::limits;
 
@@ -51,14 +54,25 @@ impl Codec for PlayCodec {
     type Encode = Encoded;
     type Decode = PlayRequest;
     type Encoder = Self;
-    type Decoder = ProstDecoder<PlayRequest>;
+    type Decoder = Self;
 
     fn encoder(&mut self) -> Self {
         Self
     }
 
-    fn decoder(&mut self) -> Self::Decoder {
-        ProstDecoder::new(BufferSettings::default())
+    fn decoder(&mut self) -> Self {
+        Self
+    }
+}
+
+impl Decoder for PlayCodec {
+    type Item = PlayRequest;
+    type Error = Status;
+
+    /// Reading from a plain slice is twice as fast as through the buffer.
+    fn decode(&mut self, message: &mut DecodeBuf<'_>) -> Result<Option<PlayRequest>, Status> {
+        let bytes = message.copy_to_bytes(message.remaining());
+        PlayRequest::decode(&bytes[..]).map(Some).map_err(|error| Status::internal(error.to_string()))
     }
 }
 
@@ -85,10 +99,15 @@ impl RefereeService {
         Self { doorman, stopwatch }
     }
 
-    async fn admit(self, mut inbox: Inbox, outbox: mpsc::Sender<Sent>) -> Result<(), Status> {
+    async fn admit(
+        self,
+        mut inbox: Inbox,
+        outbox: mpsc::Sender<Sent>,
+        tether: Option<Tether>,
+    ) -> Result<(), Status> {
         match self.stopwatch.until(Some(self.stopwatch.now() + limits::HELLO_TIME), inbox.next()).await {
             Some(Some(Ok(PlayRequest { message: Some(play_request::Message::Hello(hello)) }))) => {
-                self.doorman.door_for(&hello)?.enter(hello, inbox, outbox)
+                self.doorman.door_for(&hello)?.enter(hello, inbox, outbox, tether)
             }
             Some(Some(Err(status))) if status.code() == tonic::Code::OutOfRange => {
                 Err(Status::resource_exhausted(format!(
@@ -117,7 +136,8 @@ impl tonic::server::StreamingService<PlayRequest> for RefereeService {
 
     fn call(&mut self, request: Request<Streaming<PlayRequest>>) -> Self::Future {
         let (outbox, sent) = mpsc::channel(OUTBOX_MESSAGES);
-        let admitted = self.clone().admit(Box::pin(request.into_inner()), outbox.clone());
+        let tether = request.extensions().get().cloned();
+        let admitted = self.clone().admit(Box::pin(request.into_inner()), outbox.clone(), tether);
         tokio::spawn(async move { admitted.await.map_err(|refusal| outbox.try_send(Err(refusal))) });
         std::future::ready(Ok(Response::new(sent.into())))
     }

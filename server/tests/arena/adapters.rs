@@ -54,7 +54,7 @@ fn an_mit_bot_is_built_hears_every_result_and_is_told_to_quit() {
         Room::with("{game: mit, hands: 200, seed: 1, bots: [{protocol: MIT, dir: old}, builtin:random]}");
     room.write(
         "old/commands.json",
-        r#"{"build": ["mkdir", "built"], "run": ["veteran", "--diary", "built/heard"]}"#,
+        r#"{"build": ["mkdir", "-p", "built"], "run": ["veteran", "--diary", "built/heard"]}"#,
     );
     let report = room.json("run --no-luck-correction");
     assert_clean(&report);

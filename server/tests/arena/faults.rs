@@ -36,9 +36,17 @@ fn costs_the_turn(sin: &str, rest: &str, code: FaultCode, bound: &str, default_a
     let (turn, hand) = visit.sinned();
     assert_eq!((visit.faults()[0].turn_id, visit.faults()[0].hand), (turn, hand));
     let story = room.ok(&format!("replay --hand {hand}"));
-    assert_has(&story, &[&format!("  ! unruly, {}: {detail}\n  unruly {default_action}\n", name(code))]);
+    assert!(
+        line_after(&story, &format!("! unruly, {}: {detail}", name(code)))
+            .ends_with(&format!("  unruly {default_action}"))
+    );
     assert!(!story.contains('\x1b'));
     assert_eq!(room.verify(""), "6 hands, 0 failed");
+}
+
+#[track_caller]
+fn line_after<'a>(story: &'a str, line: &str) -> &'a str {
+    story.lines().skip_while(|own| own.trim() != line).nth(1).expect(story)
 }
 
 #[test]
@@ -107,10 +115,8 @@ fn a_message_that_answers_nothing_changes_no_hand() {
         assert_eq!(report["digest"], clean["digest"], "{sin}");
         assert_eq!(room.only_visit("seen").faults()[0].turn_id, turn);
         if sin == "twice" {
-            assert_has(
-                &room.ok("replay --hand 1"),
-                &[&format!("! unruly, repeated_reply: {detail}\n  unruly calls")],
-            );
+            let story = room.ok("replay --hand 1");
+            assert_has(line_after(&story, &format!("! unruly, repeated_reply: {detail}")), &["unruly calls"]);
         }
     }
 }

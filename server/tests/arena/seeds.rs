@@ -88,7 +88,7 @@ fn the_printed_command_plays_the_run_again() {
     room.write("my ladder.yaml", "bots: [builtin:random, builtin:call]");
     for command in [
         "run 'my ladder.yaml' --hands 100 --out first",
-        "run --hands=100 --out=second --seed \"-it's 42 \" -- 'my ladder.yaml'",
+        "match --hands=100 --out=second --seed \"-it's 42 \" -- builtin:random builtin:call",
         "match 'unruly --play mixed' builtin:random --game '{preset: 바둑이, stack: 900}' --hands 100",
     ] {
         let first = room.ok(command);

@@ -83,6 +83,6 @@ fn a_broken_bot_at_the_end_of_a_ladder_stops_it_before_the_first_hand() {
 fn a_bot_that_fails_to_start_a_later_leg_leaves_the_run_unrated() {
     let room = Room::with("bots: [builtin:call, builtin:fold, {name: once, run: mkdir used && unruly}]");
     room.arena("run --hands 10 --jobs 1")
-        .fails(1, &["bot `once` did not start", "Nothing was rated", "15 hands"]);
+        .fails(1, &["bot `once` did not start", "Nothing was rated", "To go on:"]);
     assert_eq!(room.verify(""), "15 hands, 0 failed");
 }

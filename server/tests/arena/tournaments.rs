@@ -125,7 +125,7 @@ fn a_bot_is_told_what_it_plays_for_and_replay_tells_it_the_same() {
 
         let last = *visit.turns().last().unwrap();
         room.ok(&format!("replay --hand {} --as {name} --bot 'unruly --diary {name}'", last.hand));
-        assert_eq!(room.only_visit(&name).turns()[0].tournament, last.tournament);
+        assert_eq!(room.only_visit(&name).turns().last().unwrap().tournament, last.tournament);
     }
     let story = room.ok(&format!("replay --hand {}", hands.len()));
     assert_has(&story, &["finishes in place 1, for 300", "finishes in place 2, for 200"]);

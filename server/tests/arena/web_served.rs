@@ -129,7 +129,7 @@ fn no_route_tells_a_secret_to_whoever_may_not_know_it() {
     let dealt = |pages: &Pages| {
         let hand = pages.json("matches/1/hands/1");
         let dealt = list(&hand["events"]).iter().filter(|event| event["kind"] == "dealt");
-        let own = dealt.zip(list(&hand["seats"])).find(|(_, seat)| seat["name"] == "folder").unwrap().0;
+        let own = dealt.zip(list(&hand["seats"])).find(|(_, seat)| seat["name"] != "talker").unwrap().0;
         own["cards"].as_str().unwrap().to_owned()
     };
     let found = |pages: &Pages| {

@@ -68,7 +68,7 @@ pub(super) struct Player {
 impl Player {
     pub fn new(id: u32, mut link: Link, terms: &Terms) -> Self {
         let clock = Clock::new(terms.clock, link.hello().max_batch);
-        link.renew_grace();
+        link.sit_down();
         Self {
             id,
             match_start: terms.match_start(id, link.hello().max_batch),

@@ -1,5 +1,7 @@
 use std::{fs, io::Read, net::TcpStream};
 
+use rustix::process::Signal;
+
 use super::SHORT;
 use crate::common::{Room, assert_has, eventually, named};
 
@@ -122,4 +124,23 @@ fn a_short_seed_is_warned_of_where_it_meets_a_stranger() {
     };
     assert!(warns("remote builtin:call", "--seed 42"));
     assert!(!warns("remote builtin:call", "") && !warns("builtin:call builtin:call", "--seed 42"));
+}
+
+#[test]
+fn a_bot_that_sends_each_reply_by_itself_is_not_cut_off_while_the_host_is_behind() {
+    let room =
+        Room::with("{hands: 4096, tables: 4096, rounds: 1, sandbox: false, bots: [unruly --tables 4096]}");
+    let host = room.serve();
+    let _bot = host.seat(&room.token("mine"), "exec unruly --diary seen --tables 4096 --parts --think 2");
+    let has_thought = |turns: usize| {
+        let notes = room.path("seen").exists().then(|| room.visits("seen"))?;
+        (notes.first()?.noted("thought").len() >= turns).then_some(())
+    };
+    eventually("a reply", || has_thought(1));
+    host.process.signal(Signal::STOP);
+    eventually("all replies", || has_thought(2048));
+    host.process.signal(Signal::CONT);
+    host.until_logged("a match is closed", 1);
+    let mine = named(&host.standings().into(), "mine").clone();
+    assert_eq!((&mine["hands"], &mine["faults"]), (&4096.into(), &0.into()));
 }
