@@ -13,7 +13,7 @@ serve:
       every: 1h
     - name: nightly
       format: tournament
-      start: 2027-01-04T19:00:00Z
+      start: "2027-01-04T19:00:00Z"
       every: 1d
       registration: 5m
       level_time: 2m

@@ -16,9 +16,19 @@ def listings(page):
     return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
 
 
-def output_of(listing, *arguments):
+def output_of(listing, *arguments, folder=None):
     command = [sys.executable, "-c", listing, *arguments]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, timeout=PATIENCE_S).stdout
+    return subprocess.check_output(command, cwd=folder, text=True, timeout=PATIENCE_S)
+
+
+def project(arena):
+    """A new bot's folder, with the files that the manual has had its reader make."""
+    folder = arena.folder / "project"
+    arena.run("new", folder, "--lang", "python")
+    arena.clean_match("builtin:call", "builtin:random")
+    (folder / "decisions.csv").write_text(arena.run("export", arena.out, "--format", "csv").stdout)
+    (folder / "spot.json").write_text(arena.run("spot", "--hole", "AsAd", "--actions", "raise 300").stdout)
+    return folder
 
 
 @pytest.mark.parametrize("example", sorted(SDK.glob("examples/*.py")), ids=lambda path: path.name)
@@ -38,7 +48,7 @@ def test_the_listings_of_a_page_run(arena, tmp_path, page):
             (tmp_path / "bot.py").write_text(listing, encoding="utf-8")
             arena.clean_match(tmp_path / "bot.py", "builtin:random")
         else:
-            output_of(listing)
+            output_of(listing, folder=project(arena))
 
 
 @pytest.mark.parametrize(("seed", "deal"), [("42", 1), ("42", 2_944_535), ("42", 2**64 - 1), ("깜깜이 ♠", 1)])

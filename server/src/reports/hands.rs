@@ -30,7 +30,12 @@ impl HandList<'_> {
             .map(str::to_owned)
             .to_vec();
         let rows = self.hands.iter().map(|found| {
-            let marks = [(found.all_in, "all-in"), (found.showdown, "showdown"), (found.faults > 0, "fault")];
+            let marks = [
+                (found.all_in, "all-in"),
+                (found.showdown, "showdown"),
+                (found.faults > 0, "fault"),
+                (found.repairs > 0, "repair"),
+            ];
             let marks: Vec<&str> = marks.iter().filter_map(|&(holds, mark)| holds.then_some(mark)).collect();
             vec![
                 found.match_number.to_string(),
@@ -67,6 +72,7 @@ impl HandList<'_> {
                 "all_in": found.all_in,
                 "showdown": found.showdown,
                 "faults": found.faults,
+                "repairs": found.repairs,
             })
         };
         json!({"count": self.count, "hands": self.hands.iter().map(hand).collect::<Value>()})

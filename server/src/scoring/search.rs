@@ -1,6 +1,7 @@
 //! Finds hands by what happened in them.
 
 use felt_arena_engine::{Card, Cards, Chips, Event, Rank, Seat, position_name};
+use felt_arena_proto::v1::FaultCode;
 use itertools::Itertools;
 use serde::Deserialize;
 
@@ -65,6 +66,7 @@ pub struct Found {
     pub all_in: bool,
     pub showdown: bool,
     pub faults: usize,
+    pub repairs: usize,
 }
 
 /// A [`Filter`] that has been read.
@@ -143,7 +145,9 @@ impl Search {
             .map(|seat| Found::new(of, hand, record, seat))
             .filter(|found| self.positions.is_empty() || self.positions.contains(&found.position))
             .filter(|found| {
-                (found.faults > 0 || !faults) && (found.all_in || !all_in) && (found.showdown || !showdown)
+                (found.faults + found.repairs > 0 || !faults)
+                    && (found.all_in || !all_in)
+                    && (found.showdown || !showdown)
             })
             .filter(|found| {
                 found.pot as u64 >= self.min_pot
@@ -202,6 +206,8 @@ impl Found {
         }
         let is_all_in =
             |seat: Seat| paid[seat][0].saturating_add(paid[seat][1]) == record.setup.seats[seat].stack;
+        let own_faults = record.faults.iter().filter(|found| found.seat == own);
+        let repairs = own_faults.clone().filter(|found| found.fault.code == FaultCode::Repaired).count();
         Self {
             match_number: of.number,
             hand,
@@ -213,7 +219,8 @@ impl Found {
             chips: record.payoffs[own],
             all_in: is_all_in(own) || (showdown && (0..seats).any(is_all_in)),
             showdown,
-            faults: record.faults.iter().filter(|found| found.seat == own).count(),
+            faults: own_faults.count() - repairs,
+            repairs,
         }
     }
 }
