@@ -3,9 +3,9 @@
 use serde_json::json;
 
 use super::{assert_printable, texts};
-use crate::adapters::{
-    acpc::{self, game_file},
-    mit::{self, commands},
+use crate::{
+    adapters::{acpc, mit},
+    config::{commands, game_file},
 };
 
 const STATE: &str = "MATCHSTATE:0:30:cr300/:9s8h|/8c8d5c";

@@ -28,6 +28,11 @@ export const SCENARIOS = {
     },
     sees: [/utg\+1/, /^seats .*folded/m, /^seats .*allin/m],
   },
+  omaha: {
+    others: 2,
+    settings: { game: { preset: "omaha", seats: 3 }, hands: 24 },
+    sees: [/potlimit/, /omaha/],
+  },
   kkamkkami: { others: 2, form: "async", settings: KKAMKKAMI, sees: [/^declare/m, /^discards \w/m, /swing/] },
   "kkamkkami in batches": {
     others: 2,

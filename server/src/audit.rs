@@ -7,7 +7,8 @@ use futures_util::stream;
 
 use crate::{
     config::Format,
-    formats::{Match, Sequel, Stint, Transcript},
+    formats::{Sequel, Stint, Transcript},
+    plan::Match,
     referee::{self, Findings, Terms},
     scoring::agrees_with_hands,
     store::{Recorder, Run, Shelf},

@@ -17,14 +17,18 @@ mod fuzz;
 mod host;
 mod input;
 mod kit;
+mod layout;
 mod limits;
 mod phh;
+mod plan;
 mod referee;
 mod reports;
 mod scoring;
 #[cfg(any(test, fuzzing))]
 mod simulation;
 mod store;
+mod system;
+mod tokens;
 mod transport;
 mod web;
 

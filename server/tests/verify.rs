@@ -207,7 +207,7 @@ fn draws_and_declarations_are_checked() {
 #[test]
 fn wrong_fields_are_named() {
     for (from, to, reason) in [
-        ("'NT'", "'PO'", "PO is pot-limit Omaha, which is not supported"),
+        ("'NT'", "'F7S'", "F7S is seven-card stud, which is not supported"),
         ("'NT'", "'F7S'", "seven-card stud, which is not supported"),
         ("'NT'", "'nt'", "did you mean `NT`?"),
         ("'NT'", "'custom'", "`_game` is missing"),

@@ -123,6 +123,7 @@ const fn places(symbols: &[u8], stranger: u8) -> [u8; 256] {
 
 /// Text that is not cards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum ParseCardsError {
     #[error("a card is a rank of 23456789TJQKA and a suit of cdhs, and cards run together, as in AsKd")]
     NotACard,

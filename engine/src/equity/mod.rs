@@ -130,7 +130,9 @@ impl Matchup {
     /// ranges name. It leaves out the samples that are drawn again.
     pub fn work(&self, samples: Option<u32>) -> u64 {
         let deals = samples.map_or_else(|| self.most_deals(), u64::from);
-        deals.saturating_mul(self.holes.len() as u64).saturating_add(10 * self.named)
+        deals
+            .saturating_mul(self.holes.len() as u64 * self.ranking.look_ups())
+            .saturating_add(10 * self.named)
     }
 }
 
@@ -168,7 +170,7 @@ impl<'a> Tally<'a> {
             *won += share * f64::from(u8::from(strength == best));
         }
         self.deals += 1;
-        self.spend(self.holes.len())
+        self.spend(self.holes.len() * self.ranking.look_ups() as usize)
     }
 
     fn spend(&mut self, work: usize) -> Result<(), EquityError> {

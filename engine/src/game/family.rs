@@ -12,11 +12,30 @@ pub enum Scoop {
 
 /// Who wins a pot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Showdown {
     /// The best hand.
     Best(Ranking),
     /// The best declared high and the best declared low, or a swing that wins both ways.
     Declared { high: Ranking, low: Ranking, scoop: Option<Scoop> },
+}
+
+impl Showdown {
+    /// The one ranking, or the high and then the low.
+    pub fn rankings(self) -> impl Iterator<Item = Ranking> {
+        match self {
+            Self::Best(ranking) => [Some(ranking), None],
+            Self::Declared { high, low, .. } => [Some(high), Some(low)],
+        }
+        .into_iter()
+        .flatten()
+    }
+
+    /// The one ranking, or the high.
+    pub fn ranking(self) -> Ranking {
+        let (Self::Best(ranking) | Self::Declared { high: ranking, .. }) = self;
+        ranking
+    }
 }
 
 /// The games that share their cards and their showdown, whatever the betting and the draws.
@@ -35,10 +54,11 @@ const fn draw_family(name: &'static str, hole_cards: u8, showdown: Showdown) -> 
     Family { name, hole_cards, board: &[], showdown, max_seats: if hole_cards == 5 { 6 } else { 8 } }
 }
 
-static FAMILIES: [Family; 8] = {
+static FAMILIES: [Family; 9] = {
     use {Ranking::*, Showdown::*};
     [
         Family { name: "holdem", hole_cards: 2, board: &[3, 1, 1], showdown: Best(High), max_seats: 23 },
+        Family { name: "omaha", hole_cards: 4, board: &[3, 1, 1], showdown: Best(Omaha), max_seats: 11 },
         draw_family("draw", 5, Best(High)),
         draw_family("lowball", 5, Best(AceToFive)),
         draw_family("deuce-to-seven", 5, Best(DeuceToSeven)),

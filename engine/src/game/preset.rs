@@ -19,13 +19,14 @@ const BLINDS: Stakes = blinds(50, 100);
 const ANTES: Stakes = Stakes { small_blind: 0, big_blind: 0, straddle: 0, ante: 100, big_blind_ante: 0 };
 
 #[rustfmt::skip]
-static PRESETS: [Preset; 15] = {
+static PRESETS: [Preset; 16] = {
     use Betting::{HalfPot, NoLimit, PotLimit};
     const LIMIT: Betting = Betting::FIXED_LIMIT;
     [
         row("holdem",           "holdem",         &[],        NoLimit,  BLINDS, &["홀덤", "holdem-no-limit"]),
         row("holdem-pot-limit", "holdem",         &[],        PotLimit, BLINDS, &[]),
         row("holdem-limit",     "holdem",         &[],        LIMIT,    BLINDS, &["holdem-fixed-limit"]),
+        row("omaha",            "omaha",          &[],        PotLimit, BLINDS, &["plo", "omaha-pot-limit"]),
         row("draw",             "draw",           &[5],       NoLimit,  BLINDS, &["five-card-draw"]),
         row("lowball",          "lowball",        &[5],       LIMIT,    BLINDS, &["로우볼"]),
         row("deuce-to-seven",   "deuce-to-seven", &[5, 5, 5], LIMIT,    BLINDS, &[]),

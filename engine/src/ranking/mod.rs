@@ -3,6 +3,7 @@
 mod badugi;
 mod high;
 mod names;
+mod omaha;
 
 mod tables {
     include!(concat!(env!("OUT_DIR"), "/tables.rs"));
@@ -23,6 +24,8 @@ pub struct Strength(pub u16);
 pub enum Ranking {
     /// The best five of five to seven cards.
     High,
+    /// The best high hand of exactly two of four hole cards and three of the board.
+    Omaha,
     /// Five cards, low. The ace is low; straights and flushes do not count.
     AceToFive,
     /// Five cards, the worst high hand. The ace is only high.
@@ -42,6 +45,7 @@ impl Ranking {
         let together = || HighHand::of(hole).with_all(board);
         match self {
             Self::High => together().strength(),
+            Self::Omaha => omaha::best(hole, board),
             Self::AceToFive => together().ace_to_five(),
             Self::DeuceToSeven => together().deuce_to_seven(),
             Self::BadugiLow => badugi::best(&tables::BADUGI_LOW, hole).0,
@@ -49,11 +53,16 @@ impl Ranking {
         }
     }
 
+    /// The most hands that it looks up for one strength.
+    pub(crate) fn look_ups(self) -> u64 {
+        if self == Self::Omaha { 60 } else { 1 }
+    }
+
     /// What a player would call the hand: "full house, kings full of nines", "7-5 low", "base 4-3-A".
     pub fn name(self, hole: &[Card], board: &[Card]) -> String {
         let class = usize::from(self.strength(hole, board).0) - 1;
         match self {
-            Self::High => names::high(tables::HIGH_SCORES[class]),
+            Self::High | Self::Omaha => names::high(tables::HIGH_SCORES[class]),
             Self::AceToFive => names::ace_to_five(tables::LOWBALL_SCORES[class]),
             Self::DeuceToSeven => names::deuce_to_seven(tables::DEUCE_SCORES[class]),
             Self::BadugiLow => names::badugi(badugi::best(&tables::BADUGI_LOW, hole).1, true),

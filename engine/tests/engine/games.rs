@@ -11,6 +11,7 @@ fn the_presets_are_those_of_the_manual() {
         ("holdem", game("holdem", &[], NoLimit), blinds),
         ("holdem-pot-limit", game("holdem", &[], PotLimit), blinds),
         ("holdem-limit", game("holdem", &[], limit), blinds),
+        ("omaha", game("omaha", &[], PotLimit), blinds),
         ("draw", game("draw", &[5], NoLimit), blinds),
         ("lowball", game("lowball", &[5], limit), blinds),
         ("deuce-to-seven", game("deuce-to-seven", &[5, 5, 5], limit), blinds),
@@ -41,7 +42,7 @@ fn other_names_mean_the_same_games() {
     ] {
         assert_eq!(Preset::named(alias).unwrap().name, name);
     }
-    assert_eq!(Preset::named("omaha"), None);
+    assert_eq!(Preset::named("stud"), None);
 }
 
 #[test]

@@ -188,3 +188,34 @@ fn hands_have_the_names_that_players_use() {
         assert_eq!(ranking.name(&cards(hand), &[]), name);
     }
 }
+
+#[test]
+fn omaha_takes_exactly_two_hole_cards() {
+    for (hole, board, name) in [
+        ("AsKd7c2h", "QsJs9s4s3d", "ace high"),
+        ("AsKs7s2s", "QsJs9d4d3d", "ace high"),
+        ("AsKs7c2h", "QsJsTs4d3d", "royal flush"),
+        ("AsAdAcAh", "Ks7d2c", "pair of aces"),
+        ("As9d7c2h", "KsKdKcKh3d", "three kings"),
+        ("9s2d2c4h", "5c6d7h8sKd", "straight, eight high"),
+        ("Ks9d7c2h", "KdQsQc4h3d", "two pair, kings and queens"),
+    ] {
+        assert_eq!(Omaha.name(&cards(hole), &cards(board)), name, "{hole} on {board}");
+    }
+}
+
+#[test]
+fn omaha_is_the_best_of_its_fives() {
+    let seed = Seed::new("omaha");
+    for deal in 1..=20_000 {
+        let deck = seed.deck(deal);
+        let seen = &deck.stub()[..7 + deal as usize % 3];
+        let picks =
+            (0u32..1 << seen.len()).filter(|pick| pick.count_ones() == 5 && (pick & 15).count_ones() == 2);
+        let five = |pick: u32| {
+            (0..seen.len()).filter(|at| pick >> at & 1 == 1).map(|at| seen[at]).collect::<Vec<_>>()
+        };
+        let best = picks.map(|pick| High.strength(&five(pick), &[])).max();
+        assert_eq!(Some(Omaha.strength(&seen[..4], &seen[4..])), best, "{seen:?}");
+    }
+}

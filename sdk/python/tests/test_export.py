@@ -9,7 +9,7 @@ HANDS = 120
 
 
 @pytest.mark.parametrize("seats", [2, 4])
-@pytest.mark.parametrize("game", ["holdem", "holdem-limit", "badugi", "deuce-to-seven"])
+@pytest.mark.parametrize("game", ["holdem", "holdem-limit", "omaha", "badugi", "deuce-to-seven"])
 def test_pokerkit_replays_an_export_to_the_same_stacks(arena, game, seats):
     bots = ["builtin:random", "builtin:call", "builtin:random", "builtin:raise"][:seats]
     arena.clean_match(*bots, game=game, hands=HANDS)

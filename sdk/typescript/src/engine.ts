@@ -83,7 +83,10 @@ export class Engine {
     this.#token = this.#address === referee ? process.env.ARENA_TOKEN?.trim() : undefined;
   }
 
-  /** In "high", "ace-to-five", "deuce-to-seven", "badugi" or "badugi-high". Bare cards will do for a holding. */
+  /**
+   * In "high", "omaha", "ace-to-five", "deuce-to-seven", "badugi" or "badugi-high". Bare cards will do for a
+   * holding, except in Omaha.
+   */
   async rank(holdings: Iterable<Holding | Cards>, { ranking = "high" } = {}): Promise<Ranked[]> {
     const { ranked } = await this.#call(Service.method.rank, {
       ranking,

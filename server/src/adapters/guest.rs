@@ -18,11 +18,14 @@ use tokio::{
 };
 
 use super::{
-    Dialect, Holdem, Protocol, acpc,
+    Dialect, acpc,
     dialect::{Answer, Heard, News},
     mit,
 };
-use crate::input::quoted;
+use crate::{
+    config::{Holdem, Protocol},
+    input::quoted,
+};
 
 /// The ACPC's limit, with the line's ending. MIT's replies are a few letters.
 const MAX_LINE_BYTES: u64 = 4096;
@@ -69,7 +72,7 @@ impl Invited {
         socket.set_nodelay(true)?;
         let mut guest = Guest {
             protocol,
-            dialect: protocol.dialect(game),
+            dialect: super::dialect(protocol, game),
             process,
             socket: BufReader::new(socket),
             out: String::new(),

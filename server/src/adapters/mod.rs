@@ -7,19 +7,16 @@
 pub mod acpc;
 mod dialect;
 mod guest;
-mod holdem;
 pub mod mit;
 mod relay;
 
 use std::borrow::Cow;
 
 use dialect::Dialect;
-pub use holdem::Holdem;
 pub use relay::relay;
-use serde::{Deserialize, Serialize};
 
 use crate::{
-    config::{Adapted, BotSettings, Command, Format, GameSettings},
+    config::{Adapted, BotSettings, Command, Format, GameSettings, Holdem, Protocol},
     input::{WrongInput, quoted},
 };
 
@@ -28,42 +25,10 @@ pub const COMMAND: &str = "adapt";
 /// An old bot plays one hand at a time. This many copies share out the cost of a round trip to the referee.
 const STATELESS_COPIES: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Protocol {
-    Acpc,
-    Mit,
-}
-
-impl Protocol {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Acpc => "acpc",
-            Self::Mit => "mit",
-        }
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        [Self::Acpc, Self::Mit].into_iter().find(|protocol| protocol.name() == name)
-    }
-
-    /// The game in this protocol's terms, or else a cause and a remedy.
-    pub fn express(self, game: &GameSettings, format: &Format) -> Result<Holdem, (String, String)> {
-        let (holdem, presets) = match self {
-            Self::Acpc => (Holdem::of(game, format), "`acpc-nolimit` or `acpc-limit`"),
-            Self::Mit => (Holdem::of(game, format).and_then(mit::check), "`mit`"),
-        };
-        holdem.map_err(|misfit| {
-            let remedy = misfit.remedy.map_or_else(|| format!("set the game to {presets}"), str::to_owned);
-            (format!("the {} protocol cannot express {}", self.name(), misfit.what), remedy)
-        })
-    }
-
-    fn dialect(self, game: Holdem) -> Box<dyn Dialect> {
-        match self {
-            Self::Acpc => Box::new(acpc::Acpc::new(game)),
-            Self::Mit => Box::<mit::Mit>::default(),
-        }
+fn dialect(protocol: Protocol, game: Holdem) -> Box<dyn Dialect> {
+    match protocol {
+        Protocol::Acpc => Box::new(acpc::Acpc::new(game)),
+        Protocol::Mit => Box::<mit::Mit>::default(),
     }
 }
 

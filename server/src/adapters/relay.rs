@@ -20,10 +20,10 @@ use tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::Streaming;
 
 use super::{
-    Holdem, Protocol, acpc,
     dialect::Answer,
     guest::{Guest, Invited},
 };
+use crate::config::{Holdem, Protocol, game_file};
 
 /// The longest that finished replies wait for a slower copy's. They earn no time until they are sent.
 const HOLD_TIME: Duration = Duration::from_millis(5);
@@ -41,10 +41,12 @@ pub async fn relay(
         |name| env::var(name).with_context(|| format!("{name} is not set; the referee runs this command"));
     let (address, token) = (variable("ARENA_ADDRESS")?, variable("ARENA_TOKEN")?);
     let mut words = words.to_vec();
-    if protocol == Protocol::Acpc && words.iter().any(|word| word.contains(acpc::GAME_FILE)) {
+    if protocol == Protocol::Acpc && words.iter().any(|word| word.contains(game_file::PLACEHOLDER)) {
         let file = Path::new(&variable("ARENA_SCRATCH")?).join("holdem.game");
-        fs::write(&file, acpc::game_file::write(&game))?;
-        words.iter_mut().for_each(|word| *word = word.replace(acpc::GAME_FILE, &file.to_string_lossy()));
+        fs::write(&file, game_file::write(&game))?;
+        words
+            .iter_mut()
+            .for_each(|word| *word = word.replace(game_file::PLACEHOLDER, &file.to_string_lossy()));
     }
     // The hello comes last, so that the bot's start is not on the clock.
     let arrivals = (0..copies).map(async |_| Invited::start(protocol, &words).await?.arrive(game).await);

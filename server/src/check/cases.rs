@@ -7,8 +7,9 @@ use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 
 use crate::{
     config::GameSettings,
+    plan::LegId,
     referee::{Deal, Place, Script},
-    store::{HandRecord, LegId, Played},
+    store::{HandRecord, Played},
 };
 
 /// A game that has no such hand among this many is taken to have none.

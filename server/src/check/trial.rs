@@ -8,10 +8,11 @@ use itertools::Itertools;
 use super::cases::Exercise;
 use crate::{
     config::{Command, Format, GameSettings, Settings},
-    formats::{Drill, Match},
+    formats::Drill,
     input::{grouped, printable},
+    plan::{LegId, Match},
     referee::{self, Departure, Findings, Forfeit, Rehearsed, Terms},
-    store::{Fault, LegId, Recorder, Times},
+    store::{Fault, Recorder, Times},
     transport::{Ending, Launcher, Link},
 };
 

@@ -1,6 +1,9 @@
 use std::process::ExitCode;
 
-use crate::adapters::{Holdem, Protocol, relay};
+use crate::{
+    adapters::relay,
+    config::{Holdem, Protocol},
+};
 
 /// Play a bot of another arena at the referee in ARENA_ADDRESS
 #[derive(clap::Args)]

@@ -6,8 +6,8 @@ use std::{
 use super::choice::Choice;
 use crate::{
     audit::audit,
-    formats::Match,
     input::{grouped, printable, quoted},
+    plan::Match,
     reports::counted,
     store::{Run, event_dir, latest_run},
 };

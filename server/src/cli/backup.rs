@@ -4,9 +4,9 @@ use anyhow::Context;
 
 use super::serve::USUAL_DIR;
 use crate::{
-    host::Tokens,
     input::{WrongInput, printable},
     store::Run,
+    tokens::Tokens,
 };
 
 /// Copy a run's store, with a host's events and tokens, while it is being played. Logs are left out

@@ -7,6 +7,7 @@ use crate::{
 
 /// Play a built-in bot at the referee in ARENA_ADDRESS, as `builtin:NAME` does
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  ARENA_ADDRESS=127.0.0.1:7777 ARENA_TOKEN=TOKEN arena bot tight")]
 pub struct Args {
     /// call, fold, raise, random, tight or loose
     name: String,

@@ -8,8 +8,8 @@ use std::{
 use itertools::Itertools;
 
 use crate::{
-    formats::{Edition, Match},
     input::{WrongInput, grouped, printable, quoted},
+    plan::{Edition, Match},
     reports::counted,
     store::{HandRecord, Run, latest_run},
 };

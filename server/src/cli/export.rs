@@ -5,8 +5,8 @@ use std::{
 
 use super::choice::Choice;
 use crate::{
-    formats::Match,
     input::{WrongInput, did_you_mean, quoted},
+    plan::Match,
     reports::export::{Format, Selection},
     store::Run,
 };

@@ -9,8 +9,8 @@ use std::{
 use super::{invocation, play::Table, runtime, sitting::Sitting, view::Port};
 use crate::{
     config::{Command, Node, Settings, shell_line},
-    formats,
     input::WrongInput,
+    plan::Plan,
     reports::counted,
     store::{Folder, Run},
     transport,
@@ -93,7 +93,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let _ = writeln!(io::stderr(), "The seed's hash is {}. Take your seat at:", settings.seed_hash());
     let router = seat.clone().router();
     thread::spawn(move || loopback.serve(router));
-    let played = sitting.play(&settings, &formats::plan(&settings, &[]), &folder, &folder.logs(1));
+    let played = sitting.play(&settings, &Plan::of(&settings, &[]), &folder, &folder.logs(1));
     drop(sitting);
     let stays = played.is_ok() || seat.has_left();
     if let Err(error) = played

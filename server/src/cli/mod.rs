@@ -6,6 +6,7 @@ mod backup;
 mod bot;
 mod check;
 mod choice;
+mod completions;
 mod confine;
 mod engine;
 mod entry;
@@ -14,6 +15,7 @@ mod games;
 mod hands;
 mod in_person;
 mod invocation;
+mod man;
 mod merge;
 mod mind;
 mod new;
@@ -45,7 +47,7 @@ use std::{
     process::ExitCode,
 };
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
     input::WrongInput,
@@ -54,7 +56,11 @@ use crate::{
 
 /// A referee for poker bots: seeded, reproducible matches over gRPC.
 #[derive(Parser)]
-#[command(name = "arena", version)]
+#[command(
+    name = "arena",
+    version,
+    after_help = "Examples:\n  arena match builtin:tight builtin:loose\n  arena new my-bot --lang python"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -88,6 +94,8 @@ enum Command {
     Schema(schema::Args),
     Bot(bot::Args),
     Engine(engine::Args),
+    Completions(completions::Args),
+    Man(man::Args),
     #[command(name = minder::COMMAND, hide = true)]
     Mind(mind::Args),
     #[command(name = in_person::SIT, hide = true)]
@@ -96,6 +104,14 @@ enum Command {
     Adapt(adapt::Args),
     #[command(name = sandbox::COMMAND, hide = true)]
     Confine(confine::Args),
+}
+
+/// Without the hidden ones, which completions would offer.
+fn public_commands() -> clap::Command {
+    let all = Cli::command();
+    let public = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
+    let about = all.get_about().cloned().unwrap_or_default();
+    clap::Command::new("arena").version(env!("CARGO_PKG_VERSION")).about(about).subcommands(public)
 }
 
 pub fn main() -> ExitCode {
@@ -129,6 +145,8 @@ pub fn main() -> ExitCode {
         Command::Adapt(args) => adapt::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Engine(args) => engine::run(args),
+        Command::Completions(args) => completions::run(args),
+        Command::Man(args) => man::run(args),
         Command::Bot(args) => bot::run(args),
     };
     outcome.unwrap_or_else(|error| {

@@ -13,10 +13,9 @@ use super::{invocation, run::Source};
 use crate::{
     cluster::{Charter, Filed, MAX_SHARDS, Split, ranges, shown, wrong},
     config::{BotSettings, Settings, shell_line},
-    formats::{Share, hands_in},
     input::WrongInput,
+    plan::{LegId, Share, hands_in},
     reports::counted,
-    store::LegId,
     transport,
 };
 

@@ -10,8 +10,8 @@ use std::{
 use super::{invocation, sitting::Sitting};
 use crate::{
     config::{self, Format, Node, Settings},
-    formats::{self, Plan},
     input::WrongInput,
+    plan::Plan,
     reports::{self, Report, counted},
     scoring::Scores,
     store::{Folder, Run, latest_run},
@@ -142,7 +142,7 @@ impl Options {
     ) -> anyhow::Result<ExitCode> {
         let mut sitting = Sitting::new(&settings, self.jobs)?;
         let (folder, earlier) = self.prepare(&mut settings)?;
-        let mut plan = formats::plan(&settings, &earlier.as_ref().map_or(Ok(Vec::new()), Run::earlier)?);
+        let mut plan = Plan::of(&settings, &earlier.as_ref().map_or(Ok(Vec::new()), Run::earlier)?);
         plan.is_resumed = earlier.as_ref().is_some_and(|run| !run.finished);
         let logs = folder.logs(earlier.map_or(1, |run| run.sitting + 1));
         announce(&settings, &plan);

@@ -2,7 +2,7 @@ use std::{convert::Infallible, path::Path, time::Duration};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::{cluster, formats::Plan, input::grouped, store::Store};
+use crate::{cluster, input::grouped, plan::Plan, store::Store};
 
 /// On a terminal only. The bar is cleared when this is dropped.
 pub async fn show(store: &Store, plan: &Plan) -> Infallible {

@@ -8,6 +8,7 @@ use crate::{input::printable, kit::Files};
 
 /// Write the protocol's .proto files, for a bot in any language
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  arena proto")]
 pub struct Args {
     /// They go under arena/v1 in this folder. Nothing is ever overwritten
     #[arg(default_value = "proto")]

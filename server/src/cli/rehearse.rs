@@ -11,8 +11,8 @@ use super::{entry, runtime};
 use crate::{
     config::{BotSettings, Command, Node},
     director::{Focus, Rehearsal},
-    formats::Match,
     input::{WrongInput, printable, quoted},
+    plan::Match,
     referee::Findings,
     store::{Decision, HandRecord, Run},
 };

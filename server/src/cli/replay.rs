@@ -8,8 +8,9 @@ use felt_arena_engine::Seed;
 use super::{choice::Choice, invocation, rehearse};
 use crate::{
     config::{self, GameSettings, Node},
-    formats::{Leg, Match},
+    formats::Leg,
     input::{WrongInput, did_you_mean, printable, quoted, whole_number},
+    plan::Match,
     reports::{Differences, Story, deal_heading, partings, setting, tell_deal},
     store::Run,
 };

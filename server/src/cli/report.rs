@@ -8,6 +8,7 @@ use crate::{input::printable, reports::counted, store::latest_run, web::write_fi
 
 /// Write a run's pages as files, with its notable hands, to publish anywhere
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  arena report --out site")]
 pub struct Args {
     /// A run's folder [default: the latest under runs/]
     dir: Option<PathBuf>,

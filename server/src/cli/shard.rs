@@ -14,9 +14,10 @@ use super::{invocation, plan, run::Source, sitting::Sitting};
 use crate::{
     cluster::{Charter, Filed, Label, MAX_SHARDS, Split, State, shown, wrong},
     config::{Command, Settings, real_path},
-    formats::{self, hands_in},
     input::{WrongInput, quoted},
-    store::{Folder, RUNS, Run},
+    layout::RUNS,
+    plan::{Plan, hands_in},
+    store::{Folder, Run},
     transport,
 };
 
@@ -66,7 +67,7 @@ pub fn run(source: &Source, Shard { number, of }: Shard, planned: Option<&Path>)
     let mut label = Label::new(number, charter, invocation::on_one_machine(&settings.seed));
     if folder.is_new || !is_whole(&folder, &label)? {
         let earlier = (!folder.is_new).then(|| Run::open_as(&out, true)).transpose()?;
-        let mut plan = formats::plan(&settings, &earlier.as_ref().map_or(Ok(Vec::new()), Run::earlier)?);
+        let mut plan = Plan::of(&settings, &earlier.as_ref().map_or(Ok(Vec::new()), Run::earlier)?);
         plan.is_resumed = earlier.is_some();
         let verb = if plan.is_resumed { "Going on with" } else { "Playing" };
         let why = if share.is_empty() { format!(", since {}", split.limit) } else { String::new() };

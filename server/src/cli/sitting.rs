@@ -12,7 +12,7 @@ use super::{progress, runtime};
 use crate::{
     config::Settings,
     director,
-    formats::Plan,
+    plan::Plan,
     store::{Folder, Run, Shelf, Writer},
 };
 

@@ -16,15 +16,16 @@ use itertools::Itertools;
 use super::{invocation, plan::Count, play::print_report, run::Source, runtime};
 use crate::{
     cluster::{
-        Charter, Label, Split, State, holds_shards, progress_of, ranges, shown,
+        Charter, Label, Split, State, progress_of, ranges, shown,
         slurm::{Job, Slurm},
         wrong,
     },
     config::Settings,
-    formats::hands_in,
     input::{grouped, printable},
+    layout::{RUNS, holds_a_run, holds_shards},
+    plan::hands_in,
     reports::json,
-    store::{RUNS, Run, holds_a_run},
+    store::Run,
 };
 
 /// Slurm's manual asks programs to call `squeue` sparingly, so the pauses grow to this.

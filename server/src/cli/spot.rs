@@ -9,8 +9,9 @@ use felt_arena_sdk::engine::{Situation, judge};
 use super::{choice::Choice, entry, rehearse::decision, replay::hand_number};
 use crate::{
     config::{self, Node},
-    formats::{Match, deal_again},
+    formats::deal_again,
     input::{WrongInput, printable, quoted, whole_number},
+    plan::Match,
     referee::{self, Terms},
 };
 

@@ -9,13 +9,13 @@ use crate::{input::WrongInput, reports::StatsReport, scoring::Stats};
 /// Show where a bot wins and loses, and its costliest hands
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  arena stats --bot mine\n  arena stats runs/mine --format csv > stats.csv"
+    after_help = "Examples:\n  arena stats --as mine\n  arena stats runs/mine --format csv > stats.csv"
 )]
 pub struct Args {
     #[command(flatten)]
     choice: Choice,
     /// The bot's name in the run [default: every bot]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long = "as", visible_alias = "bot", value_name = "NAME")]
     bot: Option<String>,
     /// How many of its costliest hands to list
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(..=1000))]
@@ -38,7 +38,7 @@ pub fn run(Args { choice, bot, costliest, format, json }: Args) -> anyhow::Resul
     let run = choice.open()?;
     let matches = choice.matches(&run)?;
     let bots = match bot {
-        Some(name) => [run.bot_named("--bot", &name)?].into(),
+        Some(name) => [run.bot_named("--as", &name)?].into(),
         None => (0..run.settings.bots.len()).collect(),
     };
     let stats = Stats::of(&run, matches, &bots, costliest.into())?;

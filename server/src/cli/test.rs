@@ -10,8 +10,8 @@ use super::{
 };
 use crate::{
     config::{Command, Node, Settings},
-    formats::{Plan, pairings},
     input::WrongInput,
+    plan::{Plan, pairings},
     reports::{Report, trial},
     scoring::{Scores, Trial, Verdict},
 };
@@ -27,6 +27,7 @@ const MAX_POOL: usize = 50;
 pub struct Args {
     /// A command in quotes, or builtin:NAME
     new: String,
+    /// The same, for the bot to beat
     old: String,
     /// Compare the two by how they do against this bot, on the same deals. Repeat it for a pool
     #[arg(long, value_name = "BOT")]

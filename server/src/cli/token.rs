@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 
 use super::serve::USUAL_DIR;
 use crate::{
-    host::{Holder, Tokens},
     input::{WrongInput, printable},
     reports::columns,
+    tokens::{Holder, Tokens},
 };
 
 /// Say who may connect to `arena serve`. A change holds at once
@@ -22,14 +22,16 @@ pub struct Args {
     #[command(subcommand)]
     command: Command,
     /// The host's folder
-    #[arg(long, visible_alias = "dir", global = true, value_name = "DIR", default_value = USUAL_DIR)]
+    #[arg(long, global = true, value_name = "DIR", default_value = USUAL_DIR)]
     out: PathBuf,
 }
 
 #[derive(clap::Subcommand)]
 enum Command {
     /// Print a new token for the bot with this name. It is shown this once
+    #[command(after_help = "Example:\n  arena token add mine --owner ann")]
     Add {
+        /// The name under which it plays
         #[arg(value_parser = name)]
         name: String,
         /// Whose bot it is. An owner sees all its bots' cards [default: the name]
@@ -40,13 +42,18 @@ enum Command {
         host: bool,
     },
     /// List who has one
+    #[command(after_help = "Example:\n  arena token list")]
     List {
         /// Print the list as JSON
         #[arg(long)]
         json: bool,
     },
     /// Take a name's token away, and turn its bot out. Its record stays
-    Revoke { name: String },
+    #[command(after_help = "Example:\n  arena token revoke mine")]
+    Revoke {
+        /// As it was added
+        name: String,
+    },
 }
 
 fn name(text: &str) -> Result<String, &'static str> {

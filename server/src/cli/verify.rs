@@ -21,6 +21,7 @@ use crate::{
 ///
 /// Prints a line for each hand that fails, then `N hands, M failed`. Exits with 1 if any did.
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  arena verify hands.phhs logs/")]
 pub struct Args {
     /// Files, folders to search for .phh and .phhs files, or - for standard input
     #[arg(required = true, value_name = "PATH")]

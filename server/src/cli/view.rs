@@ -12,6 +12,7 @@ use crate::{
 
 /// Look at a run in the browser, finished or still playing
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  arena view runs/served")]
 pub struct Args {
     /// A run's folder [default: the latest under runs/]
     dir: Option<PathBuf>,

@@ -10,9 +10,8 @@ use super::{MAX_SHARDS, replace, shown, wrong};
 use crate::{
     config::Settings,
     input::{WrongInput, printable, quoted},
+    layout::PLAN,
 };
-
-pub(super) const FILE: &str = "arena-plan.json";
 
 /// It has no paths, which may differ from machine to machine.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -92,7 +91,7 @@ pub struct Filed {
 impl Filed {
     /// `None` if the folder has no plan.
     pub fn read(dir: &Path) -> Result<Option<Self>, WrongInput> {
-        let path = dir.join(FILE);
+        let path = dir.join(PLAN);
         if !path.is_file() {
             return Ok(None);
         }
@@ -105,6 +104,6 @@ impl Filed {
 
     pub fn write(&self, dir: &Path) -> anyhow::Result<()> {
         fs::create_dir_all(dir).map_err(|error| anyhow::anyhow!("cannot make {} ({error})", shown(dir)))?;
-        replace(&dir.join(FILE), &format!("{:#}\n", json!(self)))
+        replace(&dir.join(PLAN), &format!("{:#}\n", json!(self)))
     }
 }

@@ -7,9 +7,8 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::{Charter, replace};
-use crate::store::store_in;
+use crate::layout::{SHARD, store_in};
 
-pub(super) const FILE: &str = "arena-shard.json";
 const PROGRESS: &str = "progress";
 
 #[derive(Serialize, Deserialize)]
@@ -37,13 +36,13 @@ impl Label {
 
     /// `None` if there is none that can be read.
     pub fn read(dir: &Path) -> Option<Self> {
-        let path = Some(dir.join(FILE)).filter(|path| path.is_file())?;
+        let path = Some(dir.join(SHARD)).filter(|path| path.is_file())?;
         let label: Self = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
         (label.charter.is_sound() && (1..=label.charter.shards).contains(&label.shard)).then_some(label)
     }
 
     pub fn write(&self, dir: &Path) -> anyhow::Result<()> {
-        replace(&dir.join(FILE), &format!("{:#}\n", json!(self)))
+        replace(&dir.join(SHARD), &format!("{:#}\n", json!(self)))
     }
 
     /// The store must be closed.

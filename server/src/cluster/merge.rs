@@ -11,11 +11,12 @@ use anyhow::Context;
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::{Label, Split, State, label, ranges, shown, wrong};
+use super::{Label, Split, State, ranges, shown, wrong};
 use crate::{
     config::real_path,
     input::{WrongInput, quoted},
-    store::{self, Folder, Run, holds_a_run, logs_of},
+    layout::{SHARD, holds_a_run, holds_shards},
+    store::{self, Folder, Run, logs_of},
 };
 
 /// Returns the run, and the command that plays it on one machine.
@@ -50,14 +51,14 @@ pub fn merge(given: &[PathBuf], out: &Path) -> anyhow::Result<(Run, String)> {
 
 /// The folder itself if it is a shard, or else the shards in it.
 fn shards_in(dir: &Path) -> Result<Vec<PathBuf>, WrongInput> {
-    let is_shard = |dir: &Path| dir.join(label::FILE).exists() || Run::open_as(dir, true).is_ok();
+    let is_shard = |dir: &Path| dir.join(SHARD).exists() || Run::open_as(dir, true).is_ok();
     if is_shard(dir) {
         return Ok(vec![dir.to_owned()]);
     }
     let inside = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path());
     let shards: Vec<_> = inside.filter(|dir| is_shard(dir)).sorted().collect();
     // A pattern such as `shards/*` also names the plan, and a shard that never started is told as missing.
-    let is_beside_a_plan = dir.parent().is_some_and(super::holds_shards) && !holds_a_run(dir);
+    let is_beside_a_plan = dir.parent().is_some_and(holds_shards) && !holds_a_run(dir);
     let cause = match dir {
         _ if !shards.is_empty() || is_beside_a_plan || !dir.exists() => return Ok(shards),
         _ if holds_a_run(dir) => "it holds a run that is no shard, or is damaged",
@@ -72,7 +73,7 @@ fn one_of_each(dirs: &[PathBuf]) -> Result<(Vec<PathBuf>, Label), WrongInput> {
     for dir in dirs {
         match Label::read(dir) {
             Some(label) => labelled.push((dir, label)),
-            None => flawed.push(wrong(dir, format!("its {} is damaged or gone; {AGAIN}", label::FILE))),
+            None => flawed.push(wrong(dir, format!("its {} is damaged or gone; {AGAIN}", SHARD))),
         }
     }
     // The odd one out is the one to name.

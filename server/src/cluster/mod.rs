@@ -17,11 +17,6 @@ pub use split::{MAX_SHARDS, Split};
 
 use crate::input::{WrongInput, printable};
 
-/// Whether it is the folder of a plan or of a shard, which is no part of any bot.
-pub fn holds_shards(dir: &Path) -> bool {
-    [charter::FILE, label::FILE].iter().any(|file| dir.join(file).is_file())
-}
-
 pub fn wrong(path: &Path, what: impl std::fmt::Display) -> WrongInput {
     WrongInput(format!("{}: {what}", shown(path)))
 }

@@ -7,9 +7,9 @@ use std::{
 
 use crate::{
     config::{Command, Format, Prizes, Settings},
-    formats::{self, Edition, Match, Share},
     input::{WrongInput, quoted},
-    store::{LegId, WINDOW},
+    plan::{Edition, LegId, Match, Plan, Share},
+    store::WINDOW,
 };
 
 pub const MAX_SHARDS: u32 = 10_000;
@@ -42,7 +42,7 @@ impl Split {
         }
         let (mut loose, mut whole) = (Vec::new(), Vec::new());
         let (mut leaders, mut first_with) = (Vec::new(), HashMap::new());
-        for of in &formats::plan(settings, &[]).matches {
+        for of in &Plan::of(settings, &[]).matches {
             let may_be_cut =
                 settings.format == Format::Ladder && of.bots.iter().all(|&bot| settings.bots[bot].stateless);
             let length =

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Node, adapted::Adapted};
+use super::{Node, Protocol, adapted::Adapted};
 use crate::{
-    adapters::Protocol,
     bots,
     input::{WrongInput, did_you_mean, quoted},
 };

@@ -10,7 +10,10 @@ use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
 use super::{BotSettings, Command, node::Fields};
-use crate::input::{WrongInput, quoted};
+use crate::{
+    input::{WrongInput, quoted},
+    layout::{holds_a_run, holds_shards},
+};
 
 /// What an entry says of when its bot has changed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -87,8 +90,8 @@ fn add_all(hash: &mut Sha256, dir: &Path, name: &str) -> io::Result<()> {
         entry.depth() == 0
             || !(name.starts_with('.')
                 || name == "__pycache__"
-                || crate::store::holds_a_run(entry.path())
-                || crate::cluster::holds_shards(entry.path()))
+                || holds_a_run(entry.path())
+                || holds_shards(entry.path()))
     };
     for entry in WalkDir::new(dir.join(name)).sort_by_file_name().into_iter().filter_entry(is_source) {
         let path =

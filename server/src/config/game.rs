@@ -66,7 +66,7 @@ impl GameSettings {
         } else if !matches!(node.value, super::node::Value::Map(_)) {
             return Err(node.is_not("a game's name, or a map with a `preset`", "holdem"));
         }
-        super::game_file::expand(&mut map, home)?;
+        super::adapted::preset::expand(&mut map, home)?;
         let fields = map.fields(KEYS, &[(super::settings::KEYS, "out of `game`, to the top level")])?;
         let preset = fields.read("preset", preset)?.unwrap_or(&Preset::all()[0]);
         let (betting, cap) = betting(&fields, preset)?;

@@ -11,7 +11,6 @@ mod fingerprint;
 mod fixture;
 mod format;
 mod game;
-mod game_file;
 mod hosting;
 mod levels;
 mod node;
@@ -22,7 +21,9 @@ mod schema;
 mod settings;
 mod yaml;
 
-pub use adapted::Adapted;
+#[cfg(any(test, fuzzing))]
+pub use adapted::commands;
+pub use adapted::{Adapted, Holdem, MIT_HANDS, Protocol, game_file};
 pub use build::Build;
 pub use command::{Command, shell_line};
 pub use env::Env;

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     input::{WrongInput, quoted},
-    store,
+    layout::RUNS,
 };
 
 pub(super) const KEYS: &[&str] = &[
@@ -230,7 +230,7 @@ impl Settings {
             ));
         }
         if bots.iter().any(|bot| bot.sandbox.is_some()) {
-            let runs = [home.join(store::RUNS), store::RUNS.into()];
+            let runs = [home.join(RUNS), RUNS.into()];
             let secrets: Vec<_> = root.file.as_deref().map(Path::to_owned).into_iter().chain(runs).collect();
             sandbox::keep_apart(&entries, &mut bots, &secrets)?;
         } else {

@@ -7,9 +7,10 @@ use tokio_util::sync::CancellationToken;
 use super::{Director, roster::Roster};
 use crate::{
     config::{Format, Settings},
-    formats::{Cut, Plan},
+    formats::Cut,
     limits,
-    store::{LegId, Shelf, Store},
+    plan::{LegId, Plan},
+    store::{Shelf, Store},
     transport::{Launcher, Link},
 };
 

@@ -8,7 +8,7 @@ use super::{Director, Tasks, schedule::Schedule};
 use crate::{
     config::Command,
     formats::{Cut, Stint},
-    store::LegId,
+    plan::LegId,
     transport::Lane,
 };
 

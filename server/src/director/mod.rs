@@ -19,8 +19,8 @@ use tokio::task::JoinSet;
 use self::roster::Roster;
 use crate::{
     config::{Format, Settings},
-    formats::Plan,
-    store::{LegId, Shelf, Store},
+    plan::{LegId, Plan},
+    store::{Shelf, Store},
     transport::{Lane, Launcher},
 };
 

@@ -6,9 +6,10 @@ use futures_util::{future::BoxFuture, stream};
 
 use crate::{
     config::{BotSettings, Settings},
-    formats::{Direction, Drill, Match, Sequel, Stint, Transcript, deal_again},
+    formats::{Direction, Drill, Sequel, Stint, Transcript, deal_again},
+    plan::{LegId, Match},
     referee::{self, Departure, Findings, Floor, Forfeit, Script, Terms},
-    store::{HandRecord, LegId, Recorder, Run, Shelf},
+    store::{HandRecord, Recorder, Run, Shelf},
     transport::{Ending, Launcher, Link},
 };
 

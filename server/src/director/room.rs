@@ -11,9 +11,10 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 use super::Director;
 use crate::{
     config::{Command, EventSettings, Format, Start},
-    formats::{Edition, Stint},
+    formats::Stint,
     input::quoted,
-    store::{LegId, Tape},
+    plan::{Edition, LegId},
+    store::Tape,
     transport::Link,
 };
 

@@ -10,7 +10,8 @@ use futures_util::{StreamExt, TryStreamExt, future::join_all, stream};
 
 use crate::{
     config::{Command, Settings},
-    store::{LegId, log_path},
+    plan::LegId,
+    store::log_path,
     transport::{Launcher, Link},
 };
 

@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 
 use crate::{
     config::BotSettings,
-    formats::{Match, Plan},
-    store::LegId,
+    plan::{LegId, Match, Plan},
 };
 
 pub(super) struct Schedule<'a> {

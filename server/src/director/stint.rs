@@ -12,8 +12,9 @@ use crate::{
     config::{BotSettings, Command},
     formats::{Sequel, Stint, Transcript},
     input::{grouped, printable, quoted},
+    plan::LegId,
     referee::{self, Breach, Departure, Findings, Forfeit, Terms},
-    store::{LegId, Recorder, StoredForfeit, Tape, fault_name},
+    store::{Recorder, StoredForfeit, Tape, fault_name},
     transport::Link,
 };
 

@@ -2,8 +2,7 @@
 
 mod circle;
 mod drill;
-mod ladder;
-mod plan;
+mod leg;
 mod ring;
 mod stint;
 mod tournament;
@@ -12,9 +11,8 @@ mod transcript;
 mod trial;
 
 pub use drill::Drill;
-pub use ladder::{Leg, pairings};
-pub use plan::{Earlier, Edition, Match, Plan, Purpose, Share, hands_in, plan};
+pub use leg::Leg;
 pub use stint::{Cut, Stint, deal_again};
 pub use transcript::{Direction, Sequel, Transcript};
 
-use self::{plan::seed_of, ring::Ring, tournament::Series};
+use self::{ring::Ring, tournament::Series};

@@ -4,11 +4,12 @@ use std::{borrow::Borrow, collections::BTreeSet, ops::Range, sync::Arc};
 
 use tokio_util::sync::CancellationToken;
 
-use super::{Edition, Leg, Match, Ring, Series, tournament::recorded_view};
+use super::{Leg, Ring, Series, tournament::recorded_view};
 use crate::{
     config::{Format, Prizes, Settings},
+    plan::{Edition, LegId, Match},
     referee::{Deal, Floor, Place, TournamentView},
-    store::{Bulletin, HandRecord, LegId, Run, Shelf, Tape},
+    store::{Bulletin, HandRecord, Run, Shelf, Tape},
 };
 
 /// What ends a ladder's leg early, at a host. The hands on the tables are played out.

@@ -10,8 +10,9 @@ use prost::Message;
 use super::Stint;
 use crate::{
     config::Format,
+    plan::LegId,
     referee::{Deal, Floor, Forfeit, Order, Script},
-    store::{Bulletin, Cue, Fault, LegId, Tape},
+    store::{Bulletin, Cue, Fault, Tape},
 };
 
 /// A live tournament that is resumed loses at most this much of its level.

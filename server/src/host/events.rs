@@ -12,8 +12,9 @@ use super::{Host, Place, Returned, field::Entrant};
 use crate::{
     config::{BotSettings, Command, Fixture, GameSettings, Settings, Start},
     director::{Booking, NoShow},
-    formats,
-    store::{Folder, Run, Shelf, Writer, event_dir, holds_a_run, remove_empty_run},
+    layout::holds_a_run,
+    plan::Plan,
+    store::{Folder, Run, Shelf, Writer, event_dir, remove_empty_run},
 };
 
 /// How long after its time an event starts without those who are still on the ladder.
@@ -213,7 +214,7 @@ impl Host {
         };
         let folder = Folder::claim(Some(&dir))?;
         let earlier = if folder.is_new { Vec::new() } else { Run::open(&dir)?.earlier()? };
-        let (plan, settings) = (formats::plan(&settings, &earlier), Arc::new(settings));
+        let (plan, settings) = (Plan::of(&settings, &earlier), Arc::new(settings));
         let (writer, store) = Writer::start(&dir, &settings, &plan)?;
         let booking = Booking {
             settings: Arc::clone(&settings),

@@ -8,11 +8,11 @@ use std::{
 
 use tokio_util::sync::CancellationToken;
 
-use super::Holder;
 use crate::{
     config::{BotSettings, Command, GameSettings, Settings},
     limits,
     store::{Store, StoreGone},
+    tokens::Holder,
     transport::{Door, Link, refusal},
 };
 

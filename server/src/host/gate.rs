@@ -10,11 +10,12 @@ use felt_arena_proto::v1::Hello;
 use tokio::sync::Notify;
 use tonic::Status;
 
-use super::{Holder, Tokens, metrics::Metrics};
+use super::metrics::Metrics;
 use crate::{
     config::{GameSettings, Hosting},
     input::printable,
     limits,
+    tokens::{Holder, Tokens},
     transport::{Door, Doorman, Launcher, refusal, unknown_token},
 };
 

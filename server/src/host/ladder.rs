@@ -12,7 +12,7 @@ use super::{
 use crate::{
     config::Command,
     director::{Booking, NoShow},
-    formats::{Match, Plan, Purpose},
+    plan::{Match, Plan, Purpose},
     scoring::result_of,
     store::{Run, Store},
 };

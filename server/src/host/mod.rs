@@ -9,7 +9,6 @@ mod metrics;
 mod results;
 mod routes;
 mod schedule;
-mod tokens;
 
 use std::{
     collections::{HashMap, HashSet},
@@ -19,7 +18,6 @@ use std::{
 };
 
 use anyhow::Context;
-pub use tokens::{Holder, Tokens, bearer};
 use tokio::{
     signal::unix::{SignalKind, signal},
     sync::Mutex,
@@ -29,10 +27,11 @@ use tokio::{
 use self::{events::Due, field::Field, gate::Gate, ladder::Scorer, listener::Listener, metrics::Metrics};
 use crate::{
     config::{BotSettings, Command, HostSettings, Hosting, Settings, Start},
-    formats::Plan,
     input::WrongInput,
+    plan::Plan,
     scoring::Served,
     store::{Folder, Run, Shelf, Store, Writer},
+    tokens::Tokens,
     transport::{self, Launcher, Link},
 };
 

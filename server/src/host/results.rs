@@ -6,15 +6,15 @@ use felt_arena_proto::v1::{self as proto, results_server::Results};
 use tokio::sync::Mutex;
 use tonic::{Request, Response, Status};
 
-use super::{Holder, Tokens, bearer};
 use crate::{
     config::Format,
-    formats::Match,
     input::quoted,
     limits,
+    plan::Match,
     reports::export::phh_of,
     scoring::{Estimate, Scores, Served},
     store::{Run, WINDOW, event_dir},
+    tokens::{Holder, Tokens, bearer},
 };
 
 const USUAL_PAGE_SIZE: u32 = 100;

@@ -13,8 +13,12 @@ use felt_arena_proto::v1::{engine_server, results_server::ResultsServer};
 use tonic::Status;
 use tower::ServiceExt;
 
-use super::{Tokens, bearer, gate::Gate, metrics::Metrics, results::ResultsService};
-use crate::{transport::Launcher, web};
+use super::{gate::Gate, metrics::Metrics, results::ResultsService};
+use crate::{
+    tokens::{Tokens, bearer},
+    transport::Launcher,
+    web,
+};
 
 const METRICS_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 /// Its requests are a few numbers and names.

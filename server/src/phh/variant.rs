@@ -15,18 +15,18 @@ pub struct Variant {
 
 const LIMIT: Betting = Betting::FixedLimit { cap: None };
 
-pub static VARIANTS: [Variant; 5] = [
+pub static VARIANTS: [Variant; 6] = [
     Variant { code: "NT", family: "holdem", draws: &[], betting: Betting::NoLimit },
     Variant { code: "FT", family: "holdem", draws: &[], betting: LIMIT },
+    Variant { code: "PO", family: "omaha", draws: &[], betting: Betting::PotLimit },
     Variant { code: "FB", family: "badugi", draws: &[4, 4, 4], betting: LIMIT },
     Variant { code: "N2L1D", family: "deuce-to-seven", draws: &[5], betting: Betting::NoLimit },
     Variant { code: "F2L3D", family: "deuce-to-seven", draws: &[5, 5, 5], betting: LIMIT },
 ];
 
 /// The standard codes for games that it does not play.
-pub static UNSUPPORTED: [(&str, &str); 6] = [
+pub static UNSUPPORTED: [(&str, &str); 5] = [
     ("NS", "no-limit short-deck hold'em"),
-    ("PO", "pot-limit Omaha"),
     ("FO/8", "fixed-limit Omaha hi-lo"),
     ("F7S", "seven-card stud"),
     ("F7S/8", "seven-card stud hi-lo"),
@@ -34,15 +34,17 @@ pub static UNSUPPORTED: [(&str, &str); 6] = [
 ];
 
 impl Variant {
-    /// The code that fits a game. Pot-limit and half-pot hold'em go as `NT`: their bets are legal there too.
+    /// The code that fits a game. One with a board may go by a code with looser limits, as pot-limit hold'em goes
+    /// by `NT`: its bets are legal there too.
     pub fn of(game: &Game) -> Option<&'static Self> {
-        let betting = match game.betting() {
-            Betting::FixedLimit { .. } => LIMIT,
-            _ if !game.family().has_draws() => Betting::NoLimit,
-            betting => betting,
+        let fits = |code: Betting| match (game.betting(), code) {
+            (Betting::HalfPot, Betting::PotLimit)
+            | (Betting::HalfPot | Betting::PotLimit, Betting::NoLimit) => !game.family().has_draws(),
+            (own, code) => own.name() == code.name(),
         };
         VARIANTS.iter().find(|variant| {
-            (variant.family, variant.betting) == (game.family().name, betting)
+            variant.family == game.family().name
+                && fits(variant.betting)
                 && game.draws().eq(variant.draws.iter().copied())
         })
     }

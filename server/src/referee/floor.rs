@@ -6,7 +6,10 @@ use felt_arena_engine::{Hand, Seed, Setup};
 use felt_arena_proto::v1::{FaultCode, notice, request};
 
 use super::{Forfeit, Script, TournamentView};
-use crate::store::{Bulletin, Cue, Fault, LegId};
+use crate::{
+    plan::LegId,
+    store::{Bulletin, Cue, Fault},
+};
 
 /// A format, as the referee sees it: it says who sits where, with what. Players are numbered from 0.
 pub trait Floor: Send {

@@ -33,7 +33,8 @@ use self::{
     table::{Strayed, Table},
 };
 use crate::{
-    store::{Fault, LegId, Recorder, StoreGone, Times},
+    plan::LegId,
+    store::{Fault, Recorder, StoreGone, Times},
     transport::Link,
 };
 

@@ -6,7 +6,7 @@ use felt_arena_proto::v1 as proto;
 use super::clock::Clock;
 use crate::{
     config::{ClockSettings, Format, Settings},
-    formats::{Edition, Match},
+    plan::{Edition, Match},
     transport::{CoreShare, Link},
 };
 

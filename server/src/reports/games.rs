@@ -7,6 +7,7 @@ use super::tables::columns;
 
 fn ranking(ranking: Ranking) -> &'static str {
     match ranking {
+        Ranking::Omaha => "high, with two hole cards",
         Ranking::AceToFive => "ace-to-five low",
         Ranking::DeuceToSeven => "deuce-to-seven low",
         Ranking::BadugiLow => "badugi low",
@@ -28,11 +29,11 @@ fn row(preset: &Preset) -> Vec<String> {
         big => format!("blinds {}/{big}", stakes.small_blind),
     };
     let wins = match game.showdown() {
-        Showdown::Best(best) => ranking(best).to_owned(),
         Showdown::Declared { high, low, scoop } => {
             let golf = if scoop == Some(Scoop::Golf) { "; golf scoops" } else { "" };
             format!("{} and {}, declared{golf}", ranking(high), ranking(low))
         }
+        other => ranking(other.ranking()).to_owned(),
     };
     let (seats, betting) =
         (format!("2-{}", family.max_seats), format!("{}, {forced}", game.betting().name()));

@@ -3,8 +3,8 @@
 use super::words::game_line;
 use crate::{
     config::{Format, GameSettings},
-    formats::{Edition, Match},
     input::{grouped, printable},
+    plan::{Edition, Match},
     store::{Bulletin, HandRecord, Run, redeal},
 };
 

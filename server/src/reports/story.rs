@@ -1,7 +1,7 @@
 //! One hand, told as a card room would.
 
 use felt_arena_engine::{
-    Action, Card, CardSet, Chips, Dealer, Deck, Event, Game, Seat, Setup, Share, Showdown, position_name,
+    Action, Card, CardSet, Chips, Dealer, Deck, Event, Game, Seat, Setup, Share, position_name,
 };
 use itertools::Itertools;
 
@@ -259,11 +259,8 @@ impl Teller<'_> {
         {
             return String::new();
         }
-        let rankings = match self.story.game.showdown() {
-            Showdown::Best(ranking) => vec![ranking],
-            Showdown::Declared { high, low, .. } => vec![high, low],
-        };
-        format!("{lead}{}", rankings.iter().map(|ranking| ranking.name(hole, board)).dedup().join(" / "))
+        let rankings = self.story.game.showdown().rankings();
+        format!("{lead}{}", rankings.map(|ranking| ranking.name(hole, board)).dedup().join(" / "))
     }
 }
 

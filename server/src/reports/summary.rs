@@ -8,8 +8,8 @@ use super::{
 };
 use crate::{
     config::{ClockSettings, Format, GameSettings, shell_line},
-    formats::Edition,
     input::{grouped, printable},
+    plan::Edition,
     scoring::{BotScore, Detail, Method},
     store::{FaultCount, Run, StoredForfeit},
     transport::Ending,

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     config::Format,
-    formats::Match,
+    plan::Match,
     store::{HandRecord, RawHand, Run, WINDOW},
 };
 

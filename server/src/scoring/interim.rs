@@ -8,7 +8,7 @@ use super::{
     ranking::{self, Gap},
     scores::tallies,
 };
-use crate::{config::Format, formats::Match, store::Run};
+use crate::{config::Format, plan::Match, store::Run};
 
 /// Of the normal distribution, for 95%.
 pub const Z_95: f64 = 1.959_964;

@@ -1,7 +1,7 @@
 //! What was done to take luck out of a match's rates.
 
 use super::outcomes::luck_of;
-use crate::{formats::Match, store::Run};
+use crate::{plan::Match, store::Run};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Method {

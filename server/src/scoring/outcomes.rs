@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     config::Format,
-    formats::Match,
+    plan::Match,
     store::{RawHand, Run, WINDOW},
 };
 

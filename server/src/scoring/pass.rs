@@ -16,7 +16,7 @@ use super::{
     ranking::Gap,
 };
 use crate::{
-    formats::Match,
+    plan::Match,
     store::{Outline, Run, WINDOW},
 };
 

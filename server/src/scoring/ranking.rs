@@ -9,7 +9,7 @@ use super::{
     estimate::quantile,
     pass::{Pass, Tally},
 };
-use crate::{config::Ranking, formats::Match, store::Run};
+use crate::{config::Ranking, plan::Match, store::Run};
 
 /// How far one bot is ahead of another.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     config::Format,
-    formats::Match,
+    plan::Match,
     store::{FaultCount, Run, StoredForfeit, fault_name},
 };
 

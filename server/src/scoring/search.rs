@@ -6,8 +6,8 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use crate::{
-    formats::Match,
     input::{WrongInput, did_you_mean, quoted, whole_number},
+    plan::Match,
     store::{HandRecord, Run},
 };
 

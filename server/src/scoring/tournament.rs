@@ -6,7 +6,7 @@ use felt_arena_engine::Chips;
 use super::{BotScore, Z_95, estimate::quantile};
 use crate::{
     config::EventSettings,
-    formats::{Edition, Match},
+    plan::{Edition, Match},
     store::{Bulletin, Run},
 };
 

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     config::{GameSettings, Settings},
-    formats::Match,
+    plan::Match,
     store::{Run, WINDOW},
 };
 

@@ -9,8 +9,8 @@ use itertools::Itertools;
 use super::{Part, Temper};
 use crate::{
     audit::audit,
-    formats::Edition,
-    store::{HandRecord, LegId, Run, fault_name},
+    plan::{Edition, LegId},
+    store::{HandRecord, Run, fault_name},
 };
 
 /// By match and number.

@@ -19,9 +19,10 @@ use tokio::runtime::{Builder, Runtime};
 use self::bot::{Bot, Diary};
 use crate::{
     config::{self, Settings},
-    formats::{self, Sequel, Stint, Transcript},
+    formats::{Sequel, Stint, Transcript},
+    plan::{LegId, Plan},
     referee::{self, Findings, Terms},
-    store::{Folder, LegId, Recorder, Run, Shelf, Store, StoredForfeit, Tape, Writer, fault_name},
+    store::{Folder, Recorder, Run, Shelf, Store, StoredForfeit, Tape, Writer, fault_name},
     transport::Door,
 };
 
@@ -30,8 +31,7 @@ const GRACE: Duration = Duration::from_secs(1);
 /// On the paused clock.
 const LONGEST_STINT: Duration = Duration::from_secs(3600);
 
-const GAMES: [&str; 6] =
-    ["holdem", "holdem-limit", "holdem-pot-limit", "kkamkkami-2", "badugi-hilo", "lowball"];
+const GAMES: [&str; 6] = ["holdem", "holdem-limit", "omaha", "kkamkkami-2", "badugi-hilo", "lowball"];
 
 /// A short run, in any format and game.
 pub fn any_settings(dice: &mut Dice) -> Settings {
@@ -83,7 +83,7 @@ pub struct Outcome {
 pub fn simulate(settings: &Settings, mut cast: impl FnMut(usize) -> (Temper, Dice)) -> Outcome {
     // Waiting for a disk would take most of the time.
     let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap();
-    let (dir, plan) = (&Folder::claim(Some(folder.path())).unwrap().dir, formats::plan(settings, &[]));
+    let (dir, plan) = (&Folder::claim(Some(folder.path())).unwrap().dir, Plan::of(settings, &[]));
     let (writer, store) = Writer::start(dir, settings, &plan).unwrap();
     let (shelf, mut parts) = (Shelf::new(Run::open(dir).unwrap()), Vec::new());
     for (of, leg) in Stint::all_in(settings, &plan.matches) {

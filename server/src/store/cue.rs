@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::LegId;
+use crate::plan::LegId;
 
 /// Something from outside the hands that a format had to heed. With these and the hands, play can be gone through again.
 #[derive(Clone, Debug, Serialize, Deserialize)]

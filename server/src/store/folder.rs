@@ -6,10 +6,11 @@ use std::{
     time::SystemTime,
 };
 
-use super::{LegId, schema};
-use crate::input::{WrongInput, printable};
-
-pub const RUNS: &str = "runs";
+use crate::{
+    input::{WrongInput, printable},
+    layout::{RUNS, STORE},
+    plan::LegId,
+};
 
 /// A run's folder, which no other process may write to while this lives.
 pub struct Folder {
@@ -48,12 +49,12 @@ impl Folder {
         if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
             return Ok(None);
         }
-        let is_new = match fs::File::create_new(dir.join(schema::FILE)) {
+        let is_new = match fs::File::create_new(dir.join(STORE)) {
             Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
             made => made.is_ok(),
         };
         // A kill may have come before the store had anything in it.
-        let is_new = is_new || (dir.join(schema::FILE).is_file() && is_blank(dir));
+        let is_new = is_new || (dir.join(STORE).is_file() && is_blank(dir));
         Ok(Some(Self { dir: dir.to_owned(), is_new, _lock: lock }))
     }
 
@@ -75,25 +76,17 @@ pub fn logs_of(dir: &Path, sitting: u32) -> PathBuf {
 fn is_blank(dir: &Path) -> bool {
     let tables =
         |db: rusqlite::Connection| db.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0));
-    rusqlite::Connection::open(dir.join(schema::FILE)).and_then(tables) == Ok(0)
+    rusqlite::Connection::open(dir.join(STORE)).and_then(tables) == Ok(0)
 }
 
 fn refusal(dir: &Path, cause: &str) -> WrongInput {
     WrongInput(format!("{}: {cause}; give another folder with --out", printable(&dir.to_string_lossy())))
 }
 
-pub fn store_in(dir: &Path) -> PathBuf {
-    dir.join(schema::FILE)
-}
-
-pub fn holds_a_run(dir: &Path) -> bool {
-    store_in(dir).is_file()
-}
-
 /// The run under `runs/` that was written last.
 pub fn latest_run() -> Result<PathBuf, WrongInput> {
     let runs = fs::read_dir(RUNS).into_iter().flatten().flatten().map(|entry| entry.path());
-    let dated = runs.filter_map(|dir| Some((dir.join(schema::FILE).metadata().ok()?.modified().ok()?, dir)));
+    let dated = runs.filter_map(|dir| Some((dir.join(STORE).metadata().ok()?.modified().ok()?, dir)));
     dated.max().map(|(_, dir)| dir).ok_or_else(|| {
         WrongInput(format!(
             "there is no run under {RUNS}/ here; name a run's folder, or play one with `arena run`"
@@ -110,5 +103,5 @@ pub fn log_path(logs: &Path, bot: usize, name: &str, LegId { match_number, leg }
 
 /// Takes back [`Folder::claim`]. Logs stay, and with them the folder.
 pub fn remove_empty_run(dir: &Path) {
-    let _ = fs::remove_file(dir.join(schema::FILE)).and_then(|()| fs::remove_dir(dir));
+    let _ = fs::remove_file(dir.join(STORE)).and_then(|()| fs::remove_dir(dir));
 }

@@ -7,8 +7,8 @@ use std::{
 
 use rusqlite::Connection;
 
-use super::{Folder, sitting, store_in};
-use crate::{config::Settings, formats};
+use super::{Folder, sitting};
+use crate::{config::Settings, layout::store_in, plan::Plan};
 
 /// What becomes of two rows with one key, which the ranges of a leg have. Of faults and forfeits the first counts.
 fn on_conflict(table: &str) -> &'static str {
@@ -46,7 +46,7 @@ fn fill(path: &Path, settings: &Settings, shards: &[PathBuf]) -> anyhow::Result<
     let mut db = Connection::open(std::path::absolute(path)?)?;
     // Half a merge is thrown away, so it needs no journal.
     db.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
-    sitting::begin(&mut db, settings, &formats::plan(settings, &[]))?;
+    sitting::begin(&mut db, settings, &Plan::of(settings, &[]))?;
     for dir in shards {
         // SQLite neither locks nor writes a file that it is told never changes.
         let path = store_in(dir).canonicalize()?;

@@ -24,7 +24,7 @@ mod writer;
 pub use bulletin::Bulletin;
 pub use cue::Cue;
 pub use fault::{Fault, FaultAt, fault_name};
-pub use folder::{Folder, RUNS, holds_a_run, latest_run, log_path, logs_of, remove_empty_run, store_in};
+pub use folder::{Folder, latest_run, log_path, logs_of, remove_empty_run};
 pub use hand::{Decision, HandRecord, redeal};
 pub use join::join;
 pub use mix::{Choice, MixAt};
@@ -39,10 +39,3 @@ pub use writer::{Store, Writer};
 
 /// A leg's hands are read this many at a time, and no block crosses from one such window to the next.
 pub const WINDOW: u64 = 1024;
-
-/// A match, and one of its legs. Both count from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
-pub struct LegId {
-    pub match_number: u32,
-    pub leg: u32,
-}

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use rusqlite::{OptionalExtension, params};
 
 use super::{Run, folder::logs_of};
-use crate::formats::Match;
+use crate::plan::Match;
 
 impl Run {
     /// It changes whenever another connection has committed something.

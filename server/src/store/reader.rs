@@ -10,11 +10,12 @@ use std::{
 use anyhow::{Context, ensure};
 use rusqlite::{Connection, OpenFlags, Params, Row, params};
 
-use super::{Bulletin, HandRecord, LegId, Times, WINDOW, bytes::Damaged, record::RawHand, schema};
+use super::{Bulletin, HandRecord, Times, WINDOW, bytes::Damaged, record::RawHand, schema};
 use crate::{
     config::Settings,
-    formats::{Earlier, Match},
     input::{WrongInput, did_you_mean, printable, quoted},
+    layout::{self, STORE, holds_a_run},
+    plan::{Earlier, LegId, Match},
 };
 
 const DAMAGED: &str = "the store is damaged, or is no run of ours; restore it, or play the run again";
@@ -89,13 +90,10 @@ impl Run {
 
     /// A shard has only some of the hands, with gaps between them, so it opens for nobody who expects a run.
     pub fn open_as(path: &Path, is_shard: bool) -> Result<Self, WrongInput> {
-        let dir = if path.ends_with(schema::FILE) { path.parent().unwrap_or(path) } else { path };
+        let dir = if path.ends_with(STORE) { path.parent().unwrap_or(path) } else { path };
         let name = printable(&dir.to_string_lossy());
-        if !super::holds_a_run(dir) {
-            return Err(WrongInput(format!(
-                "{name}: there is no {} here; name the folder of a run",
-                schema::FILE
-            )));
+        if !holds_a_run(dir) {
+            return Err(WrongInput(format!("{name}: there is no {} here; name the folder of a run", STORE)));
         }
         Self::read(dir, is_shard)
             .map_err(|error| WrongInput(format!("{name}: {}", printable(&format!("{error:#}")))))
@@ -104,8 +102,8 @@ impl Run {
     fn read(dir: &Path, is_shard: bool) -> anyhow::Result<Self> {
         const SHARD: &str = "this is only one shard of a run; join it to the others with `arena merge`";
         // The label tells so without touching a store that another machine may be writing.
-        ensure!(is_shard || crate::cluster::Label::read(dir).is_none(), SHARD);
-        let db = Connection::open_with_flags(dir.join(schema::FILE), OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        ensure!(is_shard || !dir.join(layout::SHARD).is_file(), SHARD);
+        let db = Connection::open_with_flags(dir.join(STORE), OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         if is_shard {
             db.busy_timeout(schema::SHARD_PATIENCE)?;
         }

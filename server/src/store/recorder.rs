@@ -6,8 +6,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Bulletin, Cue, Fault, LegId, Played, Store, WINDOW, writer::Write};
-use crate::formats::Match;
+use super::{Bulletin, Cue, Fault, Played, Store, WINDOW, writer::Write};
+use crate::plan::{LegId, Match};
 
 /// Slow bots' hands are saved this often, however few.
 const SAVE_EVERY: Duration = Duration::from_secs(1);

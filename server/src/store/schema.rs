@@ -1,7 +1,5 @@
 use std::time::Duration;
 
-pub(super) const FILE: &str = "run.sqlite";
-
 /// "Felt", in `PRAGMA application_id`.
 pub(super) const APPLICATION_ID: i32 = 0x4665_6c74;
 /// "Fels", in its place, so that a shard never passes for a run.

@@ -10,10 +10,11 @@ use std::{
 use anyhow::Context;
 use rusqlite::{Connection, params};
 
-use super::{Run, Store, StoreGone, bytes::Damaged, holds_a_run, sitting, writer::Write};
+use super::{Run, Store, StoreGone, bytes::Damaged, sitting, writer::Write};
 use crate::{
     config::{BotSettings, Settings},
-    formats::Match,
+    layout::{STORE, holds_a_run},
+    plan::Match,
 };
 
 const EVENTS: &str = "events";
@@ -105,7 +106,7 @@ impl Run {
     /// Writes one consistent copy of the store, and of its events' stores, into a new folder.
     pub fn back_up(&self, to: &Path) -> anyhow::Result<()> {
         make_private(to)?;
-        self.db.execute("VACUUM INTO ?", [to.join(super::schema::FILE).to_string_lossy()])?;
+        self.db.execute("VACUUM INTO ?", [to.join(STORE).to_string_lossy()])?;
         self.events()
             .iter()
             .try_for_each(|name| Self::open(&event_dir(&self.dir, name))?.back_up(&event_dir(to, name)))

@@ -7,7 +7,7 @@ use rusqlite::{Connection, params};
 use super::schema;
 use crate::{
     config::Settings,
-    formats::{Match, Plan, Purpose},
+    plan::{Match, Plan, Purpose},
 };
 
 /// Those with a `match` column.

@@ -8,8 +8,8 @@ use std::{
 use anyhow::{Context, ensure};
 use rusqlite::params;
 
-use super::{Cue, HandRecord, LegId, RawHand, Run, WINDOW, bytes::Damaged};
-use crate::formats::Match;
+use super::{Cue, HandRecord, RawHand, Run, WINDOW, bytes::Damaged};
+use crate::plan::{LegId, Match};
 
 /// A run that many referees read.
 #[derive(Clone)]

@@ -17,13 +17,13 @@ use tokio::sync::{mpsc, oneshot};
 use zstd::bulk::Compressor;
 
 use super::{
-    Fault, LegId, StoreGone, StoredForfeit, Times, fault_name, record::RawHand, recorder::Block, schema,
-    sitting,
+    Fault, StoreGone, StoredForfeit, Times, fault_name, record::RawHand, recorder::Block, schema, sitting,
 };
 use crate::{
     config::Settings,
-    formats::{Match, Plan},
     input::printable,
+    layout::STORE,
+    plan::{LegId, Match, Plan},
 };
 
 /// Bounds the memory that waits for a slow disk.
@@ -116,7 +116,7 @@ impl Writer {
     /// `dir` is that of a claimed [`Folder`](super::Folder). The plan is stored when this returns.
     pub fn start(dir: &Path, settings: &Settings, plan: &Plan) -> anyhow::Result<(Self, Store)> {
         let (queue, writes) = mpsc::channel(QUEUE);
-        let path = dir.join(schema::FILE);
+        let path = dir.join(STORE);
         let db = open(&path, settings, plan).map_err(|error| unwritable(&path, error))?;
         let write = move || write_run(db, writes).map_err(|error| unwritable(&path, error));
         let thread = std::thread::Builder::new().name("store".into()).spawn(write)?;

@@ -15,7 +15,7 @@ use super::{
     process::Process,
 };
 use crate::{
-    config::{BotSettings, Build, Command, shell_line},
+    config::{BotSettings, Build, Command, Network, shell_line},
     input::quoted,
 };
 
@@ -94,7 +94,11 @@ fn run(bot: &BotSettings, build: &Build) -> anyhow::Result<()> {
         }
         let ending = process.ending().await;
         if !ending.succeeded {
-            bail!("`{command}` {}\n{}", ending.exit, ending.last_lines());
+            let is_offline =
+                bot.build.is_some() && bot.sandbox.as_ref().is_some_and(|it| it.network == Network::Never);
+            let hint =
+                if is_offline { "; if it fetches packages, give its entry `network: build`" } else { "" };
+            bail!("`{command}` {}{hint}\n{}", ending.exit, ending.last_lines());
         }
         Ok(())
     })

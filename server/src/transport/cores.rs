@@ -1,7 +1,6 @@
 //! Shares the machine's cores among the referees that are playing.
 
 use std::{
-    fs,
     sync::{
         Arc,
         atomic::{AtomicUsize, Ordering::Relaxed},
@@ -9,10 +8,10 @@ use std::{
     time::Duration,
 };
 
+use crate::system;
+
 const FIRST_LOOK: Duration = Duration::from_millis(5);
 const LONGEST_PAUSE: Duration = Duration::from_millis(200);
-/// A bot with more threads than this is taken to be busy.
-const MAX_THREADS: usize = 1024;
 
 pub(super) struct Cores {
     jobs: usize,
@@ -55,30 +54,10 @@ impl Activity {
         let mut pause = FIRST_LOOK;
         loop {
             tokio::time::sleep(pause).await;
-            if self.is_asleep() {
+            if system::is_asleep(self.0) {
                 return;
             }
             pause = LONGEST_PAUSE.min(2 * pause);
         }
-    }
-
-    /// Where the system does not tell, every bot seems asleep, and none is held back for long.
-    fn is_asleep(self) -> bool {
-        let (mut processes, mut threads) = (vec![self.0.to_string()], 0);
-        while let Some(process) = processes.pop() {
-            for thread in fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten() {
-                let read = |file| fs::read(thread.path().join(file)).unwrap_or_default();
-                threads += 1;
-                // The state follows the name, which may hold anything.
-                let stat = read("stat");
-                let state = stat.rsplit(|&byte| byte == b')').next().unwrap_or_default();
-                if state.starts_with(b" R") || threads > MAX_THREADS {
-                    return false;
-                }
-                processes
-                    .extend(String::from_utf8_lossy(&read("children")).split_whitespace().map(str::to_owned));
-            }
-        }
-        true
     }
 }

@@ -13,7 +13,7 @@ use std::{
 
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, wait};
 
-use crate::input::quoted;
+use crate::{input::quoted, system};
 
 /// The hidden command that runs [`mind`].
 pub const COMMAND: &str = "mind";
@@ -25,7 +25,7 @@ pub(super) const SIGNALLED: i32 = 128;
 pub fn mind(scratch: &Path, program: &OsString, arguments: &[OsString]) -> ExitCode {
     let mut command = Command::new(program);
     command.args(arguments).stdin(Stdio::null()).process_group(0);
-    linux::adopt_orphans(&mut command);
+    system::adopt_orphans(&mut command);
     let code = match command.spawn() {
         Ok(mut bot) => {
             let pid = Pid::from_child(&bot);
@@ -66,48 +66,10 @@ pub(super) fn cannot_run(program: &OsString, error: &io::Error) -> u8 {
 fn kill_orphans() {
     while let Ok(reaped) = wait(WaitOptions::NOHANG) {
         if reaped.is_none() {
-            for child in linux::children() {
+            for child in system::children() {
                 let _ = kill_process(child, Signal::KILL);
             }
             std::thread::sleep(std::time::Duration::from_millis(1));
         }
-    }
-}
-
-#[cfg(target_os = "linux")]
-mod linux {
-    use std::{fs, os::unix::process::CommandExt, process::Command};
-
-    use rustix::process::{Pid, Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
-
-    pub fn adopt_orphans(bot: &mut Command) {
-        let _ = set_child_subreaper(Some(getpid()));
-        // So that `pkill -9 arena` leaves us to clean up.
-        let _ = rustix::thread::set_name(c"felt-minder");
-        // SAFETY: the closure makes one system call, and neither allocates nor takes a lock.
-        #[allow(unsafe_code)]
-        unsafe {
-            bot.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::KILL))?));
-        }
-    }
-
-    pub fn children() -> impl Iterator<Item = Pid> {
-        let me = std::process::id().to_string();
-        fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(move |entry| {
-            let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
-            let stat = fs::read(entry.path().join("stat")).ok()?;
-            // After the name, which may hold anything, come the state and the parent.
-            (String::from_utf8_lossy(&stat).rsplit_once(") ")?.1.split(' ').nth(1)? == me).then_some(pid)
-        })
-    }
-}
-
-/// Elsewhere only the bot's process group is reached.
-#[cfg(not(target_os = "linux"))]
-mod linux {
-    pub fn adopt_orphans(_: &mut std::process::Command) {}
-
-    pub fn children() -> impl Iterator<Item = rustix::process::Pid> {
-        std::iter::empty()
     }
 }

@@ -12,8 +12,10 @@ use crate::{
     reports::{Story, Teller},
 };
 
-/// Hands to rank for one street's equities. It leaves an error of well under a point.
-const EQUITY_WORK: u64 = 100_000;
+/// The most hands to rank for one street's exact equities.
+const EQUITY_WORK: u64 = 600_000;
+/// Past that, this many deals leave an error of under a point.
+const EQUITY_SAMPLES: u32 = 10_000;
 
 #[derive(Clone, Default)]
 pub struct Chair {
@@ -232,7 +234,7 @@ impl<'a> Croupier<'a> {
         let matchup = Matchup::new(family, ranges, &self.teller.board, &dead).ok()?;
         let equities = match matchup.work(None) {
             ..=EQUITY_WORK => matchup.exact(|_| true),
-            _ => matchup.sampled((EQUITY_WORK / seats_in.len() as u64) as u32, 0, |_| true),
+            _ => matchup.sampled(EQUITY_SAMPLES, 0, |_| true),
         };
         Some(equities.ok()?.shares)
     }
@@ -240,8 +242,8 @@ impl<'a> Croupier<'a> {
     /// With draws to come a hand's worth depends on the play, so a draw game only tells who is ahead.
     fn mark_the_best(&self, game: &Game, seats_in: &[Seat], chairs: &mut [Chair]) {
         let rankings = match game.showdown() {
-            Showdown::Best(ranking) => vec![("Best", ranking)],
             Showdown::Declared { high, low, .. } => vec![("Best low", low), ("Best high", high)],
+            other => vec![("Best", other.ranking())],
         };
         for (word, ranking) in rankings {
             let strength = |seat: Seat| ranking.strength(&self.teller.seats[seat].hole, &[]);

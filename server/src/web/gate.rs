@@ -2,10 +2,10 @@
 
 use super::reply::Refusal;
 use crate::{
-    formats::Match,
-    host::Holder,
     input::quoted,
+    plan::Match,
     store::{HandRecord, Run},
+    tokens::Holder,
 };
 
 pub enum Viewer {

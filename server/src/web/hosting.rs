@@ -18,7 +18,7 @@ use super::{
     site::Request,
     visit::Query,
 };
-use crate::host::{Tokens, bearer};
+use crate::tokens::{Tokens, bearer};
 
 const COOKIE: &str = "felt_token";
 const FORM_BYTES: usize = 4 << 10;

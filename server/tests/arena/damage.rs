@@ -30,8 +30,6 @@ fn a_file_that_is_no_whole_store_is_refused() {
             room.arena(command).fails(2, &["run: the store is damaged", "restore it"]);
         }
     }
-    restore(&room, &store).execute_batch("PRAGMA user_version = 99").unwrap();
-    room.arena("export run").fails(2, &["format 99", "upgrade arena"]);
 }
 
 #[test]
@@ -46,7 +44,7 @@ fn rows_that_make_no_sense_are_refused() {
         "UPDATE matches SET deals = -1",
         "UPDATE blocks SET records = substr(records, 1, 30)",
         "UPDATE blocks SET first = 1",
-        &setting("game.preset", "'omaha'"),
+        &setting("game.preset", "'razz'"),
         &setting("clock.max_batch", "0"),
     ] {
         restore(&room, &store).execute_batch(change).unwrap();

@@ -24,7 +24,7 @@ fn play(room: &Room, game: &str, seats: usize, hands: usize) -> Value {
 
 #[test]
 fn each_game_at_a_full_table_repeats_conserves_chips_and_verifies() {
-    assert_eq!(Preset::all().len(), 15);
+    assert_eq!(Preset::all().len(), 16);
     for preset in Preset::all() {
         play(&Room::new(), preset.name, preset.game().family().max_seats, 250);
     }

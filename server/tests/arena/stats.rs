@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::common::{Room, assert_has, list, named};
 
 fn stats(room: &Room, name: &str) -> Value {
-    room.json(&format!("stats --bot {name}"))["bots"][0].clone()
+    room.json(&format!("stats --as {name}"))["bots"][0].clone()
 }
 
 #[test]

@@ -73,7 +73,10 @@ class Engine:
         self._stub: Any = engine_pb2_grpc.EngineStub(self._channel)  # type: ignore[no-untyped-call]
 
     def rank(self, holdings: Iterable[Holding | Iterable[str]], ranking: str = "high") -> list[Ranked]:
-        """In "high", "ace-to-five", "deuce-to-seven", "badugi" or "badugi-high". Bare cards will do."""
+        """In "high", "omaha", "ace-to-five", "deuce-to-seven", "badugi" or "badugi-high".
+
+        Bare cards will do for a holding, except in Omaha.
+        """
         call = engine_pb2.RankRequest(ranking=ranking, holdings=map(write_holding, _many(holdings)))
         return [Ranked(each.strength, each.name) for each in self._call(self._stub.Rank, call).ranked]
 

@@ -27,28 +27,40 @@ pub use ruling::turn_of;
 pub struct Error(String);
 
 /// Each ranking's name, and its fewest and most cards.
-const RANKINGS: [(&str, Ranking, usize, usize); 5] = [
+const RANKINGS: [(&str, Ranking, usize, usize); 6] = [
     ("high", Ranking::High, 5, 7),
+    ("omaha", Ranking::Omaha, 7, 9),
     ("ace-to-five", Ranking::AceToFive, 5, 5),
     ("deuce-to-seven", Ranking::DeuceToSeven, 5, 5),
     ("badugi", Ranking::BadugiLow, 4, 4),
     ("badugi-high", Ranking::BadugiHigh, 4, 4),
 ];
 
-/// A holding's strength and name in `high`, `ace-to-five`, `deuce-to-seven`, `badugi` or `badugi-high`.
+/// A holding's strength and name in `high`, `omaha`, `ace-to-five`, `deuce-to-seven`, `badugi` or `badugi-high`.
 /// Greater wins, in low games too.
 pub fn rank(ranking: &str, holding: &Holding) -> Result<Ranked, Error> {
     let wanted = if ranking.trim().is_empty() { "high" } else { ranking.trim() };
     let found = RANKINGS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(wanted));
     let &(name, ranking, fewest, most) =
         found.ok_or_else(|| unknown("ranking", wanted, RANKINGS.map(|(name, ..)| name)))?;
-    let cards = [cards("hole", &holding.hole)?, cards("board", &holding.board)?].concat();
+    let hole = cards("hole", &holding.hole)?;
+    let cards = [&hole[..], &cards("board", &holding.board)?].concat();
     all_differ(cards.iter().copied())?;
     if !(fewest..=most).contains(&cards.len()) {
         let due = if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
         return Err(Error(format!("`{name}` ranks {due} cards, not {}", cards.len())));
     }
-    Ok(Ranked { strength: ranking.strength(&cards, &[]).0.into(), name: ranking.name(&cards, &[]) })
+    let (hole, board) = match ranking {
+        Ranking::Omaha if hole.len() != 4 => {
+            return Err(Error(format!(
+                "`{name}` takes 4 cards in `hole`, not {}, and the rest in `board`",
+                hole.len()
+            )));
+        }
+        Ranking::Omaha => cards.split_at(4),
+        _ => (&cards[..], &[][..]),
+    };
+    Ok(Ranked { strength: ranking.strength(hole, board).0.into(), name: ranking.name(hole, board) })
 }
 
 /// Each player's share of the pot in `game`, such as `holdem`. With no `samples` it counts every deal, however

@@ -41,7 +41,8 @@ export const file_arena_v1_engine: GenFile = /*@__PURE__*/
  */
 export type RankRequest = Message<"arena.v1.RankRequest"> & {
   /**
-   * "high" (five to seven cards), "ace-to-five" or "deuce-to-seven" (five), "badugi" or "badugi-high" (four).
+   * "high" (five to seven cards), "omaha" (four in `hole`, three to five in `board`), "ace-to-five" or
+   * "deuce-to-seven" (five), "badugi" or "badugi-high" (four).
    * Empty means "high".
    *
    * @generated from field: string ranking = 1;

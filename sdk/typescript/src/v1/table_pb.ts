@@ -565,7 +565,7 @@ export type Rules = Message<"arena.v1.Rules"> & {
 
   /**
    * The family that it belongs to, which fixes the cards dealt and how hands rank: "holdem", "draw",
-   * "lowball", "deuce-to-seven", "kkamkkami", "badugi", "badugi-high" or "badugi-hilo".
+   * "omaha", "lowball", "deuce-to-seven", "kkamkkami", "badugi", "badugi-high" or "badugi-hilo".
    *
    * @generated from field: string family = 2;
    */

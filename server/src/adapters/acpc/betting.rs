@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use felt_arena_engine::{Action, Chips};
 
-use crate::adapters::Holdem;
+use crate::config::Holdem;
 
 /// The ACPC's code has room for no more in one round.
 const MAX_ACTIONS: usize = 64;

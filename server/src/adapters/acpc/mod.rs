@@ -1,7 +1,6 @@
 //! Protocol 2.0.0 of the Annual Computer Poker Competition.
 
 mod betting;
-pub mod game_file;
 #[cfg(test)]
 mod tests;
 
@@ -11,14 +10,8 @@ pub use betting::Betting;
 use felt_arena_engine::{Action, Chips};
 use felt_arena_proto::v1::{EventKind, LegalBet, SeatResult};
 
-use super::{
-    Holdem,
-    dialect::{Answer, Dialect, Heard, News, leading_number},
-};
-use crate::input::quoted;
-
-/// In a bot's command, the path of the game file of the game in force.
-pub const GAME_FILE: &str = "{game}";
+use super::dialect::{Answer, Dialect, Heard, News, leading_number};
+use crate::{config::Holdem, input::quoted};
 
 /// Whether a bot's first line is the one that it must be. Any version will do, as for the dealer.
 pub fn is_greeting(line: &str) -> bool {

@@ -2,6 +2,7 @@ use felt_arena_proto::v1::Event;
 use proptest::prelude::*;
 
 use super::*;
+use crate::config::game_file;
 
 const NO_LIMIT: Holdem = Holdem { seats: 2, small_blind: 50, big_blind: 100, stack: 20_000, cap: 0 };
 

@@ -1,6 +1,5 @@
 //! The protocol of the MIT Pokerbots engine, for plain heads-up no-limit.
 
-pub mod commands;
 #[cfg(test)]
 mod tests;
 
@@ -9,34 +8,13 @@ use std::fmt::Write;
 use felt_arena_engine::{Action, Chips};
 use felt_arena_proto::v1::{EventKind, LegalBet};
 
-use super::{
-    Holdem,
-    dialect::{Answer, Dialect, Heard, News, leading_number},
-    holdem::Misfit,
-};
-use crate::input::{grouped, quoted};
+use super::dialect::{Answer, Dialect, Heard, News, leading_number};
+use crate::{config::MIT_HANDS, input::quoted};
 
-/// These are compiled into every bot. The stack was 200 in some years.
-pub const MATCH_HANDS: u64 = 1000;
-const STACKS: [Chips; 2] = [400, 200];
-const BLINDS: [Chips; 2] = [1, 2];
 const MATCH_SECONDS: f64 = 30.0;
 
 /// The last packet. It alone gets no reply.
 pub const QUIT: &str = "Q\n";
-
-pub(super) fn check(game: Holdem) -> Result<Holdem, Misfit> {
-    let (what, remedy) = match game {
-        Holdem { seats: 3.., .. } => ("more than two seats".to_owned(), Some("play heads-up")),
-        Holdem { cap: 1.., .. } => ("fixed-limit betting".to_owned(), None),
-        _ if [game.small_blind, game.big_blind] != BLINDS => {
-            (format!("blinds of {}/{}", grouped(game.small_blind), grouped(game.big_blind)), None)
-        }
-        _ if !STACKS.contains(&game.stack) => (format!("stacks of {}", grouped(game.stack)), None),
-        _ => return Ok(game),
-    };
-    Err(Misfit { what, remedy })
-}
 
 /// What a reply asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +47,7 @@ impl Mit {
     /// Bots pace themselves by a clock that we do not keep. They are shown one that runs down evenly over the
     /// match that they expect, so that the same seed sends the same packets.
     fn open_packet(&self, out: &mut String) {
-        let left = (MATCH_HANDS - self.hands % MATCH_HANDS) as f64 / MATCH_HANDS as f64;
+        let left = (MIT_HANDS - self.hands % MIT_HANDS) as f64 / MIT_HANDS as f64;
         let _ = write!(out, "T{:.3}", MATCH_SECONDS * left);
     }
 

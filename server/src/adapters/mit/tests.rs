@@ -1,6 +1,7 @@
 use felt_arena_proto::v1::{Event, SeatResult};
 
 use super::*;
+use crate::config::commands;
 
 fn tell(mit: &mut Mit, news: News, actions: &[(EventKind, Chips, u32)]) -> String {
     let event =

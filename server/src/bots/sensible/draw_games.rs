@@ -23,10 +23,7 @@ struct Side {
 
 impl DrawGame {
     pub fn new(showdown: Showdown) -> Self {
-        Self(match showdown {
-            Showdown::Best(ranking) => vec![Side::new(ranking)],
-            Showdown::Declared { high, low, .. } => vec![Side::new(high), Side::new(low)],
-        })
+        Self(showdown.rankings().map(Side::new).collect())
     }
 
     pub fn share(&self, turn: &Turn, field: &Field) -> f64 {

@@ -4,17 +4,17 @@
 //! a share of the pot, given how many opponents are in and how hard they have bet. The bot raises when that
 //! is well above a fair share, and calls when it covers the pot odds.
 
+mod board_games;
 mod deck;
 mod discards;
 mod draw_games;
 mod field;
-mod holdem;
 mod percentiles;
 
+use board_games::BoardGame;
 use draw_games::DrawGame;
 use felt_arena_sdk::{Action, Bot, Cards, Chips, Declaration, MatchStart, Turn};
 use field::Field;
-use holdem::Holdem;
 
 pub struct Style {
     /// The lead that a bet needs, from 0 (a fair share of the pot) to 1 (a hand that cannot lose).
@@ -43,7 +43,7 @@ pub struct Sensible {
 }
 
 enum Game {
-    Holdem(Holdem),
+    Board(BoardGame),
     Draw(DrawGame),
 }
 
@@ -61,7 +61,7 @@ impl Bot for Sensible {
     fn on_match_start(&mut self, start: &MatchStart) {
         let showdown = start.rules().showdown().expect("the SDK knows every game of its own referee");
         self.game = Some(match start.rules().draws() {
-            [] => Game::Holdem(Holdem::new()),
+            [] => Game::Board(BoardGame::new(showdown.ranking())),
             _ => Game::Draw(DrawGame::new(showdown)),
         });
     }
@@ -69,7 +69,7 @@ impl Bot for Sensible {
     fn act(&mut self, turn: &mut Turn) -> Action {
         let (style, field) = (&self.style, Field::read(turn));
         let share = match self.game() {
-            Game::Holdem(holdem) => holdem.share(turn, &field),
+            Game::Board(game) => game.share(turn, &field),
             Game::Draw(game) => game.share(turn, &field),
         };
 
@@ -89,14 +89,14 @@ impl Bot for Sensible {
     fn draw(&mut self, turn: &mut Turn) -> Cards {
         match self.game() {
             Game::Draw(game) => game.discards(turn, &Field::read(turn)),
-            Game::Holdem(_) => Cards::NONE,
+            Game::Board(_) => Cards::NONE,
         }
     }
 
     fn declare(&mut self, turn: &mut Turn) -> Declaration {
         match self.game() {
             Game::Draw(game) => game.declaration(turn.hole()),
-            Game::Holdem(_) => Declaration::High,
+            Game::Board(_) => Declaration::High,
         }
     }
 }

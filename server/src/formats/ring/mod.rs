@@ -13,8 +13,9 @@ use felt_arena_proto::v1::{self as proto, RingState, notice};
 use super::circle::{Circle, Standing, big_blind_seat};
 use crate::{
     config::Settings,
+    plan::LegId,
     referee::{Deal, Floor, Forfeit, Order, Place},
-    store::{Bulletin, Fault, LegId},
+    store::{Bulletin, Fault},
 };
 
 /// The game closes once this many rounds in a row have had no two players willing to play.

@@ -12,9 +12,9 @@ use super::{
 };
 use crate::{
     config::{EventSettings, Length, Settings},
-    formats::seed_of,
+    plan::{LegId, seed_of},
     referee::{Deal, Order, Place, TournamentView},
-    store::{Bulletin, LegId},
+    store::Bulletin,
 };
 
 /// Someone who is to play, and has no seat yet.

@@ -5,7 +5,7 @@ use felt_arena_proto::v1 as proto;
 
 use crate::{
     config::{EventSettings, Length},
-    formats::{Edition, Match},
+    plan::{Edition, Match},
     store::{Bulletin, HandRecord, Run, WINDOW},
 };
 

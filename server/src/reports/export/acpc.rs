@@ -7,7 +7,8 @@ use itertools::Itertools;
 
 use super::{Exported, Selection, bare};
 use crate::{
-    adapters::{Holdem, acpc},
+    adapters::acpc,
+    config::{Holdem, game_file},
     input::WrongInput,
     reports::counted,
 };
@@ -30,7 +31,7 @@ pub fn write(selection: &Selection, out: &mut impl Write) -> anyhow::Result<()> 
             settings.game.preset,
             of.hands()
         )?;
-        acpc::game_file::write(&game).lines().try_for_each(|line| writeln!(out, "# {line}"))?;
+        game_file::write(&game).lines().try_for_each(|line| writeln!(out, "# {line}"))?;
 
         let mut totals = vec![0_i128; names.len()];
         selection.for_each_in(of, |hand @ Exported { record, .. }| {

@@ -9,7 +9,7 @@ use std::io::Write;
 
 pub use self::phh::phh_of;
 use crate::{
-    formats::Match,
+    plan::Match,
     store::{HandRecord, Run},
 };
 

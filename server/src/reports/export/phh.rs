@@ -6,8 +6,8 @@ use felt_arena_engine::Game;
 
 use super::{Exported, Selection};
 use crate::{
-    formats::Match,
     phh::{Played, write_hand},
+    plan::Match,
     store::{HandRecord, Run},
 };
 

@@ -1,4 +1,4 @@
-//! Hands as PokerStars words a cash game of hold'em, which is what trackers import. A chip is a dollar.
+//! Hands as PokerStars words a cash game of hold'em or Omaha, which is what trackers import. A chip is a dollar.
 
 use std::{
     fmt::Display,
@@ -6,7 +6,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use felt_arena_engine::{Betting, Card, CardSet, Cards, Chips, Event, Ranking, Seat, Setup};
+use felt_arena_engine::{Betting, Card, CardSet, Cards, Chips, Event, Family, Seat, Setup};
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
@@ -14,6 +14,8 @@ use super::{Exported, Selection, bare};
 use crate::{config::GameSettings, input::WrongInput};
 
 const MAX_SEATS: usize = 10;
+/// The families that trackers know, and what they call them.
+const TITLES: [(&str, &str); 2] = [("holdem", "Hold'em"), ("omaha", "Omaha")];
 const STREETS: [&str; 4] = ["before Flop", "on the Flop", "on the Turn", "on the River"];
 /// Trackers go by the site's own time, which is New York's. This is its offset in winter.
 const EASTERN_TIME: Duration = Duration::from_secs(5 * 3600);
@@ -37,7 +39,7 @@ pub fn write(selection: &Selection, out: &mut impl Write) -> anyhow::Result<()> 
         selection.for_each_in(of, |hand| {
             // No times are stored, but trackers sort by them.
             let time = started + Duration::from_secs(hand.number);
-            let mut table = Table::new(hand, out);
+            let mut table = Table::new(hand, game.game().family(), out);
             table.heading(first_id + hand.number, betting, time, game.seats)?;
             table.play()?;
             table.showdown()?;
@@ -47,9 +49,13 @@ pub fn write(selection: &Selection, out: &mut impl Write) -> anyhow::Result<()> 
     Ok(())
 }
 
+fn title(family: &Family) -> Option<&'static str> {
+    TITLES.iter().find(|(name, _)| *name == family.name).map(|&(_, title)| title)
+}
+
 fn misfit(game: &GameSettings) -> Option<String> {
-    if !game.draws.is_empty() {
-        Some(format!("{}, only hold'em", game.preset))
+    if title(game.game().family()).is_none() {
+        Some(format!("{}, only hold'em and Omaha", game.preset))
     } else if game.seats > MAX_SEATS {
         Some(format!("table of {} seats, only up to {MAX_SEATS}", game.seats))
     } else {
@@ -71,6 +77,7 @@ struct Player {
 struct Table<'a, W> {
     out: &'a mut W,
     hand: &'a Exported<'a>,
+    family: &'a Family,
     players: Vec<Player>,
     board: Vec<Card>,
     pots: Vec<Chips>,
@@ -87,7 +94,7 @@ fn stamp(time: SystemTime) -> String {
 }
 
 impl<'a, W: Write> Table<'a, W> {
-    fn new(hand: &'a Exported, out: &'a mut W) -> Self {
+    fn new(hand: &'a Exported, family: &'a Family, out: &'a mut W) -> Self {
         let setup = &hand.record.setup;
         let players = hand.names.iter().zip(&setup.seats).map(|(name, seat)| Player {
             name: bare(name, |letter| ":[]()$".contains(letter)),
@@ -105,7 +112,16 @@ impl<'a, W: Write> Table<'a, W> {
         let posting = || Setup::posting_order(setup.seats.len()).filter(|&seat| setup.seats[seat].blind > 0);
         let big_blind = posting().filter(|&seat| setup.seats[seat].blind == setup.min_bet).last();
         let small_blind = posting().next().filter(|&seat| Some(seat) != big_blind);
-        Self { out, hand, players: players.collect(), board: Vec::new(), pots, small_blind, big_blind }
+        Self {
+            out,
+            hand,
+            family,
+            players: players.collect(),
+            board: Vec::new(),
+            pots,
+            small_blind,
+            big_blind,
+        }
     }
 
     fn heading(&mut self, id: u64, betting: Betting, time: SystemTime, seats: usize) -> io::Result<()> {
@@ -118,9 +134,10 @@ impl<'a, W: Write> Table<'a, W> {
             Betting::FixedLimit { .. } => ("Limit", setup.min_bet, setup.big_bet),
         };
         let (utc, eastern) = (stamp(time), stamp((time - EASTERN_TIME).max(SystemTime::UNIX_EPOCH)));
+        let title = title(self.family).unwrap_or_default();
         writeln!(
             self.out,
-            "PokerStars Hand #{id}:  Hold'em {limit} (${low}/${high} USD) - {utc} UTC [{eastern} ET]"
+            "PokerStars Hand #{id}:  {title} {limit} (${low}/${high} USD) - {utc} UTC [{eastern} ET]"
         )?;
         write!(self.out, "Table 'Felt Arena {}", self.hand.of.number)?;
         if record.round > 0 {
@@ -233,9 +250,10 @@ impl<'a, W: Write> Table<'a, W> {
     }
 
     fn made(&self, hole: &Cards) -> io::Result<String> {
-        let is_whole = self.board.iter().chain(&**hole).copied().collect::<CardSet>().len() == 7
-            && self.board.len() + hole.len() == 7;
-        let made = is_whole.then(|| Ranking::High.name(hole, &self.board));
+        let held = usize::from(self.family.hole_cards);
+        let is_whole = self.board.iter().chain(&**hole).copied().collect::<CardSet>().len() == held + 5
+            && (hole.len(), self.board.len()) == (held, 5);
+        let made = is_whole.then(|| self.family.showdown.ranking().name(hole, &self.board));
         made.ok_or_else(|| io::Error::other("the store is damaged: a showdown lacks cards"))
     }
 

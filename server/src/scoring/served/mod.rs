@@ -15,7 +15,7 @@ use super::{
     pass::MatchTotals,
 };
 use crate::{
-    formats::Match,
+    plan::Match,
     store::{Run, WINDOW, fault_name},
 };
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Follower, luck::Outcome};
 use crate::{
-    formats::Match,
+    plan::Match,
     store::{HandRecord, Run, Times},
 };
 

@@ -12,6 +12,8 @@ use tokio::{
 };
 use tonic::Status;
 
+use crate::system::give_way;
+
 const THREADS: usize = 8;
 /// A call takes a place for each 64 KiB, so places bound memory too.
 const PLACE_BYTES: usize = 64 << 10;
@@ -21,15 +23,9 @@ const PLACES_A_CALLER: usize = 64;
 /// Only its pool of blocking threads is used. They start when needed, and end when idle.
 static WORKERS: LazyLock<Runtime> = LazyLock::new(|| {
     let mut workers = Builder::new_current_thread();
-    workers.max_blocking_threads(THREADS).thread_name("engine").on_thread_start(give_way);
+    workers.max_blocking_threads(THREADS).thread_name("engine").on_thread_start(|| give_way(19));
     workers.build().expect("a runtime without drivers asks nothing of the system")
 });
-
-/// Elsewhere a priority belongs to the whole process.
-fn give_way() {
-    #[cfg(target_os = "linux")]
-    let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), 19);
-}
 
 #[derive(Clone)]
 pub(super) struct Queue {

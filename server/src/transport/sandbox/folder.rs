@@ -10,7 +10,10 @@ use anyhow::{Context, bail};
 use walkdir::WalkDir;
 
 use super::Orders;
-use crate::{cluster::holds_shards, input::printable, store::holds_a_run};
+use crate::{
+    input::printable,
+    layout::{holds_a_run, holds_shards},
+};
 
 /// Hides the earlier runs in it, and refuses what cannot be hidden.
 pub(super) fn inspect(orders: &mut Orders) -> anyhow::Result<()> {

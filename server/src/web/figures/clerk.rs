@@ -17,7 +17,7 @@ use super::{
     standings::{public_json, served_json},
 };
 use crate::{
-    formats::{Edition, Match},
+    plan::{Edition, Match},
     scoring::{Estimate, Follower, Outcome, Scores, Served, Stats},
     store::Run,
 };

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 pub use standings::{MOST_IN_HEAT_MAP, Row, Standings};
 
-use crate::store::Run;
+use crate::{store::Run, system};
 
 /// How long the clerk works before it shows what it has.
 const SHIFT: Duration = Duration::from_millis(250);
@@ -120,8 +120,9 @@ fn follow(mut clerk: Clerk, desk: &Weak<Desk>, pace: Pace) {
     let mut is_nice = false;
     while let Some(desk) = desk.upgrade() {
         // On Linux this is the thread's alone. Elsewhere it would slow a referee in the same process.
-        if cfg!(target_os = "linux") && !is_nice && (pace == Pace::BesidePlay || !clerk.run_is_finished()) {
-            is_nice = rustix::process::nice(NICENESS).is_ok();
+        if !is_nice && (pace == Pace::BesidePlay || !clerk.run_is_finished()) {
+            system::give_way(NICENESS);
+            is_nice = true;
         }
         let start = Instant::now();
         let mut shift = || {

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::{bot, game, match_link, one_match};
 use crate::{
     config::Format,
-    formats::Match,
     input::grouped,
+    plan::Match,
     reports::{
         counted,
         json::{estimate_fields, joined},

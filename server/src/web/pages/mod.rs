@@ -16,8 +16,8 @@ use super::{
 };
 use crate::{
     config::Format,
-    formats::{Edition, Match},
     input::{printable, quoted},
+    plan::{Edition, Match},
     reports::{game_line, opening_game},
 };
 

@@ -9,15 +9,15 @@ use serde_json::{Value, json};
 use super::{Fact, bot, room, title};
 use crate::{
     config::{Command, Format, GameSettings, Node, shell_line},
-    formats::Match,
     input::{grouped, printable},
+    plan::{LegId, Match},
     reports::{
         counted, game_line,
         json::{joined, match_fields},
         opening_game, rate_name,
     },
     scoring::{Course, MatchScore, Z_95},
-    store::{LegId, log_path},
+    store::log_path,
     web::{
         chart::{Bar, Chart, Scale, Series},
         figures::{Key, Reading},

@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 use super::Fact;
 use crate::{
     config::{EventSettings, Format},
-    formats::Edition,
     input::grouped,
+    plan::Edition,
     reports::{counted, json::joined, places_json},
     scoring::{Course, Outcome},
     store::{Bulletin, HandRecord, WINDOW},

@@ -3,10 +3,11 @@
 use felt_arena_engine::Chips;
 use itertools::Itertools;
 
-use crate::{
-    adapters::{Holdem, holdem::MAX_SEATS},
-    input::quoted,
-};
+use super::{Holdem, holdem::MAX_SEATS};
+use crate::input::quoted;
+
+/// In a bot's command, the path of the game file of the game in force.
+pub const PLACEHOLDER: &str = "{game}";
 
 const KEYS: [&str; 11] = [
     "numPlayers",

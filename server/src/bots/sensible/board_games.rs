@@ -1,6 +1,6 @@
-//! What a hold'em hand is worth.
+//! What a hand is worth in a game with a board.
 
-use felt_arena_sdk::{Card, HighHand, Rank, Suit, Turn};
+use felt_arena_sdk::{Card, Category, HighHand, Rank, Ranking, Suit, Turn};
 use itertools::Itertools;
 use rand::Rng as _;
 
@@ -13,28 +13,49 @@ const LUCK: [f64; 4] = [0.4, 0.2, 0.1, 0.0];
 /// The percentile of a draw that has come in.
 const MADE_DRAW: f64 = 0.97;
 
-pub struct Holdem {
+pub struct BoardGame {
+    ranking: Ranking,
+    /// Of two cards.
     starting_hands: Percentiles,
 }
 
-impl Holdem {
-    pub fn new() -> Self {
+impl BoardGame {
+    pub fn new(ranking: Ranking) -> Self {
         let scores =
             Card::ALL.into_iter().tuple_combinations().map(|(one, other)| starting_score(one, other));
-        Self { starting_hands: Percentiles::among(scores) }
+        Self { ranking, starting_hands: Percentiles::among(scores) }
+    }
+
+    /// By its best two cards. Others have as many pairs to pick from, though those overlap.
+    fn starting_percentile(&self, hole: &[Card]) -> f64 {
+        let scores = hole.iter().tuple_combinations().map(|(&one, &other)| starting_score(one, other));
+        self.starting_hands.of(scores.max().unwrap_or(0)).powi(hole.len() as i32 - 1)
+    }
+
+    fn outs(&self, hole: &[Card], board: &[Card]) -> u32 {
+        if self.ranking == Ranking::High {
+            return outs(hole, board);
+        }
+        let is_made = |board: &[Card]| Category::of(self.ranking.strength(hole, board)) >= Category::Straight;
+        let unseen = Card::ALL.into_iter().filter(|card| !hole.contains(card) && !board.contains(card));
+        if is_made(board) {
+            0
+        } else {
+            unseen.filter(|&card| is_made(&[board, &[card]].concat())).count() as u32
+        }
     }
 
     pub fn share(&self, turn: &Turn, field: &Field) -> f64 {
         let (hole, board) = (turn.hole(), turn.board());
         let percentile = if board.is_empty() {
-            self.starting_hands.of(starting_score(hole[0], hole[1]))
+            self.starting_percentile(hole)
         } else {
-            made_percentile(turn)
+            made_percentile(self.ranking, turn)
         };
         // The rule of two and four, a little shy on the flop, where the turn may cost another bet.
         let comes_in = match board.len() {
-            3 => 0.035 * f64::from(outs(hole, board)),
-            4 => 0.02 * f64::from(outs(hole, board)),
+            3 => 0.035 * f64::from(self.outs(hole, board)),
+            4 => 0.02 * f64::from(self.outs(hole, board)),
             _ => 0.0,
         };
         let share = field.share(percentile);
@@ -53,13 +74,17 @@ fn starting_score(one: Card, other: Card) -> u16 {
     }
 }
 
-fn made_percentile(turn: &Turn) -> f64 {
+fn made_percentile(ranking: Ranking, turn: &Turn) -> f64 {
     let board = HighHand::of(turn.board());
-    let mine = board.with_all(turn.hole()).strength();
+    let strength = |hole: &[Card]| match ranking {
+        Ranking::High => board.with_all(hole).strength(),
+        _ => ranking.strength(hole, turn.board()),
+    };
+    let mine = strength(turn.hole());
     let mut unseen = Unseen::without(turn.hole().set() | turn.board().set());
     let mut half_points = 0;
     for _ in 0..SAMPLES {
-        let theirs = board.with_all(unseen.deal(2, turn.rng().next_u64())).strength();
+        let theirs = strength(unseen.deal(turn.hole().len(), turn.rng().next_u64()));
         half_points += u32::from(mine > theirs) + u32::from(mine >= theirs);
     }
     // Beating a sample does not make the nuts, so one more hand counts as a tie.

@@ -1,16 +1,8 @@
 //! The matches of a ladder, and the deals that each one plays.
 
-mod leg;
-mod lineups;
-mod stages;
-
 use std::collections::HashMap;
 
-pub use leg::Leg;
-pub use stages::pairings;
-
-use self::lineups::lineups;
-use super::{Earlier, Match, Plan, Purpose};
+use super::{Earlier, Match, Plan, Purpose, lineups::lineups};
 use crate::config::Settings;
 
 /// Launched bots meet the same deals in every match of a round, so that their results compare. A match with a

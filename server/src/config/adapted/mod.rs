@@ -1,30 +1,29 @@
 //! A bot of another arena: its `protocol`, or the prefix `acpc:` or `mit:` in its `run`.
 
+pub mod commands;
+pub mod game_file;
+mod holdem;
+pub(super) mod preset;
+mod protocol;
+
 use std::{
     ffi::OsString,
     path::{Path, PathBuf},
 };
 
+pub use holdem::Holdem;
+pub use protocol::{MIT_HANDS, Protocol};
 use serde::{Deserialize, Serialize};
 
+use self::commands::Commands;
 use super::{
     BotSettings, Command, Node, Settings,
     node::{Fields, Value},
 };
-use crate::{
-    adapters::{
-        Protocol,
-        acpc::{self, game_file},
-        mit::{
-            self,
-            commands::{self, Commands},
-        },
-    },
-    input::{WrongInput, grouped, printable, quoted, read_text},
-};
+use crate::input::{WrongInput, grouped, printable, quoted, read_text};
 
 /// For a game file or a `commands.json`.
-pub(super) const MAX_FILE_MIB: u64 = 1;
+const MAX_FILE_MIB: u64 = 1;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Adapted {
@@ -142,7 +141,7 @@ pub(super) fn check(
         let hands = settings.hands.div_ceil(if is_duplicate { 2 } else { 1 });
         let cause = format!("an MIT bot expects 1,000 hands, and will get {} in a row", grouped(hands));
         let remedy = "if it sits on a lead, play 2,000 `hands` in duplicate, and more `rounds`";
-        return Ok((hands > mit::MATCH_HANDS).then(|| entry.wrong(cause, remedy).0));
+        return Ok((hands > MIT_HANDS).then(|| entry.wrong(cause, remedy).0));
     }
     for word in words.iter().filter(|word| bot.dir.join(word).is_file()) {
         let text = read_text(&bot.dir.join(word), MAX_FILE_MIB).unwrap_or_default();
@@ -154,7 +153,7 @@ pub(super) fn check(
             let cause = format!("the bot's {} is not the game that is to be played", quoted(word));
             return Err(entry.wrong(
                 cause,
-                format!("set the game to that file, or write `{}` in its place", acpc::GAME_FILE),
+                format!("set the game to that file, or write `{}` in its place", game_file::PLACEHOLDER),
             ));
         }
     }

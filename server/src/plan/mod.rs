@@ -1,4 +1,8 @@
-//! The matches of a run.
+//! The matches of a run, and the deals of each.
+
+mod ladder;
+mod lineups;
+mod stages;
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -6,12 +10,16 @@ use std::{
 };
 
 use felt_arena_engine::Seed;
+pub use stages::pairings;
 
-use super::ladder;
-use crate::{
-    config::{EventSettings, Format, Settings},
-    store::LegId,
-};
+use crate::config::{EventSettings, Format, Settings};
+
+/// A match, and one of its legs. Both count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+pub struct LegId {
+    pub match_number: u32,
+    pub leg: u32,
+}
 
 /// What the store keeps hands under: a ladder's match, a ring game, or one tournament.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -116,6 +124,31 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// In ring games and tournaments every bot of the run is a player, whether it gets to play or not.
+    pub fn of(settings: &Settings, earlier: &[Earlier]) -> Self {
+        let (matches, hands) = match &settings.format {
+            Format::Ladder => return ladder::plan(settings, earlier),
+            Format::Ring { .. } => (1, settings.hands),
+            Format::Tournament { repeat, events } => (repeat * events.len() as u32, 0),
+        };
+        let everyone = |number| Match::new(number, (0..settings.bots.len()).collect(), hands, false);
+        let stored: HashMap<i64, bool> = earlier.iter().map(|stored| (stored.id, stored.is_whole)).collect();
+        let purpose = |number: u32| {
+            // An event's repetitions end together, and the first is marked for all.
+            let first = number - Edition::of(settings, number).map_or(0, |edition| edition.repetition);
+            let (kept, is_whole) = (
+                stored.contains_key(&number.into()).then_some(number.into()),
+                stored.get(&first.into()) == Some(&true),
+            );
+            Purpose { kept, is_whole, ..Purpose::default() }
+        };
+        Self {
+            matches: (1..=matches).map(everyone).collect(),
+            purposes: (1..=matches).map(purpose).collect(),
+            ..Self::default()
+        }
+    }
+
     pub fn purpose(&self, of: &Match) -> &Purpose {
         &self.purposes[(of.number - self.matches[0].number) as usize]
     }
@@ -133,31 +166,6 @@ impl Plan {
     /// The matches that are still to be played.
     pub fn missing(&self) -> impl Iterator<Item = &Match> {
         self.matches.iter().zip(&self.purposes).filter(|(_, purpose)| !purpose.is_whole).map(|(of, _)| of)
-    }
-}
-
-/// In ring games and tournaments every bot of the run is a player, whether it gets to play or not.
-pub fn plan(settings: &Settings, earlier: &[Earlier]) -> Plan {
-    let (matches, hands) = match &settings.format {
-        Format::Ladder => return ladder::plan(settings, earlier),
-        Format::Ring { .. } => (1, settings.hands),
-        Format::Tournament { repeat, events } => (repeat * events.len() as u32, 0),
-    };
-    let everyone = |number| Match::new(number, (0..settings.bots.len()).collect(), hands, false);
-    let stored: HashMap<i64, bool> = earlier.iter().map(|stored| (stored.id, stored.is_whole)).collect();
-    let purpose = |number: u32| {
-        // An event's repetitions end together, and the first is marked for all.
-        let first = number - Edition::of(settings, number).map_or(0, |edition| edition.repetition);
-        let (kept, is_whole) = (
-            stored.contains_key(&number.into()).then_some(number.into()),
-            stored.get(&first.into()) == Some(&true),
-        );
-        Purpose { kept, is_whole, ..Purpose::default() }
-    };
-    Plan {
-        matches: (1..=matches).map(everyone).collect(),
-        purposes: (1..=matches).map(purpose).collect(),
-        ..Plan::default()
     }
 }
 
@@ -180,7 +188,7 @@ impl<'a> Edition<'a> {
 }
 
 /// The seed of a match's decks. Each tournament has its own, which more repetitions do not change.
-pub(super) fn seed_of(settings: &Settings, match_number: u32) -> Seed {
+pub fn seed_of(settings: &Settings, match_number: u32) -> Seed {
     match Edition::of(settings, match_number) {
         Some(edition) => {
             Seed::new(format!("{}/{}/{}", settings.seed, edition.event_index + 1, edition.repetition + 1))

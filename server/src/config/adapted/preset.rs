@@ -4,14 +4,17 @@ use std::path::Path;
 
 use felt_arena_engine::{Chips, Preset};
 
-use super::{Node, adapted::MAX_FILE_MIB};
+use super::{
+    MAX_FILE_MIB,
+    game_file::{self, Flaw},
+};
 use crate::{
-    adapters::acpc::game_file::{self, Flaw},
+    config::Node,
     input::{WrongInput, printable, read_text},
 };
 
 /// If the map's `preset` is a file, puts the keys that it stands for in its place. The map's own keys win.
-pub(super) fn expand(map: &mut Node, home: &Path) -> Result<(), WrongInput> {
+pub fn expand(map: &mut Node, home: &Path) -> Result<(), WrongInput> {
     let Some(node) = map.child("preset").filter(|node| Preset::named(&node.word()).is_none()) else {
         return Ok(());
     };

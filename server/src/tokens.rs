@@ -36,7 +36,7 @@ pub struct Holder {
     pub owner: String,
     /// A host's token sees everything, and seats no bot.
     pub is_host: bool,
-    pub(super) hash: String,
+    pub hash: String,
     pub added: String,
 }
 
@@ -136,7 +136,7 @@ impl Tokens {
     }
 
     /// It changes whenever another process has changed the tokens.
-    pub(super) fn revision(&self) -> anyhow::Result<i64> {
+    pub fn revision(&self) -> anyhow::Result<i64> {
         Ok(self.db().pragma_query_value(None, "data_version", |row| row.get(0))?)
     }
 

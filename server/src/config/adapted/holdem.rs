@@ -36,7 +36,7 @@ impl Holdem {
         let (GameSettings { seats, stack, cap, .. }, [small_blind, big_blind]) = (game, game.blinds);
         let (what, remedy) = match game.game().betting() {
             _ if *format != Format::Ladder => ("stacks that carry over".into(), Some("use `format: ladder`")),
-            _ if !game.draws.is_empty() => (game.preset.clone(), None),
+            _ if game.game().family().name != "holdem" => (game.preset.clone(), None),
             Betting::PotLimit | Betting::HalfPot => (format!("{} betting", game.betting), None),
             _ if game.ante + game.big_blind_ante > 0 => ("antes".into(), Some("play with blinds alone")),
             _ if game.straddle > 0 => ("a straddle".into(), Some("remove `straddle`")),

@@ -1,6 +1,6 @@
 //! The matches of `arena test`, which come in stages until the verdict is in.
 
-use crate::formats::{Earlier, Match, Plan, Purpose};
+use super::{Earlier, Match, Plan, Purpose};
 
 /// Bots 0 and 1 meet each other, or else each meets every other bot.
 pub fn pairings(bots: usize) -> Vec<Vec<usize>> {

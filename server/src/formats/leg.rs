@@ -6,9 +6,9 @@ use felt_arena_engine::{Chips, Hand, Seed, Setup, Stakes};
 
 use crate::{
     config::GameSettings,
-    formats::{Cut, Match},
+    formats::Cut,
+    plan::{LegId, Match},
     referee::{Deal, Floor, Forfeit, Order, Place},
-    store::LegId,
 };
 
 pub struct Leg {
@@ -17,10 +17,10 @@ pub struct Leg {
     seed: Arc<Seed>,
     stakes: Stakes,
     stack: Chips,
-    pub(in crate::formats) dealt: u64,
+    pub(super) dealt: u64,
     /// The index at which it stops.
-    pub(in crate::formats) end: u64,
-    pub(in crate::formats) cut: Option<Cut>,
+    pub(super) end: u64,
+    pub(super) cut: Option<Cut>,
     free_tables: Vec<usize>,
 }
 

@@ -1,0 +1,80 @@
+"""Every `arena` command that the manual shows is run, page by page, in a new bot's folder."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from harness import PATIENCE_S, ROOT
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("sdk/*/README.md"))]
+# What the reader is to fill in, and a port that is free.
+BLANKS = {
+    "--match M --hand N": "--match 1 --hand 2",
+    " --hash HASH": "",
+    "arena serve": "arena serve --listen 0",
+}
+WAITS = re.compile(r"arena (view|play|serve)| remote |replay .*--decision")
+SETTINGS = """
+hands: 40
+seed: 42
+sandbox: false
+bots: [{name: mine, run: python3 bot.py, files: [bot.py]}, builtin:tight, builtin:call, builtin:fold]
+"""
+
+
+def commands(page):
+    listings = re.findall(r"^```sh\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+    # .ci/slurm has a cluster for the one that needs it.
+    return [line for line in "".join(listings).splitlines() if re.match("arena (?!.*--slurm)", line)]
+
+
+def furnish(arena, folder):
+    """Gives the folder the bots and runs that the manual's reader would have."""
+    arena.run("new", folder, "--lang", "python")
+    (folder / "arena.yaml").write_text(SETTINGS)
+    for name in ["new.py", "old.py"]:
+        shutil.copy(folder / "bot.py", folder / name)
+    veteran = arena.binary.parent / "examples/veteran"
+    caller = "#!/bin/sh\nexec arena bot call\n"
+    files = {
+        **dict.fromkeys(["new", "old", "target/release/my-bot"], caller),
+        "example_player": f'#!/bin/sh\nexec "{veteran}" "$@"\n',
+        "python_skeleton/commands.json": json.dumps({"run": [str(veteran)]}),
+        "bot.mjs": f'import "{(ROOT / "sdk/typescript/examples/always-call.js").as_uri()}";',
+    }
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+        (folder / name).chmod(0o755)
+    (folder / "examples").symlink_to(ROOT / "examples")
+    return "arena run --out runs/monday && mkdir logs && arena export > logs/monday.phhs"
+
+
+@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: str(page.relative_to(ROOT)))
+def test_the_commands_of_a_page_run(arena, page):
+    folder = arena.folder / "project"
+    path = os.pathsep.join([str(arena.binary.parent), str(Path(sys.executable).parent), os.environ["PATH"]])
+    where = {"cwd": folder, "env": {**os.environ, "PATH": path}, "text": True, "stdin": subprocess.DEVNULL}
+    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    for line in [furnish(arena, folder), *commands(page)]:
+        for blank, filled in BLANKS.items():
+            line = line.replace(blank, filled)
+        if WAITS.search(line):
+            with subprocess.Popen(["sh", "-c", f"exec {line}"], **where, **output) as process:
+                has_an_address = any("127.0.0.1:" in said for said in process.stdout)
+                process.send_signal(signal.SIGINT)
+                process.communicate(timeout=PATIENCE_S)
+            assert has_an_address, line
+            continue
+        if "$PBS_ARRAY_INDEX" in line:
+            line = f"for PBS_ARRAY_INDEX in 1 2 3 4 5 6 7 8; do {line}\ndone"
+        done = subprocess.run(["sh", "-ec", line], **where, **output, timeout=PATIENCE_S, check=False)
+        # A bot is no better than its copy.
+        assert done.returncode == (1 if line.startswith("arena test") else 0), f"{line}\n{done.stdout}"
+        assert "error" not in done.stdout, f"{line}\n{done.stdout}"

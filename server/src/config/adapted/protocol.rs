@@ -1,0 +1,60 @@
+//! The protocols of other arenas, and the games that each can express.
+
+use felt_arena_engine::Chips;
+use serde::{Deserialize, Serialize};
+
+use super::holdem::{Holdem, Misfit};
+use crate::{
+    config::{Format, GameSettings},
+    input::grouped,
+};
+
+/// These are compiled into every MIT bot. The stack was 200 in some years.
+pub const MIT_HANDS: u64 = 1000;
+const MIT_STACKS: [Chips; 2] = [400, 200];
+const MIT_BLINDS: [Chips; 2] = [1, 2];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    Acpc,
+    Mit,
+}
+
+impl Protocol {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Acpc => "acpc",
+            Self::Mit => "mit",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Acpc, Self::Mit].into_iter().find(|protocol| protocol.name() == name)
+    }
+
+    /// The game in this protocol's terms, or else a cause and a remedy.
+    pub fn express(self, game: &GameSettings, format: &Format) -> Result<Holdem, (String, String)> {
+        let (holdem, presets) = match self {
+            Self::Acpc => (Holdem::of(game, format), "`acpc-nolimit` or `acpc-limit`"),
+            Self::Mit => (Holdem::of(game, format).and_then(for_mit), "`mit`"),
+        };
+        holdem.map_err(|misfit| {
+            let remedy = misfit.remedy.map_or_else(|| format!("set the game to {presets}"), str::to_owned);
+            (format!("the {} protocol cannot express {}", self.name(), misfit.what), remedy)
+        })
+    }
+}
+
+fn for_mit(game: Holdem) -> Result<Holdem, Misfit> {
+    let (what, remedy) = match game {
+        Holdem { seats: 3.., .. } => ("more than two seats".to_owned(), Some("play heads-up")),
+        Holdem { cap: 1.., .. } => ("fixed-limit betting".to_owned(), None),
+        _ if [game.small_blind, game.big_blind] != MIT_BLINDS => {
+            (format!("blinds of {}/{}", grouped(game.small_blind), grouped(game.big_blind)), None)
+        }
+        _ if !MIT_STACKS.contains(&game.stack) => (format!("stacks of {}", grouped(game.stack)), None),
+        _ => return Ok(game),
+    };
+    Err(Misfit { what, remedy })
+}
