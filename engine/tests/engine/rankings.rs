@@ -197,7 +197,8 @@ fn omaha_takes_exactly_two_hole_cards() {
         ("AsKs7c2h", "QsJsTs4d3d", "royal flush"),
         ("AsAdAcAh", "Ks7d2c", "pair of aces"),
         ("As9d7c2h", "KsKdKcKh3d", "three kings"),
-        ("9s2d2c4h", "5c6d7h8sKd", "straight, eight high"),
+        ("9s2d2c4h", "5c6d7h8sKd", "pair of deuces"),
+        ("9s8d2c4h", "5c6d7hKsKd", "straight, nine high"),
         ("Ks9d7c2h", "KdQsQc4h3d", "two pair, kings and queens"),
     ] {
         assert_eq!(Omaha.name(&cards(hole), &cards(board)), name, "{hole} on {board}");

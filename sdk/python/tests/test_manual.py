@@ -13,18 +13,19 @@ import pytest
 from harness import PATIENCE_S, ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("sdk/*/README.md"))]
-# What the reader is to fill in, and a port that is free.
+# What the reader is to fill in, a port that is free, and a test that is short.
 BLANKS = {
     "--match M --hand N": "--match 1 --hand 2",
     " --hash HASH": "",
     "arena serve": "arena serve --listen 0",
+    "arena test": "arena test --max-hands 400",
 }
 WAITS = re.compile(r"arena (view|play|serve)| remote |replay .*--decision")
 SETTINGS = """
 hands: 40
 seed: 42
 sandbox: false
-bots: [{name: mine, run: python3 bot.py, files: [bot.py]}, builtin:tight, builtin:call, builtin:fold]
+bots: [{name: mine, run: python3 bot.py, files: [bot.py]}, builtin:call, builtin:tight, builtin:fold]
 """
 
 
@@ -56,7 +57,7 @@ def furnish(arena, folder):
     return "arena run --out runs/monday && mkdir logs && arena export > logs/monday.phhs"
 
 
-@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: str(page.relative_to(ROOT)))
+@pytest.mark.parametrize("page", [*filter(commands, PAGES)], ids=lambda page: str(page.relative_to(ROOT)))
 def test_the_commands_of_a_page_run(arena, page):
     folder = arena.folder / "project"
     path = os.pathsep.join([str(arena.binary.parent), str(Path(sys.executable).parent), os.environ["PATH"]])

@@ -79,7 +79,9 @@ fn check_results(run: &Run, Part { home, player, diary, .. }: &Part, hands: &Han
         record.players.iter().zip(&record.payoffs).for_each(|(&player, won)| chips[player as usize] += won);
         played += usize::from(record.players.contains(player));
     }
-    assert_eq!((end.hands, &end.chips, diary.results.len()), (own.count() as u64, &chips, played));
+    assert_eq!((end.hands, &end.chips), (own.count() as u64, &chips));
+    // A batch is sent again only while it waits for answers, so a bot that answers blind can lose one with its stream.
+    assert!(diary.results.len() == played || (diary.temper == Temper::Wild && diary.results.len() < played));
 }
 
 /// The match with which this one's stint begins.

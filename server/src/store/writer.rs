@@ -197,9 +197,9 @@ fn write_run(mut db: Connection, mut writes: mpsc::Receiver<Write>) -> anyhow::R
         together.commit()?;
         marks.drain(..).for_each(|mark| _ = mark.send(()));
     }
-    // One plain file opens on read-only and network disks too. With a reader attached the log stays.
+    // One plain file opens on read-only and network disks too. With a reader attached the log stays, but empty.
     db.busy_timeout(Duration::ZERO)?;
-    let _ = db.execute_batch("PRAGMA journal_mode = DELETE");
+    let _ = db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA journal_mode = DELETE");
     Ok(())
 }
 

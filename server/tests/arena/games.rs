@@ -138,7 +138,7 @@ fn the_list_of_games_has_a_line_for_each() {
             .eq(Preset::all().iter().map(|game| game.name))
     );
     assert_has(
-        &lines[7],
+        &lines[8],
         &["2-6", "draws 3-3", "half-pot, ante 100", "high and ace-to-five low, declared", "깜깜이"],
     );
 }
