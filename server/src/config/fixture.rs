@@ -69,7 +69,7 @@ impl Fixture {
         let name = name
             .as_text()
             .filter(is_plain)
-            .ok_or_else(|| name.is_not("1 to 40 letters, digits and hyphens", "nightly"))?
+            .ok_or_else(|| name.is_not("1 to 40 letters from a to z, digits and hyphens", "nightly"))?
             .to_owned();
         let names = |list: &Node| {
             let items =
