@@ -2,10 +2,14 @@
 
 use std::collections::VecDeque;
 
+use super::roster::MAX_IDLE;
 use crate::{
     config::BotSettings,
     plan::{LegId, Match, Plan},
 };
+
+/// With two processes each, this many bots leave room among the idle for those that come by.
+const REGULARS: usize = MAX_IDLE / 2 - 3;
 
 pub(super) struct Schedule<'a> {
     bots: &'a [BotSettings],
@@ -31,7 +35,15 @@ impl<'a> Schedule<'a> {
             .filter(is_due)
             .flat_map(|of| (1..=of.legs).map(|leg| LegId { match_number: of.number, leg }))
             .filter(|&leg| plan.has(leg));
-        Self { bots, matches: &plan.matches, waiting: legs.collect(), playing: vec![0; bots.len()] }
+        let mut waiting: Vec<LegId> = legs.collect();
+        if bots.len() > REGULARS && !bots.iter().any(BotSettings::remembers) {
+            // A few bots stay while the others come by in turn, so that most legs find their processes running.
+            waiting.sort_by_key(|leg| {
+                let seated = &plan.matches[(leg.match_number - plan.matches[0].number) as usize].bots;
+                (seated.iter().min().map(|first| first / REGULARS), seated.iter().max())
+            });
+        }
+        Self { bots, matches: &plan.matches, waiting: waiting.into(), playing: vec![0; bots.len()] }
     }
 
     fn bots_in(&self, leg: LegId) -> &'a [usize] {

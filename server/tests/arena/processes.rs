@@ -128,3 +128,13 @@ fn each_leg_has_a_log_of_its_own() {
         assert_has(&log.unwrap(), &[&format!("up\na match of 1 hands begins\nits first hand is {leg}\n")]);
     }
 }
+
+#[test]
+fn a_large_ladder_of_stateless_bots_starts_few_processes() {
+    let room =
+        Room::with("{hands: 2, bots: [{run: 'echo >> starts; exec unruly', stateless: true, copies: 40}]}");
+    assert_eq!(room.json("run --jobs 1")["hands"], 2 * 780);
+    // Each bot is called once at the start, and once for each group of regulars that it meets.
+    let starts = std::fs::read(room.path("starts")).unwrap().len();
+    assert!(starts <= 40 + 40 + 27 + 14, "{starts}");
+}
