@@ -3,7 +3,8 @@
 use std::{
     fs, io,
     path::{Path, PathBuf},
-    time::SystemTime,
+    thread,
+    time::{Duration, SystemTime},
 };
 
 use crate::{
@@ -11,6 +12,9 @@ use crate::{
     layout::{RUNS, STORE},
     plan::LegId,
 };
+
+/// Far longer than [`Folder::is_claimed`] holds the lock.
+const GLANCE: Duration = Duration::from_millis(100);
 
 /// A run's folder, which no other process may write to while this lives.
 pub struct Folder {
@@ -46,8 +50,12 @@ impl Folder {
         fs::create_dir_all(dir)?;
         let lock = fs::File::open(dir)?;
         // Where the file system has no locks, making the store still settles who has a new run.
-        if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
-            return Ok(None);
+        let is_taken = || matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock));
+        if is_taken() {
+            thread::sleep(GLANCE);
+            if is_taken() {
+                return Ok(None);
+            }
         }
         let is_new = match fs::File::create_new(dir.join(STORE)) {
             Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
@@ -56,6 +64,12 @@ impl Folder {
         // A kill may have come before the store had anything in it.
         let is_new = is_new || (dir.join(STORE).is_file() && is_blank(dir));
         Ok(Some(Self { dir: dir.to_owned(), is_new, _lock: lock }))
+    }
+
+    /// Whether a command is still at work there.
+    pub fn is_claimed(dir: &Path) -> bool {
+        fs::File::open(dir)
+            .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
     }
 
     /// The error for a run that cannot go here.

@@ -19,7 +19,7 @@ use super::{
 use crate::{
     plan::{Edition, Match},
     scoring::{Estimate, Follower, Outcome, Scores, Served, Stats},
-    store::Run,
+    store::{Folder, Run},
 };
 
 /// This many matches are read abreast, so that the standings so far have something of each.
@@ -101,6 +101,11 @@ impl Clerk {
 
     pub fn run_is_finished(&self) -> bool {
         self.run.finished
+    }
+
+    /// Whether play is over, and the command that played it still needs the cores for its own report.
+    pub fn is_being_scored(&self) -> bool {
+        self.must_score() && Folder::is_claimed(&self.run.dir)
     }
 
     /// Whether there is more to do, and no play to leave room for.

@@ -119,7 +119,11 @@ impl Desk {
 fn follow(mut clerk: Clerk, desk: &Weak<Desk>, pace: Pace) {
     let mut is_nice = false;
     while let Some(desk) = desk.upgrade() {
-        // On Linux this is the thread's alone. Elsewhere it would slow a referee in the same process.
+        if pace == Pace::Alone && clerk.is_being_scored() {
+            drop(desk);
+            thread::sleep(REST[0]);
+            continue;
+        }
         if !is_nice && (pace == Pace::BesidePlay || !clerk.run_is_finished()) {
             system::give_way(NICENESS);
             is_nice = true;
