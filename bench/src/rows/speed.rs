@@ -56,7 +56,7 @@ pub fn acpc(arena: &mut Arena) -> Result<Vec<Line>> {
     };
     Ok(vec![
         speed("stateless ACPC bots", true, 20_000)?.at_least(0.3),
-        speed("ACPC bots at one table", false, 4_000)?,
+        speed("ACPC bots at one table", false, 4_000)?.at_least(0.3),
     ])
 }
 

@@ -105,6 +105,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let waiter = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let interruption = waiter.block_on(async { runtime::interruption() })?;
     let run: Result<Run, WrongInput> = Run::open(&folder.dir);
+    // The pages wait for a folder that is claimed.
+    drop(folder);
     if let Ok(run) = &run {
         let view = shell_line([&*invocation::program(), "view", &run.dir.to_string_lossy()]);
         let hands = counted(run.hands_stored(&run.matches[0])?, "hand");
