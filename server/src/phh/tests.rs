@@ -106,8 +106,8 @@ fn verify(text: &[u8]) -> Tally {
 fn written_hands_pass() {
     let text = export(random_hands(100));
     let tally = verify(text.as_bytes());
-    assert_eq!((tally.hands, tally.failures), (7500, vec![]));
-    let codes = ["'NT'", "'FT'", "'FB'", "'N2L1D'", "'F2L3D'", "'custom'"];
+    assert_eq!((tally.hands, tally.failures), (8000, vec![]));
+    let codes = ["'NT'", "'FT'", "'PO'", "'FB'", "'N2L1D'", "'F2L3D'", "'custom'"];
     for sample in codes.into_iter().chain(["_fees", "_quads_scoop", "'swing'", " sm'", "-10"]) {
         assert!(text.contains(sample), "no hand has {sample}");
     }
