@@ -106,7 +106,7 @@ fn a_wrong_file_is_refused_with_its_place() {
         ("serve:\n  listen: far away", ["arena.yaml:2", "0.0.0.0:7777"]),
         ("serve:\n  tls: {key: none.pem}", ["arena.yaml:2", "`certificate`"]),
         ("serve:\n  events: [{format: ring}]", ["arena.yaml:2", "`name`"]),
-        ("serve:\n  events: [{name: ../up, format: ring}]", ["arena.yaml:2", "letters, digits"]),
+        ("serve:\n  events: [{name: ../up, format: ring}]", ["arena.yaml:2", "digits and hyphens"]),
         ("serve:\n  events: [{name: a}]", ["arena.yaml:2", "`format: ring`"]),
         ("serve:\n  events:\n    - {name: a, format: tournament, prizes: [90%]}", ["arena.yaml:3", "100"]),
     ] {
