@@ -13,12 +13,16 @@ import pytest
 from harness import PATIENCE_S, ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("sdk/*/README.md"))]
-# What the reader is to fill in, a port that is free, and a test that is short.
+# What the reader is to fill in, a port that is free, and runs that are short.
 BLANKS = {
     "--match M --hand N": "--match 1 --hand 2",
     " --hash HASH": "",
     "arena serve": "arena serve --listen 0",
     "arena test": "arena test --max-hands 400",
+    "--hands 10000": "--hands 200",
+    "--hands 2000": "--hands 200",
+    "--game acpc-nolimit": "--game acpc-nolimit --hands 200",
+    "ring.yaml": "ring.yaml --hands 200",
 }
 WAITS = re.compile(r"arena (view|play|serve)| remote |replay .*--decision")
 SETTINGS = """
