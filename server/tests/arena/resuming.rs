@@ -151,17 +151,20 @@ fn a_remote_bot_never_sees_a_deal_again() {
 #[test]
 fn ctrl_c_says_how_to_go_on_and_resume_finds_the_run() {
     let room = Room::new();
-    let command = "match builtin:random builtin:call --hands 20000 --no-luck-correction";
+    let command = "match builtin:random builtin:call --hands 20000 --tables 16 --no-luck-correction";
     room.arena(&format!("{command} --resume")).fails(2, &["there is no run"]);
     let referee = room.start(&format!("{command} --out cut"));
     eventually("a hand", || (stored(&room) > 0).then_some(()));
+    referee.signal(Signal::STOP);
     room.arena(&format!("{command} --out cut")).fails(2, &["another arena is writing"]);
     referee.signal(Signal::INT);
+    referee.signal(Signal::CONT);
     referee.finish().fails(1, &["interrupted", "To go on:", "--out cut"]);
 
     room.shell("mkdir runs && mv cut runs/").finish().ok();
     room.arena(&format!("{command} --resume --game draw")).fails(2, &["another `game`"]);
-    room.arena("match builtin:call builtin:call --hands 20000 --resume").fails(2, &["another bot"]);
+    room.arena("match builtin:call builtin:call --hands 20000 --tables 16 --resume")
+        .fails(2, &["another bot"]);
     let report = room.json(&format!("{command} --resume"));
     assert_eq!(report["digest"], room.json(&format!("{command} --seed {}", report["seed"]))["digest"]);
     assert_eq!(report["digest"], room.json(&format!("{command} --out runs/cut"))["digest"]);
