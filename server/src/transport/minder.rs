@@ -1,12 +1,16 @@
 //! The small process that stands between the referee and each bot, and outlives both.
 //!
 //! Its standard input is a pipe from the referee, which closes when the referee says so or dies in any way.
-//! Then, or when the bot exits, it kills all that the bot started. What only Linux can do is all here.
+//! Then, or when the bot exits, it kills all that the bot started.
 
 use std::{
     ffi::OsString,
+    fs::DirBuilder,
     io::{self, Write},
-    os::unix::process::{CommandExt, ExitStatusExt},
+    os::unix::{
+        fs::DirBuilderExt,
+        process::{CommandExt, ExitStatusExt},
+    },
     path::Path,
     process::{Command, ExitCode, ExitStatus, Stdio},
 };
@@ -21,8 +25,13 @@ pub const COMMAND: &str = "mind";
 pub(super) const CANNOT_RUN: u8 = 127;
 pub(super) const SIGNALLED: i32 = 128;
 
-/// Runs the bot, and exits as it did. `scratch` is removed at the end.
+/// Runs the bot, and exits as it did. `scratch` is made and removed here, so no kill of the referee leaves it behind.
 pub fn mind(scratch: &Path, program: &OsString, arguments: &[OsString]) -> ExitCode {
+    if let Err(error) = DirBuilder::new().mode(0o700).create(scratch) {
+        let folder = quoted(&scratch.to_string_lossy());
+        let _ = writeln!(io::stderr(), "cannot make the scratch folder {folder}: {error}; check TMPDIR");
+        return ExitCode::from(CANNOT_RUN);
+    }
     let mut command = Command::new(program);
     command.args(arguments).stdin(Stdio::null()).process_group(0);
     system::adopt_orphans(&mut command);

@@ -69,7 +69,8 @@ impl Process {
             command.arg(sandbox::COMMAND);
             orders = Orders::new(words, bot, limits, env).line()?;
         } else {
-            let scratch = scratch.insert(tempfile::Builder::new().prefix("felt-arena-").tempdir()?).path();
+            let name = format!("felt-arena-{:016x}", rand::random::<u64>());
+            let scratch = &*scratch.insert(std::path::absolute(std::env::temp_dir().join(name))?);
             command.arg(minder::COMMAND).arg(scratch).arg("--").args(words);
             command.current_dir(&bot.dir).envs(env.iter().copied()).env("ARENA_SCRATCH", scratch);
             command.envs(FOR_PYTHON.into_iter().filter(|(name, _)| std::env::var_os(name).is_none()));
@@ -88,13 +89,7 @@ impl Process {
         let (report, ending) = watch::channel(None);
         let (log_path, activity) = (log.path.clone(), child.id().map(Activity));
         tasks.spawn(watch_over((child, orders), output, log, dismissed, report));
-        Ok(Self {
-            dismissal: Some(dismissal),
-            ending,
-            scratch: scratch.map(tempfile::TempDir::keep),
-            log_path,
-            activity,
-        })
+        Ok(Self { dismissal: Some(dismissal), ending, scratch, log_path, activity })
     }
 
     /// Gives the bot a moment to exit by itself.
