@@ -13,7 +13,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{arena::Arena, median, report::Line};
+use crate::{arena::Arena, median, report::Line, timed};
 
 const LONG_RUN: u64 = 10_000_000;
 const LOADS: u64 = 41;
@@ -81,7 +81,7 @@ pub fn loading(arena: &mut Arena) -> Result<Vec<Line>> {
             "--hands",
             &hands.to_string(),
         ]);
-        ensure!(command.arg("--out").arg(&run).output()?.status.success(), "the match failed");
+        timed(command.arg("--out").arg(&run))?;
         let first = View::settled(arena, &run)?.1;
         let (view, second) = View::settled(arena, &run)?;
         let subject = format!("opening {hands} hands a second time");

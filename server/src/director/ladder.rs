@@ -43,7 +43,7 @@ impl Director {
     }
 
     pub(super) async fn play_leg(self: Arc<Self>, id: LegId, cut: Option<Cut>) -> anyhow::Result<()> {
-        let of = &self.plan.matches[(id.match_number - self.plan.matches[0].number) as usize];
+        let of = self.plan.match_of(id);
         let mut stint = Stint::new(&self.settings, of, id.leg, &self.shelf.run())?;
         stint.cut = cut;
         if let Some(share) = &self.plan.share {

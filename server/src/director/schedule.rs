@@ -13,7 +13,7 @@ const REGULARS: usize = MAX_IDLE / 2 - 3;
 
 pub(super) struct Schedule<'a> {
     bots: &'a [BotSettings],
-    matches: &'a [Match],
+    plan: &'a Plan,
     waiting: VecDeque<LegId>,
     /// How many legs each bot is playing.
     playing: Vec<usize>,
@@ -38,16 +38,16 @@ impl<'a> Schedule<'a> {
         let mut waiting: Vec<LegId> = legs.collect();
         if bots.len() > REGULARS && !bots.iter().any(BotSettings::remembers) {
             // A few bots stay while the others come by in turn, so that most legs find their processes running.
-            waiting.sort_by_key(|leg| {
-                let seated = &plan.matches[(leg.match_number - plan.matches[0].number) as usize].bots;
+            waiting.sort_by_key(|&leg| {
+                let seated = &plan.match_of(leg).bots;
                 (seated.iter().min().map(|first| first / REGULARS), seated.iter().max())
             });
         }
-        Self { bots, matches: &plan.matches, waiting: waiting.into(), playing: vec![0; bots.len()] }
+        Self { bots, plan, waiting: waiting.into(), playing: vec![0; bots.len()] }
     }
 
     fn bots_in(&self, leg: LegId) -> &'a [usize] {
-        &self.matches[(leg.match_number - self.matches[0].number) as usize].bots
+        &self.plan.match_of(leg).bots
     }
 
     /// Each bot, with the first leg that it will play.

@@ -150,7 +150,16 @@ impl Plan {
     }
 
     pub fn purpose(&self, of: &Match) -> &Purpose {
-        &self.purposes[(of.number - self.matches[0].number) as usize]
+        &self.purposes[self.place_of(of.number)]
+    }
+
+    pub fn match_of(&self, leg: LegId) -> &Match {
+        &self.matches[self.place_of(leg.match_number)]
+    }
+
+    /// A host's plan begins at any number.
+    fn place_of(&self, match_number: u32) -> usize {
+        (match_number - self.matches[0].number) as usize
     }
 
     /// False for a leg that is left to other shards.
