@@ -2,6 +2,7 @@
 
 use std::{fs, io, path::Path};
 
+use digest_io::IoWrapper;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -66,10 +67,10 @@ impl Label {
     }
 
     fn hash(&self, dir: &Path) -> io::Result<String> {
-        let mut hash = Sha256::new_with_prefix(format!("{} {} ", self.shard, self.charter.id()));
+        let mut hash = IoWrapper(Sha256::new_with_prefix(format!("{} {} ", self.shard, self.charter.id())));
         let path = Some(store_in(dir)).filter(|path| path.is_file()).ok_or(io::ErrorKind::NotFound)?;
         io::copy(&mut io::BufReader::with_capacity(1 << 20, fs::File::open(path)?), &mut hash)?;
-        Ok(hex::encode(hash.finalize()))
+        Ok(hex::encode(hash.0.finalize()))
     }
 }
 

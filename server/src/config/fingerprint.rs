@@ -6,6 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use digest_io::IoWrapper;
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
@@ -14,6 +15,8 @@ use crate::{
     input::{WrongInput, quoted},
     layout::{holds_a_run, holds_shards},
 };
+
+type Hasher = IoWrapper<Sha256>;
 
 /// What an entry says of when its bot has changed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -46,20 +49,20 @@ impl BotSettings {
             self.fingerprint = format!("version {version}");
             return Ok(());
         }
-        let mut hash = Sha256::new();
-        hash.update(serde_json::to_string(&self.run).unwrap_or_default());
+        let mut hash = IoWrapper(Sha256::new());
+        hash.0.update(serde_json::to_string(&self.run).unwrap_or_default());
         match &self.run {
-            Command::Builtin(_) => hash.update(env!("CARGO_PKG_VERSION")),
+            Command::Builtin(_) => hash.0.update(env!("CARGO_PKG_VERSION")),
             Command::Remote => {}
             Command::Adapted(adapted) => add_named(&mut hash, &self.dir, &adapted.words),
             Command::Program(words) => add_named(&mut hash, &self.dir, words),
         }
         if let Some(build) = &self.build {
-            hash.update(serde_json::to_string(&build.words).unwrap_or_default());
+            hash.0.update(serde_json::to_string(&build.words).unwrap_or_default());
             add_named(&mut hash, &self.dir, &build.words);
         }
         for variable in &self.env.0 {
-            hash.update(serde_json::to_string(&variable).unwrap_or_default());
+            hash.0.update(serde_json::to_string(&variable).unwrap_or_default());
         }
         for (name, place) in &self.watched.files {
             add_all(&mut hash, &self.dir, name).map_err(|error| {
@@ -69,12 +72,12 @@ impl BotSettings {
                 ))
             })?;
         }
-        self.fingerprint = hex::encode(&hash.finalize()[..16]);
+        self.fingerprint = hex::encode(&hash.0.finalize()[..16]);
         Ok(())
     }
 }
 
-fn add_named(hash: &mut Sha256, dir: &Path, words: &[String]) {
+fn add_named(hash: &mut Hasher, dir: &Path, words: &[String]) {
     // A word may be a shell's whole line, or `--flag=file`.
     let parts = words.iter().flat_map(|word| shell_words::split(word).unwrap_or_default());
     let values = parts.flat_map(|part| [part.rsplit('=').next().unwrap_or_default().to_owned(), part]);
@@ -83,7 +86,7 @@ fn add_named(hash: &mut Sha256, dir: &Path, words: &[String]) {
     named.filter(|word| dir.join(word).is_file()).for_each(|word| drop(add_file(hash, dir, word.into())));
 }
 
-fn add_all(hash: &mut Sha256, dir: &Path, name: &str) -> io::Result<()> {
+fn add_all(hash: &mut Hasher, dir: &Path, name: &str) -> io::Result<()> {
     // What playing itself writes must not count as a change.
     let is_source = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
@@ -103,9 +106,9 @@ fn add_all(hash: &mut Sha256, dir: &Path, name: &str) -> io::Result<()> {
     Ok(())
 }
 
-fn add_file(hash: &mut Sha256, dir: &Path, path: PathBuf) -> io::Result<()> {
+fn add_file(hash: &mut Hasher, dir: &Path, path: PathBuf) -> io::Result<()> {
     let length = io::copy(&mut File::open(dir.join(&path))?, hash)?;
-    hash.update(path.as_os_str().as_encoded_bytes());
-    hash.update(length.to_le_bytes());
+    hash.0.update(path.as_os_str().as_encoded_bytes());
+    hash.0.update(length.to_le_bytes());
     Ok(())
 }

@@ -97,8 +97,7 @@ impl Host {
             .iter()
             .filter_map(|&bot| Some((bot, self.field.send_off(&settings.bots[bot].name, Some(&cut))?)))
             .collect();
-        let pairs: Vec<[usize; 2]> =
-            of.bots.iter().copied().tuple_combinations().map(|(one, other)| [one, other]).collect();
+        let pairs: Vec<[usize; 2]> = of.bots.iter().copied().array_combinations().collect();
         self.meeting.extend(&pairs);
         let is_launched = of.bots.iter().any(|&bot| settings.bots[bot].run != Command::Remote);
         self.launched += usize::from(is_launched);

@@ -48,7 +48,7 @@ pub(super) fn lineups(
     };
     let least = free.iter().map(least).collect_vec();
     let pairs =
-        (0..free.len()).tuple_combinations().filter_map(|(a, b)| Some((worth(free[a], free[b])?, [a, b])));
+        (0..free.len()).array_combinations().filter_map(|[a, b]| Some((worth(free[a], free[b])?, [a, b])));
     let mut pairs = pairs.filter(|&(worth, pair)| pair.iter().all(|&one| worth >= least[one])).collect_vec();
     let newness = |pair: &[usize; 2]| free[pair[0]].hands.min(free[pair[1]].hands);
     pairs.sort_by(|(a, one), (b, other)| b.total_cmp(a).then(newness(one).cmp(&newness(other))));

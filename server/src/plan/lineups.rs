@@ -74,8 +74,8 @@ mod tests {
             assert!(matches.len() == bots && matches.values().all_equal(), "{bots} bots, {seats} seats");
 
             let pairs =
-                sample.iter().flat_map(|table| table.iter().copied().tuple_combinations::<(_, _)>()).counts();
-            let met = (0..bots).tuple_combinations().map(|pair| pairs.get(&pair).copied().unwrap_or(0));
+                sample.iter().flat_map(|table| table.iter().copied().array_combinations::<2>()).counts();
+            let met = (0..bots).array_combinations().map(|pair| pairs.get(&pair).copied().unwrap_or(0));
             let (fewest, most) = met.minmax().into_option().unwrap();
             assert!(most - fewest <= 3, "{bots} bots, {seats} seats: pairs meet {fewest} to {most} times");
         }

@@ -16,7 +16,7 @@ const MAX_CROSS_TABLE: usize = 16;
 pub fn columns(rows: impl IntoIterator<Item = Vec<String>>, is_text: impl Fn(usize) -> bool) -> String {
     let mut table = Table::new();
     table
-        .load_preset(NOTHING)
+        .load_style(NOTHING)
         .add_rows(rows.into_iter().map(|row| row.iter().map(|cell| printable(cell)).collect_vec()));
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding((2, 0)).set_cell_alignment(if is_text(index) {

@@ -22,13 +22,13 @@ pub struct BoardGame {
 impl BoardGame {
     pub fn new(ranking: Ranking) -> Self {
         let scores =
-            Card::ALL.into_iter().tuple_combinations().map(|(one, other)| starting_score(one, other));
+            Card::ALL.into_iter().array_combinations().map(|[one, other]| starting_score(one, other));
         Self { ranking, starting_hands: Percentiles::among(scores) }
     }
 
     /// By its best two cards. Others have as many pairs to pick from, though those overlap.
     fn starting_percentile(&self, hole: &[Card]) -> f64 {
-        let scores = hole.iter().tuple_combinations().map(|(&one, &other)| starting_score(one, other));
+        let scores = hole.iter().array_combinations().map(|[&one, &other]| starting_score(one, other));
         self.starting_hands.of(scores.max().unwrap_or(0)).powi(hole.len() as i32 - 1)
     }
 

@@ -121,7 +121,7 @@ impl DealCards {
             };
             match street {
                 0 => sample(&stub, !self.key, (boards, 5, 2), show_down),
-                1 => stub.iter().tuple_combinations().for_each(|(&turn, &river)| show_down(&[turn, river])),
+                1 => stub.iter().array_combinations().for_each(|[&turn, &river]| show_down(&[turn, river])),
                 2 => stub.iter().for_each(|&river| show_down(&[river])),
                 _ => show_down(&[]),
             }

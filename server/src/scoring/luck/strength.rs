@@ -205,7 +205,7 @@ impl Starting {
     }
 
     pub fn holes() -> impl Iterator<Item = Hole> {
-        Card::ALL.into_iter().tuple_combinations().map(|(one, other)| [one, other])
+        Card::ALL.into_iter().array_combinations()
     }
 
     /// Orders hands much as their equity against a random hand does.

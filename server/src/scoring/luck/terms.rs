@@ -125,7 +125,7 @@ impl HandTerms {
         if live > MAX_DUELLISTS[street.min(1)] {
             return;
         }
-        for (first, second) in each_seat(table.live).tuple_combinations() {
+        for [first, second] in each_seat(table.live).array_combinations() {
             let (stack, part) = (table.effective_stack([first, second]), 2.0 / f64::from(live));
             // Bets to come follow the pot in no-limit, and not in limit. Either way the stacks cap them.
             let [large, small] =

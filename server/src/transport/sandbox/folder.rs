@@ -1,13 +1,16 @@
 //! What must be seen to in a bot's own folder, whose contents are the bot's to choose.
 
 use std::{
-    fs, io,
-    os::unix::fs::{FileTypeExt, MetadataExt, lchown},
+    io,
+    os::unix::fs::lchown,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, bail};
-use walkdir::WalkDir;
+use walkdir::{
+    Metadata, WalkDir,
+    os::unix::{FileTypeExt, MetadataExt},
+};
 
 use super::Orders;
 use crate::{
@@ -52,10 +55,10 @@ impl Loan {
         let (Some(dir), Some(borrower), true) = (&orders.folder, orders.user, orders.is_build()) else {
             return Ok(None);
         };
-        let folder = fs::metadata(dir)?;
+        let folder = walkdir::metadata(dir)?;
         let loan = Self { dir: dir.clone(), owner: [folder.uid(), folder.gid()], borrower };
         // A file with a second name may be someone else's too. The build can still replace it.
-        let is_own = |file: &fs::Metadata| file.uid() == folder.uid() && (file.is_dir() || file.nlink() == 1);
+        let is_own = |file: &Metadata| file.uid() == folder.uid() && (file.is_dir() || file.nlink() == 1);
         hand_over(dir, is_own, [borrower; 2])
             .context("the folder cannot be lent to its build; run arena as an ordinary user")?;
         Ok(Some(loan))
@@ -69,7 +72,7 @@ impl Drop for Loan {
 }
 
 /// Nothing may be running that can write there. A change of owner clears the set-user-id bit.
-fn hand_over(dir: &Path, which: impl Fn(&fs::Metadata) -> bool, [user, group]: [u32; 2]) -> io::Result<()> {
+fn hand_over(dir: &Path, which: impl Fn(&Metadata) -> bool, [user, group]: [u32; 2]) -> io::Result<()> {
     let entries = WalkDir::new(dir).into_iter().flatten();
     let mut chosen = entries.filter(|entry| entry.metadata().is_ok_and(|file| which(&file)));
     chosen.try_for_each(|entry| lchown(entry.path(), Some(user), Some(group)))

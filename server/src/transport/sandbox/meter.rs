@@ -2,17 +2,14 @@
 
 use std::{
     fs,
-    os::{
-        fd::{AsRawFd, OwnedFd},
-        unix::fs::MetadataExt,
-    },
+    os::fd::{AsRawFd, OwnedFd},
     path::{Path, PathBuf},
     thread,
     time::Duration,
 };
 
 use itertools::Itertools;
-use walkdir::WalkDir;
+use walkdir::{WalkDir, os::unix::MetadataExt};
 
 use super::Orders;
 use crate::{config::Sandbox, input::grouped};
