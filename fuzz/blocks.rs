@@ -1,20 +1,20 @@
 //! Stored hands, which may come from anywhere: read, told, searched, scored, exported and audited. The first byte
 //! picks a run, and the rest takes the place of its first block, behind a checksum that fits.
 
+use felt_arena_referee::record::HandSource;
+use felt_arena_reports::{
+    HandList, Report, StatsReport, Story,
+    analysis::{Filter, Search},
+    audit::audit,
+    export::{Format, Selection},
+    phh::{Layout, Splitter, Tally, check},
+};
+use felt_arena_scoring::{Scores, Stats};
+use felt_arena_store::RunReader;
 use rusqlite::Connection;
 
 use super::assert_printable;
-use crate::{
-    audit::audit,
-    phh::{Layout, Splitter, Tally, check},
-    reports::{
-        self, HandList, Report, StatsReport, Story,
-        export::{Format, Selection},
-    },
-    scoring::{Filter, Scores, Search, Stats},
-    simulation::{Dice, Outcome, Temper, settings, simulate},
-    store::Run,
-};
+use crate::simulation::{Behaviour, Dice, Outcome, settings, simulate};
 
 const FIRST_BLOCK: &str = "WHERE match = 1 AND leg = 1 AND first = 0";
 
@@ -28,7 +28,7 @@ thread_local! {
     ]
     .map(|keys| {
         let settings = settings(keys, if keys.contains("seats: 3") { 3 } else { 2 });
-        let outcome = simulate(&settings, |bot| ([Temper::Honest, Temper::Sloppy][bot % 2], Dice::of(&[7, 6])));
+        let outcome = simulate(&settings, |bot| ([Behaviour::Honest, Behaviour::Sloppy][bot % 2], Dice::of(&[7, 6])));
         let db = Connection::open(outcome.run.dir.join("run.sqlite")).unwrap();
         (outcome, db)
     });
@@ -57,34 +57,40 @@ pub fn run(input: &[u8]) {
     });
 }
 
-fn tell(run: &Run) -> anyhow::Result<String> {
-    let (of, game, mut text) = (&run.matches[0], run.settings.game.game(), String::new());
+fn tell(run: &RunReader) -> anyhow::Result<String> {
+    let (match_plan, game, mut text) = (&run.matches[0], run.settings.game.game(), String::new());
     for hand in 1..=3 {
-        if let Some(record) = run.hand(of, hand)? {
-            text += &reports::setting(run, of, hand, &record)?.concat();
-            text += &Story { game: &game, record: &record, names: &run.names(of), rehearsed: &[] }.tell();
+        if let Some(record) = run.hand(match_plan, hand)? {
+            text += &felt_arena_reports::setting(run, match_plan, hand, &record)?.concat();
+            text +=
+                &Story { game: &game, record: &record, names: &run.names(match_plan), rehearsed: &[] }.tell();
         }
     }
     Ok(text)
 }
 
-fn search(run: &Run) -> anyhow::Result<String> {
+fn search(run: &RunReader) -> anyhow::Result<String> {
     let filter = Filter { worst: true, ..Filter::default() };
     let (hands, count) = Search::new(&filter, run)?.over(run, &run.matches, 2)?;
     assert!(hands.is_sorted_by_key(|found| found.chips));
     Ok(HandList { run, hands: &hands, count, program: "arena" }.table())
 }
 
-fn stats(run: &Run) -> anyhow::Result<String> {
+fn stats(run: &RunReader) -> anyhow::Result<String> {
     let stats = Stats::of(run, &run.matches, &[0].into(), 2)?;
     Ok(StatsReport { run, stats: &stats, program: "arena" }.table())
 }
 
-fn score(run: &Run) -> anyhow::Result<String> {
-    Ok(reports::summary(&Report { run, scores: &Scores::of(run)?, program: "arena", rerun: "arena run" }))
+fn score(run: &RunReader) -> anyhow::Result<String> {
+    Ok(felt_arena_reports::summary(&Report {
+        run,
+        scores: &Scores::of(run)?,
+        program: "arena",
+        rerun: "arena run",
+    }))
 }
 
-fn export(run: &Run) {
+fn export(run: &RunReader) {
     let written = |format, viewer| {
         let mut out = Vec::new();
         Selection { run, matches: &run.matches, viewer }.write(format, &mut out).map(|()| out)

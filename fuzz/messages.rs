@@ -4,16 +4,14 @@
 use std::time::Duration;
 
 use felt_arena_proto::v1::{self as proto, action::Kind};
+use felt_arena_runner::engine_service::EngineService;
 use prost::{Message, bytes::Bytes};
 use tonic::{
     Code, Status,
     codegen::{Service, http},
 };
 
-use crate::{
-    simulation::{Dice, Temper, any_settings, simulate},
-    transport::EngineService,
-};
+use crate::simulation::{Behaviour, Dice, any_settings, simulate};
 
 const METHODS: [&str; 3] = ["Rank", "Equity", "Judge"];
 /// A call may ask for ten seconds of work, and the fuzzer has better uses for them.
@@ -64,7 +62,7 @@ pub fn run(input: &[u8]) {
         let mut dice = Dice::of(rest);
         let settings = any_settings(&mut dice);
         simulate(&settings, |bot| {
-            if bot == 0 { (Temper::Wild, dice.clone()) } else { (Temper::Honest, Dice::default()) }
+            if bot == 0 { (Behaviour::Arbitrary, dice.clone()) } else { (Behaviour::Honest, Dice::default()) }
         });
     }
 }

@@ -9,7 +9,7 @@ mod protocols;
 
 use std::{fs, path::Path};
 
-use crate::input::printable;
+use felt_arena_text::printable;
 
 struct Target {
     name: &'static str,

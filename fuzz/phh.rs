@@ -1,7 +1,8 @@
 //! Hand histories, from the file down to its actions: a verdict has its place, and no saving of the file changes it.
 
+use felt_arena_reports::phh::{Layout, Splitter, Tally, check};
+
 use super::assert_printable;
-use crate::phh::{Layout, Splitter, Tally, check};
 
 const HOLDEM: &str = "variant = 'NT'\nantes = [0, 0, 0]\nblinds_or_straddles = [0.5, 1, 0]\nmin_bet = 1\n\
     starting_stacks = [20, 100, 100]\nactions = ['d dh p1 AsKd', 'd dh p2 ????', 'd dh p3 7h7c', 'p3 cbr 3 # opens', \

@@ -1,12 +1,9 @@
 //! The ACPC's and MIT's replies and files: what is read can be written and read again, to the same end.
 
+use felt_arena_legacy::{acpc, commands, game_file, mit};
 use serde_json::json;
 
 use super::{assert_printable, texts};
-use crate::{
-    adapters::{acpc, mit},
-    config::{commands, game_file},
-};
 
 const STATE: &str = "MATCHSTATE:0:30:cr300/:9s8h|/8c8d5c";
 

@@ -8,7 +8,12 @@ use prost_reflect::{
 pub mod v1 {
     // The protos' comments are plain text with aligned lists, not Markdown.
     #![allow(clippy::doc_overindented_list_items, clippy::doc_lazy_continuation)]
-    tonic::include_proto!("arena.v1");
+    include!(concat!(env!("OUT_DIR"), "/arena.v1.rs"));
+}
+
+/// The number of each field, such as `field::turn::HOLE`, for code that writes or reads messages by hand.
+pub mod field {
+    include!(concat!(env!("OUT_DIR"), "/field.rs"));
 }
 
 /// What `Hello.protocol_version` must be.

@@ -10,14 +10,12 @@ use std::{
 
 use anyhow::Context;
 use axum::http::{HeaderMap, header};
+use felt_arena_referee::settings::BotSettings;
+use felt_arena_text::{InputError, did_you_mean, grouped, printable, quoted};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use sha2::{Digest, Sha256};
 
-use crate::{
-    config::BotSettings,
-    input::{WrongInput, did_you_mean, grouped, printable, quoted},
-    limits, store,
-};
+use crate::limits;
 
 const FILE: &str = "tokens.sqlite";
 const TABLE: &str = "CREATE TABLE IF NOT EXISTS tokens (
@@ -61,7 +59,7 @@ impl Tokens {
     /// `dir` is the host's folder, which is made if need be.
     pub fn open(dir: &Path) -> anyhow::Result<Self> {
         let open = || {
-            store::make_private(dir)?;
+            felt_arena_store::make_private(dir)?;
             OpenOptions::new().append(true).create(true).mode(0o600).open(dir.join(FILE))?;
             let db = Connection::open(dir.join(FILE))?;
             db.execute(TABLE, [])?;
@@ -81,7 +79,7 @@ impl Tokens {
     /// Returns the token, which is kept nowhere.
     pub fn add(&self, name: &str, owner: &str, is_host: bool) -> anyhow::Result<String> {
         if self.list()?.len() >= limits::TOKENS {
-            return Err(WrongInput(format!(
+            return Err(InputError(format!(
                 "a host has at most {} tokens; revoke some",
                 grouped(limits::TOKENS as u64)
             ))
@@ -96,7 +94,7 @@ impl Tokens {
             humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
         ];
         if self.db().execute("INSERT OR IGNORE INTO tokens VALUES (?, ?, ?, ?, ?)", row)? == 0 {
-            return Err(WrongInput(format!(
+            return Err(InputError(format!(
                 "{} has a token already; to replace it, revoke it first",
                 quoted(name)
             ))
@@ -114,7 +112,7 @@ impl Tokens {
                 did_you_mean(name, holders.iter().map(|holder| &*holder.name))
             };
             // It may be the token itself that was given.
-            return Err(WrongInput(format!("no token has that name; {remedy}")).into());
+            return Err(InputError(format!("no token has that name; {remedy}")).into());
         }
         Ok(())
     }

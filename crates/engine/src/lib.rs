@@ -20,7 +20,10 @@ mod dealing;
 mod equity;
 mod game;
 mod hand;
+mod pot;
 mod ranking;
+mod replay;
+mod seats;
 
 pub use cards::{Card, CardSet, Cards, ParseCardsError, Rank, Suit};
 pub use dealing::{Dealer, Deck, Seed};
@@ -33,7 +36,10 @@ pub use hand::{
     Action, Declaration, Event, Hand, IllegalAction, IllegalCards, Legal, Next, NoRaise, Player, RaiseRange,
     Share,
 };
+pub use pot::Pot;
 pub use ranking::{Category, HighHand, Ranking, Strength};
+pub use replay::{Replay, ReplaySeat};
+pub use seats::{MAX_SEATS, SeatSet};
 
 /// Whole chips. Signed, because a payoff is a difference.
 pub type Chips = i64;

@@ -3,69 +3,72 @@
 use std::sync::Arc;
 
 use felt_arena_engine::{Action, Dealer, Declaration, Hand, Legal, Seat, Seed, Setup};
-use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
-
-use crate::{
-    config::GameSettings,
+use felt_arena_referee::{
     plan::LegId,
-    referee::{Deal, Place, Script},
-    store::{HandRecord, Played},
+    play::{HandLocation, PlannedHand, Script},
+    record::{FinishedHand, HandRecord},
+    settings::GameSettings,
 };
+use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 
 /// A game that has no such hand among this many is taken to have none.
 const MAX_TRIES: u64 = 20_000;
+const SEED: &str = "check";
 
+/// What a game must have for a case to arise in it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Needs {
-    /// The game as it is.
+pub(super) enum Requirement {
     Nothing,
-    /// Stacks that differ, at a table of at least this many.
+    /// The stacks must differ, at a table with at least this many seats.
     Stacks(usize),
     Draws,
     Declarations,
 }
 
+/// A situation that a bot must be able to handle.
 pub(super) struct Case {
     pub name: &'static str,
-    pub needs: Needs,
-    /// Whether a turn is the case. `None` is a hand with no turn at all.
-    fits: Option<fn(&Hand, Seat, Legal) -> bool>,
+    pub requirement: Requirement,
+    /// Returns whether a turn is an instance of the case. With `None` the case is a hand in which the bot has no turn.
+    is_the_case: Option<fn(&Hand, Seat, Legal) -> bool>,
 }
 
 pub(super) static ORDINARY: Case =
-    Case { name: "ordinary hands", needs: Needs::Nothing, fits: Some(|_, _, _| true) };
+    Case { name: "ordinary hands", requirement: Requirement::Nothing, is_the_case: Some(|_, _, _| true) };
 
 pub(super) static AWKWARD: [Case; 7] = [
     Case {
         name: "a free check",
-        needs: Needs::Nothing,
-        fits: Some(|_, _, legal| matches!(legal, Legal::Bet { to_call: 0, .. })),
+        requirement: Requirement::Nothing,
+        is_the_case: Some(|_, _, legal| matches!(legal, Legal::Bet { to_call: 0, .. })),
     },
     Case {
         name: "no raise allowed",
-        needs: Needs::Nothing,
-        fits: Some(|_, _, legal| matches!(legal, Legal::Bet { raise: Err(_), .. })),
+        requirement: Requirement::Nothing,
+        is_the_case: Some(|_, _, legal| matches!(legal, Legal::Bet { raise: Err(_), .. })),
     },
-    Case { name: "a short all-in", needs: Needs::Stacks(2), fits: Some(is_short_all_in) },
+    Case { name: "a short all-in", requirement: Requirement::Stacks(2), is_the_case: Some(is_short_all_in) },
     Case {
         name: "side pots",
-        needs: Needs::Stacks(4),
-        fits: Some(|hand, _, _| hand.players().iter().any(|player| player.is_all_in()) && hand.round() > 0),
+        requirement: Requirement::Stacks(4),
+        is_the_case: Some(|hand, _, _| {
+            hand.players().iter().any(|player| player.is_all_in()) && hand.round() > 0
+        }),
     },
-    Case { name: "a walk", needs: Needs::Nothing, fits: None },
+    Case { name: "a walk", requirement: Requirement::Nothing, is_the_case: None },
     Case {
         name: "draws",
-        needs: Needs::Draws,
-        fits: Some(|_, _, legal| matches!(legal, Legal::Draw { .. })),
+        requirement: Requirement::Draws,
+        is_the_case: Some(|_, _, legal| matches!(legal, Legal::Draw { .. })),
     },
     Case {
         name: "declarations",
-        needs: Needs::Declarations,
-        fits: Some(|_, _, legal| legal == Legal::Declare),
+        requirement: Requirement::Declarations,
+        is_the_case: Some(|_, _, legal| legal == Legal::Declare),
     },
 ];
 
-/// The only raise left is all that the player has.
+/// Returns whether the only raise left is all that the player has.
 fn is_short_all_in(hand: &Hand, seat: Seat, legal: Legal) -> bool {
     let player = &hand.players()[seat];
     matches!(legal, Legal::Bet { raise: Ok(range), .. } if range.min == player.stack() + player.bet())
@@ -74,6 +77,7 @@ fn is_short_all_in(hand: &Hand, seat: Seat, legal: Legal) -> bool {
 /// A hand in which the bot is player 0.
 #[derive(Clone)]
 pub(super) struct Exercise {
+    /// The number of its deal.
     number: u64,
     pub record: HandRecord,
     /// The bot's turns that are the case, each by its number among the hand's decisions, with what was legal.
@@ -84,18 +88,19 @@ impl Case {
     pub fn exercises(&self, game: &GameSettings, count: usize) -> Vec<Exercise> {
         let seed = Seed::new(SEED);
         let tries = || (1..=MAX_TRIES).map(|number| self.play(game, &seed, number));
-        if self.fits.is_some() {
+        if self.is_the_case.is_some() {
             return tries().filter(|hand| !hand.turns.is_empty()).take(count).collect();
         }
         // Only the hand after a walk can show that the bot has lost its place.
-        let (walks, others) =
-            (tries().filter(|hand| hand.turns.is_empty()), tries().filter(|hand| !hand.turns.is_empty()));
+        let walks = tries().filter(|hand| hand.turns.is_empty());
+        let others = tries().filter(|hand| !hand.turns.is_empty());
         walks.zip(others).flat_map(<[Exercise; 2]>::from).take(count.next_multiple_of(2)).collect()
     }
 
     fn play(&self, game: &GameSettings, seed: &Seed, number: u64) -> Exercise {
-        let (mut rng, stakes) = (ChaCha8Rng::seed_from_u64(number), game.stakes());
-        let is_uneven = matches!(self.needs, Needs::Stacks(_));
+        let mut rng = ChaCha8Rng::seed_from_u64(number);
+        let stakes = game.stakes();
+        let is_uneven = matches!(self.requirement, Requirement::Stacks(_));
         let mut stack =
             |_| if is_uneven && rng.random() { rng.random_range(1..=8 * stakes.unit()) } else { game.stack };
         let setup = Setup::new(&stakes, (0..game.seats).map(&mut stack));
@@ -104,33 +109,33 @@ impl Case {
         let mut dealer =
             Dealer::new(game.game(), setup, seed.deck(number)).expect("the settings were checked");
 
-        let (mut turns, mut decisions) = (Vec::new(), 0);
+        let mut turns = Vec::new();
+        let mut decisions = 0;
         while let Some((seat, legal)) = { dealer.hand().turns().next() } {
             decisions += 1;
-            if players[seat] == 0 && self.fits.is_none_or(|fits| fits(dealer.hand(), seat, legal)) {
+            if players[seat] == 0
+                && self.is_the_case.is_none_or(|is_the_case| is_the_case(dealer.hand(), seat, legal))
+            {
                 turns.push((decisions, legal));
             }
             let action = any_action(dealer.hand(), seat, legal, &mut rng);
             dealer.act(seat, action).expect("it was offered");
         }
-        let (table, round, redealt, forfeited) = Default::default();
-        let played = Played {
+        let played = FinishedHand {
             hand: dealer.hand(),
-            table,
-            round,
-            redealt,
+            table: 0,
+            round_of_hands: 0,
+            redealt: 0,
             players: &players,
             decisions: 0,
             faults: &[],
             mixes: &[],
             notes: &[],
-            forfeited,
+            forfeited: 0,
         };
         Exercise { number, record: (&played).into(), turns }
     }
 }
-
-const SEED: &str = "check";
 
 fn any_action(hand: &Hand, seat: Seat, legal: Legal, rng: &mut ChaCha8Rng) -> Action {
     match (legal, rng.random_range(0..20)) {
@@ -151,19 +156,19 @@ fn any_action(hand: &Hand, seat: Seat, legal: Legal, rng: &mut ChaCha8Rng) -> Ac
 }
 
 impl Exercise {
-    /// As the hand with this index, from 0. Its number stays its own, in whatever order it comes.
-    pub fn deal(&self, index: u64, hand: u64) -> Deal {
-        let place =
-            Place { leg: LegId { match_number: 1, leg: 1 }, hand, index, round: 0, table: 0, slot: 0 };
+    /// Plans the exercise as the hand with this index, from 0, and this number, which stays its own in any order.
+    pub fn plan_hand(&self, index: u64, hand: u64) -> PlannedHand {
+        let location = HandLocation { leg: LegId::FIRST, hand, index, round_of_hands: 0, table: 0, slot: 0 };
         let mut script = Script::new(self.record.clone(), 0);
         script.is_watched = true;
-        let deal = Deal::new(
-            place,
-            &Arc::new(Seed::new(SEED)),
+        let seed = Arc::new(Seed::new(SEED));
+        let planned = PlannedHand::new(
+            location,
+            &seed,
             self.number,
             self.record.players.clone(),
             self.record.setup.clone(),
         );
-        Deal { script: Some(script), ..deal }
+        PlannedHand { script: Some(script), ..planned }
     }
 }

@@ -3,14 +3,12 @@ use std::{
     process::ExitCode,
 };
 
+use felt_arena_referee::plan::MatchPlan;
+use felt_arena_reports::audit::audit;
+use felt_arena_store::{RunReader, event_dir, latest_run};
+use felt_arena_text::{counted, grouped, printable, quoted};
+
 use super::choice::Choice;
-use crate::{
-    audit::audit,
-    input::{grouped, printable, quoted},
-    plan::Match,
-    reports::counted,
-    store::{Run, event_dir, latest_run},
-};
 
 /// Deal a run's hands again from their seeds, and check every card, payoff and total against the record
 #[derive(clap::Args)]
@@ -24,11 +22,13 @@ pub struct Args {
 }
 
 pub fn run(Args { choice, mut hash }: Args) -> anyhow::Result<ExitCode> {
-    let run = Run::open(&choice.dir.clone().map_or_else(latest_run, Ok)?)?;
+    let run = RunReader::open(&choice.dir.clone().map_or_else(latest_run, Ok)?)?;
     let (mut hands, mut matches, mut failures) = (0, 0, Vec::new());
-    let mut check = |run: &Run, chosen: &[Match], place: &str| {
+    let mut check = |run: &RunReader, chosen: &[MatchPlan], place: &str| {
         hash.retain(|given| {
-            chosen.iter().all(|of| !given.trim().eq_ignore_ascii_case(&of.seed_hash(&run.settings)))
+            chosen
+                .iter()
+                .all(|match_plan| !given.trim().eq_ignore_ascii_case(&match_plan.seed_hash(&run.settings)))
         });
         let (followed, failed) = audit(run, chosen)?;
         (hands, matches) = (hands + followed, matches + chosen.len() as u64);
@@ -37,7 +37,7 @@ pub fn run(Args { choice, mut hash }: Args) -> anyhow::Result<ExitCode> {
     };
     check(&run, choice.matches(&run)?, "")?;
     for name in if choice.pick(&run)?.is_none() { run.events() } else { Vec::new() } {
-        let event = Run::open(&event_dir(&run.dir, &name))?;
+        let event = RunReader::open(&event_dir(&run.dir, &name))?;
         check(&event, &event.matches, &format!("{name}, "))?;
     }
     failures.extend(hash.iter().map(|given| format!("no seed here has the hash {}", quoted(given))));

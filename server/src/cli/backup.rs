@@ -1,13 +1,11 @@
 use std::{fs, path::PathBuf, process::ExitCode};
 
 use anyhow::Context;
+use felt_arena_store::RunReader;
+use felt_arena_text::{InputError, printable};
 
 use super::serve::USUAL_DIR;
-use crate::{
-    input::{WrongInput, printable},
-    store::Run,
-    tokens::Tokens,
-};
+use crate::tokens::Tokens;
 
 /// Copy a run's store, with a host's events and tokens, while it is being played. Logs are left out
 #[derive(clap::Args)]
@@ -24,9 +22,9 @@ pub struct Args {
 }
 
 pub fn run(Args { dir, out }: Args) -> anyhow::Result<ExitCode> {
-    let (run, name) = (Run::open(&dir)?, printable(&out.to_string_lossy()));
+    let (run, name) = (RunReader::open(&dir)?, printable(&out.to_string_lossy()));
     if out.exists() {
-        return Err(WrongInput(format!(
+        return Err(InputError(format!(
             "--out: {name} is there already, and is never overwritten; name a new folder"
         ))
         .into());

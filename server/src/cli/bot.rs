@@ -1,9 +1,8 @@
 use std::process::ExitCode;
 
-use crate::{
-    bots,
-    input::{WrongInput, did_you_mean, quoted},
-};
+use felt_arena_text::{InputError, did_you_mean, quoted};
+
+use crate::bots;
 
 /// Play a built-in bot at the referee in ARENA_ADDRESS, as `builtin:NAME` does
 #[derive(clap::Args)]
@@ -15,7 +14,7 @@ pub struct Args {
 
 pub fn run(Args { name }: Args) -> anyhow::Result<ExitCode> {
     let play = bots::named(&name).ok_or_else(|| {
-        WrongInput(format!(
+        InputError(format!(
             "no built-in bot is named {}; {}",
             quoted(&name),
             did_you_mean(&name, bots::names())

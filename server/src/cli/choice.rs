@@ -5,14 +5,13 @@ use std::{
     path::PathBuf,
 };
 
-use itertools::Itertools;
-
-use crate::{
-    input::{WrongInput, grouped, printable, quoted},
-    plan::{Edition, Match},
-    reports::counted,
-    store::{HandRecord, Run, latest_run},
+use felt_arena_referee::{
+    plan::{MatchPlan, TournamentRef},
+    record::{HandRecord, HandSource},
 };
+use felt_arena_store::{RunReader, latest_run};
+use felt_arena_text::{InputError, counted, grouped, printable, quoted};
+use itertools::Itertools;
 
 const MATCHES_LISTED: usize = 30;
 
@@ -26,10 +25,10 @@ pub struct Choice {
 }
 
 impl Choice {
-    pub fn open(&self) -> Result<Run, WrongInput> {
-        let run = Run::open(&self.dir.clone().map_or_else(latest_run, Ok)?)?;
+    pub fn open(&self) -> Result<RunReader, InputError> {
+        let run = RunReader::open(&self.dir.clone().map_or_else(latest_run, Ok)?)?;
         if run.matches.is_empty() {
-            return Err(WrongInput(format!(
+            return Err(InputError(format!(
                 "{}: no match has been played there yet; try again once two bots have met",
                 printable(&run.dir.to_string_lossy())
             )));
@@ -38,8 +37,8 @@ impl Choice {
     }
 
     /// The match that `--match` names, or else all, for a command that goes through their hands.
-    pub fn matches<'a>(&self, run: &'a Run) -> Result<&'a [Match], WrongInput> {
-        if !run.finished && run.settings.host.is_none() {
+    pub fn matches<'a>(&self, run: &'a RunReader) -> Result<&'a [MatchPlan], InputError> {
+        if !run.finished && !run.settings.kind.is_served() {
             let _ = writeln!(
                 io::stderr(),
                 "warning: the run is not finished, so these are only the hands stored so far"
@@ -51,45 +50,45 @@ impl Choice {
     /// A hand of the match that `--match` names, or else of the first that has this bot.
     pub fn hand<'a>(
         &self,
-        run: &'a Run,
+        run: &'a RunReader,
         bot: Option<usize>,
         hand: u64,
-    ) -> anyhow::Result<(&'a Match, HandRecord)> {
-        let has_bot = |of: &&Match| bot.is_none_or(|bot| of.bots.contains(&bot));
-        let of = self.pick(run)?.or(run.matches.iter().find(has_bot)).unwrap_or(&run.matches[0]);
-        if let Some(record) = run.hand(of, hand)? {
-            return Ok((of, record));
+    ) -> anyhow::Result<(&'a MatchPlan, HandRecord)> {
+        let has_bot = |match_plan: &&MatchPlan| bot.is_none_or(|bot| match_plan.bots.contains(&bot));
+        let match_plan = self.pick(run)?.or(run.matches.iter().find(has_bot)).unwrap_or(&run.matches[0]);
+        if let Some(record) = run.hand(match_plan, hand)? {
+            return Ok((match_plan, record));
         }
-        let held = match run.hands_stored(of)? {
-            hands if run.finished || of.is_closed => format!("hands 1 to {}", grouped(hands)),
+        let held = match run.hands_stored(match_plan)? {
+            hands if run.finished || match_plan.is_closed => format!("hands 1 to {}", grouped(hands)),
             hands => format!("{} so far, and is not finished", counted(hands, "hand")),
         };
-        Err(WrongInput(format!("--hand: there is no hand {hand}; match {} has {held}", of.number)).into())
+        Err(InputError(format!("--hand: there is no hand {hand}; match {} has {held}", match_plan.number))
+            .into())
     }
 
     /// The match that `--match` names, if it is given.
-    pub fn pick<'a>(&self, run: &'a Run) -> Result<Option<&'a Match>, WrongInput> {
+    pub fn pick<'a>(&self, run: &'a RunReader) -> Result<Option<&'a MatchPlan>, InputError> {
         let Some(which) = &self.which else { return Ok(None) };
-        let by_number = run.matches.iter().find(|of| *which == of.number.to_string());
+        let by_number = run.matches.iter().find(|match_plan| *which == match_plan.number.to_string());
         // A name may hold a comma itself.
-        let as_listed = || run.matches.iter().find(|of| *which == called(run, of).join(","));
+        let as_listed = || run.matches.iter().find(|match_plan| *which == called(run, match_plan).join(","));
         let names = which.split(',').map(str::trim).collect_vec();
         let by_names = || {
-            let seats_all = |of: &&Match| names.iter().all(|name| called(run, of).contains(name));
+            let seats_all =
+                |match_plan: &&MatchPlan| names.iter().all(|name| called(run, match_plan).contains(name));
             run.matches.iter().find(seats_all).filter(|_| names.iter().all_unique())
         };
         by_number.or_else(as_listed).or_else(by_names).map(Some).ok_or_else(|| {
-            let listed = run
-                .matches
-                .iter()
-                .take(MATCHES_LISTED)
-                .map(|of| format!("\n  {:>2}  {}", of.number, printable(&called(run, of).join(","))));
+            let listed = run.matches.iter().take(MATCHES_LISTED).map(|match_plan| {
+                format!("\n  {:>2}  {}", match_plan.number, printable(&called(run, match_plan).join(",")))
+            });
             let more = run
                 .matches
                 .len()
                 .checked_sub(MATCHES_LISTED + 1)
                 .map(|_| format!("\n  and so on, up to {}", run.matches.len()));
-            WrongInput(format!(
+            InputError(format!(
                 "--match: the run has no match {}; pick one of these:{}",
                 quoted(which),
                 listed.chain(more).join("")
@@ -99,6 +98,7 @@ impl Choice {
 }
 
 /// Every tournament lists every bot, so it goes by its event.
-fn called<'a>(run: &'a Run, of: &Match) -> Vec<&'a str> {
-    Edition::of(&run.settings, of.number).map_or_else(|| run.names(of), |edition| vec![&edition.event.name])
+fn called<'a>(run: &'a RunReader, match_plan: &MatchPlan) -> Vec<&'a str> {
+    TournamentRef::find(&run.settings, match_plan.number)
+        .map_or_else(|| run.names(match_plan), |edition| vec![&edition.event.name])
 }

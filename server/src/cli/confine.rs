@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use crate::transport::sandbox;
+use felt_arena_runner::sandbox;
 
 /// Run a bot in a sandbox, by the orders on standard input, until that closes
 #[derive(clap::Args)]

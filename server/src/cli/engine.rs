@@ -5,10 +5,10 @@ use std::{
 };
 
 use anyhow::Context;
+use felt_arena_runner::engine_service::EngineService;
 use tonic::transport::{Server, server::TcpIncoming};
 
 use super::runtime;
-use crate::transport::EngineService;
 
 const STREAMS_PER_CONNECTION: u32 = 128;
 

@@ -3,13 +3,12 @@ use std::{
     process::ExitCode,
 };
 
+use felt_arena_referee::plan::MatchPlan;
+use felt_arena_reports::export::{Format, Selection};
+use felt_arena_store::RunReader;
+use felt_arena_text::{InputError, did_you_mean, quoted};
+
 use super::choice::Choice;
-use crate::{
-    input::{WrongInput, did_you_mean, quoted},
-    plan::Match,
-    reports::export::{Format, Selection},
-    store::Run,
-};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -43,12 +42,12 @@ pub fn run(Args { choice, format, viewer }: Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn bot_named(name: &str, run: &Run, matches: &[Match]) -> Result<usize, WrongInput> {
+fn bot_named(name: &str, run: &RunReader, matches: &[MatchPlan]) -> Result<usize, InputError> {
     let playing = run.settings.bots.iter().enumerate();
-    let playing = playing.filter(|(bot, _)| matches.iter().any(|of| of.bots.contains(bot)));
+    let playing = playing.filter(|(bot, _)| matches.iter().any(|match_plan| match_plan.bots.contains(bot)));
     let found = playing.clone().find(|(_, bot)| bot.name.to_lowercase() == name.to_lowercase());
     found.map(|(bot, _)| bot).ok_or_else(|| {
         let remedy = did_you_mean(name, playing.map(|(_, bot)| bot.name.as_str()));
-        WrongInput(format!("--as: no bot named {} played these hands; {remedy}", quoted(name)))
+        InputError(format!("--as: no bot named {} played these hands; {remedy}", quoted(name)))
     })
 }

@@ -9,6 +9,6 @@ use std::{
 pub struct Args {}
 
 pub fn run(_: Args) -> anyhow::Result<ExitCode> {
-    io::stdout().write_all(crate::reports::games().as_bytes())?;
+    io::stdout().write_all(felt_arena_reports::games().as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -3,11 +3,12 @@ use std::{
     process::ExitCode,
 };
 
-use super::{choice::Choice, invocation};
-use crate::{
-    reports::HandList,
-    scoring::{Filter, Search},
+use felt_arena_reports::{
+    HandList,
+    analysis::{Filter, Search},
 };
+
+use super::{choice::Choice, command_line};
 
 /// Find hands by what happened in them
 #[derive(clap::Args)]
@@ -30,7 +31,7 @@ pub struct Args {
 pub fn run(Args { choice, filter, limit, json }: Args) -> anyhow::Result<ExitCode> {
     let run = choice.open()?;
     let (hands, count) = Search::new(&filter, &run)?.over(&run, choice.matches(&run)?, limit)?;
-    let list = HandList { run: &run, hands: &hands, count, program: &invocation::program() };
+    let list = HandList { run: &run, hands: &hands, count, program: &command_line::program() };
     let text = if json { format!("{:#}\n", list.json()) } else { list.table() };
     io::stdout().write_all(text.as_bytes())?;
     Ok(ExitCode::SUCCESS)

@@ -6,14 +6,20 @@ use std::{
     thread,
 };
 
-use super::{invocation, play::Table, runtime, sitting::Sitting, view::Port};
+use felt_arena_referee::settings::BotCommand;
+use felt_arena_runner::run::{Invocation, RunSetup};
+use felt_arena_store::{RunFolder, RunReader};
+use felt_arena_text::{InputError, counted, shell_line};
+
+use super::{
+    command_line,
+    flags::Table,
+    foreground::{Foreground, StoppedEarly},
+    runtime,
+    view::Port,
+};
 use crate::{
-    config::{Command, Node, Settings, shell_line},
-    input::WrongInput,
-    plan::Plan,
-    reports::counted,
-    store::{Folder, Run},
-    transport,
+    settings_file::{self, Node},
     web::{self, Loopback, Seat, Site},
 };
 
@@ -56,7 +62,7 @@ pub fn sit(SitArgs { socket }: SitArgs) -> anyhow::Result<ExitCode> {
 
 impl Args {
     /// The person comes first, and plays by the command `words`.
-    fn settings(&self, words: Vec<String>) -> anyhow::Result<Settings> {
+    fn setup(&self, words: Vec<String>) -> anyhow::Result<RunSetup> {
         const PLACE: &str = "arena play";
         let (person, off) = ("remote".to_owned(), |word: &str| Some(word.to_owned()));
         let bots = self.bots.iter().zip(1..).map(|(bot, nth)| (format!("bot {nth}"), None, bot));
@@ -69,9 +75,10 @@ impl Args {
             ("decision_time", &off("off")),
         ]);
         let seats = Node::text(PLACE, (self.bots.len() + 1).to_string());
-        let mut settings = Settings::read(&root, &std::env::current_dir()?, Some(&seats))?;
-        (settings.bots[0].run, settings.bots[0].persistent) = (Command::Program(words), true);
-        Ok(settings)
+        let mut setup = settings_file::read_setup(&root, &std::env::current_dir()?, Some(&seats))?;
+        setup.settings.bots[0].run = BotCommand::Program(words);
+        setup.settings.bots[0].persistent = true;
+        Ok(setup)
     }
 }
 
@@ -80,35 +87,37 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let socket = private.path().join("seat");
     let words = [std::env::current_exe()?, SIT.into(), socket.clone()]
         .map(|word| word.to_string_lossy().into_owned());
-    let mut settings = args.settings(words.into())?;
-    let (mut sitting, loopback) = (Sitting::new(&settings, None)?, Loopback::bind(args.port.port)?);
-    transport::build(&mut settings.bots)?;
-    let folder = Folder::claim(args.out.as_deref())?;
+    let mut setup = args.setup(words.into())?;
+    let (mut foreground, loopback) = (Foreground::new(&setup, None)?, Loopback::bind(args.port.port)?);
+    setup.build()?;
+    let folder = RunFolder::claim(args.out.as_deref())?;
     if !folder.is_new {
         return Err(folder.refuse("it already holds a run, which is never overwritten").into());
     }
 
+    let invocation = Invocation::in_folder(setup, folder, None)?;
+    let settings = &invocation.setup.settings;
     let names = settings.bots.iter().map(|bot| bot.name.clone()).collect();
     let seat = Seat::new(settings.game.clone(), names, UnixListener::bind(&socket)?);
     let _ = writeln!(io::stderr(), "The seed's hash is {}. Take your seat at:", settings.seed_hash());
     let router = seat.clone().router();
     thread::spawn(move || loopback.serve(router));
-    let played = sitting.play(&settings, &Plan::of(&settings, &[]), &folder, &folder.logs(1));
-    drop(sitting);
+    let played = foreground.play(&invocation, &invocation.plan());
+    drop(foreground);
     let stays = played.is_ok() || seat.has_left();
     if let Err(error) = played
-        && !runtime::is_interruption(&error)
+        && !StoppedEarly::is_interruption(&error)
     {
         return Err(error);
     }
 
     let waiter = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let interruption = waiter.block_on(async { runtime::interruption() })?;
-    let run: Result<Run, WrongInput> = Run::open(&folder.dir);
+    let run: Result<RunReader, InputError> = RunReader::open(&invocation.folder.dir);
     // The pages wait for a folder that is claimed.
-    drop(folder);
+    drop(invocation);
     if let Ok(run) = &run {
-        let view = shell_line([&*invocation::program(), "view", &run.dir.to_string_lossy()]);
+        let view = shell_line([&*command_line::program(), "view", &run.dir.to_string_lossy()]);
         let hands = counted(run.hands_stored(&run.matches[0])?, "hand");
         let _ = writeln!(io::stderr(), "Kept {hands}. To see them again:\n  {view}");
     }

@@ -1,7 +1,9 @@
 use std::{path::PathBuf, process::ExitCode};
 
-use super::play::print_report;
-use crate::{cluster, reports::json};
+use felt_arena_reports::json;
+
+use super::play_run::print_report;
+use crate::cluster;
 
 /// Join a run's shards into an ordinary run, and print the standings
 #[derive(clap::Args)]

@@ -1,6 +1,6 @@
 use std::{ffi::OsString, path::PathBuf, process::ExitCode};
 
-use crate::transport::minder;
+use felt_arena_runner::launcher::supervisor;
 
 /// Run a bot, and kill all that it started once standard input closes
 #[derive(clap::Args)]
@@ -11,5 +11,5 @@ pub struct Args {
 }
 
 pub fn run(Args { scratch, command }: Args) -> anyhow::Result<ExitCode> {
-    Ok(minder::mind(&scratch, &command[0], &command[1..]))
+    Ok(supervisor::mind(&scratch, &command[0], &command[1..]))
 }

@@ -6,33 +6,35 @@ mod backup;
 mod bot;
 mod check;
 mod choice;
+mod command_line;
 mod completions;
 mod confine;
 mod engine;
 mod entry;
 mod export;
+mod flags;
+mod foreground;
 mod games;
 mod hands;
 mod in_person;
-mod invocation;
 mod man;
 mod merge;
+mod messages;
 mod mind;
 mod new;
 mod one_match;
 mod plan;
-mod play;
+mod play_run;
 mod progress;
 mod proto;
-mod rehearse;
 mod replay;
+mod replay_with_bot;
 mod report;
 mod run;
 mod runtime;
 mod schema;
 mod serve;
 mod shard;
-mod sitting;
 mod slurm;
 mod spot;
 mod standings;
@@ -48,11 +50,8 @@ use std::{
 };
 
 use clap::{CommandFactory, Parser, Subcommand};
-
-use crate::{
-    input::WrongInput,
-    transport::{minder, sandbox},
-};
+use felt_arena_runner::{launcher::supervisor, sandbox};
+use felt_arena_text::InputError;
 
 /// A referee for poker bots: seeded, reproducible matches over gRPC.
 #[derive(Parser)]
@@ -96,11 +95,11 @@ enum Command {
     Engine(engine::Args),
     Completions(completions::Args),
     Man(man::Args),
-    #[command(name = minder::COMMAND, hide = true)]
+    #[command(name = supervisor::COMMAND, hide = true)]
     Mind(mind::Args),
     #[command(name = in_person::SIT, hide = true)]
     Sit(in_person::SitArgs),
-    #[command(name = crate::adapters::COMMAND, hide = true)]
+    #[command(name = felt_arena_runner::adapters::COMMAND, hide = true)]
     Adapt(adapt::Args),
     #[command(name = sandbox::COMMAND, hide = true)]
     Confine(confine::Args),
@@ -115,7 +114,12 @@ fn public_commands() -> clap::Command {
 }
 
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let command = Cli::parse().command;
+    // A host writes a log of its own.
+    if !matches!(command, Command::Serve(_)) {
+        messages::print_events();
+    }
+    let outcome = match command {
         Command::Run(args) => run::run(args),
         Command::Match(args) => one_match::run(args),
         Command::Test(args) => test::run(args),
@@ -155,6 +159,6 @@ pub fn main() -> ExitCode {
             return ExitCode::SUCCESS;
         }
         let _ = writeln!(io::stderr(), "error: {error:#}");
-        ExitCode::from(if error.is::<WrongInput>() { 2 } else { 1 })
+        ExitCode::from(if error.is::<InputError>() { 2 } else { 1 })
     })
 }

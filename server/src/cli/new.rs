@@ -4,8 +4,10 @@ use std::{
     process::ExitCode,
 };
 
-use super::invocation;
-use crate::{config::shell_line, kit::Language};
+use felt_arena_text::shell_line;
+
+use super::command_line;
+use crate::kit::Language;
 
 /// Start a bot: its source, the SDK, and an arena.yaml that pits it against the built-in bots
 #[derive(clap::Args)]
@@ -20,7 +22,7 @@ pub struct Args {
 pub fn run(Args { dir, lang }: Args) -> anyhow::Result<ExitCode> {
     lang.project().write_into(&dir)?;
     // A relative path to the program would not survive the `cd`.
-    let program = Some(invocation::program()).filter(|program| !program.contains('/'));
+    let program = Some(command_line::program()).filter(|program| !program.contains('/'));
     let arena = shell_line([program.unwrap_or(std::env::current_exe()?.to_string_lossy().into_owned())]);
     let (source, dir) = (lang.source(), shell_line([dir.to_string_lossy()]));
     let step = |command: &str, what: &str| format!("  {arena} {command:<28} # {what}\n");

@@ -1,10 +1,12 @@
 use std::process::ExitCode;
 
-use super::play::{Length, Options, Table};
-use crate::{
-    config::{Node, Settings},
-    reports::json,
+use felt_arena_reports::json;
+
+use super::{
+    flags::{Length, Options, Table},
+    play_run::play_run,
 };
+use crate::settings_file::{self, Node};
 
 /// Play one match, with no file
 #[derive(clap::Args)]
@@ -33,5 +35,9 @@ pub fn run(Args { bots, table, length, options }: Args) -> anyhow::Result<ExitCo
     length.apply_to(&mut root);
     options.apply_to(&mut root);
     let seats = Node::text(PLACE, bots.len().to_string());
-    options.play(Settings::read(&root, &std::env::current_dir()?, Some(&seats))?, json::one_match)
+    play_run(
+        settings_file::read_setup(&root, &std::env::current_dir()?, Some(&seats))?,
+        &options,
+        json::one_match,
+    )
 }

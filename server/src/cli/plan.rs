@@ -6,18 +6,17 @@ use std::{
     process::ExitCode,
 };
 
+use felt_arena_referee::{
+    plan::{LegId, ShardLegs, hands_in},
+    settings::BotSettings,
+};
+use felt_arena_runner::{launcher, run::RunSetup};
+use felt_arena_text::{InputError, counted, shell_line};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{invocation, run::Source};
-use crate::{
-    cluster::{Charter, Filed, MAX_SHARDS, Split, ranges, shown, wrong},
-    config::{BotSettings, Settings, shell_line},
-    input::WrongInput,
-    plan::{LegId, Share, hands_in},
-    reports::counted,
-    transport,
-};
+use super::{command_line, run::Source};
+use crate::cluster::{Charter, Filed, MAX_SHARDS, Split, ranges, shown, wrong};
 
 const USUAL_SHARDS: u32 = 16;
 
@@ -54,10 +53,10 @@ impl Count {
     }
 
     /// Builds the bots and keeps the plan in `dir`, or follows the one that is there.
-    pub fn file(&self, settings: &mut Settings, split: &Split, dir: &Path) -> anyhow::Result<Charter> {
+    pub fn file(&self, setup: &mut RunSetup, split: &Split, dir: &Path) -> anyhow::Result<Charter> {
         if let Some(filed) = Filed::read(dir)? {
             let shards = self.within(split, Some(filed.charter.shards));
-            let charter = follow(settings, shards, dir, filed)?;
+            let charter = follow(setup, shards, dir, filed)?;
             let _ = writeln!(
                 io::stderr(),
                 "The plan in {} stands, and its bots are not built again.",
@@ -68,10 +67,12 @@ impl Count {
         if dir.is_file() || fs::read_dir(dir).is_ok_and(|mut entries| entries.next().is_some()) {
             return Err(wrong(dir, "a plan needs a new or empty folder; give another with --out").into());
         }
-        settings.hide(dir);
-        transport::build(&mut settings.bots)?;
-        let filed =
-            Filed { seed: settings.seed.clone(), charter: Charter::new(settings, self.within(split, None)) };
+        setup.hide(dir);
+        setup.build()?;
+        let filed = Filed {
+            seed: setup.settings.seed.clone(),
+            charter: Charter::new(&setup.settings, self.within(split, None)),
+        };
         filed.write(dir)?;
         Ok(filed.charter)
     }
@@ -79,16 +80,22 @@ impl Count {
 
 /// Gives the settings the plan's seed, and checks them and the bots against it. No bot is built, since shards may be
 /// playing it.
-pub fn follow(settings: &mut Settings, shards: u32, dir: &Path, filed: Filed) -> anyhow::Result<Charter> {
-    settings.hide(dir);
-    if std::mem::take(&mut settings.seed_is_drawn) {
-        settings.seed = filed.seed;
+pub fn follow(setup: &mut RunSetup, shards: u32, dir: &Path, filed: Filed) -> anyhow::Result<Charter> {
+    setup.hide(dir);
+    if std::mem::take(&mut setup.seed_is_drawn) {
+        setup.settings.seed = filed.seed;
     }
+    let RunSetup { settings, launch, .. } = setup;
     // This still tries the sandbox.
-    transport::build(
+    launcher::build(
         &mut settings.bots.iter().map(|bot| BotSettings { build: None, ..bot.clone() }).collect_vec(),
+        launch,
     )?;
-    settings.bots.iter_mut().filter(|bot| bot.build.is_some()).try_for_each(BotSettings::take_fingerprint)?;
+    settings
+        .bots
+        .iter_mut()
+        .filter(|bot| bot.build.is_some())
+        .try_for_each(|bot| launch.take_fingerprint(bot))?;
     match filed.charter.difference(&Charter::new(settings, shards)) {
         None => Ok(filed.charter),
         Some(what) => {
@@ -98,8 +105,8 @@ pub fn follow(settings: &mut Settings, shards: u32, dir: &Path, filed: Filed) ->
     }
 }
 
-pub fn no_seed() -> WrongInput {
-    WrongInput(
+pub fn no_seed() -> InputError {
+    InputError(
         "there is no `seed`, so each shard would deal other cards; set one, or have `arena plan --out DIR` draw it and \
          give the shards `--plan DIR`"
             .to_owned(),
@@ -107,18 +114,19 @@ pub fn no_seed() -> WrongInput {
 }
 
 pub fn run(Args { source, count }: Args) -> anyhow::Result<ExitCode> {
-    let mut settings = source.settings()?;
-    let (split, out) = (Split::of(&settings)?, source.options.out.as_deref());
+    let mut setup = source.setup()?;
+    let (split, out) = (Split::of(&setup)?, source.options.out.as_deref());
     let shards = match out {
-        Some(dir) => count.file(&mut settings, &split, dir)?.shards,
+        Some(dir) => count.file(&mut setup, &split, dir)?.shards,
         None => count.within(&split, None),
     };
-    if out.is_none() && settings.seed_is_drawn {
+    if out.is_none() && setup.seed_is_drawn {
         let _ = writeln!(io::stderr(), "warning: {}", no_seed());
     }
+    let settings = &setup.settings;
     let dir = out.map_or("shards".into(), Path::to_string_lossy);
     let command = |shard: &str| {
-        let mut words = invocation::for_shards(out.is_none());
+        let mut words = command_line::for_shards(out.is_none());
         let place = if out.is_some() {
             ["--plan", &dir].map(str::to_owned)
         } else {
@@ -127,11 +135,11 @@ pub fn run(Args { source, count }: Args) -> anyhow::Result<ExitCode> {
         words.extend(["--shard".to_owned(), format!("{shard}/{shards}")].into_iter().chain(place));
         shell_line(words)
     };
-    let merge = shell_line([&*invocation::program(), "merge", &dir, "--out", "runs/merged"]);
+    let merge = shell_line([&*command_line::program(), "merge", &dir, "--out", "runs/merged"]);
 
     let shares = (1u32..).zip(split.shares(shards));
     let text = if source.options.json {
-        let shard = |(shard, share): (u32, Share)| {
+        let shard = |(shard, share): (u32, ShardLegs)| {
             let legs: Value = share.iter().map(leg_as_json).collect();
             json!({"shard": shard, "hands": hands_in(&share), "command": command(&shard.to_string()), "legs": legs})
         };
@@ -154,7 +162,7 @@ fn leg_as_json((leg, deals): (&LegId, &Range<u64>)) -> Value {
 }
 
 /// "5,000 hands in 2 legs of matches 1,3".
-pub fn describe(share: &Share) -> String {
+pub fn describe(share: &ShardLegs) -> String {
     let matches = share.keys().map(|leg| leg.match_number).dedup().collect_vec();
     let count = share.len() as u64;
     let work = match hands_in(share) {

@@ -4,7 +4,9 @@ use std::{
     process::ExitCode,
 };
 
-use crate::{input::printable, kit::Files};
+use felt_arena_text::printable;
+
+use crate::kit::Files;
 
 /// Write the protocol's .proto files, for a bot in any language
 #[derive(clap::Args)]

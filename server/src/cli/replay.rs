@@ -4,16 +4,13 @@ use std::{
 };
 
 use felt_arena_engine::Seed;
+use felt_arena_referee::{formats::Leg, plan::MatchPlan, record::HandSource};
+use felt_arena_reports::{Differences, Story, deal_heading, exits, setting, tell_deal};
+use felt_arena_store::RunReader;
+use felt_arena_text::{InputError, did_you_mean, printable, quoted, whole_number};
 
-use super::{choice::Choice, invocation, rehearse};
-use crate::{
-    config::{self, GameSettings, Node},
-    formats::Leg,
-    input::{WrongInput, did_you_mean, printable, quoted, whole_number},
-    plan::Match,
-    reports::{Differences, Story, deal_heading, partings, setting, tell_deal},
-    store::Run,
-};
+use super::{choice::Choice, command_line, replay_with_bot};
+use crate::settings_file::{self, Node};
 
 /// Tell one hand of a run, ask a changed bot what it would do, or deal a hand from a seed
 #[derive(clap::Args)]
@@ -39,7 +36,7 @@ pub struct Args {
     #[arg(long, requires = "seed")]
     no_duplicate: bool,
     #[command(flatten)]
-    again: rehearse::Args,
+    again: replay_with_bot::Args,
 }
 
 pub fn hand_number(text: &str) -> Result<u64, &'static str> {
@@ -58,43 +55,47 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 fn deal_from_seed(args: &Args, seed_text: &str, hand: u64) -> anyhow::Result<String> {
     let seats = args.seats.as_ref().map(|seats| Node::text("--seats", seats));
-    let game = GameSettings::read(
-        &config::from_flag("--game", args.game.as_deref().unwrap_or("holdem"))?,
+    let game = settings_file::read_game(
+        &settings_file::from_flag("--game", args.game.as_deref().unwrap_or("holdem"))?,
         seats.as_ref(),
     )?;
-    let of = Match::new(1, (0..game.seats).collect(), hand, !args.no_duplicate);
-    let ((leg, index), seed) = (of.locate(hand), Seed::new(seed_text));
-    let deal = Leg::new(&of, leg, &game, seed.clone(), 1).deal(index, 0);
-    let cards = tell_deal(game.game(), deal.setup, &deal.players, seed.deck(deal.number))?;
-    Ok(format!("Seed {}, {}{cards}", printable(seed_text), deal_heading(&of, hand, 0, &game)))
+    let match_plan = MatchPlan::new(1, (0..game.seats).collect(), hand, !args.no_duplicate);
+    let ((leg, index), seed) = (match_plan.locate(hand), Seed::new(seed_text));
+    let deal = Leg::new(&match_plan, leg, &game, seed.clone()).plan_hand(index, 0);
+    let cards = tell_deal(game.game(), deal.setup, &deal.players, seed.deck(deal.deal))?;
+    Ok(format!("Seed {}, {}{cards}", printable(seed_text), deal_heading(&match_plan, hand, 0, &game)))
 }
 
-fn unnamed(run: &Run) -> WrongInput {
+fn unnamed(run: &RunReader) -> InputError {
     let names = did_you_mean("", run.settings.bots.iter().map(|bot| bot.name.as_str()));
-    WrongInput(format!("--as: say whose turns the bot is sent; {names}"))
+    InputError(format!("--as: say whose turns the bot is sent; {names}"))
 }
 
-fn tell_hand(Args { choice, again, .. }: &Args, run: &Run, hand: u64) -> anyhow::Result<(String, ExitCode)> {
+fn tell_hand(
+    Args { choice, again, .. }: &Args,
+    run: &RunReader,
+    hand: u64,
+) -> anyhow::Result<(String, ExitCode)> {
     let player = again.player(run)?;
-    let (of, record) = choice.hand(run, player, hand)?;
-    let (names, game) = (run.names(of), run.settings.game.game());
-    let [before, after] = setting(run, of, hand, &record)?;
+    let (match_plan, record) = choice.hand(run, player, hand)?;
+    let (names, game) = (run.names(match_plan), run.settings.game.game());
+    let [before, after] = setting(run, match_plan, hand, &record)?;
     let story = Story { game: &game, record: &record, names: &names, rehearsed: &[] };
     if !again.asks_a_bot() {
         return Ok((format!("{before}{}{after}", story.tell()), ExitCode::SUCCESS));
     }
 
-    let bot_in = |seat: usize| of.bots[record.players[seat] as usize];
+    let bot_in = |seat: usize| match_plan.bots[record.players[seat] as usize];
     let decider = again
         .decision
-        .map(|number| rehearse::decision(&record, number))
+        .map(|number| replay_with_bot::decision(&record, number))
         .transpose()?
         .map(|decision| bot_in(decision.seat));
     let player = player.or(decider).ok_or_else(|| unnamed(run))?;
     let name = |bot: usize| run.settings.bots[bot].name.as_str();
     let Some(seat) = (0..record.players.len()).find(|&seat| bot_in(seat) == player) else {
         let seated = (0..record.players.len()).map(|seat| name(bot_in(seat)));
-        return Err(WrongInput(format!(
+        return Err(InputError(format!(
             "--as: {} is not in this hand; {}",
             quoted(name(player)),
             did_you_mean("", seated)
@@ -102,44 +103,44 @@ fn tell_hand(Args { choice, again, .. }: &Args, run: &Run, hand: u64) -> anyhow:
         .into());
     };
     if let Some(other) = decider.filter(|&decider| decider != player) {
-        return Err(WrongInput(format!(
+        return Err(InputError(format!(
             "--decision: that one was {}'s; leave out --as, or pick another",
             quoted(name(other))
         ))
         .into());
     }
 
-    let rehearsal = again.send(run, player, &[of], Some((hand, &record)))?;
-    let own: Vec<_> =
-        rehearsal.findings.watched.iter().filter(|turn| turn.recorded.seat == seat).cloned().collect();
+    let replay = again.send(run, player, &[match_plan], Some((hand, &record)))?;
+    let own: Vec<_> = replay.diff.watched.iter().filter(|turn| turn.recorded.seat == seat).cloned().collect();
     let mut text = format!(
         "{before}{}{after}{}",
         Story { rehearsed: &own, ..story }.tell(),
-        story.verdict(seat, &own, &rehearsal.findings)
+        story.verdict(seat, &own, &replay.diff)
     );
-    text += &partings(run, &rehearsal.partings, Some(player));
-    let has_failed = rehearsal.partings.values().any(|(forfeit, _)| forfeit.is_some());
+    text += &exits(run, &replay.exits, Some(player));
+    let has_failed = replay.exits.values().any(|(forfeit, _)| forfeit.is_some());
     Ok((text, ExitCode::from(u8::from(has_failed))))
 }
 
-fn compare_matches(Args { choice, again, .. }: &Args, run: &Run) -> anyhow::Result<(String, ExitCode)> {
+fn compare_matches(Args { choice, again, .. }: &Args, run: &RunReader) -> anyhow::Result<(String, ExitCode)> {
     let player = again.player(run)?.ok_or_else(|| unnamed(run))?;
-    let matches: Vec<&Match> = choice.matches(run)?.iter().filter(|of| of.bots.contains(&player)).collect();
+    let matches: Vec<&MatchPlan> =
+        choice.matches(run)?.iter().filter(|match_plan| match_plan.bots.contains(&player)).collect();
     if matches.is_empty() {
         let name = quoted(&run.settings.bots[player].name);
-        return Err(WrongInput(format!(
+        return Err(InputError(format!(
             "--as: {name} is not in that match; leave out --match for all of its own"
         ))
         .into());
     }
-    let mut rehearsal = again.send(run, player, &matches, None)?;
-    let (decisions, differing) = (rehearsal.findings.decisions, rehearsal.findings.differing);
-    let (listed, command) = (rehearsal.findings.differences(), invocation::again_for_a_hand());
+    let mut replay = again.send(run, player, &matches, None)?;
+    let (decisions, differing) = (replay.diff.decisions, replay.diff.differing);
+    let (listed, command) = (replay.diff.differences(), command_line::again_for_a_hand());
     let differences = Differences { run, listed, decisions, differing, command: &command };
     let text = match again.json {
-        true => format!("{:#}\n", differences.json(&rehearsal.partings)),
-        false => differences.text()? + &partings(run, &rehearsal.partings, None),
+        true => format!("{:#}\n", differences.json(&replay.exits)),
+        false => differences.text()? + &exits(run, &replay.exits, None),
     };
-    let has_failed = rehearsal.partings.values().any(|(forfeit, _)| forfeit.is_some());
+    let has_failed = replay.exits.values().any(|(forfeit, _)| forfeit.is_some());
     Ok((text, ExitCode::from(u8::from(has_failed))))
 }

@@ -4,7 +4,10 @@ use std::{
     process::ExitCode,
 };
 
-use crate::{input::printable, reports::counted, store::latest_run, web::write_files};
+use felt_arena_store::latest_run;
+use felt_arena_text::{counted, printable};
+
+use crate::web::write_files;
 
 /// Write a run's pages as files, with its notable hands, to publish anywhere
 #[derive(clap::Args)]

@@ -3,16 +3,18 @@ use std::{
     process::ExitCode,
 };
 
+use felt_arena_referee::settings::RunKind;
+use felt_arena_reports::json;
+use felt_arena_runner::run::RunSetup;
+
 use super::{
+    flags::{Length, Options},
     plan::Count,
-    play::{Length, Options},
+    play_run::play_run,
     shard::{self, Shard},
     slurm,
 };
-use crate::{
-    config::{self, Format, Settings},
-    reports::json,
-};
+use crate::settings_file;
 
 /// Play what a file describes, and print the standings
 #[derive(clap::Args)]
@@ -64,14 +66,16 @@ impl Source {
         Ok(std::path::absolute(&self.file)?.parent().unwrap_or(Path::new("/")).to_owned())
     }
 
-    pub fn settings(&self) -> anyhow::Result<Settings> {
-        let mut root = config::from_file(&self.file)?;
+    pub fn setup(&self) -> anyhow::Result<RunSetup> {
+        let mut root = settings_file::from_file(&self.file)?;
         self.length.apply_to(&mut root);
         self.options.apply_to(&mut root);
         root.set_from_flags([("rounds", &self.rounds), ("ranking", &self.ranking)]);
-        let mut settings = Settings::read(&root, &self.home()?, None)?;
-        settings.may_grow = settings.format == Format::Ladder;
-        Ok(settings)
+        let mut setup = settings_file::read_setup(&root, &self.home()?, None)?;
+        if setup.settings.format.rules().has_independent_hands() {
+            setup.settings.kind = RunKind::Growing;
+        }
+        Ok(setup)
     }
 }
 
@@ -79,6 +83,6 @@ pub fn run(Args { source, shard, plan, slurm, count, sbatch }: Args) -> anyhow::
     match shard {
         Some(shard) => shard::run(&source, shard, plan.as_deref()),
         None if slurm => slurm::run(&source, &count, sbatch),
-        None => source.options.play(source.settings()?, json::whole_run),
+        None => play_run(source.setup()?, &source.options, json::whole_run),
     }
 }

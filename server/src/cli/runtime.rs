@@ -2,27 +2,16 @@
 
 use std::{
     io::{self, Write},
-    path::Path,
+    num::NonZeroUsize,
 };
 
+use felt_arena_runner::run::Interrupted;
+use felt_arena_text::{InputError, counted, grouped};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::{
     runtime::{Builder, Runtime},
     signal::unix::{SignalKind, signal},
 };
-
-use super::invocation;
-use crate::{
-    config::shell_line,
-    director::Stopped,
-    input::{WrongInput, grouped},
-    reports::counted,
-    store,
-};
-
-#[derive(Debug, thiserror::Error)]
-#[error("interrupted")]
-struct Interrupted;
 
 /// A bot's socket, two pipes, the handle of its process, and its log.
 const FILES_PER_BOT: u64 = 5;
@@ -43,7 +32,7 @@ pub fn start(threads: usize, bots: usize, place: &str) -> anyhow::Result<Runtime
             "{} at once need {needed} open files, and this machine allows {limit}",
             counted(bots as u64, "bot")
         );
-        return Err(WrongInput(format!(
+        return Err(InputError(format!(
             "{place}: {cause}; raise the limit (`ulimit -Hn`), or seat fewer bots at once"
         ))
         .into());
@@ -65,7 +54,7 @@ pub fn interruption() -> io::Result<impl Future<Output = anyhow::Error>> {
         tokio::select! { _ = interrupt.recv() => {} _ = terminate.recv() => {} }
         tokio::spawn(async move {
             tokio::select! { _ = interrupt.recv() => {} _ = terminate.recv() => {} }
-            // The minders end the bots, and the store has lost no commit.
+            // The supervisors end the bots, and the store has lost no commit.
             let _ = writeln!(io::stderr(), "error: interrupted again, so stopping at once");
             std::process::exit(1)
         });
@@ -73,25 +62,7 @@ pub fn interruption() -> io::Result<impl Future<Output = anyhow::Error>> {
     })
 }
 
-/// Whether it is what [`unfinished`] made of Ctrl-C.
-pub fn is_interruption(error: &anyhow::Error) -> bool {
-    error.to_string().lines().next() == Some(&Interrupted.to_string())
-}
-
-/// Says what became of a run that stopped early. A new one with no hands is cleared away, so that it neither counts
-/// as the latest nor stands in the way of the next try.
-pub fn unfinished(error: anyhow::Error, dir: &Path, hands: u64, is_new: bool) -> anyhow::Error {
-    if hands == 0 && is_new {
-        store::remove_empty_run(dir);
-        return anyhow::anyhow!("{error:#}\nNothing was rated.");
-    }
-    let path = dir.to_string_lossy();
-    let next = match error.downcast_ref() {
-        Some(Stopped { hand: Some((leg, hand)), .. }) => {
-            let replay = shell_line([&*invocation::program(), "replay", &path]);
-            format!("To see the hand:\n  {replay} --match {} --hand {hand}", leg.match_number)
-        }
-        _ => format!("To go on:\n  {}", invocation::again_into(&path)),
-    };
-    anyhow::anyhow!("{error:#}\nNothing was rated. What was played is in {}. {next}", shell_line([&path]))
+/// Returns how many cores this process may use.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }

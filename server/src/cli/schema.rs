@@ -3,7 +3,7 @@ use std::{
     process::ExitCode,
 };
 
-use crate::config;
+use crate::settings_file;
 
 /// Print the JSON Schema of arena.yaml, for an editor
 #[derive(clap::Args)]
@@ -12,6 +12,6 @@ use crate::config;
 pub struct Args {}
 
 pub fn run(Args {}: Args) -> anyhow::Result<ExitCode> {
-    writeln!(io::stdout(), "{:#}", config::schema())?;
+    writeln!(io::stdout(), "{:#}", settings_file::schema())?;
     Ok(ExitCode::SUCCESS)
 }

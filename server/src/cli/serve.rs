@@ -5,11 +5,12 @@ use std::{
     process::ExitCode,
 };
 
+use felt_arena_store::RunFolder;
+
 use super::runtime;
 use crate::{
-    config::{self, Hosting, Node},
     host, limits,
-    store::{self, Folder},
+    settings_file::{self, Hosting, Node},
 };
 
 pub const USUAL_DIR: &str = "runs/served";
@@ -47,17 +48,17 @@ pub fn run(Args { file, out, resume, listen, behind_proxy, jobs, json }: Args) -
     flags.set_from_flags([("listen", &listen), ("behind_proxy", &behind_proxy.then(|| true.to_string()))]);
     let home = std::path::absolute(&file)?.parent().unwrap_or(Path::new("/")).to_owned();
     let read = || {
-        let mut hosting = Hosting::read(config::from_file(&file)?, &flags, &home)?;
-        hosting.settings.hide(&out);
+        let mut hosting = Hosting::read(settings_file::from_file(&file)?, &flags, &home)?;
+        hosting.setup.hide(&out);
         Ok(hosting)
     };
     // A wrong file leaves no folder behind.
     read()?;
     if resume {
-        store::Run::open(&out)?;
+        felt_arena_store::RunReader::open(&out)?;
     }
-    let _ = store::make_private(&out);
-    let folder = Folder::claim(Some(&out))?;
+    let _ = felt_arena_store::make_private(&out);
+    let folder = RunFolder::claim(Some(&out))?;
 
     let log = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false);
     if json {

@@ -10,22 +10,22 @@ use std::{
 };
 
 use anyhow::{Context, anyhow};
+use felt_arena_referee::{plan::hands_in, settings::Settings};
+use felt_arena_reports::json;
+use felt_arena_runner::run::RunSetup;
+use felt_arena_store::{
+    RunReader,
+    layout::{RUNS, holds_a_run, holds_shards},
+};
+use felt_arena_text::{grouped, printable};
 use indicatif::ProgressBar;
 use itertools::Itertools;
 
-use super::{invocation, plan::Count, play::print_report, run::Source, runtime};
-use crate::{
-    cluster::{
-        Charter, Label, Split, State, progress_of, ranges, shown,
-        slurm::{Job, Slurm},
-        wrong,
-    },
-    config::Settings,
-    input::{grouped, printable},
-    layout::{RUNS, holds_a_run, holds_shards},
-    plan::hands_in,
-    reports::json,
-    store::Run,
+use super::{command_line, plan::Count, play_run::print_report, run::Source, runtime};
+use crate::cluster::{
+    Charter, Label, Split, State, progress_of, ranges, shown,
+    slurm::{Job, Slurm},
+    wrong,
 };
 
 /// Slurm's manual asks programs to call `squeue` sparingly, so the pauses grow to this.
@@ -43,9 +43,9 @@ struct Campaign {
 }
 
 pub fn run(source: &Source, count: &Count, options: Vec<String>) -> anyhow::Result<ExitCode> {
-    let mut settings = source.settings()?;
-    let split = Split::of(&settings)?;
-    let out = source.options.out.clone().unwrap_or_else(|| usual_folder(&settings));
+    let mut setup = source.setup()?;
+    let split = Split::of(&setup)?;
+    let out = source.options.out.clone().unwrap_or_else(|| usual_folder(&setup));
     let dir = out.join("shards");
     let slurm = Slurm::new(&dir, options)?;
     if holds_a_run(&out) && !holds_shards(&dir) {
@@ -55,7 +55,7 @@ pub fn run(source: &Source, count: &Count, options: Vec<String>) -> anyhow::Resu
         )
         .into());
     }
-    let charter = count.file(&mut settings, &split, &dir)?;
+    let charter = count.file(&mut setup, &split, &dir)?;
     if is_merged(&out) {
         let _ = writeln!(
             io::stderr(),
@@ -67,18 +67,18 @@ pub fn run(source: &Source, count: &Count, options: Vec<String>) -> anyhow::Resu
         campaign.submit(&charter)?;
         runtime::start(1, 0, "")?.block_on(campaign.watch())?;
     }
-    let rerun = invocation::on_one_machine(&settings.seed);
-    print_report(&Run::open(&out)?, &rerun, source.options.json.then_some(json::whole_run))
+    let rerun = command_line::on_one_machine(&setup.settings.seed);
+    print_report(&RunReader::open(&out)?, &rerun, source.options.json.then_some(json::whole_run))
 }
 
 /// For a moment, a merge that begins leaves an empty store.
 fn is_merged(out: &Path) -> bool {
-    Run::open(out).is_ok()
+    RunReader::open(out).is_ok()
 }
 
 /// The same command comes to the same folder.
-fn usual_folder(settings: &Settings) -> PathBuf {
-    let seed = if settings.seed_is_drawn { String::new() } else { settings.seed.clone() };
+fn usual_folder(RunSetup { settings, seed_is_drawn, .. }: &RunSetup) -> PathBuf {
+    let seed = if *seed_is_drawn { String::new() } else { settings.seed.clone() };
     Path::new(RUNS).join(format!("slurm-{}", Charter::new(&Settings { seed, ..settings.clone() }, 1).id()))
 }
 
@@ -118,7 +118,7 @@ impl Campaign {
         if !missing.is_empty() {
             // It would not wait for the new shards.
             merges.iter().try_for_each(|merge| self.slurm.cancel(merge))?;
-            let mut command = invocation::for_shards(false);
+            let mut command = command_line::for_shards(false);
             command[0].clone_from(&arena);
             command.extend(["--plan".to_owned(), dir.clone()]);
             let new = self.slurm.submit_shards(&missing, charter.shards, &command)?;
@@ -207,7 +207,7 @@ impl Campaign {
     }
 
     fn again(&self) -> String {
-        invocation::again_into(&self.out.to_string_lossy())
+        command_line::again_into(&self.out.to_string_lossy())
     }
 
     /// The jobs have ended with no run.

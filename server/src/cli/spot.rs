@@ -4,16 +4,16 @@ use std::{
 };
 
 use felt_arena_proto::v1::{self as proto, action::Kind};
-use felt_arena_sdk::engine::{Situation, judge};
-
-use super::{choice::Choice, entry, rehearse::decision, replay::hand_number};
-use crate::{
-    config::{self, Node},
+use felt_arena_referee::{
     formats::deal_again,
-    input::{WrongInput, printable, quoted, whole_number},
-    plan::Match,
-    referee::{self, Terms},
+    plan::MatchPlan,
+    play::{self, MatchConfig},
 };
+use felt_arena_sdk::engine::{Situation, judge};
+use felt_arena_text::{InputError, printable, quoted, whole_number};
+
+use super::{choice::Choice, entry, replay::hand_number, replay_with_bot::decision};
+use crate::settings_file::{self, Node};
 
 /// Write one decision as a small file, which the SDKs load in a unit test
 #[derive(clap::Args)]
@@ -60,11 +60,11 @@ pub fn run(Args { choice, hand, decision: number, by_hand }: Args) -> anyhow::Re
     let spot = match hand.zip(number) {
         Some((hand, number)) => {
             let run = choice.open()?;
-            let (of, record) = choice.hand(&run, None, hand)?;
-            let terms = Terms::new(&run.settings, of, 1, [].into_iter());
-            let spot = referee::spot(
+            let (match_plan, record) = choice.hand(&run, None, hand)?;
+            let terms = MatchConfig::new(&run.settings, match_plan, 1);
+            let spot = play::spot(
                 &terms,
-                deal_again(&run, of, hand, &record)?,
+                deal_again(&run, match_plan, hand, &record)?,
                 &record,
                 decision(&record, number)?,
             );
@@ -80,11 +80,11 @@ impl ByHand {
     fn spot(&self) -> anyhow::Result<proto::Spot> {
         let stacks = self.stacks.as_deref().map_or(Ok(Vec::new()), stacks)?;
         let mut changes = Node::map("--game");
-        changes.set("game", config::from_flag("--game", self.game.as_deref().unwrap_or("holdem"))?);
-        let mut settings = entry::for_command("--game", "builtin:call", &changes)?;
+        changes.set("game", settings_file::from_flag("--game", self.game.as_deref().unwrap_or("holdem"))?);
+        let mut settings = entry::for_command("--game", "builtin:call", &changes)?.settings;
         settings.game.seats = if stacks.is_empty() { settings.game.seats } else { stacks.len() };
         let terms =
-            Terms::new(&settings, &Match::new(1, vec![0; settings.game.seats], 1, false), 1, [].into_iter());
+            MatchConfig::new(&settings, &MatchPlan::new(1, vec![0; settings.game.seats], 1, false), 1);
 
         let cards = |text: &Option<String>| {
             text.as_deref().unwrap_or_default().replace([' ', ','], "").replace("10", "T")
@@ -113,7 +113,7 @@ impl ByHand {
             [("--hole", turn.hole.len(), family.hole_cards), ("--board", situation.board.len(), dealt)]
         {
             if given != 2 * usize::from(due) {
-                return Err(WrongInput(format!(
+                return Err(InputError(format!(
                     "{flag}: after these actions it has {due} cards, not {}; change the cards or --actions",
                     given / 2
                 ))
@@ -128,30 +128,30 @@ impl ByHand {
     }
 }
 
-fn turn_of(situation: &Situation) -> Result<proto::Turn, WrongInput> {
+fn turn_of(situation: &Situation) -> Result<proto::Turn, InputError> {
     let ruling = judge(situation)
-        .map_err(|error| WrongInput(format!("this spot cannot arise: {}", printable(&error.to_string()))))?;
+        .map_err(|error| InputError(format!("this spot cannot arise: {}", printable(&error.to_string()))))?;
     ruling
         .turn
-        .ok_or_else(|| WrongInput("--actions: the hand is over after these; leave out the last".to_owned()))
+        .ok_or_else(|| InputError("--actions: the hand is over after these; leave out the last".to_owned()))
 }
 
 /// `4,000 10,000` and `4000,10000` are both two stacks.
-fn stacks(text: &str) -> Result<Vec<i64>, WrongInput> {
+fn stacks(text: &str) -> Result<Vec<i64>, InputError> {
     let items: Vec<&str> =
         if text.trim().contains(' ') { text.split_whitespace().collect() } else { text.split(',').collect() };
     let chips =
         |item: &&str| whole_number(item.trim_end_matches(',')).and_then(|chips| i64::try_from(chips).ok());
     let stacks: Option<Vec<i64>> = items.iter().map(chips).collect();
     stacks.filter(|stacks| (2..=23).contains(&stacks.len())).ok_or_else(|| {
-        WrongInput(format!(
+        InputError(format!(
             "--stacks: {} is not 2 to 23 whole numbers; write them like '4000 10000'",
             quoted(text)
         ))
     })
 }
 
-fn actions(text: &str) -> Result<Vec<proto::Action>, WrongInput> {
+fn actions(text: &str) -> Result<Vec<proto::Action>, InputError> {
     let text = text.replace([';', '/'], " ");
     let mut words = text
         .split_whitespace()
@@ -173,7 +173,7 @@ fn actions(text: &str) -> Result<Vec<proto::Action>, WrongInput> {
         };
         if kind.is_none() {
             let (nth, word) = (actions.len() + 1, quoted(word));
-            return Err(WrongInput(format!(
+            return Err(InputError(format!(
                 "--actions: action {nth}, {word}, cannot be read; write them like 'raise 300, call, check, bet 400', or 'throw 2c9d, draw 1'"
             )));
         }

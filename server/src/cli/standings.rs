@@ -4,14 +4,12 @@ use std::{
     process::ExitCode,
 };
 
-use super::invocation;
-use crate::{
-    config::shell_line,
-    input::{WrongInput, printable},
-    reports::{self, Report},
-    scoring::{Scores, Served},
-    store::{Run, latest_run},
-};
+use felt_arena_reports::Report;
+use felt_arena_scoring::{Scores, Served};
+use felt_arena_store::{RunReader, latest_run};
+use felt_arena_text::{InputError, printable, shell_line};
+
+use super::command_line;
 
 /// Print the standings of a host's ladder as they are now, or of a finished run
 #[derive(clap::Args)]
@@ -25,22 +23,26 @@ pub struct Args {
 }
 
 pub fn run(Args { dir, json }: Args) -> anyhow::Result<ExitCode> {
-    let run = Run::open(&dir.map_or_else(latest_run, Ok)?)?;
-    let text = if run.settings.host.is_some() {
+    let run = RunReader::open(&dir.map_or_else(latest_run, Ok)?)?;
+    let text = if run.settings.kind.is_served() {
         let standings = Served::of(&run)?.standings(&run);
         if json {
-            format!("{:#}\n", reports::served::json(&run, &standings))
+            format!("{:#}\n", felt_arena_reports::served::json(&run, &standings))
         } else {
-            reports::served::table(&run, &standings)
+            felt_arena_reports::served::table(&run, &standings)
         }
     } else if run.finished {
-        let program = invocation::program();
+        let program = command_line::program();
         let rerun = shell_line([&*program, "audit", &run.dir.to_string_lossy()]);
         let report = Report { run: &run, scores: &Scores::of(&run)?, program: &program, rerun: &rerun };
-        if json { format!("{:#}\n", reports::json::whole_run(&report)) } else { reports::summary(&report) }
+        if json {
+            format!("{:#}\n", felt_arena_reports::json::whole_run(&report))
+        } else {
+            felt_arena_reports::summary(&report)
+        }
     } else {
         let dir = printable(&run.dir.to_string_lossy());
-        return Err(WrongInput(format!(
+        return Err(InputError(format!(
             "{dir}: this run is not finished; go on with it, or follow it with `arena view`"
         ))
         .into());

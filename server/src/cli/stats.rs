@@ -3,8 +3,11 @@ use std::{
     process::ExitCode,
 };
 
-use super::{choice::Choice, invocation};
-use crate::{input::WrongInput, reports::StatsReport, scoring::Stats};
+use felt_arena_reports::StatsReport;
+use felt_arena_scoring::Stats;
+use felt_arena_text::InputError;
+
+use super::{choice::Choice, command_line};
 
 /// Show where a bot wins and loses, and its costliest hands
 #[derive(clap::Args)]
@@ -38,16 +41,16 @@ pub fn run(Args { choice, bot, costliest, format, json }: Args) -> anyhow::Resul
     let run = choice.open()?;
     let matches = choice.matches(&run)?;
     let bots = match bot {
-        Some(name) => [run.bot_named("--as", &name)?].into(),
+        Some(name) => [run.settings.find_bot("--as", &name)?].into(),
         None => (0..run.settings.bots.len()).collect(),
     };
     let stats = Stats::of(&run, matches, &bots, costliest.into())?;
     if stats.is_empty() {
         return Err(
-            WrongInput("no such hands are stored; choose another run, --match or --bot".to_owned()).into()
+            InputError("no such hands are stored; choose another run, --match or --bot".to_owned()).into()
         );
     }
-    let report = StatsReport { run: &run, stats: &stats, program: &invocation::program() };
+    let report = StatsReport { run: &run, stats: &stats, program: &command_line::program() };
     io::stdout().write_all(&match if json { Format::Json } else { format } {
         Format::Table => report.table().into_bytes(),
         Format::Json => format!("{:#}\n", report.json()).into_bytes(),

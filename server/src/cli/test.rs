@@ -3,21 +3,19 @@ use std::{
     process::ExitCode,
 };
 
-use super::{
-    invocation,
-    play::{Options, Table},
-    sitting::Sitting,
-};
-use crate::{
-    config::{Command, Node, Settings},
-    input::WrongInput,
-    plan::{Plan, pairings},
-    reports::{Report, trial},
-    scoring::{Scores, Trial, Verdict},
-};
+use felt_arena_referee::{plan::Plan, settings::BotCommand};
+use felt_arena_reports::{Report, trial};
+use felt_arena_runner::run::{RunSetup, play_test};
+use felt_arena_scoring::{Scores, Trial, Verdict};
+use felt_arena_text::InputError;
 
-/// No test between bots of any sense can end much sooner.
-const FIRST_DEALS: u64 = 250;
+use super::{
+    command_line,
+    flags::{Options, Table},
+    foreground::Foreground,
+};
+use crate::settings_file::{self, Node};
+
 const MAX_POOL: usize = 50;
 
 /// Play until it is clear whether a new bot is better than an old one. Exits with 0 only if it is
@@ -50,10 +48,10 @@ fn margin(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Args {
-    fn settings(&self) -> anyhow::Result<Settings> {
+    fn setup(&self) -> anyhow::Result<RunSetup> {
         if self.against.len() > MAX_POOL {
             return Err(
-                WrongInput(format!("--against: a pool has at most {MAX_POOL} bots; give fewer")).into()
+                InputError(format!("--against: a pool has at most {MAX_POOL} bots; give fewer")).into()
             );
         }
         let pool = self.against.iter().map(|bot| ("--against".to_owned(), None, bot));
@@ -61,59 +59,37 @@ impl Args {
         let mut root = self.table.root("arena test", bots.into_iter().chain(pool))?;
         self.options.apply_to(&mut root);
         root.set("hands", Node::text("--max-hands", &self.max_hands));
-        let settings =
-            Settings::read(&root, &std::env::current_dir()?, Some(&Node::text("arena test", "2")))?;
-        if settings.bots.iter().any(|bot| bot.run == Command::Remote) {
-            return Err(WrongInput(
+        let setup = settings_file::read_setup(
+            &root,
+            &std::env::current_dir()?,
+            Some(&Node::text("arena test", "2")),
+        )?;
+        if setup.settings.bots.iter().any(|bot| bot.run == BotCommand::Remote) {
+            return Err(InputError(
                 "arena test: it starts its bots many times, so none can be remote; give a command".to_owned(),
             )
             .into());
         }
-        Ok(settings)
+        Ok(setup)
     }
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let mut settings = args.settings()?;
-    let mut sitting = Sitting::new(&settings, args.options.jobs)?;
-    let (folder, mut earlier) = args.options.prepare(&mut settings)?;
-    let (stored, logs) = match &earlier {
-        Some(run) => (run.earlier()?, folder.logs(run.sitting + 1)),
-        None => (Vec::new(), folder.logs(1)),
-    };
-    let _ = writeln!(io::stderr(), "Testing. The seed's hash is {}", settings.seed_hash());
+    let setup = args.setup()?;
+    let mut foreground = Foreground::new(&setup, args.options.jobs)?;
+    let invocation = args.options.begin(setup)?;
+    let settings = &invocation.setup.settings;
+    tracing::info!("Testing. The seed's hash is {}", settings.seed_hash());
 
-    let pairings = pairings(settings.bots.len());
-    let most_deals = (settings.hands / (2 * pairings.len() as u64)).max(1);
-    let (mut trial, mut plan) = (Trial::new(&settings, args.margin), Plan::default());
-    let (mut dealt, mut wanted) = (0, FIRST_DEALS.min(most_deals));
-    let mut run = loop {
-        plan.add_stage(&pairings, wanted - dealt);
-        plan.find_stage_in(&stored).map_err(|cause| folder.refuse(cause))?;
-        // A stage that is stored is judged again, and leads to the same next one.
-        let run = match earlier.take() {
-            Some(run) if stored.len() > plan.matches.len() => run,
-            _ => sitting.play(&settings, &plan, &folder, &logs)?,
-        };
-        let look = trial.judge(&run, &plan.matches[plan.matches.len() - pairings.len()..])?;
-        let _ = writeln!(io::stderr(), "{}", trial::look_line(&look, &settings.game));
-        match trial.next_growth().filter(|_| wanted < most_deals) {
-            Some(times) => {
-                (dealt, wanted) = (wanted, ((wanted as f64 * times).ceil() as u64).min(most_deals));
-                earlier = Some(run).filter(|_| stored.len() > plan.matches.len());
-            }
-            None if stored.len() > plan.matches.len() => {
-                return Err(folder.refuse(Plan::OTHER_STAGES).into());
-            }
-            None => break run,
-        }
-    };
+    let mut trial = Trial::new(settings, args.margin);
+    let play = |plan: &Plan| foreground.play(&invocation, plan);
+    let run = play_test(&invocation, &mut trial, play, |look| {
+        tracing::info!("{}", trial::look_line(look, &settings.game))
+    })?;
 
     // The rates are the trial's. The digest, faults and forfeits need no second correction.
-    let corrects = std::mem::replace(&mut run.settings.luck_correction, false);
-    let scores = Scores::of(&run)?;
-    run.settings.luck_correction = corrects;
-    let (program, rerun) = (invocation::program(), invocation::again_with(&settings.seed));
+    let scores = Scores::uncorrected(&run)?;
+    let (program, rerun) = (command_line::program(), command_line::again_with(&settings.seed));
     let report = Report { run: &run, scores: &scores, program: &program, rerun: &rerun };
     let text = if args.options.json {
         format!("{:#}\n", trial::json(&report, &trial))

@@ -4,14 +4,12 @@ use std::{
     process::ExitCode,
 };
 
+use felt_arena_reports::columns;
+use felt_arena_text::{InputError, printable};
 use serde_json::{Value, json};
 
 use super::serve::USUAL_DIR;
-use crate::{
-    input::{WrongInput, printable},
-    reports::columns,
-    tokens::{Holder, Tokens},
-};
+use crate::tokens::{Holder, Tokens};
 
 /// Say who may connect to `arena serve`. A change holds at once
 #[derive(clap::Args)]
@@ -66,7 +64,7 @@ fn name(text: &str) -> Result<String, &'static str> {
 
 pub fn run(Args { command, out }: Args) -> anyhow::Result<ExitCode> {
     if !matches!(command, Command::Add { .. }) && !Tokens::exist_in(&out) {
-        return Err(WrongInput(format!(
+        return Err(InputError(format!(
             "{}: there are no tokens here; name the host's folder with --out",
             printable(&out.to_string_lossy())
         ))

@@ -10,12 +10,9 @@ use std::{
     thread,
 };
 
+use felt_arena_reports::phh::{self, Layout, Piece, Splitter, Tally};
+use felt_arena_text::{InputError, printable};
 use walkdir::WalkDir;
-
-use crate::{
-    input::{WrongInput, printable},
-    phh::{self, Layout, Piece, Splitter, Tally},
-};
 
 /// Replay PHH hand histories under the house rules.
 ///
@@ -80,9 +77,9 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 }
 
 /// A file itself, whatever its name, or the PHH files under a folder.
-fn find_files(path: &Path) -> Result<Vec<PathBuf>, WrongInput> {
+fn find_files(path: &Path) -> Result<Vec<PathBuf>, InputError> {
     let unreadable = |path: &Path, error: &io::Error| {
-        WrongInput(format!(
+        InputError(format!(
             "{}: cannot be read ({error}); check the path",
             printable(&path.to_string_lossy())
         ))
@@ -107,8 +104,10 @@ fn find_files(path: &Path) -> Result<Vec<PathBuf>, WrongInput> {
     }
     if files.is_empty() {
         let name = printable(&path.to_string_lossy());
-        return Err(WrongInput(format!("{name}: this folder holds no .phh or .phhs file; check the path")));
+        return Err(InputError(format!("{name}: this folder holds no .phh or .phhs file; check the path")));
     }
+    // The walk gives broken links before all else in their folder.
+    files.sort();
     Ok(files)
 }
 

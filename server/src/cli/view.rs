@@ -4,11 +4,10 @@ use std::{
     process::ExitCode,
 };
 
-use crate::{
-    input::printable,
-    store::latest_run,
-    web::{Loopback, Site, local_router},
-};
+use felt_arena_store::latest_run;
+use felt_arena_text::printable;
+
+use crate::web::{Loopback, Site, local_router};
 
 /// Look at a run in the browser, finished or still playing
 #[derive(clap::Args)]

@@ -2,16 +2,14 @@
 
 use std::{fs, path::Path};
 
+use felt_arena_referee::settings::Settings;
+use felt_arena_store::layout::PLAN;
+use felt_arena_text::{InputError, printable, quoted};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
 use super::{MAX_SHARDS, replace, shown, wrong};
-use crate::{
-    config::Settings,
-    input::{WrongInput, printable, quoted},
-    layout::PLAN,
-};
 
 /// It has no paths, which may differ from machine to machine.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,7 +88,7 @@ pub struct Filed {
 
 impl Filed {
     /// `None` if the folder has no plan.
-    pub fn read(dir: &Path) -> Result<Option<Self>, WrongInput> {
+    pub fn read(dir: &Path) -> Result<Option<Self>, InputError> {
         let path = dir.join(PLAN);
         if !path.is_file() {
             return Ok(None);

@@ -3,12 +3,12 @@
 use std::{fs, io, path::Path};
 
 use digest_io::IoWrapper;
+use felt_arena_store::layout::{SHARD, store_in};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::{Charter, replace};
-use crate::layout::{SHARD, store_in};
 
 const PROGRESS: &str = "progress";
 

@@ -8,19 +8,21 @@ use std::{
 };
 
 use anyhow::Context;
+use felt_arena_referee::record::HandSource;
+use felt_arena_runner::{run::RunSetup, sandbox::real_path};
+use felt_arena_store::{
+    RunFolder, RunReader,
+    layout::{SHARD, holds_a_run, holds_shards},
+    logs_of,
+};
+use felt_arena_text::{InputError, quoted};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
 use super::{Label, Split, State, ranges, shown, wrong};
-use crate::{
-    config::real_path,
-    input::{WrongInput, quoted},
-    layout::{SHARD, holds_a_run, holds_shards},
-    store::{self, Folder, Run, logs_of},
-};
 
 /// Returns the run, and the command that plays it on one machine.
-pub fn merge(given: &[PathBuf], out: &Path) -> anyhow::Result<(Run, String)> {
+pub fn merge(given: &[PathBuf], out: &Path) -> anyhow::Result<(RunReader, String)> {
     let dirs: Vec<PathBuf> = given.iter().map(|dir| shards_in(dir)).flatten_ok().try_collect()?;
     let dirs: Vec<PathBuf> = dirs.into_iter().unique_by(|dir| real_path(dir)).collect();
     if let Some(dir) = dirs.iter().find(|dir| real_path(out).starts_with(real_path(dir))) {
@@ -28,7 +30,7 @@ pub fn merge(given: &[PathBuf], out: &Path) -> anyhow::Result<(Run, String)> {
         return Err(wrong(out, format!("{cause}; give another folder with --out")).into());
     }
     let (dirs, label) = one_of_each(&dirs)?;
-    let first = Run::open_as(&dirs[0], true)?;
+    let first = RunReader::open_as(&dirs[0], true)?;
     if let Some(what) = label.charter.difference(&super::Charter::new(&first.settings, label.charter.shards))
     {
         return Err(wrong(
@@ -38,20 +40,20 @@ pub fn merge(given: &[PathBuf], out: &Path) -> anyhow::Result<(Run, String)> {
         .into());
     }
 
-    let folder = Folder::claim(Some(out))?;
+    let folder = RunFolder::claim(Some(out))?;
     if !folder.is_new {
         return Err(folder.refuse("it holds a run, which is never overwritten").into());
     }
-    store::join(&folder, &first.settings, &dirs, || copy_logs(&dirs, &folder.logs(1)))
+    felt_arena_store::merge_shards(&folder, &first.settings, &dirs, || copy_logs(&dirs, &folder.logs(1)))
         .with_context(|| format!("cannot merge into {}", shown(out)))?;
-    let run = Run::open(out)?;
+    let run = RunReader::open(out)?;
     warn_of_cut_forfeits(&run, label.charter.shards)?;
     Ok((run, label.command))
 }
 
 /// The folder itself if it is a shard, or else the shards in it.
-fn shards_in(dir: &Path) -> Result<Vec<PathBuf>, WrongInput> {
-    let is_shard = |dir: &Path| dir.join(SHARD).exists() || Run::open_as(dir, true).is_ok();
+fn shards_in(dir: &Path) -> Result<Vec<PathBuf>, InputError> {
+    let is_shard = |dir: &Path| dir.join(SHARD).exists() || RunReader::open_as(dir, true).is_ok();
     if is_shard(dir) {
         return Ok(vec![dir.to_owned()]);
     }
@@ -68,7 +70,7 @@ fn shards_in(dir: &Path) -> Result<Vec<PathBuf>, WrongInput> {
 }
 
 /// A whole folder for each shard, in their order, and the first one's label. Or else all that is wrong.
-fn one_of_each(dirs: &[PathBuf]) -> Result<(Vec<PathBuf>, Label), WrongInput> {
+fn one_of_each(dirs: &[PathBuf]) -> Result<(Vec<PathBuf>, Label), InputError> {
     let (mut labelled, mut strangers, mut flawed) = (Vec::new(), Vec::new(), Vec::new());
     for dir in dirs {
         match Label::read(dir) {
@@ -80,10 +82,10 @@ fn one_of_each(dirs: &[PathBuf]) -> Result<(Vec<PathBuf>, Label), WrongInput> {
     let counts = labelled.iter().counts_by(|(_, label)| label.charter.id());
     let Some((model, usual)) = labelled.iter().rev().max_by_key(|(_, label)| counts[&label.charter.id()])
     else {
-        flawed.push(WrongInput(
+        flawed.push(InputError(
             "no shard was found; name the folders that `arena run --shard` wrote".to_owned(),
         ));
-        return Err(WrongInput(flawed.iter().join("\n")));
+        return Err(InputError(flawed.iter().join("\n")));
     };
     let (model, charter) = (shown(model), usual.charter.clone());
 
@@ -127,7 +129,7 @@ fn one_of_each(dirs: &[PathBuf]) -> Result<(Vec<PathBuf>, Label), WrongInput> {
         )),
     };
     let all = strangers.into_iter().chain(flawed).map(|flaw| flaw.0).chain(missing);
-    Err(WrongInput(format!("the shards cannot be merged:\n  {}", all.format("\n  "))))
+    Err(InputError(format!("the shards cannot be merged:\n  {}", all.format("\n  "))))
 }
 
 const AGAIN: &str = "copy it again, or delete it and play it again";
@@ -136,7 +138,7 @@ const AGAIN: &str = "copy it again, or delete it and play it again";
 fn copy_logs(shards: &[PathBuf], to: &Path) -> anyhow::Result<()> {
     let mut begun = HashSet::new();
     for dir in shards {
-        for logs in (1..=Run::open_as(dir, true)?.sitting).map(|sitting| logs_of(dir, sitting)) {
+        for logs in (1..=RunReader::open_as(dir, true)?.invocation).map(|sitting| logs_of(dir, sitting)) {
             for log in WalkDir::new(&logs).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
                 let path = to.join(log.path().strip_prefix(&logs)?);
                 fs::create_dir_all(path.parent().unwrap_or(to))?;
@@ -156,18 +158,18 @@ fn copy_logs(shards: &[PathBuf], to: &Path) -> anyhow::Result<()> {
 }
 
 /// On one machine a bot that forfeits is out for the rest of the leg, and no other shard could know.
-fn warn_of_cut_forfeits(run: &Run, shards: u32) -> anyhow::Result<()> {
-    let shares = Split::of(&run.settings)?.shares(shards);
-    for of in &run.matches {
-        for forfeit in run.forfeits(of)? {
+fn warn_of_cut_forfeits(run: &RunReader, shards: u32) -> anyhow::Result<()> {
+    let shares = Split::of(&RunSetup::new(run.settings.clone()))?.shares(shards);
+    for match_plan in &run.matches {
+        for forfeit in run.forfeits(match_plan)? {
             if shares.iter().filter(|share| share.contains_key(&forfeit.leg)).count() > 1 {
                 let _ = writeln!(
                     io::stderr(),
                     "warning: {} forfeited leg {} of match {}, but played on in the leg's other shards. The forfeit \
                      stands; the match's hands may differ from those on one machine",
-                    quoted(run.names(of)[forfeit.player]),
+                    quoted(run.names(match_plan)[forfeit.player]),
                     forfeit.leg.leg,
-                    of.number
+                    match_plan.number
                 );
             }
         }

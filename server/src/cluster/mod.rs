@@ -9,16 +9,16 @@ mod split;
 use std::{fs, io::Write, path::Path};
 
 use anyhow::Context;
-pub use charter::{Charter, Filed};
+use felt_arena_text::{InputError, printable};
 use itertools::Itertools;
+
+pub use charter::{Charter, Filed};
 pub use label::{Label, State, note_progress, progress_of};
 pub use merge::merge;
 pub use split::{MAX_SHARDS, Split};
 
-use crate::input::{WrongInput, printable};
-
-pub fn wrong(path: &Path, what: impl std::fmt::Display) -> WrongInput {
-    WrongInput(format!("{}: {what}", shown(path)))
+pub fn wrong(path: &Path, what: impl std::fmt::Display) -> InputError {
+    InputError(format!("{}: {what}", shown(path)))
 }
 
 pub fn shown(path: &Path) -> String {

@@ -7,14 +7,12 @@ use std::{
 };
 
 use anyhow::{Context, bail, ensure};
+use felt_arena_runner::sandbox::real_path;
+use felt_arena_text::{InputError, printable, quoted};
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
 use super::{ranges, shown};
-use crate::{
-    config::real_path,
-    input::{WrongInput, printable, quoted},
-};
 
 const LOG: &str = "slurm.log";
 /// The states that a job does not leave by itself.
@@ -70,10 +68,10 @@ pub struct Job {
 
 impl Slurm {
     /// `options` are the user's, for `sbatch`.
-    pub fn new(dir: &Path, mut options: Vec<String>) -> Result<Self, WrongInput> {
+    pub fn new(dir: &Path, mut options: Vec<String>) -> Result<Self, InputError> {
         let path = env::var_os("PATH").unwrap_or_default();
         if !env::split_paths(&path).any(|dir| dir.join("sbatch").is_file()) {
-            return Err(WrongInput(
+            return Err(InputError(
                 "--slurm: there is no `sbatch` on the path; run this on a login node of a Slurm cluster, or see \
                  `arena plan` for other batch systems"
                     .to_owned(),
@@ -86,7 +84,7 @@ impl Slurm {
             name.is_some_and(|name| OUR_OPTIONS.contains(&name))
         };
         if let Some(option) = options.iter().find(is_ours) {
-            return Err(WrongInput(format!(
+            return Err(InputError(format!(
                 "--slurm: with {}, arena could not follow its jobs; leave it out (`--array=%4` plays four shards at once)",
                 quoted(option)
             )));

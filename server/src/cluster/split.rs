@@ -5,18 +5,19 @@ use std::{
     collections::{BTreeMap, BinaryHeap, HashMap, VecDeque},
 };
 
-use crate::{
-    config::{Command, Format, Prizes, Settings},
-    input::{WrongInput, quoted},
-    plan::{Edition, LegId, Match, Plan, Share},
-    store::WINDOW,
+use felt_arena_referee::{
+    plan::{LegId, MatchPlan, Plan, ShardLegs, TournamentRef},
+    record::WINDOW,
+    settings::{BotCommand, FormatSettings, Prizes, Settings},
 };
+use felt_arena_runner::run::RunSetup;
+use felt_arena_text::{InputError, quoted};
 
 pub const MAX_SHARDS: u32 = 10_000;
 
 pub struct Split {
     /// What one shard must play all of, each with a measure of its length. The longest is first.
-    bundles: Vec<(u64, Share)>,
+    bundles: Vec<(u64, ShardLegs)>,
     /// The legs that may be cut, each with its deals.
     loose: Vec<(LegId, u64)>,
     /// Why there cannot be more shards than [`most`](Self::most).
@@ -31,38 +32,38 @@ enum Tie {
 }
 
 impl Split {
-    pub fn of(settings: &Settings) -> Result<Self, WrongInput> {
-        if let Some(bot) = settings.bots.iter().find(|bot| bot.run == Command::Remote) {
-            return Err(WrongInput(format!(
+    pub fn of(RunSetup { settings, bots_place, .. }: &RunSetup) -> Result<Self, InputError> {
+        if let Some(bot) = settings.bots.iter().find(|bot| bot.run == BotCommand::Remote) {
+            return Err(InputError(format!(
                 "{}: {} is remote, and cannot follow the shards from machine to machine; give it a command, or play on \
                  one machine",
-                settings.bots_place,
+                bots_place,
                 quoted(&bot.name)
             )));
         }
         let (mut loose, mut whole) = (Vec::new(), Vec::new());
         let (mut leaders, mut first_with) = (Vec::new(), HashMap::new());
-        for of in &Plan::of(settings, &[]).matches {
-            let may_be_cut =
-                settings.format == Format::Ladder && of.bots.iter().all(|&bot| settings.bots[bot].stateless);
-            let length =
-                Edition::of(settings, of.number).map_or(of.deals, |this| this.event.bots.len().max(1) as u64);
-            for leg in (1..=of.legs).map(|leg| LegId { match_number: of.number, leg }) {
+        for match_plan in &Plan::new(settings, &[]).matches {
+            let may_be_cut = settings.format == FormatSettings::Ladder
+                && match_plan.bots.iter().all(|&bot| settings.bots[bot].stateless);
+            let length = TournamentRef::find(settings, match_plan.number)
+                .map_or(match_plan.deals, |this| this.event.bots.len().max(1) as u64);
+            for leg in (1..=match_plan.legs).map(|leg| LegId { match_number: match_plan.number, leg }) {
                 if may_be_cut {
-                    loose.push((leg, of.deals));
+                    loose.push((leg, match_plan.deals));
                     continue;
                 }
                 let this = whole.len();
-                whole.push((leg, of.deals, length));
+                whole.push((leg, match_plan.deals, length));
                 leaders.push(this);
-                for tie in ties(settings, of) {
+                for tie in ties(settings, match_plan) {
                     let other = *first_with.entry(tie).or_insert(this);
                     let [a, b] = [other, this].map(|leg| leader(&mut leaders, leg));
                     leaders[a.max(b)] = a.min(b);
                 }
             }
         }
-        let mut bundles: BTreeMap<usize, (u64, Share)> = BTreeMap::new();
+        let mut bundles: BTreeMap<usize, (u64, ShardLegs)> = BTreeMap::new();
         for (this, (leg, deals, length)) in whole.into_iter().enumerate() {
             let bundle = bundles.entry(leader(&mut leaders, this)).or_default();
             bundle.0 += length;
@@ -71,8 +72,8 @@ impl Split {
         let mut bundles: Vec<_> = bundles.into_values().collect();
         bundles.sort_by_key(|(length, _)| Reverse(*length));
         let limit = match settings.format {
-            Format::Ring { .. } => "a ring game is played in one piece",
-            Format::Tournament { .. } => {
+            FormatSettings::Ring { .. } => "a ring game is played in one piece",
+            FormatSettings::Tournament { .. } => {
                 "an event's repetitions stay together, as do events that share tickets or a persistent bot"
             }
             _ if !first_with.is_empty() => "all the matches of a persistent bot stay together",
@@ -92,8 +93,8 @@ impl Split {
     }
 
     /// The ranges of a leg that is cut go to the shards in their order, which a merge relies on.
-    pub fn shares(&self, shards: u32) -> Vec<Share> {
-        let mut shares = vec![(0, Share::new()); shards as usize];
+    pub fn shares(&self, shards: u32) -> Vec<ShardLegs> {
+        let mut shares = vec![(0, ShardLegs::new()); shards as usize];
         let mut lightest: BinaryHeap<_> = (0..shares.len()).map(|shard| Reverse((0, shard))).collect();
         for (length, legs) in &self.bundles {
             let mut next = lightest.peek_mut().expect("there is a shard");
@@ -107,7 +108,7 @@ impl Split {
     }
 
     /// Fills the shards up to one level with the legs that may be cut.
-    fn pour(&self, shares: &mut [(u64, Share)]) {
+    fn pour(&self, shares: &mut [(u64, ShardLegs)]) {
         let mut loads: Vec<u64> = shares.iter().map(|(load, _)| *load).collect();
         loads.sort_unstable();
         let mut sum: u64 = self.loose.iter().map(|(_, deals)| deals).sum();
@@ -144,9 +145,9 @@ impl Split {
     }
 }
 
-fn ties(settings: &Settings, of: &Match) -> Vec<Tie> {
-    let (mut ties, mut bots) = (Vec::new(), &of.bots);
-    if let Some(Edition { event, event_index, .. }) = Edition::of(settings, of.number) {
+fn ties(settings: &Settings, match_plan: &MatchPlan) -> Vec<Tie> {
+    let (mut ties, mut bots) = (Vec::new(), &match_plan.bots);
+    if let Some(TournamentRef { event, event_index, .. }) = TournamentRef::find(settings, match_plan.number) {
         bots = &event.bots;
         ties.push(Tie::Event(event_index));
         if let Prizes::Tickets { to, .. } = event.prizes {
@@ -185,7 +186,7 @@ mod tests {
             let legs: Vec<_> =
                 (1..).zip([&whole[..], &loose].concat()).map(|(leg, deals)| (LegId { match_number: 1, leg }, deals)).collect();
             let (bundled, loose) = legs.split_at(whole.len());
-            let bundles = bundled.iter().map(|&(leg, deals)| (deals, Share::from([(leg, 0..deals)]))).collect();
+            let bundles = bundled.iter().map(|&(leg, deals)| (deals, ShardLegs::from([(leg, 0..deals)]))).collect();
             let split = Split { bundles, loose: loose.to_vec(), limit: "" };
             let shares = split.shares(shards);
 

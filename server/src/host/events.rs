@@ -6,16 +6,18 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use felt_arena_referee::{
+    plan::Plan,
+    settings::{BotCommand, BotSettings, GameSettings, Settings, Start},
+};
+use felt_arena_runner::scheduler::{BotDidNotStart, HostedPlay, RunStorage};
+use felt_arena_store::{
+    RunFolder, RunReader, SharedReader, WriterThread, event_dir, layout::holds_a_run, remove_empty_run,
+};
 use tokio_util::sync::CancellationToken;
 
 use super::{Host, Place, Returned, field::Entrant};
-use crate::{
-    config::{BotSettings, Command, Fixture, GameSettings, Settings, Start},
-    director::{Booking, NoShow},
-    layout::holds_a_run,
-    plan::Plan,
-    store::{Folder, Run, Shelf, Writer, event_dir, remove_empty_run},
-};
+use crate::settings_file::ScheduledEvent;
 
 /// How long after its time an event starts without those who are still on the ladder.
 const LATEST_START: Duration = Duration::from_secs(10);
@@ -28,13 +30,13 @@ pub(super) struct Due {
 }
 
 enum Kind {
-    New(Box<Fixture>),
+    New(Box<ScheduledEvent>),
     /// One that was in play when the host stopped, by its folder's name.
     Stopped(String, Box<Settings>),
 }
 
 impl Due {
-    fn new(fixture: Fixture, now: SystemTime) -> Option<Self> {
+    fn new(fixture: ScheduledEvent, now: SystemTime) -> Option<Self> {
         let start = match fixture.start {
             Start::After(wait) => now + wait,
             Start::At(time) if time >= now => time,
@@ -65,7 +67,7 @@ impl Due {
         // The older protocols cannot express stacks that carry over, and a bot that does not start would stop them all.
         entrant.is_there_for(self.game())
             && entrant.started_last_time
-            && !matches!(bot.run, Command::Adapted(_))
+            && !matches!(bot.run, BotCommand::Adapted(_))
             && match &self.kind {
                 Kind::New(fixture) => fixture.bots.as_ref().is_none_or(|names| {
                     names.iter().any(|name| *name == bot.name || Some(name) == bot.copy_of.as_ref())
@@ -86,8 +88,8 @@ fn next_after(first: SystemTime, every: Duration, now: SystemTime) -> SystemTime
 
 impl Host {
     /// Takes a file's events. One whose times are the same keeps its next start.
-    pub(super) fn book(&mut self, fixtures: Vec<Fixture>) {
-        let times = |fixture: &Fixture| (fixture.name.clone(), fixture.start, fixture.every);
+    pub(super) fn book(&mut self, fixtures: Vec<ScheduledEvent>) {
+        let times = |fixture: &ScheduledEvent| (fixture.name.clone(), fixture.start, fixture.every);
         let mut before = Vec::new();
         for due in self.calendar.extract_if(.., |due| matches!(due.kind, Kind::New(_))) {
             if let Kind::New(fixture) = due.kind {
@@ -115,7 +117,7 @@ impl Host {
     pub(super) fn recall_events(&mut self) {
         let start = SystemTime::now() + self.terms().grace;
         for name in self.run.events() {
-            match Run::open(&event_dir(&self.folder.dir, &name)) {
+            match RunReader::open(&event_dir(&self.folder.dir, &name)) {
                 Ok(run) if run.finished => {}
                 Ok(run) => self.calendar.push(Due {
                     start,
@@ -207,22 +209,25 @@ impl Host {
                         .iter()
                         .find(|bot| bot.name == was.name)
                         .cloned()
-                        .unwrap_or(BotSettings { run: Command::Remote, ..was.clone() })
+                        .unwrap_or(BotSettings { run: BotCommand::Remote, ..was.clone() })
                 };
                 Settings { bots: settings.bots.iter().map(as_now).collect(), ..(**settings).clone() }
             }
         };
-        let folder = Folder::claim(Some(&dir))?;
-        let earlier = if folder.is_new { Vec::new() } else { Run::open(&dir)?.earlier()? };
-        let (plan, settings) = (Plan::of(&settings, &earlier), Arc::new(settings));
-        let (writer, store) = Writer::start(&dir, &settings, &plan)?;
-        let booking = Booking {
+        let folder = RunFolder::claim(Some(&dir))?;
+        let earlier = if folder.is_new { Vec::new() } else { RunReader::open(&dir)?.stored_matches()? };
+        let (plan, settings) = (Plan::new(&settings, &earlier), Arc::new(settings));
+        let (writer, store) = WriterThread::start(&dir, &settings, &plan)?;
+        let booking = HostedPlay {
             settings: Arc::clone(&settings),
             plan,
-            store: store.clone(),
-            shelf: Shelf::new(Run::open(&dir)?),
-            logs: folder.logs(1),
-            cut: CancellationToken::new(),
+            launch: Arc::clone(&self.launch),
+            storage: RunStorage {
+                store: store.clone(),
+                reader: SharedReader::new(RunReader::open(&dir)?),
+                logs: folder.logs(1),
+            },
+            stop_dealing: CancellationToken::new(),
         };
 
         tracing::info!(
@@ -253,7 +258,7 @@ impl Host {
                 }
                 Err(error) => {
                     tracing::warn!(event = name, "an event is called off: {error:#}");
-                    no_show = error.downcast_ref().map(|no_show: &NoShow| no_show.bot);
+                    no_show = error.downcast_ref().map(|no_show: &BotDidNotStart| no_show.bot);
                     if hands == 0 && folder.is_new {
                         remove_empty_run(&folder.dir);
                     }

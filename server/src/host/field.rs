@@ -6,15 +6,15 @@ use std::{
     time::{Duration, Instant},
 };
 
+use felt_arena_referee::settings::{BotCommand, BotSettings, GameSettings, Settings};
+use felt_arena_runner::{
+    grpc::{ConnectionSlot, Link},
+    launcher::refusal,
+};
+use felt_arena_store::{StoreClosed, StoreHandle};
 use tokio_util::sync::CancellationToken;
 
-use crate::{
-    config::{BotSettings, Command, GameSettings, Settings},
-    limits,
-    store::{Store, StoreGone},
-    tokens::Holder,
-    transport::{Door, Link, refusal},
-};
+use crate::{limits, tokens::Holder};
 
 /// A bot that fails rests for a second, and then twice as long each time, up to this.
 const LONGEST_REST: Duration = Duration::from_secs(3600);
@@ -75,12 +75,12 @@ pub(super) struct Field {
     /// Its `bots` are every version that has come, under their own names.
     pub settings: Arc<Settings>,
     pub entrants: BTreeMap<String, Entrant>,
-    store: Store,
+    store: StoreHandle,
 }
 
 impl Field {
     /// `settings` has the stored bots.
-    pub fn new(mut settings: Settings, store: &Store) -> Self {
+    pub fn new(mut settings: Settings, store: &StoreHandle) -> Self {
         settings
             .bots
             .iter_mut()
@@ -89,7 +89,7 @@ impl Field {
     }
 
     /// Takes a file's settings, whose bots are now the launched ones.
-    pub async fn follow(&mut self, mut file: Settings) -> Result<(), StoreGone> {
+    pub async fn follow(&mut self, mut file: Settings) -> Result<(), StoreClosed> {
         let launched = std::mem::replace(&mut file.bots, self.settings.bots.clone());
         self.settings = Arc::new(file);
         for (name, entrant) in &mut self.entrants {
@@ -105,7 +105,7 @@ impl Field {
     }
 
     /// Makes this the current version of its name. One that has played before gets its record back.
-    async fn enter(&mut self, settings: BotSettings) -> Result<&mut Entrant, StoreGone> {
+    async fn enter(&mut self, settings: BotSettings) -> Result<&mut Entrant, StoreClosed> {
         let known =
             self.settings.bots.iter().position(|known| {
                 (&known.name, &known.fingerprint) == (&settings.name, &settings.fingerprint)
@@ -114,7 +114,8 @@ impl Field {
         let is_current = self.entrants.get(&settings.name).is_some_and(|entrant| entrant.bot == bot);
         if !is_current || self.settings.bots[bot] != settings {
             tracing::info!(bot = settings.name, version = settings.version(), "a bot is entered");
-            self.store.enter(bot, settings.clone()).await?;
+            let entered = settings.clone();
+            self.store.write(move |writer| writer.enter_bot(bot, &entered)).await?;
             let bots = &mut Arc::make_mut(&mut self.settings).bots;
             bots.splice(bot..bots.len().min(bot + 1), [settings.clone()]);
         }
@@ -135,7 +136,8 @@ impl Field {
             rests_until: now,
         };
         let entrant = self.entrants.entry(settings.name).or_insert(new);
-        (entrant.bot, entrant.is_entered, entrant.is_launched) = (bot, true, settings.run != Command::Remote);
+        (entrant.bot, entrant.is_entered, entrant.is_launched) =
+            (bot, true, settings.run != BotCommand::Remote);
         entrant.instances = settings.max_instances.unwrap_or(usize::MAX);
         if !is_current {
             (entrant.link, entrant.hello) = (None, None);
@@ -144,7 +146,7 @@ impl Field {
     }
 
     /// Sees who has come through the doors, and who has gone. Returns whether anyone came.
-    pub async fn look_at(&mut self, doors: Vec<(Holder, Door)>) -> Result<bool, StoreGone> {
+    pub async fn look_at(&mut self, doors: Vec<(Holder, ConnectionSlot)>) -> Result<bool, StoreClosed> {
         let mut anyone_came = false;
         for (name, entrant) in self.entrants.iter_mut().filter(|(_, entrant)| !entrant.is_launched) {
             entrant.is_entered = doors.binary_search_by(|(holder, _)| holder.name.cmp(name)).is_ok();

@@ -7,16 +7,21 @@ use std::{
 };
 
 use felt_arena_proto::v1::Hello;
+use felt_arena_referee::settings::GameSettings;
+use felt_arena_runner::{
+    grpc::{Authenticator, ConnectionSlot, unknown_token},
+    launcher::{Launcher, refusal},
+    run::RunSetup,
+};
+use felt_arena_text::printable;
 use tokio::sync::Notify;
 use tonic::Status;
 
 use super::metrics::Metrics;
 use crate::{
-    config::{GameSettings, Hosting},
-    input::printable,
     limits,
+    settings_file::Hosting,
     tokens::{Holder, Tokens},
-    transport::{Door, Doorman, Launcher, refusal, unknown_token},
 };
 
 pub(super) struct Gate {
@@ -41,7 +46,7 @@ struct State {
 
 struct Visitor {
     holder: Holder,
-    door: Door,
+    door: ConnectionSlot,
     /// When the minute began, and the hellos in it.
     hellos: (Instant, u32),
 }
@@ -61,7 +66,7 @@ impl Gate {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn follow(&self, Hosting { settings, fixtures, .. }: &Hosting) {
+    pub fn follow(&self, Hosting { setup: RunSetup { settings, .. }, fixtures, .. }: &Hosting) {
         let mut state = self.state();
         state.games = [&settings.game]
             .into_iter()
@@ -69,12 +74,12 @@ impl Gate {
             .cloned()
             .collect();
         state.taken_names = settings.bots.iter().map(|bot| bot.name.to_lowercase()).collect();
-        state.grace = settings.host.as_ref().map(|host| host.grace).unwrap_or_default();
+        state.grace = settings.kind.host().map(|host| host.grace).unwrap_or_default();
         state.revision = -1;
     }
 
     /// Turns out whoever's token is gone, and returns the other doors.
-    pub fn doors(&self) -> anyhow::Result<Vec<(Holder, Door)>> {
+    pub fn doors(&self) -> anyhow::Result<Vec<(Holder, ConnectionSlot)>> {
         let (revision, mut state) = (self.tokens.revision()?, self.state());
         if std::mem::replace(&mut state.revision, revision) != revision {
             let hashes: HashSet<String> = self.tokens.list()?.into_iter().map(|holder| holder.hash).collect();
@@ -95,7 +100,7 @@ impl Gate {
         self.state().visitors.clear();
     }
 
-    fn judge(&self, hello: &Hello) -> Result<Door, Status> {
+    fn judge(&self, hello: &Hello) -> Result<ConnectionSlot, Status> {
         let unavailable = || Status::unavailable("the host cannot take bots just now; connect again");
         let holder =
             self.tokens.holder(&hello.token).map_err(|_| unavailable())?.ok_or_else(unknown_token)?;
@@ -139,8 +144,8 @@ impl Gate {
     }
 }
 
-impl Doorman for Gate {
-    fn door_for(&self, hello: &Hello) -> Result<Door, Status> {
+impl Authenticator for Gate {
+    fn door_for(&self, hello: &Hello) -> Result<ConnectionSlot, Status> {
         // Refusals are counted and not logged, so that nobody can fill the host's disk with them.
         self.judge(hello)
             .inspect(|_| self.bell.notify_one())

@@ -12,6 +12,8 @@ use std::{
 };
 
 use axum::{Router, body::Body, extract::Request};
+use felt_arena_runner::{grpc::next_connection, limits as stream_limits};
+use felt_arena_text::{InputError, printable};
 use futures_util::TryStreamExt;
 use hyper_util::{
     rt::{TokioExecutor, TokioIo, TokioTimer},
@@ -35,12 +37,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tower::ServiceBuilder;
 
 use super::metrics::Metrics;
-use crate::{
-    config::Tls,
-    input::{WrongInput, printable},
-    limits,
-    transport::next_connection,
-};
+use crate::{limits, settings_file::Tls};
 
 /// A dead line is noticed after twice this.
 const PING_TIME: Duration = Duration::from_secs(30);
@@ -48,7 +45,7 @@ const PING_TIME: Duration = Duration::from_secs(30);
 const CLOSING_TIME: Duration = Duration::from_secs(1);
 const BACKLOG: u32 = 1024;
 
-pub(super) fn bind(address: SocketAddr) -> Result<TcpListener, WrongInput> {
+pub(super) fn bind(address: SocketAddr) -> Result<TcpListener, InputError> {
     let listen = || {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
         socket.set_reuseaddr(true)?;
@@ -56,7 +53,7 @@ pub(super) fn bind(address: SocketAddr) -> Result<TcpListener, WrongInput> {
         socket.listen(BACKLOG)
     };
     listen().map_err(|error| {
-        WrongInput(format!("cannot listen on {address} ({error}); choose another with --listen"))
+        InputError(format!("cannot listen on {address} ({error}); choose another with --listen"))
     })
 }
 
@@ -64,9 +61,9 @@ pub(super) fn bind(address: SocketAddr) -> Result<TcpListener, WrongInput> {
     deprecated,
     reason = "ring has no post-quantum key exchange, but the other provider needs CMake to build"
 )]
-pub(super) fn acceptor(Tls { certificate, key }: &Tls) -> Result<TlsAcceptor, WrongInput> {
+pub(super) fn acceptor(Tls { certificate, key }: &Tls) -> Result<TlsAcceptor, InputError> {
     let wrong = |file: &std::path::Path, cause: String| {
-        WrongInput(format!(
+        InputError(format!(
             "{}: {cause}; give the chain and its private key as PEM files",
             printable(&file.to_string_lossy())
         ))
@@ -189,7 +186,7 @@ impl Counted {
             return self.serve(stream).await;
         };
         let handshake =
-            self.0.closing.run_until_cancelled(timeout(limits::HELLO_TIME, tls.accept(stream))).await;
+            self.0.closing.run_until_cancelled(timeout(stream_limits::HELLO_TIME, tls.accept(stream))).await;
         if let Some(Ok(Ok(stream))) = handshake {
             self.serve(stream).await;
         }
@@ -211,19 +208,19 @@ impl Counted {
         let mut http = Builder::new(TokioExecutor::new());
         http.http1()
             .timer(TokioTimer::new())
-            .header_read_timeout(limits::HELLO_TIME)
+            .header_read_timeout(stream_limits::HELLO_TIME)
             .max_buf_size(4 * limits::HEADER_BYTES);
         http.http2()
             .timer(TokioTimer::new())
             .keep_alive_interval(PING_TIME)
             .keep_alive_timeout(PING_TIME)
-            .max_concurrent_streams(limits::STREAMS_PER_CONNECTION)
+            .max_concurrent_streams(stream_limits::STREAMS_PER_CONNECTION)
             .max_header_list_size(limits::HEADER_BYTES as u32)
-            .initial_stream_window_size(limits::STREAM_WINDOW_BYTES)
-            .initial_connection_window_size(limits::CONNECTION_WINDOW_BYTES);
+            .initial_stream_window_size(stream_limits::STREAM_WINDOW_BYTES)
+            .initial_connection_window_size(stream_limits::CONNECTION_WINDOW_BYTES);
         let mut connection = std::pin::pin!(http.serve_connection(TokioIo::new(stream), service));
         let idle = async {
-            sleep(limits::HELLO_TIME).await;
+            sleep(stream_limits::HELLO_TIME).await;
             while activity.swap(false, Relaxed) || Arc::strong_count(&activity) > 1 {
                 sleep(limits::IDLE_TIME).await;
             }

@@ -18,6 +18,18 @@ use std::{
 };
 
 use anyhow::Context;
+use felt_arena_referee::{
+    plan::Plan,
+    settings::{BotCommand, BotSettings, HostSettings, Settings, Start},
+};
+use felt_arena_runner::{
+    grpc::Link,
+    launcher::{self, Env, LaunchSetup, Launcher},
+    run::RunSetup,
+};
+use felt_arena_scoring::Served;
+use felt_arena_store::{RunFolder, RunReader, SharedReader, StoreHandle, WriterThread};
+use felt_arena_text::InputError;
 use tokio::{
     signal::unix::{SignalKind, signal},
     sync::Mutex,
@@ -25,15 +37,7 @@ use tokio::{
 };
 
 use self::{events::Due, field::Field, gate::Gate, ladder::Scorer, listener::Listener, metrics::Metrics};
-use crate::{
-    config::{BotSettings, Command, HostSettings, Hosting, Settings, Start},
-    input::WrongInput,
-    plan::Plan,
-    scoring::Served,
-    store::{Folder, Run, Shelf, Store, Writer},
-    tokens::Tokens,
-    transport::{self, Launcher, Link},
-};
+use crate::{settings_file::Hosting, tokens::Tokens};
 
 const PLAY_PATH: &str = "/arena.v1.Referee/Play";
 /// How often doors, tokens and the calendar are looked at.
@@ -42,14 +46,15 @@ const TICK: Duration = Duration::from_millis(100);
 const LULL: Duration = Duration::from_secs(1);
 
 struct Host {
-    folder: Folder,
-    store: Store,
+    folder: RunFolder,
+    store: StoreHandle,
     /// The store is read by this loop, by the referees, and for scoring.
-    run: Run,
-    shelf: Shelf,
+    run: RunReader,
+    shelf: SharedReader,
     scorer: Scorer,
     served: Served,
     launcher: Arc<Launcher>,
+    launch: Arc<LaunchSetup>,
     gate: Arc<Gate>,
     metrics: Metrics,
     field: Field,
@@ -91,23 +96,26 @@ type Reading = (Hosting, JoinHandle<Vec<BotSettings>>);
 
 /// Serves until `stop`. `read` reads the file, at the start and at each SIGHUP.
 pub async fn serve(
-    folder: Folder,
-    read: impl Fn() -> Result<Hosting, WrongInput>,
+    folder: RunFolder,
+    read: impl Fn() -> Result<Hosting, InputError>,
     jobs: usize,
     stop: impl Future,
 ) -> anyhow::Result<()> {
     let mut hangups = signal(SignalKind::hangup())?;
     let mut hosting = read()?;
     if !folder.is_new {
-        hosting.settings.follow(&Run::open(&folder.dir)?.settings).map_err(|cause| folder.refuse(&cause))?;
+        hosting
+            .setup
+            .continue_run(&RunReader::open(&folder.dir)?.settings)
+            .map_err(|cause| folder.refuse(&cause))?;
     }
 
-    try_the_sandbox(&hosting.settings).await?;
+    try_the_sandbox(&hosting.setup.settings).await?;
     let (socket, tls) =
         (listener::bind(hosting.listen)?, hosting.tls.as_ref().map(listener::acceptor).transpose()?);
     let address = format!("{}{}", if tls.is_some() { "https://" } else { "" }, socket.local_addr()?);
 
-    let (writer, store) = Writer::start(&folder.dir, &hosting.settings, &Plan::default())?;
+    let (writer, store) = WriterThread::start(&folder.dir, &hosting.setup.settings, &Plan::default())?;
     let mut host = Host::open(folder, store, jobs).await?;
     host.gate.follow(&hosting);
     let router = routes::router(&host.folder.dir, &host.launcher, &host.gate, &host.metrics).await?;
@@ -162,13 +170,15 @@ async fn try_the_sandbox(settings: &Settings) -> anyhow::Result<()> {
     let Some(bot) = settings.bots.iter().find(|bot| bot.sandbox.is_some()) else { return Ok(()) };
     let probe = BotSettings {
         name: "call".to_owned(),
-        run: Command::Builtin("call".to_owned()),
+        run: BotCommand::Builtin("call".to_owned()),
         build: None,
         ..bot.clone()
     };
     let launcher = Launcher::open(1).await?;
-    let outcome =
-        async { anyhow::Ok(launcher.connect(&probe, &settings.game, None).await?.close().await) }.await;
+    let outcome = async {
+        anyhow::Ok(launcher.connect(&probe, &Env::default(), &settings.game, None).await?.close().await)
+    }
+    .await;
     launcher.close().await;
     outcome.map(drop).context(
         "no bot can be run in the sandbox here; mend that, or set `sandbox: false` if you trust them all",
@@ -177,10 +187,13 @@ async fn try_the_sandbox(settings: &Settings) -> anyhow::Result<()> {
 
 /// A bot whose build fails is left out, and the others play.
 fn build(mut hosting: Hosting) -> Reading {
-    let mut bots = std::mem::take(&mut hosting.settings.bots);
-    hosting.settings.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+    let mut bots = std::mem::take(&mut hosting.setup.settings.bots);
+    hosting.setup.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+    let launch = hosting.setup.launch.clone();
     let built = tokio::task::spawn_blocking(move || {
-        for (bot, why) in transport::build(&mut bots).err().into_iter().flat_map(|failed| failed.0).rev() {
+        for (bot, why) in
+            launcher::build(&mut bots, &launch).err().into_iter().flat_map(|failed| failed.0).rev()
+        {
             tracing::error!("{why}");
             bots.remove(bot);
         }
@@ -190,16 +203,17 @@ fn build(mut hosting: Hosting) -> Reading {
 }
 
 impl Host {
-    async fn open(folder: Folder, store: Store, jobs: usize) -> anyhow::Result<Self> {
+    async fn open(folder: RunFolder, store: StoreHandle, jobs: usize) -> anyhow::Result<Self> {
         let (launcher, metrics, run) =
-            (Arc::new(Launcher::open(jobs).await?), Metrics::default(), Run::open(&folder.dir)?);
+            (Arc::new(Launcher::open(jobs).await?), Metrics::default(), RunReader::open(&folder.dir)?);
         let (calendar, booked, in_session, tables, meeting, served) = Default::default();
         Ok(Self {
-            shelf: Shelf::new(Run::open(&folder.dir)?),
-            scorer: Scorer(Arc::new(Mutex::new(Run::open(&folder.dir)?))),
+            shelf: SharedReader::new(RunReader::open(&folder.dir)?),
+            scorer: Scorer(Arc::new(Mutex::new(RunReader::open(&folder.dir)?))),
             gate: Arc::new(Gate::new(Tokens::open(&folder.dir)?, &launcher, &metrics)),
             field: Field::new(run.settings.clone(), &store),
             matches: run.matches.len() as u32,
+            launch: Arc::default(),
             launched: 0,
             folder,
             store,
@@ -217,7 +231,7 @@ impl Host {
     }
 
     fn terms(&self) -> &HostSettings {
-        self.field.settings.host.as_ref().expect("these are a host's settings")
+        self.field.settings.kind.host().expect("these are a host's settings")
     }
 
     fn keeps_owners_apart(&self, seats: usize) -> bool {
@@ -227,11 +241,11 @@ impl Host {
     /// The address stays as it was at the start.
     fn read_again(
         &self,
-        read: impl Fn() -> Result<Hosting, WrongInput>,
+        read: impl Fn() -> Result<Hosting, InputError>,
         listener: &Listener,
     ) -> anyhow::Result<Reading> {
         let mut hosting = read()?;
-        hosting.settings.follow(&self.field.settings).map_err(anyhow::Error::msg)?;
+        hosting.setup.continue_run(&self.field.settings).map_err(anyhow::Error::msg)?;
 
         if let Some(tls) = &hosting.tls {
             listener.renew(listener::acceptor(tls)?);
@@ -242,14 +256,16 @@ impl Host {
 
     async fn follow(
         &mut self,
-        Hosting { settings, fixtures, .. }: Hosting,
+        Hosting { setup: RunSetup { settings, launch, .. }, fixtures, .. }: Hosting,
         bots: Vec<BotSettings>,
         is_first: bool,
     ) -> anyhow::Result<()> {
         tracing::info!(bots = bots.len(), events = fixtures.len(), "the file is read");
         if !is_first {
-            self.store.amend(settings.clone()).await?;
+            let amended = settings.clone();
+            self.store.write(move |writer| writer.amend_settings(&amended)).await?;
         }
+        self.launch = Arc::new(launch);
         self.field.follow(Settings { bots, ..settings }).await?;
         self.book(fixtures);
         if is_first {

@@ -3,17 +3,20 @@
 use std::{path::Path, sync::Arc};
 
 use felt_arena_proto::v1::{self as proto, results_server::Results};
+use felt_arena_referee::{
+    plan::MatchPlan,
+    record::{HandSource, WINDOW},
+    settings::FormatSettings,
+};
+use felt_arena_reports::export::phh_of;
+use felt_arena_scoring::{Estimate, Scores, Served};
+use felt_arena_store::{RunReader, event_dir};
+use felt_arena_text::quoted;
 use tokio::sync::Mutex;
 use tonic::{Request, Response, Status};
 
 use crate::{
-    config::Format,
-    input::quoted,
     limits,
-    plan::Match,
-    reports::export::phh_of,
-    scoring::{Estimate, Scores, Served},
-    store::{Run, WINDOW, event_dir},
     tokens::{Holder, Tokens, bearer},
 };
 
@@ -24,14 +27,14 @@ const PAGE_BYTES: usize = 2 << 20;
 pub(super) struct ResultsService {
     tokens: Arc<Tokens>,
     /// One call is answered at a time, which bounds what callers can take from play.
-    books: Arc<Mutex<(Run, Served)>>,
+    books: Arc<Mutex<(RunReader, Served)>>,
 }
 
 /// What a call is answered from.
 struct Desk<'a> {
-    ladder: &'a Run,
+    ladder: &'a RunReader,
     /// The ladder, or the event that was asked for.
-    run: &'a Run,
+    run: &'a RunReader,
     served: &'a Served,
     caller: Option<Holder>,
     /// How many items come before this page, and the most that it has.
@@ -43,7 +46,7 @@ impl ResultsService {
     pub fn new(dir: &Path, tokens: &Arc<Tokens>) -> anyhow::Result<Self> {
         Ok(Self {
             tokens: Arc::clone(tokens),
-            books: Arc::new(Mutex::new((Run::open(dir)?, Served::default()))),
+            books: Arc::new(Mutex::new((RunReader::open(dir)?, Served::default()))),
         })
     }
 
@@ -79,7 +82,8 @@ impl ResultsService {
                 ))
                 .into());
             }
-            let event = (!event.is_empty()).then(|| Run::open(&event_dir(&ladder.dir, event))).transpose()?;
+            let event =
+                (!event.is_empty()).then(|| RunReader::open(&event_dir(&ladder.dir, event))).transpose()?;
             answer(
                 &Desk { ladder, run: event.as_ref().unwrap_or(ladder), served, caller, skipped, size },
                 &question,
@@ -156,8 +160,8 @@ impl Desk<'_> {
         (page, items.next().map(|_| (self.skipped + self.size).to_string()).unwrap_or_default())
     }
 
-    fn is_closed(&self, of: &Match) -> bool {
-        of.is_closed || self.run.finished
+    fn is_closed(&self, match_plan: &MatchPlan) -> bool {
+        match_plan.is_closed || self.run.finished
     }
 
     fn standings(&self) -> anyhow::Result<proto::ListStandingsResponse> {
@@ -172,13 +176,13 @@ impl Desk<'_> {
                 chips: estimate.chips.clamp(i64::MIN.into(), i64::MAX.into()) as i64,
                 bb_per_100: estimate
                     .per_100
-                    .filter(|_| !matches!(self.run.settings.format, Format::Tournament { .. })),
+                    .filter(|_| !matches!(self.run.settings.format, FormatSettings::Tournament { .. })),
                 ci95: estimate.ci95().map(Vec::from).unwrap_or_default(),
                 faults,
                 forfeits,
             }
         };
-        let (standings, next_page_token) = if self.run.settings.host.is_some() {
+        let (standings, next_page_token) = if self.run.settings.kind.is_served() {
             let all = self.served.standings(self.run);
             self.page(all.iter().map(|one| {
                 row(one.bot, one.place.unwrap_or(0), &one.estimate, [one.career.faults, one.career.forfeits])
@@ -196,28 +200,28 @@ impl Desk<'_> {
 
     fn matches(&self, bot: &str) -> anyhow::Result<proto::ListMatchesResponse> {
         let (run, settings) = (self.run, &self.run.settings);
-        let has_bot = |of: &&Match| {
-            bot.is_empty() || of.bots.iter().any(|&seated| settings.bots[seated].entrant() == bot)
+        let has_bot = |match_plan: &&MatchPlan| {
+            bot.is_empty() || match_plan.bots.iter().any(|&seated| settings.bots[seated].entrant() == bot)
         };
         let (page, next_page_token) = self.page(run.matches.iter().filter(has_bot));
-        let record = |of: &Match| {
-            let players = run.names(of).into_iter().map(str::to_owned).collect();
+        let record = |match_plan: &MatchPlan| {
+            let players = run.names(match_plan).into_iter().map(str::to_owned).collect();
             let open = proto::MatchRecord {
-                number: of.number,
+                number: match_plan.number,
                 players,
-                seed_hash: of.seed_hash(settings),
+                seed_hash: match_plan.seed_hash(settings),
                 ..Default::default()
             };
-            if !self.is_closed(of) {
+            if !self.is_closed(match_plan) {
                 return Ok(open);
             }
             Ok(proto::MatchRecord {
                 closed: true,
-                seed: of.seed.as_ref().unwrap_or(&settings.seed).clone(),
-                hands: run.hands_stored(of)?,
-                chips: run.totals(of)?.into_iter().map(|(_, chips)| chips).collect(),
-                legs: of.legs,
-                forfeited: run.forfeits(of)?.iter().map(|forfeit| forfeit.player as u32).collect(),
+                seed: match_plan.seed.as_ref().unwrap_or(&settings.seed).clone(),
+                hands: run.hands_stored(match_plan)?,
+                chips: run.totals(match_plan)?.into_iter().map(|totals| totals.chips).collect(),
+                legs: match_plan.legs,
+                forfeited: run.forfeits(match_plan)?.iter().map(|forfeit| forfeit.player as u32).collect(),
                 ..open
             })
         };
@@ -229,39 +233,39 @@ impl Desk<'_> {
 
     fn hands(&self, number: u32) -> anyhow::Result<proto::ListHandsResponse> {
         let (run, count) = (self.run, self.run.matches.len());
-        let of = (number as usize).checked_sub(1).and_then(|index| run.matches.get(index));
-        let of = of.ok_or_else(|| {
+        let match_plan = (number as usize).checked_sub(1).and_then(|index| run.matches.get(index));
+        let match_plan = match_plan.ok_or_else(|| {
             Status::not_found(format!("there is no match {number}; they count from 1, and there are {count}"))
         })?;
-        if !self.is_closed(of) {
+        if !self.is_closed(match_plan) {
             return Err(Status::failed_precondition(format!(
                 "match {number} is not closed, so its deals may still be used"
             ))
             .into());
         }
-        let is_published = self.ladder.settings.host.as_ref().is_some_and(|host| host.publish);
+        let is_published = self.ladder.settings.kind.host().is_some_and(|host| host.publish);
         let knows = |bot: usize| {
             is_published || self.caller.as_ref().is_some_and(|caller| caller.knows(&run.settings.bots[bot]))
         };
         let known: Vec<u32> =
-            (0..).zip(&of.bots).filter(|&(_, &bot)| knows(bot)).map(|(player, _)| player).collect();
+            (0..).zip(&match_plan.bots).filter(|&(_, &bot)| knows(bot)).map(|(player, _)| player).collect();
 
         // The token is the last hand that was given, so that a page needs only its own window.
         let (after, mut hands, mut bytes, mut has_more) = (self.skipped as u64, Vec::new(), 0, false);
-        for window in of.locate(after.max(1)).1 / WINDOW.. {
+        for window in match_plan.locate(after.max(1)).1 / WINDOW.. {
             let mut is_empty = true;
-            run.window(of, window)?.for_each(|leg, index, raw| {
-                let hand = of.hand_number(leg, index);
+            run.window(match_plan, window)?.for_each(|leg, index, raw| {
+                let hand = match_plan.hand_number(leg, index);
                 (is_empty, has_more) = (false, hands.len() == self.size || bytes > PAGE_BYTES);
                 if hand > after && !has_more {
-                    let record = raw.read(of.bots.len())?.seen_by(&known);
+                    let record = raw.read(match_plan.bots.len())?.redact_for(&known);
                     let notes = (1..)
                         .zip(record.decisions())
                         .filter_map(|(nth, turn)| Some((nth, record.note_at(turn.event)?.to_owned())))
                         .collect();
                     let played = proto::PlayedHand {
                         hand,
-                        phh: phh_of(run, of, hand, &record),
+                        phh: phh_of(run, match_plan, hand, &record),
                         notes,
                         players: record.players,
                         payoffs: record.payoffs,

@@ -10,13 +10,13 @@ use axum::{
     routing::get,
 };
 use felt_arena_proto::v1::{engine_server, results_server::ResultsServer};
+use felt_arena_runner::launcher::Launcher;
 use tonic::Status;
 use tower::ServiceExt;
 
 use super::{gate::Gate, metrics::Metrics, results::ResultsService};
 use crate::{
     tokens::{Tokens, bearer},
-    transport::Launcher,
     web,
 };
 

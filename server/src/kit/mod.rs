@@ -9,9 +9,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub use project::Language;
+use felt_arena_text::{InputError, printable};
 
-use crate::input::{WrongInput, printable};
+pub use project::Language;
 
 const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/kit.rs"));
 
@@ -48,9 +48,9 @@ impl Files {
     }
 
     /// Writes nothing if any would take the place of another file. One that is there already, the same, is left.
-    pub fn write_into(&self, dir: &Path) -> Result<(), WrongInput> {
+    pub fn write_into(&self, dir: &Path) -> Result<(), InputError> {
         let wrong = |path: &Path, cause: String| {
-            WrongInput(format!("{}: {cause}; give another folder", printable(&path.to_string_lossy())))
+            InputError(format!("{}: {cause}; give another folder", printable(&path.to_string_lossy())))
         };
         let mut missing = Vec::new();
         for (path, text) in &self.0 {

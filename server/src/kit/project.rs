@@ -4,7 +4,7 @@ use itertools::Itertools;
 use toml::Table;
 
 use super::Files;
-use crate::config;
+use crate::settings_file;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Language {
@@ -44,7 +44,7 @@ impl Language {
             settings.replace("{entry}", &entry.lines().map(|line| format!("    {line}")).join("\n")),
         );
         files.add(".gitignore", ignored);
-        files.add("arena.schema.json", format!("{:#}\n", config::schema()));
+        files.add("arena.schema.json", format!("{:#}\n", settings_file::schema()));
         files
     }
 }

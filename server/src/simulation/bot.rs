@@ -1,204 +1,208 @@
-//! A simulated bot. It writes down what it is sent, and what its misdeeds must come to.
+//! A simulated bot, with a stream and a clock of its own. It logs what it is sent, and which faults it makes.
 
-use std::time::Duration;
+use std::{collections::VecDeque, time::Duration};
 
 use felt_arena_proto::v1::{
-    Batch, Fault, FaultCode, HandResult, Hello, MatchEnd, PlayRequest, Replies, Reply, Request, Turn,
-    play_request, play_response::Message,
+    Batch, Fault, FaultCode, HandResult, Hello, MatchEnd, PlayRequest, PlayResponse, Replies, Reply, Request,
+    Turn, play_request, play_response::Message,
+};
+use felt_arena_referee::{
+    limits::SPARE_MESSAGES,
+    play::{Referee, Session, SessionStep, StreamEvent, TurnIds},
 };
 use prost::Message as _;
-use tokio::{task::yield_now, time::sleep};
-use tonic::{Code, Status};
 
 use super::{DECISION_TIME, Dice, GRACE, moves};
-use crate::{
-    limits::SPARE_MESSAGES,
-    transport::{Door, Line},
-};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Temper {
-    /// Answers rightly and in time, though in parts and out of order.
+/// What a bot thinks about and then loses with its stream is on its clock, so it loses only this many streams.
+const MAX_LOST_STREAMS: u32 = 8;
+
+/// How a simulated bot plays.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Behaviour {
+    /// It answers rightly and in time, though in parts and out of order.
+    #[default]
     Honest,
-    /// Likewise, but loses its stream, and is back within the grace.
+    /// It is honest, but loses its stream, and is back within the grace.
     Flaky,
-    /// Is late, wrong and repetitive, short of a forfeit.
+    /// It is late, wrong and repetitive, short of a forfeit.
     Sloppy,
-    /// Stops answering.
+    /// It stops answering.
     Hanging,
-    /// Forfeits in one of the other ways.
-    Doomed,
-    /// Sends anything, so nothing is expected of its own record.
-    Wild,
+    /// It forfeits in one of the other ways.
+    Forfeiting,
+    /// It sends anything, so nothing is expected of its own record.
+    Arbitrary,
 }
 
-pub struct Diary {
-    pub temper: Temper,
+/// What a bot was sent, and what the record must say of it.
+#[derive(Default)]
+pub struct BotLog {
+    pub behaviour: Behaviour,
     pub turns: Vec<Turn>,
     pub results: Vec<HandResult>,
     pub told: Vec<Fault>,
     pub end: Option<MatchEnd>,
-    /// Each with the id of its turn.
-    pub misdeeds: Vec<(u64, FaultCode)>,
-    pub doom: Option<FaultCode>,
+    /// Each fault comes with the id of its turn.
+    pub faults_made: Vec<(u64, FaultCode)>,
+    pub expected_forfeit: Option<FaultCode>,
 }
 
-pub struct Bot {
-    door: Door,
-    hello: Hello,
-    line: Line,
+/// A bot that answers each message at once, with events that take place at later times of its simulated clock.
+#[derive(Default)]
+pub struct SimulatedBot {
+    pub log: BotLog,
     dice: Dice,
-    diary: Diary,
-    /// The last batch whose news it has had.
-    batch: u64,
-    drops: u32,
-    away: Duration,
+    /// The time that the referee has reached.
+    now: Duration,
+    /// The time that the bot has reached, which is ahead while it thinks.
+    busy_until: Duration,
+    /// What the referee has not received yet, each event with its time.
+    events: VecDeque<(Duration, StreamEvent)>,
+    /// The number of the last batch whose news the bot has had.
+    last_batch: u64,
+    lost_streams: u32,
+    time_away: Duration,
     timeouts: u32,
-    /// Whether it let the last batch time out.
+    /// Whether the bot let the last batch time out.
     was_late: bool,
 }
 
-/// The error is how its last stream ended.
-type Step = Result<(), Status>;
+impl SimulatedBot {
+    pub fn new(behaviour: Behaviour, dice: Dice) -> Self {
+        Self { log: BotLog { behaviour, ..BotLog::default() }, dice, ..Self::default() }
+    }
 
-impl Bot {
-    pub fn new(door: Door, temper: Temper, dice: Dice) -> Self {
-        let hello = Hello { protocol_version: 1, max_tables: 64, ..Hello::default() };
-        let (turns, results, told, end, misdeeds, doom) = Default::default();
-        let diary = Diary { temper, turns, results, told, end, misdeeds, doom };
-        let (batch, drops, away, timeouts, was_late) = Default::default();
-        Self {
-            line: door.connect(hello.clone()).unwrap(),
-            door,
-            hello,
-            dice,
-            diary,
-            batch,
-            drops,
-            away,
-            timeouts,
-            was_late,
+    pub fn hello() -> Hello {
+        Hello { protocol_version: 1, max_tables: 64, ..Hello::default() }
+    }
+
+    pub fn take_seat(referee: &mut Referee, player: u32) {
+        referee.seat(player, &Self::hello(), TurnIds::default(), Some(GRACE));
+    }
+
+    /// Does what the bot's session asks for, until that is idle.
+    pub fn exchange(&mut self, session: &mut Session) {
+        loop {
+            match session.poll(self.now) {
+                SessionStep::Send { message, .. } => {
+                    let response = PlayResponse::decode(&[message.head, message.body].concat()[..]).unwrap();
+                    self.receive(response.message.unwrap());
+                }
+                SessionStep::Receive { deadline } => {
+                    let deadline = deadline.expect("the clock is on");
+                    let next = self.events.pop_front_if(|(time, _)| *time <= deadline);
+                    let (time, event) = next.unwrap_or((deadline, StreamEvent::Timeout));
+                    self.now = self.now.max(time);
+                    session.handle(event, self.now);
+                }
+                SessionStep::Abort(_) | SessionStep::Idle => return,
+            }
         }
     }
 
-    pub async fn play(mut self) -> Diary {
-        while self.take_a_message().await.is_ok() {}
-        self.diary
-    }
-
-    async fn take_a_message(&mut self) -> Step {
-        let message = self.line.next().await?;
-        if self.loses_its_stream().await? {
-            return Ok(());
+    fn receive(&mut self, message: Message) {
+        self.busy_until = self.busy_until.max(self.now);
+        // Until the referee has seen the bot's new stream, it sends on the old one.
+        let is_on_a_new_stream =
+            self.events.iter().any(|(_, event)| matches!(event, StreamEvent::Reconnected));
+        if is_on_a_new_stream || self.loses_its_stream() {
+            return;
         }
         match message {
-            Message::Welcome(welcome) => assert_eq!(welcome.grace_ms, GRACE.as_millis() as u64),
-            Message::MatchStart(start) => assert!(start.resumed || self.batch == 0),
+            Message::Welcome(_) => unreachable!("the transport sends the welcome"),
+            Message::MatchStart(start) => assert!(start.resumed || self.last_batch == 0),
             Message::MatchEnd(end) => {
-                self.diary.results.extend(end.results.clone());
-                self.diary.told.extend(end.faults.clone());
-                self.diary.end = Some(end);
+                self.log.results.extend(end.results.clone());
+                self.log.told.extend(end.faults.clone());
+                self.log.end = Some(end);
             }
             Message::Batch(batch) => {
-                let is_new = batch.number != std::mem::replace(&mut self.batch, batch.number);
-                if is_new {
-                    self.diary.results.extend(batch.results.clone());
-                    self.diary.told.extend(batch.faults.clone());
+                if batch.number != std::mem::replace(&mut self.last_batch, batch.number) {
+                    self.log.results.extend(batch.results.clone());
+                    self.log.told.extend(batch.faults.clone());
                 }
-                self.diary.turns.extend(batch.turns.clone());
-                self.answer(batch).await?;
+                self.log.turns.extend(batch.turns.clone());
+                self.answer(batch);
             }
         }
-        Ok(())
     }
 
-    async fn answer(&mut self, mut batch: Batch) -> Step {
-        match self.diary.temper {
-            Temper::Sloppy if !batch.turns.is_empty() => return self.slip(batch).await,
-            Temper::Hanging if self.timeouts > 0 || self.dice.roll(4) == 1 => return self.hang(&batch),
-            Temper::Doomed if self.diary.doom.is_none() && self.dice.roll(4) == 1 => {
-                return self.forfeit().await;
-            }
-            Temper::Wild => self.rave(&mut batch).await,
+    fn answer(&mut self, mut batch: Batch) {
+        match self.log.behaviour {
+            Behaviour::Sloppy if !batch.turns.is_empty() => return self.answer_sloppily(batch),
+            Behaviour::Hanging if self.timeouts > 0 || self.dice.roll(4) == 1 => return self.hang(&batch),
+            Behaviour::Forfeiting if self.dice.roll(4) == 1 => return self.forfeit(),
+            Behaviour::Arbitrary => self.send_anything(&mut batch),
             _ => {}
         }
         loop {
             let count = batch.turns.len() - self.dice.roll(batch.turns.len().max(1));
             let part: Vec<_> =
                 (0..count).map(|_| batch.turns.remove(self.dice.roll(batch.turns.len()))).collect();
-            self.think(DECISION_TIME / 5).await;
+            self.think(DECISION_TIME / 5);
             self.reply(part.iter().map(moves::right));
-            if self.loses_its_stream().await? || batch.turns.is_empty() {
-                return Ok(());
+            if self.loses_its_stream() || batch.turns.is_empty() {
+                return;
             }
         }
     }
 
-    /// For no time, for a moment, or for up to `most`.
-    async fn think(&mut self, most: Duration) -> Duration {
+    /// Lets no time pass, or a moment, or up to `most`, and returns how much.
+    fn think(&mut self, most: Duration) -> Duration {
         let time = most * self.dice.pick(&[0, 0, 0, 1, 5, 10]) / 10;
-        if time.is_zero() {
-            yield_now().await
-        } else {
-            sleep(time).await
-        }
+        self.busy_until += time;
         time
     }
 
-    fn send(&self, message: Option<play_request::Message>) {
-        self.line.send(&PlayRequest { message }.encode_to_vec());
+    fn emit(&mut self, event: StreamEvent) {
+        self.events.push_back((self.busy_until, event));
     }
 
-    fn say(&self, replies: Replies) {
-        self.send(Some(play_request::Message::Replies(replies)));
+    fn send(&mut self, replies: Replies) {
+        self.emit(StreamEvent::Message(Some(play_request::Message::Replies(replies))));
     }
 
-    fn reply(&self, replies: impl IntoIterator<Item = Reply>) {
-        self.say(Replies { replies: replies.into_iter().collect(), requests: Vec::new() });
+    fn reply(&mut self, replies: impl IntoIterator<Item = Reply>) {
+        self.send(Replies { replies: replies.into_iter().collect(), requests: Vec::new() });
     }
 
-    /// Returns the old stream, which is open still.
-    fn connect(&mut self) -> Result<Line, Status> {
-        Ok(std::mem::replace(&mut self.line, self.door.connect(self.hello.clone())?))
-    }
-
-    async fn loses_its_stream(&mut self) -> Result<bool, Status> {
-        // What it thinks about and then loses is on its clock, so there is an end to this.
-        if !matches!(self.diary.temper, Temper::Flaky | Temper::Wild)
-            || self.drops == 8
-            || self.dice.roll(6) != 1
-        {
-            return Ok(false);
+    fn loses_its_stream(&mut self) -> bool {
+        let may_lose_it = matches!(self.log.behaviour, Behaviour::Flaky | Behaviour::Arbitrary);
+        if !may_lose_it || self.lost_streams == MAX_LOST_STREAMS || self.dice.roll(6) != 1 {
+            return false;
         }
-        self.drops += 1;
+        self.lost_streams += 1;
         if self.dice.roll(3) == 0 {
-            // The referee knows of no break until the new stream is there.
-            let mut old = self.connect()?;
-            tokio::spawn(async move { while old.next().await.is_ok() {} });
+            // The referee knows of no break until the new stream is there, and never gets the last message on the old.
+            self.events.pop_back();
         } else {
-            self.line.hang_up();
-            let away = self.think((GRACE - self.away) * 2 / 3).await;
-            self.away += away;
-            self.connect()?;
+            self.emit(StreamEvent::Lost);
+            let away = self.think((GRACE - self.time_away) * 2 / 3);
+            self.time_away += away;
         }
-        Ok(true)
+        self.emit(StreamEvent::Reconnected);
+        true
     }
 
-    /// A misdeed at the batch's first turn, whose reply is its last, so that all before it is heard.
-    async fn slip(&mut self, batch: Batch) -> Step {
+    /// May make a fault at the batch's first turn. That is answered last, so that all before it is heard.
+    fn answer_sloppily(&mut self, batch: Batch) {
         let (turn, others) = batch.turns.split_first().unwrap();
-        let (right, may_be_late) =
-            (moves::right(turn), !std::mem::take(&mut self.was_late) && self.timeouts < 10);
-        others.iter().for_each(|other| self.reply([moves::right(other)]));
-        let (replies, misdeed) = match self.dice.roll(16) {
-            lot @ (1 | 2) if may_be_late => {
-                (self.timeouts, self.was_late) = (self.timeouts + 1, true);
-                self.diary.misdeeds.push((turn.id, FaultCode::Timeout));
-                if lot == 1 {
-                    sleep(DECISION_TIME + Duration::from_millis(batch.time_bank_ms + 10)).await;
+        let right = moves::right(turn);
+        let may_be_late = !std::mem::take(&mut self.was_late) && self.timeouts < 10;
+        for other in others {
+            self.reply([moves::right(other)]);
+        }
+        let (replies, fault) = match self.dice.roll(16) {
+            roll @ (1 | 2) if may_be_late => {
+                self.timeouts += 1;
+                self.was_late = true;
+                self.log.faults_made.push((turn.id, FaultCode::Timeout));
+                if roll == 1 {
+                    self.busy_until += DECISION_TIME + Duration::from_millis(batch.time_bank_ms + 10);
                     self.reply([right]);
                 }
-                return Ok(());
+                return;
             }
             3 => (vec![right.clone(), right], Some((turn.id, FaultCode::RepeatedReply))),
             4 => {
@@ -206,12 +210,12 @@ impl Bot {
                 (vec![Reply { turn_id, ..right.clone() }, right], Some((turn_id, FaultCode::UnknownTurn)))
             }
             5 => {
-                let message = self.dice.pick(&[None, Some(play_request::Message::Hello(self.hello.clone()))]);
-                self.send(message);
+                let message = self.dice.pick(&[None, Some(play_request::Message::Hello(Self::hello()))]);
+                self.emit(StreamEvent::Message(message));
                 (vec![right], Some((0, FaultCode::UnexpectedMessage)))
             }
             6 => {
-                self.say(Replies { replies: Vec::new(), requests: vec![Request::default()] });
+                self.send(Replies { replies: Vec::new(), requests: vec![Request::default()] });
                 (vec![right], Some((0, FaultCode::WrongRequest)))
             }
             7..13 => {
@@ -220,67 +224,60 @@ impl Bot {
             }
             _ => (vec![right], None),
         };
-        self.diary.misdeeds.extend(misdeed);
+        self.log.faults_made.extend(fault);
         self.reply(replies);
-        Ok(())
     }
 
-    /// The clock runs out once for each turn, or for a batch of none, and the third time is the last.
-    fn hang(&mut self, batch: &Batch) -> Step {
+    /// Answers nothing. The clock runs out once for each turn, or for a batch of none, and the third time is the last.
+    fn hang(&mut self, batch: &Batch) {
         let late = batch.turns.iter().take(3 - self.timeouts as usize);
-        self.diary.misdeeds.extend(late.map(|turn| (turn.id, FaultCode::Timeout)));
+        self.log.faults_made.extend(late.map(|turn| (turn.id, FaultCode::Timeout)));
         self.timeouts += batch.turns.len().max(1) as u32;
-        self.diary.doom = (self.timeouts >= 3).then_some(FaultCode::Unresponsive);
-        Ok(())
+        self.log.expected_forfeit = (self.timeouts >= 3).then_some(FaultCode::Unresponsive);
     }
 
-    async fn forfeit(&mut self) -> Step {
-        let way = self.dice.roll(7);
-        self.diary.doom = Some(if way < 2 { FaultCode::Flooding } else { FaultCode::Disconnected });
-        match way {
-            0 => (0..2 * SPARE_MESSAGES).for_each(|_| self.reply([])),
-            // Each new stream is sent the batch again, and none of them takes any time.
-            1 => {
+    fn forfeit(&mut self) {
+        self.log.expected_forfeit = Some(match self.dice.roll(6) {
+            way @ (0 | 1) => {
                 for _ in 0..2 * SPARE_MESSAGES {
-                    self.connect()?;
-                    while !matches!(self.line.next().await?, Message::Batch(_)) {}
+                    if way == 0 { self.reply([]) } else { self.emit(StreamEvent::Reconnected) }
                 }
+                FaultCode::Flooding
             }
-            2 => self.line.send(b"\xff no protobuf"),
-            3 => self.door.shut(),
-            4 => {
-                self.hello.version = "another".into();
-                self.connect()?;
+            2 => {
+                self.emit(StreamEvent::Blocked);
+                FaultCode::Unresponsive
             }
-            // One absence that is too long, or two that are together.
-            _ => {
-                for away in if way == 5 { vec![GRACE * 11 / 10] } else { vec![GRACE * 6 / 10; 2] } {
-                    self.line.hang_up();
-                    let ending = loop {
-                        if let Err(status) = self.line.next().await {
-                            break status;
-                        }
-                    };
-                    assert_eq!(ending.code(), Code::Unavailable);
-                    sleep(away).await;
-                    self.connect()?;
+            3 => {
+                self.emit(StreamEvent::Closed("its token was revoked".to_owned()));
+                FaultCode::Disconnected
+            }
+            // One absence is too long, or two are together.
+            way => {
+                for away in if way == 4 { vec![GRACE * 11 / 10] } else { vec![GRACE * 6 / 10; 2] } {
+                    self.emit(StreamEvent::Lost);
+                    self.busy_until += away;
+                    self.emit(StreamEvent::Reconnected);
                 }
+                FaultCode::Disconnected
             }
-        }
-        Ok(())
+        });
     }
 
-    /// Takes from the batch the turns that it leaves unanswered, or answers in its own way.
-    async fn rave(&mut self, batch: &mut Batch) {
+    /// Sends arbitrary messages, and takes from the batch the turns that are to stay unanswered.
+    fn send_anything(&mut self, batch: &mut Batch) {
         loop {
             match self.dice.roll(5) {
                 0 => return,
-                1 => self.line.send(&self.dice.bytes()),
-                2 => _ = self.think(GRACE).await,
+                1 => match PlayRequest::decode(&self.dice.bytes()[..]) {
+                    Ok(request) => self.emit(StreamEvent::Message(request.message)),
+                    Err(error) => self.emit(StreamEvent::Closed(error.to_string())),
+                },
+                2 => _ = self.think(GRACE),
                 3 => _ = batch.turns.pop(),
                 _ => {
                     let replies = moves::any(batch.turns.last().unwrap_or(&Turn::default()), &mut self.dice);
-                    self.say(replies);
+                    self.send(replies);
                 }
             }
         }

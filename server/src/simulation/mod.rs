@@ -1,4 +1,4 @@
-//! The real referee and store, with bots in memory and on a paused clock. `docs/testing.md` has the method.
+//! The real referee and store, with simulated bots on simulated clocks. `docs/internals/testing.md` has the method.
 
 mod bot;
 mod checks;
@@ -7,35 +7,35 @@ mod moves;
 #[cfg(test)]
 mod tests;
 
-use std::{path::Path, time::Duration};
+use std::{collections::BTreeMap, time::Duration};
 
-pub use bot::Temper;
+pub use bot::{Behaviour, SimulatedBot};
 pub use dice::Dice;
 use felt_arena_proto::v1::FaultCode;
-use futures_util::{future::join_all, stream};
-use tempfile::TempDir;
-use tokio::runtime::{Builder, Runtime};
-
-use self::bot::{Bot, Diary};
-use crate::{
-    config::{self, Settings},
-    formats::{Sequel, Stint, Transcript},
+use felt_arena_referee::{
+    formats::{AfterReplay, Job, ReplayingFormat},
     plan::{LegId, Plan},
-    referee::{self, Findings, Terms},
-    store::{Folder, Recorder, Run, Shelf, Store, StoredForfeit, Tape, Writer, fault_name},
-    transport::Door,
+    play::{PlayerOutcome, Referee},
+    record::{Recorder, StoredPlay},
+    settings::Settings,
 };
+use felt_arena_store::{RunFolder, RunReader, RunWriter, SharedReader};
+use tempfile::TempDir;
+
+use self::bot::BotLog;
+use crate::settings_file;
 
 const DECISION_TIME: Duration = Duration::from_millis(100);
 const GRACE: Duration = Duration::from_secs(1);
-/// On the paused clock.
-const LONGEST_STINT: Duration = Duration::from_secs(3600);
-
+/// A job that takes this many steps is taken never to end.
+const MAX_STEPS: usize = 1_000_000;
 const GAMES: [&str; 6] = ["holdem", "holdem-limit", "omaha", "kkamkkami-2", "badugi-hilo", "lowball"];
 
-/// A short run, in any format and game.
+/// Returns the settings of a short run, in any format and game.
 pub fn any_settings(dice: &mut Dice) -> Settings {
-    let (format, game, seats) = (dice.roll(4), dice.pick(&GAMES), 2 + dice.roll(3));
+    let format = dice.roll(4);
+    let game = dice.pick(&GAMES);
+    let seats = 2 + dice.roll(3);
     let (bots, format) = match format {
         0 => (seats, format!("hands: 12, tables: {}, duplicate: {}", 1 + dice.roll(6), dice.roll(2) == 1)),
         1 => (seats + dice.roll(4), "format: ring, hands: 12".to_owned()),
@@ -52,7 +52,7 @@ pub fn any_settings(dice: &mut Dice) -> Settings {
     Settings { seed, ..settings(&format!("{format}, game: {game}, luck_correction: false"), bots) }
 }
 
-/// These keys, and this many bots: half of them copies of `a`, and the rest of `b`.
+/// Returns settings with these keys and this many bots. Half are copies of `a`, and the rest of `b`.
 pub fn settings(keys: &str, bots: usize) -> Settings {
     let text = format!(
         "{{{keys}, seed: 1, decision_time: {DECISION_TIME:?}, time_bank: 200ms, bots: \
@@ -60,91 +60,89 @@ pub fn settings(keys: &str, bots: usize) -> Settings {
         bots / 2,
         bots - bots / 2,
     );
-    let read =
-        config::from_flag("simulation", &text).and_then(|root| Settings::read(&root, Path::new("."), None));
-    read.unwrap_or_else(|wrong| panic!("{wrong}\n{text}"))
+    settings_file::from_text(&text)
 }
 
-/// One bot's part in one stint.
-struct Part {
-    home: LegId,
+/// What one bot did in one job.
+struct Participation {
+    first_leg: LegId,
     player: u32,
-    diary: Diary,
+    log: BotLog,
     forfeit: Option<FaultCode>,
 }
 
 /// A finished run, whose folder lasts as long as this.
 pub struct Outcome {
-    pub run: Run,
+    pub run: RunReader,
     _folder: TempDir,
 }
 
-/// Plays a run, and panics if it breaks an invariant. `cast` gives a bot its part in each stint.
-pub fn simulate(settings: &Settings, mut cast: impl FnMut(usize) -> (Temper, Dice)) -> Outcome {
+/// Plays a run, and panics if it breaks an invariant. `new_bot` says how the bot with an index behaves in each job.
+pub fn simulate(settings: &Settings, mut new_bot: impl FnMut(usize) -> (Behaviour, Dice)) -> Outcome {
     // Waiting for a disk would take most of the time.
     let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap();
-    let (dir, plan) = (&Folder::claim(Some(folder.path())).unwrap().dir, Plan::of(settings, &[]));
-    let (writer, store) = Writer::start(dir, settings, &plan).unwrap();
-    let (shelf, mut parts) = (Shelf::new(Run::open(dir).unwrap()), Vec::new());
-    for (of, leg) in Stint::all_in(settings, &plan.matches) {
-        let stint = Stint::new(settings, of, leg, &shelf.run()).unwrap();
-        parts.extend(paused().block_on(play(&stint, stint.tape(&shelf).unwrap(), &store, &mut cast)));
-        paused().block_on(store.committed()).unwrap();
+    let dir = &RunFolder::claim(Some(folder.path())).unwrap().dir;
+    let plan = Plan::new(settings, &[]);
+    let mut writer = RunWriter::open(dir, settings, &plan).unwrap();
+    let reader = SharedReader::new(RunReader::open(dir).unwrap());
+    let mut participations = Vec::new();
+    for (match_plan, leg) in Job::all_in(settings, &plan.matches) {
+        let job = Job::new(settings, match_plan, leg, &*reader.lock()).unwrap();
+        let bots = job.field().into_iter().map(|(player, bot)| {
+            let (behaviour, dice) = new_bot(bot);
+            (player, SimulatedBot::new(behaviour, dice))
+        });
+        participations.extend(play(&job, reader.stored_play(&job).unwrap(), bots.collect(), &mut writer));
     }
-    paused().block_on(store.finish()).unwrap();
-    drop((store, shelf));
+    writer.finish().unwrap();
+    drop(reader);
     writer.close().unwrap();
-    let run = Run::open(dir).unwrap();
-    checks::check(&run, &parts);
+
+    let run = RunReader::open(dir).unwrap();
+    checks::check(&run, &participations);
     Outcome { run, _folder: folder }
 }
 
-fn paused() -> Runtime {
-    Builder::new_current_thread().enable_time().start_paused(true).build().unwrap()
-}
-
-async fn play(
-    stint: &Stint<'_>,
-    tape: Tape,
-    store: &Store,
-    cast: &mut impl FnMut(usize) -> (Temper, Dice),
-) -> Vec<Part> {
-    let (field, home) = (stint.field(), stint.home);
-    let (doors, mut links, mut bots) = (Door::in_memory(field.len(), Some(GRACE)), Vec::new(), Vec::new());
-    for (&(player, bot), door) in field.iter().zip(&doors) {
-        let (temper, dice) = cast(bot);
-        bots.push(tokio::spawn(Bot::new(door.clone(), temper, dice).play()));
-        links.push((player, door.newcomer().unwrap()));
+fn play(
+    job: &Job,
+    stored: StoredPlay,
+    mut bots: BTreeMap<u32, SimulatedBot>,
+    writer: &mut RunWriter,
+) -> Vec<Participation> {
+    let first_leg = job.first_leg;
+    let config = job.config(&stored).for_bots([&SimulatedBot::hello()]);
+    let tables = config.tables();
+    let format = ReplayingFormat::new(job, &config, stored, |_| false, AfterReplay::Play { redealt: 0 });
+    let mut referee = Referee::new(config, Box::new(format));
+    for &player in bots.keys() {
+        SimulatedBot::take_seat(&mut referee, player);
     }
-    let terms = Terms::new(stint.settings, stint.of, stint.most_tables(), links.iter().map(|(_, link)| link));
-    let (asks, sequel) = (vec![false; stint.of.bots.len()], Sequel::Play { redealt: 0 });
-    let mut floor = Transcript::new(stint, terms.tables, tape, asks, sequel);
-    let (recorder, mut findings) =
-        (Recorder::new(Some(store), stint.of, home, terms.tables), Findings::default());
-    let played = referee::play(&terms, &mut floor, stream::iter(links), recorder, &mut findings);
-    let (departures, _) = tokio::time::timeout(LONGEST_STINT, played).await.expect("play ends").unwrap();
-    floor.finish().unwrap();
 
-    let mut forfeits = Vec::new();
-    for departure in departures {
-        departure.link.close().await;
-        forfeits.push(departure.forfeit);
-    }
-    doors.iter().for_each(Door::shut);
-    let diaries = tokio::time::timeout(LONGEST_STINT, join_all(bots)).await.expect("every stream ends");
-    let mut parts = Vec::new();
-    for (((player, _), diary), forfeit) in field.into_iter().zip(diaries).zip(forfeits) {
-        let code = forfeit.as_ref().map(|forfeit| forfeit.code);
-        parts.push(Part { home, player, diary: diary.unwrap(), forfeit: code });
-        if let Some(referee::Forfeit { code, detail, hand }) = forfeit {
-            let ((leg, hand), player) = (hand.unzip(), player as usize);
-            let (leg, code) = (leg.unwrap_or(home), fault_name(code));
-            store
-                .forfeit(StoredForfeit { leg, player, code, detail, hand, exit: None, output: None })
-                .await
-                .unwrap();
+    let mut recorder = Recorder::new(first_leg);
+    let has_ended = (0..MAX_STEPS).any(|_| {
+        let is_playing = referee.advance(Duration::ZERO, &mut recorder).unwrap();
+        for session in referee.busy_sessions() {
+            bots.get_mut(&session.player()).unwrap().exchange(session);
         }
+        !is_playing
+    });
+    assert!(has_ended, "play never ends");
+
+    writer.add_blocks(job.match_plan, tables, recorder.take_all()).unwrap();
+    let mut participations = Vec::new();
+    for (PlayerOutcome { player, forfeit, .. }, bot) in
+        referee.finish().players.into_iter().zip(bots.into_values())
+    {
+        if let Some(forfeit) = &forfeit {
+            writer.add_forfeit(&forfeit.to_record(player, first_leg, None)).unwrap();
+        }
+        participations.push(Participation {
+            first_leg,
+            player,
+            log: bot.log,
+            forfeit: forfeit.map(|forfeit| forfeit.code),
+        });
     }
-    store.end_leg(home, Vec::new()).await.unwrap();
-    parts
+    writer.end_job(first_leg, &[]).unwrap();
+    participations
 }

@@ -1,9 +1,10 @@
 use std::{collections::BTreeSet, env, ops::RangeInclusive, panic::AssertUnwindSafe};
 
 use felt_arena_proto::v1::FaultCode;
+use felt_arena_referee::record::{HandSource, fault_name};
+use felt_arena_scoring::Scores;
 
-use super::{Dice, Outcome, Temper, any_settings, simulate};
-use crate::{scoring::Scores, store::fault_name};
+use super::{Behaviour, Dice, Outcome, any_settings, simulate};
 
 const SEEDS: RangeInclusive<u64> = 1..=150;
 
@@ -21,9 +22,9 @@ fn for_each_seed(mut test: impl FnMut(u64)) {
     }
 }
 
-fn play(seed: u64, tempers: &[Temper]) -> Outcome {
+fn play(seed: u64, behaviours: &[Behaviour]) -> Outcome {
     let (mut dice, mut parts) = (Dice::seeded(seed), seed << 16..);
-    simulate(&any_settings(&mut dice), |_| (dice.pick(tempers), Dice::seeded(parts.next().unwrap())))
+    simulate(&any_settings(&mut dice), |_| (dice.pick(behaviours), Dice::seeded(parts.next().unwrap())))
 }
 
 #[test]
@@ -31,19 +32,24 @@ fn bots_that_drop_and_come_back_play_the_hands_of_an_unbroken_run() {
     let digest = |outcome: Outcome| Scores::of(&outcome.run).unwrap().digest;
     for_each_seed(|seed| {
         let unbroken =
-            simulate(&any_settings(&mut Dice::seeded(seed)), |_| (Temper::Honest, Dice::default()));
-        assert_eq!(digest(play(seed, &[Temper::Honest, Temper::Flaky, Temper::Flaky])), digest(unbroken));
+            simulate(&any_settings(&mut Dice::seeded(seed)), |_| (Behaviour::Honest, Dice::default()));
+        assert_eq!(
+            digest(play(seed, &[Behaviour::Honest, Behaviour::Flaky, Behaviour::Flaky])),
+            digest(unbroken)
+        );
     });
 }
 
 #[test]
 fn each_misdeed_gets_its_own_code_and_harms_no_other_bot() {
-    use Temper::*;
+    use Behaviour::*;
     let mut met = BTreeSet::new();
     for_each_seed(|seed| {
         let Outcome { run, _folder } =
-            play(seed, &[Honest, Flaky, Sloppy, Sloppy, Sloppy, Hanging, Doomed, Wild]);
-        met.extend(run.matches.iter().flat_map(|of| run.faults(of).unwrap()).map(|fault| fault.code));
+            play(seed, &[Honest, Flaky, Sloppy, Sloppy, Sloppy, Hanging, Forfeiting, Arbitrary]);
+        met.extend(
+            run.matches.iter().flat_map(|match_plan| run.faults(match_plan).unwrap()).map(|fault| fault.code),
+        );
     });
     if seeds() == SEEDS {
         let codes = (1..).map_while(|code| FaultCode::try_from(code).ok()).map(fault_name);

@@ -2,14 +2,12 @@
 
 use askama::Template;
 use felt_arena_engine::{Card, Chips, Event, Game, Matchup, Range, Seat, Showdown, position_name};
+use felt_arena_reports::{HandNarrator, Story};
+use felt_arena_text::{grouped, printable};
 
 use super::{
     seating::MOST_AT_EASE,
     words::{Faces, Signed, sorted},
-};
-use crate::{
-    input::{grouped, printable},
-    reports::{Story, Teller},
 };
 
 /// The most hands to rank for one street's exact equities.
@@ -67,7 +65,7 @@ impl Felt {
 /// Lays a hand out on the felt, event by event.
 pub struct Croupier<'a> {
     story: &'a Story<'a>,
-    pub teller: Teller<'a>,
+    pub teller: HandNarrator<'a>,
     chairs: Vec<Chair>,
     /// What each seat paid that counts toward no side pot, and what each pot has paid out.
     dead: Vec<Chips>,

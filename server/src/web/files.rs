@@ -3,9 +3,9 @@
 use std::{collections::BTreeSet, fs, path::Path};
 
 use anyhow::{Context, ensure};
+use felt_arena_text::{InputError, printable};
 
 use super::{Site, assets, site::Request};
-use crate::input::{WrongInput, printable};
 
 pub(super) fn file_name(path: &str) -> String {
     match path {
@@ -22,7 +22,7 @@ pub fn write_files(dir: &Path, out: &Path) -> anyhow::Result<usize> {
     let is_ours = out.join(assets::PATHS[0]).is_file();
     if out.exists() && !is_ours && fs::read_dir(out).map_or(true, |mut files| files.next().is_some()) {
         return Err(
-            WrongInput(format!("--out: {place} holds other things; give a new or empty folder")).into()
+            InputError(format!("--out: {place} holds other things; give a new or empty folder")).into()
         );
     }
     let (site, viewer) = Site::for_files(dir)?;

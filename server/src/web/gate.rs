@@ -1,12 +1,14 @@
 //! Who may see what. Pages get matches, hands and seeds from here alone.
 
-use super::reply::Refusal;
-use crate::{
-    input::quoted,
-    plan::Match,
-    store::{HandRecord, Run},
-    tokens::Holder,
+use felt_arena_referee::{
+    plan::MatchPlan,
+    record::{HandRecord, HandSource},
 };
+use felt_arena_store::RunReader;
+use felt_arena_text::quoted;
+
+use super::reply::Refusal;
+use crate::tokens::Holder;
 
 pub enum Viewer {
     /// Whoever has the run's folder, at their own machine.
@@ -17,7 +19,7 @@ pub enum Viewer {
 
 #[derive(Clone, Copy)]
 pub struct Gate<'a> {
-    pub run: &'a Run,
+    pub run: &'a RunReader,
     pub viewer: &'a Viewer,
     /// Whether the host shows everyone what is otherwise for a bot's owner.
     pub publishes: bool,
@@ -27,7 +29,7 @@ pub struct Gate<'a> {
 #[derive(Clone, Copy)]
 pub struct Shown<'a> {
     gate: Gate<'a>,
-    pub of: &'a Match,
+    pub match_plan: &'a MatchPlan,
 }
 
 impl<'a> Gate<'a> {
@@ -55,11 +57,12 @@ impl<'a> Gate<'a> {
     }
 
     /// Of any other match, only the players and the seed's hash may be told.
-    pub fn shown(self, of: &'a Match) -> Option<Shown<'a>> {
-        (self.is_local() || of.is_closed || self.run.finished).then_some(Shown { gate: self, of })
+    pub fn shown(self, match_plan: &'a MatchPlan) -> Option<Shown<'a>> {
+        (self.is_local() || match_plan.is_closed || self.run.finished)
+            .then_some(Shown { gate: self, match_plan })
     }
 
-    pub fn numbered(self, number: &str) -> Result<&'a Match, Refusal> {
+    pub fn numbered(self, number: &str) -> Result<&'a MatchPlan, Refusal> {
         let found =
             number.parse::<usize>().ok().and_then(|number| self.run.matches.get(number.checked_sub(1)?));
         found.ok_or_else(|| {
@@ -79,25 +82,30 @@ impl<'a> Gate<'a> {
         })
     }
 
-    pub fn seed_hash(self, of: &Match) -> String {
-        of.seed_hash(&self.run.settings)
+    pub fn seed_hash(self, match_plan: &MatchPlan) -> String {
+        match_plan.seed_hash(&self.run.settings)
     }
 }
 
 impl<'a> Shown<'a> {
     /// A host's own seed deals no cards, and every match there has another.
     pub fn seed(self) -> &'a str {
-        self.of.seed.as_ref().unwrap_or(&self.gate.run.settings.seed)
+        self.match_plan.seed.as_ref().unwrap_or(&self.gate.run.settings.seed)
     }
 
     fn known_players(self) -> Vec<u32> {
-        (0..).zip(&self.of.bots).filter(|&(_, &bot)| self.gate.knows(bot)).map(|(player, _)| player).collect()
+        (0..)
+            .zip(&self.match_plan.bots)
+            .filter(|&(_, &bot)| self.gate.knows(bot))
+            .map(|(player, _)| player)
+            .collect()
     }
 
     /// Hands count from 1.
     pub fn hand(self, number: u64) -> anyhow::Result<Option<HandRecord>> {
-        let record = if (1..1 << 53).contains(&number) { self.gate.run.hand(self.of, number)? } else { None };
-        Ok(record.map(|record| record.seen_by(&self.known_players())))
+        let record =
+            if (1..1 << 53).contains(&number) { self.gate.run.hand(self.match_plan, number)? } else { None };
+        Ok(record.map(|record| record.redact_for(&self.known_players())))
     }
 
     /// Calls `each` with the number of every hand of a window that is `wanted`, and the hand. Returns how many
@@ -109,11 +117,11 @@ impl<'a> Shown<'a> {
         mut each: impl FnMut(u64, HandRecord),
     ) -> anyhow::Result<u64> {
         let (known, mut count) = (self.known_players(), 0);
-        self.gate.run.window(self.of, window)?.for_each(|leg, index, hand| {
-            let number = self.of.hand_number(leg, index);
+        self.gate.run.window(self.match_plan, window)?.for_each(|leg, index, hand| {
+            let number = self.match_plan.hand_number(leg, index);
             count += 1;
             if wanted(number) {
-                each(number, hand.read(self.of.bots.len())?.seen_by(&known));
+                each(number, hand.read(self.match_plan.bots.len())?.redact_for(&known));
             }
             Ok(())
         })?;

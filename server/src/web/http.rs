@@ -14,10 +14,10 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
+use felt_arena_text::InputError;
 use tokio::sync::Semaphore;
 
 use super::{Site, assets::POLICY, gate::Viewer, reply::Reply, site::Request};
-use crate::input::WrongInput;
 
 const USUAL_PORT: u16 = 7780;
 
@@ -67,11 +67,11 @@ pub struct Loopback(TcpListener);
 
 impl Loopback {
     /// Without a `port`, any free one will do if the usual one is taken.
-    pub fn bind(port: Option<u16>) -> Result<Self, WrongInput> {
+    pub fn bind(port: Option<u16>) -> Result<Self, InputError> {
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind);
         listener.map(Self).map_err(|error| {
-            WrongInput(format!(
+            InputError(format!(
                 "--port: cannot listen there ({error}); give another, or 0 for any that is free"
             ))
         })

@@ -2,16 +2,14 @@
 
 use askama::Template;
 use felt_arena_engine::{Event, Seat};
+use felt_arena_referee::record::{HandRecord, fault_name};
+use felt_arena_reports::{Story, describe_action, street_name};
+use felt_arena_text::printable;
 use itertools::Itertools;
 
 use super::{
     felt::{Croupier, Felt},
     words::{Faces, Sentence},
-};
-use crate::{
-    input::printable,
-    reports::{Story, deed, street_name},
-    store::{HandRecord, fault_name},
 };
 
 /// Seats times steps in one page. Only a long raising war has more, and takes several pages.
@@ -92,7 +90,7 @@ pub fn line(story: &Story, croupier: &mut Croupier, at: usize) -> Option<Line> {
         let odds = mix
             .choices
             .iter()
-            .map(|choice| format!("{} {:.1}%", deed(choice.action), 100.0 * choice.probability));
+            .map(|choice| format!("{} {:.1}%", describe_action(choice.action), 100.0 * choice.probability));
         ("mix", format!("Mixed: {}", odds.format(", ")))
     });
     let remarks = faults.chain(mix).chain(record.note_at(at).map(|note| ("note", note.to_owned())));

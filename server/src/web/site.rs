@@ -7,6 +7,7 @@ use std::{
 };
 
 use axum::http::StatusCode;
+use felt_arena_store::{RunReader, event_dir};
 use serde_json::json;
 
 use super::{
@@ -17,7 +18,6 @@ use super::{
     reply::{Refusal, Reply},
     visit::{Answer, Visit},
 };
-use crate::store::{Run, event_dir};
 
 /// Each has a thread and a few files open.
 const EVENTS_KEPT_OPEN: usize = 8;
@@ -41,7 +41,7 @@ pub struct Request {
 
 impl Site {
     fn new(dir: &Path, pace: Pace) -> anyhow::Result<Self> {
-        let dir = Run::open(dir)?.dir;
+        let dir = RunReader::open(dir)?.dir;
         Ok(Self { desk: Desk::open(&dir, pace)?, dir, pace, events: Mutex::default(), publishes: None })
     }
 
@@ -55,15 +55,15 @@ impl Site {
 
     /// With whom it is written for. That is the public, if it is a host's folder or one of its events.
     pub(super) fn for_files(dir: &Path) -> anyhow::Result<(Self, Viewer)> {
-        let run = Run::open(dir)?;
+        let run = RunReader::open(dir)?;
         let path = run.dir.canonicalize()?;
         let above = path.ancestors().nth(2).filter(|above| path.starts_with(event_dir(above, "")));
-        let host = above.and_then(|above| Run::open(above).ok()?.settings.host);
+        let host = above.and_then(|above| RunReader::open(above).ok()?.settings.kind.host().cloned());
         anyhow::ensure!(
             host.is_none() || run.finished,
             "this event is not finished, so nothing of it is public yet"
         );
-        let publishes = host.or(run.settings.host).map(|host| host.publish);
+        let publishes = host.or(run.settings.kind.host().cloned()).map(|host| host.publish);
         let viewer = if publishes.is_some() { Viewer::Visitor(None) } else { Viewer::Local };
         Ok((Self { publishes, ..Self::new(dir, Pace::AllAtOnce)? }, viewer))
     }
@@ -75,7 +75,7 @@ impl Site {
             Some(at) => open.remove(at)?.1,
             None => {
                 let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-                let run = is_plain.then(|| Run::open(&event_dir(&self.dir, name)).ok())??;
+                let run = is_plain.then(|| RunReader::open(&event_dir(&self.dir, name)).ok())??;
                 (run.finished || matches!(viewer, Viewer::Local))
                     .then(|| Desk::open(&run.dir, self.pace).ok())??
             }

@@ -2,16 +2,15 @@
 
 use std::cell::RefCell;
 
+use felt_arena_referee::settings::{FormatSettings, Settings};
+use felt_arena_text::{did_you_mean, grouped, printable, quoted, whole_number};
+
 use super::{
     figures::{Cache, Figures},
     files::file_name,
     gate::Gate,
     reply::{Link, Page, Refusal, Reply},
     site::Request,
-};
-use crate::{
-    config::{Format, Settings},
-    input::{did_you_mean, grouped, printable, quoted, whole_number},
 };
 
 pub struct Visit<'a> {
@@ -80,14 +79,14 @@ impl<'a> Visit<'a> {
             _ => self.parts.first().unwrap_or(&""),
         };
         let matches = match self.settings.format {
-            Format::Ladder => "Matches",
-            Format::Ring { .. } => "Tables",
-            Format::Tournament { .. } => "Tournaments",
+            FormatSettings::Ladder => "Matches",
+            FormatSettings::Ring { .. } => "Tables",
+            FormatSettings::Tournament { .. } => "Tournaments",
         };
         let menu = [("Standings", ""), (matches, "matches"), ("Hands", "hands")];
         let mut menu =
             Vec::from(menu.map(|(text, path)| Link::new(text, self.to(path)).current(path == section)));
-        if self.settings.host.is_some() || !self.prefix.is_empty() {
+        if self.settings.kind.is_served() || !self.prefix.is_empty() {
             menu.push(Link::new("Events", self.to_top("events")).current(section == "events"));
             if !self.gate.is_local() && !self.is_static {
                 let text = if self.gate.holder().is_some() { "Signed in" } else { "Sign in" };

@@ -4,9 +4,8 @@ use std::fmt::{self, Display};
 
 use askama::filters::{Html, HtmlSafe, escape};
 use felt_arena_engine::{Card, Cards};
+use felt_arena_text::grouped;
 use itertools::Itertools;
-
-use crate::{input::grouped, reports};
 
 const RANKS: [&str; 13] =
     ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace"];
@@ -14,7 +13,7 @@ const SUITS: [(&str, char); 4] = [("clubs", '♣'), ("diamonds", '♦'), ("heart
 
 /// "+1,204.5", with this many decimals.
 pub fn amount(value: f64, decimals: usize) -> String {
-    let text = reports::rate(value, decimals);
+    let text = felt_arena_reports::rate(value, decimals);
     let (sign, digits) = text.split_at(usize::from(value != 0.0));
     let (whole, part) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
     format!("{}{}{part}", sign.replace('-', "−"), whole.parse::<i128>().map_or(whole.to_owned(), grouped))

@@ -17,7 +17,6 @@ mod growth;
 mod help;
 mod judge;
 mod kit;
-mod layers;
 mod luck;
 mod mixes;
 mod omaha;

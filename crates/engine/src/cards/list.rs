@@ -56,9 +56,20 @@ impl Cards {
         self.unknown += 1;
     }
 
+    /// Adds `more` at the end, unless the list has no room for all of them.
     pub(crate) fn append(&mut self, more: Self) {
-        more.iter().for_each(|&card| self.push(card));
-        self.unknown += more.unknown;
+        if self.count() + more.count() <= Self::CAPACITY {
+            more.iter().for_each(|&card| self.push(card));
+            self.unknown += more.unknown;
+        }
+    }
+
+    /// Removes the `thrown` cards. If some of those are unknown, they may be any of the list, so all that stay become
+    /// unknown too.
+    pub(crate) fn discard(&mut self, thrown: Self) {
+        let kept = if thrown.unknown > 0 { Self::NONE } else { self.without(thrown.set(), 0) };
+        let unknown = self.count().saturating_sub(thrown.count() + kept.len());
+        *self = Self { unknown: unknown as u8, ..kept };
     }
 
     /// The known cards that are not `gone`, and this many unknown ones.

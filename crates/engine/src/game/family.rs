@@ -1,4 +1,4 @@
-use crate::Ranking;
+use crate::{MAX_SEATS, Ranking};
 
 /// A hand that takes the whole pot, whatever was declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +57,13 @@ const fn draw_family(name: &'static str, hole_cards: u8, showdown: Showdown) -> 
 static FAMILIES: [Family; 9] = {
     use {Ranking::*, Showdown::*};
     [
-        Family { name: "holdem", hole_cards: 2, board: &[3, 1, 1], showdown: Best(High), max_seats: 23 },
+        Family {
+            name: "holdem",
+            hole_cards: 2,
+            board: &[3, 1, 1],
+            showdown: Best(High),
+            max_seats: MAX_SEATS,
+        },
         Family { name: "omaha", hole_cards: 4, board: &[3, 1, 1], showdown: Best(Omaha), max_seats: 11 },
         draw_family("draw", 5, Best(High)),
         draw_family("lowball", 5, Best(AceToFive)),

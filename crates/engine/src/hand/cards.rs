@@ -112,15 +112,11 @@ impl Hand {
 
     pub(super) fn discard(&mut self, seat: Seat, cards: Cards) {
         let player = &mut self.players[seat];
-        let mut gone = cards.set();
-        player.thrown |= gone;
+        player.thrown |= cards.set();
         if cards.unknown() > 0 {
-            // Any card of the hand may be among the unknown ones, so none is sure any more.
-            player.maybe_held |= player.hole.set() - gone;
-            gone = CardSet::FULL;
+            player.maybe_held |= player.hole.set() - cards.set();
         }
-        let sure = (player.hole.set() - gone).len();
-        player.hole = player.hole.without(gone, player.hole.count() - cards.count() - sure);
+        player.hole.discard(cards);
         player.owed = cards.count() as u8;
         self.seen |= cards.set();
         self.events.push(Event::Discard { seat, cards });

@@ -84,6 +84,27 @@ pub enum Event {
 }
 
 impl Event {
+    /// Returns the seat that the event is about. A new round and the board are about none.
+    #[inline]
+    pub fn seat(&self) -> Option<Seat> {
+        match *self {
+            Self::Round(_) | Self::Board(_) => None,
+            Self::Ante { seat, .. }
+            | Self::Blind { seat, .. }
+            | Self::Dealt { seat, .. }
+            | Self::Fold { seat }
+            | Self::Check { seat }
+            | Self::Call { seat, .. }
+            | Self::Raise { seat, .. }
+            | Self::Discard { seat, .. }
+            | Self::Declare { seat, .. }
+            | Self::Returned { seat, .. }
+            | Self::Show { seat, .. }
+            | Self::Muck { seat }
+            | Self::Win { seat, .. } => Some(seat),
+        }
+    }
+
     /// The turn that this was, if it was one.
     pub fn action(&self) -> Option<(Seat, Action)> {
         Some(match *self {

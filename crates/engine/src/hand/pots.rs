@@ -1,46 +1,27 @@
-//! Cuts the chips into a main pot and side pots, and pays each one.
+//! Pays the main pot and each side pot.
 
-use super::{
-    Event, Hand, IllegalCards, Next, Share,
-    award::{self, Seats},
-    player::Holding,
-};
-use crate::Chips;
+use super::{Event, Hand, IllegalCards, Next, Share, award, player::Holding};
+use crate::{Chips, Pot, SeatSet, pot::cut_pots};
 
 impl Hand {
-    /// Each pot with those who may win it, the main pot first. Pots are cut at the totals of the players
-    /// still in.
-    fn pots(&self) -> Vec<(Chips, Seats)> {
-        let staked = |seat: usize| self.players[seat].staked;
-        let mut dead = self.pot - self.players.iter().map(|player| player.staked).sum::<Chips>();
-        let mut claimants: Seats = self.seats_in().collect();
-        let (mut pots, mut floor) = (Vec::new(), 0);
-        while let Some(level) = claimants.iter().map(staked).min() {
-            let deeper: Seats = claimants.iter().filter(|&seat| staked(seat) > level).collect();
-            // What folded players put in above every total still in belongs to the last pot.
-            let ceiling = if deeper.is_empty() { Chips::MAX } else { level };
-            let layer: Chips =
-                self.players.iter().map(|player| player.staked.clamp(floor, ceiling) - floor).sum();
-            pots.push((layer + std::mem::take(&mut dead), claimants));
-            (claimants, floor) = (deeper, level);
-        }
-        pots.retain(|&(chips, _)| chips > 0);
-        pots
+    fn pots(&self) -> Vec<Pot> {
+        let dead = self.pot - self.players.iter().map(|player| player.staked).sum::<Chips>();
+        cut_pots(self.players.len(), |seat| self.players[seat].staked, dead, SeatSet::of(self.seats_in()))
+            .collect()
     }
 
     /// Those of a pot's claimants whose cards are judged. A hand that is mucked or unknown cannot win
     /// against a known one, and the last to muck keeps the pot.
-    fn contenders(&self, claimants: Seats) -> Result<Seats, IllegalCards> {
-        let held: Seats =
-            claimants.iter().filter(|&seat| self.players[seat].holding != Holding::Mucked).collect();
-        let known: Seats = held.iter().filter(|&seat| self.players[seat].hole.unknown() == 0).collect();
+    fn contenders(&self, claimants: SeatSet) -> Result<SeatSet, IllegalCards> {
+        let held = claimants.filter(|seat| self.players[seat].holding != Holding::Mucked);
+        let known = held.filter(|seat| self.players[seat].hole.unknown() == 0);
         match (held.len(), known.len()) {
             (0, _) => {
                 let mucks = self.events.iter().rev().filter_map(|event| match *event {
                     Event::Muck { seat } if claimants.contains(seat) => Some(seat),
                     _ => None,
                 });
-                Ok(mucks.take(1).collect())
+                Ok(SeatSet::of(mucks.take(1)))
             }
             (1, _) => Ok(held),
             (_, 1) => Ok(known),
@@ -51,11 +32,11 @@ impl Hand {
 
     pub(super) fn pay_pots(&mut self) -> Result<(), IllegalCards> {
         let mut pots = self.pots();
-        for (_, seats) in &mut pots {
-            *seats = self.contenders(*seats)?;
+        for pot in &mut pots {
+            pot.claimants = self.contenders(pot.claimants)?;
         }
-        for (pot, (chips, contenders)) in (0..).zip(pots) {
-            let award = award::judge(self, contenders);
+        for (pot, Pot { chips, claimants }) in (0..).zip(pots) {
+            let award = award::judge(self, claimants);
             // Between two halves the odd chip goes to high, which comes first.
             let second = award.second.map_or(0, |_| chips / 2);
             self.split(pot, chips - second, award.first);
@@ -69,7 +50,7 @@ impl Hand {
     }
 
     /// Odd chips go one each, clockwise from the button's left.
-    fn split(&mut self, pot: u8, chips: Chips, (share, winners): (Share, Seats)) {
+    fn split(&mut self, pot: u8, chips: Chips, (share, winners): (Share, SeatSet)) {
         let ways = winners.len() as Chips;
         for (place, seat) in (0..).zip(winners.iter()) {
             let won = chips / ways + Chips::from(place < chips % ways);

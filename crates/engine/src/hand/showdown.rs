@@ -2,10 +2,10 @@
 
 use super::{
     Declaration, Event, Hand, IllegalCards, Next,
-    award::{Seats, best, judge, scoopers},
+    award::{best, judge, scoopers},
     player::Holding,
 };
-use crate::{Cards, Seat, Showdown};
+use crate::{Cards, Seat, SeatSet, Showdown};
 
 impl Hand {
     /// Turns a seat's cards face up, which is allowed once the betting is over. Cards that were unknown
@@ -75,9 +75,9 @@ impl Hand {
     /// Whether the hands shown so far leave this one no way to win or tie. With nobody all-in there is only
     /// one pot.
     fn is_beaten(&self, seat: Seat) -> bool {
-        let held: Seats =
-            self.seats_in().filter(|&other| self.players[other].holding != Holding::Mucked).collect();
-        let tabled = held.only(|other| other == seat || self.players[other].has_shown());
+        let held =
+            SeatSet::of(self.seats_in()).filter(|other| self.players[other].holding != Holding::Mucked);
+        let tabled = held.filter(|other| other == seat || self.players[other].has_shown());
         let Showdown::Declared { high, low, scoop } = self.game.showdown() else {
             return !judge(self, tabled).pays(seat);
         };
@@ -87,9 +87,9 @@ impl Hand {
         }
 
         let declared = |other: Seat, side| self.players[other].declaration == Some(side);
-        let top = |ranking, side| best(self, ranking, tabled.only(|other| declared(other, side)));
+        let top = |ranking, side| best(self, ranking, tabled.filter(|other| declared(other, side)));
         let alone_on_top = |ranking, opposite| {
-            best(self, ranking, tabled.only(|other| !declared(other, opposite))).iter().eq([seat])
+            best(self, ranking, tabled.filter(|other| !declared(other, opposite))).iter().eq([seat])
         };
         let beaten = match self.players[seat].declaration {
             _ if tabled == held => !judge(self, held).pays(seat),
@@ -103,6 +103,6 @@ impl Hand {
             _ => !(alone_on_top(high, Declaration::Low) && alone_on_top(low, Declaration::High)),
         };
         // A hand that wins nothing may still be what breaks another's swing, and must then be seen.
-        beaten && judge(self, held).winners() == judge(self, held.only(|other| other != seat)).winners()
+        beaten && judge(self, held).winners() == judge(self, held.filter(|other| other != seat)).winners()
     }
 }

@@ -14,6 +14,7 @@ mod pots;
 mod properties;
 mod random_hand;
 mod rankings;
+mod replay;
 mod seeds;
 mod showdown;
 mod slow_rankings;

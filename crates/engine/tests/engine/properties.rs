@@ -1,18 +1,9 @@
 //! What holds for every hand of every game. Playing one also checks that it ends.
 
 use felt_arena_engine::*;
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 use crate::{random_hand::*, table::*};
-
-fn cases(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
 
 fn declares(family: &Family) -> bool {
     matches!(family.showdown, Showdown::Declared { .. })

@@ -1,7 +1,7 @@
 //! Any game at any table, played at random.
 
 use felt_arena_engine::*;
-use proptest::{collection::vec, prelude::*, sample::select};
+use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 use rand::{RngExt, SeedableRng, rngs::ChaCha20Rng};
 
 use crate::table::{antes, blinds};
@@ -10,7 +10,17 @@ use crate::table::{antes, blinds};
 const MOST_RAISES: usize = 40;
 
 /// Each raise, betting round, draw and declaration gives each seat one turn at most.
-const MOST_TURNS: usize = 23 * (MOST_RAISES + 2 * Game::MAX_DRAWS + 2);
+const MOST_TURNS: usize = MAX_SEATS * (MOST_RAISES + 2 * Game::MAX_DRAWS + 2);
+
+/// Returns the settings for this many cases, which are the same in every run.
+pub fn cases(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct RandomHand {

@@ -8,6 +8,12 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
+use felt_arena_referee::{
+    plan::{MatchPlan, TournamentRef},
+    record::HandSource,
+};
+use felt_arena_scoring::{Estimate, IncrementalScorer, Outcome, Scores, Served, Stats};
+use felt_arena_store::{RunFolder, RunReader};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -15,11 +21,6 @@ use super::{
     Figures, Key, Latest, Progress, Summary,
     cache::Claim,
     standings::{public_json, served_json},
-};
-use crate::{
-    plan::{Edition, Match},
-    scoring::{Estimate, Follower, Outcome, Scores, Served, Stats},
-    store::{Folder, Run},
 };
 
 /// This many matches are read abreast, so that the standings so far have something of each.
@@ -45,14 +46,14 @@ struct Unsaved {
 }
 
 pub(super) struct Clerk {
-    run: Run,
+    run: RunReader,
     identity: String,
     claim: Option<Claim>,
     /// The store's, when it was last looked at.
     revision: Option<i64>,
     changed_at: Instant,
     readings: HashMap<u32, Reading>,
-    followers: HashMap<u32, Follower>,
+    followers: HashMap<u32, IncrementalScorer>,
     stats: BTreeMap<usize, Stats>,
     /// Matches with something to read, each with its stored deals and whether those are all.
     due: VecDeque<(u32, u64, bool)>,
@@ -63,14 +64,14 @@ pub(super) struct Clerk {
 }
 
 /// Figures hold for as long as this stays the same. Except at a host, another sitting may renumber the matches.
-fn identity(run: &Run) -> anyhow::Result<String> {
-    let sitting = run.settings.host.is_none().then(|| (run.settings.seed_hash(), run.sitting));
+fn identity(run: &RunReader) -> anyhow::Result<String> {
+    let sitting = (!run.settings.kind.is_served()).then(|| (run.settings.seed_hash(), run.invocation));
     Ok(format!("{:?} {sitting:?}", run.started()?))
 }
 
 impl Clerk {
     pub fn new(dir: &Path) -> anyhow::Result<Self> {
-        let run = Run::open(dir)?;
+        let run = RunReader::open(dir)?;
         let identity = identity(&run)?;
         let claim = Claim::new(&run.dir, &identity).context("the figures can be kept nowhere")?;
         let kept: Option<Value> = claim.cache.get(Key::Standings)?;
@@ -105,7 +106,7 @@ impl Clerk {
 
     /// Whether play is over, and the command that played it still needs the cores for its own report.
     pub fn is_being_scored(&self) -> bool {
-        self.must_score() && Folder::is_claimed(&self.run.dir)
+        self.must_score() && RunFolder::is_claimed(&self.run.dir)
     }
 
     /// Whether there is more to do, and no play to leave room for.
@@ -122,8 +123,8 @@ impl Clerk {
         let figures = Figures {
             standings: self.summary.clone().context("there are no standings")?,
             progress: self.progress,
-            publishes: self.run.settings.host.as_ref().is_some_and(|host| host.publish),
-            readers: Mutex::new((Run::open(&self.run.dir)?, self.claim()?.reader()?)),
+            publishes: self.run.settings.kind.host().is_some_and(|host| host.publish),
+            readers: Mutex::new((RunReader::open(&self.run.dir)?, self.claim()?.reader()?)),
         };
         Ok(Latest { figures: Arc::new(figures), trouble: None })
     }
@@ -161,8 +162,9 @@ impl Clerk {
             return Ok(false);
         }
         let (start, mut unsaved) = (Instant::now(), Unsaved::default());
-        let deals =
-            |clerk: &Self, at: usize| clerk.followers.get(&clerk.due[at].0).map_or(0, Follower::deals);
+        let deals = |clerk: &Self, at: usize| {
+            clerk.followers.get(&clerk.due[at].0).map_or(0, IncrementalScorer::deals)
+        };
         while let Some(at) = (0..self.due.len().min(ABREAST)).min_by_key(|&at| deals(self, at)) {
             if !self.read_on(self.due[at], &mut unsaved)? {
                 self.due.remove(at);
@@ -177,7 +179,7 @@ impl Clerk {
         let cache = &self.claim()?.cache;
         unsaved.bots.iter().try_for_each(|&bot| cache.put(Key::Stats(bot), &self.stats[&bot]))?;
         cache.put(Key::Progress, &self.progress)?;
-        if self.run.settings.host.is_some() {
+        if self.run.settings.kind.is_served() {
             self.rank_served()?;
         } else if self.is_provisional() {
             self.keep_standings(&self.interim()?)?;
@@ -187,7 +189,7 @@ impl Clerk {
     }
 
     fn rank_served(&mut self) -> anyhow::Result<()> {
-        let closed = self.run.matches.iter().filter(|of| of.is_closed).count();
+        let closed = self.run.matches.iter().filter(|match_plan| match_plan.is_closed).count();
         let names: Vec<String> = self.run.settings.bots.iter().map(|bot| bot.name.clone()).collect();
         if self.served.as_ref().is_some_and(|(_, before, called)| (*before, called) == (closed, &names)) {
             return Ok(());
@@ -200,9 +202,15 @@ impl Clerk {
     }
 
     fn interim(&self) -> anyhow::Result<Value> {
-        let begun = self.run.matches.iter().filter_map(|of| Some((of, self.readings.get(&of.number)?)));
-        let so_far: Vec<_> =
-            begun.filter(|(_, own)| own.deals > 0).map(|(of, own)| (of, &own.estimates[..])).collect();
+        let begun = self
+            .run
+            .matches
+            .iter()
+            .filter_map(|match_plan| Some((match_plan, self.readings.get(&match_plan.number)?)));
+        let so_far: Vec<_> = begun
+            .filter(|(_, own)| own.deals > 0)
+            .map(|(match_plan, own)| (match_plan, &own.estimates[..]))
+            .collect();
         let scores = Scores::interim(&self.run, &so_far)?;
         let own = json!({"provisional": true, "hands": self.progress.read, "decisions": null, "digest": null, "method": null});
         Ok(public_json(&self.run, &scores, own))
@@ -223,32 +231,32 @@ impl Clerk {
         (self.revision, self.changed_at) = (revision, Instant::now());
 
         // A host's figures are public, so nothing of an open match may go into them.
-        let is_public = |of: &&Match| of.is_closed || self.run.settings.host.is_none();
+        let is_public = |match_plan: &&MatchPlan| match_plan.is_closed || !self.run.settings.kind.is_served();
         let (mut due, mut progress) = (VecDeque::new(), Progress::default());
-        for of in self.run.matches.iter().filter(is_public) {
-            if !self.readings.contains_key(&of.number) {
-                let kept = self.claim()?.cache.get(Key::Reading(of.number))?;
-                self.readings.insert(of.number, kept.unwrap_or_default());
+        for match_plan in self.run.matches.iter().filter(is_public) {
+            if !self.readings.contains_key(&match_plan.number) {
+                let kept = self.claim()?.cache.get(Key::Reading(match_plan.number))?;
+                self.readings.insert(match_plan.number, kept.unwrap_or_default());
             }
-            let Reading { deals, is_done, .. } = self.readings[&of.number];
+            let Reading { deals, is_done, .. } = self.readings[&match_plan.number];
             let mut stored = deals;
             if !is_done {
-                let is_whole = self.is_whole(of)?;
-                stored = self.run.deals_stored(of)?;
-                due.extend((is_whole || stored > deals).then_some((of.number, stored, is_whole)));
+                let is_whole = self.is_whole(match_plan)?;
+                stored = self.run.deals_stored(match_plan)?;
+                due.extend((is_whole || stored > deals).then_some((match_plan.number, stored, is_whole)));
             }
-            progress.stored += stored * u64::from(of.legs);
-            progress.read += deals * u64::from(of.legs);
+            progress.stored += stored * u64::from(match_plan.legs);
+            progress.read += deals * u64::from(match_plan.legs);
         }
         (self.due, self.progress) = (due, progress);
         Ok(true)
     }
 
-    fn is_whole(&self, of: &Match) -> anyhow::Result<bool> {
-        Ok(match Edition::of(&self.run.settings, of.number) {
-            _ if self.run.finished || of.is_closed => true,
-            Some(Edition { repetition: 1.., .. }) => Outcome::read(&self.run, of)?.is_whole(),
-            _ => self.run.has_ended(of)?,
+    fn is_whole(&self, match_plan: &MatchPlan) -> anyhow::Result<bool> {
+        Ok(match TournamentRef::find(&self.run.settings, match_plan.number) {
+            _ if self.run.finished || match_plan.is_closed => true,
+            Some(TournamentRef { repetition: 1.., .. }) => Outcome::read(&self.run, match_plan)?.is_whole(),
+            _ => self.run.has_ended(match_plan)?,
         })
     }
 
@@ -258,8 +266,8 @@ impl Clerk {
         (number, stored, is_whole): (u32, u64, bool),
         unsaved: &mut Unsaved,
     ) -> anyhow::Result<bool> {
-        let of = &self.run.matches[number as usize - 1];
-        for &bot in &of.bots {
+        let match_plan = &self.run.matches[number as usize - 1];
+        for &bot in &match_plan.bots {
             if !self.stats.contains_key(&bot) {
                 let kept = self.claim()?.cache.get(Key::Stats(bot))?;
                 self.stats.insert(bot, kept.unwrap_or_else(|| Stats::new(bot, COSTLIEST_HANDS)));
@@ -267,18 +275,21 @@ impl Clerk {
             unsaved.bots.insert(bot);
         }
         let counted = self.readings[&number].deals;
-        let follower = self.followers.entry(number).or_insert_with(|| Follower::new(&self.run, of, counted));
+        let follower = self
+            .followers
+            .entry(number)
+            .or_insert_with(|| IncrementalScorer::new(&self.run, match_plan, counted));
         if follower.deals() < stored {
             ensure!(
-                follower.advance(&self.run, of, &mut self.stats)?,
+                follower.advance(&self.run, match_plan, &mut self.stats)?,
                 "match {number} lacks hands: the store is damaged"
             );
         }
         let has_more = follower.deals() < stored;
         unsaved.matches.insert(number);
         if is_whole && !has_more {
-            for (player, times) in self.run.times(of)? {
-                self.stats.entry(of.bots[player]).and_modify(|stats| stats.times.merge(&times));
+            for (player, times) in self.run.decision_times(match_plan)? {
+                self.stats.entry(match_plan.bots[player]).and_modify(|stats| stats.times.merge(&times));
             }
             self.readings.entry(number).or_default().is_done = true;
             self.save(number)?;

@@ -13,14 +13,15 @@ use std::{
 };
 
 use axum::body::Bytes;
-pub use cache::{Cache, Key};
 use clerk::Clerk;
-pub use clerk::Reading;
+use felt_arena_runner::system;
+use felt_arena_store::RunReader;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-pub use standings::{MOST_IN_HEAT_MAP, Row, Standings};
 
-use crate::{store::Run, system};
+pub use cache::{Cache, Key};
+pub use clerk::Reading;
+pub use standings::{MOST_IN_HEAT_MAP, Row, Standings};
 
 /// How long the clerk works before it shows what it has.
 const SHIFT: Duration = Duration::from_millis(250);
@@ -53,7 +54,7 @@ pub struct Figures {
     pub progress: Progress,
     /// As a host's settings have it.
     pub publishes: bool,
-    readers: Mutex<(Run, Cache)>,
+    readers: Mutex<(RunReader, Cache)>,
 }
 
 pub struct Summary {
@@ -64,7 +65,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    fn new(run: &Run, json: &Value) -> anyhow::Result<Arc<Self>> {
+    fn new(run: &RunReader, json: &Value) -> anyhow::Result<Arc<Self>> {
         let bots = run.settings.bots.iter().map(|bot| bot.name.clone()).zip(0..).collect();
         Ok(Arc::new(Self { table: Standings::deserialize(json)?, json: json.to_string().into(), bots }))
     }
@@ -72,7 +73,7 @@ impl Summary {
 
 impl Figures {
     /// Requests take turns, so however many there are they leave play all cores but one.
-    pub fn readers(&self) -> MutexGuard<'_, (Run, Cache)> {
+    pub fn readers(&self) -> MutexGuard<'_, (RunReader, Cache)> {
         self.readers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

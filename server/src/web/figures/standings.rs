@@ -1,20 +1,17 @@
 //! The standings, read back from the JSON that `arena run --json` prints, so that the two cannot differ.
 
+use felt_arena_reports::{Report, json};
+use felt_arena_scoring::{Scores, Served};
+use felt_arena_store::RunReader;
 use itertools::Itertools;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
-
-use crate::{
-    reports::{self, Report, json},
-    scoring::{Scores, Served},
-    store::Run,
-};
 
 /// Past this a heat map cannot be read. Each bot's page has its whole row.
 pub const MOST_IN_HEAT_MAP: usize = 20;
 
 /// The same for every viewer, so it holds no secret. Each match has its own route.
-pub(super) fn public_json(run: &Run, scores: &Scores, own: Value) -> Value {
+pub(super) fn public_json(run: &RunReader, scores: &Scores, own: Value) -> Value {
     let mut all = json::joined([json::whole_run(&Report { run, scores, program: "", rerun: "" }), own]);
     if let Value::Object(fields) = &mut all {
         fields.retain(|key, _| {
@@ -26,7 +23,7 @@ pub(super) fn public_json(run: &Run, scores: &Scores, own: Value) -> Value {
 }
 
 /// A host's cross-table is of the first bots, and heads-up only.
-pub(super) fn served_json(run: &Run, served: &Served, hands: u64) -> Value {
+pub(super) fn served_json(run: &RunReader, served: &Served, hands: u64) -> Value {
     let (standings, bots) = (served.standings(run), &run.settings.bots);
     let first = standings.iter().filter(|one| one.place.is_some()).take(MOST_IN_HEAT_MAP).map(|one| one.bot);
     let pairing = |(bot, opponent): (usize, usize)| {
@@ -35,7 +32,7 @@ pub(super) fn served_json(run: &Run, served: &Served, hands: u64) -> Value {
     };
     let cross_table: Value = first.clone().cartesian_product(first).filter_map(pairing).collect();
     let own = json!({"hands": hands, "cross_table": cross_table, "finished": false, "provisional": false});
-    let mut all = json::joined([reports::served::json(run, &standings), own]);
+    let mut all = json::joined([felt_arena_reports::served::json(run, &standings), own]);
     // They have their own route.
     all.as_object_mut().map(|fields| fields.shift_remove("events"));
     all

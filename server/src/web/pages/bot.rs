@@ -4,22 +4,20 @@ use std::time::Duration;
 
 use askama::Template;
 use felt_arena_engine::Rank;
+use felt_arena_referee::settings::FormatSettings;
+use felt_arena_reports::{StatsReport, json::joined, rate_name};
+use felt_arena_scoring::{Group, Line, Stats};
+use felt_arena_text::{counted, grouped, printable, quoted};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{Fact, game, matches::between, versions};
-use crate::{
-    config::Format,
-    input::{grouped, printable, quoted},
-    reports::{StatsReport, counted, json::joined, rate_name},
-    scoring::{Group, Line, Stats},
-    web::{
-        chart::{Bar, Scale, heat},
-        figures::Key,
-        reply::{Link, Page, Refusal},
-        visit::{Answer, Visit},
-        words::{Faces, Signed, amount, share},
-    },
+use crate::web::{
+    chart::{Bar, Scale, heat},
+    figures::Key,
+    reply::{Link, Page, Refusal},
+    visit::{Answer, Visit},
+    words::{Faces, Signed, amount, share},
 };
 
 const ACTIONS: [&str; 3] = ["fold", "call", "raise"];
@@ -126,7 +124,7 @@ pub(super) fn answer(visit: &Visit, bot: usize) -> Result<Answer, Refusal> {
             more,
         }
     });
-    let opponents = if all.cross_table.is_empty() || visit.settings.host.is_some() {
+    let opponents = if all.cross_table.is_empty() || visit.settings.kind.is_served() {
         of_kind(|group| matches!(group, Group::Opponent(_)))
     } else {
         pairings.collect()
@@ -189,7 +187,7 @@ fn hands_of(visit: &Visit, bot: usize, key: &str, value: &str) -> Option<String>
 fn split(visit: &Visit, bot: usize, group: Group, name: String, line: &Line) -> Split {
     let (name, more) = match group {
         Group::Opponent(opponent) => {
-            (visit.bot(opponent), visit.settings.host.as_ref().and_then(|_| between(visit, bot, opponent)))
+            (visit.bot(opponent), visit.settings.kind.host().and_then(|_| between(visit, bot, opponent)))
         }
         Group::Position(_, position) => {
             (Link::new(name, String::new()), hands_of(visit, bot, "position", position))
@@ -208,7 +206,7 @@ fn facts(visit: &Visit, stats: &Stats) -> Vec<Fact> {
         facts.push(Fact::new("Place", place).with(format!("of {}{forfeited}", rows.len())));
         let rate = |rate: Option<f64>| rate.map_or("–".to_owned(), |rate| amount(rate, 1));
         facts.push(match visit.settings.format {
-            Format::Tournament { .. } => {
+            FormatSettings::Tournament { .. } => {
                 Fact::new("In the money", share(row.in_the_money)).with(counted(row.entries, "tournament"))
             }
             _ => Fact::new(rate_name(&visit.settings.game), rate(row.bb_per_100))

@@ -2,21 +2,19 @@
 
 use askama::Template;
 use felt_arena_engine::{Event, Seat, position_name};
+use felt_arena_referee::record::{HandRecord, HandSource, deck_number, fault_name};
+use felt_arena_reports::{Story, describe_action, game_line, json::joined};
+use felt_arena_text::{grouped, quoted};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{match_link, title};
-use crate::{
-    input::{grouped, quoted},
-    reports::{Story, deed, game_line, json::joined},
-    store::{HandRecord, fault_name, redeal},
-    web::{
-        felt::Croupier,
-        gate::Shown,
-        replay::{Angle, Replay, step_ends},
-        reply::{Link, Page, Refusal},
-        visit::{Answer, Visit},
-    },
+use crate::web::{
+    felt::Croupier,
+    gate::Shown,
+    replay::{Angle, Replay, step_ends},
+    reply::{Link, Page, Refusal},
+    visit::{Answer, Visit},
 };
 
 #[derive(Template)]
@@ -33,8 +31,8 @@ fn stored(visit: &Visit, shown: Shown, number: &str) -> Result<(u64, HandRecord)
     if let Some(record) = shown.hand(hand)? {
         return Ok((hand, record));
     }
-    let hands = visit.gate.run.deals_stored(shown.of)? * u64::from(shown.of.legs);
-    let (title, number) = (title(visit, shown.of), quoted(number));
+    let hands = visit.gate.run.deals_stored(shown.match_plan)? * u64::from(shown.match_plan.legs);
+    let (title, number) = (title(visit, shown.match_plan), quoted(number));
     Err(Refusal::not_found(format!(
         "{title} has no hand {number}. They count from 1, and it has {}.",
         grouped(hands)
@@ -44,8 +42,9 @@ fn stored(visit: &Visit, shown: Shown, number: &str) -> Result<(u64, HandRecord)
 /// `angle` is the rest of the path: nothing, `seats/N` or `beside/HAND`.
 pub(super) fn answer(visit: &Visit, number: &str, hand: &str, angle: &[&str]) -> Result<Answer, Refusal> {
     let shown = visit.gate.open(number)?;
-    let (of, (hand, mut record)) = (shown.of, stored(visit, shown, hand)?);
-    let (game, names, seats) = (visit.settings.game.game(), visit.gate.run.names(of), record.players.len());
+    let (match_plan, (hand, mut record)) = (shown.match_plan, stored(visit, shown, hand)?);
+    let (game, names, seats) =
+        (visit.settings.game.game(), visit.gate.run.names(match_plan), record.players.len());
     let (mut seat, mut beside) = (None, None);
     match *angle {
         [] => {}
@@ -59,16 +58,16 @@ pub(super) fn answer(visit: &Visit, number: &str, hand: &str, angle: &[&str]) ->
             };
             let own = number.parse().ok().filter(|&seat: &Seat| seat < seats).ok_or_else(wrong)?;
             let player = record.players[own];
-            (seat, record) = (Some(own), record.seen_by(&[player]));
+            (seat, record) = (Some(own), record.redact_for(&[player]));
         }
         ["beside", other] if !visit.wants_json => beside = Some(stored(visit, shown, other)?),
         _ => return Err(Refusal::not_found("A hand has the pages `seats/N` and `beside/HAND`.".to_owned())),
     }
     let story = |record| Story { game: &game, record, names: &names, rehearsed: &[] };
-    let (leg, index) = of.locate(hand);
-    let deal = redeal(of.first_deal + index, record.redealt);
+    let (leg, index) = match_plan.locate(hand);
+    let deal = deck_number(match_plan.first_deal + index, record.redealt);
     if visit.wants_json {
-        let place = json!({"match": of.number, "hand": hand, "leg": leg, "deal": deal});
+        let place = json!({"match": match_plan.number, "hand": hand, "leg": leg, "deal": deal});
         return Ok(joined([place, figures(&story(&record))]).into());
     }
 
@@ -80,12 +79,12 @@ pub(super) fn answer(visit: &Visit, number: &str, hand: &str, angle: &[&str]) ->
         let angle = Angle { nearest: nearest.min(record.players.len() - 1), prefix: "other-", ..angle };
         replays.push(Replay::new(&story(record), angle));
         for (replay, hand) in replays.iter_mut().zip([hand, *other]) {
-            replay.heading = format!("Hand {}, leg {}", grouped(hand), of.locate(hand).0);
+            replay.heading = format!("Hand {}, leg {}", grouped(hand), match_plan.locate(hand).0);
         }
     }
 
-    let to = |rest: String| visit.to(&format!("matches/{}/hands/{hand}{rest}", of.number));
-    let bot = |seat: Seat| of.bots[record.players[seat] as usize];
+    let to = |rest: String| visit.to(&format!("matches/{}/hands/{hand}{rest}", match_plan.number));
+    let bot = |seat: Seat| match_plan.bots[record.players[seat] as usize];
     let known = (0..seats).filter(|&seat| visit.gate.knows(bot(seat))).collect_vec();
     let all = if known.len() == seats { "All cards" } else { "The table" };
     // A report would grow by a page for every seat and leg, so it has the two seats that mattered, and one leg.
@@ -93,29 +92,29 @@ pub(super) fn answer(visit: &Visit, number: &str, hand: &str, angle: &[&str]) ->
     let known = known.into_iter().filter(|&own| !visit.is_static || extremes.contains(&Some(own)));
     let views = known
         .map(|own| Link::new(visit.name(bot(own)), to(format!("/seats/{own}"))).current(seat == Some(own)));
-    let deals = visit.gate.run.deals_stored(of)?;
-    let legs = (1..=of.legs).filter(|&other| other != leg && index < deals);
-    let legs = legs.filter(|&other| !visit.is_static || other == leg % of.legs + 1).map(|other| {
-        let number = of.hand_number(other, index);
+    let deals = visit.gate.run.deals_stored(match_plan)?;
+    let legs = (1..=match_plan.legs).filter(|&other| other != leg && index < deals);
+    let legs = legs.filter(|&other| !visit.is_static || other == leg % match_plan.legs + 1).map(|other| {
+        let number = match_plan.hand_number(other, index);
         let is_current = beside.as_ref().is_some_and(|(beside, _)| *beside == number);
-        let text = if of.legs == 2 { "Other leg".to_owned() } else { format!("Leg {other}") };
+        let text = if match_plan.legs == 2 { "Other leg".to_owned() } else { format!("Leg {other}") };
         Link::new(text, to(if is_current { String::new() } else { format!("/beside/{number}") }))
             .current(is_current)
     });
     let turns = [("← Hand", hand - 1), ("Hand →", hand + 1)].into_iter();
-    let turns =
-        turns.filter(|&(_, other)| !visit.is_static && (1..=deals * u64::from(of.legs)).contains(&other));
+    let turns = turns
+        .filter(|&(_, other)| !visit.is_static && (1..=deals * u64::from(match_plan.legs)).contains(&other));
     let body = Body {
         views: [Link::new(all, to(String::new())).current(seat.is_none())].into_iter().chain(views).collect(),
         legs: legs.collect(),
-        ways: [match_link(visit, of)]
+        ways: [match_link(visit, match_plan)]
             .into_iter()
-            .chain([Link::new("JSON", visit.to(&format!("api/matches/{}/hands/{hand}", of.number)))])
-            .chain(turns.map(|(text, other)| Link::new(text, visit.to_hand(of.number, other))))
+            .chain([Link::new("JSON", visit.to(&format!("api/matches/{}/hands/{hand}", match_plan.number)))])
+            .chain(turns.map(|(text, other)| Link::new(text, visit.to_hand(match_plan.number, other))))
             .collect(),
         replays,
     };
-    let place = match (of.legs, record.round) {
+    let place = match (match_plan.legs, record.round_of_hands) {
         (1, 0) => game_line(&visit.settings.game),
         (1, _) => format!("table {} · {}", record.table, visit.settings.game.preset),
         (legs, _) => {
@@ -124,7 +123,7 @@ pub(super) fn answer(visit: &Visit, number: &str, hand: &str, angle: &[&str]) ->
     };
     Ok(Page::new(
         format!("Hand {}", grouped(hand)),
-        format!("{} · {place}", title(visit, of)),
+        format!("{} · {place}", title(visit, match_plan)),
         body.render()?,
     )
     .into())
@@ -163,7 +162,7 @@ fn figures(story: &Story) -> Value {
             let choices = record.mix_at(at).map(|mix| {
                 mix.choices
                     .iter()
-                    .map(|choice| json!({"action": deed(choice.action), "probability": choice.probability}))
+                    .map(|choice| json!({"action": describe_action(choice.action), "probability": choice.probability}))
                     .collect_vec()
             });
             let faults = record

@@ -1,22 +1,23 @@
 //! The list of hands, with the filters of `arena hands`.
 
 use askama::Template;
+use felt_arena_referee::record::WINDOW;
+use felt_arena_reports::{
+    HandList,
+    analysis::{Filter, Found, Search},
+};
+use felt_arena_scoring::MatchSeries;
+use felt_arena_text::{InputError, counted, grouped, quoted};
 use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::{game, title};
-use crate::{
-    input::{WrongInput, grouped, quoted},
-    reports::{HandList, counted},
-    scoring::{Course, Filter, Found, Search},
-    store::WINDOW,
-    web::{
-        figures::Key,
-        reply::{Link, Page, Refusal},
-        visit::{Answer, Query, Visit},
-        words::{Faces, Signed},
-    },
+use crate::web::{
+    figures::Key,
+    reply::{Link, Page, Refusal},
+    visit::{Answer, Query, Visit},
+    words::{Faces, Signed},
 };
 
 const SWITCHES: [&str; 5] = ["worst", "best", "faults", "all_in", "showdown"];
@@ -110,7 +111,7 @@ fn filter(query: &Query) -> Result<Filter, Refusal> {
 
 fn search(visit: &Visit, query: &Query) -> Result<Stretch, Refusal> {
     let (filter, run) = (filter(query)?, visit.gate.run);
-    let search = Search::new(&filter, run).map_err(|WrongInput(text)| {
+    let search = Search::new(&filter, run).map_err(|InputError(text)| {
         let (flag, cause) = text.split_once(": ").unwrap_or(("", &text));
         Refusal::wrong(format!("`{}`: {cause}", flag.trim_start_matches('-').replace('-', "_")))
     })?;
@@ -123,13 +124,16 @@ fn search(visit: &Visit, query: &Query) -> Result<Stretch, Refusal> {
         from.ok_or_else(|| Refusal::wrong("`from` is a match and a hand, such as `3-1025`.".to_owned()))?;
 
     let (mut stretch, mut work, is_ranked) = (Stretch::default(), 0, filter.worst || filter.best);
-    let matches = only.map_or(&run.matches[..], |only| std::slice::from_ref(only.of));
-    let matches = matches.iter().filter(|of| of.number >= from.0 && search.may_be_in(of));
-    for shown in matches.filter_map(|of| visit.gate.shown(of)) {
-        let (of, first) = (shown.of, if shown.of.number == from.0 { from.1 } else { 1 });
-        for window in of.locate(first).1 / WINDOW.. {
+    let matches = only.map_or(&run.matches[..], |only| std::slice::from_ref(only.match_plan));
+    let matches =
+        matches.iter().filter(|match_plan| match_plan.number >= from.0 && search.may_be_in(match_plan));
+    for shown in matches.filter_map(|match_plan| visit.gate.shown(match_plan)) {
+        let (match_plan, first) =
+            (shown.match_plan, if shown.match_plan.number == from.0 { from.1 } else { 1 });
+        for window in match_plan.locate(first).1 / WINDOW.. {
             if work > MOST_WORK {
-                stretch.next = Some(format!("{}-{}", of.number, of.hand_number(1, window * WINDOW)));
+                stretch.next =
+                    Some(format!("{}-{}", match_plan.number, match_plan.hand_number(1, window * WINDOW)));
                 return Ok(stretch);
             }
             let hands = shown.window(
@@ -137,10 +141,10 @@ fn search(visit: &Visit, query: &Query) -> Result<Stretch, Refusal> {
                 |hand| hand >= first,
                 |hand, record| {
                     if stretch.next.is_none() && !is_ranked && stretch.found.len() == LISTED {
-                        stretch.next = Some(format!("{}-{hand}", of.number));
+                        stretch.next = Some(format!("{}-{hand}", match_plan.number));
                     } else if stretch.next.is_none() {
                         (stretch.searched, work) = (stretch.searched + 1, work + record.players.len() as u64);
-                        stretch.found.extend(search.pick(of, hand, &record));
+                        stretch.found.extend(search.pick(match_plan, hand, &record));
                     }
                 },
             )?;
@@ -162,15 +166,21 @@ fn search(visit: &Visit, query: &Query) -> Result<Stretch, Refusal> {
 /// As their winners had them.
 fn biggest(visit: &Visit) -> anyhow::Result<Stretch> {
     let (run, mut pots) = (visit.gate.run, Vec::new());
-    for shown in run.matches.iter().rev().filter_map(|of| visit.gate.shown(of)).take(MATCHES_IN_A_REPORT) {
-        let course: Course = visit.cache.get(Key::Course(shown.of.number))?.unwrap_or_default();
+    for shown in run
+        .matches
+        .iter()
+        .rev()
+        .filter_map(|match_plan| visit.gate.shown(match_plan))
+        .take(MATCHES_IN_A_REPORT)
+    {
+        let course: MatchSeries = visit.cache.get(Key::Course(shown.match_plan.number))?.unwrap_or_default();
         pots.extend(
             course.biggest.into_iter().enumerate().map(|(nth, big)| ((nth, -big.pot), shown, big.hand)),
         );
     }
     let (search, mut found) = (Search::new(&Filter { best: true, ..Filter::default() }, run)?, Vec::new());
     for (_, shown, hand) in pots.into_iter().sorted_by_key(|&(order, ..)| order).take(LISTED) {
-        found.extend(shown.hand(hand)?.and_then(|record| search.pick(shown.of, hand, &record)));
+        found.extend(shown.hand(hand)?.and_then(|record| search.pick(shown.match_plan, hand, &record)));
     }
     found.sort_by_key(|found| -found.pot);
     Ok(Stretch { found, ..Stretch::default() })

@@ -1,17 +1,14 @@
 //! What only a host has: its events, and the form for signing in.
 
 use askama::Template;
+use felt_arena_store::{RunReader, event_dir};
+use felt_arena_text::{counted, printable, quoted};
 use serde_json::{Value, json};
 
 use super::{game, one_match::Withheld};
-use crate::{
-    input::{printable, quoted},
-    reports::counted,
-    store::{Run, event_dir},
-    web::{
-        reply::{Link, Page, Refusal},
-        visit::{Answer, Visit},
-    },
+use crate::web::{
+    reply::{Link, Page, Refusal},
+    visit::{Answer, Visit},
 };
 
 const IN_A_PAGE: usize = 50;
@@ -42,16 +39,16 @@ pub(super) fn events(visit: &Visit) -> Result<Answer, Refusal> {
     });
     let listed = names.iter().skip((page - 1).saturating_mul(IN_A_PAGE)).take(IN_A_PAGE);
     // One that is just beginning has no store to read yet.
-    let listed = listed.filter_map(|name| Some((name, Run::open(&event_dir(&host.dir, name)).ok()?)));
+    let listed = listed.filter_map(|name| Some((name, RunReader::open(&event_dir(&host.dir, name)).ok()?)));
     if visit.wants_json {
-        let event = |(name, run): (_, Run)| json!({"name": name, "format": run.settings.format.name(), "finished": run.finished});
+        let event = |(name, run): (_, RunReader)| json!({"name": name, "format": run.settings.format.rules().name(), "finished": run.finished});
         return Ok(json!({"count": names.len(), "events": listed.map(event).collect::<Value>()}).into());
     }
-    let event = |(name, Run { settings, finished, .. }): (&String, _)| {
+    let event = |(name, RunReader { settings, finished, .. }): (&String, _)| {
         let what = format!(
             "{} {}, {}",
             settings.game.preset,
-            settings.format.name(),
+            settings.format.rules().name(),
             counted(settings.bots.len() as u64, "bot")
         );
         (Link::new(printable(name), visit.to(&format!("events/{name}/"))), what, finished)
@@ -73,7 +70,7 @@ pub(super) fn event(visit: &Visit, name: &str, rest: &[&str]) -> Result<Answer, 
     if !rest.is_empty() || visit.wants_json {
         return Err(Refusal::forbidden("This event is not over. Its hands are shown once it is.".to_owned()));
     }
-    let Run { settings, .. } = Run::open(&event_dir(&host.dir, name))?;
+    let RunReader { settings, .. } = RunReader::open(&event_dir(&host.dir, name))?;
     let players = settings.bots.iter().map(|bot| Link::new(printable(&bot.name), String::new())).collect();
     let body = Withheld { players, seed_hash: settings.seed_hash() };
     Ok(Page::new(printable(name), &settings.game.preset, body.render()?).live(true).into())

@@ -10,19 +10,20 @@ mod room;
 mod standings;
 mod versions;
 
+use felt_arena_referee::{
+    plan::{MatchPlan, TournamentRef},
+    settings::{FormatSettings, TournamentSettings},
+};
+use felt_arena_reports::{game_line, opening_game};
+use felt_arena_text::{printable, quoted};
+
 use super::{
     reply::{Link, Page, Refusal, Reply},
     visit::{Answer, Visit},
 };
-use crate::{
-    config::Format,
-    input::{printable, quoted},
-    plan::{Edition, Match},
-    reports::{game_line, opening_game},
-};
 
 pub(super) fn route(visit: &Visit, parts: &[&str]) -> Result<Answer, Refusal> {
-    let is_host = visit.settings.host.is_some();
+    let is_host = visit.settings.kind.is_served();
     match *parts {
         [] | ["standings"] => standings::answer(visit),
         ["matches"] => matches::answer(visit),
@@ -72,15 +73,17 @@ fn game(visit: &Visit) -> String {
 }
 
 /// "Match 3", "Ring game", "main, tournament 12".
-fn title(visit: &Visit, of: &Match) -> String {
-    match (&visit.settings.format, Edition::of(visit.settings, of.number)) {
-        (Format::Tournament { repeat: 1, .. }, Some(edition)) => printable(&edition.event.name),
+fn title(visit: &Visit, match_plan: &MatchPlan) -> String {
+    match (&visit.settings.format, TournamentRef::find(visit.settings, match_plan.number)) {
+        (FormatSettings::Tournament(TournamentSettings { repeat: 1, .. }), Some(edition)) => {
+            printable(&edition.event.name)
+        }
         (_, Some(edition)) => format!("{} #{}", printable(&edition.event.name), edition.repetition + 1),
-        (Format::Ring { .. }, _) => "Ring game".to_owned(),
-        _ => format!("Match {}", of.number),
+        (FormatSettings::Ring { .. }, _) => "Ring game".to_owned(),
+        _ => format!("Match {}", match_plan.number),
     }
 }
 
-fn match_link(visit: &Visit, of: &Match) -> Link {
-    Link::new(title(visit, of), visit.to_match(of.number))
+fn match_link(visit: &Visit, match_plan: &MatchPlan) -> Link {
+    Link::new(title(visit, match_plan), visit.to_match(match_plan.number))
 }

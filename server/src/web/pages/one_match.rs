@@ -3,29 +3,31 @@
 use std::{fs, io::Read, path::PathBuf};
 
 use askama::Template;
+use felt_arena_engine::Preset;
+use felt_arena_referee::{
+    plan::{LegId, MatchPlan},
+    record::HandSource,
+    settings::{BotCommand, FormatSettings, GameSettings},
+};
+use felt_arena_reports::{
+    game_line,
+    json::{joined, match_fields},
+    opening_game, rate_name,
+};
+use felt_arena_scoring::{MatchScore, MatchSeries, Z_95};
+use felt_arena_store::log_path;
+use felt_arena_text::{counted, grouped, printable, shell_line};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{Fact, bot, room, title};
-use crate::{
-    config::{Command, Format, GameSettings, Node, shell_line},
-    input::{grouped, printable},
-    plan::{LegId, Match},
-    reports::{
-        counted, game_line,
-        json::{joined, match_fields},
-        opening_game, rate_name,
-    },
-    scoring::{Course, MatchScore, Z_95},
-    store::log_path,
-    web::{
-        chart::{Bar, Chart, Scale, Series},
-        figures::{Key, Reading},
-        gate::Shown,
-        reply::{Link, Page, Refusal, Reply},
-        visit::{Answer, Visit},
-        words::{Signed, amount},
-    },
+use crate::web::{
+    chart::{Bar, Chart, Scale, Series},
+    figures::{Key, Reading},
+    gate::Shown,
+    reply::{Link, Page, Refusal, Reply},
+    visit::{Answer, Visit},
+    words::{Signed, amount},
 };
 
 /// Of each leg's log.
@@ -79,40 +81,48 @@ pub(super) struct Withheld {
     pub seed_hash: String,
 }
 
-pub(super) fn answer(visit: &Visit, of: &Match) -> Result<Answer, Refusal> {
+pub(super) fn answer(visit: &Visit, match_plan: &MatchPlan) -> Result<Answer, Refusal> {
     let (shown, names, seed_hash) =
-        (visit.gate.shown(of), visit.gate.run.names(of), visit.gate.seed_hash(of));
+        (visit.gate.shown(match_plan), visit.gate.run.names(match_plan), visit.gate.seed_hash(match_plan));
     let heading = match (&visit.settings.format, &names[..]) {
-        (Format::Ladder, [one, other]) => printable(&format!("{one} against {other}")),
-        _ => title(visit, of),
+        (FormatSettings::Ladder, [one, other]) => printable(&format!("{one} against {other}")),
+        _ => title(visit, match_plan),
     };
     let body = match (shown, visit.wants_json) {
         (Some(shown), true) => return Ok(figures(visit, shown)?.into()),
         (None, true) => {
             let bots: Value = names.iter().map(|name| json!({"name": name})).collect();
             return Ok(
-                json!({"match": of.number, "finished": false, "bots": bots, "seed_hash": seed_hash}).into()
+                json!({"match": match_plan.number, "finished": false, "bots": bots, "seed_hash": seed_hash})
+                    .into(),
             );
         }
         (Some(shown), false) => body(visit, shown, true)?,
         (None, false) => {
-            Withheld { players: of.bots.iter().map(|&bot| visit.bot(bot)).collect(), seed_hash }.render()?
+            Withheld { players: match_plan.bots.iter().map(|&bot| visit.bot(bot)).collect(), seed_hash }
+                .render()?
         }
     };
-    let game = game_line(&opening_game(visit.gate.run, of.number));
-    let subtitle = if heading == title(visit, of) { game } else { format!("{} · {game}", title(visit, of)) };
-    Ok(Page::new(heading, subtitle, body).live(!is_done(visit, of)?).into())
+    let game = game_line(&opening_game(visit.gate.run, match_plan.number));
+    let subtitle = if heading == title(visit, match_plan) {
+        game
+    } else {
+        format!("{} · {game}", title(visit, match_plan))
+    };
+    Ok(Page::new(heading, subtitle, body).live(!is_done(visit, match_plan)?).into())
 }
 
-fn is_done(visit: &Visit, of: &Match) -> anyhow::Result<bool> {
-    Ok(visit.cache.get(Key::Reading(of.number))?.is_some_and(|reading: Reading| reading.is_done))
+fn is_done(visit: &Visit, match_plan: &MatchPlan) -> anyhow::Result<bool> {
+    Ok(visit.cache.get(Key::Reading(match_plan.number))?.is_some_and(|reading: Reading| reading.is_done))
 }
 
 /// With what the viewer may not know left out.
-fn scored(visit: &Visit, Shown { of, .. }: Shown) -> anyhow::Result<(Course, MatchScore)> {
-    let course: Course = visit.cache.get(Key::Course(of.number))?.unwrap_or_default();
-    let mut score = course.score(visit.gate.run, of)?;
-    for forfeit in score.forfeits.iter_mut().filter(|forfeit| !visit.gate.knows(of.bots[forfeit.player])) {
+fn scored(visit: &Visit, Shown { match_plan, .. }: Shown) -> anyhow::Result<(MatchSeries, MatchScore)> {
+    let course: MatchSeries = visit.cache.get(Key::Course(match_plan.number))?.unwrap_or_default();
+    let mut score = course.score(visit.gate.run, match_plan)?;
+    for forfeit in
+        score.forfeits.iter_mut().filter(|forfeit| !visit.gate.knows(match_plan.bots[forfeit.player]))
+    {
         (forfeit.detail, forfeit.exit, forfeit.output) = Default::default();
     }
     for bot in score.bots.iter_mut().filter(|bot| !visit.gate.knows(bot.bot)) {
@@ -122,7 +132,7 @@ fn scored(visit: &Visit, Shown { of, .. }: Shown) -> anyhow::Result<(Course, Mat
 }
 
 fn figures(visit: &Visit, shown: Shown) -> Result<Value, Refusal> {
-    let ((course, score), names) = (scored(visit, shown)?, visit.gate.run.names(shown.of));
+    let ((course, score), names) = (scored(visit, shown)?, visit.gate.run.names(shown.match_plan));
     let winnings = names.iter().enumerate().map(|(player, name)| {
         let points = || course.marks.iter().map(|mark| mark.points[player]);
         json!({
@@ -138,8 +148,8 @@ fn figures(visit: &Visit, shown: Shown) -> Result<Value, Refusal> {
         .iter()
         .map(|big| json!({"hand": big.hand, "pot": big.pot, "name": names[big.winner], "chips": big.chips}));
     let own = json!({
-        "finished": is_done(visit, shown.of)?,
-        "seed_hash": visit.gate.seed_hash(shown.of),
+        "finished": is_done(visit, shown.match_plan)?,
+        "seed_hash": visit.gate.seed_hash(shown.match_plan),
         "seed": shown.seed(),
         "command": command(visit, shown),
         "graph": {
@@ -153,16 +163,16 @@ fn figures(visit: &Visit, shown: Shown) -> Result<Value, Refusal> {
 
 /// Unless it `stands_alone`, the results are above it already.
 pub(super) fn body(visit: &Visit, shown: Shown, stands_alone: bool) -> Result<String, Refusal> {
-    let (of, (course, score)) = (shown.of, scored(visit, shown)?);
-    let is_ladder = visit.settings.format == Format::Ladder;
+    let (match_plan, (course, score)) = (shown.match_plan, scored(visit, shown)?);
+    let is_ladder = visit.settings.format == FormatSettings::Ladder;
     let rate = |player: &usize| score.bots[*player].estimate.per_100.unwrap_or(0.0);
-    let mut order = (0..of.bots.len()).sorted_by(|a, b| rate(b).total_cmp(&rate(a))).collect_vec();
+    let mut order = (0..match_plan.bots.len()).sorted_by(|a, b| rate(b).total_cmp(&rate(a))).collect_vec();
     order.retain(|_| is_ladder);
     let scale = Scale::of(score.bots.iter().map(|bot| (bot.estimate.per_100, bot.estimate.ci95())));
     let player = |&player: &usize| {
         let estimate = score.bots[player].estimate;
         Player {
-            bot: visit.bot(of.bots[player]),
+            bot: visit.bot(match_plan.bots[player]),
             rate: Signed::rate(estimate.per_100),
             bar: scale.bar(estimate.per_100, estimate.ci95()),
             raw: Signed::rate(estimate.raw.per_100),
@@ -172,11 +182,12 @@ pub(super) fn body(visit: &Visit, shown: Shown, stands_alone: bool) -> Result<St
     // Heads-up, one graph is the other upside down.
     let charted =
         order.iter().take(if order.len() == 2 { 1 } else { order.len() }).filter(|_| course.hands > 0);
-    let hand = |hand: u64| Link::new(format!("Hand {}", grouped(hand)), visit.to_hand(of.number, hand));
+    let hand =
+        |hand: u64| Link::new(format!("Hand {}", grouped(hand)), visit.to_hand(match_plan.number, hand));
     let pots = course.biggest.iter().map(|big| Pot {
         hand: hand(big.hand),
         pot: grouped(big.pot),
-        winner: visit.name(of.bots[big.winner]),
+        winner: visit.name(match_plan.bots[big.winner]),
         chips: Signed::chips(big.chips),
     });
     let stored = |number: Option<u64>| number.filter(|&number| number <= course.hands).map(hand);
@@ -188,27 +199,30 @@ pub(super) fn body(visit: &Visit, shown: Shown, stands_alone: bool) -> Result<St
         hand: stored(kind.hand),
     });
     let forfeits = score.forfeits.iter().map(|forfeit| Trouble {
-        name: visit.name(of.bots[forfeit.player]),
+        name: visit.name(match_plan.bots[forfeit.player]),
         what: format!("forfeited leg {}: {}", forfeit.leg.leg, forfeit.code),
         detail: printable(&forfeit.detail),
         hand: stored(forfeit.hand),
     });
-    let has_logs = |&&bot: &&usize| !visit.is_static && !log_files(visit, of, bot).is_empty();
+    let has_logs = |&&bot: &&usize| !visit.is_static && !log_files(visit, match_plan, bot).is_empty();
     let log = |&bot: &usize| {
-        Link::new(visit.name(bot), visit.to(&format!("matches/{}/logs/{}", of.number, bot + 1)))
+        Link::new(visit.name(bot), visit.to(&format!("matches/{}/logs/{}", match_plan.number, bot + 1)))
     };
     let record = [
         ("Seed", Some(printable(shown.seed()))),
-        ("Seed's hash", Some(visit.gate.seed_hash(of))),
-        ("Digest", is_done(visit, of)?.then(|| course.digest.clone())),
+        ("Seed's hash", Some(visit.gate.seed_hash(match_plan))),
+        ("Digest", is_done(visit, match_plan)?.then(|| course.digest.clone())),
         ("Command", command(visit, shown)),
     ];
-    let planned =
-        if course.hands < of.hands() { format!("of {}", grouped(of.hands())) } else { String::new() };
+    let planned = if course.hands < match_plan.hands() {
+        format!("of {}", grouped(match_plan.hands()))
+    } else {
+        String::new()
+    };
     let facts = [
         Fact::new("Hands", grouped(course.hands)).with(planned),
         Fact::new("Decisions", grouped(course.decisions)),
-        match of.legs {
+        match match_plan.legs {
             1 => Fact::new("Duplicate", "No").with("each deal is played once"),
             legs => Fact::new("Duplicate", counted(legs.into(), "leg")).with("each deal from every seat"),
         },
@@ -216,25 +230,25 @@ pub(super) fn body(visit: &Visit, shown: Shown, stands_alone: bool) -> Result<St
     ];
     let body = Body {
         visit,
-        number: of.number,
-        json: visit.to(&format!("api/matches/{}", of.number)),
+        number: match_plan.number,
+        json: visit.to(&format!("api/matches/{}", match_plan.number)),
         unit: rate_name(&visit.settings.game),
         facts: facts.into_iter().filter(|_| is_ladder && stands_alone).collect(),
         players: order.iter().filter(|_| stands_alone).map(player).collect(),
         charts: charted
-            .map(|&player| (visit.name(of.bots[player]), chart(visit, &course, &score, player)))
+            .map(|&player| (visit.name(match_plan.bots[player]), chart(visit, &course, &score, player)))
             .collect(),
         is_corrected: score.method.luck_correction,
         room: if is_ladder { String::new() } else { room::body(visit, shown, &course)? },
         pots: pots.collect(),
         troubles: forfeits.chain(faults).collect(),
-        logs: of.bots.iter().filter(has_logs).map(log).collect(),
+        logs: match_plan.bots.iter().filter(has_logs).map(log).collect(),
         record: record.into_iter().filter_map(|(name, value)| Some((name, value?))).collect(),
     };
     Ok(body.render()?)
 }
 
-fn chart(visit: &Visit, course: &Course, score: &MatchScore, player: usize) -> Chart {
+fn chart(visit: &Visit, course: &MatchSeries, score: &MatchScore, player: usize) -> Chart {
     let unit = visit.settings.game.stakes().unit() as f64;
     // So many margins from the corrected line, or with none the chips as they fell.
     let line = |margins: Option<f64>| {
@@ -264,20 +278,20 @@ fn chart(visit: &Visit, course: &Course, score: &MatchScore, player: usize) -> C
 
 /// What plays the match again, or else deals its cards.
 fn command(visit: &Visit, shown: Shown) -> Option<String> {
-    let (settings, of, seed) = (visit.settings, shown.of, shown.seed().to_owned());
-    if settings.format != Format::Ladder {
+    let (settings, match_plan, seed) = (visit.settings, shown.match_plan, shown.seed().to_owned());
+    if settings.format != FormatSettings::Ladder {
         return visit.gate.is_local().then(|| shell_line(["arena", "run", "--seed", &seed]));
     }
     let bot = |&bot: &usize| match &settings.bots[bot].run {
-        Command::Builtin(name) => Some(format!("builtin:{name}")),
-        Command::Program(words) => Some(shell_words::join(words)),
+        BotCommand::Builtin(name) => Some(format!("builtin:{name}")),
+        BotCommand::Program(words) => Some(shell_words::join(words)),
         _ => None,
     };
-    let bots: Option<Vec<String>> = of.bots.iter().map(bot).collect();
+    let bots: Option<Vec<String>> = match_plan.bots.iter().map(bot).collect();
     let mut words = match bots.filter(|_| visit.gate.is_local()) {
-        Some(_) if of.first_deal > 1 => return Some(shell_line(["arena", "run", "--seed", &seed])),
+        Some(_) if match_plan.first_deal > 1 => return Some(shell_line(["arena", "run", "--seed", &seed])),
         Some(bots) => {
-            let length = format!("--hands {} --tables {}", of.hands(), settings.tables);
+            let length = format!("--hands {} --tables {}", match_plan.hands(), settings.tables);
             let uncorrected = (!settings.luck_correction).then_some("--no-luck-correction");
             ["match".to_owned()]
                 .into_iter()
@@ -286,21 +300,21 @@ fn command(visit: &Visit, shown: Shown) -> Option<String> {
                 .collect()
         }
         None => {
-            let hand = of.hand_number(1, of.first_deal - 1);
-            format!("replay --hand {hand} --seats {}", of.bots.len())
+            let hand = match_plan.hand_number(1, match_plan.first_deal - 1);
+            format!("replay --hand {hand} --seats {}", match_plan.bots.len())
                 .split(' ')
                 .map(str::to_owned)
                 .collect_vec()
         }
     };
     words.extend(["--game".to_owned(), game_flag(&settings.game), "--seed".to_owned(), seed]);
-    words.extend((of.legs == 1).then(|| "--no-duplicate".to_owned()));
+    words.extend((match_plan.legs == 1).then(|| "--no-duplicate".to_owned()));
     Some(format!("arena {}", shell_line(words)))
 }
 
 /// Its preset's name, with whatever differs from that.
 fn game_flag(game: &GameSettings) -> String {
-    let preset = json!(GameSettings::read(&Node::text("", &game.preset), None).ok());
+    let preset = json!(Preset::named(&game.preset).map(|preset| GameSettings::new(preset, 2)));
     let Value::Object(own) = json!(game) else { return game.preset.clone() };
     let changes = own
         .iter()
@@ -312,25 +326,25 @@ fn game_flag(game: &GameSettings) -> String {
 }
 
 /// Those that the viewer may read, by leg.
-fn log_files(visit: &Visit, of: &Match, bot: usize) -> Vec<(u32, PathBuf)> {
+fn log_files(visit: &Visit, match_plan: &MatchPlan, bot: usize) -> Vec<(u32, PathBuf)> {
     let file = |(logs, leg): (PathBuf, u32)| {
-        let id = LegId { match_number: of.number, leg };
+        let id = LegId { match_number: match_plan.number, leg };
         Some((leg, log_path(&logs, bot, visit.settings.bots[bot].entrant(), id)))
             .filter(|(_, path)| path.is_file())
     };
     let folders = visit.gate.run.logs().filter(|_| visit.gate.reads_output_of(bot));
-    folders.cartesian_product(1..=of.legs).filter_map(file).collect()
+    folders.cartesian_product(1..=match_plan.legs).filter_map(file).collect()
 }
 
 pub(super) fn logs(visit: &Visit, number: &str, bot: &str) -> Result<Answer, Refusal> {
-    let (of, bot) = (visit.gate.open(number)?.of, bot::numbered(visit, bot)?);
+    let (match_plan, bot) = (visit.gate.open(number)?.match_plan, bot::numbered(visit, bot)?);
     if !visit.gate.reads_output_of(bot) {
         return Err(Refusal::forbidden(
             "A bot's output is for its owner and the host. Sign in with its token.".to_owned(),
         ));
     }
     let mut text = Vec::new();
-    for (leg, path) in log_files(visit, of, bot) {
+    for (leg, path) in log_files(visit, match_plan, bot) {
         text.extend(format!("== Leg {leg} ==\n").bytes());
         fs::File::open(path)?.take(LOG_BYTES).read_to_end(&mut text)?;
     }

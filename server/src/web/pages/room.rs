@@ -4,24 +4,24 @@ use std::collections::BTreeSet;
 
 use askama::Template;
 use felt_arena_engine::{Chips, position_name};
+use felt_arena_referee::{
+    plan::TournamentRef,
+    record::{HandRecord, HandSource, RoomEvent, WINDOW},
+    settings::{EventSettings, FormatSettings},
+};
+use felt_arena_reports::{json::joined, places_json};
+use felt_arena_scoring::{MatchSeries, Outcome};
+use felt_arena_text::{counted, grouped};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::Fact;
-use crate::{
-    config::{EventSettings, Format},
-    input::grouped,
-    plan::Edition,
-    reports::{counted, json::joined, places_json},
-    scoring::{Course, Outcome},
-    store::{Bulletin, HandRecord, WINDOW},
-    web::{
-        chart::{Chart, Series},
-        felt::{Chair, Felt},
-        gate::Shown,
-        reply::{Link, Refusal},
-        visit::Visit,
-    },
+use crate::web::{
+    chart::{Chart, Series},
+    felt::{Chair, Felt},
+    gate::Shown,
+    reply::{Link, Refusal},
+    visit::Visit,
 };
 
 /// A graph names this many lines, and draws this many.
@@ -79,7 +79,7 @@ fn stack(record: &HandRecord, seat: usize) -> Chips {
 impl Room {
     /// At the hand that the address names, or else at `usual`, or else at the last.
     fn read(visit: &Visit, shown: Shown, usual: Option<u64>) -> Result<Self, Refusal> {
-        let last_hand = visit.gate.run.deals_stored(shown.of)?;
+        let last_hand = visit.gate.run.deals_stored(shown.match_plan)?;
         let hand = visit.number("hand")?.or(usual).unwrap_or(last_hand);
         if hand > last_hand || hand == 0 && last_hand > 0 {
             return Err(Refusal::not_found(format!(
@@ -87,7 +87,7 @@ impl Room {
             )));
         }
         // A round has a hand for each table, and a table at least two players.
-        let reach = shown.of.bots.len() as u64 / 2;
+        let reach = shown.match_plan.bots.len() as u64 / 2;
         let (near, mut hands) = (hand.saturating_sub(reach).max(1)..=hand + reach, Vec::new());
         for window in (near.start() - 1) / WINDOW..=near.end() / WINDOW {
             shown.window(
@@ -96,25 +96,27 @@ impl Room {
                 |number, record| hands.push((number, record)),
             )?;
         }
-        let round = hands.iter().find(|(number, _)| *number == hand).map(|(_, record)| record.round);
-        hands.retain(|(_, record)| Some(record.round) == round);
+        let round = hands.iter().find(|(number, _)| *number == hand).map(|(_, record)| record.round_of_hands);
+        hands.retain(|(_, record)| Some(record.round_of_hands) == round);
         hands.sort_by_key(|(_, record)| record.table);
         Ok(Self { hand, last_hand, tables: hands })
     }
 }
 
 impl<'a> Event<'a> {
-    fn read(visit: &'a Visit, Shown { of, .. }: Shown) -> anyhow::Result<Option<Self>> {
-        let Some(Edition { event: settings, .. }) = Edition::of(visit.settings, of.number) else {
+    fn read(visit: &'a Visit, Shown { match_plan, .. }: Shown) -> anyhow::Result<Option<Self>> {
+        let Some(TournamentRef { event: settings, .. }) =
+            TournamentRef::find(visit.settings, match_plan.number)
+        else {
             return Ok(None);
         };
-        let outcome = Outcome::read(visit.gate.run, of)?;
+        let outcome = Outcome::read(visit.gate.run, match_plan)?;
         let paid = settings.prizes(outcome.entrants.max(1)).len();
         let (mut levels, mut bubble_hand) = (Vec::new(), None);
-        for (next, bulletin) in visit.gate.run.bulletins(of)? {
+        for (next, bulletin) in visit.gate.run.room_events(match_plan)? {
             match bulletin {
-                Bulletin::Level { level, .. } => levels.push((next, level)),
-                Bulletin::Finished { prize: 0, ticket: false, place, .. } if place as usize <= paid + 1 => {
+                RoomEvent::Level { level, .. } => levels.push((next, level)),
+                RoomEvent::Finished { prize: 0, ticket: false, place, .. } if place as usize <= paid + 1 => {
                     bubble_hand = Some(next.saturating_sub(1).max(1));
                 }
                 _ => {}
@@ -183,10 +185,10 @@ impl<'a> Event<'a> {
 }
 
 pub(super) fn figures(visit: &Visit, shown: Shown) -> Result<Value, Refusal> {
-    if visit.settings.format == Format::Ladder {
+    if visit.settings.format == FormatSettings::Ladder {
         return Ok(Value::Null);
     }
-    let (room, names) = (Room::read(visit, shown, None)?, visit.gate.run.names(shown.of));
+    let (room, names) = (Room::read(visit, shown, None)?, visit.gate.run.names(shown.match_plan));
     let tables = room.tables.iter().map(|(hand, record)| {
         let seat = |(seat, &player): (usize, &u32)| json!({"name": names[player as usize], "stack": stack(record, seat)});
         json!({"table": record.table, "hand": hand, "seats": record.players.iter().enumerate().map(seat).collect::<Value>()})
@@ -206,14 +208,14 @@ pub(super) fn figures(visit: &Visit, shown: Shown) -> Result<Value, Refusal> {
     Ok(all)
 }
 
-pub(super) fn body(visit: &Visit, shown: Shown, course: &Course) -> Result<String, Refusal> {
-    let (of, event) = (shown.of, Event::read(visit, shown)?);
+pub(super) fn body(visit: &Visit, shown: Shown, course: &MatchSeries) -> Result<String, Refusal> {
+    let (match_plan, event) = (shown.match_plan, Event::read(visit, shown)?);
     let bubble = event.as_ref().and_then(|event| event.bubble_hand);
     let room =
         Room::read(visit, shown, bubble.filter(|_| event.as_ref().is_some_and(|event| event.left() == 0)))?;
     let table = |(hand, record): &(u64, HandRecord)| {
         let chair = |(seat, &player): (usize, &u32)| Chair {
-            name: visit.name(of.bots[player as usize]),
+            name: visit.name(match_plan.bots[player as usize]),
             position: position_name(seat, record.players.len()),
             stack: stack(record, seat),
             payoff: Some(record.payoffs[seat]),
@@ -225,7 +227,7 @@ pub(super) fn body(visit: &Visit, shown: Shown, course: &Course) -> Result<Strin
             legend: format!("Table {}", record.table),
             ..Felt::default()
         };
-        (Link::new(format!("Replay hand {}", grouped(*hand)), visit.to_hand(of.number, *hand)), felt)
+        (Link::new(format!("Replay hand {}", grouped(*hand)), visit.to_hand(match_plan.number, *hand)), felt)
     };
     let seated: usize = room.tables.iter().map(|(_, record)| record.players.len()).sum();
     let chips =
@@ -233,18 +235,18 @@ pub(super) fn body(visit: &Visit, shown: Shown, course: &Course) -> Result<Strin
     let ring_facts = vec![
         Fact::new("Hands", grouped(room.last_hand)),
         Fact::new("Tables", room.tables.len()),
-        Fact::new("Seated", seated).with(format!("of {}", counted(of.bots.len() as u64, "bot"))),
+        Fact::new("Seated", seated).with(format!("of {}", counted(match_plan.bots.len() as u64, "bot"))),
         Fact::new("On the tables", grouped(chips.sum::<i128>())),
     ];
     let moments = [("First hand", Some(1)), ("The bubble", bubble), ("Last hand", Some(room.last_hand))];
     let moment = |(text, hand): (&str, Option<u64>)| {
-        let href = visit.to(&format!("matches/{}?hand={}#tables", of.number, hand?));
+        let href = visit.to(&format!("matches/{}?hand={}#tables", match_plan.number, hand?));
         Some(Link::new(text, href).current(hand == Some(room.hand)))
     };
     let unit = visit.settings.game.unit_name();
     let body = Body {
         visit,
-        number: of.number,
+        number: match_plan.number,
         facts: event.as_ref().map_or(ring_facts, |event| event.facts(room.last_hand)),
         chart_title: if event.is_some() { "Chip counts".to_owned() } else { format!("Winnings, in {unit}s") },
         chart: chart(visit, shown, course, event.as_ref()),
@@ -266,7 +268,12 @@ pub(super) fn body(visit: &Visit, shown: Shown, course: &Course) -> Result<Strin
     Ok(body.render()?)
 }
 
-fn chart(visit: &Visit, Shown { of, .. }: Shown, course: &Course, event: Option<&Event>) -> Chart {
+fn chart(
+    visit: &Visit,
+    Shown { match_plan, .. }: Shown,
+    course: &MatchSeries,
+    event: Option<&Event>,
+) -> Chart {
     let unit = visit.settings.game.stakes().unit() as f64;
     let line = |player: usize| {
         let mut points = course.marks.iter().map(|mark| (mark.hands as f64, mark.points[player]));
@@ -281,8 +288,9 @@ fn chart(visit: &Visit, Shown { of, .. }: Shown, course: &Course, event: Option<
     };
     // Whoever lasted longest comes first, and then whoever has most.
     let end = |points: &[[f64; 2]]| points.last().map_or((0, 0), |&[x, y]| (-x as i64, -y as i64));
-    let lines =
-        (0..of.bots.len()).map(|player| (player, line(player))).filter(|(_, points)| !points.is_empty());
+    let lines = (0..match_plan.bots.len())
+        .map(|player| (player, line(player)))
+        .filter(|(_, points)| !points.is_empty());
     let lines = lines.sorted_by_key(|(_, points)| end(points)).take(MOST_LINES).collect_vec();
     // In a tournament those who are out would all have their names in one corner.
     let named: BTreeSet<usize> = match lines.len() {
@@ -294,7 +302,7 @@ fn chart(visit: &Visit, Shown { of, .. }: Shown, course: &Course, event: Option<
     let series = lines.into_iter().enumerate().map(|(nth, (player, points))| {
         match named.iter().position(|&at| at == nth) {
             Some(colour) => {
-                Series { label: visit.name(of.bots[player]), class: format!("line{colour}"), points }
+                Series { label: visit.name(match_plan.bots[player]), class: format!("line{colour}"), points }
             }
             None => Series { label: String::new(), class: "faint".to_owned(), points },
         }

@@ -3,20 +3,18 @@
 use std::collections::HashMap;
 
 use askama::Template;
+use felt_arena_referee::settings::{BotSettings, FormatSettings, Ranking};
+use felt_arena_reports::{method_line, percent, rate_name};
+use felt_arena_text::{counted, grouped, printable};
 use itertools::Itertools;
 
 use super::{game, one_match};
-use crate::{
-    config::{BotSettings, Format, Ranking},
-    input::{grouped, printable},
-    reports::{counted, method_line, percent, rate_name},
-    web::{
-        chart::{Bar, Scale, heat},
-        figures::{MOST_IN_HEAT_MAP, Row},
-        reply::{Link, Page, Refusal, Reply},
-        visit::{Answer, Visit},
-        words::{Signed, amount, share},
-    },
+use crate::web::{
+    chart::{Bar, Scale, heat},
+    figures::{MOST_IN_HEAT_MAP, Row},
+    reply::{Link, Page, Refusal, Reply},
+    visit::{Answer, Visit},
+    words::{Signed, amount, share},
 };
 
 struct Entry<'a> {
@@ -66,7 +64,7 @@ pub(super) fn answer(visit: &Visit) -> Result<Answer, Refusal> {
         let body = Empty { is_local: visit.gate.is_local() }.render()?;
         return Ok(Page::new("No hands yet", game(visit), body).live(true).into());
     }
-    let is_tournament = matches!(visit.settings.format, Format::Tournament { .. });
+    let is_tournament = matches!(visit.settings.format, FormatSettings::Tournament { .. });
     let tables = match &all.events[..] {
         [_] if matches.len() == 1 => Vec::new(),
         [] | [_] => vec![(String::new(), entries(visit, &all.standings, is_tournament))],
@@ -79,11 +77,11 @@ pub(super) fn answer(visit: &Visit) -> Result<Answer, Refusal> {
         .iter()
         .exactly_one()
         .ok()
-        .filter(|_| visit.settings.host.is_none())
-        .and_then(|of| visit.gate.shown(of));
+        .filter(|_| !visit.settings.kind.is_served())
+        .and_then(|match_plan| visit.gate.shown(match_plan));
     let body = Body {
         visit,
-        format: if visit.settings.host.is_some() { "served" } else { visit.settings.format.name() },
+        format: if visit.settings.kind.is_served() { "served" } else { visit.settings.format.rules().name() },
         unit: if is_tournament { "return, %" } else { rate_name(&visit.settings.game) },
         only_match: only.map(|only| one_match::body(visit, only, false)).transpose()?.unwrap_or_default(),
         remarks: remarks(visit),
@@ -111,7 +109,7 @@ fn entries<'a>(visit: &Visit, rows: &'a [Row], by_return: bool) -> Vec<Entry<'a>
         place: place(visit, nth, row),
         is_tied: row.tied,
         bot: visit.bot(visit.index_of(&row.name)),
-        tags: settings(row).filter(|_| visit.settings.host.is_some()).map(tags).unwrap_or_default(),
+        tags: settings(row).filter(|_| visit.settings.kind.is_served()).map(tags).unwrap_or_default(),
         row,
         figure: Signed::rate(figure(row).0),
         bar: scale.bar(figure(row).0, figure(row).1),
@@ -121,7 +119,7 @@ fn entries<'a>(visit: &Visit, rows: &'a [Row], by_return: bool) -> Vec<Entry<'a>
 
 /// Of the `nth` row, from 1. At a host a bot has none until it has a rate, nor after a new version has come.
 pub(super) fn place(visit: &Visit, nth: usize, row: &Row) -> String {
-    let place = row.place.or(visit.settings.host.is_none().then_some(nth));
+    let place = row.place.or((!visit.settings.kind.is_served()).then_some(nth));
     place.map_or("–".to_owned(), |place| format!("{}{place}", if row.tied { "=" } else { "" }))
 }
 
@@ -137,7 +135,10 @@ fn remarks(visit: &Visit) -> Vec<String> {
             "The order is by instant run-off; the rates are against all",
         ),
         (all.provisional, "Until all is played and scored, these figures are provisional"),
-        (visit.settings.host.is_some(), "A rate is against the whole field, whoever the bot has met so far"),
+        (
+            visit.settings.kind.is_served(),
+            "A rate is against the whole field, whoever the bot has met so far",
+        ),
         (true, method_line(visit.gate.run).trim_end()),
     ];
     let remarks = remarks.into_iter().filter(|(holds, text)| *holds && !text.is_empty());

@@ -1,5 +1,6 @@
 //! A bot's results by version.
 
+use felt_arena_referee::settings::RunKind;
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -19,7 +20,7 @@ pub(super) struct Version {
 /// The oldest first. A ladder that has grown no longer scores earlier versions, so it has only their chips.
 pub(super) fn of(visit: &Visit, bot: usize) -> anyhow::Result<Vec<Version>> {
     let (run, own) = (visit.gate.run, &visit.settings.bots[bot]);
-    if visit.settings.host.is_some() {
+    if visit.settings.kind.is_served() {
         let rows = visit.figures.standings.table.standings.iter().map(|row| (visit.index_of(&row.name), row));
         let rows = rows.filter(|&(other, _)| visit.settings.bots[other].entrant() == own.entrant());
         let versions = rows.sorted_by_key(|&(other, _)| other).map(|(other, row)| Version {
@@ -31,7 +32,11 @@ pub(super) fn of(visit: &Visit, bot: usize) -> anyhow::Result<Vec<Version>> {
         });
         return Ok(versions.collect());
     }
-    let all = if visit.settings.may_grow && run.sitting > 1 { run.versions(&own.name)? } else { Vec::new() };
+    let all = if visit.settings.kind == RunKind::Growing && run.invocation > 1 {
+        run.versions(&own.name)?
+    } else {
+        Vec::new()
+    };
     let unit = visit.settings.game.stakes().unit() as f64;
     let versions = all.into_iter().map(|totals| Version {
         name: match totals.fingerprint.strip_prefix("version ") {

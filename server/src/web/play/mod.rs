@@ -21,7 +21,9 @@ use axum::{
     routing::get,
 };
 use felt_arena_engine::Chips;
-pub use person::sit;
+use felt_arena_referee::settings::GameSettings;
+use felt_arena_reports::game_line;
+use felt_arena_text::counted;
 use person::{Due, Sight};
 use rustix::process::{Signal, getpid, kill_process};
 use scene::Scene;
@@ -34,10 +36,8 @@ use super::{
     visit::Query,
     words::amount,
 };
-use crate::{
-    config::GameSettings,
-    reports::{counted, game_line},
-};
+
+pub use person::sit;
 
 /// After this, the page says that the bot is thinking, and asks again.
 const PATIENCE: Duration = Duration::from_secs(2);

@@ -2,20 +2,17 @@
 
 use askama::Template;
 use felt_arena_engine::{Card, Cards, Chips, Declaration, Event, Setup};
+use felt_arena_referee::{record::HandRecord, settings::GameSettings};
+use felt_arena_reports::Story;
+use felt_arena_text::{counted, grouped, whole_number};
 use itertools::Itertools;
 
 use super::person::{Choice, Deed, Due, Sight};
-use crate::{
-    config::GameSettings,
-    input::{grouped, whole_number},
-    reports::{Story, counted},
-    store::HandRecord,
-    web::{
-        felt::{Croupier, Felt},
-        replay::{Line, line},
-        visit::Query,
-        words::{Faces, Signed, sorted},
-    },
+use crate::web::{
+    felt::{Croupier, Felt},
+    replay::{Line, line},
+    visit::Query,
+    words::{Faces, Signed, sorted},
 };
 
 #[derive(Template)]
@@ -72,7 +69,7 @@ fn record(sight: &Sight, game: &GameSettings) -> HandRecord {
     let players = sight.players.clone();
     HandRecord {
         table: 0,
-        round: 0,
+        round_of_hands: 0,
         redealt: 0,
         players,
         setup,

@@ -201,7 +201,10 @@ impl Running {
     pub fn finish(mut self) -> Outcome {
         let code = eventually(&self.line, || self.child.try_wait().unwrap()).code();
         let (out, err) = (self.out(), self.err());
-        assert!(!err.contains("panicked at server/src"), "{}\n{err}", self.line);
+        // A bot's output is quoted after a bar, and a bot may panic.
+        let has_panicked =
+            err.lines().any(|line| line.contains("panicked at ") && !line.trim_start().starts_with('|'));
+        assert!(!has_panicked, "{}\n{err}", self.line);
         Outcome { line: self.line.clone(), code, out, err }
     }
 }

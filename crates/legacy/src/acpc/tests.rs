@@ -1,0 +1,124 @@
+use felt_arena_proto::v1::Event;
+use proptest::prelude::*;
+
+use super::*;
+use crate::game_file;
+
+const NO_LIMIT: Holdem = Holdem { seats: 2, small_blind: 50, big_blind: 100, stack: 20_000, cap: 0 };
+
+fn event(kind: EventKind, amount: Chips, round: u32) -> Event {
+    Event { kind: kind.into(), amount, round, ..Event::default() }
+}
+
+fn tell(acpc: &mut Acpc, board: &str, actions: &[Event], ending: Option<&[SeatResult]>) -> String {
+    let (mut out, is_new_hand) = (String::new(), acpc.hands == 0);
+    assert!(acpc.tell(&News { is_new_hand, seat: 1, hole: "AhKd", board, actions, ending }, &mut out));
+    out
+}
+
+/// The button has raised to 300 and been called, and the big blind checks the flop.
+fn on_the_flop() -> (Acpc, String) {
+    let mut acpc = Acpc::new(NO_LIMIT);
+    let actions =
+        [event(EventKind::Raise, 300, 0), event(EventKind::Call, 200, 0), event(EventKind::Check, 0, 1)];
+    let told = tell(&mut acpc, "Ks7h2c", &actions, None);
+    (acpc, told)
+}
+
+#[test]
+fn a_state_follows_every_action_and_an_all_in_jumps_to_the_end() {
+    let (mut acpc, told) = on_the_flop();
+    let states = [":|AhKd", "r300:|AhKd", "r300c/:|AhKd/Ks7h2c", "r300c/c:|AhKd/Ks7h2c"];
+    assert_eq!(told, states.map(|state| format!("MATCHSTATE:1:0:{state}\r\n")).concat());
+
+    let actions = [
+        event(EventKind::Raise, 400, 1),
+        event(EventKind::Raise, 19_700, 1),
+        event(EventKind::Call, 19_300, 1),
+    ];
+    let seats = ["7c7d", "AhKd"].map(|shown| SeatResult { shown: shown.into(), ..SeatResult::default() });
+    let states = [":|AhKd/Ks7h2c", "r20000:|AhKd/Ks7h2c", "r20000c//:7c7d|AhKd/Ks7h2c/9d/4s"];
+    assert_eq!(
+        tell(&mut acpc, "Ks7h2c9d4s", &actions, Some(&seats)),
+        states.map(|state| format!("MATCHSTATE:1:0:r300c/cr700{state}\r\n")).concat()
+    );
+}
+
+#[test]
+fn replies_are_read_and_repaired_as_the_dealer_would() {
+    let (acpc, _) = on_the_flop();
+    let open = LegalBet { to_call: 0, min_raise_to: 100, max_raise_to: 19_700 };
+    let closed = LegalBet { to_call: 500, ..LegalBet::default() };
+    let (call, raise) = (Action::CheckOrCall, Action::RaiseTo);
+    for (said, legal, action, repair) in [
+        (":r700", open, raise(400), None),
+        (":B700 as a bluff", open, raise(400), None),
+        (":K", open, call, None),
+        (":F", closed, Action::Fold, None),
+        (":r350", open, raise(100), Some("`r350` became `r400`, the nearest legal raise")),
+        (":r-5", open, raise(100), Some("became `r400`")),
+        (":r99999999999999999999", open, raise(19_700), Some("became `r20000`")),
+        (":f", open, call, Some("`f` became a check: there is nothing to call")),
+        (":r", open, call, Some("no amount")),
+        (":r900", closed, call, Some("`r900` became a call: no raise is allowed")),
+        (":x", open, call, Some("no action")),
+        ("", open, call, Some("no action")),
+    ] {
+        let Heard::Answer(answer) = acpc.hear(&format!("{}{said}", acpc.state), &legal) else {
+            panic!("{said}")
+        };
+        assert_eq!((answer.action, answer.repair.is_some()), (action, repair.is_some()), "{said}");
+        assert!(answer.repair.unwrap_or_default().contains(repair.unwrap_or_default()), "{said}");
+    }
+    for line in ["", "c", "MATCHSTATE:1:0::|AhKd:c", "MATCHSTATE:1:1:r300c/c:|AhKd/Ks7h2c:c"] {
+        assert_eq!(acpc.hear(line, &open), Heard::Stray);
+    }
+    assert_eq!(["# a", "; b"].map(|line| acpc.hear(line, &open)), [Heard::Comment, Heard::Comment]);
+}
+
+#[test]
+fn a_game_file_reads_as_the_dealer_reads_it() {
+    let file = "# mine\r\ngamedef\r\nNOLIMIT\r\nnumplayers 2\r\nnumRounds=4\r\nstack = 1 1\r\nstack = 20000\t20000 # deep\r\n\r\n\
+        blind = 100 50\r\nrake = 5\r\nfirstPlayer = 2 1 1 1\r\nnumSuits = 4\r\nnumRanks = 13\r\nnumHoleCards = 2\r\n\
+        numBoardCards = 0 3 1 1\r\nEND GAMEDEF\r\nnumRanks = 3\r\n";
+    assert_eq!(game_file::parse(file), Ok(NO_LIMIT));
+}
+
+#[test]
+fn a_game_file_of_another_game_is_refused_at_its_line() {
+    let limit = game_file::write(&Holdem { small_blind: 5, big_blind: 10, cap: 4, ..NO_LIMIT });
+    for (old, new, line, parts) in [
+        ("numRanks = 13", "numRanks = 3", 11, ["`numRanks = 3`", "`numRanks = 13`"]),
+        ("blind = 10 5", "blind = 5 10", 6, ["`blind = 5 10`", "`blind = 10 5`"]),
+        ("3 4 4 4", "4 4 4 4", 9, ["`maxRaises = 4 4 4 4`", "`maxRaises = 3 4 4 4`"]),
+        ("20000 20000", "20000 500", 5, ["20000 500", "20000 20000"]),
+        ("20000 20000", "20,000 20,000", 5, ["`20,000`", "digits alone"]),
+        ("numPlayers = 2", "numPlayers = 11", 3, ["is 11", "2 to 10"]),
+        ("blind", " blind", 6, ["indented", "first column"]),
+        ("GAMEDEF", "", 1, ["no ACPC game file", "name one"]),
+    ] {
+        let flaw = game_file::parse(&limit.replacen(old, new, 1)).unwrap_err();
+        assert!(
+            flaw.line == line && flaw.cause.contains(parts[0]) && flaw.remedy.contains(parts[1]),
+            "{flaw:?}"
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_written_game_reads_back(seats in 2..=10_usize, small_blind in 0..=100_i64, stack in 101..1_000_000_i64, cap in 0..=255_u32) {
+        let game = Holdem { seats, small_blind, big_blind: 100, stack, cap };
+        prop_assert_eq!(game_file::parse(&game_file::write(&game)), Ok(game));
+    }
+
+    #[test]
+    fn whatever_follows_the_echo_is_made_legal(said in ":?[rRbfck]?[-+ ]?[0-9]{0,22}.{0,3}") {
+        let (acpc, _) = on_the_flop();
+        let heard = acpc.hear(&format!("{}{said}", acpc.state), &LegalBet { to_call: 0, min_raise_to: 100, max_raise_to: 900 });
+        let is_legal = matches!(heard, Heard::Answer(Answer { action: Action::CheckOrCall | Action::RaiseTo(100..=900), .. }));
+        prop_assert!(is_legal);
+    }
+}

@@ -1,0 +1,123 @@
+//! Turns what a bot sent into an action for the hand to judge, or into a fault.
+
+use felt_arena_engine::{Action, Cards, Declaration, IllegalAction, Legal, ParseCardsError};
+use felt_arena_proto::v1::{self as proto, FaultCode, action::Kind};
+use felt_arena_text::quoted;
+
+use super::mix;
+use crate::{
+    limits,
+    record::{Fault, MixChoice},
+};
+
+/// What came of one turn.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Answer {
+    /// The bot has not answered yet.
+    Open,
+    /// The bot gave an action, which is well formed but may be illegal.
+    Action(Action),
+    /// The bot gave a mix, whose actions are well formed but may be illegal.
+    Mix(Vec<MixChoice>),
+    Fault(Box<Fault>),
+    /// The bot is gone. The default action is played, and it is no new fault.
+    Forfeited,
+}
+
+/// What a reply said beside its answer. Most replies say nothing.
+#[derive(Clone, Debug)]
+pub(super) struct Remarks {
+    pub note: String,
+    pub repair: String,
+}
+
+impl Remarks {
+    pub fn read(note: String, repair: String) -> Option<Box<Self>> {
+        let cut = |text: String| text[..text.floor_char_boundary(limits::NOTE_BYTES)].to_owned();
+        (!note.is_empty() || !repair.is_empty())
+            .then(|| Box::new(Self { note: cut(note), repair: cut(repair) }))
+    }
+}
+
+/// All that came of one turn.
+pub(super) struct Reply {
+    pub turn_id: u64,
+    pub answer: Answer,
+    pub remarks: Option<Box<Remarks>>,
+}
+
+impl From<Answer> for Reply {
+    fn from(answer: Answer) -> Self {
+        Self { turn_id: 0, answer, remarks: None }
+    }
+}
+
+impl Answer {
+    pub fn fault(code: FaultCode, detail: impl Into<String>) -> Self {
+        Self::Fault(Box::new(Fault::new(code, detail)))
+    }
+
+    pub fn read(action: Option<proto::Action>, mix: Vec<proto::Choice>, legal: Legal) -> Self {
+        if mix.is_empty() {
+            return Self::read_action(action, legal);
+        }
+        mix::read(mix, action.is_some(), legal).map_or_else(|fault| Self::Fault(Box::new(fault)), Self::Mix)
+    }
+
+    pub fn read_action(action: Option<proto::Action>, legal: Legal) -> Self {
+        let no_declaration =
+            || Self::fault(FaultCode::NoDeclaration, "the reply declares neither high, low nor swing");
+        Self::Action(match (action.and_then(|action| action.kind), legal) {
+            (None, Legal::Declare) => return no_declaration(),
+            (None, _) => return Self::fault(FaultCode::NoAction, "the reply has no action"),
+            (Some(Kind::Fold(_)), _) => Action::Fold,
+            (Some(Kind::CheckOrCall(_)), _) => Action::CheckOrCall,
+            (Some(Kind::RaiseTo(to)), _) => Action::RaiseTo(to),
+            (Some(Kind::Discard(text)), Legal::Draw { max_cards }) => {
+                return Self::read_discard(&text, max_cards);
+            }
+            (Some(Kind::Declare(side)), Legal::Declare) => {
+                Action::Declare(match proto::Declaration::try_from(side) {
+                    Ok(proto::Declaration::High) => Declaration::High,
+                    Ok(proto::Declaration::Low) => Declaration::Low,
+                    Ok(proto::Declaration::Swing) => Declaration::Swing,
+                    Ok(proto::Declaration::Unspecified) | Err(_) => return no_declaration(),
+                })
+            }
+            // The hand refuses these as the wrong kind, whatever they hold.
+            (Some(Kind::Discard(_)), _) => Action::Discard(Cards::NONE),
+            (Some(Kind::Declare(_)), _) => Action::Declare(Declaration::High),
+        })
+    }
+
+    fn read_discard(text: &str, most: u8) -> Self {
+        match text.parse::<Cards>() {
+            Ok(cards) if cards.unknown() == 0 => Self::Action(Action::Discard(cards)),
+            Err(ParseCardsError::TooMany) => {
+                Self::Fault(Box::new(fault_for(IllegalAction::TooManyDiscards {
+                    cards: text.len() / 2,
+                    most,
+                })))
+            }
+            _ => Self::fault(
+                FaultCode::UnreadableCards,
+                format!("{}: {}", quoted(text), ParseCardsError::NotACard),
+            ),
+        }
+    }
+}
+
+pub(super) fn fault_for(illegal: IllegalAction) -> Fault {
+    let code = match illegal {
+        IllegalAction::OutOfTurn => FaultCode::UnknownTurn,
+        IllegalAction::WrongKind { .. } => FaultCode::WrongAction,
+        IllegalAction::FreeFold => FaultCode::FoldNotAllowed,
+        IllegalAction::NoRaise(_) => FaultCode::RaiseNotAllowed,
+        IllegalAction::RaiseTooSmall { .. } => FaultCode::RaiseTooSmall,
+        IllegalAction::RaiseTooLarge { .. } => FaultCode::RaiseTooLarge,
+        IllegalAction::TooManyDiscards { .. } => FaultCode::TooManyDiscards,
+        IllegalAction::CardNotHeld(_) => FaultCode::CardNotHeld,
+        IllegalAction::CardRepeated(_) => FaultCode::CardRepeated,
+    };
+    Fault { code, detail: illegal.to_string() }
+}

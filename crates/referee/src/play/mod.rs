@@ -1,0 +1,26 @@
+//! The [`Referee`], and what passes between it, a format and the bots.
+
+mod answer;
+mod batch;
+mod clock;
+mod config;
+mod format;
+mod mix;
+mod referee;
+mod script;
+mod session;
+mod spot;
+mod table;
+mod turn;
+mod view;
+mod wire;
+
+pub use batch::EncodedResponse;
+pub use config::MatchConfig;
+pub use format::{Format, HandLocation, Instruction, PlannedHand};
+pub use referee::{JobOutcome, PlayError, Referee, StrictFault};
+pub use script::{ReplayDiff, ReplayedTurn, Script};
+pub use session::{Forfeit, PlayerOutcome, Session, SessionStep, StreamEvent, TurnIds};
+pub use spot::spot;
+pub use turn::{Turn, TurnHandle, UnknownTurn};
+pub use view::TournamentView;

@@ -1,0 +1,106 @@
+//! A hand that is replayed. It goes on as recorded whatever its bots answer now, and their answers are compared.
+
+use felt_arena_engine::{Action, Seat};
+
+use super::HandLocation;
+use crate::record::{Decision, Fault, HandRecord};
+
+/// The record that a replayed hand must follow, and what to do with its bots' answers.
+pub struct Script {
+    pub record: HandRecord,
+    /// A bit for each seat whose bot is sent nothing of the hand.
+    pub unasked: u32,
+    /// Whether the answers that agree with the record are kept too.
+    pub is_watched: bool,
+    /// The seat whose first differing answer is played, after which the hand leaves its record.
+    pub plays_on: Option<Seat>,
+    /// The event of the decision that is a breakpoint. That turn is sent in a step of its own, and play ends with it.
+    pub stop_at: Option<usize>,
+}
+
+impl Script {
+    pub fn new(record: HandRecord, unasked: u32) -> Box<Self> {
+        Box::new(Self { record, unasked, is_watched: false, plays_on: None, stop_at: None })
+    }
+
+    /// Returns the seat's next decision after this many events, and the fault for which it was the default action.
+    pub(super) fn next_decision(&self, events: usize, seat: Seat) -> Option<(Decision, Option<&Fault>)> {
+        let (event, (_, action)) = (events..)
+            .zip(self.record.events.get(events..)?)
+            .find_map(|(at, event)| Some((at, event.action().filter(|&(actor, _)| actor == seat)?)))?;
+        let faults = self.record.faults.iter().filter(|found| found.event == events && found.seat == seat);
+        Some((
+            Decision { event, seat, action },
+            faults.map(|found| &found.fault).find(|fault| fault.costs_the_turn()),
+        ))
+    }
+}
+
+/// A recorded turn, with what a bot answers to it now.
+#[derive(Clone)]
+pub struct ReplayedTurn {
+    pub location: HandLocation,
+    pub player: u32,
+    /// Which of the hand's decisions this is, from 1.
+    pub number: usize,
+    pub recorded: Decision,
+    /// The answer, which is `None` once the bot has forfeited.
+    pub answer: Option<Result<Action, Fault>>,
+    pub note: String,
+    pub agrees: bool,
+}
+
+/// Returns whether an answer is the recorded one. The order of discards is no difference, nor is a fault made again.
+pub(super) fn agrees(answer: &Result<Action, Fault>, recorded: Action, fault: Option<&Fault>) -> bool {
+    match (answer, recorded) {
+        (Ok(Action::Discard(now)), Action::Discard(then)) => now.set() == then.set(),
+        (Ok(now), then) => *now == then,
+        (Err(now), _) => fault.is_some_and(|then| then.code == now.code),
+    }
+}
+
+/// How the answers in replayed hands compare with the record.
+#[derive(Default)]
+pub struct ReplayDiff {
+    /// How many differences to keep.
+    limit: usize,
+    /// The number of hands that followed their record to its end.
+    pub hands: u64,
+    /// The number of turns that a bot answered.
+    pub decisions: u64,
+    /// The number of those answers that differ from the record.
+    pub differing: u64,
+    differences: Vec<ReplayedTurn>,
+    /// Every turn of the watched hands.
+    pub watched: Vec<ReplayedTurn>,
+    /// The hand that was played on, as it ended.
+    pub played_on: Option<HandRecord>,
+}
+
+impl ReplayDiff {
+    /// Returns a diff that keeps the first `limit` differences.
+    pub fn keeping(limit: usize) -> Self {
+        Self { limit, ..Self::default() }
+    }
+
+    pub(super) fn add(&mut self, turn: ReplayedTurn, is_watched: bool) {
+        if is_watched {
+            self.watched.push(turn.clone());
+        }
+        if turn.answer.is_some() && !turn.agrees {
+            self.differing += 1;
+            self.differences.push(turn);
+        }
+        if self.differences.len() > self.limit.saturating_mul(2).max(1024) {
+            self.differences();
+        }
+    }
+
+    /// Returns the first differences, in the order of matches and hands, and drops the rest.
+    pub fn differences(&mut self) -> &[ReplayedTurn] {
+        self.differences
+            .sort_by_key(|turn| (turn.location.leg.match_number, turn.location.hand, turn.number));
+        self.differences.truncate(self.limit);
+        &self.differences
+    }
+}

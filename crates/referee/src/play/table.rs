@@ -1,0 +1,262 @@
+//! One table: its hand in play, and what the record will need of it.
+
+use std::sync::Arc;
+
+use felt_arena_engine::{Action, Dealer, Game, Hand, Seat, Seed, SetupError};
+use felt_arena_proto::v1::FaultCode;
+
+use super::{
+    HandLocation, PlannedHand, PlayError, ReplayDiff, ReplayedTurn, Script, TournamentView,
+    answer::{Answer, Remarks, fault_for},
+    mix,
+    script::agrees,
+    view::EncodedHistory,
+};
+use crate::record::{Fault, FaultAt, FinishedHand, MixAt, NoteAt, Recorder, deck_number};
+
+/// One of the referee's tables. Its lists are used again for every hand.
+#[derive(Default)]
+pub(super) struct Table {
+    in_play: Option<HandInPlay>,
+    history: EncodedHistory,
+    /// How many turns each seat has had.
+    decisions: Vec<u32>,
+    faults: Vec<FaultAt>,
+    mixes: Vec<MixAt>,
+    notes: Vec<NoteAt>,
+    /// A bit for each seat that the referee has played for, because its bot is gone.
+    forfeited: u32,
+}
+
+struct HandInPlay {
+    dealer: Dealer,
+    location: HandLocation,
+    seed: Arc<Seed>,
+    deck: u64,
+    players: Vec<u32>,
+    tournament: Option<Arc<TournamentView>>,
+    redealt: u32,
+    script: Option<Box<Script>>,
+    /// Whether the hand has left its script.
+    is_played_on: bool,
+}
+
+impl Table {
+    pub fn is_free(&self) -> bool {
+        self.in_play.is_none()
+    }
+
+    pub fn deal(&mut self, planned: PlannedHand, game: Game) -> Result<(), SetupError> {
+        assert!(self.is_free(), "formats deal only at free tables");
+        let PlannedHand { location, seed, deal, players, setup, tournament, redealt, script } = planned;
+        let deck = deck_number(deal, redealt);
+        let dealer = Dealer::new(game, setup, seed.deck(deck))?;
+        self.history.restart();
+        self.history.catch_up(dealer.hand());
+        self.decisions.clear();
+        self.decisions.resize(players.len(), 0);
+        self.faults.clear();
+        self.mixes.clear();
+        self.notes.clear();
+        self.forfeited = 0;
+        self.in_play = Some(HandInPlay {
+            dealer,
+            location,
+            seed,
+            deck,
+            players,
+            tournament,
+            redealt,
+            script,
+            is_played_on: false,
+        });
+        Ok(())
+    }
+
+    fn in_play(&self) -> &HandInPlay {
+        self.in_play.as_ref().expect("the table has a hand in play")
+    }
+
+    pub fn tournament(&self) -> Option<&TournamentView> {
+        self.in_play().tournament.as_deref()
+    }
+
+    pub fn hand(&self) -> &Hand {
+        self.in_play().dealer.hand()
+    }
+
+    pub fn location(&self) -> &HandLocation {
+        &self.in_play().location
+    }
+
+    /// Returns the player in each seat.
+    pub fn players(&self) -> &[u32] {
+        &self.in_play().players
+    }
+
+    pub fn history(&self) -> &EncodedHistory {
+        &self.history
+    }
+
+    /// Returns the seed of the bot's own randomness for the seat's next decision.
+    pub fn turn_seed(&self, seat: Seat) -> u64 {
+        self.in_play().seed.turn_seed(self.in_play().deck, seat, self.decisions[seat])
+    }
+
+    /// Returns whether the seat's bot takes part in the hand.
+    pub fn asks(&self, seat: Seat) -> bool {
+        self.in_play().script.as_ref().is_none_or(|script| script.unasked >> seat & 1 == 0)
+    }
+
+    pub fn is_scripted(&self) -> bool {
+        self.in_play().script.is_some()
+    }
+
+    /// Returns whether the seat's next decision is the script's breakpoint.
+    pub fn stops_before(&self, seat: Seat) -> bool {
+        let Some(script @ Script { stop_at: Some(event), .. }) = self.in_play().script.as_deref() else {
+            return false;
+        };
+        script.next_decision(self.hand().events().len(), seat).is_some_and(|(next, _)| next.event == *event)
+    }
+
+    /// Compares a bot's answer, if it was asked, with the script's, and returns the answer to play.
+    pub fn follow_script(
+        &mut self,
+        seat: Seat,
+        answer: Option<Answer>,
+        note: &str,
+        diff: &mut ReplayDiff,
+    ) -> Result<Answer, PlayError> {
+        let script = self.in_play().script.as_ref().expect("the hand is scripted");
+        let location = *self.location();
+        let (recorded, fault) = script
+            .next_decision(self.hand().events().len(), seat)
+            .ok_or(PlayError::ReplayMismatch(location))?;
+        let as_recorded =
+            fault.map_or(Answer::Action(recorded.action), |fault| Answer::Fault(Box::new(fault.clone())));
+        // Where the bot had forfeited, the record holds nothing of its own to compare with.
+        let Some(answer) = answer.filter(|_| script.is_watched || script.record.forfeited >> seat & 1 == 0)
+        else {
+            return Ok(as_recorded);
+        };
+
+        let judged = self.judge(seat, answer.clone()).map(|judged| judged.map(|(action, _)| action));
+        let agrees = judged.as_ref().is_some_and(|judged| agrees(judged, recorded.action, fault));
+        let plays_on = script.plays_on == Some(seat) && judged.is_some() && !agrees;
+        diff.decisions += u64::from(judged.is_some());
+        if script.is_watched || !agrees {
+            let turn = ReplayedTurn {
+                location,
+                player: self.players()[seat],
+                number: 1 + script
+                    .record
+                    .decisions()
+                    .take_while(|earlier| earlier.event < recorded.event)
+                    .count(),
+                recorded,
+                answer: judged,
+                note: note.to_owned(),
+                agrees,
+            };
+            diff.add(turn, script.is_watched);
+        }
+        if plays_on && let Some(in_play) = &mut self.in_play {
+            in_play.script = None;
+            in_play.is_played_on = true;
+            return Ok(answer);
+        }
+        Ok(as_recorded)
+    }
+
+    /// Returns what would be played for an answer, or the fault that it is. Returns `None` if the bot is gone.
+    fn judge(&self, seat: Seat, answer: Answer) -> Option<Result<(Action, Option<MixAt>), Fault>> {
+        let hand = self.hand();
+        Some(match answer {
+            Answer::Action(action) => hand.check(seat, action).map(|()| (action, None)).map_err(fault_for),
+            Answer::Mix(choices) => {
+                let lot = self.in_play().seed.mix_lot(self.in_play().deck, seat, self.decisions[seat]);
+                mix::pick(&choices, lot, hand, seat).map(|picked| {
+                    (
+                        choices[picked].action,
+                        Some(MixAt { event: hand.events().len(), seat, choices, picked }),
+                    )
+                })
+            }
+            Answer::Fault(fault) => Err(*fault),
+            Answer::Forfeited | Answer::Open => return None,
+        })
+    }
+
+    /// Plays the answer. If that is a fault, it plays the default action and returns the fault.
+    pub fn play(&mut self, seat: Seat, answer: Answer) -> Option<Fault> {
+        let default_action = |hand: &Hand| hand.legal(seat).expect("it is the seat's turn").default_action();
+        let (action, fault) = match self.judge(seat, answer) {
+            Some(Ok((action, mix))) => {
+                self.mixes.extend(mix);
+                (action, None)
+            }
+            Some(Err(fault)) => {
+                self.add_fault(seat, fault.clone());
+                (default_action(self.hand()), Some(fault))
+            }
+            None => {
+                self.forfeited |= 1 << seat;
+                (default_action(self.hand()), None)
+            }
+        };
+        let dealer = &mut self.in_play.as_mut().expect("the table has a hand in play").dealer;
+        dealer.act(seat, action).expect("the action has been judged, or is the default");
+        self.decisions[seat] += 1;
+        self.history.catch_up(dealer.hand());
+        fault
+    }
+
+    pub fn add_fault(&mut self, seat: Seat, fault: Fault) {
+        self.faults.push(FaultAt { event: self.hand().events().len(), seat, fault });
+    }
+
+    /// Records what came with the seat's next answer.
+    pub fn add_remarks(&mut self, seat: Seat, Remarks { note, repair }: Remarks) {
+        if !note.is_empty() {
+            self.notes.push(NoteAt { event: self.hand().events().len(), seat, text: note });
+        }
+        if !repair.is_empty() {
+            self.add_fault(seat, Fault::new(FaultCode::Repaired, repair));
+        }
+    }
+
+    /// Records the finished hand, or checks it against its script, and frees the table.
+    pub fn close(&mut self, recorder: &mut Recorder, diff: &mut ReplayDiff) -> Result<(), PlayError> {
+        let HandInPlay { dealer, location, players, redealt, script, is_played_on, .. } = self.in_play();
+        let hand = dealer.hand();
+        let finished = FinishedHand {
+            hand,
+            table: location.table,
+            round_of_hands: location.round_of_hands,
+            redealt: *redealt,
+            players,
+            decisions: self.decisions.iter().sum(),
+            faults: &self.faults,
+            mixes: &self.mixes,
+            notes: &self.notes,
+            forfeited: self.forfeited,
+        };
+        match script.as_ref().map(|script| &script.record) {
+            Some(record) => {
+                let is_same = hand.events() == record.events
+                    && *hand.setup() == record.setup
+                    && *players == record.players
+                    && hand.payoffs().eq(record.payoffs.iter().copied());
+                if !is_same {
+                    return Err(PlayError::ReplayMismatch(*location));
+                }
+                diff.hands += 1;
+            }
+            None if *is_played_on => diff.played_on = Some((&finished).into()),
+            None => recorder.add_hand(location.leg, location.index, &finished),
+        }
+        self.in_play = None;
+        Ok(())
+    }
+}

@@ -1,0 +1,175 @@
+//! What a seat may see. All that a bot is told about a hand is written here, so this is the one file that
+//! could leak a card.
+
+use felt_arena_engine::{Card, Declaration, Event, Hand, Legal, Seat};
+use felt_arena_proto::{
+    field,
+    v1::{self as proto, EventKind, SeatState},
+};
+use prost::Message;
+
+use super::{Turn, table::Table, wire::FieldWriter};
+
+/// The public events of a hand. Every turn carries all of them, so each is encoded just once.
+#[derive(Default)]
+pub(super) struct EncodedHistory {
+    /// `Turn.history`, ready to be appended to an encoded turn.
+    encoded: Vec<u8>,
+    /// How many of the hand's events have been looked at.
+    read: usize,
+    /// The betting round that those events reached.
+    round: u32,
+}
+
+impl EncodedHistory {
+    pub fn restart(&mut self) {
+        self.encoded.clear();
+        self.read = 0;
+        self.round = 0;
+    }
+
+    pub fn catch_up(&mut self, hand: &Hand) {
+        for event in
+            hand.events()[self.read..].iter().filter_map(|event| public_event(event, &mut self.round))
+        {
+            FieldWriter(&mut self.encoded).short(field::turn::HISTORY, |fields| {
+                fields
+                    .number(field::event::SEAT, event.seat.into())
+                    .number(field::event::KIND, event.kind as u64);
+                fields
+                    .number(field::event::AMOUNT, event.amount as u64)
+                    .number(field::event::ROUND, event.round.into());
+            });
+        }
+        self.read = hand.events().len();
+    }
+}
+
+/// Returns what the whole table sees of an event, and keeps the betting `round` up to date.
+fn public_event(event: &Event, round: &mut u32) -> Option<proto::Event> {
+    let (seat, kind, amount) = match *event {
+        Event::Ante { seat, chips } => (seat, EventKind::Ante, chips),
+        Event::Blind { seat, chips } => (seat, EventKind::Blind, chips),
+        Event::Fold { seat } => (seat, EventKind::Fold, 0),
+        Event::Check { seat } => (seat, EventKind::Check, 0),
+        Event::Call { seat, chips } => (seat, EventKind::Call, chips),
+        Event::Raise { seat, to } => (seat, EventKind::Raise, to),
+        Event::Discard { seat, cards } => (seat, EventKind::Draw, cards.count() as i64),
+        Event::Round(next) => {
+            *round = next.into();
+            return None;
+        }
+        _ => return None,
+    };
+    Some(proto::Event { seat: seat as u32, kind: kind.into(), amount, round: *round })
+}
+
+/// What bots are told of a tournament. It is encoded once for all the turns of a round of hands.
+pub struct TournamentView {
+    number: u32,
+    encoded: Vec<u8>,
+}
+
+impl TournamentView {
+    pub fn new(view: &proto::Tournament) -> Self {
+        let length = view.encoded_len();
+        let mut encoded = Vec::with_capacity(length + 8);
+        FieldWriter(&mut encoded).open(field::turn::TOURNAMENT, length);
+        view.encode_raw(&mut encoded);
+        Self { number: view.number, encoded }
+    }
+}
+
+fn symbols(card: Card) -> [u8; 2] {
+    [card.rank().symbol() as u8, card.suit().symbol() as u8]
+}
+
+fn write_cards(turn: &mut FieldWriter, field: u32, cards: impl ExactSizeIterator<Item = Card>) {
+    if cards.len() > 0 {
+        turn.open(field, 2 * cards.len());
+        cards.for_each(|card| turn.0.extend_from_slice(&symbols(card)));
+    }
+}
+
+/// Appends a turn with this id to an encoded `Batch`. `scratch` is a buffer to work in.
+pub(super) fn write_turn(batch: &mut Vec<u8>, scratch: &mut Vec<u8>, id: u64, turn: &Turn) {
+    scratch.clear();
+    write_unshared_fields(&mut FieldWriter(scratch), id, turn);
+    let history = &turn.table.history().encoded[..];
+    let tournament = turn.table.tournament().map_or(&[][..], |view| &view.encoded);
+    FieldWriter(batch).open(field::batch::TURNS, scratch.len() + history.len() + tournament.len());
+    for part in [scratch, history, tournament] {
+        batch.extend_from_slice(part);
+    }
+}
+
+fn write_unshared_fields(out: &mut FieldWriter, id: u64, &Turn { table, seat, legal, .. }: &Turn) {
+    use field::turn::*;
+    let hand = table.hand();
+    let own = &hand.players()[seat];
+    out.number(ID, id).number(HAND, table.location().hand).number(TABLE, table.location().slot.into());
+    out.number(SEAT, seat as u64).number(BUTTON, hand.players().len() as u64 - 1);
+    write_cards(out, HOLE, own.hole().iter().copied());
+    write_cards(out, BOARD, hand.board().iter().copied());
+    out.number(POT, hand.pot() as u64);
+    for (seated, &player) in hand.players().iter().zip(table.players()) {
+        let state = match (seated.has_folded(), seated.is_all_in()) {
+            (true, _) => SeatState::Folded,
+            (_, true) => SeatState::AllIn,
+            _ => SeatState::Active,
+        };
+        out.short(SEATS, |out| {
+            out.number(field::seat::PLAYER, player.into()).number(field::seat::STACK, seated.stack() as u64);
+            out.number(field::seat::BET, seated.bet() as u64).number(field::seat::STATE, state as u64);
+        });
+    }
+    out.number(ROUND, hand.round().into()).fixed(RANDOM_SEED, table.turn_seed(seat));
+    match legal {
+        Legal::Bet { to_call, raise } => out.short(BET, |out| {
+            out.number(field::legal_bet::TO_CALL, to_call as u64);
+            if let Ok(range) = raise {
+                out.number(field::legal_bet::MIN_RAISE_TO, range.min as u64);
+                out.number(field::legal_bet::MAX_RAISE_TO, range.max as u64);
+            }
+        }),
+        Legal::Draw { max_cards } => out.short(DRAW, |out| {
+            out.number(field::legal_draw::MAX_CARDS, max_cards.into());
+        }),
+        Legal::Declare => out.open(DECLARE, 0),
+    };
+    out.number(BIG_BLIND, hand.setup().min_bet as u64);
+    write_cards(out, DISCARDS, own.thrown().iter());
+}
+
+/// Appends the result of the table's finished hand to an encoded `Batch`.
+pub(super) fn write_result(batch: &mut Vec<u8>, table: &Table, seat: Seat) {
+    let hand = table.hand();
+    let spelled =
+        |cards: &[Card]| cards.iter().flat_map(|&card| symbols(card)).map(char::from).collect::<String>();
+    let seats =
+        hand.players().iter().zip(hand.payoffs()).zip(table.players()).map(|((seat, payoff), &player)| {
+            let declaration = match seat.declaration() {
+                None => proto::Declaration::Unspecified,
+                Some(Declaration::High) => proto::Declaration::High,
+                Some(Declaration::Low) => proto::Declaration::Low,
+                Some(Declaration::Swing) => proto::Declaration::Swing,
+            };
+            let shown = if seat.has_shown() { spelled(&seat.hole()) } else { String::new() };
+            proto::SeatResult { player, payoff, shown, declaration: declaration.into() }
+        });
+    let mut round = 0;
+    let result = proto::HandResult {
+        hand: table.location().hand,
+        table: table.location().slot,
+        seat: seat as u32,
+        button: hand.players().len() as u32 - 1,
+        hole: spelled(&hand.players()[seat].hole()),
+        board: spelled(&hand.board()),
+        seats: seats.collect(),
+        history: hand.events().iter().filter_map(|event| public_event(event, &mut round)).collect(),
+        big_blind: hand.setup().min_bet,
+        tournament: table.tournament().map_or(0, |view| view.number),
+    };
+    FieldWriter(batch).open(field::batch::RESULTS, result.encoded_len());
+    result.encode_raw(batch);
+}

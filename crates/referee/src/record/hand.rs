@@ -1,0 +1,120 @@
+//! The record of one hand.
+
+use felt_arena_engine::{Action, Chips, Event, Hand, Seat, Setup};
+
+use super::{FaultAt, MixAt};
+
+/// A recorded hand, read in full.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HandRecord {
+    pub table: u32,
+    /// In a ring game or a tournament, where all tables play one hand each in step, which such round this hand was
+    /// in, from 1. It is 0 in a ladder.
+    pub round_of_hands: u64,
+    /// The invocation that dealt this hand from another deck than was planned, or 0. See [`deck_number`].
+    pub redealt: u32,
+    /// The player in each seat.
+    pub players: Vec<u32>,
+    pub setup: Setup,
+    pub events: Vec<Event>,
+    pub payoffs: Vec<Chips>,
+    pub faults: Vec<FaultAt>,
+    pub mixes: Vec<MixAt>,
+    pub notes: Vec<NoteAt>,
+    /// A bit for each seat that the referee played for after a forfeit.
+    pub forfeited: u32,
+}
+
+/// A hand that has just ended. Its fields mean what those of a [`HandRecord`] do.
+pub struct FinishedHand<'a> {
+    pub hand: &'a Hand,
+    pub table: u32,
+    pub round_of_hands: u64,
+    pub redealt: u32,
+    pub players: &'a [u32],
+    /// The number of turns that all seats had together.
+    pub decisions: u32,
+    pub faults: &'a [FaultAt],
+    pub mixes: &'a [MixAt],
+    pub notes: &'a [NoteAt],
+    pub forfeited: u32,
+}
+
+/// What a bot remarked on one of its decisions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NoteAt {
+    /// How many of the hand's events came before the decision.
+    pub event: usize,
+    pub seat: Seat,
+    pub text: String,
+}
+
+/// One turn of a recorded hand.
+#[derive(Clone, Copy, Debug)]
+pub struct Decision {
+    /// The index among the hand's events of what was played.
+    pub event: usize,
+    pub seat: Seat,
+    pub action: Action,
+}
+
+/// Returns the number of the deck for a planned deal. That is the deal's own number, unless a remote bot may have
+/// seen its deck before the run was stopped. `redealt` is then the invocation that goes on, which has decks of its own.
+pub fn deck_number(deal: u64, redealt: u32) -> u64 {
+    deal.wrapping_add(u64::from(redealt) << 48)
+}
+
+impl From<&FinishedHand<'_>> for HandRecord {
+    fn from(finished: &FinishedHand) -> Self {
+        Self {
+            table: finished.table,
+            round_of_hands: finished.round_of_hands,
+            redealt: finished.redealt,
+            players: finished.players.to_vec(),
+            setup: finished.hand.setup().clone(),
+            events: finished.hand.events().to_vec(),
+            payoffs: finished.hand.payoffs().collect(),
+            faults: finished.faults.to_vec(),
+            mixes: finished.mixes.to_vec(),
+            notes: finished.notes.to_vec(),
+            forfeited: finished.forfeited,
+        }
+    }
+}
+
+impl HandRecord {
+    /// Returns the [number of the deck](deck_number) that the hand was dealt from.
+    pub fn deal(&self, planned: u64) -> u64 {
+        deck_number(planned, self.redealt)
+    }
+
+    /// Returns the decisions of all seats, in order. Users count them from 1.
+    pub fn decisions(&self) -> impl Iterator<Item = Decision> {
+        self.events.iter().enumerate().filter_map(|(event, played)| {
+            let (seat, action) = played.action()?;
+            Some(Decision { event, seat, action })
+        })
+    }
+
+    /// Returns the index of the event that a fault, a mix or a note belongs to. Declarations are turned up together,
+    /// so what came with any of them has as many events before it as the first of them.
+    pub fn event_of(&self, events_before: usize, seat: Seat) -> usize {
+        let mut declarers = self.events[events_before..]
+            .iter()
+            .map_while(|event| if let Event::Declare { seat, .. } = event { Some(*seat) } else { None });
+        events_before + declarers.position(|declarer| declarer == seat).unwrap_or(0)
+    }
+
+    pub fn note_at(&self, event: usize) -> Option<&str> {
+        let note = self.notes.iter().find(|note| self.event_of(note.event, note.seat) == event)?;
+        Some(&note.text)
+    }
+
+    pub fn mix_at(&self, event: usize) -> Option<&MixAt> {
+        self.mixes.iter().find(|mix| self.event_of(mix.event, mix.seat) == event)
+    }
+
+    pub fn faults_at(&self, event: usize) -> impl Iterator<Item = &FaultAt> {
+        self.faults.iter().filter(move |found| self.event_of(found.event, found.seat) == event)
+    }
+}

@@ -1,0 +1,180 @@
+//! One bot: its name, how it is started, and what it may do.
+
+use std::{path::PathBuf, time::Duration};
+
+use felt_arena_engine::Chips;
+use serde::{Deserialize, Serialize};
+
+/// One bot of a run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BotSettings {
+    pub name: String,
+    /// A text that changes when the bot does. A bot with a `build` has none until it is built.
+    pub fingerprint: String,
+    /// The name of the bot's entry, if that has `copies`.
+    pub copy_of: Option<String>,
+    pub owner: Option<String>,
+    /// At a host, the name that the bot had until a later version took it. The store works it out when it reads.
+    #[serde(skip)]
+    pub retired_from: Option<String>,
+    pub run: BotCommand,
+    /// The folder in which the bot starts.
+    pub dir: PathBuf,
+    pub build: Option<Build>,
+    pub sandbox: Option<Sandbox>,
+    /// Whether the bot remembers nothing between hands, so that one process may play many legs.
+    pub stateless: bool,
+    /// Whether the bot keeps one process for all its matches, and so may learn across them.
+    pub persistent: bool,
+    /// The most processes of the bot that play at once. `None` is no limit.
+    pub max_instances: Option<usize>,
+    /// The time from the bot's launch to its hello. `None` is no limit.
+    #[serde(with = "humantime_serde")]
+    pub startup_time: Option<Duration>,
+    /// The chips with which the bot sits down in a ring game, if they are not the game's stack.
+    pub buy_in: Option<Chips>,
+    /// The level at which the bot enters a tournament, if it is late.
+    pub late_entry: Option<u32>,
+}
+
+impl BotSettings {
+    pub const DEFAULT_STARTUP_TIME: Duration = Duration::from_secs(30);
+
+    /// Returns a bot with the defaults of `arena.yaml`, and no fingerprint yet.
+    pub fn new(name: &str, run: BotCommand) -> Self {
+        let is_remote = run == BotCommand::Remote;
+        Self {
+            name: name.to_owned(),
+            fingerprint: String::new(),
+            copy_of: None,
+            owner: None,
+            retired_from: None,
+            stateless: matches!(run, BotCommand::Builtin(_)),
+            run,
+            dir: PathBuf::new(),
+            build: None,
+            sandbox: None,
+            persistent: false,
+            max_instances: is_remote.then_some(1),
+            // A person may be slow to start a remote bot.
+            startup_time: (!is_remote).then_some(Self::DEFAULT_STARTUP_TIME),
+            buy_in: None,
+            late_entry: None,
+        }
+    }
+
+    /// Returns the built-in bot with this name.
+    pub fn builtin(name: &str) -> Self {
+        Self::new(name, BotCommand::Builtin(name.to_owned()))
+    }
+
+    /// Returns a bot that comes to a host with a token.
+    pub fn visitor(name: &str, owner: &str, version: &str) -> Self {
+        let fingerprint = format!("version {version}");
+        Self { owner: Some(owner.to_owned()), fingerprint, ..Self::new(name, BotCommand::Remote) }
+    }
+
+    /// Returns the name that all the bot's versions share.
+    pub fn entrant(&self) -> &str {
+        self.retired_from.as_deref().unwrap_or(&self.name)
+    }
+
+    /// Returns the bot's owner. A bot that has none is its own.
+    pub fn owner(&self) -> &str {
+        self.owner.as_deref().unwrap_or(self.entrant())
+    }
+
+    /// Returns the version that the author gave, which may be empty, or else the start of the fingerprint.
+    pub fn version(&self) -> &str {
+        self.fingerprint.strip_prefix("version ").or(self.fingerprint.get(..8)).unwrap_or_default()
+    }
+
+    pub fn is_remote(&self) -> bool {
+        self.run == BotCommand::Remote
+    }
+
+    /// Returns whether the bot keeps the cards that it has seen, because its process is not started anew.
+    pub fn remembers(&self) -> bool {
+        self.persistent || self.is_remote()
+    }
+}
+
+/// How a bot is started.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BotCommand {
+    /// The `arena` program plays the built-in bot with this name.
+    Builtin(String),
+    /// Someone else starts the bot, and it connects.
+    Remote,
+    /// A program and its arguments, exactly as they are run.
+    Program(Vec<String>),
+    /// A bot of another arena, which an adapter runs.
+    Adapted(AdaptedBot),
+}
+
+/// A bot that speaks the protocol of another arena.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AdaptedBot {
+    pub protocol: Protocol,
+    /// The bot's own command. Its adapter adds where to connect.
+    pub words: Vec<String>,
+    /// The DIR of `mit:DIR`, unless it is part of the bot's `dir` already.
+    pub folder: Option<PathBuf>,
+}
+
+/// The protocol of another arena.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    /// The Annual Computer Poker Competition.
+    Acpc,
+    /// MIT Pokerbots.
+    Mit,
+}
+
+impl Protocol {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Acpc => "acpc",
+            Self::Mit => "mit",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Acpc, Self::Mit].into_iter().find(|protocol| protocol.name() == name)
+    }
+}
+
+/// A command that is run in a bot's folder before play.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Build {
+    pub words: Vec<String>,
+    /// How long the command may take. `None` is no limit.
+    #[serde(with = "humantime_serde")]
+    pub time: Option<Duration>,
+}
+
+/// The limits of a sandboxed bot. Its paths have no links in them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sandbox {
+    pub network: Network,
+    /// The most bytes that the bot's processes may hold together.
+    pub max_memory: u64,
+    pub max_processes: u64,
+    /// The most bytes that the bot may write.
+    pub max_disk: u64,
+    /// What the bot may read, beside its own folder and the system's.
+    pub readable: Vec<PathBuf>,
+    /// What the bot must not see, wherever it lies.
+    pub hidden: Vec<PathBuf>,
+}
+
+/// When a sandboxed bot may use the network.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Network {
+    Never,
+    Build,
+    Always,
+}

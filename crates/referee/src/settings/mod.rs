@@ -1,0 +1,152 @@
+//! The settings in force for a run, with every default filled in.
+//!
+//! The store keeps them as JSON, so the names and the order of their fields are part of its format.
+
+mod bot;
+mod format;
+mod game;
+mod run_kind;
+
+use std::time::Duration;
+
+pub use bot::{AdaptedBot, BotCommand, BotSettings, Build, Network, Protocol, Sandbox};
+use felt_arena_engine::Seed;
+use felt_arena_text::{InputError, did_you_mean, quoted};
+pub use format::FormatSettings;
+pub use game::GameSettings;
+pub use run_kind::{HostSettings, RunKind};
+use serde::{Deserialize, Serialize};
+
+pub use crate::formats::{
+    ring::RingSettings,
+    tournament::{EventSettings, Level, LevelLength, Levels, Prizes, Start, TournamentSettings},
+};
+
+/// All that decides what a run plays.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub format: FormatSettings,
+    pub game: GameSettings,
+    /// The number of hands in each match, over all its legs.
+    pub hands: u64,
+    /// The text that fixes the cards.
+    pub seed: String,
+    /// The most hands that are in play at once.
+    pub tables: u32,
+    /// Whether each deal is played in every seat rotation. With `None` it is, unless a bot cannot forget cards.
+    pub duplicate: Option<bool>,
+    /// Whether scoring takes out the luck of the cards. A store without this field is scored without.
+    #[serde(default)]
+    pub luck_correction: bool,
+    pub clock: ClockSettings,
+    /// Whether the first fault stops the run.
+    pub strict: bool,
+    /// The most lineups that a ladder plays, where a table has three or more seats.
+    pub max_matches: usize,
+    /// How often a ladder plays each lineup, on fresh deals each time.
+    #[serde(rename = "rounds")]
+    pub repetitions: u32,
+    pub ranking: Ranking,
+    #[serde(flatten)]
+    pub kind: RunKind,
+    pub bots: Vec<BotSettings>,
+}
+
+/// How a ladder's bots are put in order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ranking {
+    /// The bots rank by their winnings against all others.
+    #[default]
+    Total,
+    /// The bot that has won least drops out, and its matches with it, until one is left.
+    RunOff,
+}
+
+/// The time that bots get to think.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ClockSettings {
+    /// The time for each decision. `None` turns the clock off.
+    #[serde(with = "humantime_serde")]
+    pub decision_time: Option<Duration>,
+    /// Each bot's reserve for a leg.
+    #[serde(with = "humantime_serde")]
+    pub time_bank: Duration,
+    /// The most turns that a bot gets time to think about together.
+    pub max_batch: u32,
+}
+
+impl ClockSettings {
+    pub const DEFAULT: Self = Self {
+        decision_time: Some(Duration::from_secs(2)),
+        time_bank: Duration::from_secs(10),
+        max_batch: 64,
+    };
+}
+
+impl Settings {
+    pub const DEFAULT_HANDS: u64 = 10_000;
+    pub const DEFAULT_MAX_MATCHES: usize = 100;
+    /// The default does not depend on the machine, since a bot that learns plays differently at another number.
+    pub const DEFAULT_TABLES: u32 = 512;
+
+    /// Returns the settings of a run that is played once, with the defaults of `arena.yaml` for all else.
+    pub fn new(format: FormatSettings, game: GameSettings, bots: Vec<BotSettings>, seed: &str) -> Self {
+        Self {
+            tables: format.rules().default_tables(),
+            format,
+            game,
+            hands: Self::DEFAULT_HANDS,
+            seed: seed.to_owned(),
+            duplicate: None,
+            luck_correction: true,
+            clock: ClockSettings::DEFAULT,
+            strict: false,
+            max_matches: Self::DEFAULT_MAX_MATCHES,
+            repetitions: 1,
+            ranking: Ranking::default(),
+            kind: RunKind::Single,
+            bots,
+        }
+    }
+
+    /// Returns the index of the bot with this name, in whatever letter case. `flag` is where the user named it.
+    pub fn find_bot(&self, flag: &str, name: &str) -> Result<usize, InputError> {
+        let names = || self.bots.iter().map(|bot| bot.name.as_str());
+        let exact = names().position(|known| known == name);
+        exact.or_else(|| names().position(|known| known.to_lowercase() == name.to_lowercase())).ok_or_else(
+            || {
+                InputError(format!(
+                    "{flag}: the run has no bot {}; {}",
+                    quoted(name),
+                    did_you_mean(name, names())
+                ))
+            },
+        )
+    }
+
+    /// Returns the game with the stakes and the stack at which a match begins.
+    pub fn opening_game(&self, match_number: u32) -> GameSettings {
+        match self.format.rules().tournament(match_number).map(|tournament| tournament.event) {
+            Some(event) => GameSettings { stack: event.stack, ..self.game.at_stakes(&event.levels.nth(1).0) },
+            None => self.game.clone(),
+        }
+    }
+
+    /// Returns whether the settings can be played. Those in a store may come from anywhere.
+    pub fn is_sound(&self) -> bool {
+        self.game.is_sound()
+            && self.format.rules().is_sound(self)
+            && self.clock.max_batch > 0
+            && self.tables > 0
+    }
+
+    pub fn seed(&self) -> Seed {
+        Seed::new(&self.seed)
+    }
+
+    /// Returns the commitment to the seed, in hex.
+    pub fn seed_hash(&self) -> String {
+        hex::encode(self.seed().hash())
+    }
+}

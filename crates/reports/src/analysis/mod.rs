@@ -1,0 +1,5 @@
+//! Finds things in a run's hands.
+
+mod search;
+
+pub use search::{Filter, Found, Search};

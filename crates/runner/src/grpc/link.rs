@@ -1,0 +1,190 @@
+//! One bot's stream, once it has said hello.
+
+use std::{path::PathBuf, time::Duration};
+
+use felt_arena_proto::v1::Hello;
+use felt_arena_referee::{
+    limits::SPARE_MESSAGES,
+    play::{EncodedResponse, Referee, Session, SessionStep, StreamEvent, TurnIds},
+    record::ProcessExit,
+};
+use felt_arena_text::quoted;
+use futures_util::{FutureExt, StreamExt};
+use tonic::{Code, Status};
+
+use super::{ConnectionSlot, connection_slot::Connection, stopwatch::Stopwatch};
+use crate::{
+    launcher::{Activity, process::Process},
+    limits,
+    referee_thread::RefereeThread,
+};
+
+/// A connected bot: its stream, and its process if the runner started it. It may play one job after another.
+pub struct Link {
+    /// The referee has these while the bot is seated, and its outcome gives them back.
+    pub turn_ids: TurnIds,
+    connection: Connection,
+    /// Whether the stream has ended, so that only a new one can be waited for.
+    is_lost: bool,
+    slot: ConnectionSlot,
+    stopwatch: Stopwatch,
+    /// A remote bot has no process.
+    pub(crate) process: Option<Process>,
+}
+
+impl Link {
+    pub(crate) fn new(connection: Connection, slot: ConnectionSlot) -> Self {
+        let stopwatch = slot.stopwatch().clone();
+        Self { turn_ids: TurnIds::default(), connection, is_lost: false, slot, stopwatch, process: None }
+    }
+
+    pub fn hello(&self) -> &Hello {
+        &self.connection.hello
+    }
+
+    /// Returns the means to watch the bot's process, or `None` for a remote bot.
+    pub(crate) fn activity(&self) -> Option<Activity> {
+        self.process.as_ref()?.activity
+    }
+
+    /// Returns whether the bot's seat is held if it loses its stream.
+    pub fn may_come_back(&self) -> bool {
+        self.slot.grace().is_some()
+    }
+
+    /// Seats the bot as this player. On a referee's own thread, the connection moves to that thread.
+    pub fn take_seat(&mut self, referee: &mut Referee, player: u32) {
+        if let Some(stopwatch) = RefereeThread::stopwatch() {
+            self.stopwatch = stopwatch;
+            if let Some(affinity) = &self.connection.tether {
+                affinity.pull();
+            }
+        }
+        referee.seat(player, &self.connection.hello, std::mem::take(&mut self.turn_ids), self.slot.grace());
+    }
+
+    /// Does what the bot's session asks for, until the session is idle.
+    pub async fn exchange(&mut self, session: &mut Session) {
+        let mut now = self.stopwatch.now();
+        loop {
+            let event = match session.poll(now) {
+                SessionStep::Send { message, deadline } => self.send(message, deadline).await,
+                SessionStep::Receive { deadline } => Some(self.receive(deadline).await),
+                SessionStep::Abort(reason) => {
+                    return self.end(Some(Status::aborted(format!("this bot forfeits: {reason}"))));
+                }
+                SessionStep::Idle => return,
+            };
+            now = self.stopwatch.now();
+            if let Some(event) = event {
+                session.handle(event, now);
+            }
+        }
+    }
+
+    /// Sends a message. If the stream has ended, that shows when the answer is received.
+    async fn send(&mut self, message: EncodedResponse, deadline: Option<Duration>) -> Option<StreamEvent> {
+        let outbox = self.connection.outbox.as_ref()?;
+        self.stopwatch
+            .until(deadline, outbox.send(Ok(message)))
+            .await
+            .is_none()
+            .then_some(StreamEvent::Blocked)
+    }
+
+    async fn receive(&mut self, deadline: Option<Duration>) -> StreamEvent {
+        let Connection { hello, inbox, .. } = &mut self.connection;
+        let next = async {
+            tokio::select! {
+                biased;
+                reconnection = self.slot.comeback(hello), if self.slot.grace().is_some() => Err(reconnection),
+                message = inbox.next(), if !self.is_lost => Ok(message),
+            }
+        };
+        match self.stopwatch.until(deadline, next).await {
+            None => StreamEvent::Timeout,
+            Some(Ok(Some(Ok(request)))) => StreamEvent::Message(request.message),
+            Some(Ok(ending)) => self.stream_ended(ending.and_then(Result::err)),
+            Some(Err(Ok(connection))) => {
+                std::mem::replace(&mut self.connection, connection).make_way();
+                self.is_lost = false;
+                StreamEvent::Reconnected
+            }
+            Some(Err(Err(reason))) => StreamEvent::Closed(reason.to_owned()),
+        }
+    }
+
+    fn stream_ended(&mut self, error: Option<Status>) -> StreamEvent {
+        match error {
+            Some(status) if status.code() == Code::OutOfRange => StreamEvent::Closed(format!(
+                "it sent a message past the limit of {} MiB",
+                limits::REQUEST_BYTES >> 20
+            )),
+            Some(status)
+                if status.code() == Code::Internal && std::error::Error::source(&status).is_none() =>
+            {
+                StreamEvent::Closed(format!(
+                    "it sent a message that is not a PlayRequest: {}",
+                    quoted(status.message())
+                ))
+            }
+            _ if self.may_come_back() => {
+                // A bot that has only hung up its own side waits for ours.
+                self.connection.end(Some(Status::unavailable("the stream broke; connect again")));
+                self.is_lost = true;
+                StreamEvent::Lost
+            }
+            _ => StreamEvent::Lost,
+        }
+    }
+
+    /// Returns whether the stream can carry another job, as far as is known. Stale replies are dropped.
+    pub fn is_open(&mut self) -> bool {
+        for _ in 0..SPARE_MESSAGES {
+            match self.connection.inbox.next().now_or_never() {
+                Some(Some(Ok(_))) => {}
+                Some(_) => return false,
+                None => return self.connection.outbox.as_ref().is_some_and(|outbox| !outbox.is_closed()),
+            }
+        }
+        self.turn_away(&format!("it sent more than {SPARE_MESSAGES} messages between matches"));
+        false
+    }
+
+    /// Ends the stream of a bot that has passed one of the host's limits.
+    pub fn turn_away(&mut self, limit: &str) {
+        self.end(Some(Status::resource_exhausted(limit)));
+    }
+
+    /// Ends the stream, since the bot has connected again.
+    pub fn make_way(mut self) {
+        self.connection.make_way();
+    }
+
+    pub(crate) fn end(&mut self, status: Option<Status>) {
+        self.connection.end(status);
+        if let Some(process) = &mut self.process {
+            process.dismiss();
+        }
+    }
+
+    /// Ends the stream, and waits until the bot's process, if it has one, is gone.
+    pub async fn close(mut self) -> Option<ProcessExit> {
+        self.end(None);
+        Some(self.process.as_mut()?.ending().await)
+    }
+
+    /// Gives the log of the bot's process another name.
+    pub(crate) fn move_log(&self, path: PathBuf) {
+        if let Some(process) = &self.process {
+            process.log_path.move_to(path);
+        }
+    }
+
+    /// Empties the bot's scratch folder.
+    pub(crate) fn wipe_scratch(&self) {
+        if let Some(process) = &self.process {
+            process.wipe_scratch();
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The settings of a run, with all that belongs to this invocation alone.
+
+use std::path::Path;
+
+use felt_arena_referee::settings::Settings;
+
+use crate::{
+    launcher::{self, FailedBuilds, LaunchSetup},
+    sandbox::real_path,
+};
+
+/// A run that is about to be played. Only its `settings` are stored.
+#[derive(Clone, Debug)]
+pub struct RunSetup {
+    pub settings: Settings,
+    pub launch: LaunchSetup,
+    /// Whether the user gave no seed, so that the one in the settings is random.
+    pub seed_is_drawn: bool,
+    /// Where the user listed the bots, for a refusal that depends on the machine.
+    pub bots_place: String,
+    /// What the user should know about settings that are harmless but have no effect.
+    pub warnings: Vec<String>,
+}
+
+impl RunSetup {
+    /// Returns the setup for settings that were made in code.
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            launch: LaunchSetup::default(),
+            seed_is_drawn: false,
+            bots_place: "bots".to_owned(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Keeps a file or folder, which need not exist yet, from every sandboxed bot.
+    pub fn hide(&mut self, path: &Path) {
+        let path = real_path(path);
+        for sandbox in self.settings.bots.iter_mut().filter_map(|bot| bot.sandbox.as_mut()) {
+            sandbox.hidden.push(path.clone());
+        }
+    }
+
+    /// Builds every bot that has a `build`.
+    pub fn build(&mut self) -> Result<(), FailedBuilds> {
+        launcher::build(&mut self.settings.bots, &self.launch)
+    }
+
+    /// Makes this go on with a stored run, whose seed it takes if the user gave none, or returns why it cannot.
+    pub fn continue_run(&mut self, stored: &Settings) -> Result<(), String> {
+        if self.seed_is_drawn {
+            self.settings.seed.clone_from(&stored.seed);
+        }
+        self.settings.check_continues(stored)
+    }
+}

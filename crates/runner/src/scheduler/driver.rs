@@ -1,0 +1,87 @@
+//! Waits on the bots' streams around a referee.
+
+use std::{collections::BTreeMap, time::Instant};
+
+use felt_arena_referee::{
+    play::{JobOutcome, PlayError, Referee, Session},
+    record::Recorder,
+};
+use futures_util::future::join_all;
+use tokio::sync::Semaphore;
+
+use crate::{grpc::Link, launcher::CoreShare};
+
+/// A [`Referee`], and the link of each bot that it has seated.
+pub(super) struct Driver<'a> {
+    pub referee: Referee<'a>,
+    /// The links by player.
+    links: BTreeMap<u32, Link>,
+    /// The cores that this referee's bots may fill. It bounds how many slow bots think at once.
+    pub cores: Option<CoreShare>,
+    started: Instant,
+}
+
+impl<'a> Driver<'a> {
+    pub fn new(referee: Referee<'a>, links: Vec<(u32, Link)>) -> Self {
+        let mut driver = Self { referee, links: BTreeMap::new(), cores: None, started: Instant::now() };
+        for (player, link) in links {
+            driver.seat(player, link);
+        }
+        driver
+    }
+
+    pub fn seat(&mut self, player: u32, mut link: Link) {
+        link.take_seat(&mut self.referee, player);
+        self.links.insert(player, link);
+    }
+
+    /// Takes the referee's next step, and returns false once play is over.
+    pub fn advance(&mut self, recorder: &mut Recorder) -> Result<bool, PlayError> {
+        self.referee.advance(self.started.elapsed(), recorder)
+    }
+
+    /// Sends every bot what is due, and waits until all have answered or run out of time.
+    pub async fn exchange(&mut self) {
+        let cores = self.cores.as_ref().map(|share| Semaphore::new(share.cores().min(self.links.len())));
+        // The sessions and the links are both in the order of the players.
+        let mut links = self.links.iter_mut();
+        let exchanges = self.referee.busy_sessions().map(|session| {
+            let (_, link) =
+                links.find(|(player, _)| **player == session.player()).expect("every session has a link");
+            exchange_on_a_core(link, session, cores.as_ref())
+        });
+        join_all(exchanges).await;
+        // With every bot gone nothing above waits, and Ctrl-C must still be heard.
+        tokio::task::coop::consume_budget().await;
+    }
+
+    /// Tells the bots that the match is over. Returns the outcome, and the link of each of its players.
+    pub async fn finish(mut self) -> (JobOutcome, Vec<Link>) {
+        self.cores = None;
+        self.exchange().await;
+        let mut outcome = self.referee.finish();
+        for (link, player) in self.links.values_mut().zip(&mut outcome.players) {
+            link.turn_ids = std::mem::take(&mut player.turn_ids);
+        }
+        (outcome, self.links.into_values().collect())
+    }
+}
+
+/// Exchanges with one bot. If its clock would suffer from crowding, it first waits for one of the `cores`, which it
+/// gives up as soon as its process is asleep.
+async fn exchange_on_a_core(link: &mut Link, session: &mut Session, cores: Option<&Semaphore>) {
+    let Some((cores, activity)) = cores.zip(link.activity()).filter(|_| session.needs_own_core()) else {
+        return link.exchange(session).await;
+    };
+    let core = cores.acquire().await;
+    let give_up_the_core = async {
+        activity.until_asleep().await;
+        drop(core);
+        std::future::pending().await
+    };
+    tokio::select! {
+        biased;
+        () = link.exchange(session) => {}
+        never = give_up_the_core => never,
+    }
+}

@@ -1,0 +1,64 @@
+//! Plays a format whose hands are independent, as a ladder's are: each leg is a job, and several are played at once.
+
+use std::sync::Arc;
+
+use felt_arena_referee::{formats::Job, plan::LegId};
+use futures_util::{future::try_join_all, stream};
+use tokio_util::sync::CancellationToken;
+
+use super::{Scheduler, leg_queue::LegQueue};
+use crate::referee_thread::RefereeThreads;
+
+impl Scheduler {
+    pub(super) async fn play_legs(self: &Arc<Self>, threads: &mut RefereeThreads) -> anyhow::Result<()> {
+        let mut queue = LegQueue::new(&self.settings.bots, &self.plan, |bot| self.must_relearn(bot));
+        if self.plan.missing().count() > 1 {
+            self.bots.start_each_once(queue.first_legs(), 2 * self.parallel_jobs).await?;
+        }
+        loop {
+            while threads.busy() < self.parallel_jobs
+                && let Some(leg) = queue.start_next()
+            {
+                let scheduler = Arc::clone(self);
+                threads
+                    .spawn(async move {
+                        scheduler.play_leg(&scheduler.leg_job(leg)?, None).await.map(|_| Some(leg))
+                    })
+                    .await?;
+            }
+            let Some(leg) = threads.join_next().await? else { return Ok(()) };
+            queue.finish(leg);
+        }
+    }
+
+    /// Returns the job of a leg, or of the part of it that falls to this shard.
+    pub(super) fn leg_job(&self, leg: LegId) -> anyhow::Result<Job<'_>> {
+        let mut job =
+            Job::new(&self.settings, self.plan.match_of(leg), leg.leg, &*self.storage.reader.lock())?;
+        if let Some(shard) = &self.plan.shard {
+            job.range = shard[&leg].clone();
+        }
+        Ok(job)
+    }
+
+    /// Finds the leg's bots and plays it. Returns how many hands the referee went through.
+    pub(super) async fn play_leg(
+        &self,
+        job: &Job<'_>,
+        stop_dealing: Option<&CancellationToken>,
+    ) -> anyhow::Result<u64> {
+        let stored = self.storage.reader.stored_play(job)?;
+        let fetch = async |(player, bot)| anyhow::Ok((player, self.bots.fetch(bot, job.first_leg).await?));
+        // A remote bot is not waited for until the others have started.
+        let (remote, launched): (Vec<_>, Vec<_>) = self
+            .needed_players(job, &stored)
+            .into_iter()
+            .partition(|&(_, bot)| self.settings.bots[bot].is_remote());
+        let mut links = try_join_all(launched.into_iter().map(fetch)).await?;
+        links.extend(try_join_all(remote.into_iter().map(fetch)).await?);
+        if links.is_empty() {
+            return Ok(0);
+        }
+        self.play_job(job, stored, links, stream::empty(), stop_dealing).await
+    }
+}

@@ -1,0 +1,90 @@
+//! Plays a plan: it finds connected bots for each job, drives a referee for them, and lets them go.
+
+mod bot_pool;
+mod bot_replay;
+mod driver;
+mod hosted;
+mod job;
+mod leg_queue;
+mod legs;
+mod whole_field;
+
+use std::{path::PathBuf, sync::Arc};
+
+pub use bot_pool::BotDidNotStart;
+pub use bot_replay::{BotExit, BotReplay, Breakpoint, FocusedHand, StandIn};
+use felt_arena_referee::{plan::Plan, settings::Settings};
+use felt_arena_store::{RunWriter, SharedReader, StoreHandle};
+pub use hosted::HostedPlay;
+pub use job::StrictStop;
+
+use self::bot_pool::BotPool;
+use crate::{launcher::Launcher, referee_thread::RefereeThreads, run::RunSetup};
+
+/// Where a run's records and its bots' output go.
+#[derive(Clone)]
+pub struct RunStorage {
+    pub store: StoreHandle,
+    /// A reader of the same store, for what is replayed.
+    pub reader: SharedReader,
+    /// The folder for the bots' output.
+    pub logs: PathBuf,
+}
+
+/// What all the jobs of one plan share.
+struct Scheduler {
+    settings: Arc<Settings>,
+    plan: Plan,
+    bots: BotPool,
+    storage: RunStorage,
+    parallel_jobs: usize,
+}
+
+/// Plays what the store lacks of the plan, unless `stop` comes first. Either way no bot's process is left after it.
+pub(crate) async fn play_plan(
+    setup: &RunSetup,
+    plan: &Plan,
+    storage: RunStorage,
+    parallel_jobs: usize,
+    stop: impl Future<Output = anyhow::Error>,
+) -> anyhow::Result<()> {
+    let launcher = Arc::new(Launcher::open(parallel_jobs).await?);
+    let settings = Arc::new(setup.settings.clone());
+    let bots = BotPool::new(&launcher, &settings, Arc::new(setup.launch.clone()), storage.logs.clone());
+    let scheduler = Arc::new(Scheduler { settings, plan: plan.clone(), bots, storage, parallel_jobs });
+
+    let mut threads = RefereeThreads::default();
+    let played = async {
+        if setup.settings.format.rules().has_independent_hands() {
+            scheduler.play_legs(&mut threads).await?;
+        } else {
+            let shared = Arc::clone(&scheduler);
+            threads.spawn(async move { shared.play_whole_field().await.map(|()| None) }).await?;
+            threads.join_next().await?;
+        }
+        scheduler.storage.store.write(RunWriter::finish).await?;
+        scheduler.bots.close_idle().await;
+        Ok(())
+    };
+    let outcome = tokio::select! {
+        biased;
+        reason = stop => Err(reason),
+        outcome = played => outcome,
+    };
+
+    threads.cancel_tasks().await;
+    drop(scheduler);
+    Arc::into_inner(launcher).expect("every task has ended").close().await;
+    outcome
+}
+
+/// Returns the most bots that are running at one time.
+pub fn most_bots_at_once(settings: &Settings, parallel_jobs: usize) -> usize {
+    if !settings.format.rules().has_independent_hands() {
+        return settings.bots.len();
+    }
+    let idle = settings.bots.iter().filter(|bot| bot.remembers()).count()
+        + settings.bots.len().min(bot_pool::MAX_IDLE);
+    // A referee's thread takes about as many files as a bot.
+    idle.saturating_add(parallel_jobs.saturating_mul(settings.game.seats + 1))
+}

@@ -1,0 +1,64 @@
+//! The luck of the referee's pick among a bot's mixed actions.
+//!
+//! The cards are what is known here, and the chance event is the pick. So the features are those of the cards as
+//! they lie, and each scale is a measure of the action played less its mean over the mix.
+
+use felt_arena_engine::Action;
+use felt_arena_referee::record::MixAt;
+
+use super::{
+    cards::{DealCards, each_seat},
+    table::Table,
+    terms::{HandTerms, MAX_DUELLISTS, MIXES, Term},
+};
+
+impl HandTerms {
+    pub(super) fn add_mix(
+        &mut self,
+        mix: &MixAt,
+        table: &Table,
+        cards: &mut DealCards,
+        street: usize,
+        min_bet: f64,
+    ) {
+        let (seat, pot, live) = (mix.seat, table.pot(), table.live.count_ones());
+        if mix.choices.len() < 2 || live > MAX_DUELLISTS[street.min(1)] {
+            return;
+        }
+        let surprise = |measure: &dyn Fn(Action) -> f64| {
+            let mean: f64 =
+                mix.choices.iter().map(|choice| choice.probability * measure(choice.action)).sum();
+            measure(mix.choices[mix.picked].action) - mean
+        };
+        let (bet, to_call) = table.facing(seat);
+        let stays = surprise(&|action| f64::from(action != Action::Fold));
+        let raises = surprise(&|action| f64::from(matches!(action, Action::RaiseTo(_))));
+        self.pots[MIXES] = self.pots[MIXES].max(pot / min_bet);
+
+        for opponent in each_seat(table.live).filter(|&other| other != seat) {
+            let (part, stack) = (1.0 / f64::from(live - 1), table.effective_stack([seat, opponent]));
+            let raised = surprise(&|action| match action {
+                Action::RaiseTo(to) => (to as f64 - bet).clamp(0.0, stack),
+                _ => 0.0,
+            });
+            let features = cards.features([seat, opponent], street);
+            // What staying in is worth if nobody bets again.
+            let share = (1.0 + f64::from(features.odd[0])) / f64::from(live);
+            let worth = part * stays * (share * (pot + to_call) - to_call);
+            self.seats[seat].equity[MIXES] += worth;
+            self.seats[opponent].equity[MIXES] -= worth;
+
+            let players = [seat, opponent].map(|seat| self.seats[seat].player);
+            let style = if self.seats.len() == 2 && players[0] == 0 { 1.0 } else { -1.0 };
+            let to_come = (pot + to_call) * stack / (2.0 * (pot + to_call) + stack).max(1.0);
+            self.terms.push(Term {
+                family: MIXES,
+                players,
+                odd_scales: [stays * to_come, raised].map(|scale| (part * scale) as f32),
+                even_scales: [stays * to_come, raised, raises * pot, raises * pot * style]
+                    .map(|scale| (part * scale) as f32),
+                change: features,
+            });
+        }
+    }
+}

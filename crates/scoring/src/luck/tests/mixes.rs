@@ -1,0 +1,71 @@
+//! The terms for picks among mixed actions.
+
+use felt_arena_referee::record::{MixAt, MixChoice};
+use itertools::Itertools;
+
+use super::*;
+use crate::luck::{Terms, terms::MIXES};
+
+const ODDS: [f64; 3] = [0.25, 0.35, 0.4];
+
+/// Seat 0 bets 100 on this street, and seat 1 folds, calls or raises to 1,500 by `ODDS`.
+fn hand_with_mix(deal: u64, street: u8, picked: usize, players: &[u32]) -> HandRecord {
+    let choices = [Action::Fold, Action::CheckOrCall, Action::RaiseTo(1500)];
+    let mut event = 0;
+    let mut hand = play_by(&table(&[10_000; 2]), &deck(deal), players, |hand, seat| match hand.legal(seat) {
+        _ if hand.round() != street || event > 0 => Action::CheckOrCall,
+        Some(Legal::Bet { to_call: 0, .. }) if seat == 0 => Action::RaiseTo(100),
+        _ => {
+            event = hand.events().len();
+            choices[picked]
+        }
+    });
+    let choices = choices
+        .into_iter()
+        .zip(ODDS)
+        .map(|(action, probability)| MixChoice { action, probability })
+        .collect();
+    hand.mixes.push(MixAt { event, seat: 1, choices, picked });
+    hand
+}
+
+#[test]
+fn every_term_has_a_mean_of_exactly_zero_over_the_picks() {
+    for (deal, street) in (0..10).cartesian_product(0..4) {
+        let values = |picked| {
+            let terms = Terms::of(&[hand_with_mix(deal, street, picked, &[0, 1])], &mut luck().cards(deal))
+                .hands
+                .remove(0);
+            let term = terms.terms.iter().filter(|term| term.family == MIXES).exactly_one().ok().unwrap();
+            let parts =
+                term.parts().flat_map(|(scale, features)| features.map(|feature| f64::from(scale * feature)));
+            parts.chain([terms.seats[1].equity[MIXES]]).collect_vec()
+        };
+        let values = [0, 1, 2].map(values);
+        assert!(values[2].iter().any(|value| value.abs() > 10.0));
+        for at in 0..values[0].len() {
+            let mean: f64 = values.iter().zip(ODDS).map(|(values, odds)| odds * values[at]).sum();
+            assert!(mean.abs() < 1e-3, "deal {deal}, street {street}, term {at}: {mean}");
+        }
+    }
+}
+
+#[test]
+fn knowing_the_odds_takes_out_the_luck_of_the_pick() {
+    let variance = |knows_the_odds: bool| {
+        let mut corrector = luck().corrector(2);
+        let outcome = |deal: u64| {
+            let legs = [[0, 1], [1, 0]].map(|players: [u32; 2]| {
+                let lot = Seed::new("test").mix_lot(deal, players[0] as usize, 0);
+                let picked = usize::from(lot >= ODDS[0]) + usize::from(lot >= ODDS[0] + ODDS[1]);
+                let mut hand = hand_with_mix(deal, 3, picked, &players);
+                hand.mixes.retain(|_| knows_the_odds);
+                hand
+            });
+            corrector.correct(&Terms::of(&legs, &mut luck().cards(deal)))[0].corrected
+        };
+        moments(&(0..1200).map(outcome).skip(400).collect_vec()).1
+    };
+    let (blind, knowing) = (variance(false), variance(true));
+    assert!(knowing < blind / 4.0, "{knowing} against {blind}");
+}

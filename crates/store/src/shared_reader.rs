@@ -1,0 +1,58 @@
+//! One reader for all the referees of a run, each of which replays what is stored of its job.
+
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+use felt_arena_referee::{
+    formats::Job,
+    plan::LegId,
+    record::{Damaged, ExternalInput, HandSource, StoredPlay},
+};
+use parking_lot::{Mutex, MutexGuard};
+
+use crate::RunReader;
+
+/// A [`RunReader`] that many threads use in turn.
+#[derive(Clone)]
+pub struct SharedReader(Arc<Mutex<RunReader>>);
+
+impl SharedReader {
+    pub fn new(run: RunReader) -> Self {
+        Self(Arc::new(Mutex::new(run)))
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, RunReader> {
+        self.0.lock()
+    }
+
+    /// Returns what is stored of a job. The hands themselves are read as the referee comes to them.
+    pub fn stored_play(&self, job: &Job) -> anyhow::Result<StoredPlay> {
+        let reader = self.clone();
+        let mut stored = StoredPlay::new(move |leg, first| reader.lock().records(leg, first));
+        let run = self.lock();
+        let LegId { match_number: first, leg } = job.first_leg;
+        let last = job.match_numbers().end - 1;
+
+        let sql = "SELECT match, sum(hands) FROM blocks WHERE match BETWEEN ? AND ? AND leg = ? GROUP BY 1";
+        for (match_number, hands) in run.rows(sql, [first, last, leg], |row| row.try_into())? {
+            stored.expect(LegId { match_number, leg }, hands, 0);
+        }
+        let sql = "SELECT match, sum(json_array_length(bulletins)) FROM bulletins WHERE match BETWEEN ? AND ? GROUP BY 1";
+        for (match_number, room_events) in run.rows(sql, [first, last], |row| row.try_into())? {
+            stored.expect(LegId { match_number, leg }, 0, room_events);
+        }
+        let sql = "SELECT step, cue FROM cues WHERE match = ? AND leg = ? ORDER BY step, rowid";
+        for (step, json) in run.rows(sql, [first, leg], |row| <(u64, String)>::try_from(row))? {
+            let input: ExternalInput = serde_json::from_str(&json).context(Damaged)?;
+            ensure!(
+                input.player().is_none_or(|player| (player as usize) < job.match_plan.bots.len()),
+                Damaged
+            );
+            stored.inputs.push_back((step, input));
+        }
+        let sql = "SELECT (SELECT min(tables) FROM legs WHERE match BETWEEN ?1 AND ?2 AND leg = ?3),
+                EXISTS (SELECT * FROM ended WHERE match = ?1 AND leg = ?3)";
+        (stored.tables, stored.is_whole) = run.db.query_row(sql, [first, last, leg], |row| row.try_into())?;
+        Ok(stored)
+    }
+}
