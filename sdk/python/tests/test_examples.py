@@ -8,7 +8,7 @@ import pytest
 from harness import PATIENCE_S, ROOT, SDK
 
 GAMES = {"kkamkkami.py": "kkamkkami-2"}
-SEEDS = ROOT / "docs/seeds.md"
+SEEDS = ROOT / "docs/reference/seeds.md"
 PAGES = [SDK / "README.md", *ROOT.glob("README.md"), *sorted(ROOT.glob("docs/**/*.md"))]
 
 

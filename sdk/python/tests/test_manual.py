@@ -12,10 +12,9 @@ from pathlib import Path
 import pytest
 from harness import PATIENCE_S, ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("sdk/*/README.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("sdk/*/README.md"))]
 # What the reader is to fill in, a port that is free, and runs that are short.
 BLANKS = {
-    "--match M --hand N": "--match 1 --hand 2",
     " --hash HASH": "",
     "arena serve": "arena serve --listen 0",
     "arena test": "arena test --max-hands 400",

@@ -21,7 +21,7 @@ def test_the_examples_the_manual_and_new_projects_are_valid(arena, mistakes):
         assert arena.run("new", language, "--lang", language).returncode == 0
     files = [ROOT / "arena.yaml", *ROOT.glob("examples/**/*.yaml"), *arena.folder.glob("*/arena.yaml")]
     texts = [file.read_text() for file in files]
-    for page in ROOT.glob("docs/*.md"):
+    for page in ROOT.glob("docs/**/*.md"):
         texts += re.findall(r"```yaml\n([a-z#].*?)```", page.read_text(), re.DOTALL)
     assert len(texts) > 10
     for text in texts:

@@ -27,7 +27,7 @@ fn every_command_has_an_example_a_completion_and_a_place_in_the_manuals() {
         assert_has(&man, &[&format!(".SH \"ARENA {}\"", command.to_uppercase())]);
         let name = command.split(' ').next().unwrap();
         assert_has(&completions, &[&format!("arena,{name})")]);
-        assert_has(include_str!("../../../docs/commands.md"), &[&format!("`arena {name}")]);
+        assert_has(include_str!("../../../docs/reference/commands.md"), &[&format!("`arena {name}")]);
     }
     assert!(!completions.contains("confine") && !man.contains("CONFINE"));
     room.write("arena.bash", completions);
