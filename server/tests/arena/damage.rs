@@ -59,6 +59,30 @@ fn rows_that_make_no_sense_are_refused() {
 }
 
 #[test]
+fn no_number_in_the_stored_settings_makes_the_audit_panic() {
+    for format in ["hands: 4", "format: ring\nhands: 4", "format: tournament\nlevels: [[2500, 5000]]"] {
+        let room = Room::with(&format!("{format}\nseed: 1\nbots: [builtin:raise, builtin:call]"));
+        room.ok("run --out run");
+        let store = fs::read(room.path("run/run.sqlite")).unwrap();
+        let sql = "SELECT fullkey FROM run, json_tree(settings) WHERE type = 'integer'";
+        let numbers: Vec<String> = {
+            let db = restore(&room, &store);
+            let mut numbers = db.prepare(sql).unwrap();
+            numbers.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+        };
+        assert!(numbers.contains(&"$.game.stack".to_owned()));
+        for (number, value) in
+            numbers.iter().flat_map(|number| [0, -1, u32::MAX.into(), i64::MAX].map(|value| (number, value)))
+        {
+            let change = "UPDATE run SET settings = json_set(settings, ?, ?)";
+            restore(&room, &store).execute(change, (number, value)).unwrap();
+            let outcome = room.arena("audit run");
+            assert!(matches!(outcome.code, Some(0..=2)), "{number} = {value}: {}", outcome.err);
+        }
+    }
+}
+
+#[test]
 fn a_finished_run_that_has_lost_hands_does_not_export_as_whole() {
     let (room, store) = played("--hands 1100");
     restore(&room, &store).execute_batch("DELETE FROM blocks WHERE first >= 1024").unwrap();

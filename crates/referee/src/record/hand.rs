@@ -8,8 +8,8 @@ use super::{FaultAt, MixAt};
 #[derive(Clone, Debug, PartialEq)]
 pub struct HandRecord {
     pub table: u32,
-    /// In a ring game or a tournament, where all tables play one hand each in step, which such round this hand was
-    /// in, from 1. It is 0 in a ladder.
+    /// Ring games and tournaments are played hand for hand: each table plays one hand, and then all wait for each
+    /// other. This counts those rounds of hands, from 1. It is 0 in a ladder.
     pub round_of_hands: u64,
     /// The invocation that dealt this hand from another deck than was planned, or 0. See [`deck_number`].
     pub redealt: u32,

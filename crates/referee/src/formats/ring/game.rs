@@ -13,7 +13,7 @@ use crate::{
     settings::Settings,
 };
 
-/// The game closes once this many rounds in a row have had no two players willing to play.
+/// The game closes once this many rounds of hands in a row have had no two players willing to play.
 const MAX_IDLE_ROUNDS: u32 = 100;
 
 /// What a ring game knows of one player.
@@ -119,7 +119,7 @@ impl Ring {
         }
     }
 
-    fn deal_round(&mut self) {
+    fn deal_next_hands(&mut self) {
         self.round_of_hands += 1;
         for table in 0..self.tables.len() {
             if self.dealt < self.hands {
@@ -203,7 +203,7 @@ impl Format for Ring {
                 self.close();
             } else if self.has_consulted {
                 self.fill_seats();
-                self.deal_round();
+                self.deal_next_hands();
             } else {
                 self.consult();
             }

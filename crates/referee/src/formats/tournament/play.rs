@@ -1,8 +1,8 @@
-//! One tournament, round by round.
+//! One tournament, played hand for hand.
 
 use std::{sync::Arc, time::Duration};
 
-use felt_arena_engine::{Hand, Setup, Stakes};
+use felt_arena_engine::{Hand, Seed, Setup, Stakes};
 use felt_arena_proto::v1::{self as proto, notice};
 
 use super::{
@@ -30,7 +30,7 @@ pub(super) struct Entrant {
 pub(super) struct Tournament<'a> {
     event: &'a EventSettings,
     leg: LegId,
-    seed: Arc<felt_arena_engine::Seed>,
+    seed: Arc<Seed>,
     /// Which of each bot's simultaneous hands belongs to this tournament.
     slot: u32,
     /// The index of the first of the referee's tables that belong to this tournament.
@@ -78,14 +78,13 @@ impl<'a> Tournament<'a> {
             eliminated: Vec::new(),
             unplaced: Vec::new(),
             placed: 0,
-
             round_of_hands: 0,
             dealt: 0,
             hands_in_play: 0,
         }
     }
 
-    /// Returns whether that was the last hand of the round.
+    /// Takes a hand that has ended, and returns whether it was the last of its round of hands.
     pub fn end_hand(&mut self, table: usize, players: &[u32], hand: &Hand) -> bool {
         for (&player, seat) in players.iter().zip(hand.players()) {
             let stack = std::mem::replace(&mut self.view.stacks[player as usize], seat.stack());
@@ -99,7 +98,7 @@ impl<'a> Tournament<'a> {
     }
 
     /// Does all that is done between hands, and deals at every table. Returns false if the tournament is over instead.
-    pub fn next_round(
+    pub fn deal_next_hands(
         &mut self,
         is_present: &[bool],
         now: Duration,
@@ -119,11 +118,8 @@ impl<'a> Tournament<'a> {
         }
         if self.is_decided() {
             let holders = (0..).zip(&self.view.stacks).filter(|&(_, &stack)| stack > 0);
-            self.place(
-                holders.map(|(player, &stack)| Eliminated { player, table: 0, stack }).collect(),
-                true,
-                instructions,
-            );
+            let winners = holders.map(|(player, &stack)| Eliminated { player, table: 0, stack });
+            self.place(winners.collect(), true, instructions);
             instructions.push(Instruction::CloseLeg(self.leg));
             return false;
         }
@@ -152,7 +148,7 @@ impl<'a> Tournament<'a> {
         true
     }
 
-    /// Tells a player which table it is at, if it is in.
+    /// Returns the notice that tells a player which table it is at, if it is in.
     pub fn seat_notice(&self, player: u32) -> Option<Instruction> {
         let seat = proto::TableMove { tournament: self.view.number, table: self.seating.table_of(player) };
         (self.view.stacks[player as usize] > 0)
@@ -238,7 +234,6 @@ impl<'a> Tournament<'a> {
         for Finish { player, place, prize } in finishes(&eliminated, ahead, &self.view.prizes, no_ties) {
             let ticket = place <= tickets;
             let place = place as u32;
-
             self.record(RoomEvent::Finished { player, place, prize, ticket }, instructions);
             instructions.push(Instruction::Notify(
                 player,

@@ -44,7 +44,6 @@ impl<'a> Repetitions<'a> {
         Self {
             settings,
             first_number,
-
             ticket_holders,
             started: 0,
             slots: (0..at_once).map(|_| None).collect(),
@@ -83,7 +82,7 @@ impl Format for Repetitions<'_> {
                 self.slots[slot] = self.start_next(slot);
             }
             if let Some(tournament) = &mut self.slots[slot]
-                && !tournament.next_round(&self.is_present, self.elapsed, instructions)
+                && !tournament.deal_next_hands(&self.is_present, self.elapsed, instructions)
             {
                 self.slots[slot] = None;
                 self.playing -= 1;

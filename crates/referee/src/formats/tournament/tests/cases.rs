@@ -104,7 +104,7 @@ fn timed(listed: &[Level], minutes: &[u64], comes: u64) -> Vec<RoomEvent> {
     let mut room_events = Vec::new();
     for &minute in minutes {
         let (now, mut instructions) = (Duration::from_secs(60 * minute), Vec::new());
-        assert!(tournament.next_round(&[true, true, minute >= comes], now, &mut instructions));
+        assert!(tournament.deal_next_hands(&[true, true, minute >= comes], now, &mut instructions));
         for order in instructions {
             match order {
                 Instruction::RecordEvent(_, _, room_event) => room_events.push(room_event),
