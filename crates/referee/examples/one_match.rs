@@ -28,6 +28,6 @@ fn main() -> anyhow::Result<()> {
         }
         run.add(recorder.take_all())?;
     }
-    println!("{}", run.digest()?);
+    println!("{}", run.digest(&run.matches()[0])?);
     Ok(())
 }

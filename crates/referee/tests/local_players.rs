@@ -50,7 +50,9 @@ fn the_order_of_the_answers_changes_no_hand() {
             referee.answer(handle, Action::CheckOrCall).unwrap();
         }
     });
-    assert_eq!(in_order.digest().unwrap(), backwards.digest().unwrap());
+    for match_plan in in_order.matches() {
+        assert_eq!(in_order.digest(match_plan).unwrap(), backwards.digest(match_plan).unwrap());
+    }
     assert_eq!(in_order.totals(&in_order.matches()[2]).unwrap()[0].hands, 40);
 }
 

@@ -252,12 +252,15 @@ fn are_sound(settings: &Settings, matches: &[MatchPlan], settled: u32) -> bool {
         match_plan.number == number
             && has_its_players
             && match_plan.bots.iter().all(|&bot| bot < settings.bots.len())
-            && TournamentRef::find(settings, number).is_some() == TournamentRef::find(settings, 1).is_some()
             && (1..=players).contains(&(match_plan.legs as usize))
             && (1..1 << 48).contains(&match_plan.first_deal)
             && match_plan.deals < 1 << 48
     };
+    let count = settled + matches.len() as u32;
+    let is_tournament = |number| TournamentRef::find(settings, number).is_some();
+    let has_its_matches =
+        || count > 0 && is_tournament(count) == is_tournament(1) && !is_tournament(count + 1);
     settings.is_sound()
-        && (settings.kind.is_served() || !matches.is_empty())
+        && (settings.kind.is_served() || has_its_matches())
         && (settled + 1..).zip(matches).all(is_sound)
 }

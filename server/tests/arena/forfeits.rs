@@ -74,7 +74,7 @@ fn a_flood_of_replies_or_a_message_that_cannot_be_taken_forfeits() {
         ("flood", "flooding", "outnumbered its turns"),
         ("flood-empty", "flooding", "outnumbered its turns"),
         ("oversized", "disconnected", "limit of 1 MiB"),
-        ("garbage", "disconnected", "no PlayRequest"),
+        ("garbage", "disconnected", "not a PlayRequest"),
     ] {
         let room = Room::new();
         forfeit(&room, sin, "--hands 10", code, reason);

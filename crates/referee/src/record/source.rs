@@ -7,7 +7,7 @@ use felt_arena_engine::Hand;
 
 use super::{
     Damaged, DecisionTimes, EncodedHand, FaultCount, ForfeitRecord, HandRecord, MatchDigest, PlayerTotals,
-    RoomEvent, RunDigest, WINDOW,
+    RoomEvent, WINDOW,
 };
 use crate::{
     plan::{LegId, MatchPlan},
@@ -93,18 +93,14 @@ pub trait HandSource {
         Ok(Some(record))
     }
 
-    /// Returns the run's digest, in hex.
-    fn digest(&self) -> anyhow::Result<String> {
-        let mut run_digest = RunDigest::default();
-        for match_plan in self.matches() {
-            let mut digest = MatchDigest::default();
-            self.for_each_hand(match_plan, &mut |_, _, hand| {
-                digest.add(&hand);
-                Ok(())
-            })?;
-            run_digest.add(&digest);
-        }
-        Ok(run_digest.to_hex())
+    /// Returns a match's digest, which is what `arena match` prints.
+    fn digest(&self, match_plan: &MatchPlan) -> anyhow::Result<String> {
+        let mut digest = MatchDigest::default();
+        self.for_each_hand(match_plan, &mut |_, _, hand| {
+            digest.add(&hand);
+            Ok(())
+        })?;
+        Ok(digest.to_hex())
     }
 }
 

@@ -89,6 +89,7 @@ impl Settings {
     pub const DEFAULT_MAX_MATCHES: usize = 100;
     /// The default does not depend on the machine, since a bot that learns plays differently at another number.
     pub const DEFAULT_TABLES: u32 = 512;
+    pub const MAX_TABLES: u32 = 4096;
 
     /// Returns the settings of a run that is played once, with the defaults of `arena.yaml` for all else.
     pub fn new(format: FormatSettings, game: GameSettings, bots: Vec<BotSettings>, seed: &str) -> Self {
@@ -138,7 +139,7 @@ impl Settings {
         self.game.is_sound()
             && self.format.rules().is_sound(self)
             && self.clock.max_batch > 0
-            && self.tables > 0
+            && (1..=Self::MAX_TABLES).contains(&self.tables)
     }
 
     pub fn seed(&self) -> Seed {

@@ -84,7 +84,9 @@ impl FormatRules for TournamentSettings {
     }
 
     fn is_sound(&self, settings: &Settings) -> bool {
-        self.repeat > 0 && self.events.iter().all(|event| event.is_sound(settings.bots.len()))
+        self.repeat > 0
+            && !self.events.is_empty()
+            && self.events.iter().all(|event| event.is_sound(settings.bots.len()))
     }
 }
 
