@@ -37,12 +37,12 @@ struct Source(String);
 
 impl Source {
     fn table<T: Debug>(&mut self, name: &str, values: &[T]) {
-        let (kind, len) = (std::any::type_name::<T>(), values.len());
-        self.0 += &format!("pub static {name}: [{kind}; {len}] = {values:?};\n");
+        let kind = std::any::type_name::<T>();
+        self.0 += &format!("pub static {name}: [{kind}; {}] = {values:?};\n", values.len());
     }
 }
 
-/// Every set of ranks with this many members, as a bit mask.
+/// Returns every set of ranks with this many members, as a bit mask.
 fn rank_sets(sizes: std::ops::RangeInclusive<u32>) -> impl Iterator<Item = u16> {
     (0..1 << 13).filter(move |set: &u16| sizes.contains(&set.count_ones()))
 }

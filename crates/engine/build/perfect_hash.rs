@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use crate::score::Counts;
 
-/// Cards, bits for the bucket, bits for the slot.
+/// For each hash: the number of cards, the bits of a bucket's index, and the bits of a slot's index.
 const SIZES: [(u8, u32, u32); 3] = [(5, 11, 13), (6, 12, 15), (7, 13, 16)];
 
 pub struct PerfectHash {
@@ -26,8 +26,8 @@ impl PerfectHash {
         for (hand, counts) in hands.iter().enumerate() {
             let hash = (0..13)
                 .fold(0u64, |sum, rank| sum.wrapping_add(keys[rank].wrapping_mul(counts[rank].into())));
-            let (bucket, low) =
-                (&mut buckets[(hash >> (64 - bucket_bits)) as usize], hash as usize % (1 << slot_bits));
+            let bucket = &mut buckets[(hash >> (64 - bucket_bits)) as usize];
+            let low = hash as usize % (1 << slot_bits);
             if bucket.iter().any(|&(_, other)| other == low) {
                 return None;
             }
@@ -51,7 +51,7 @@ impl PerfectHash {
         Some(Self { hands, shifts, slots, slot_bits })
     }
 
-    /// Each hand's strength, at its slot.
+    /// Returns each hand's strength, at its slot.
     pub fn table(&self, strength: impl Fn(&Counts) -> u16) -> Vec<u16> {
         let mut table = vec![0; 1 << self.slot_bits];
         for (hand, &slot) in self.hands.iter().zip(&self.slots) {
@@ -72,7 +72,7 @@ fn combinations(counts: &mut Counts, rank: usize, cards: u8, found: &mut Vec<Cou
     }
 }
 
-/// The ranks' keys, and the hashes for five, six and seven cards.
+/// Returns the ranks' keys, and the hashes for five, six and seven cards.
 pub fn search() -> ([u64; 13], Vec<PerfectHash>) {
     let found = (0u64..).find_map(|attempt| {
         let mut state = attempt;
@@ -84,5 +84,5 @@ pub fn search() -> ([u64; 13], Vec<PerfectHash>) {
         let hashes = SIZES.iter().map(|&size| PerfectHash::build(&keys, size)).collect::<Option<_>>()?;
         Some((keys, hashes))
     });
-    found.expect("the search ends only with a find")
+    found.expect("the search goes on until it succeeds")
 }

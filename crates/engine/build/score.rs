@@ -39,7 +39,7 @@ fn groups(counts: &Counts, sizes: &[u8]) -> Option<Vec<u32>> {
     Some(ranks)
 }
 
-/// The best five cards, leaving suits aside. `straights` are the runs that count, best first.
+/// Scores the best five cards, leaving suits aside. `straights` are the runs that count, best first.
 pub fn plain(counts: &Counts, straights: &[u16]) -> Score {
     let set = (0..13).filter(|&rank| counts[rank] > 0).map(|rank| 1 << rank).sum();
     let paired =
@@ -47,25 +47,25 @@ pub fn plain(counts: &Counts, straights: &[u16]) -> Score {
     paired.max(straight(STRAIGHT, set, straights)).expect("five cards make a hand")
 }
 
-/// The best five of the cards in one suit. Seven cards with a flush hold no full house or quads.
+/// Scores the best five of the cards in one suit. Seven cards with a flush hold no full house or quads.
 pub fn flush(set: u16, straights: &[u16]) -> Score {
     straight(STRAIGHT_FLUSH, set, straights).unwrap_or_else(|| pack(FLUSH, descending(set)))
 }
 
-/// The high hand with no straights, and with ranks running from 0 (the ace) to 12 (the king).
+/// Scores a high hand with no straights, and with ranks running from 0 (the ace) to 12 (the king).
 pub fn aces_low(counts: &Counts) -> Score {
     let mut counts = *counts;
     counts.rotate_right(1);
     plain(&counts, &[])
 }
 
-/// For the ranks of the cards that play: more cards win, then the lower top card, with the ace low.
+/// Scores the ranks that play in badugi. More cards win, and then the lower top card, with the ace low.
 pub fn badugi_low(set: u16) -> Score {
     let ace_low = (set << 1 | set >> 12) & 0x1fff;
     pack(set.count_ones(), descending(ace_low).map(|rank| 12 - rank))
 }
 
-/// More cards win, then the higher bottom card, with the ace high.
+/// Scores the ranks that play in high badugi. More cards win, and then the higher bottom card, with the ace high.
 pub fn badugi_high(set: u16) -> Score {
     pack(set.count_ones(), descending(set).rev())
 }

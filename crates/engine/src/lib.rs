@@ -1,7 +1,14 @@
-//! The rules of poker, with no I/O, no async and no clock.
+//! The rules of poker as Felt Arena referees them. The crate has no I/O, no async code and no clock.
 //!
-//! A [`Game`] is data: steps, a betting structure and a showdown rule. One machine, [`Hand`], runs them all.
-//! It is handed its cards, either by a [`Dealer`] with a seeded [`Deck`] or by a hand history.
+//! - A [`Game`] describes the steps, the betting structure and the showdown of one game. A [`Preset`] is a game with
+//!   a name, and a [`Setup`] holds the stacks and forced bets of one hand.
+//! - A [`Hand`] plays one hand of any game. It says what is [`Legal`], refuses what is not, and records every
+//!   [`Event`]. It has no deck, so its cards may come from a hand history.
+//! - A [`Dealer`] gives a `Hand` its cards from a [`Deck`]. A [`Seed`] shuffles the same decks in every version.
+//! - A [`Replay`] follows the events of a recorded hand, and gives the table after each of them.
+//! - A [`Ranking`] compares cards at a showdown, and a [`Matchup`] calculates equities.
+//!
+//! This example plays a hand in which the button raises and the big blind folds:
 //!
 //! ```
 //! use felt_arena_engine::{Action, Dealer, Preset, Seed, Setup};
@@ -41,8 +48,8 @@ pub use ranking::{Category, HighHand, Ranking, Strength};
 pub use replay::{Replay, ReplaySeat};
 pub use seats::{MAX_SEATS, SeatSet};
 
-/// Whole chips. Signed, because a payoff is a difference.
+/// `Chips` is a whole number of chips. It is signed, because a payoff may be negative.
 pub type Chips = i64;
 
-/// A place in one hand: 0 is left of the button, and the last seat has the button.
+/// A `Seat` is a place in one hand. Seat 0 is left of the button, and the last seat has the button.
 pub type Seat = usize;

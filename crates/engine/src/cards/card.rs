@@ -1,3 +1,5 @@
+//! Single cards, with their ranks and suits.
+
 use std::{fmt, str::FromStr};
 
 /// A card's rank, in the order of high poker.
@@ -19,13 +21,13 @@ pub enum Rank {
 }
 
 impl Rank {
-    /// From the deuce up.
+    /// The ranks, from the deuce up.
     pub const ALL: [Self; 13] = {
         use Rank::*;
         [Two, Three, Four, Five, Six, Seven, Eight, Nine, Ten, Jack, Queen, King, Ace]
     };
 
-    /// One of `23456789TJQKA`.
+    /// Returns the rank's letter, which is one of `23456789TJQKA`.
     pub const fn symbol(self) -> char {
         b"23456789TJQKA"[self as usize] as char
     }
@@ -41,16 +43,16 @@ pub enum Suit {
 }
 
 impl Suit {
-    /// In the order of a fresh deck.
+    /// The suits, in the order of a fresh deck.
     pub const ALL: [Self; 4] = [Self::Clubs, Self::Diamonds, Self::Hearts, Self::Spades];
 
-    /// One of `cdhs`.
+    /// Returns the suit's letter, which is one of `cdhs`.
     pub const fn symbol(self) -> char {
         b"cdhs"[self as usize] as char
     }
 }
 
-/// One of the 52 cards. It reads and prints as `As`, and sorts by rank.
+/// A `Card` is one of the 52 cards. It reads and prints as `As`, and sorts by rank.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Card(u8);
 
@@ -70,13 +72,13 @@ impl Card {
         Self(rank as u8 * 4 + suit as u8)
     }
 
-    /// The card at this place in [`Card::ALL`].
+    /// Returns the card at this place in [`Card::ALL`].
     #[inline]
     pub const fn from_index(index: u8) -> Option<Self> {
         if index < 52 { Some(Self(index)) } else { None }
     }
 
-    /// The card's place in [`Card::ALL`].
+    /// Returns the card's place in [`Card::ALL`].
     #[inline]
     pub const fn index(self) -> u8 {
         self.0
@@ -90,7 +92,7 @@ impl Card {
         Suit::ALL[(self.0 % 4) as usize]
     }
 
-    /// Any number of cards as a person may write them: `AsKd`, `as KD`.
+    /// Reads any number of cards as a person may write them, such as `AsKd` or `as KD`.
     pub fn read_all(text: &str) -> Result<Vec<Self>, ParseCardsError> {
         let mut symbols = text.bytes().filter(|symbol| !symbol.is_ascii_whitespace());
         let mut cards = Vec::with_capacity(text.len() / 2);
@@ -110,10 +112,11 @@ impl Card {
 static RANKS: [u8; 256] = places(b"23456789TJQKA", 13);
 static SUITS: [u8; 256] = places(b"cdhs", 52);
 
-/// Each byte's place among the symbols. Any other byte gets `stranger`, which is enough to leave the deck.
-/// Cards are random, so a branch on them would often be mispredicted.
-const fn places(symbols: &[u8], stranger: u8) -> [u8; 256] {
-    let (mut places, mut place) = ([stranger; 256], 0);
+/// Returns each byte's index among the `symbols`. Any other byte gets `invalid`, which makes a card's index too
+/// large. A table is used because cards are random, so a branch on them would often be mispredicted.
+const fn places(symbols: &[u8], invalid: u8) -> [u8; 256] {
+    let mut places = [invalid; 256];
+    let mut place = 0;
     while place < symbols.len() {
         places[symbols[place] as usize] = place as u8;
         place += 1;
@@ -121,7 +124,7 @@ const fn places(symbols: &[u8], stranger: u8) -> [u8; 256] {
     places
 }
 
-/// Text that is not cards.
+/// A `ParseCardsError` says why some text cannot be read as cards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ParseCardsError {

@@ -1,8 +1,10 @@
+//! Short lists of cards.
+
 use std::{fmt, ops::Deref, str::FromStr};
 
 use super::{Card, CardSet, ParseCardsError};
 
-/// A few cards in order: a hand, a board, a discard. It reads and prints as `AsKd`.
+/// `Cards` is a short list of cards, such as a hand, a board or a discard. It reads and prints as `AsKd`.
 ///
 /// It derefs to a slice of the known cards. A hand history may also hold unknown ones, written `??`.
 #[derive(Clone, Copy)]
@@ -16,25 +18,25 @@ impl Cards {
     /// The most cards in one list.
     pub const CAPACITY: usize = 7;
 
-    /// No cards.
+    /// The empty list.
     pub const NONE: Self = Self { known: [Card::ALL[0]; Self::CAPACITY], len: 0, unknown: 0 };
 
-    /// How many cards there are, known or not.
+    /// Returns how many cards there are, known or not.
     pub fn count(&self) -> usize {
         usize::from(self.len + self.unknown)
     }
 
-    /// How many of the cards are unknown.
+    /// Returns how many of the cards are unknown.
     pub fn unknown(&self) -> usize {
         self.unknown.into()
     }
 
-    /// The known cards, as a set.
+    /// Returns the known cards, as a set.
     pub fn set(&self) -> CardSet {
         self.iter().copied().collect()
     }
 
-    /// As many cards, all unknown.
+    /// Returns a list of the same number of cards, all of them unknown.
     #[must_use]
     pub fn face_down(&self) -> Self {
         Self { unknown: self.len + self.unknown, ..Self::NONE }
@@ -72,13 +74,13 @@ impl Cards {
         *self = Self { unknown: unknown as u8, ..kept };
     }
 
-    /// The known cards that are not `gone`, and this many unknown ones.
+    /// Returns the known cards that are not in `gone`, followed by `unknown` unknown cards.
     pub(crate) fn without(&self, gone: CardSet, unknown: usize) -> Self {
         let kept: Self = self.iter().copied().filter(|&card| !gone.contains(card)).collect();
         Self { unknown: unknown as u8, ..kept }
     }
 
-    /// A card that is in the list twice.
+    /// Returns a card that is in the list twice.
     pub(crate) fn repeated(&self) -> Option<Card> {
         self.iter().enumerate().find(|(at, card)| self[..*at].contains(card)).map(|(_, &card)| card)
     }

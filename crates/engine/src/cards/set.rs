@@ -1,8 +1,10 @@
+//! Sets of cards.
+
 use std::ops::{BitOr, BitOrAssign, Sub};
 
 use super::{Card, Suit};
 
-/// A set of cards, as one bit for each: sixteen bits for a suit, with the deuce lowest.
+/// A `CardSet` is a set of cards. It has one bit for each card, and sixteen for each suit, with the deuce lowest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct CardSet(u64);
 
@@ -12,7 +14,7 @@ impl CardSet {
     /// The whole deck.
     pub const FULL: Self = Self(0x1fff_1fff_1fff_1fff);
 
-    /// The set that holds just this card.
+    /// Returns the set that holds just this card.
     pub const fn of(card: Card) -> Self {
         Self(1 << (card.index() % 4 * 16 + card.index() / 4))
     }
@@ -21,8 +23,8 @@ impl CardSet {
         self.0 & Self::of(card).0 != 0
     }
 
-    /// Whether the two have a card in common.
-    pub(crate) const fn meets(self, other: Self) -> bool {
+    /// Returns whether the two have a card in common.
+    pub(crate) const fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
@@ -38,7 +40,7 @@ impl CardSet {
         self.0 == 0
     }
 
-    /// The cards, in the order of a fresh deck.
+    /// Returns the cards, in the order of a fresh deck.
     pub fn iter(self) -> impl ExactSizeIterator<Item = Card> {
         let mut rest = self;
         (0..self.len()).map(move |_| {
@@ -50,7 +52,7 @@ impl CardSet {
         })
     }
 
-    /// The ranks held in one suit, as thirteen bits.
+    /// Returns the ranks held in one suit, as thirteen bits.
     #[inline]
     pub(crate) const fn ranks_in(self, suit: Suit) -> usize {
         (self.0 >> (suit as u32 * 16)) as usize & 0x1fff

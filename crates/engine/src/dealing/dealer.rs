@@ -1,10 +1,12 @@
+//! Deals a hand its cards from a deck.
+
 use super::Deck;
 use crate::{Action, Card, CardSet, Cards, Game, Hand, IllegalAction, Legal, Next, Seat, Setup, SetupError};
 
-const OWN_DECK: &str = "a dealer's own cards are never refused";
+const NEVER_REFUSED: &str = "a dealer's own cards are never refused";
 
-/// A hand with a deck: it deals, runs the showdown and pays the pots, so that between calls the hand either
-/// waits for a player or is over.
+/// A `Dealer` is a hand with a deck. It deals, runs the showdown and pays the pots, so that between calls the hand
+/// either waits for a player or is over.
 #[derive(Clone, Debug)]
 pub struct Dealer {
     hand: Hand,
@@ -16,7 +18,7 @@ impl Dealer {
     pub fn new(game: Game, setup: Setup, deck: Deck) -> Result<Self, SetupError> {
         let mut dealer = Self { hand: Hand::new(game, setup)?, deck };
         dealer.deal_hole_cards();
-        dealer.carry_on();
+        dealer.deal_until_turn();
         Ok(dealer)
     }
 
@@ -24,7 +26,7 @@ impl Dealer {
         &self.hand
     }
 
-    /// A refused action changes nothing.
+    /// Plays a turn, and deals until the next one. A refused action changes nothing.
     pub fn act(&mut self, seat: Seat, action: Action) -> Result<(), IllegalAction> {
         // Only a hand history may throw `??`. Here it would leave the dealer unsure what the player holds.
         if let Action::Discard(cards) = action
@@ -34,18 +36,18 @@ impl Dealer {
             return Err(IllegalAction::WrongKind { due: "name the cards thrown" });
         }
         self.hand.act(seat, action)?;
-        self.carry_on();
+        self.deal_until_turn();
         Ok(())
     }
 
-    fn carry_on(&mut self) {
+    fn deal_until_turn(&mut self) {
         loop {
             match self.hand.next() {
                 Next::Deal { seat, cards } => self.replace(seat, cards),
                 Next::Board { cards } => self.deal_board(cards),
                 Next::Showdown => {
                     self.hand.show_down();
-                    self.hand.settle().expect(OWN_DECK);
+                    self.hand.settle().expect(NEVER_REFUSED);
                 }
                 Next::Turn { .. } | Next::Declarations | Next::Over => return,
             }
@@ -56,12 +58,13 @@ impl Dealer {
         self.deck.take(CardSet::EMPTY).expect("a table's size leaves cards for the deal and the board")
     }
 
-    /// One card at a time, from the button's left.
+    /// Deals one card at a time, starting left of the button.
     fn deal_hole_cards(&mut self) {
-        let (seats, each) = (self.hand.players().len(), usize::from(self.hand.game().family().hole_cards));
+        let seats = self.hand.players().len();
+        let each = usize::from(self.hand.game().family().hole_cards);
         for seat in 0..seats {
             let cards = self.deck.stub()[seat..].iter().copied().step_by(seats).take(each).collect();
-            self.hand.deal(seat, cards).expect(OWN_DECK);
+            self.hand.deal(seat, cards).expect(NEVER_REFUSED);
         }
         for _ in 0..seats * each {
             self.top_card();
@@ -78,7 +81,7 @@ impl Dealer {
             self.top_card();
         }
         let cards = (0..count).map(|_| self.top_card()).collect();
-        self.hand.deal_board(cards).expect(OWN_DECK);
+        self.hand.deal_board(cards).expect(NEVER_REFUSED);
     }
 
     fn replace(&mut self, seat: Seat, count: u8) {
@@ -91,6 +94,6 @@ impl Dealer {
             });
             cards.push(card.expect("the limit on draws leaves every player a card that they did not throw"));
         }
-        self.hand.deal(seat, cards).expect(OWN_DECK);
+        self.hand.deal(seat, cards).expect(NEVER_REFUSED);
     }
 }

@@ -1,7 +1,9 @@
+//! The shuffled cards of one deal.
+
 use super::shuffle::{Key, shuffle};
 use crate::{Card, CardSet};
 
-/// The cards of one deal, and the means to reshuffle them.
+/// A `Deck` holds the cards of one deal, and the key with which they can be reshuffled.
 #[derive(Clone, Debug)]
 pub struct Deck {
     /// The stub is `cards[top..]`.
@@ -19,12 +21,13 @@ impl Deck {
         Self { cards, top: 0, key, deal, reshuffles: 0 }
     }
 
-    /// The cards not yet dealt, from the top.
+    /// Returns the cards not yet dealt, from the top.
     pub fn stub(&self) -> &[Card] {
         &self.cards[self.top..]
     }
 
-    /// The topmost card that is not `barred`. Those passed over stay on top, for the next player.
+    /// Takes the topmost card that is not `barred`. The cards that are passed over stay on top, for the next
+    /// player.
     pub(super) fn take(&mut self, barred: CardSet) -> Option<Card> {
         let passed = self.stub().iter().position(|&card| !barred.contains(card))?;
         if passed > 0 {

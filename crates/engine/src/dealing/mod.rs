@@ -1,5 +1,5 @@
-//! From a seed to the cards on the table. `docs/seeds.md` lets anyone recompute all of it, and a seed must
-//! deal the same cards in every version: `tests/engine/seeds.rs` pins them.
+//! Shuffles and deals cards from a seed. The manual's page on seeds lets anyone recompute them. A seed must deal
+//! the same cards in every version, which `tests/engine/seeds.rs` checks.
 
 mod dealer;
 mod deck;

@@ -1,3 +1,5 @@
+//! Derives all the randomness of a match from its seed.
+
 use std::fmt;
 
 use sha2::{Digest, Sha256};
@@ -9,8 +11,8 @@ use super::{
 };
 use crate::Seat;
 
-/// The one secret behind a match. Each use has a key of its own, so what bots are given says nothing about
-/// the cards.
+/// A `Seed` is the one secret behind a match. Each use has a key of its own, so the randomness that bots are given
+/// says nothing about the cards.
 #[derive(Clone)]
 pub struct Seed {
     text: String,
@@ -25,7 +27,7 @@ fn key(purpose: &str, seed: &str) -> Key {
 }
 
 impl Seed {
-    /// Any text will do.
+    /// Makes a seed from any text.
     pub fn new(text: impl Into<String>) -> Self {
         let text = text.into();
         let hasher = |purpose| {
@@ -44,12 +46,12 @@ impl Seed {
         &self.text
     }
 
-    /// A commitment that can be given out before play.
+    /// Returns a commitment to the seed, which can be given out before play.
     pub fn hash(&self) -> [u8; 32] {
         key("hash", &self.text)
     }
 
-    /// The deck of one deal. Deals count from 1, and any of them is reached at once.
+    /// Returns the deck of one deal. Deals count from 1, and no deck depends on those before it.
     pub fn deck(&self, deal: u64) -> Deck {
         Deck::shuffled(self.deck_key, deal)
     }
@@ -59,12 +61,13 @@ impl Seed {
         shuffle(players, &self.seating_key, draw, 0);
     }
 
-    /// The randomness that a bot is given for one decision. `decision` counts that seat's turns, from 0.
+    /// Returns the randomness that a bot is given for one decision. `decision` counts that seat's turns, from 0.
     pub fn turn_seed(&self, deal: u64, seat: Seat, decision: u32) -> u64 {
         self.turn_hasher.hash(&decision_bytes(deal, seat, decision))
     }
 
-    /// From 0 up to 1: what picks among the actions of a mixed strategy. No bot is ever told it.
+    /// Returns the number, from 0 up to 1, that picks among the actions of a mixed strategy. No bot is ever told
+    /// it.
     pub fn mix_lot(&self, deal: u64, seat: Seat, decision: u32) -> f64 {
         (self.mix_hasher.hash(&decision_bytes(deal, seat, decision)) >> 11) as f64 / (1u64 << 53) as f64
     }

@@ -1,4 +1,5 @@
-//! Our own Fisher-Yates on ChaCha20's raw words. A library's shuffle may change between versions.
+//! A Fisher-Yates shuffle on ChaCha20's raw words. It is written here because a library's shuffle may change
+//! between versions.
 
 use rand::{Rng, SeedableRng, rngs::ChaCha20Rng};
 
@@ -19,7 +20,8 @@ pub(super) fn shuffle<T>(items: &mut [T], key: &Key, stream: u64, nth: u64) {
     }
 }
 
-/// Exactly uniform: the few words that would favour some results are skipped.
+/// Returns a number below `bound`. It is exactly uniform, because the few words that would favour some results are
+/// skipped.
 pub(crate) fn below(bound: u32, words: &mut ChaCha20Rng) -> u32 {
     loop {
         let product = u64::from(words.next_u32()) * u64::from(bound);

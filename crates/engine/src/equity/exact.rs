@@ -1,17 +1,18 @@
-//! Every deal, once.
+//! Calculates exact equities by enumerating every deal.
 
 use super::{Equities, EquityError, Matchup, Tally};
 use crate::{CardSet, Cards};
 
 impl Matchup {
-    /// Counts every deal. `go_on` is told of the [work](Self::work) as it is done, and may stop it.
-    pub fn exact(&self, mut go_on: impl FnMut(u64) -> bool) -> Result<Equities, EquityError> {
-        let mut tally = Tally::new(self, &mut go_on);
-        self.each_listed(&mut tally, 0, CardSet::EMPTY, 1.0)?;
+    /// Counts every deal. `keep_going` is told of the [work](Self::work) as it is done, and stops the count by
+    /// returning false.
+    pub fn exact(&self, mut keep_going: impl FnMut(u64) -> bool) -> Result<Equities, EquityError> {
+        let mut tally = Tally::new(self, &mut keep_going);
+        self.deal_ranges(&mut tally, 0, CardSet::EMPTY, 1.0)?;
         tally.finish()
     }
 
-    /// As if the ranges never needed the same card.
+    /// Returns an upper bound on the number of deals, which assumes that no two ranges need the same card.
     pub(super) fn most_deals(&self) -> u64 {
         let mut left = (self.stub.len() - self.ranges.len() * self.hole_cards) as u64;
         let mut deals =
@@ -25,7 +26,8 @@ impl Matchup {
         deals
     }
 
-    fn each_listed(
+    /// Gives the `nth` player with a range each hand of it in turn, and goes on to the next player.
+    fn deal_ranges(
         &self,
         tally: &mut Tally,
         nth: usize,
@@ -33,18 +35,18 @@ impl Matchup {
         weight: f64,
     ) -> Result<(), EquityError> {
         let Some((player, hands)) = self.ranges.get(nth) else {
-            return self.each_open(tally, 0, 0, used, weight);
+            return self.deal_open_cards(tally, 0, 0, used, weight);
         };
-        for hand in hands.iter().filter(|hand| !hand.set.meets(used)) {
+        for hand in hands.iter().filter(|hand| !hand.set.intersects(used)) {
             tally.holes[*player] = hand.cards;
-            self.each_listed(tally, nth + 1, used | hand.set, weight * hand.weight)?;
+            self.deal_ranges(tally, nth + 1, used | hand.set, weight * hand.weight)?;
         }
         // Dead ends take time too.
         tally.spend(hands.len() / 8)
     }
 
     /// Fills the `nth` random hand, or after those the board, with the stub's cards from `first` on.
-    fn each_open(
+    fn deal_open_cards(
         &self,
         tally: &mut Tally,
         nth: usize,
@@ -56,7 +58,7 @@ impl Matchup {
         let before = *tally.cards_of(player);
         match player {
             Some(_) if before.len() == self.hole_cards => {
-                return self.each_open(tally, nth + 1, 0, used, weight);
+                return self.deal_open_cards(tally, nth + 1, 0, used, weight);
             }
             None if before.len() == self.board_cards => return tally.show_down(weight),
             _ => {}
@@ -65,7 +67,7 @@ impl Matchup {
             self.stub.iter().enumerate().skip(first).filter(|(_, card)| !used.contains(**card))
         {
             tally.cards_of(player).push(card);
-            self.each_open(tally, nth, place + 1, used | CardSet::of(card), weight)?;
+            self.deal_open_cards(tally, nth, place + 1, used | CardSet::of(card), weight)?;
             *tally.cards_of(player) = before;
         }
         Ok(())

@@ -7,12 +7,12 @@ mod exact;
 mod range;
 mod sampled;
 
-use range::Holding;
+use range::WeightedHand;
 pub use range::{Range, RangeError};
 
 use crate::{Card, CardSet, Cards, Family, Ranking, Showdown, Strength};
 
-/// Players, their ranges, and the cards that are known.
+/// A `Matchup` holds the players' ranges and the cards that are known.
 ///
 /// ```
 /// use felt_arena_engine::{Card, Family, Matchup, Range};
@@ -27,19 +27,20 @@ pub struct Matchup {
     ranking: Ranking,
     hole_cards: usize,
     board_cards: usize,
-    /// The hands that are sure, and no cards for the other players.
+    /// The hole cards of each player whose range is a single hand, and no cards for the others.
     holes: Vec<Cards>,
     /// The players with a choice of hands, none of which holds a known card.
-    ranges: Vec<(usize, Vec<Holding>)>,
+    ranges: Vec<(usize, Vec<WeightedHand>)>,
     /// The players who may hold anything.
     random: Vec<usize>,
     board: Cards,
     /// The cards that are not known to be anywhere.
     stub: Vec<Card>,
+    /// The number of hands that the ranges name, including repeats.
     named: u64,
 }
 
-/// What a matchup comes to.
+/// `Equities` are the result of a [`Matchup`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Equities {
     /// Each player's mean share of the pot.
@@ -48,13 +49,13 @@ pub struct Equities {
     pub deals: u64,
 }
 
-/// Why a matchup has no equities. Players count from 0.
+/// An `EquityError` says why a matchup has no equities. Players count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum EquityError {
     #[error("{0} has draws, so a hand's worth depends on the play; equity is for games with a board")]
     NoBoard(&'static str),
-    #[error("a showdown is of 2 to {most} hands, not {players}")]
+    #[error("a showdown needs 2 to {most} hands, not {players}")]
     Players { players: usize, most: usize },
     #[error("the board has at most {0} cards")]
     Board(usize),
@@ -73,6 +74,8 @@ pub enum EquityError {
 }
 
 impl Matchup {
+    /// Checks that the ranges and the known cards can be dealt together.
+    ///
     /// # Panics
     /// If a range was read for another number of hole cards than the family has.
     pub fn new(
@@ -84,8 +87,12 @@ impl Matchup {
         let (Showdown::Best(ranking), false) = (family.showdown, family.has_draws()) else {
             return Err(EquityError::NoBoard(family.name));
         };
-        let (players, hole_cards) = (ranges.len(), usize::from(family.hole_cards));
-        assert!(ranges.iter().all(|range| range.hole_cards == hole_cards), "a range is of another family");
+        let players = ranges.len();
+        let hole_cards = usize::from(family.hole_cards);
+        assert!(
+            ranges.iter().all(|range| range.hole_cards == hole_cards),
+            "a range is for another number of hole cards"
+        );
         let board_cards = family.board.iter().copied().map(usize::from).sum();
         if !(2..=family.max_seats).contains(&players) {
             return Err(EquityError::Players { players, most: family.max_seats });
@@ -94,9 +101,9 @@ impl Matchup {
             return Err(EquityError::Board(board_cards));
         }
 
-        let sure =
+        let known_hole =
             |range: &Range| if let Some([only]) = range.hands.as_deref() { only.cards } else { Cards::NONE };
-        let holes: Vec<Cards> = ranges.iter().map(sure).collect();
+        let holes: Vec<Cards> = ranges.iter().map(known_hole).collect();
         let mut known = CardSet::EMPTY;
         for &card in holes.iter().flat_map(|hole| hole.iter()).chain(board).chain(dead) {
             if known.contains(card) {
@@ -109,34 +116,34 @@ impl Matchup {
         }
 
         let named = ranges.iter().map(|range| range.named).sum();
-        let (mut listed, mut random) = (Vec::new(), Vec::new());
+        let mut listed = Vec::new();
+        let mut random = Vec::new();
         for (player, range) in ranges.into_iter().enumerate().filter(|&(player, _)| holes[player].is_empty())
         {
             let Some(mut hands) = range.hands else {
                 random.push(player);
                 continue;
             };
-            hands.retain(|hand| !hand.set.meets(known));
+            hands.retain(|hand| !hand.set.intersects(known));
             if hands.is_empty() {
                 return Err(EquityError::Blocked(player));
             }
             listed.push((player, hands));
         }
-        let (board, stub) = (board.iter().copied().collect(), (CardSet::FULL - known).iter().collect());
+        let board = board.iter().copied().collect();
+        let stub = (CardSet::FULL - known).iter().collect();
         Ok(Self { ranking, hole_cards, board_cards, holes, ranges: listed, random, board, stub, named })
     }
 
-    /// A bound on the hands to rank, in an exact count or in so many samples, plus ten for each hand that the
-    /// ranges name. It leaves out the samples that are drawn again.
+    /// Returns a bound on the number of hands to rank, in an exact count or in this many samples, plus ten for each
+    /// hand that the ranges name. It leaves out the samples that are drawn again.
     pub fn work(&self, samples: Option<u32>) -> u64 {
         let deals = samples.map_or_else(|| self.most_deals(), u64::from);
-        deals
-            .saturating_mul(self.holes.len() as u64 * self.ranking.look_ups())
-            .saturating_add(10 * self.named)
+        deals.saturating_mul(self.holes.len() as u64 * self.ranking.lookups()).saturating_add(10 * self.named)
     }
 }
 
-/// The deal under way, and the shares so far.
+/// A `Tally` holds the deal that is being judged, and the shares so far.
 struct Tally<'a> {
     ranking: Ranking,
     holes: Vec<Cards>,
@@ -144,19 +151,20 @@ struct Tally<'a> {
     strengths: Vec<Strength>,
     won: Vec<f64>,
     deals: u64,
-    /// The work since `go_on` was last asked.
+    /// The work done since `keep_going` was last called.
     work: u64,
-    go_on: &'a mut dyn FnMut(u64) -> bool,
+    keep_going: &'a mut dyn FnMut(u64) -> bool,
 }
 
 impl<'a> Tally<'a> {
-    /// Some tenths of a millisecond.
-    const WORK_BETWEEN_ASKING: u64 = 1 << 14;
+    /// This much work takes a few tenths of a millisecond.
+    const WORK_BETWEEN_REPORTS: u64 = 1 << 14;
 
-    fn new(of: &Matchup, go_on: &'a mut dyn FnMut(u64) -> bool) -> Self {
-        let (strengths, won) = (vec![Strength(0); of.holes.len()], vec![0.0; of.holes.len()]);
-        let (ranking, holes, board) = (of.ranking, of.holes.clone(), of.board);
-        Self { ranking, holes, board, strengths, won, deals: 0, work: 0, go_on }
+    fn new(matchup: &Matchup, keep_going: &'a mut dyn FnMut(u64) -> bool) -> Self {
+        let Matchup { ranking, ref holes, board, .. } = *matchup;
+        let strengths = vec![Strength(0); holes.len()];
+        let won = vec![0.0; holes.len()];
+        Self { ranking, holes: holes.clone(), board, strengths, won, deals: 0, work: 0, keep_going }
     }
 
     fn show_down(&mut self, weight: f64) -> Result<(), EquityError> {
@@ -170,19 +178,19 @@ impl<'a> Tally<'a> {
             *won += share * f64::from(u8::from(strength == best));
         }
         self.deals += 1;
-        self.spend(self.holes.len() * self.ranking.look_ups() as usize)
+        self.spend(self.holes.len() * self.ranking.lookups() as usize)
     }
 
     fn spend(&mut self, work: usize) -> Result<(), EquityError> {
         self.work += work as u64;
-        if self.work >= Self::WORK_BETWEEN_ASKING && !(self.go_on)(std::mem::take(&mut self.work)) {
+        if self.work >= Self::WORK_BETWEEN_REPORTS && !(self.keep_going)(std::mem::take(&mut self.work)) {
             return Err(EquityError::Stopped);
         }
         Ok(())
     }
 
     fn finish(self) -> Result<Equities, EquityError> {
-        if !(self.go_on)(self.work) {
+        if !(self.keep_going)(self.work) {
             return Err(EquityError::Stopped);
         }
         if self.deals == 0 {

@@ -1,35 +1,35 @@
-//! What a player may hold.
+//! Reads ranges, which say what a player may hold.
 
 use std::collections::BTreeMap;
 
 use crate::{Card, CardSet, Cards, Rank, Suit};
 
-/// Lighter weights count as 0, so that a full table's product of them is still a number.
-const LIGHTEST: f64 = 1e-9;
+/// Smaller weights count as 0, so that the product of a full table's weights does not underflow.
+const MIN_WEIGHT: f64 = 1e-9;
 
-/// The hands that a player may hold, each with its weight.
+/// A `Range` is the set of hands that a player may hold, each with its weight.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Range {
-    /// `None` is any hand.
-    pub(super) hands: Option<Vec<Holding>>,
+    /// The hands of the range. `None` stands for any hand.
+    pub(super) hands: Option<Vec<WeightedHand>>,
     pub(super) hole_cards: usize,
     /// How many hands the text named, repeats included.
     pub(super) named: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Holding {
+pub(super) struct WeightedHand {
     pub cards: Cards,
     pub set: CardSet,
     pub weight: f64,
 }
 
-/// Text that is no range. The string is the entry at fault.
+/// A `RangeError` says why some text cannot be read as a range. Its string is the entry at fault.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RangeError {
     #[error(
-        "{0:?} is no hand; write {1} different cards, `random`, or a list as in `TT+, A2s+, 76s-54s, AsKd`"
+        "{0:?} is not a hand; write {1} different cards, `random`, or a list as in `TT+, A2s+, 76s-54s, AsKd`"
     )]
     Entry(String, usize),
     #[error("{0:?} has no weight from 0 to 1; write it as in `AKo:0.5`")]
@@ -41,7 +41,7 @@ pub enum RangeError {
 }
 
 impl Range {
-    /// Above the 1,326 hands of hold'em.
+    /// The most entries in a range. It leaves room to list all 1,326 hands of hold'em.
     pub const MAX_ENTRIES: usize = 2_000;
 
     /// Reads `AsKd`, `random`, or a list such as `TT+, A2s+, KQo:0.5, 76s-54s`. Where entries overlap, the
@@ -52,7 +52,8 @@ impl Range {
             return Ok(Self { hands: None, hole_cards, named: 0 });
         }
         // In order, so that one range samples the same deals however it is spelled.
-        let (mut weights, mut named) = (BTreeMap::new(), 0);
+        let mut weights = BTreeMap::new();
+        let mut named = 0;
         for (nth, entry) in text.split(',').map(str::trim).filter(|entry| !entry.is_empty()).enumerate() {
             if nth == Self::MAX_ENTRIES {
                 return Err(RangeError::TooLong);
@@ -66,9 +67,10 @@ impl Range {
                 named += 1;
             }
         }
-        let holding = |(set, weight): (CardSet, f64)| Holding { cards: set.iter().collect(), set, weight };
+        let holding =
+            |(set, weight): (CardSet, f64)| WeightedHand { cards: set.iter().collect(), set, weight };
         let hands: Vec<_> =
-            weights.into_values().filter(|&(_, weight)| weight >= LIGHTEST).map(holding).collect();
+            weights.into_values().filter(|&(_, weight)| weight >= MIN_WEIGHT).map(holding).collect();
         if hands.is_empty() {
             Err(RangeError::Empty)
         } else {
@@ -86,7 +88,8 @@ fn hands_of(entry: &str, hole_cards: usize) -> Option<Vec<CardSet>> {
     Some(classes.into_iter().flat_map(Class::hands).collect())
 }
 
-/// Two-card hands that differ only in their suits: `TT`, `AKs`, `AKo`, `AK`. Ranks are places in `Rank::ALL`.
+/// A `Class` is the two-card hands that differ only in their suits, such as `TT`, `AKs`, `AKo` or `AK`. Its ranks
+/// are indexes into `Rank::ALL`.
 #[derive(Clone, Copy)]
 struct Class {
     high: usize,

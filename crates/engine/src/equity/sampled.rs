@@ -1,21 +1,23 @@
-//! Deals drawn from ChaCha20's raw words, so that a seed gives the same ones in every version.
+//! Estimates equities from random deals. They come from ChaCha20's raw words, so that a seed gives the same ones in
+//! every version.
 
 use rand::{Rng, SeedableRng, rngs::ChaCha20Rng};
 
 use super::{Equities, EquityError, Matchup, Tally};
 use crate::{CardSet, Cards, dealing::below};
 
-/// Sampling gives up when fewer than one try in this many fits, after a head start.
-const TRIES_A_DEAL: u64 = 1_000;
-const HEAD_START: u64 = 20;
+/// Sampling gives up when it has taken this many tries for each deal so far, and for `SPARE_DEALS` more.
+const MAX_TRIES_PER_DEAL: u64 = 1_000;
+const SPARE_DEALS: u64 = 20;
 
 impl Matchup {
-    /// Samples so many deals. `go_on` is told of the [work](Self::work) as it is done, and may stop it.
+    /// Samples this many deals. `keep_going` is told of the [work](Self::work) as it is done, and stops the count
+    /// by returning false.
     pub fn sampled(
         &self,
         samples: u32,
         seed: u64,
-        mut go_on: impl FnMut(u64) -> bool,
+        mut keep_going: impl FnMut(u64) -> bool,
     ) -> Result<Equities, EquityError> {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
@@ -28,11 +30,12 @@ impl Matchup {
             .map(|(_, hands)| hands.iter().map(|hand| hand.weight).scan(0.0, running_total).collect())
             .collect();
 
-        let (mut tally, mut misfits) = (Tally::new(self, &mut go_on), 0);
+        let mut tally = Tally::new(self, &mut keep_going);
+        let mut clashes = 0;
         while tally.deals < samples.into() {
-            let Some(mut used) = self.pick_listed(&totals, &mut tally.holes, words) else {
-                misfits += 1;
-                if misfits > (tally.deals + HEAD_START) * TRIES_A_DEAL {
+            let Some(mut used) = self.pick_from_ranges(&totals, &mut tally.holes, words) else {
+                clashes += 1;
+                if clashes > (tally.deals + SPARE_DEALS) * MAX_TRIES_PER_DEAL {
                     return Err(EquityError::Hopeless);
                 }
                 tally.spend(self.ranges.len())?;
@@ -49,7 +52,7 @@ impl Matchup {
     }
 
     /// After a clash all hands are picked again. Picking only the last again would favour the earlier players.
-    fn pick_listed(
+    fn pick_from_ranges(
         &self,
         totals: &[Vec<f64>],
         holes: &mut [Cards],
@@ -60,7 +63,7 @@ impl Matchup {
             let (all, lower) = totals.split_last().expect("no range is empty");
             let lot = (words.next_u64() >> 11) as f64 / (1u64 << 53) as f64 * all;
             let hand = &hands[lower.partition_point(|&total| total <= lot)];
-            if hand.set.meets(used) {
+            if hand.set.intersects(used) {
                 return None;
             }
             holes[*player] = hand.cards;

@@ -1,6 +1,8 @@
+//! The families of games, and their showdown rules.
+
 use crate::{MAX_SEATS, Ranking};
 
-/// A hand that takes the whole pot, whatever was declared.
+/// A `Scoop` is a hand that takes the whole pot, whatever was declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Scoop {
@@ -10,7 +12,7 @@ pub enum Scoop {
     Golf,
 }
 
-/// Who wins a pot.
+/// A `Showdown` is the rule that decides who wins a pot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Showdown {
@@ -21,7 +23,7 @@ pub enum Showdown {
 }
 
 impl Showdown {
-    /// The one ranking, or the high and then the low.
+    /// Returns the game's ranking, or in a declared game the high ranking and then the low.
     pub fn rankings(self) -> impl Iterator<Item = Ranking> {
         match self {
             Self::Best(ranking) => [Some(ranking), None],
@@ -31,14 +33,14 @@ impl Showdown {
         .flatten()
     }
 
-    /// The one ranking, or the high.
+    /// Returns the game's ranking, or in a declared game the high ranking.
     pub fn ranking(self) -> Ranking {
         let (Self::Best(ranking) | Self::Declared { high: ranking, .. }) = self;
         ranking
     }
 }
 
-/// The games that share their cards and their showdown, whatever the betting and the draws.
+/// A `Family` is a group of games that share their cards and their showdown, whatever the betting and the draws.
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Family {

@@ -11,23 +11,23 @@ pub use position::position_name;
 pub use preset::Preset;
 pub use setup::{MAX_CHIPS, SeatSetup, Setup, SetupError, Stakes};
 
-/// One step of a hand.
+/// A `Step` is one stage of a hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Step {
-    /// This many cards to each player, face down.
+    /// Each player is dealt this many cards, face down.
     Deal(u8),
-    /// This many community cards.
+    /// This many community cards are dealt.
     Board(u8),
     /// A betting round.
     Bet,
     /// Each player may replace up to this many cards.
     Draw(u8),
-    /// All declare high, low or swing at once.
+    /// All players declare high, low or swing at once.
     Declare,
 }
 
-/// How much may be bet.
+/// `Betting` is a betting structure, which limits how much may be bet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Betting {
     NoLimit,
@@ -55,13 +55,13 @@ impl Betting {
         }
     }
 
-    /// The structure with this [`name`](Self::name).
+    /// Returns the structure with this [`name`](Self::name).
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|betting| betting.name() == name)
     }
 }
 
-/// A game that cannot be dealt.
+/// A `GameError` says why a game cannot be dealt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GameError {
@@ -75,7 +75,7 @@ pub enum GameError {
     NoQuadsScoop { family: &'static str },
 }
 
-/// The rules of one game, without the stakes.
+/// A `Game` holds the rules of one game, without the stakes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Game {
     family: &'static Family,
@@ -87,12 +87,13 @@ pub struct Game {
 }
 
 impl Game {
-    /// With more, a full table could leave a player only cards that they threw themselves.
+    /// The most draws in a game. With more, a full table could leave a player only cards that they threw
+    /// themselves.
     pub const MAX_DRAWS: usize = 4;
 
-    /// `draws` has the most cards in each draw, and is empty for a game with a board.
+    /// Makes a game of `family`. `draws` has the most cards in each draw, and is empty for a game with a board.
     pub fn new(family: &'static Family, draws: &[u8], betting: Betting) -> Result<Self, GameError> {
-        let (name, held) = (family.name, family.hole_cards);
+        let Family { name, hole_cards: held, .. } = *family;
         if !family.has_draws() && !draws.is_empty() {
             return Err(GameError::NoDraws { family: name });
         }
@@ -116,7 +117,7 @@ impl Game {
         Ok(game)
     }
 
-    /// With four of a kind or better in a pot, the best high hand takes all of it.
+    /// Adds the rule that the best high hand takes the whole pot if it is four of a kind or better.
     pub fn with_quads_scoop(mut self) -> Result<Self, GameError> {
         match &mut self.showdown {
             Showdown::Declared { high: crate::Ranking::High, scoop, .. } => *scoop = Some(Scoop::Quads),
@@ -125,7 +126,7 @@ impl Game {
         Ok(self)
     }
 
-    /// Whether a hand that cannot win stays hidden at showdown.
+    /// Sets whether a hand that cannot win stays hidden at showdown.
     #[must_use]
     pub fn with_muck(self, muck: bool) -> Self {
         Self { muck, ..self }
@@ -155,12 +156,12 @@ impl Game {
         &self.steps[..usize::from(self.step_count)]
     }
 
-    /// The most cards in each draw.
+    /// Returns the most cards in each draw.
     pub fn draws(&self) -> impl Iterator<Item = u8> {
         self.steps().iter().filter_map(|step| if let Step::Draw(cards) = *step { Some(cards) } else { None })
     }
 
-    /// The number of betting rounds.
+    /// Returns the number of betting rounds.
     pub fn rounds(&self) -> u8 {
         self.step_count / 2
     }

@@ -1,3 +1,5 @@
+//! The names of the positions at a table.
+
 use crate::Seat;
 
 const EARLY: [&str; 17] = [
@@ -5,7 +7,7 @@ const EARLY: [&str; 17] = [
     "UTG+11", "UTG+12", "UTG+13", "UTG+14", "UTG+15", "UTG+16",
 ];
 
-/// What players call a seat: SB, BB, UTG, UTG+1 and so on, LJ, HJ, CO, BTN. Heads-up they are BB and BTN.
+/// Returns what players call a seat: SB, BB, UTG, UTG+1 and so on, LJ, HJ, CO, BTN. Heads-up they are BB and BTN.
 /// Whoever opens after the blinds is UTG, unless that is the button. Games without blinds use the same names.
 ///
 /// # Panics

@@ -1,7 +1,9 @@
+//! The games that have names.
+
 use super::{Betting, Family, Game, Stakes};
 use crate::Chips;
 
-/// A game that has a name.
+/// A `Preset` is a game that has a name, with its default stakes and stack.
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Preset {
@@ -16,7 +18,7 @@ pub struct Preset {
 }
 
 const BLINDS: Stakes = blinds(50, 100);
-const ANTES: Stakes = Stakes { small_blind: 0, big_blind: 0, straddle: 0, ante: 100, big_blind_ante: 0 };
+const ANTES: Stakes = Stakes { ante: 100, ..blinds(0, 0) };
 
 #[rustfmt::skip]
 static PRESETS: [Preset; 16] = {
@@ -66,7 +68,7 @@ impl Preset {
         &PRESETS
     }
 
-    /// The preset with exactly this name or alias.
+    /// Returns the preset with exactly this name or alias.
     pub fn named(name: &str) -> Option<&'static Self> {
         PRESETS.iter().find(|preset| preset.name == name || preset.aliases.contains(&name))
     }

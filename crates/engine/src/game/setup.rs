@@ -1,43 +1,46 @@
+//! The stacks and forced bets with which a hand starts.
+
 use super::Game;
 use crate::{Chips, Seat};
 
 /// The largest stack or forced bet. A full table of them still fits a 64-bit integer many times over.
 pub const MAX_CHIPS: Chips = 1_000_000_000_000_000;
 
-/// A table's forced bets. 0 means none.
+/// `Stakes` are the forced bets of a table. A bet that the table does not have is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Stakes {
     pub small_blind: Chips,
     pub big_blind: Chips,
     /// A live third blind. It is not posted heads-up.
     pub straddle: Chips,
-    /// Paid by every player.
+    /// The ante that every player pays.
     pub ante: Chips,
-    /// Paid by the big blind for the table.
+    /// The ante that the big blind pays for the whole table.
     pub big_blind_ante: Chips,
 }
 
 impl Stakes {
-    /// The big blind, or the ante in a game without blinds: the smallest bet, and the unit of a win rate.
+    /// Returns the big blind, or the ante in a game without blinds. It is the smallest bet, and the unit of a win
+    /// rate.
     pub fn unit(&self) -> Chips {
         if self.big_blind > 0 { self.big_blind } else { self.ante }
     }
 }
 
-/// What one seat brings to a hand, and what it must post. A short stack posts what it has.
+/// A `SeatSetup` holds one seat's stack and the bets that it must post. A short stack posts what it has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SeatSetup {
     pub stack: Chips,
     pub ante: Chips,
     /// A blind or a straddle.
     pub blind: Chips,
-    /// A blind posted out of position: live, but with no say in who acts first.
+    /// A blind that is posted out of position. It is live, but does not affect who acts first.
     pub posted: Chips,
     /// Dead money in the main pot, paid last: a newcomer's fee, or a big-blind ante beside ordinary antes.
     pub fee: Chips,
 }
 
-/// The chips of one hand.
+/// A `Setup` holds the stacks, forced bets and bet sizes of one hand.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Setup {
     pub seats: Vec<SeatSetup>,
@@ -49,7 +52,7 @@ pub struct Setup {
     pub dead_antes: bool,
 }
 
-/// A hand that cannot be dealt.
+/// A `SetupError` says why a hand cannot be dealt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SetupError {
@@ -57,14 +60,14 @@ pub enum SetupError {
     Seats { family: &'static str, most: usize, seats: usize },
     #[error("every player needs a stack of 1 to {MAX_CHIPS} chips")]
     Stack { seat: Seat },
-    #[error("a forced bet is of 0 to {MAX_CHIPS} chips")]
+    #[error("a forced bet must be 0 to {MAX_CHIPS} chips")]
     ForcedBet { seat: Seat },
-    #[error("the smallest bet is of 1 to {MAX_CHIPS} chips")]
+    #[error("the smallest bet must be 1 to {MAX_CHIPS} chips")]
     BetSize,
 }
 
 impl Setup {
-    /// A hand at these stakes. The stacks run clockwise from the button's left.
+    /// Sets up a hand at these stakes. The stacks run clockwise from the button's left.
     pub fn new(stakes: &Stakes, stacks: impl IntoIterator<Item = Chips>) -> Self {
         let seat = |stack| SeatSetup { stack, ante: stakes.ante, ..SeatSetup::default() };
         let mut seats: Vec<SeatSetup> = stacks.into_iter().map(seat).collect();
@@ -87,19 +90,20 @@ impl Setup {
         }
     }
 
-    /// The seats from the small blind on. Heads-up the button posts it.
+    /// Returns the seats, starting with the small blind. Heads-up, that is the button.
     pub fn posting_order(seats: usize) -> impl Iterator<Item = Seat> {
         (0..seats).map(move |place| if seats == 2 { 1 - place } else { place })
     }
 
-    /// Who opens the first round: the seat after the largest blind, or left of the button without blinds.
+    /// Returns who opens the first round: the seat after the largest blind, or left of the button without blinds.
     pub(crate) fn opener(&self) -> Seat {
         let blinds = Self::posting_order(self.seats.len()).filter(|&seat| self.seats[seat].blind > 0);
         blinds.max_by_key(|&seat| self.seats[seat].blind).map_or(0, |seat| (seat + 1) % self.seats.len())
     }
 
     pub(crate) fn check(&self, game: &Game) -> Result<(), SetupError> {
-        let (family, seats) = (game.family(), self.seats.len());
+        let family = game.family();
+        let seats = self.seats.len();
         if !(2..=family.max_seats).contains(&seats) {
             return Err(SetupError::Seats { family: family.name, most: family.max_seats, seats });
         }

@@ -2,12 +2,12 @@
 
 use crate::{Card, Cards, Chips};
 
-/// The side of the pot that a player goes for.
+/// A `Declaration` is the side of the pot that a player plays for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Declaration {
     High,
     Low,
-    /// Both, or nothing.
+    /// The player must win both high and low, or wins nothing.
     Swing,
 }
 
@@ -23,26 +23,26 @@ impl Declaration {
     }
 }
 
-/// What a player does with a turn.
+/// An `Action` is what a player does with a turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Fold,
     CheckOrCall,
-    /// The player's total for the round, not the amount added.
+    /// Bets or raises. The amount is the player's total for the round, not the chips added.
     RaiseTo(Chips),
-    /// No cards is standing pat.
+    /// Throws these cards away. With no cards, the player stands pat.
     Discard(Cards),
     Declare(Declaration),
 }
 
-/// The legal totals for a bet or raise, both ends included.
+/// A `RaiseRange` holds the legal totals for a bet or raise, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RaiseRange {
     pub min: Chips,
     pub max: Chips,
 }
 
-/// Why a player may not raise.
+/// A `NoRaise` says why a player may not raise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NoRaise {
     #[error("calling takes the whole stack")]
@@ -55,7 +55,7 @@ pub enum NoRaise {
     Capped(u32),
 }
 
-/// What is offered, which is exactly what is accepted.
+/// `Legal` lists the actions that a player is offered, which are exactly those that are accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Legal {
     /// Checking or calling is always legal, and folding whenever `to_call` is not 0.
@@ -70,7 +70,7 @@ pub enum Legal {
 }
 
 impl Legal {
-    /// What is played for someone who is out of time or answers wrongly.
+    /// Returns the action that is played for a player who runs out of time or answers wrongly.
     pub fn default_action(self) -> Action {
         match self {
             Self::Bet { to_call: 0, .. } => Action::CheckOrCall,
@@ -89,7 +89,7 @@ impl Legal {
     }
 }
 
-/// The rule that an action breaks.
+/// An `IllegalAction` names the rule that an action breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum IllegalAction {
     #[error("it is not this player's turn")]
@@ -112,7 +112,7 @@ pub enum IllegalAction {
     CardRepeated(Card),
 }
 
-/// Why cards cannot be dealt or shown.
+/// `IllegalCards` says why cards cannot be dealt or shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum IllegalCards {
     #[error("no such cards are due now")]

@@ -1,9 +1,9 @@
-//! Who wins one pot, judged among its own players.
+//! Decides who wins one pot, among the players who have a claim to it.
 
 use super::{Declaration, Hand, Share};
 use crate::{Category, Ranking, Scoop, Seat, SeatSet, Showdown, Strength, ranking::is_golf};
 
-/// The winners of a whole pot, or of its high half and its low half.
+/// An `Award` names the winners of a whole pot, or of its high half and its low half.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Award {
     pub first: (Share, SeatSet),
@@ -15,7 +15,7 @@ impl Award {
         Self { first: (share, winners), second: None }
     }
 
-    /// Half each, or all to one side if the other is empty.
+    /// Awards half of the pot to each side, or all of it to one side if the other is empty.
     fn halves(high: SeatSet, low: SeatSet) -> Self {
         match (high.is_empty(), low.is_empty()) {
             (true, _) => Self::whole(Share::Low, low),
@@ -24,7 +24,7 @@ impl Award {
         }
     }
 
-    /// Who is paid, whatever for.
+    /// Returns the winners of each part, without what they won it for.
     pub fn winners(self) -> (SeatSet, Option<SeatSet>) {
         (self.first.1, self.second.map(|(_, winners)| winners))
     }
@@ -38,13 +38,15 @@ fn strength(hand: &Hand, ranking: Ranking, seat: Seat) -> Strength {
     ranking.strength(&hand.players[seat].hole, &hand.board)
 }
 
-/// Those with the best hand.
+/// Returns the seats `among` these that hold the best hand.
 pub(super) fn best(hand: &Hand, ranking: Ranking, among: SeatSet) -> SeatSet {
-    let (mut top, mut holders) = (Strength(0), SeatSet::default());
+    let mut top = Strength(0);
+    let mut holders = SeatSet::default();
     for seat in among.iter() {
         let strength = strength(hand, ranking, seat);
         if strength > top {
-            (top, holders) = (strength, SeatSet::default());
+            top = strength;
+            holders = SeatSet::default();
         }
         if strength == top {
             holders = holders.with(seat);
@@ -53,7 +55,7 @@ pub(super) fn best(hand: &Hand, ranking: Ranking, among: SeatSet) -> SeatSet {
     holders
 }
 
-/// Those who take the pot whatever was declared.
+/// Returns the seats that take the pot whatever was declared.
 pub(super) fn scoopers(hand: &Hand, scoop: Option<Scoop>, among: SeatSet) -> SeatSet {
     match scoop {
         None => SeatSet::default(),
@@ -75,8 +77,7 @@ pub(super) fn judge(hand: &Hand, contenders: SeatSet) -> Award {
     }
 
     let declared = |side| contenders.filter(|seat| hand.players[seat].declaration == Some(side));
-    let (highs, lows, swings) =
-        (declared(Declaration::High), declared(Declaration::Low), declared(Declaration::Swing));
+    let [highs, lows, swings] = Declaration::ALL.map(declared);
     let best_high = best(hand, high, contenders.filter(|seat| !lows.contains(seat)));
     let best_low = best(hand, low, contenders.filter(|seat| !highs.contains(seat)));
     // Only a swing is on both sides.

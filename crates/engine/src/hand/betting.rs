@@ -1,17 +1,18 @@
 //! Forced bets and betting rounds, in every structure.
 
-use super::{Event, Hand, Legal, Next, NoRaise, RaiseRange, player::Holding};
+use super::{Event, Hand, Legal, Next, NoRaise, RaiseRange, player::CardState};
 use crate::{Betting, Chips, Seat, Setup};
 
 /// The state of one betting round.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Round {
+pub(super) struct BettingRound {
     /// The total that a player must match.
     bet: Chips,
     /// The least that a raise adds: the last full bet or raise, or in fixed-limit the round's bet size.
     full_raise: Chips,
-    /// In fixed-limit, the last total that counted as a bet, and how many have counted.
+    /// In fixed-limit, the last total that counted as a bet.
     counted: Chips,
+    /// In fixed-limit, the number of bets that count toward the cap.
     bets: u32,
 }
 
@@ -79,7 +80,7 @@ impl Hand {
         };
         // The big blind counts as one bet, and a straddle as another.
         let bets = u32::from(bet > 0) + u32::from(bet > full_raise);
-        self.betting = Round { bet, full_raise, counted: bet, bets };
+        self.betting = BettingRound { bet, full_raise, counted: bet, bets };
         if self.players.iter().filter(|player| player.can_bet()).count() > 1 {
             self.aggressor = None;
         }
@@ -118,7 +119,8 @@ impl Hand {
     }
 
     fn raise_range(&self, seat: Seat) -> Result<RaiseRange, NoRaise> {
-        let (player, round) = (&self.players[seat], &self.betting);
+        let player = &self.players[seat];
+        let round = &self.betting;
         let all_in = player.bet + player.stack;
         if all_in <= round.bet {
             return Err(NoRaise::NoChips);
@@ -148,7 +150,7 @@ impl Hand {
     }
 
     pub(super) fn fold(&mut self, seat: Seat) {
-        self.players[seat].holding = Holding::Folded;
+        self.players[seat].card_state = CardState::Folded;
         self.events.push(Event::Fold { seat });
         if self.seats_in().count() > 1 {
             self.await_bet(seat + 1);
@@ -171,7 +173,10 @@ impl Hand {
         match self.game.betting() {
             // An all-in of under half a bet is not counted, and the next raise completes it.
             Betting::FixedLimit { .. } if 2 * (to - round.counted) < round.full_raise => {}
-            Betting::FixedLimit { .. } => (round.counted, round.bets) = (to, round.bets.saturating_add(1)),
+            Betting::FixedLimit { .. } => {
+                round.counted = to;
+                round.bets = round.bets.saturating_add(1);
+            }
             _ => round.full_raise = round.full_raise.max(to - round.bet),
         }
         round.bet = to;
@@ -184,11 +189,14 @@ impl Hand {
 
     /// Gives back what nobody matched, and sweeps the bets into the pot.
     fn close_round(&mut self) {
-        let (mut top_seat, mut top, mut second) = (0, 0, 0);
+        let mut top_seat = 0;
+        let mut top = 0;
+        let mut second = 0;
         for (seat, player) in self.players.iter().enumerate() {
             second = second.max(player.bet.min(top));
             if player.bet > top {
-                (top_seat, top) = (seat, player.bet);
+                top_seat = seat;
+                top = player.bet;
             }
         }
         if top > second {
@@ -196,11 +204,12 @@ impl Hand {
             self.events.push(Event::Returned { seat: top_seat, chips: top - second });
         }
         for player in &mut self.players {
-            (player.bet, player.acted_at) = (0, None);
+            player.bet = 0;
+            player.acted_at = None;
         }
     }
 
-    /// Whether no more chips can go in: the last round is done, or all but one player are all-in.
+    /// Returns whether no more chips can go in: the last round is done, or all but one player are all-in.
     pub fn betting_is_over(&self) -> bool {
         match self.next {
             Next::Turn { legal: Legal::Bet { .. }, .. } => false,

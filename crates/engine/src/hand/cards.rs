@@ -37,7 +37,7 @@ impl Hand {
         Ok(())
     }
 
-    /// The known cards on the board and in the hands of players who have not folded.
+    /// Returns the known cards on the board and in the hands of players who have not folded.
     pub(crate) fn cards_in_play(&self) -> CardSet {
         self.seats_in().fold(self.board.set(), |cards, seat| cards | self.players[seat].hole.set())
     }
@@ -58,7 +58,8 @@ impl Hand {
         Ok(())
     }
 
-    /// The first of these cards that cannot have come from the deck, if `reshuffled` of them may be old ones.
+    /// Returns the first of these cards that cannot have come from the deck, given that `reshuffled` of them may
+    /// have been dealt before.
     fn first_taken(&self, cards: &[Card], reshuffled: usize) -> Option<Card> {
         let old = cards.iter().copied().filter(|&card| self.seen.contains(card));
         old.enumerate()
@@ -66,7 +67,7 @@ impl Hand {
             .map(|(_, card)| card)
     }
 
-    /// The first of these cards that the seat cannot be holding. Each unknown card of its hand may turn out
+    /// Returns the first of these cards that the seat cannot be holding. Each unknown card of its hand may turn out
     /// to be one that is nowhere else.
     pub(super) fn first_not_held(&self, seat: Seat, cards: &Cards) -> Option<Card> {
         let player = &self.players[seat];
@@ -85,7 +86,7 @@ impl Hand {
         }
     }
 
-    /// Everyone still in discards in turn; only then are the new cards dealt.
+    /// Gives the turn to the next player who must discard. The new cards are dealt only when all have discarded.
     pub(super) fn await_discard(&mut self, first: Seat) {
         let Step::Draw(max_cards) = self.game.steps()[self.step] else {
             unreachable!("only a draw has discards")

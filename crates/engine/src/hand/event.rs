@@ -1,6 +1,8 @@
+//! The events that make up the record of a hand.
+
 use crate::{Action, Cards, Chips, Declaration, Seat};
 
-/// What a pot, or part of one, was won for.
+/// A `Share` says what a pot, or a part of one, was won for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Share {
     /// The whole pot, alone or tied.
@@ -15,8 +17,8 @@ pub enum Share {
     Scoop,
 }
 
-/// One thing that happened. A hand's events tell all of it, hidden cards included, so they are for the
-/// record: a player gets only what a seat may see.
+/// An `Event` is one thing that happened in a hand. Events include hidden cards, so they are for the record and
+/// must not be sent to a player as they are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     /// An ante or a fee.
@@ -43,7 +45,7 @@ pub enum Event {
     Check {
         seat: Seat,
     },
-    /// `chips` is what the call added.
+    /// A call, which added `chips` to the seat's bet.
     Call {
         seat: Seat,
         chips: Chips,
@@ -57,7 +59,7 @@ pub enum Event {
         seat: Seat,
         cards: Cards,
     },
-    /// These come together, once all are in.
+    /// A declaration. All of a hand's declarations are recorded together, once the last one is made.
     Declare {
         seat: Seat,
         declaration: Declaration,
@@ -74,7 +76,7 @@ pub enum Event {
     Muck {
         seat: Seat,
     },
-    /// Pot 0 is the main pot.
+    /// A payment from one pot. Pot 0 is the main pot.
     Win {
         seat: Seat,
         pot: u8,
@@ -105,7 +107,7 @@ impl Event {
         }
     }
 
-    /// The turn that this was, if it was one.
+    /// Returns the seat and its action, if this event is a player's turn.
     pub fn action(&self) -> Option<(Seat, Action)> {
         Some(match *self {
             Self::Fold { seat } => (seat, Action::Fold),

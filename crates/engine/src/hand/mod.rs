@@ -1,4 +1,4 @@
-//! The one hand machine. This file walks a game's steps; the others each run one kind of step.
+//! The state machine that plays one hand. This file walks a game's steps, and the others each run one kind of step.
 
 mod action;
 mod award;
@@ -15,24 +15,24 @@ pub use player::Player;
 
 use crate::{CardSet, Cards, Chips, Game, Seat, Setup, SetupError, Step};
 
-/// What a hand waits for.
+/// `Next` says what a hand is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Next {
-    /// [`Hand::deal`]. Others after this seat may be owed cards too.
+    /// The hand needs [`Hand::deal`]. Later seats may be owed cards too.
     Deal { seat: Seat, cards: u8 },
-    /// [`Hand::deal_board`].
+    /// The hand needs [`Hand::deal_board`].
     Board { cards: u8 },
-    /// [`Hand::act`], with a bet or a discard.
+    /// The hand needs [`Hand::act`], with a bet or a discard.
     Turn { seat: Seat, legal: Legal },
-    /// [`Hand::act`], from everyone still in who has not declared, in any order.
+    /// The hand needs [`Hand::act`] from everyone still in who has not declared, in any order.
     Declarations,
-    /// [`Hand::show`] and [`Hand::muck`] as players like, then [`Hand::settle`].
+    /// The players may [`Hand::show`] and [`Hand::muck`], and then the hand needs [`Hand::settle`].
     Showdown,
-    /// Nothing: the pots are paid.
+    /// The pots are paid, and the hand needs nothing more.
     Over,
 }
 
-/// One hand of any game. It has no deck: ask it what is [`next`](Self::next), and give it that.
+/// A `Hand` plays one hand of any game. It has no deck: ask it what is [`next`](Self::next), and give it that.
 /// Whatever it refuses leaves it unchanged.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hand {
@@ -44,11 +44,12 @@ pub struct Hand {
     /// The step of the game that is under way.
     step: usize,
     round: u8,
-    betting: betting::Round,
+    betting: betting::BettingRound,
     /// Who made the last bet or raise of the latest round that had any turns.
     aggressor: Option<Seat>,
-    /// Every known card that has left the deck, and how many have left it, known or not.
+    /// Every known card that has left the deck.
     seen: CardSet,
+    /// The number of cards that have left the deck, known or not.
     dealt: usize,
     next: Next,
     events: Vec<Event>,
@@ -71,7 +72,7 @@ impl Hand {
             pot: 0,
             step: 0,
             round: 0,
-            betting: betting::Round::default(),
+            betting: betting::BettingRound::default(),
             aggressor: None,
             seen: CardSet::EMPTY,
             dealt: 0,
@@ -90,7 +91,7 @@ impl Hand {
         self.next == Next::Over
     }
 
-    /// What this seat may do, if the hand waits for it.
+    /// Returns what this seat may do, if the hand waits for it.
     pub fn legal(&self, seat: Seat) -> Option<Legal> {
         match self.next {
             Next::Turn { seat: due, legal } if due == seat => Some(legal),
@@ -102,7 +103,7 @@ impl Hand {
         }
     }
 
-    /// Every turn that the hand waits for: one, or in a declaration several.
+    /// Returns every turn that the hand waits for: one, or in a declaration several.
     pub fn turns(&self) -> impl Iterator<Item = (Seat, Legal)> {
         let seats = match self.next {
             Next::Turn { seat, .. } => seat..seat + 1,
@@ -111,7 +112,7 @@ impl Hand {
         seats.filter_map(|seat| Some((seat, self.legal(seat)?)))
     }
 
-    /// Whether [`act`](Self::act) would accept this.
+    /// Checks whether [`act`](Self::act) would accept this action, without playing it.
     pub fn check(&self, seat: Seat, action: Action) -> Result<(), IllegalAction> {
         match (self.legal(seat).ok_or(IllegalAction::OutOfTurn)?, action) {
             (Legal::Bet { to_call: 0, .. }, Action::Fold) => Err(IllegalAction::FreeFold),
@@ -140,7 +141,7 @@ impl Hand {
         Ok(())
     }
 
-    /// Folds even with nothing to call. No player is offered that, but hand histories hold it.
+    /// Folds even if there is nothing to call. No player is offered that, but it occurs in hand histories.
     pub fn concede(&mut self, seat: Seat) -> Result<(), IllegalAction> {
         match self.act(seat, Action::Fold) {
             Err(IllegalAction::FreeFold) => self.fold(seat),
@@ -165,12 +166,12 @@ impl Hand {
         self.board
     }
 
-    /// All chips put in and not yet paid out, this round's bets included.
+    /// Returns all chips put in and not yet paid out, this round's bets included.
     pub fn pot(&self) -> Chips {
         self.pot
     }
 
-    /// The betting round, from 0. A street or a draw belongs to the round that follows it.
+    /// Returns the betting round, from 0. A street or a draw belongs to the round that follows it.
     pub fn round(&self) -> u8 {
         self.round
     }
@@ -179,17 +180,17 @@ impl Hand {
         &self.events
     }
 
-    /// Each seat's stack less its starting stack. Once the hand is over they sum to 0.
+    /// Returns each seat's stack less its starting stack. Once the hand is over they sum to 0.
     pub fn payoffs(&self) -> impl Iterator<Item = Chips> {
         self.players.iter().zip(&self.setup.seats).map(|(player, start)| player.stack - start.stack)
     }
 
-    /// The seats that have not folded.
+    /// Returns the seats that have not folded.
     fn seats_in(&self) -> impl Iterator<Item = Seat> + Clone {
         (0..self.players.len()).filter(|&seat| !self.players[seat].has_folded())
     }
 
-    /// Every seat once, clockwise from `first`.
+    /// Returns every seat once, clockwise from `first`.
     fn clockwise(&self, first: Seat) -> impl Iterator<Item = Seat> + use<> {
         (first..self.players.len()).chain(0..first)
     }
@@ -197,7 +198,9 @@ impl Hand {
     fn begin_step(&mut self) {
         match self.game.steps().get(self.step).copied() {
             Some(Step::Deal(cards)) => {
-                self.players.iter_mut().for_each(|player| player.owed = cards);
+                for player in &mut self.players {
+                    player.owed = cards;
+                }
                 self.await_hole_cards();
             }
             Some(Step::Board(cards)) => {

@@ -1,8 +1,10 @@
+//! The state of one player in a hand.
+
 use crate::{CardSet, Cards, Chips, Declaration};
 
-/// What has become of a player's cards.
+/// A `CardState` says what has become of a player's cards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Holding {
+pub(super) enum CardState {
     #[default]
     Hidden,
     Shown,
@@ -10,12 +12,12 @@ pub(super) enum Holding {
     Folded,
 }
 
-/// One seat in a hand, secrets and all.
+/// A `Player` is the state of one seat in a hand, including its hidden cards.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Player {
     pub(super) stack: Chips,
     pub(super) bet: Chips,
-    /// All that counts toward side pots: bets of every round, and antes unless they are dead.
+    /// The chips that count toward side pots: the bets of every round, and the antes unless they are dead.
     pub(super) staked: Chips,
     /// The round's bet as this player left it, once they have acted in the round.
     pub(super) acted_at: Option<Chips>,
@@ -25,17 +27,17 @@ pub struct Player {
     pub(super) thrown: CardSet,
     /// Cards that may still be held, after a hand history threw away some without saying which.
     pub(super) maybe_held: CardSet,
-    pub(super) holding: Holding,
+    pub(super) card_state: CardState,
     pub(super) declaration: Option<Declaration>,
 }
 
 impl Player {
-    /// The chips behind. Once the hand is over, they include what was won.
+    /// Returns the chips behind. Once the hand is over, they include what was won.
     pub fn stack(&self) -> Chips {
         self.stack
     }
 
-    /// The chips put in during this round.
+    /// Returns the chips put in during this round.
     pub fn bet(&self) -> Chips {
         self.bet
     }
@@ -44,29 +46,29 @@ impl Player {
         self.hole
     }
 
-    /// The cards discarded in this hand.
+    /// Returns the cards discarded in this hand.
     pub fn thrown(&self) -> CardSet {
         self.thrown
     }
 
     pub fn has_folded(&self) -> bool {
-        self.holding == Holding::Folded
+        self.card_state == CardState::Folded
     }
 
     pub fn is_all_in(&self) -> bool {
         self.stack == 0 && !self.has_folded()
     }
 
-    /// Whether the table has seen the cards.
+    /// Returns whether the table has seen the cards.
     pub fn has_shown(&self) -> bool {
-        self.holding == Holding::Shown
+        self.card_state == CardState::Shown
     }
 
     pub fn declaration(&self) -> Option<Declaration> {
         self.declaration
     }
 
-    /// In the hand, with chips to bet.
+    /// Returns whether the player is still in, and has chips to bet.
     pub(super) fn can_bet(&self) -> bool {
         self.stack > 0 && !self.has_folded()
     }

@@ -1,6 +1,6 @@
 //! Pays the main pot and each side pot.
 
-use super::{Event, Hand, IllegalCards, Next, Share, award, player::Holding};
+use super::{Event, Hand, IllegalCards, Next, Share, award, player::CardState};
 use crate::{Chips, Pot, SeatSet, pot::cut_pots};
 
 impl Hand {
@@ -10,10 +10,10 @@ impl Hand {
             .collect()
     }
 
-    /// Those of a pot's claimants whose cards are judged. A hand that is mucked or unknown cannot win
-    /// against a known one, and the last to muck keeps the pot.
+    /// Returns the claimants of a pot whose cards are judged. A hand that is mucked or unknown cannot win against a
+    /// known one, and the last to muck keeps the pot.
     fn contenders(&self, claimants: SeatSet) -> Result<SeatSet, IllegalCards> {
-        let held = claimants.filter(|seat| self.players[seat].holding != Holding::Mucked);
+        let held = claimants.filter(|seat| self.players[seat].card_state != CardState::Mucked);
         let known = held.filter(|seat| self.players[seat].hole.unknown() == 0);
         match (held.len(), known.len()) {
             (0, _) => {
@@ -49,7 +49,7 @@ impl Hand {
         Ok(())
     }
 
-    /// Odd chips go one each, clockwise from the button's left.
+    /// Divides `chips` among the winners. Odd chips go one each, clockwise from the button's left.
     fn split(&mut self, pot: u8, chips: Chips, (share, winners): (Share, SeatSet)) {
         let ways = winners.len() as Chips;
         for (place, seat) in (0..).zip(winners.iter()) {

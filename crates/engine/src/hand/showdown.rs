@@ -3,7 +3,7 @@
 use super::{
     Declaration, Event, Hand, IllegalCards, Next,
     award::{best, judge, scoopers},
-    player::Holding,
+    player::CardState,
 };
 use crate::{Cards, Seat, SeatSet, Showdown};
 
@@ -11,7 +11,7 @@ impl Hand {
     /// Turns a seat's cards face up, which is allowed once the betting is over. Cards that were unknown
     /// become known.
     pub fn show(&mut self, seat: Seat, cards: Cards) -> Result<(), IllegalCards> {
-        let hole = self.cards_to_table(seat)?;
+        let hole = self.cards_to_reveal(seat)?;
         if cards.count() != hole.count() {
             return Err(IllegalCards::WrongCount { cards: cards.count(), due: hole.count() });
         }
@@ -23,7 +23,7 @@ impl Hand {
         player.hole = hole.without(crate::CardSet::EMPTY, hole.unknown() - revealed.len());
         player.hole.append(revealed);
         if !player.has_folded() {
-            player.holding = Holding::Shown;
+            player.card_state = CardState::Shown;
         }
         self.seen |= revealed.set();
         self.events.push(Event::Show { seat, cards });
@@ -32,9 +32,9 @@ impl Hand {
 
     /// Throws a seat's cards away unseen, which is allowed once the betting is over.
     pub fn muck(&mut self, seat: Seat) -> Result<(), IllegalCards> {
-        self.cards_to_table(seat)?;
-        if self.players[seat].holding == Holding::Hidden {
-            self.players[seat].holding = Holding::Mucked;
+        self.cards_to_reveal(seat)?;
+        if self.players[seat].card_state == CardState::Hidden {
+            self.players[seat].card_state = CardState::Mucked;
             self.events.push(Event::Muck { seat });
         }
         Ok(())
@@ -48,9 +48,11 @@ impl Hand {
         self.pay_pots()
     }
 
-    fn cards_to_table(&self, seat: Seat) -> Result<Cards, IllegalCards> {
+    fn cards_to_reveal(&self, seat: Seat) -> Result<Cards, IllegalCards> {
         match self.players.get(seat) {
-            Some(player) if self.betting_is_over() && player.holding != Holding::Mucked => Ok(player.hole),
+            Some(player) if self.betting_is_over() && player.card_state != CardState::Mucked => {
+                Ok(player.hole)
+            }
             _ => Err(IllegalCards::NotDue),
         }
     }
@@ -59,24 +61,24 @@ impl Hand {
     pub(crate) fn show_down(&mut self) {
         let may_muck = self.game.muck() && !self.players.iter().any(|player| player.is_all_in());
         for seat in self.clockwise(self.aggressor.unwrap_or(0)) {
-            if self.players[seat].holding != Holding::Hidden {
+            if self.players[seat].card_state != CardState::Hidden {
                 continue;
             }
-            let (holding, event) = if may_muck && self.is_beaten(seat) {
-                (Holding::Mucked, Event::Muck { seat })
+            let (card_state, event) = if may_muck && self.is_beaten(seat) {
+                (CardState::Mucked, Event::Muck { seat })
             } else {
-                (Holding::Shown, Event::Show { seat, cards: self.players[seat].hole })
+                (CardState::Shown, Event::Show { seat, cards: self.players[seat].hole })
             };
-            self.players[seat].holding = holding;
+            self.players[seat].card_state = card_state;
             self.events.push(event);
         }
     }
 
-    /// Whether the hands shown so far leave this one no way to win or tie. With nobody all-in there is only
+    /// Returns whether the hands shown so far leave this one no way to win or tie. With nobody all-in there is only
     /// one pot.
     fn is_beaten(&self, seat: Seat) -> bool {
         let held =
-            SeatSet::of(self.seats_in()).filter(|other| self.players[other].holding != Holding::Mucked);
+            SeatSet::of(self.seats_in()).filter(|other| self.players[other].card_state != CardState::Mucked);
         let tabled = held.filter(|other| other == seat || self.players[other].has_shown());
         let Showdown::Declared { high, low, scoop } = self.game.showdown() else {
             return !judge(self, tabled).pays(seat);

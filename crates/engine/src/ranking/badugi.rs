@@ -1,4 +1,4 @@
-//! Four cards, of which those that differ in rank and suit play.
+//! Ranks badugi hands. Of a hand's four cards, only those that differ in both rank and suit play.
 
 use super::Strength;
 use crate::{Card, Cards};
@@ -11,11 +11,13 @@ const PLAYABLE: [u16; 64] = {
     let mut table = [0; 64];
     let mut clashes = 0;
     while clashes < 64 {
-        let (mut subset, mut largest) = (1usize, 0);
+        let mut subset = 1usize;
+        let mut largest = 0;
         while subset < 16 {
             if !holds_a_clash(subset, clashes) && subset.count_ones() >= largest {
                 if subset.count_ones() > largest {
-                    (table[clashes], largest) = (0, subset.count_ones());
+                    table[clashes] = 0;
+                    largest = subset.count_ones();
                 }
                 table[clashes] |= 1 << subset;
             }
@@ -37,7 +39,7 @@ const fn holds_a_clash(subset: usize, clashes: usize) -> bool {
     false
 }
 
-/// The best strength in `table`, and the ranks that play for it, as thirteen bits.
+/// Returns the best strength in `table`, and the ranks that play for it, as thirteen bits.
 pub(super) fn best(table: &[u16; 1 << 13], cards: &[Card]) -> (Strength, u16) {
     let cards: &[Card; 4] = cards.try_into().expect("a badugi hand has four cards");
     let clash =
@@ -54,7 +56,7 @@ pub(super) fn best(table: &[u16; 1 << 13], cards: &[Card]) -> (Strength, u16) {
     best
 }
 
-/// A-2-3-4 or J-Q-K-A in four suits.
+/// Returns whether the cards are A-2-3-4 or J-Q-K-A in four suits.
 pub(crate) fn is_golf(cards: &Cards) -> bool {
     matches!(best(&super::tables::BADUGI_LOW, cards).1, 0b1_0000_0000_0111 | 0b1_1110_0000_0000)
 }

@@ -1,9 +1,9 @@
-//! Five to seven cards: a perfect hash of the ranks, or the ranks of the one suit that makes a flush.
+//! Ranks five to seven cards, by a perfect hash of their ranks, or for a flush by the ranks of its suit.
 
 use super::{Strength, tables};
 use crate::{Card, CardSet, Suit};
 
-/// The kinds of high hand, worst first.
+/// A `Category` is a kind of high hand. The worst comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Category {
     HighCard,
@@ -18,7 +18,7 @@ pub enum Category {
 }
 
 impl Category {
-    /// The category of a strength from the high ranking.
+    /// Returns the category of a strength from the high ranking.
     pub fn of(high: Strength) -> Self {
         Self::of_score(tables::HIGH_SCORES[usize::from(high.0) - 1])
     }
@@ -30,8 +30,8 @@ impl Category {
     }
 }
 
-/// Cards on their way to being ranked. Adding one takes two instructions, so a loop over many hands can
-/// add the cards that they share just once.
+/// A `HighHand` collects cards to be ranked. Adding one takes two instructions, so a loop over many hands can add
+/// the cards that they share just once.
 ///
 /// ```
 /// use felt_arena_engine::{Cards, Category, HighHand};
@@ -56,12 +56,14 @@ const NO_SUITS: u64 = 0x3333 << SUITS_AT;
 const FLUSHES: u64 = 0x8888 << SUITS_AT;
 /// The count starts at minus seven, so that one test finds the usual hand: seven cards, and no flush.
 const NO_COUNT: u64 = (256 - 7) << COUNT_AT;
-const UNUSUAL: u64 = FLUSHES | 0xff << COUNT_AT;
+const FLUSH_OR_SHORT: u64 = FLUSHES | 0xff << COUNT_AT;
 
-/// What each card adds to the two fields. Apart, the second is read only where a flush needs it; and an entry for
-/// every byte spares a bounds check.
-static SINGLES: ([u64; 256], [CardSet; 256]) = {
-    let (mut sums, mut sets, mut index) = ([0; 256], [CardSet::EMPTY; 256], 0);
+/// What each card adds to the two fields of a `HighHand`. They are separate arrays so that the second is read only
+/// for a flush, and they have an entry for every byte so that no bounds check is needed.
+static CARD_TERMS: ([u64; 256], [CardSet; 256]) = {
+    let mut sums = [0; 256];
+    let mut sets = [CardSet::EMPTY; 256];
+    let mut index = 0;
     while index < 52 {
         sums[index] = tables::RANK_KEYS[index / 4] | 1 << COUNT_AT | 1 << (SUITS_AT + index % 4 * 4);
         sets[index] = CardSet::of(Card::ALL[index]);
@@ -71,7 +73,7 @@ static SINGLES: ([u64; 256], [CardSet; 256]) = {
 };
 
 impl HighHand {
-    /// No cards yet.
+    /// The hand with no cards.
     pub const EMPTY: Self = Self { sums: NO_SUITS | NO_COUNT, cards: CardSet::EMPTY };
 
     #[inline]
@@ -79,12 +81,12 @@ impl HighHand {
         Self::EMPTY.with_all(cards)
     }
 
-    /// These cards and one more, which must be new to them.
+    /// Returns this hand with one more card, which must not be in it already.
     #[inline]
     #[must_use]
     pub fn with(self, card: Card) -> Self {
         let index = usize::from(card.index());
-        Self { sums: self.sums.wrapping_add(SINGLES.0[index]), cards: self.cards | SINGLES.1[index] }
+        Self { sums: self.sums.wrapping_add(CARD_TERMS.0[index]), cards: self.cards | CARD_TERMS.1[index] }
     }
 
     #[inline]
@@ -93,13 +95,13 @@ impl HighHand {
         cards.iter().fold(self, |hand, &card| hand.with(card))
     }
 
-    /// The strength of the best five cards, from 1 to 7,462.
+    /// Returns the strength of the best five cards, from 1 to 7,462.
     ///
     /// # Panics
     /// With fewer than five cards or more than seven.
     #[inline]
     pub fn strength(self) -> Strength {
-        if self.sums & UNUSUAL == 0 {
+        if self.sums & FLUSH_OR_SHORT == 0 {
             return self.look_up(&tables::SHIFTS_7, &tables::HIGH_7);
         }
         std::hint::cold_path();

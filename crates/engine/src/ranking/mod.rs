@@ -1,4 +1,4 @@
-//! Which hand wins. Every ranking is a look-up in tables that `build/` computes.
+//! Decides which hand wins. Every ranking is a look-up in tables that `build/` computes.
 
 mod badugi;
 mod high;
@@ -14,11 +14,11 @@ pub use high::{Category, HighHand};
 
 use crate::Card;
 
-/// A hand's place in one ranking: 1 is the worst, and greater always wins, in low games too.
+/// A `Strength` is a hand's place in one ranking. 1 is the worst, and the greater always wins, in low games too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Strength(pub u16);
 
-/// A way to order hands.
+/// A `Ranking` is a way to order hands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Ranking {
@@ -37,7 +37,7 @@ pub enum Ranking {
 }
 
 impl Ranking {
-    /// The strength of a player's cards with the board. All cards must differ.
+    /// Returns the strength of a player's cards with the board. All cards must differ.
     ///
     /// # Panics
     /// If the ranking is not for this number of cards.
@@ -53,12 +53,12 @@ impl Ranking {
         }
     }
 
-    /// The most hands that it looks up for one strength.
-    pub(crate) fn look_ups(self) -> u64 {
+    /// Returns the most table look-ups that one strength takes.
+    pub(crate) fn lookups(self) -> u64 {
         if self == Self::Omaha { 60 } else { 1 }
     }
 
-    /// What a player would call the hand: "full house, kings full of nines", "7-5 low", "base 4-3-A".
+    /// Returns what a player would call the hand: "full house, kings full of nines", "7-5 low", "base 4-3-A".
     pub fn name(self, hole: &[Card], board: &[Card]) -> String {
         let class = usize::from(self.strength(hole, board).0) - 1;
         match self {

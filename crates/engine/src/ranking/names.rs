@@ -1,4 +1,4 @@
-//! What players call a hand. A score is laid out in `build/score.rs`.
+//! Names a hand as players would. The layout of a score is described in `build/score.rs`.
 
 use super::Category;
 use crate::Rank;
@@ -7,19 +7,19 @@ const WORDS: [&str; 13] = [
     "deuce", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace",
 ];
 
-fn one(rank: Rank) -> &'static str {
+fn singular(rank: Rank) -> &'static str {
     WORDS[rank as usize]
 }
 
-fn many(rank: Rank) -> String {
-    if rank == Rank::Six { "sixes".to_owned() } else { format!("{}s", one(rank)) }
+fn plural(rank: Rank) -> String {
+    if rank == Rank::Six { "sixes".to_owned() } else { format!("{}s", singular(rank)) }
 }
 
 fn dashed(ranks: &[Rank]) -> String {
     ranks.iter().map(|rank| rank.symbol().to_string()).collect::<Vec<_>>().join("-")
 }
 
-/// The rank at this place from the bottom.
+/// Returns the rank at this place from the bottom.
 fn nth_lowest(place: usize, aces_low: bool) -> Rank {
     Rank::ALL[if aces_low { (place + 12) % 13 } else { place }]
 }
@@ -31,16 +31,16 @@ fn ranks_of(score: u32, aces_low: bool) -> [Rank; 5] {
 fn made_hand(category: Category, ranks: [Rank; 5]) -> String {
     let top = ranks[0];
     match category {
-        Category::HighCard => format!("{} high", one(top)),
-        Category::Pair => format!("pair of {}", many(top)),
-        Category::TwoPair => format!("two pair, {} and {}", many(top), many(ranks[2])),
-        Category::ThreeOfAKind => format!("three {}", many(top)),
-        Category::Straight => format!("straight, {} high", one(top)),
-        Category::Flush => format!("flush, {} high", one(top)),
-        Category::FullHouse => format!("full house, {} full of {}", many(top), many(ranks[3])),
-        Category::FourOfAKind => format!("four {}", many(top)),
+        Category::HighCard => format!("{} high", singular(top)),
+        Category::Pair => format!("pair of {}", plural(top)),
+        Category::TwoPair => format!("two pair, {} and {}", plural(top), plural(ranks[2])),
+        Category::ThreeOfAKind => format!("three {}", plural(top)),
+        Category::Straight => format!("straight, {} high", singular(top)),
+        Category::Flush => format!("flush, {} high", singular(top)),
+        Category::FullHouse => format!("full house, {} full of {}", plural(top), plural(ranks[3])),
+        Category::FourOfAKind => format!("four {}", plural(top)),
         Category::StraightFlush if top == Rank::Ace => "royal flush".to_owned(),
-        Category::StraightFlush => format!("straight flush, {} high", one(top)),
+        Category::StraightFlush => format!("straight flush, {} high", singular(top)),
     }
 }
 
@@ -64,7 +64,7 @@ pub(super) fn deuce_to_seven(score: u32) -> String {
     low(score, false)
 }
 
-/// The cards that play, in the order that they are compared.
+/// Returns the cards that play, in the order that they are compared.
 pub(super) fn badugi(playing: u16, low: bool) -> String {
     let rising = (0..13).map(|place| nth_lowest(place, low));
     let mut ranks: Vec<Rank> = rising.filter(|&rank| playing >> rank as u16 & 1 == 1).collect();

@@ -1,7 +1,9 @@
+//! Ranks Omaha hands, which use exactly two hole cards and three of the board.
+
 use super::{HighHand, Strength};
 use crate::Card;
 
-/// Each way to pick two.
+/// Returns each pair of the cards, with the index of its second card.
 fn pairs(cards: &[Card]) -> impl Iterator<Item = (usize, [Card; 2])> {
     (1..cards.len())
         .flat_map(move |last| cards[..last].iter().map(move |&first| (last, [first, cards[last]])))
