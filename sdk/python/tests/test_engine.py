@@ -76,15 +76,15 @@ WRONG = [
     ("rank", ["A\x1b"], r'hole is "A\u{1b}"'),
     ("equity", [Matchup(["AsKd", "AsQd"])], "As is given twice"),
     ("equity", [Matchup(["AsKd"])], "2 to 23 hands"),
-    ("equity", [Matchup(["AsKd", "TT+, AKx"])], 'matchups[0]: hands[1]: "AKx" is no hand'),
+    ("equity", [Matchup(["AsKd", "TT+, AKx"])], 'matchups[0]: hands[1]: "AKx" is not a hand'),
     ("equity", [Matchup(["AA"] * 3, samples=1)], "under one deal in 1,000 fits"),
     ("judge", [Situation(actions=[150])], "actions[0]: seat 1: a raise to 150 is below the minimum of 200"),
     ("judge", [Situation(actions=["fold", "fold"])], "actions[1]: the hand is over"),
     ("judge", [Situation(cards=["AsKd"], actions=[10_000, "call"])], "needs all the cards of seat 1"),
     ("judge", [Situation(cards=["AsKd"], board="2c3c4c5cAs")], "As is given twice"),
-    ("judge", [Situation("omaha?")], "is no game; use one of holdem"),
+    ("judge", [Situation("omaha?")], "is not a known game; use one of holdem"),
     ("judge", [Situation({"seats": 2**32 - 1})], "2 to 23 players"),
-    ("judge", [Situation({"big_blind": -(2**63)})], "a forced bet is of 0 to"),
+    ("judge", [Situation({"big_blind": -(2**63)})], "a forced bet must be 0 to"),
 ]
 TOO_MUCH = [
     ("rank", [""] * 10_001, "at most 10,000 questions"),

@@ -10,7 +10,7 @@ import pytest
 from grpc import StatusCode
 from harness import turn
 
-from felt_arena import Engine, Ranked, _comeback
+from felt_arena import Engine, Ranked, _reconnect
 from felt_arena.v1 import engine_pb2, engine_pb2_grpc, table_pb2
 from felt_arena.v1 import referee_pb2 as pb
 
@@ -93,10 +93,10 @@ def test_ctrl_c_ends_a_bot_that_is_trying_to_come_back(referee, prefix):
 @pytest.mark.parametrize(("grace_ms", "patience_s"), [(0, 600), (900_000, 900)])
 def test_pauses_grow_within_their_bounds_until_patience_ends(monkeypatch, grace_ms, patience_s):
     pauses = []
-    monkeypatch.setattr(_comeback.time, "monotonic", lambda: sum(pauses))
-    comeback = _comeback.Comeback()
-    comeback.welcome(grace_ms)
-    while pause := comeback.pause_after(StatusCode.UNAVAILABLE, "lost"):
+    monkeypatch.setattr(_reconnect.time, "monotonic", lambda: sum(pauses))
+    reconnect = _reconnect.Reconnect()
+    reconnect.welcome(grace_ms)
+    while pause := reconnect.pause_after(StatusCode.UNAVAILABLE, "lost"):
         pauses.append(pause)
     assert min(pauses) >= 0.1 and pauses[0] <= 0.2 and 1 < max(pauses) <= 2
     assert patience_s < sum(pauses) <= patience_s + 2

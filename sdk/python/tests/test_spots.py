@@ -39,8 +39,8 @@ def test_actions_are_values(tmp_path):
     ("text", "complaint"),
     [
         ("{\n,", "line 2"),
-        ("7", "it is no spot"),
-        ("\udcff", "it is no spot"),
+        ("7", "it is not a spot"),
+        ("\udcff", "it is not a spot"),
         ("{}", "it has no `turn`"),
         (SPOT.replace("AsKd", "AsK"), "`turn.hole` is 'AsK'"),
         (SPOT.replace('"seat": 1', '"seat": 2'), "`turn.seat` is 2"),

@@ -28,7 +28,7 @@ def test_a_card_is_its_text_and_sorts_by_rank():
     assert (card, card.rank, card.suit, f"{card.suit}") == ("Td", 10, "d", "d")
     assert sorted(turn(hole="AsKd2cTh9h").hole) == ["2c", "9h", "Th", "Kd", "As"]
     assert Card("As") > card >= card and Card("9s") < card <= card
-    with pytest.raises(ValueError, match="'10d' is no card"):
+    with pytest.raises(ValueError, match="'10d' is not a card"):
         Card("10d")
 
 

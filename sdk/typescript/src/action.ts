@@ -7,7 +7,7 @@ import { cardsText, isIterable } from "./cards.js";
 /** The side of the pot that a player goes for. A swing must be strictly best both ways. */
 export const Declaration = { HIGH: "high", LOW: "low", SWING: "swing" } as const;
 export type Declaration = (typeof Declaration)[keyof typeof Declaration];
-/** Indexed by the protocol's numbers. */
+/** The declarations, indexed by the protocol's numbers. */
 export const DECLARATIONS = [undefined, ...Object.values(Declaration)];
 
 /** What an action does. A fold where checking is free is CHECK_OR_CALL. */
@@ -16,7 +16,7 @@ export const ActionKind = {
   CHECK_OR_CALL: "check_or_call",
   RAISE_TO: "raise_to",
   MIX: "mix",
-  /** Only among the `choices` of a mix, as is DECLARE. */
+  /** DISCARD and DECLARE occur only among the `choices` of a mix. */
   DISCARD: "discard",
   DECLARE: "declare",
 } as const;
@@ -32,7 +32,7 @@ type Details = Partial<Pick<Action, "amount" | "cards" | "declaration" | "choice
  */
 export class Action {
   readonly kind: ActionKind;
-  /** The total that it raises to. 0 for any other kind. */
+  /** The total that the action raises to, or 0 for any other kind. */
   readonly amount: number;
   /** What a discard throws away: "2c9d". */
   readonly cards?: string;
@@ -66,7 +66,7 @@ export const FOLD: Action = Object.freeze(new Action("fold"));
 export const CHECK_OR_CALL: Action = Object.freeze(new Action("check_or_call"));
 export const FREE_FOLD: Action = Object.freeze(new Action("check_or_call"));
 
-/** A bot returned something that is no answer. */
+/** A bot returned something that does not answer its turn. */
 export class WrongAnswer extends TypeError {}
 
 export function asBet(answer: unknown): Action {
@@ -92,7 +92,7 @@ export function asDeclaration(answer: unknown): Action {
   throw new WrongAnswer(`declare() returned ${inspect(answer)}; return Declaration.HIGH, LOW or SWING`);
 }
 
-/** Whether the probabilities make sense is for the referee to judge. */
+/** Makes a mixed strategy. The referee judges whether its probabilities make sense. */
 export function mix(pairs: unknown, asAction: (answer: unknown) => Action): Action {
   const choices: [Action, number][] = [];
   for (const pair of isIterable(pairs) ? pairs : [pairs]) {
@@ -104,7 +104,7 @@ export function mix(pairs: unknown, asAction: (answer: unknown) => Action): Acti
     if (!action.choices) choices.push([action, odds]);
     else for (const [inner, share] of action.choices) choices.push([inner, odds * share]);
   }
-  // On the wire no choices are no mix. This one is refused for what is wrong: the sum.
+  // An empty mix would arrive as a reply with no action. This one is refused for the real cause, its sum.
   if (choices.length === 0) choices.push([CHECK_OR_CALL, 0]);
   return new Action("mix", { choices });
 }

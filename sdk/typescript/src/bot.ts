@@ -12,7 +12,7 @@ import type { Turn } from "./turn.js";
 import type { AnyMemory } from "./view.js";
 
 const FAULTS_PRINTED = 20;
-const MANY_TABLES = 1024;
+const DEFAULT_MAX_TABLES = 1024;
 
 type MaybeAsync<T> = T | PromiseLike<T>;
 
@@ -25,15 +25,15 @@ type MaybeAsync<T> = T | PromiseLike<T>;
 export class Bot<Memory = AnyMemory> {
   // The settings are only declared, so that a subclass may give each as a field or as a getter.
 
-  /** The games that the bot plays: a game ("holdem-limit"), a family ("holdem"), or a list of them. Unset, all. */
+  /** The games that the bot plays: a game ("holdem-limit"), a family ("holdem"), or a list. The default is all. */
   declare games?: string | readonly string[];
-  /** The most hands in play at once. Unset, it is 1024, or 1 for a bot that has an `onResult`. */
+  /** The most hands in play at once. The default is 1024, or 1 for a bot that has an `onResult`. */
   declare maxTables?: number;
-  /** The most turns in one call of `actBatch`. Unset, it is 256. The host may grant fewer. */
+  /** The most turns in one call of `actBatch`. The default is 256, and the host may grant fewer. */
   declare maxBatch?: number;
-  /** The most turns that an async bot works on at once. Unset, it is 1. The host may grant fewer. */
+  /** The most turns that an async bot works on at once. The default is 1, and the host may grant fewer. */
   declare maxInFlight?: number;
-  /** Which version of the bot this is, in up to 40 characters. Unset, it is the value of ARENA_VERSION. */
+  /** The bot's version, in up to 40 characters. The default is the value of ARENA_VERSION. */
   declare version?: string;
   #faultsSeen = 0;
 
@@ -41,9 +41,9 @@ export class Bot<Memory = AnyMemory> {
   act?(turn: Turn<Memory>): MaybeAsync<Action>;
   /** Answers many betting turns together, in their order. It replaces `act`. */
   actBatch?(turns: Turn<Memory>[]): MaybeAsync<Iterable<Action>>;
-  /** The cards to throw away, up to `turn.maxDiscards`, or a `turn.mix`. Without it the bot stands pat. */
+  /** Returns up to `turn.maxDiscards` cards to throw, or a `turn.mix`. Without this method the bot stands pat. */
   draw?(turn: Turn<Memory>): MaybeAsync<Cards | Action>;
-  /** The side of the pot to play for, or a `turn.mix`. Without it the bot declares high. */
+  /** Returns the side of the pot to play for, or a `turn.mix`. Without this method the bot declares high. */
   declare?(turn: Turn<Memory>): MaybeAsync<Declaration | Action>;
   /** Called before the first turn of each match. */
   onMatchStart?(start: MatchStart): MaybeAsync<void>;
@@ -87,8 +87,8 @@ export function checkSettings<Memory>(bot: Bot<Memory>): Settings {
   if (!bot.act && !bot.actBatch) throw new TypeError(`${name} needs a method act(turn)`);
   const wrong = (setting: keyof Bot, remedy: string): Error =>
     new TypeError(`${name}.${setting} is ${inspect(bot[setting as "games"])}; make it ${remedy}`);
-  const count = (setting: "maxTables" | "maxBatch" | "maxInFlight", usual: number): number => {
-    const value = bot[setting] ?? usual;
+  const count = (setting: "maxTables" | "maxBatch" | "maxInFlight", defaultValue: number): number => {
+    const value = bot[setting] ?? defaultValue;
     if (Number.isInteger(value) && value >= 1 && value < 2 ** 32) return value;
     throw wrong(setting, "a whole number of 1 or more");
   };
@@ -100,7 +100,7 @@ export function checkSettings<Memory>(bot: Bot<Memory>): Settings {
   const inFlight = count("maxInFlight", 1);
   return {
     games,
-    maxTables: count("maxTables", bot.onResult ? 1 : MANY_TABLES),
+    maxTables: count("maxTables", bot.onResult ? 1 : DEFAULT_MAX_TABLES),
     maxBatch: bot.actBatch ? count("maxBatch", 256) : inFlight,
     // The referee consults a playing bot between hands only if it takes results.
     skipResults: !bot.onResult && !bot.betweenHands,

@@ -43,16 +43,16 @@ export class Card {
     Object.freeze(this);
   }
 
-  /** The card that text such as "As" names. */
+  /** Returns the card that text such as "As" names. */
   static of(this: void, text: string): Card {
     const card = text.length === 2 && DECK.get(code(text.charCodeAt(0), text.charCodeAt(1)));
     if (card) return card;
     throw new RangeError(
-      `${inspect(text)} is no card: write a rank of 23456789TJQKA and a suit of cdhs, as in 'As'`,
+      `${inspect(text)} is not a card: write a rank of 23456789TJQKA and a suit of cdhs, as in 'As'`,
     );
   }
 
-  /** For `sort`: the lowest rank comes first. */
+  /** Compares two cards for `sort`. The lowest rank comes first. */
   static compare(this: void, a: Card, b: Card): number {
     return a.rank - b.rank || a.suit.charCodeAt(0) - b.suit.charCodeAt(0);
   }
@@ -81,7 +81,7 @@ for (const rank of Object.values(Rank)) {
   }
 }
 
-/** The cards in a text field of a message from the referee. */
+/** Returns the cards in a text field of a message from the referee. */
 export function readCards(message: Fields, field: number): Card[] {
   const cards: Card[] = [];
   if (!message.seek(field)) return cards;
@@ -94,7 +94,10 @@ export function readCards(message: Fields, field: number): Card[] {
   return cards;
 }
 
-/** As the protocol has them, or undefined for what is no list of cards. The referee judges the text. */
+/**
+ * Returns cards as the protocol's text, or undefined if `cards` is not a list of cards. The referee judges the
+ * text.
+ */
 export function cardsText(cards: unknown): string | undefined {
   if (!isIterable(cards)) return undefined;
   let text = "";

@@ -23,19 +23,19 @@ import {
   writeMatchup,
   writeSituation,
 } from "./questions.js";
-import { loneTurn } from "./spot.js";
+import { standaloneTurn } from "./spot.js";
 import type { Turn } from "./turn.js";
 import { Engine as Service } from "./v1/engine_pb.js";
 
 /** A holding's place in a ranking. */
 export interface Ranked {
-  /** From 1. Greater wins, in low games too, and equals tie. */
+  /** The rank of the holding, from 1. The greater wins, in low games too, and equals tie. */
   strength: number;
-  /** As a player would say it: "full house, kings full of nines". */
+  /** The hand's name as a player would say it, such as "full house, kings full of nines". */
   name: string;
 }
 
-/** What a matchup comes to. */
+/** The result of a Matchup. */
 export interface Equities {
   /** Each player's mean share of the pot. */
   shares: number[];
@@ -43,9 +43,9 @@ export interface Equities {
   deals: number;
 }
 
-/** Where a hand stands. */
+/** The state of a hand after a Situation's actions. */
 export interface Ruling {
-  /** Who is to act and what is legal, as a bot would get it. Undefined once the hand is over. */
+  /** The next turn, as a bot would get it, or undefined once the hand is over. */
   turn: Turn | undefined;
   /** Once the hand is over, each seat's chips won less chips put in. */
   payoffs: number[];
@@ -57,7 +57,7 @@ export class EngineError extends Error {
 
   constructor(
     message: string,
-    /** gRPC's: "invalid_argument" for a wrong question, "resource_exhausted" past a limit. */
+    /** The gRPC status: "invalid_argument" for a wrong question, "resource_exhausted" past a limit. */
     readonly code: string,
   ) {
     super(message);
@@ -67,14 +67,14 @@ export class EngineError extends Error {
 /**
  * Ranks cards, counts equities and judges hands. Each call takes a list, and answers in its order.
  *
- * A call costs far more than a question, so ask many at once. An idle Engine does not keep the process alive.
+ * A call costs far more than a question, so ask requireList at once. An idle Engine does not keep the process alive.
  */
 export class Engine {
   readonly #address: string;
   readonly #token: string | undefined;
   #client: Client | undefined;
 
-  /** By default it is the referee's, at `ARENA_ADDRESS`. Only that one is sent `ARENA_TOKEN`. */
+  /** Uses the engine at `address`, or else at `ARENA_ADDRESS`. Only that one is sent `ARENA_TOKEN`. */
   constructor(address?: string) {
     const referee = process.env.ARENA_ADDRESS?.trim();
     this.#address = address?.trim() || (referee ?? "");
@@ -84,33 +84,33 @@ export class Engine {
   }
 
   /**
-   * In "high", "omaha", "ace-to-five", "deuce-to-seven", "badugi" or "badugi-high". Bare cards will do for a
-   * holding, except in Omaha.
+   * Ranks holdings by "high", "omaha", "ace-to-five", "deuce-to-seven", "badugi" or "badugi-high". A holding may be
+   * just its cards, except in Omaha.
    */
   async rank(holdings: Iterable<Holding | Cards>, { ranking = "high" } = {}): Promise<Ranked[]> {
     const { ranked } = await this.#call(Service.method.rank, {
       ranking,
-      holdings: many(holdings).map(writeHolding),
+      holdings: requireList(holdings).map(writeHolding),
     });
     return ranked.map(({ strength, name }) => ({ strength, name }));
   }
 
-  /** Each player's share of the pot, if all stay in to the showdown. */
+  /** Returns each player's share of the pot, if all stay in to the showdown. */
   async equity(matchups: Iterable<Matchup>, { game = "holdem" } = {}): Promise<Equities[]> {
     const { equities } = await this.#call(Service.method.equity, {
       game,
-      matchups: many(matchups).map(writeMatchup),
+      matchups: requireList(matchups).map(writeMatchup),
     });
     return equities.map(({ shares, deals }) => ({ shares, deals: Number(deals) }));
   }
 
-  /** What is legal after each situation's actions, or who gets what. */
+  /** Returns what is legal after each situation's actions, or who gets what. */
   async judge(situations: Iterable<Situation>): Promise<Ruling[]> {
     const { rulings } = await this.#call(Service.method.judge, {
-      situations: many(situations).map(writeSituation),
+      situations: requireList(situations).map(writeSituation),
     });
     return rulings.map(({ turn, rules, payoffs }) => ({
-      turn: turn && loneTurn(turn, readRules(rules)),
+      turn: turn && standaloneTurn(turn, readRules(rules)),
       payoffs: payoffs.map(Number),
     }));
   }
@@ -152,7 +152,7 @@ export class Engine {
   }
 }
 
-function many<Question>(questions: Iterable<Question>): Question[] {
+function requireList<Question>(questions: Iterable<Question>): Question[] {
   if (typeof questions !== "string" && isIterable(questions)) return [...questions];
   throw new TypeError(`the engine takes a list of questions; write [${inspect(questions)}]`);
 }

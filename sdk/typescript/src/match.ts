@@ -1,4 +1,4 @@
-// The terms of a match, its end, and the faults in between.
+// The start and end of a match, its rules, and a bot's faults.
 
 import { create } from "@bufbuild/protobuf";
 
@@ -17,7 +17,7 @@ export const Betting = {
 } as const;
 export type Betting = (typeof Betting)[keyof typeof Betting];
 
-/** Who sits where, with what. UNKNOWN is a format that is newer than this SDK. */
+/** A kind of match. UNKNOWN is a format that is newer than this SDK. */
 export const Format = {
   UNKNOWN: "unknown",
   LADDER: "ladder",
@@ -28,14 +28,14 @@ export type Format = (typeof Format)[keyof typeof Format];
 
 /** The game and the stakes, in a tournament those of the first level. A forced bet that is absent is 0. */
 export interface Rules {
-  /** As in arena.yaml: "holdem-limit", "kkamkkami-2". */
+  /** The game's name as in arena.yaml, such as "holdem-limit" or "kkamkkami-2". */
   readonly game: string;
-  /** What fixes the cards dealt and how hands rank: "holdem", "kkamkkami". */
+  /** The family, which fixes the cards dealt and how hands rank, such as "holdem" or "kkamkkami". */
   readonly family: string;
   readonly betting: Betting;
-  /** In ring games and tournaments some may be empty: count `turn.seats`. */
+  /** The seats at a table. In ring games and tournaments some may be empty: count `turn.seats`. */
   readonly seats: number;
-  /** At the start of each hand of a ladder, or of a tournament. In a ring game, the bot's usual buy-in. */
+  /** The starting stack of a ladder's hand or of a tournament. In a ring game, the bot's default buy-in. */
   readonly stack: number;
   readonly smallBlind: number;
   readonly bigBlind: number;
@@ -51,15 +51,15 @@ export interface Rules {
   readonly quadsScoop: boolean;
 }
 
-/** The terms of one match. In duplicate play each leg is a match of its own. */
+/** A match that begins. In duplicate play each leg is a match of its own. */
 export interface MatchStart {
   readonly rules: Rules;
-  /** In a ring game the most, at all tables together. In a tournament 0. */
+  /** The hands to be dealt. In a ring game it is the most, at all tables together, and in a tournament 0. */
   readonly hands: number;
   readonly tables: number;
   /** This bot's id, as in `Seat.player`. */
   readonly player: number;
-  /** Undefined if the clock is off. */
+  /** The time for one decision, or undefined if the clock is off. */
   readonly decisionTimeMs: number | undefined;
   readonly timeBankMs: number;
   /** The turns that the bot may think about together, as granted. */
@@ -67,7 +67,7 @@ export interface MatchStart {
   /** A SHA-256 commitment to the seed, in hex. */
   readonly seedHash: string;
   readonly format: Format;
-  /** Undefined outside a ring game. */
+  /** The limits on buying chips, or undefined outside a ring game. */
   readonly buyIn: BuyIn | undefined;
 }
 
@@ -80,11 +80,11 @@ export interface MatchEnd {
 
 /** Something that the bot did wrong. If it cost a turn, the referee played the default action. */
 export interface Fault {
-  /** Stable, as in reports: "timeout", "raise_too_small". "unknown" if it is newer than this SDK. */
+  /** The stable name in reports, such as "timeout", or "unknown" if it is newer than this SDK. */
   code: string;
-  /** The same for people. */
+  /** A description for people to read. Its wording may change. */
   detail: string;
-  /** Undefined if the fault concerns no hand. */
+  /** The hand's number, or undefined if the fault concerns no hand. */
   hand: number | undefined;
 }
 

@@ -5,13 +5,20 @@ import { create, toBinary } from "@bufbuild/protobuf";
 import { type Action, DECLARATIONS, WrongAnswer } from "./action.js";
 import type { Link } from "./link/link.js";
 import type { Request } from "./v1/formats_pb.js";
-import { RepliesSchema } from "./v1/referee_pb.js";
-import { bytesKey, doubleKey, numberKey, varintLength, writeVarint } from "./wire.js";
+import { ChoiceSchema, RepliesSchema, ReplySchema } from "./v1/referee_pb.js";
+import { ActionSchema } from "./v1/table_pb.js";
+import { bytesKey, doubleKey, fieldNumbers, numberKey, varintLength, writeVarint } from "./wire.js";
+
+const REPLIES = fieldNumbers(RepliesSchema);
+const REPLY = fieldNumbers(ReplySchema);
+const CHOICE = fieldNumbers(ChoiceSchema);
+const ACTION = fieldNumbers(ActionSchema);
 
 const NOTE_BYTES = 200;
 const LONGEST_HOLD_MS = 10;
 const PROBABILITY_BYTES = 9;
 
+/** Writes the bot's replies and requests to the link. */
 export class Outbox {
   readonly #link: Link;
   #requests: Uint8Array | undefined;
@@ -25,18 +32,18 @@ export class Outbox {
   }
 
   setDecisionTime(ms = Infinity): void {
-    this.#link.order({ kind: "hold", ms: Math.min(Math.max(ms / 10, 1), LONGEST_HOLD_MS) });
+    this.#link.post({ kind: "hold", ms: Math.min(Math.max(ms / 10, 1), LONGEST_HOLD_MS) });
   }
 
   /**
-   * Holds requests for the first reply to this batch, or its acknowledgement. They never go alone: the referee
-   * would take that for the answer to a batch without turns.
+   * Holds requests for the first reply to this batch, or its acknowledgement. Sent alone, they would
+   * look to the referee like the answer to a batch without turns.
    */
   request(requests: Request[]): void {
     if (requests.length > 0) this.#requests = toBinary(RepliesSchema, create(RepliesSchema, { requests }));
   }
 
-  /** Without an action, the referee plays the default. */
+  /** Writes a reply. Without an action, the referee plays the default. */
   reply(turnId: number, action: Action | undefined, note: string): void {
     // No character takes less than a byte, so the referee cuts this to its length.
     if (note.length > NOTE_BYTES) note = note.slice(0, NOTE_BYTES);
@@ -45,32 +52,32 @@ export class Outbox {
     else if (action) length += framed(actionLength(action));
 
     const bytes = this.#link.replies;
-    let at = writeHead(bytes, this.#reserve(framed(length)), 1, length);
-    bytes[at++] = numberKey(1);
+    let at = writeHead(bytes, this.#reserve(framed(length)), REPLIES.replies, length);
+    bytes[at++] = numberKey(REPLY.turnId);
     at = writeVarint(bytes, at, turnId);
     if (action?.choices) {
       for (const [choice, probability] of action.choices) {
-        at = writeAction(bytes, writeHead(bytes, at, 3, choiceLength(choice)), 1, choice);
-        bytes[at++] = doubleKey(2);
+        at = writeAction(bytes, writeHead(bytes, at, REPLY.mix, choiceLength(choice)), CHOICE.action, choice);
+        bytes[at++] = doubleKey(CHOICE.probability);
         at = bytes.writeDoubleLE(probability, at);
       }
     } else if (action) {
-      at = writeAction(bytes, at, 2, action);
+      at = writeAction(bytes, at, REPLY.action, action);
     }
-    this.#link.at = note ? writeText(bytes, at, 4, note) : at;
+    this.#link.at = note ? writeText(bytes, at, REPLY.note, note) : at;
     this.#link.release();
   }
 
   /** Sends the rest of the answer to a batch. */
   finish(hadTurns: boolean): void {
-    // If requests are released here, the courier may take them before it hears of this. They are the answer then.
+    // If requests are released here, the worker may take them before it hears of this. They are the answer then.
     const acknowledge = !hadTurns && !this.#requests;
     if (!hadTurns && this.#requests) {
       this.#link.at = this.#reserve(0);
       this.#link.release();
     }
     this.#requests = undefined;
-    this.#link.order({ kind: "done", acknowledge });
+    this.#link.post({ kind: "done", acknowledge });
   }
 
   /** Makes room, writes any requests, and returns where the next bytes go. */
@@ -89,7 +96,7 @@ export class Outbox {
   }
 }
 
-/** The length of a field with so much content. */
+/** Returns the encoded length of a field whose content has this length. */
 const framed = (length: number): number => 1 + varintLength(length) + length;
 
 const choiceLength = (action: Action): number => framed(actionLength(action)) + PROBABILITY_BYTES;
@@ -112,17 +119,18 @@ function writeText(bytes: Buffer, at: number, field: number, text: string): numb
 function writeAction(bytes: Buffer, at: number, field: number, action: Action): number {
   at = writeHead(bytes, at, field, actionLength(action));
   const { kind, amount, cards, declaration } = action;
-  if (cards !== undefined) return writeText(bytes, at, 4, cards);
+  if (cards !== undefined) return writeText(bytes, at, ACTION.discard, cards);
   if (kind === "raise_to") {
-    bytes[at] = numberKey(3);
+    bytes[at] = numberKey(ACTION.raiseTo);
     return amount < 0 ? writeNegative(bytes, at + 1, amount) : writeVarint(bytes, at + 1, amount);
   }
-  if (declaration === undefined) return writeHead(bytes, at, kind === "fold" ? 1 : 2, 0);
-  bytes[at] = numberKey(5);
+  if (declaration === undefined)
+    return writeHead(bytes, at, kind === "fold" ? ACTION.fold : ACTION.checkOrCall, 0);
+  bytes[at] = numberKey(ACTION.declare);
   return writeVarint(bytes, at + 1, DECLARATIONS.indexOf(declaration));
 }
 
-/** It is never legal, but the fault should name what the bot said. */
+/** Writes a negative amount. It is never legal, but the fault should name what the bot said. */
 function writeNegative(bytes: Buffer, at: number, value: number): number {
   let bits = BigInt.asUintN(64, BigInt(value));
   for (; bits > 0x7fn; bits >>= 7n) bytes[at++] = Number(bits & 0x7fn) | 0x80;

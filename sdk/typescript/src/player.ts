@@ -9,6 +9,7 @@ import type { Outbox } from "./outbox.js";
 import type { HandResult } from "./result.js";
 import type { Turn } from "./turn.js";
 
+/** Calls a bot's methods, and puts its answers in the outbox. */
 export class Player {
   /** The hands that the bot is working on, or was when it threw. */
   busyWith: (Turn | HandResult)[] = [];
@@ -21,13 +22,13 @@ export class Player {
     this.#outbox = outbox;
   }
 
-  async tellResult(result: HandResult): Promise<void> {
+  async reportResult(result: HandResult): Promise<void> {
     this.busyWith = [result];
     await this.#bot.onResult?.(result);
     this.busyWith = [];
   }
 
-  /** `maxBatch` is how many turns the host lets the bot work on together. */
+  /** Answers the turns of a batch. `maxBatch` is how many the host lets the bot work on together. */
   async answer(turns: Turn[], maxBatch: number): Promise<void> {
     if (!this.#bot.actBatch) return this.#answerEach(turns, maxBatch);
     // When time runs out, the referee blames the first `maxBatch` open turns, so go by the same groups.

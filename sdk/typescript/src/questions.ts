@@ -1,4 +1,4 @@
-// What the engine is asked. Cards are text, "AsKd", or a list such as `turn.hole`.
+// The questions that the engine answers. Cards are text, such as "AsKd", or a list such as `turn.hole`.
 
 import { inspect } from "node:util";
 
@@ -37,7 +37,7 @@ export interface Situation {
   /** For each seat, its hole cards and then those that it draws. What is left out is unknown. */
   cards?: readonly Cards[];
   board?: Cards;
-  /** Each is "fold", "check", "call", a total to raise to, cards to throw, a Declaration or an Action. */
+  /** The actions: "fold", "check", "call", a total to raise to, cards to throw, a Declaration or an Action. */
   actions?: readonly (Action | number | Cards)[];
 }
 
@@ -76,7 +76,9 @@ export function writeSituation(situation: Situation): MessageInitShape<typeof Si
 function writeRules(rules: Partial<Rules>): MessageInitShape<typeof RulesSchema> {
   const betting = Object.values(Betting).indexOf(rules.betting ?? Betting.UNKNOWN);
   if (betting < 0)
-    throw new RangeError(`${inspect(rules.betting)} is no betting; use one of Betting, such as "no-limit"`);
+    throw new RangeError(
+      `${inspect(rules.betting)} is not a betting structure; use one of Betting, such as "no-limit"`,
+    );
   return {
     ...rules,
     betting,
@@ -114,5 +116,7 @@ function chips(amount = 0): bigint {
 function text(cards: unknown): string {
   const text = typeof cards === "string" ? cards : cardsText(cards);
   if (text !== undefined) return text;
-  throw new TypeError(`${inspect(cards)} is no cards; give text such as "AsKd", or a list such as turn.hole`);
+  throw new TypeError(
+    `${inspect(cards)} cannot be read as cards; give text such as "AsKd", or a list such as turn.hole`,
+  );
 }

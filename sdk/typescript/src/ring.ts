@@ -14,7 +14,7 @@ export interface BuyIn {
   max: number;
 }
 
-/** A NEWCOMER has a seat, and waits to be dealt in. UNKNOWN is a state that is newer than this SDK. */
+/** Whether a bot is dealt in. A NEWCOMER has a seat and waits, and UNKNOWN is newer than this SDK. */
 export const RingState = {
   UNKNOWN: "unknown",
   PLAYING: "playing",
@@ -35,7 +35,7 @@ const ringState = byNumber(RingState);
 export class RingSeat {
   /** Whether the bot plays. */
   readonly state: RingState;
-  /** The table in the room, from 1. Undefined without a seat. */
+  /** The table in the room, from 1, or undefined if the bot has no seat. */
   readonly table: number | undefined;
   /** The bot's chips: 0 before its first buy-in, and when it is broke. */
   readonly stack: number;
@@ -79,14 +79,14 @@ export class RingSeat {
   }
 
   /**
-   * From now on, whether the bot as a newcomer pays a dead big blind to be dealt in early. At first it does not,
-   * and waits for the big blind.
+   * Sets whether the bot, as a newcomer, pays a dead big blind to be dealt in early. By default it does not, and
+   * waits for the big blind.
    */
   payFee(pays: boolean): void {
     this.#ask(create(RequestSchema, { kind: { case: "payFee", value: Boolean(pays) } }));
   }
 
-  /** @internal One made after this would depend on timing, so the seat refuses it. */
+  /** @internal Returns the requests and closes the seat, because a later request would depend on timing. */
   takeRequests(): Request[] {
     const requests = this.#requests ?? [];
     this.#requests = undefined;

@@ -17,13 +17,13 @@ export class Rng {
     this.#stateLow = seedLow | 0;
   }
 
-  /** A number from 0 up to, but not including, 1. */
+  /** Returns a number from 0 up to, but not including, 1. */
   random(): number {
     this.#next();
     return ((this.#high >>> 0) * 2 ** 21 + (this.#low >>> 11)) / 2 ** 53;
   }
 
-  /** A whole number from 0 up to, but not including, `n`. */
+  /** Returns a whole number from 0 up to, but not including, `n`. */
   below(n: number): number {
     if (!Number.isSafeInteger(n) || n < 1) {
       throw new RangeError(`below() needs a whole bound of 1 or more, not ${inspect(n)}`);
@@ -36,7 +36,7 @@ export class Rng {
     return Math.floor((high * n + Math.floor((low * n) / WORD)) / WORD);
   }
 
-  /** One of the items, each as likely as the next. */
+  /** Returns one of the items, each as likely as the next. */
   choice<T>(items: readonly T[]): T {
     if (items.length === 0) throw new RangeError("choice() needs a list with something in it");
     return items[this.below(items.length)];

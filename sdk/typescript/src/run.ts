@@ -31,7 +31,7 @@ export async function run<Memory>(bot: Bot<Memory>): Promise<void> {
   const session = new Session(bot, player, outbox);
 
   // Reports come before the stream closes, since the referee may then end this process.
-  const leaveEarly = (): void => {
+  const onEarlyExit = (): void => {
     if (link.problem !== undefined) {
       console.error(`error: ${link.problem}`);
       process.exitCode = 1;
@@ -39,7 +39,7 @@ export async function run<Memory>(bot: Bot<Memory>): Promise<void> {
     printHands("exited", player);
     link.close();
   };
-  process.once("exit", leaveEarly);
+  process.once("exit", onEarlyExit);
   let hasFailed = false;
   try {
     for (let response; (response = await link.next());) await session.receive(response);
@@ -50,7 +50,7 @@ export async function run<Memory>(bot: Bot<Memory>): Promise<void> {
     );
     printHands("failed", player);
   }
-  process.off("exit", leaveEarly);
+  process.off("exit", onEarlyExit);
   link.close();
   if (hasFailed) process.exit(1);
 }

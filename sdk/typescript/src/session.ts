@@ -13,7 +13,9 @@ import { Turn } from "./turn.js";
 import { type Notice, NoticeSchema, type Request } from "./v1/formats_pb.js";
 import * as referee from "./v1/referee_pb.js";
 import { Tables } from "./view.js";
-import { Fields } from "./wire.js";
+import { fieldNumbers, Fields } from "./wire.js";
+
+const BATCH_FIELD = fieldNumbers(referee.BatchSchema);
 
 interface Match {
   start: MatchStart;
@@ -28,6 +30,7 @@ interface News {
   notices: Notice[];
 }
 
+/** Passes each of the referee's messages to the bot's hooks or to the player. */
 export class Session {
   #match: Match | undefined;
 
@@ -60,15 +63,17 @@ export class Session {
     const news: News = { faults: [], results: [], notices: [] };
     let number = 0;
     while (batch.next()) {
-      if (batch.field === 1) turns.push(batch.message());
-      else if (batch.field === 2) news.results.push(batch.message());
-      else if (batch.field === 3) news.faults.push(fromBinary(referee.FaultSchema, batch.content()));
-      else if (batch.field === 5) news.notices.push(fromBinary(NoticeSchema, batch.content()));
-      else if (batch.field === 6) number = batch.value;
+      if (batch.field === BATCH_FIELD.turns) turns.push(batch.message());
+      else if (batch.field === BATCH_FIELD.results) news.results.push(batch.message());
+      else if (batch.field === BATCH_FIELD.faults)
+        news.faults.push(fromBinary(referee.FaultSchema, batch.content()));
+      else if (batch.field === BATCH_FIELD.notices)
+        news.notices.push(fromBinary(NoticeSchema, batch.content()));
+      else if (batch.field === BATCH_FIELD.number) number = batch.value;
     }
     if (number === 0 || number > match.batches) {
       match.batches = number;
-      this.outbox.request(await this.#tell(news, match.tables));
+      this.outbox.request(await this.#report(news, match.tables));
     }
     await this.player.answer(
       turns.map((turn) => new Turn(turn, match.tables)),
@@ -79,18 +84,18 @@ export class Session {
 
   async #end(bytes: Uint8Array): Promise<void> {
     const { faults, notices, hands, chips } = fromBinary(referee.MatchEndSchema, bytes);
-    const results = new Fields(bytes).map(1, (result) => result);
-    await this.#tell({ faults, results, notices }, this.#inPlay().tables); // It is too late for requests.
+    const results = new Fields(bytes).map(referee.MatchEndSchema.field.results.number, (result) => result);
+    await this.#report({ faults, results, notices }, this.#inPlay().tables); // It is too late for requests.
     this.#match = undefined;
     await this.bot.onMatchEnd?.({ hands: Number(hands), chips: chips.map(Number) });
   }
 
-  /** Returns what the bot asks for. */
-  async #tell({ faults, results, notices }: News, tables: Tables): Promise<Request[]> {
+  /** Passes faults, results and notices to the bot's hooks, and returns the requests that it makes. */
+  async #report({ faults, results, notices }: News, tables: Tables): Promise<Request[]> {
     const { bot } = this;
     for (const fault of faults) await bot.onFault(readFault(fault));
     if (bot.onResult)
-      for (const result of results) await this.player.tellResult(new HandResult(result, tables));
+      for (const result of results) await this.player.reportResult(new HandResult(result, tables));
     const requests = [];
     for (const { kind } of notices) {
       if (kind.case === "ringStatus") {

@@ -1,4 +1,4 @@
-// One decision from a file, for a unit test with no referee.
+// Reads one decision from a file, for a unit test with no referee.
 
 import { readFileSync, statSync } from "node:fs";
 import { inspect } from "node:util";
@@ -15,16 +15,17 @@ import { Fields } from "./wire.js";
 const LARGEST_BYTES = 4 * 1024 * 1024;
 const REMEDY = "`arena spot` writes such files";
 
-/** The turn in a file that `arena spot` wrote: an `arena.v1.Spot`, as protobuf's JSON. Its `memory` is empty. */
+/** Returns the turn in a file that `arena spot` wrote, which is an `arena.v1.Spot` as JSON. Its `memory` is empty. */
 export function loadSpot<Memory = AnyMemory>(path: string | URL): Turn<Memory> {
   const wrong = (problem: string): Error => new Error(`${path.toString()}: ${problem}`);
-  if (statSync(path).size > LARGEST_BYTES) throw wrong(`it is over 4 MiB, so it is no spot; ${REMEDY}`);
+  if (statSync(path).size > LARGEST_BYTES)
+    throw wrong(`it is over 4 MiB, which is too large for a spot; ${REMEDY}`);
   const text = readFileSync(path, "utf8").replace(/^\uFEFF/, "");
   let spot;
   try {
     spot = fromJsonString(SpotSchema, text, { ignoreUnknownFields: true });
   } catch (error) {
-    throw wrong(`it is no spot (${(error as Error).message}); ${REMEDY}`);
+    throw wrong(`it is not a spot (${(error as Error).message}); ${REMEDY}`);
   }
   const { matchStart, turn } = spot;
   if (!turn) throw wrong(`it has no \`turn\`; ${REMEDY}`);
@@ -40,10 +41,10 @@ export function loadSpot<Memory = AnyMemory>(path: string | URL): Turn<Memory> {
       `\`turn.seat\` is ${turn.seat}, but \`turn.seats\` has ${turn.seats.length}; seats count from 0`,
     );
   }
-  return loneTurn(turn, readRules(matchStart?.rules));
+  return standaloneTurn(turn, readRules(matchStart?.rules));
 }
 
-/** A turn that is part of no match. */
-export function loneTurn<Memory>(message: TurnMessage, rules: Rules): Turn<Memory> {
+/** Returns a turn that is not part of a match. */
+export function standaloneTurn<Memory>(message: TurnMessage, rules: Rules): Turn<Memory> {
   return new Turn(new Fields(toBinary(TurnSchema, message)), new Tables(rules));
 }

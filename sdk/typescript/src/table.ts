@@ -1,6 +1,10 @@
 // What everyone at a table sees: the seats, their names, and what the players did.
 
-import type { Fields } from "./wire.js";
+import { EventSchema, SeatSchema } from "./v1/table_pb.js";
+import { fieldNumbers, type Fields } from "./wire.js";
+
+const SEAT = fieldNumbers(SeatSchema);
+const EVENT = fieldNumbers(EventSchema);
 
 /** Whether a player is still in the hand. UNKNOWN is a state that is newer than this SDK. */
 export const SeatState = {
@@ -56,10 +60,10 @@ const eventKind = byNumber(EventKind);
 export function readSeat(message: Fields): Seat {
   const seat: Seat = { player: 0, stack: 0, bet: 0, state: SeatState.UNKNOWN };
   while (message.next()) {
-    if (message.field === 1) seat.player = message.value;
-    else if (message.field === 2) seat.stack = message.value;
-    else if (message.field === 3) seat.bet = message.value;
-    else if (message.field === 4) seat.state = seatState(message.value);
+    if (message.field === SEAT.player) seat.player = message.value;
+    else if (message.field === SEAT.stack) seat.stack = message.value;
+    else if (message.field === SEAT.bet) seat.bet = message.value;
+    else if (message.field === SEAT.state) seat.state = seatState(message.value);
   }
   return seat;
 }
@@ -67,15 +71,15 @@ export function readSeat(message: Fields): Seat {
 export function readEvent(message: Fields): Event {
   const event: Event = { seat: 0, kind: EventKind.UNKNOWN, amount: 0, round: 0 };
   while (message.next()) {
-    if (message.field === 1) event.seat = message.value;
-    else if (message.field === 2) event.kind = eventKind(message.value);
-    else if (message.field === 3) event.amount = message.value;
-    else if (message.field === 4) event.round = message.value;
+    if (message.field === EVENT.seat) event.seat = message.value;
+    else if (message.field === EVENT.kind) event.kind = eventKind(message.value);
+    else if (message.field === EVENT.amount) event.amount = message.value;
+    else if (message.field === EVENT.round) event.round = message.value;
   }
   return event;
 }
 
-/** Whoever opens after the blinds is UTG, unless that is the button. Heads-up there are BB and BTN. */
+/** Names a seat. Whoever opens after the blinds is UTG, unless that is the button. */
 export function positionName(seat: number, seats: number): string {
   const behind = seats - 1 - seat;
   if (behind === 0) return "BTN";
@@ -85,7 +89,7 @@ export function positionName(seat: number, seats: number): string {
 }
 
 export function describeEvent({ seat, kind, amount }: Event, seats: number): string {
-  const deed = `${positionName(seat, seats)} ${kind}`;
-  if (kind === EventKind.FOLD || kind === EventKind.CHECK) return deed;
-  return kind === EventKind.RAISE ? `${deed} to ${amount}` : `${deed} ${amount}`;
+  const action = `${positionName(seat, seats)} ${kind}`;
+  if (kind === EventKind.FOLD || kind === EventKind.CHECK) return action;
+  return kind === EventKind.RAISE ? `${action} to ${amount}` : `${action} ${amount}`;
 }

@@ -1,8 +1,12 @@
 // What a bot is told in a tournament.
 
-import { Fields } from "./wire.js";
+import { StakesSchema, TournamentSchema } from "./v1/formats_pb.js";
+import { fieldNumbers, Fields } from "./wire.js";
 
-/** The forced bets of a level. 0 means none. */
+const TOURNAMENT = fieldNumbers(TournamentSchema);
+const STAKES = fieldNumbers(StakesSchema);
+
+/** The forced bets of a level. A bet that the level does not have is 0. */
 export interface Stakes {
   smallBlind: number;
   bigBlind: number;
@@ -14,17 +18,17 @@ export interface Stakes {
 export class Tournament {
   /** Which tournament of the run this is, from 1, as `arena replay --match` takes it. */
   number = 0;
-  /** From 1. */
+  /** The level, from 1. */
   level = 0;
   /** The hands that the table will be dealt at this level, this one included. Undefined if it is timed. */
   levelHandsLeft: number | undefined;
   /** What is left of a timed level. Undefined if the level is counted in hands. */
   levelTimeLeftMs: number | undefined;
-  /** The players who have entered. */
+  /** The number of players who have entered. */
   entrants = 0;
-  /** Those who still have chips. */
+  /** The number of players who still have chips. */
   playersLeft = 0;
-  /** In a satellite, how many win a ticket; it ends when that many are left. Else 0. */
+  /** The number of players who win a ticket, or 0 outside a satellite. It ends when that many are left. */
   tickets = 0;
   /** Whether more players may still enter. */
   registrationOpen = false;
@@ -38,40 +42,40 @@ export class Tournament {
     this.#source = message;
     this.#start = message.at;
     while (message.next()) {
-      if (message.field === 1) this.number = message.value;
-      else if (message.field === 2) this.level = message.value;
-      else if (message.field === 5) this.levelHandsLeft = message.value || undefined;
-      else if (message.field === 6) this.levelTimeLeftMs = message.value || undefined;
-      else if (message.field === 7) this.entrants = message.value;
-      else if (message.field === 8) this.playersLeft = message.value;
-      else if (message.field === 11) this.tickets = message.value;
-      else if (message.field === 12) this.registrationOpen = message.value !== 0;
+      if (message.field === TOURNAMENT.number) this.number = message.value;
+      else if (message.field === TOURNAMENT.level) this.level = message.value;
+      else if (message.field === TOURNAMENT.levelHandsLeft) this.levelHandsLeft = message.value || undefined;
+      else if (message.field === TOURNAMENT.levelMsLeft) this.levelTimeLeftMs = message.value || undefined;
+      else if (message.field === TOURNAMENT.entrants) this.entrants = message.value;
+      else if (message.field === TOURNAMENT.playersLeft) this.playersLeft = message.value;
+      else if (message.field === TOURNAMENT.tickets) this.tickets = message.value;
+      else if (message.field === TOURNAMENT.registrationOpen) this.registrationOpen = message.value !== 0;
     }
   }
 
-  /** The forced bets now. */
+  /** The forced bets of this level. */
   get stakes(): Stakes {
-    return this.#readStakes(3);
+    return this.#readStakes(TOURNAMENT.stakes);
   }
 
-  /** Those of the next level. */
+  /** The forced bets of the next level. */
   get nextStakes(): Stakes {
-    return this.#readStakes(4);
+    return this.#readStakes(TOURNAMENT.nextStakes);
   }
 
   /** Everyone's chips before the forced bets, by player id. 0 for a player who is not in. */
   get stacks(): number[] {
-    return (this.#stacks ??= this.#fields().numbers(9));
+    return (this.#stacks ??= this.#fields().numbers(TOURNAMENT.stacks));
   }
 
   /** The prize of each paid place, first place first. They grow if more players enter. */
   get prizes(): number[] {
-    return (this.#prizes ??= this.#fields().numbers(10));
+    return (this.#prizes ??= this.#fields().numbers(TOURNAMENT.prizes));
   }
 
   /** Whether the next player out is the last to win nothing, as the field stands. */
   get onBubble(): boolean {
-    return this.playersLeft === this.#fields().numbers(10).length + 1;
+    return this.playersLeft === this.#fields().numbers(TOURNAMENT.prizes).length + 1;
   }
 
   toJSON(): object {
@@ -88,10 +92,10 @@ export class Tournament {
     const fields = this.#fields();
     if (!fields.seek(field)) return stakes;
     for (const message = fields.message(); message.next();) {
-      if (message.field === 1) stakes.smallBlind = message.value;
-      else if (message.field === 2) stakes.bigBlind = message.value;
-      else if (message.field === 3) stakes.ante = message.value;
-      else if (message.field === 4) stakes.bigBlindAnte = message.value;
+      if (message.field === STAKES.smallBlind) stakes.smallBlind = message.value;
+      else if (message.field === STAKES.bigBlind) stakes.bigBlind = message.value;
+      else if (message.field === STAKES.ante) stakes.ante = message.value;
+      else if (message.field === STAKES.bigBlindAnte) stakes.bigBlindAnte = message.value;
     }
     return stakes;
   }
@@ -99,19 +103,19 @@ export class Tournament {
 
 /** The bot's first table in a tournament, or a new one. */
 export interface TableMove {
-  /** Its `Tournament.number`. */
+  /** The `Tournament.number`. */
   tournament: number;
   /** The table in the room, from 1. It is not `turn.table`. */
   table: number;
 }
 
-/** The end of a tournament for the bot. */
+/** The bot's result in a tournament. */
 export interface Finish {
-  /** Its `Tournament.number`. */
+  /** The `Tournament.number`. */
   tournament: number;
-  /** From 1. Players who tie all have the best of the places that they share. */
+  /** The bot's place, from 1. Players who tie all have the best of the places that they share. */
   place: number;
-  /** In the money of the buy-in. A ticket counts at the buy-in that it pays. */
+  /** The bot's prize, in the money of the buy-in. A ticket counts at the buy-in that it pays. */
   prize: number;
   /** Whether the prize holds a ticket to a later event. */
   ticket: boolean;

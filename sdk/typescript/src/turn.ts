@@ -17,13 +17,13 @@ import { type Card, type Cards, readCards } from "./cards.js";
 import { Rng } from "./rng.js";
 import { readSeat, type Seat } from "./table.js";
 import { Tournament } from "./tournament.js";
+import { LegalBetSchema, LegalDrawSchema, TurnSchema } from "./v1/table_pb.js";
 import { type AnyMemory, HandView, type Layout, type Tables } from "./view.js";
-import type { Fields } from "./wire.js";
+import { fieldNumbers, type Fields } from "./wire.js";
 
-const LAYOUT: Layout = { hole: 6, board: 7, seats: 9, history: 10 };
-const RANDOM_SEED = 12;
-const DISCARDS = 17;
-const TOURNAMENT = 18;
+const TURN = fieldNumbers(TurnSchema);
+const BET = fieldNumbers(LegalBetSchema);
+const DRAW = fieldNumbers(LegalDrawSchema);
 
 /** All that the bot may know about one decision. It is the bot's own, to change and to keep. */
 export class Turn<Memory = AnyMemory> extends HandView<Memory> {
@@ -37,13 +37,13 @@ export class Turn<Memory = AnyMemory> extends HandView<Memory> {
   minRaiseTo = 0;
   /** The largest legal total to raise to, or 0. */
   maxRaiseTo = 0;
-  /** In a draw, the most cards that may be thrown away. Else 0. */
+  /** The most cards that may be thrown away, or 0 unless this is a turn to draw. */
   maxDiscards = 0;
   /** The level, the field and the prizes. Undefined outside a tournament. */
   tournament: Tournament | undefined;
   /** @internal */
   id = 0;
-  /** @internal Undefined for a kind of turn that is newer than this SDK. */
+  /** @internal The kind of answer that the turn needs, or undefined if it is newer than this SDK. */
   due: "bet" | "draw" | "declare" | undefined;
   /** @internal */
   noted = "";
@@ -61,18 +61,18 @@ export class Turn<Memory = AnyMemory> extends HandView<Memory> {
     while (message.next()) {
       // prettier-ignore
       switch (message.field) {
-        case 1: this.id = message.value; break;
-        case 2: this.hand = message.value; break;
-        case 3: this.table = message.value; break;
-        case 4: this.seat = message.value; break;
-        case 5: this.button = message.value; break;
-        case 8: this.pot = message.value; break;
-        case 11: this.round = message.value; break;
-        case 13: this.#readBet(message.message()); break;
-        case 14: this.#readDraw(message.message()); break;
-        case 15: this.due = "declare"; break;
-        case 16: this.bigBlind = message.value; break;
-        case TOURNAMENT: this.tournament = new Tournament(message.message()); break;
+        case TURN.id: this.id = message.value; break;
+        case TURN.hand: this.hand = message.value; break;
+        case TURN.table: this.table = message.value; break;
+        case TURN.seat: this.seat = message.value; break;
+        case TURN.button: this.button = message.value; break;
+        case TURN.pot: this.pot = message.value; break;
+        case TURN.round: this.round = message.value; break;
+        case TURN.bet: this.#readBet(message.message()); break;
+        case TURN.draw: this.#readDraw(message.message()); break;
+        case TURN.declare: this.due = "declare"; break;
+        case TURN.bigBlind: this.bigBlind = message.value; break;
+        case TURN.tournament: this.tournament = new Tournament(message.message()); break;
       }
     }
     this.inPlay = tables.handAt(this.table, this.tournament?.number ?? 0, this.hand);
@@ -80,12 +80,12 @@ export class Turn<Memory = AnyMemory> extends HandView<Memory> {
 
   /** @internal */
   protected get layout(): Layout {
-    return LAYOUT;
+    return TURN;
   }
 
   /** Every seat that was dealt in. */
   get seats(): Seat[] {
-    return (this.#seats ??= this.fields().map(LAYOUT.seats, readSeat));
+    return (this.#seats ??= this.fields().map(TURN.seats, readSeat));
   }
 
   /** The bot's chips behind. */
@@ -105,14 +105,16 @@ export class Turn<Memory = AnyMemory> extends HandView<Memory> {
 
   /** The cards that the bot has thrown away in this hand. */
   get discards(): Card[] {
-    return (this.#discards ??= readCards(this.fields(), DISCARDS));
+    return (this.#discards ??= readCards(this.fields(), TURN.discards));
   }
 
   /** Random numbers for this turn. With them, the same seed gives the same match. */
   get rng(): Rng {
     if (this.#rng) return this.#rng;
     const fields = this.fields();
-    return (this.#rng = fields.seek(RANDOM_SEED) ? new Rng(fields.half(1), fields.half(0)) : new Rng(0, 0));
+    return (this.#rng = fields.seek(TURN.randomSeed)
+      ? new Rng(fields.half(1), fields.half(0))
+      : new Rng(0, 0));
   }
 
   /** Checks if that is free, else calls. Always legal. */
@@ -144,7 +146,7 @@ export class Turn<Memory = AnyMemory> extends HandView<Memory> {
   }
 
   /**
-   * A mixed strategy: up to 64 answers to this turn, each with its probability. The referee picks one.
+   * Returns a mixed strategy of up to 64 answers, each with its probability. The referee picks one.
    *
    * It is sent as it is. Unless the probabilities sum to 1 within 0.001, and every answer with a chance is legal,
    * it is a `malformed_mix` fault. A mix inside a mix is multiplied out.
@@ -176,21 +178,21 @@ export class Turn<Memory = AnyMemory> extends HandView<Memory> {
 
   #ownSeat(): Seat {
     const fields = this.fields();
-    for (let seat = 0; seat <= this.seat; seat++) fields.seek(LAYOUT.seats);
+    for (let seat = 0; seat <= this.seat; seat++) fields.seek(TURN.seats);
     return readSeat(fields.message());
   }
 
   #readBet(legal: Fields): void {
     this.due = "bet";
     while (legal.next()) {
-      if (legal.field === 1) this.toCall = legal.value;
-      else if (legal.field === 2) this.minRaiseTo = legal.value;
-      else if (legal.field === 3) this.maxRaiseTo = legal.value;
+      if (legal.field === BET.toCall) this.toCall = legal.value;
+      else if (legal.field === BET.minRaiseTo) this.minRaiseTo = legal.value;
+      else if (legal.field === BET.maxRaiseTo) this.maxRaiseTo = legal.value;
     }
   }
 
   #readDraw(legal: Fields): void {
     this.due = "draw";
-    if (legal.seek(1)) this.maxDiscards = legal.value;
+    if (legal.seek(DRAW.maxCards)) this.maxDiscards = legal.value;
   }
 }

@@ -42,7 +42,7 @@ export interface Layout {
   history: number;
 }
 
-/** Lists are read from the message when they are first asked for: most bots need few of them. */
+/** One hand as a seat sees it. Lists are read on first use, because most bots need few of them. */
 export abstract class HandView<Memory> {
   // These are only declared, and set by the subclasses: fields that are defined here slow both of them down.
 
@@ -68,7 +68,7 @@ export abstract class HandView<Memory> {
   /** @internal */
   protected abstract get layout(): Layout;
 
-  /** SB, BB, UTG, UTG+1 and so on, LJ, HJ, CO or BTN. Heads-up, BB or BTN. */
+  /** The seat's name: SB, BB, UTG, UTG+1 and so on, LJ, HJ, CO or BTN. Heads-up it is BB or BTN. */
   get position(): string {
     return positionName(this.seat, this.#countSeats());
   }
@@ -98,7 +98,7 @@ export abstract class HandView<Memory> {
     return (this.inPlay.memory ??= {});
   }
 
-  /** The hand as the referee sent it, whatever the bot has since done to its lists. */
+  /** Describes the hand as the referee sent it, whatever the bot has since done to its lists. */
   toString(): string {
     const { hand, tournament } = this.inPlay;
     const seats = this.#countSeats();
@@ -112,7 +112,7 @@ export abstract class HandView<Memory> {
     ].join("\n");
   }
 
-  /** All that the referee told, for `JSON.stringify`. */
+  /** Returns all that the referee sent, for `JSON.stringify`. */
   toJSON(): object {
     const { hand, table, seat, button, position, bigBlind, hole, board, history } = this;
     return { hand, table, seat, button, position, bigBlind, hole, board, history };

@@ -6,6 +6,14 @@ const FIXED64 = 1;
 const BYTES = 2;
 const FIXED32 = 5;
 
+/** Returns the number of each field in a generated message's schema, by the field's name. */
+export function fieldNumbers<Name extends string>(schema: {
+  field: Record<Name, { number: number }>;
+}): Record<Name, number> {
+  const fields = Object.entries<{ number: number }>(schema.field);
+  return Object.fromEntries(fields.map(([name, { number }]) => [name, number])) as Record<Name, number>;
+}
+
 /** Walks the fields of a message in place. Fields that nobody asks for, or knows, are skipped. */
 export class Fields {
   /** The number of the field that `next` has reached. */
@@ -38,7 +46,7 @@ export class Fields {
     return true;
   }
 
-  /** Goes on to the next field with this number. */
+  /** Advances to the next field with this number, and returns whether there is one. */
   seek(field: number): boolean {
     while (this.next()) if (this.field === field) return true;
     return false;
@@ -59,7 +67,7 @@ export class Fields {
     return all;
   }
 
-  /** The values of a repeated whole number, packed or not. */
+  /** Returns the values of a repeated whole number, packed or not. */
   numbers(field: number): number[] {
     const all = [];
     while (this.seek(field)) {
@@ -68,12 +76,12 @@ export class Fields {
     return all;
   }
 
-  /** The value as a `sint64`. */
+  /** Returns the value as a `sint64`. */
   signed(): number {
     return this.bytes[this.from] & 1 ? -Math.ceil(this.value / 2) : this.value / 2;
   }
 
-  /** The low (0) or the high (1) half of a `fixed64`. */
+  /** Returns the low (0) or the high (1) half of a `fixed64`. */
   half(which: 0 | 1): number {
     const { bytes } = this;
     const at = this.from + 4 * which;

@@ -64,7 +64,7 @@ test("cards have one object each, and sort by rank", () => {
   assert.deepEqual([hole[0].rank, hole[0].suit, `${hole[0]}`], [Rank.ACE, Suit.SPADES, "As"]);
   assert.ok(hole.includes(Card.of("2d")));
   assert.equal(JSON.stringify(hole.sort(Card.compare)), '["2d","Tc","As"]');
-  assert.throws(() => Card.of("1s"), /'1s' is no card/);
+  assert.throws(() => Card.of("1s"), /'1s' is not a card/);
 });
 
 test("actions are easy to assert on", () => {
@@ -106,9 +106,9 @@ test("a mix loses no probability, and answers any kind of turn", () => {
   assert.throws(() => free.mix([free.fold(), 1]), /takes a list of pairs/);
 });
 
-test("a file that holds no spot is refused with the reason", () => {
+test("a file that is not a spot is refused with the reason", () => {
   const load = (text) => () => loadSpot(writeFile("spot.json", text));
-  assert.throws(load("[1"), /spot.json: it is no spot/);
+  assert.throws(load("[1"), /spot.json: it is not a spot/);
   assert.throws(load("\uFEFF{}\r\n"), /spot.json: it has no `turn`/);
   assert.throws(() => spot({ board: "AsK" }), /`turn.board` is 'AsK'/);
   assert.throws(() => spot({ seat: 2 }), /`turn.seat` is 2, but `turn.seats` has 2/);

@@ -10,7 +10,7 @@ from .v1 import referee_pb2, table_pb2
 
 
 class ActionKind(StrEnum):
-    """What an action does. A fold where checking is free is CHECK_OR_CALL."""
+    """An ActionKind says what an action does. A fold where checking is free is CHECK_OR_CALL."""
 
     FOLD = "fold"
     CHECK_OR_CALL = "check_or_call"
@@ -32,12 +32,12 @@ class Action:
 
     @property
     def kind(self) -> ActionKind:
-        """What the action does."""
+        """The kind of action that this is."""
         return ActionKind(referee_pb2.Reply.FromString(self._encoded).action.WhichOneof("kind") or "mix")
 
     @property
     def amount(self) -> int:
-        """The total that it raises to. 0 for any other kind."""
+        """The total that the action raises to, or 0 for any other kind."""
         return referee_pb2.Reply.FromString(self._encoded).action.raise_to
 
     def __repr__(self) -> str:
@@ -53,7 +53,7 @@ class Action:
 
 
 class _Mix(Action):
-    """It may answer any kind of turn."""
+    """A mixed strategy, which may answer any kind of turn."""
 
     __slots__ = ("_choices",)
     _choices: list[tuple[bytes, float]]
@@ -68,11 +68,11 @@ class Declaration(StrEnum):
 
 
 class WrongAnswer(TypeError):
-    """A bot returned something that is no answer."""
+    """A bot returned something that does not answer its turn."""
 
 
 def _encode(action: table_pb2.Action) -> bytes:
-    """A Reply without its `turn_id`."""
+    """Returns an encoded Reply without its `turn_id`."""
     return referee_pb2.Reply(action=action).SerializeToString()
 
 
@@ -115,7 +115,7 @@ def _encode_raise(chips: int) -> bytes:
 
 
 def mix(choices: Iterable[tuple[object, SupportsFloat]], encode: Callable[[object], bytes]) -> Action:
-    """Whether the probabilities make sense is for the referee to judge."""
+    """Encodes a mixed strategy. The referee judges whether its probabilities make sense."""
     flat: list[tuple[bytes, float]] = []
     for answer, probability in choices:
         if not hasattr(probability, "__float__"):
@@ -125,10 +125,10 @@ def mix(choices: Iterable[tuple[object, SupportsFloat]], encode: Callable[[objec
         else:
             flat.append((encode(answer), float(probability)))
     action = object.__new__(_Mix)
-    # On the wire no choices are no mix. This one is refused for what is wrong: the sum.
+    # An empty mix would arrive as a reply with no action. This one is refused for the real cause, its sum.
     action._choices = flat or [(CHECK_OR_CALL._encoded, 0.0)]
     action._encoded = b"".join(
-        [_choice_head(answer) + _DOUBLE.pack(odds) for answer, odds in action._choices]
+        [_choice_prefix(answer) + _DOUBLE.pack(odds) for answer, odds in action._choices]
     )
     return action
 
@@ -137,8 +137,8 @@ _DOUBLE = struct.Struct("<d")
 
 
 @lru_cache(maxsize=16384)
-def _choice_head(encoded: bytes) -> bytes:
-    """An entry of Reply.mix, up to the bytes of its probability, which come last."""
+def _choice_prefix(encoded: bytes) -> bytes:
+    """Returns an entry of Reply.mix, up to the bytes of its probability, which come last."""
     choice = referee_pb2.Choice(action=referee_pb2.Reply.FromString(encoded).action, probability=1)
     return referee_pb2.Reply(mix=[choice]).SerializeToString()[: -_DOUBLE.size]
 
@@ -153,7 +153,7 @@ def encode_action(answer: object) -> bytes:
 
 
 def encode_discard(answer: object) -> bytes:
-    """Whether the text is cards that the bot holds is for the referee to judge."""
+    """Encodes the answer to a draw. The referee judges whether the bot holds the cards."""
     if isinstance(answer, _Mix):
         return answer._encoded
     if isinstance(answer, Iterable):

@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 
 from ._bot import Bot
 from ._outbox import Outbox
-from ._player import News, Player
+from ._player import Argument, Player
 from ._turn import Turn
 from .v1 import referee_pb2
 
 
 class AsyncPlayer(Player):
+    """A Player for a bot with async methods, which may work on several turns at once."""
+
     def __init__(self, bot: Bot, outbox: Outbox) -> None:
         super().__init__(bot, outbox)
         self._loop = asyncio.new_event_loop()
@@ -30,13 +32,13 @@ class AsyncPlayer(Player):
         asyncio.set_event_loop(None)
         self._loop.close()
 
-    def _call(self, method: Callable[[News], object], argument: News) -> object:
+    def _call(self, method: Callable[[Argument], object], argument: Argument) -> object:
         return self._loop.run_until_complete(_outcome(method, argument))
 
     def _answer_each(self, turns: Iterable[Turn]) -> None:
-        self._loop.run_until_complete(self._share_out(list(turns)))
+        self._loop.run_until_complete(self._answer_concurrently(list(turns)))
 
-    async def _share_out(self, turns: list[Turn]) -> None:
+    async def _answer_concurrently(self, turns: list[Turn]) -> None:
         waiting = iter(turns)
         workers = [
             self._work(waiting) for _ in range(min(self._bot.max_in_flight, self.max_batch, len(turns)))
@@ -47,7 +49,7 @@ class AsyncPlayer(Player):
         for turn in waiting:
             if self.failed_in:
                 return
-            ask, encode = self._questions[turn._message.WhichOneof("legal")]
+            ask, encode = self._handlers[turn._message.WhichOneof("legal")]
             try:
                 self._outbox.reply(turn._message.id, encode(await _outcome(ask, turn)))
             except BaseException:
@@ -55,7 +57,7 @@ class AsyncPlayer(Player):
                 raise
 
 
-async def _outcome(method: Callable[[News], object], argument: News) -> object:
-    """An async bot may have plain methods too."""
+async def _outcome(method: Callable[[Argument], object], argument: Argument) -> object:
+    """Calls a method and awaits its result if need be, since an async bot may have plain methods too."""
     outcome = method(argument)
     return await outcome if inspect.isawaitable(outcome) else outcome

@@ -23,10 +23,10 @@ class Bot:
     """The games that the bot plays: a game ("holdem-limit"), a family ("holdem"), "*", or a list of them."""
 
     version: str | None = None
-    """Which version of the bot this is, in up to 40 characters. Unset, it is the value of `ARENA_VERSION`."""
+    """The bot's version, in up to 40 characters. The default is the value of `ARENA_VERSION`."""
 
     max_tables: int | None = None
-    """The most hands in play at once. Unset, it is 1024, or 1 for a bot that overrides `on_result`."""
+    """The most hands in play at once. The default is 1024, or 1 for a bot that overrides `on_result`."""
 
     max_batch: int = 256
     """The most turns in one call of `act_batch`. The host may grant fewer."""
@@ -45,11 +45,11 @@ class Bot:
         raise NotImplementedError(f"{type(self).__name__} has no method act_batch(self, turns)")
 
     def draw(self, turn: Turn) -> Iterable[str] | Action | Awaitable[Iterable[str] | Action]:
-        """The cards to throw away, up to `turn.max_discards`, or a `turn.mix`. By default it stands pat."""
+        """Returns up to `turn.max_discards` cards to throw, or a `turn.mix`. By default it stands pat."""
         return ()
 
     def declare(self, turn: Turn) -> Declaration | Action | Awaitable[Declaration | Action]:
-        """The side of the pot to play for, or a `turn.mix`. By default, high."""
+        """Returns the side of the pot to play for, or a `turn.mix`. By default it declares high."""
         return Declaration.HIGH
 
     def on_match_start(self, start: MatchStart) -> Awaitable[None] | None:

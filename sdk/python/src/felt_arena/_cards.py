@@ -42,7 +42,7 @@ class Card(str):
     def __new__(cls, text: str) -> Card:
         if text not in _CARDS:
             raise ValueError(
-                f"{text!r} is no card: write a rank of 23456789TJQKA and a suit of cdhs, as in 'As'"
+                f"{text!r} is not a card: write a rank of 23456789TJQKA and a suit of cdhs, as in 'As'"
             )
         return _CARDS[text]
 
@@ -79,5 +79,5 @@ _CARDS = {text: str.__new__(Card, text) for text in _RANKS}
 
 
 def read_cards(text: str) -> list[Card]:
-    """The cards of a run such as "AsKd" from the referee."""
+    """Returns the cards in text from the referee, such as "AsKd"."""
     return [_CARDS[text[start : start + 2]] for start in range(0, len(text), 2)]

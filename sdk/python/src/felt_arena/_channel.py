@@ -1,4 +1,4 @@
-"""The way to a referee or an engine: plain, or TLS."""
+"""Opens a gRPC channel to a referee or an engine, with or without TLS."""
 
 import os
 from pathlib import Path
@@ -15,7 +15,7 @@ _KEEPALIVE = [
 
 
 def open_channel(address: str, *, keepalive: bool = False) -> grpc.Channel:
-    """`https://` means TLS, which always has keepalive. Raises ValueError if ARENA_CA is no use."""
+    """Opens a channel. `https://` means TLS, with keepalive. Raises ValueError if ARENA_CA is unusable."""
     scheme, _, rest = address.partition("://")
     is_secure = scheme.lower() == "https"
     target = rest.rstrip("/") if scheme.lower() in ("http", "https") else address
@@ -31,7 +31,7 @@ def open_channel(address: str, *, keepalive: bool = False) -> grpc.Channel:
 
 
 def _roots() -> bytes | None:
-    """gRPC would use a list of its own, without what the machine's owner has added."""
+    """Returns the certificates to trust. gRPC's own list lacks those that the machine's owner has added."""
     if not (path := os.environ.get("ARENA_CA", "").strip()):
         import ssl  # A bot that needs no TLS starts sooner without it.
 

@@ -10,11 +10,11 @@ from typing import Any
 import grpc
 
 from ._channel import open_channel
-from ._comeback import Comeback
 from ._outbox import Outbox
+from ._reconnect import Reconnect
 from .v1 import referee_pb2
 
-_LAST_REPLIES_S = 1.0
+_SHUTDOWN_TIMEOUT_S = 1.0
 _REFUSALS = (
     grpc.StatusCode.UNAUTHENTICATED,
     grpc.StatusCode.FAILED_PRECONDITION,
@@ -40,7 +40,7 @@ def environment(variable: str) -> str:
 
 
 class Connection:
-    """The referee's messages, over one stream, or after a Welcome over as many as it takes.
+    """Iterates over the referee's messages. After a Welcome, it replaces a stream that breaks.
 
     They run out at an OK end of the stream. Any other end, unless the bot can come back, raises StreamFailed.
     """
@@ -48,11 +48,11 @@ class Connection:
     def __init__(self, address: str, outbox: Outbox) -> None:
         self._address = address
         self._outbox = outbox
-        self._comeback = Comeback()
+        self._reconnect = Reconnect()
         self._joined = False
         # An async bot waits for messages on another thread, which must not outlive `close`.
         self._closed = threading.Event()
-        self._dialling = threading.Lock()
+        self._dial_lock = threading.Lock()
         self._channel: grpc.Channel | None = None
         self._call: Any = None
 
@@ -62,7 +62,7 @@ class Connection:
                 for response in call:
                     self._joined = True
                     if response.HasField("welcome"):
-                        self._comeback.welcome(response.welcome.grace_ms)
+                        self._reconnect.welcome(response.welcome.grace_ms)
                     else:
                         yield response
                 return
@@ -70,28 +70,28 @@ class Connection:
                 if self._closed.is_set():
                     return
                 problem = self._explain(call.code(), call.details())
-                if (pause_s := self._comeback.pause_after(call.code(), problem)) is None:
+                if (pause_s := self._reconnect.pause_after(call.code(), problem)) is None:
                     raise StreamFailed(problem) from None
             self._closed.wait(pause_s)
 
     def close(self) -> None:
-        with self._dialling:
+        with self._dial_lock:
             self._closed.set()
         self._outbox.close()
         if self._channel and self._call:
             # Closing the channel at once would drop the replies that are still on their way.
             with contextlib.suppress(grpc.FutureTimeoutError, grpc.FutureCancelledError):
-                self._call.exception(timeout=_LAST_REPLIES_S)
+                self._call.exception(timeout=_SHUTDOWN_TIMEOUT_S)
             self._channel.close()
 
     def _dial(self) -> Any:
-        with self._dialling:
+        with self._dial_lock:
             if self._closed.is_set():
                 return None
             if self._channel:
                 self._channel.close()
             try:
-                self._channel = open_channel(self._address, keepalive=self._comeback.welcomed_at is not None)
+                self._channel = open_channel(self._address, keepalive=self._reconnect.welcomed_at is not None)
             except ValueError as error:
                 raise StreamFailed(error) from None
             # No serializer: the outbox yields bytes.

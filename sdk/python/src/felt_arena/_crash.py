@@ -8,7 +8,10 @@ from ._action import WrongAnswer
 from ._view import HandView
 
 _HANDS_SHOWN = 3
-_MACHINERY = (os.path.dirname(__file__) + os.sep, os.path.join(os.path.dirname(os.__file__), "asyncio", ""))
+_LIBRARY_PATHS = (
+    os.path.dirname(__file__) + os.sep,
+    os.path.join(os.path.dirname(os.__file__), "asyncio", ""),
+)
 
 
 def print_exception(error: BaseException) -> None:
@@ -17,7 +20,7 @@ def print_exception(error: BaseException) -> None:
         return
     # Start at the bot's own code.
     frames = error.__traceback__
-    while frames and frames.tb_frame.f_code.co_filename.startswith(_MACHINERY):
+    while frames and frames.tb_frame.f_code.co_filename.startswith(_LIBRARY_PATHS):
         frames = frames.tb_next
     traceback.print_exception(type(error), error, frames or error.__traceback__)
 

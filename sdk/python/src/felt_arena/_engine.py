@@ -22,14 +22,14 @@ class Ranked:
     """A holding's place in a ranking."""
 
     strength: int
-    """From 1. Greater wins, in low games too, and equals tie."""
+    """The rank of the holding, from 1. The greater wins, in low games too, and equals tie."""
     name: str
-    """As a player would say it: "full house, kings full of nines"."""
+    """The hand's name as a player would say it, such as "full house, kings full of nines"."""
 
 
 @dataclass(frozen=True)
 class Equities:
-    """What a matchup comes to."""
+    """The result of a Matchup."""
 
     shares: tuple[float, ...]
     """Each player's mean share of the pot."""
@@ -39,10 +39,10 @@ class Equities:
 
 @dataclass(frozen=True)
 class Ruling:
-    """Where a hand stands."""
+    """The state of a hand after a Situation's actions."""
 
     turn: Turn | None
-    """Who is to act and what is legal, as a bot would get it. None once the hand is over."""
+    """The next turn, as a bot would get it, or None once the hand is over."""
     payoffs: tuple[int, ...]
     """Once the hand is over, each seat's chips won less chips put in."""
 
@@ -53,7 +53,7 @@ class EngineError(Exception):
     def __init__(self, message: str, code: str = "unknown") -> None:
         super().__init__(message)
         self.code = code
-        """gRPC's: "invalid_argument" for a wrong question, "resource_exhausted" past a limit."""
+        """The gRPC status: "invalid_argument" for a wrong question, "resource_exhausted" past a limit."""
 
 
 class Engine:
@@ -63,7 +63,7 @@ class Engine:
     """
 
     def __init__(self, address: str | None = None) -> None:
-        """By default it is the referee's, at `ARENA_ADDRESS`. Only that one is sent `ARENA_TOKEN`."""
+        """Connects to `address`, or else to `ARENA_ADDRESS`. Only that one is sent `ARENA_TOKEN`."""
         referee, token = (os.environ.get(name, "").strip() for name in ("ARENA_ADDRESS", "ARENA_TOKEN"))
         self._address = (address or referee).strip()
         if not self._address:
@@ -73,22 +73,22 @@ class Engine:
         self._stub: Any = engine_pb2_grpc.EngineStub(self._channel)  # type: ignore[no-untyped-call]
 
     def rank(self, holdings: Iterable[Holding | Iterable[str]], ranking: str = "high") -> list[Ranked]:
-        """In "high", "omaha", "ace-to-five", "deuce-to-seven", "badugi" or "badugi-high".
+        """Ranks holdings by "high", "omaha", "ace-to-five", "deuce-to-seven", "badugi" or "badugi-high".
 
         Bare cards will do for a holding, except in Omaha.
         """
-        call = engine_pb2.RankRequest(ranking=ranking, holdings=map(write_holding, _many(holdings)))
+        call = engine_pb2.RankRequest(ranking=ranking, holdings=map(write_holding, _require_list(holdings)))
         return [Ranked(each.strength, each.name) for each in self._call(self._stub.Rank, call).ranked]
 
     def equity(self, matchups: Iterable[Matchup], game: str = "holdem") -> list[Equities]:
-        """Each player's share of the pot, if all stay in to the showdown."""
-        call = engine_pb2.EquityRequest(game=game, matchups=map(write_matchup, _many(matchups)))
+        """Returns each player's share of the pot, if all stay in to the showdown."""
+        call = engine_pb2.EquityRequest(game=game, matchups=map(write_matchup, _require_list(matchups)))
         answer = self._call(self._stub.Equity, call)
         return [Equities(tuple(each.shares), each.deals) for each in answer.equities]
 
     def judge(self, situations: Iterable[Situation]) -> list[Ruling]:
-        """What is legal after each situation's actions, or who gets what."""
-        call = engine_pb2.JudgeRequest(situations=map(write_situation, _many(situations)))
+        """Returns what is legal after each situation's actions, or who gets what."""
+        call = engine_pb2.JudgeRequest(situations=map(write_situation, _require_list(situations)))
         return [_read_ruling(ruling) for ruling in self._call(self._stub.Judge, call).rulings]
 
     def close(self) -> None:
@@ -109,7 +109,7 @@ class Engine:
             raise EngineError(f"{problem}{error.details()}", error.code().name.lower()) from None
 
 
-def _many(questions: Iterable[Any]) -> Iterable[Any]:
+def _require_list(questions: Iterable[Any]) -> Iterable[Any]:
     if isinstance(questions, str) or not isinstance(questions, Iterable):
         raise TypeError(f"the engine takes a list of questions; write [{questions!r}]")
     return questions

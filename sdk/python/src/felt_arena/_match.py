@@ -1,4 +1,4 @@
-"""The terms of a match, its end, and the faults in between."""
+"""The start and end of a match, its rules, and a bot's faults."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -19,7 +19,7 @@ class Betting(StrEnum):
 
 
 class Format(StrEnum):
-    """Who sits where, with what. UNKNOWN is a format that is newer than this SDK."""
+    """A kind of match. UNKNOWN is a format that is newer than this SDK."""
 
     LADDER = "ladder"
     RING = "ring"
@@ -32,14 +32,14 @@ class Rules:
     """The game and the stakes, in a tournament those of the first level. A forced bet that is absent is 0."""
 
     game: str
-    """As in arena.yaml: "holdem-limit", "kkamkkami-2"."""
+    """The game's name as in arena.yaml, such as "holdem-limit" or "kkamkkami-2"."""
     family: str
-    """What fixes the cards dealt and how hands rank: "holdem", "kkamkkami"."""
+    """The family, which fixes the cards dealt and how hands rank, such as "holdem" or "kkamkkami"."""
     betting: Betting
     seats: int
-    """In ring games and tournaments some may be empty: count `turn.seats`."""
+    """The seats at a table. In ring games and tournaments some may be empty: count `turn.seats`."""
     stack: int
-    """At the start of each hand of a ladder, or of a tournament. In a ring game, the bot's usual buy-in."""
+    """The starting stack of a ladder's hand or of a tournament. In a ring game, the bot's default buy-in."""
     small_blind: int
     big_blind: int
     straddle: int
@@ -56,16 +56,16 @@ class Rules:
 
 @dataclass(frozen=True)
 class MatchStart:
-    """The terms of one match. In duplicate play each leg is a match of its own."""
+    """A match that begins. In duplicate play each leg is a match of its own."""
 
     rules: Rules
     hands: int
-    """In a ring game the most, at all tables together. In a tournament 0."""
+    """The hands to be dealt. In a ring game it is the most, at all tables together, and in a tournament 0."""
     tables: int
     player: int
     """This bot's id, as in `Seat.player`."""
     decision_time: timedelta | None
-    """None if the clock is off."""
+    """The time for one decision, or None if the clock is off."""
     time_bank: timedelta
     max_batch: int
     """The turns that the bot may think about together, as granted."""
@@ -73,7 +73,7 @@ class MatchStart:
     """A SHA-256 commitment to the seed, in hex."""
     format: Format
     buy_in: BuyIn | None
-    """None outside a ring game."""
+    """The limits on buying chips, or None outside a ring game."""
 
 
 @dataclass(frozen=True)
@@ -90,11 +90,11 @@ class Fault:
     """Something that the bot did wrong. If it cost a turn, the referee played the default action."""
 
     code: str
-    """Stable, as in reports: "timeout", "raise_too_small". "unknown" if it is newer than this SDK."""
+    """The stable name in reports, such as "timeout", or "unknown" if it is newer than this SDK."""
     detail: str
-    """The same for people."""
+    """A description for people to read. Its wording may change."""
     hand: int | None
-    """None if the fault concerns no hand."""
+    """The hand's number, or None if the fault concerns no hand."""
 
     def __str__(self) -> str:
         place = f" in hand {self.hand}" if self.hand else ""

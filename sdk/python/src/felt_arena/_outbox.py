@@ -12,9 +12,12 @@ _SHORTEST_HOLD_S = 0.001
 
 _WAKE_UP = b""
 
-_REPLIES_TAG = b"\x12"  # PlayRequest.replies
-_REPLY_TAG = b"\x0a"  # Replies.replies
-_TURN_ID_TAG = b"\x08"  # Reply.turn_id
+# A protobuf tag is the field's number, followed by three bits for the wire type.
+_VARINT = 0
+_LENGTH_DELIMITED = 2
+_REPLIES_TAG = bytes([referee_pb2.PlayRequest.REPLIES_FIELD_NUMBER << 3 | _LENGTH_DELIMITED])
+_REPLY_TAG = bytes([referee_pb2.Replies.REPLIES_FIELD_NUMBER << 3 | _LENGTH_DELIMITED])
+_TURN_ID_TAG = bytes([referee_pb2.Reply.TURN_ID_FIELD_NUMBER << 3 | _VARINT])
 
 
 class Outbox:
@@ -27,30 +30,31 @@ class Outbox:
 
     def __init__(self, hello: referee_pb2.Hello) -> None:
         self.notes: dict[int, str] = {}
-        """By turn id. They join their replies as these are sent, so a turn without one pays nothing."""
+        """The notes, by turn id. They are added as replies are sent, so a turn without one pays nothing."""
         self._held: list[bytes] = []
         self._requests = b""
         self._hold_s = _LONGEST_HOLD_S
-        self._taking = threading.Lock()
+        self._flush_lock = threading.Lock()
         self._messages: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._hello = referee_pb2.PlayRequest(hello=hello).SerializeToString()
         self._is_busy = False
-        self._is_dozing = False
+        self._is_asleep = False
 
     def open(self) -> Iterator[bytes]:
-        """The messages of a new stream. Those made for the last are dropped."""
-        with self._taking:
+        """Returns the messages of a new stream. Those made for the previous stream are dropped."""
+        with self._flush_lock:
             self._messages.put(None)
-            self._messages, self._requests = queue.SimpleQueue(), b""
+            self._messages = queue.SimpleQueue()
+            self._requests = b""
             self._held.clear()
             self._messages.put(self._hello)
-        return self._take(self._messages)
+        return self._outgoing(self._messages)
 
     def begin_batch(self) -> None:
         self.notes.clear()  # Any that are left were made after their turn was answered.
         self._is_busy = True
-        if self._is_dozing:
-            self._is_dozing = False
+        if self._is_asleep:
+            self._is_asleep = False
             self._messages.put(_WAKE_UP)
 
     def end_batch(self) -> None:
@@ -69,13 +73,13 @@ class Outbox:
     def request(self, requests: list[formats_pb2.Request]) -> None:
         """Holds requests for the first replies to this batch, or its acknowledgement.
 
-        They never go alone: the referee would take that for the answer to a batch without turns.
+        Sent alone, they would look to the referee like the answer to a batch without turns.
         """
         self._requests = referee_pb2.Replies(requests=requests).SerializeToString()
 
     def flush(self) -> None:
         """Sends the replies that are held, if any."""
-        with self._taking:
+        with self._flush_lock:
             if count := len(self._held):
                 replies = b"".join(self._held[:count])
                 del self._held[:count]
@@ -89,14 +93,14 @@ class Outbox:
         self.flush()
         self._messages.put(None)
 
-    def _take(self, messages: queue.SimpleQueue[bytes | None]) -> Iterator[bytes]:
+    def _outgoing(self, messages: queue.SimpleQueue[bytes | None]) -> Iterator[bytes]:
         while True:
             try:
                 message = messages.get(timeout=self._hold_s)
             except queue.Empty:
                 self.flush()
                 # `begin_batch` writes and reads these two the other way round, so one of us sees the other.
-                self._is_dozing = True
+                self._is_asleep = True
                 if self._is_busy:
                     continue
                 message = messages.get()
@@ -112,7 +116,8 @@ class Outbox:
         return message.SerializeToString()
 
     def _send(self, replies: bytes) -> None:
-        replies, self._requests = replies + self._requests, b""
+        replies += self._requests
+        self._requests = b""
         self._messages.put(_REPLIES_TAG + _varint(len(replies)) + replies)
 
 
@@ -121,7 +126,7 @@ _BYTES = [bytes([byte]) for byte in range(256)]
 
 @lru_cache(maxsize=1024)
 def _around_first_byte(upper_bits: int, action: bytes) -> tuple[bytes, bytes]:
-    """An entry of Replies.replies, before and after the first byte of its turn id.
+    """Returns the parts of an entry of Replies.replies before and after the first byte of its turn id.
 
     Ids count up, so many replies differ in that byte alone. The protobuf library would take longer to build
     each than a simple bot takes to think.

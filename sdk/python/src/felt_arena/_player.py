@@ -11,11 +11,13 @@ from ._turn import Turn
 from ._view import HandView
 from .v1 import referee_pb2, table_pb2
 
-News = TypeVar("News")
-Question = tuple[Callable[[Turn], object], Callable[[Any], bytes]]
+Argument = TypeVar("Argument")
+Handler = tuple[Callable[[Turn], object], Callable[[Any], bytes]]
 
 
 class Player:
+    """Calls a bot's methods, and puts its answers in the outbox."""
+
     def __init__(self, bot: Bot, outbox: Outbox) -> None:
         self.failed_in: list[HandView] = []
         """The hands that the bot was working on when it raised an exception."""
@@ -24,7 +26,7 @@ class Player:
         self._bot = bot
         self._outbox = outbox
         self._batches = overrides(bot, "act_batch")
-        self._questions: dict[str | None, Question] = {
+        self._handlers: dict[str | None, Handler] = {
             "bet": (bot.act, encode_action),
             "draw": (bot.draw, encode_discard),
             "declare": (bot.declare, encode_declaration),
@@ -35,8 +37,8 @@ class Player:
     def receive(self, responses: Iterator[referee_pb2.PlayResponse]) -> referee_pb2.PlayResponse | None:
         return next(responses, None)
 
-    def tell(self, hook: Callable[[News], object], news: News) -> None:
-        self._call(hook, news)
+    def call_hook(self, hook: Callable[[Argument], object], argument: Argument) -> None:
+        self._call(hook, argument)
 
     def answer(self, turns: Iterator[Turn]) -> None:
         if not self._batches:
@@ -56,7 +58,7 @@ class Player:
     def close(self) -> None:
         pass
 
-    def _call(self, method: Callable[[News], object], argument: News) -> object:
+    def _call(self, method: Callable[[Argument], object], argument: Argument) -> object:
         return method(argument)
 
     def _answer_each(self, turns: Iterable[Turn]) -> None:
@@ -69,7 +71,7 @@ class Player:
                     action = act(turn)
                     reply(message.id, action._encoded if type(action) is Action else encode_action(action))
                 else:
-                    ask, encode = self._questions[message.WhichOneof("legal")]
+                    ask, encode = self._handlers[message.WhichOneof("legal")]
                     reply(message.id, encode(ask(turn)))
             except BaseException:
                 self.failed_in = [turn]

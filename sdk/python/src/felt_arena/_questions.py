@@ -1,4 +1,4 @@
-"""What the engine is asked. Cards are text, "AsKd", or a list such as `turn.hole`."""
+"""The questions that the engine answers. Cards are text, such as "AsKd", or a list such as `turn.hole`."""
 
 import operator
 from collections.abc import Iterable, Mapping, Sequence

@@ -11,13 +11,13 @@ from .v1 import table_pb2
 
 @dataclass(slots=True)
 class SeatResult:
-    """How one seat did in a hand."""
+    """One seat's result in a hand."""
 
     player: int
     payoff: int
     """Chips won less chips put in."""
     shown: list[Card]
-    """Empty after a fold, a muck, or a win without a showdown."""
+    """The cards shown at showdown. It is empty after a fold, a muck, or a win without a showdown."""
     declaration: Declaration | None
 
 
@@ -33,7 +33,7 @@ class HandResult(HandView):
 
     @property
     def tournament(self) -> int | None:
-        """The `Tournament.number`. None outside a tournament."""
+        """The `Tournament.number`, or None outside a tournament."""
         return self._message.tournament or None
 
     @property
@@ -43,7 +43,7 @@ class HandResult(HandView):
 
     @lazy
     def seats(self) -> list[SeatResult]:
-        """How each seat did."""
+        """The result of each seat."""
         return [
             SeatResult(seat.player, seat.payoff, read_cards(seat.shown), DECLARATIONS.get(seat.declaration))
             for seat in self._message.seats

@@ -18,7 +18,7 @@ class BuyIn:
 
 
 class RingState(StrEnum):
-    """A NEWCOMER has a seat, and waits to be dealt in. UNKNOWN is a state that is newer than this SDK."""
+    """Whether a bot is dealt in. A NEWCOMER has a seat and waits, and UNKNOWN is newer than this SDK."""
 
     PLAYING = "playing"
     NEWCOMER = "newcomer"
@@ -54,7 +54,7 @@ class RingSeat:
 
     @property
     def table(self) -> int | None:
-        """The table in the room, from 1. None without a seat."""
+        """The table in the room, from 1, or None if the bot has no seat."""
         return self._status.table or None
 
     @property
@@ -92,7 +92,7 @@ class RingSeat:
         self._ask(formats_pb2.Request(leave=formats_pb2.Leave()))
 
     def pay_fee(self, pays: bool) -> None:
-        """From now on, whether the bot as a newcomer pays a dead big blind to be dealt in early.
+        """Sets whether the bot, as a newcomer, pays a dead big blind to be dealt in early.
 
         At first it does not, and waits for the big blind.
         """
@@ -108,6 +108,6 @@ class RingSeat:
 
 
 def take_requests(seat: RingSeat) -> list[formats_pb2.Request]:
-    """One made after this would depend on timing, so the seat refuses it."""
+    """Returns the seat's requests and closes it, because a later request would depend on timing."""
     seat._is_open = False
     return seat._requests

@@ -19,11 +19,11 @@ class Rng(random.Random):
         self.gauss_next = None
 
     def random(self) -> float:
-        """A number from 0 up to, but not including, 1."""
+        """Returns a number from 0 up to, but not including, 1."""
         return (self._next() >> 11) * 2.0**-53
 
     def below(self, n: int) -> int:
-        """A whole number from 0 up to, but not including, `n`."""
+        """Returns a whole number from 0 up to, but not including, `n`."""
         n = operator.index(n)
         if n < 1:
             raise ValueError(f"below() needs a bound of 1 or more, not {n}")
@@ -48,7 +48,7 @@ class Rng(random.Random):
         self._state, self.gauss_next = state
 
     def _randbelow(self, n: int) -> int:
-        """The method through which `random.Random` picks."""
+        """Returns a number below `n`. `random.Random` makes all its picks through this method."""
         if n <= _WORD:
             return self._next() * n >> 64
         width = n.bit_length() + 64

@@ -26,12 +26,13 @@ def run(bot: Bot) -> None:
     If the bot raises an exception, or the referee refuses it or is lost, this prints why and raises
     SystemExit with a status of 1. At a host that holds a lost bot's seat, it first tries to come back.
     """
-    greeting = hello(bot)
-    address, greeting.token = environment("ARENA_ADDRESS"), environment("ARENA_TOKEN")
+    first_message = hello(bot)
+    address = environment("ARENA_ADDRESS")
+    first_message.token = environment("ARENA_TOKEN")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A bot that hangs is killed, and its last prints are the ones that its author wants.
         sys.stdout.reconfigure(line_buffering=True)
-    outbox = Outbox(greeting)
+    outbox = Outbox(first_message)
     connection = Connection(address, outbox)
     with contextlib.closing(_player(bot, outbox)) as player, contextlib.closing(connection):
         try:
@@ -59,26 +60,28 @@ def _player(bot: Bot, outbox: Outbox) -> Player:
 
 
 def _play(bot: Bot, player: Player, outbox: Outbox, responses: Iterator[referee_pb2.PlayResponse]) -> None:
-    seed_hash, last_batch = None, 0
+    seed_hash = None
+    last_batch = 0
     while (response := player.receive(responses)) is not None:
         match response.WhichOneof("message"):
             case "match_start":
                 if response.match_start.resumed and response.match_start.seed_hash == seed_hash:
                     continue
                 start = read_start(response.match_start)
-                seed_hash, last_batch = start.seed_hash, 0
+                seed_hash = start.seed_hash
+                last_batch = 0
                 tables = Tables(start.rules, outbox.notes)
                 outbox.set_decision_time(response.match_start.clock.decision_ms)
                 player.max_batch = start.max_batch
-                player.tell(bot.on_match_start, start)
+                player.call_hook(bot.on_match_start, start)
             case "batch":
                 batch = response.batch
                 # A batch that is sent again, to a bot that has come back, keeps its number.
                 if not 0 < batch.number <= last_batch:
                     last_batch = batch.number
-                    _tell_news(bot, player, tables, batch)
+                    _report_faults_and_results(bot, player, tables, batch)
                     if notices := batch.notices:
-                        outbox.request(_tell_notices(bot, player, notices))
+                        outbox.request(_report_notices(bot, player, notices))
                 if turns := batch.turns[:]:
                     outbox.begin_batch()
                     player.answer(read_turns(turns, tables))
@@ -87,26 +90,27 @@ def _play(bot: Bot, player: Player, outbox: Outbox, responses: Iterator[referee_
                     outbox.acknowledge()
             case "match_end":
                 seed_hash = None
-                _tell_news(bot, player, tables, response.match_end)
-                _tell_notices(bot, player, response.match_end.notices)  # It is too late for requests.
-                player.tell(bot.on_match_end, read_end(response.match_end))
+                _report_faults_and_results(bot, player, tables, response.match_end)
+                # It is too late for requests.
+                _report_notices(bot, player, response.match_end.notices)
+                player.call_hook(bot.on_match_end, read_end(response.match_end))
 
 
-def _tell_news(
+def _report_faults_and_results(
     bot: Bot, player: Player, tables: Tables, news: referee_pb2.Batch | referee_pb2.MatchEnd
 ) -> None:
     for fault in news.faults:
-        player.tell(bot.on_fault, read_fault(fault))
+        player.call_hook(bot.on_fault, read_fault(fault))
     if not (news.results and overrides(bot, "on_result")):
         return
     for message in news.results:
         result = HandResult(message, tables)
         player.failed_in = [result]
-        player.tell(bot.on_result, result)
+        player.call_hook(bot.on_result, result)
     player.failed_in = []
 
 
-def _tell_notices(
+def _report_notices(
     bot: Bot, player: Player, notices: Iterable[formats_pb2.Notice]
 ) -> list[formats_pb2.Request]:
     """Returns what the bot asks for."""
@@ -115,10 +119,10 @@ def _tell_notices(
         match notice.WhichOneof("kind"):
             case "ring_status":
                 seat = RingSeat(notice.ring_status)
-                player.tell(bot.between_hands, seat)
+                player.call_hook(bot.between_hands, seat)
                 requests += take_requests(seat)
             case "table_move":
-                player.tell(bot.on_table_move, read_move(notice.table_move))
+                player.call_hook(bot.on_table_move, read_move(notice.table_move))
             case "finish":
-                player.tell(bot.on_finish, read_finish(notice.finish))
+                player.call_hook(bot.on_finish, read_finish(notice.finish))
     return requests

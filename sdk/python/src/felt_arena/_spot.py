@@ -1,4 +1,4 @@
-"""One decision from a file, for a unit test with no referee."""
+"""Reads one decision from a file, for a unit test with no referee."""
 
 import os
 
@@ -13,27 +13,27 @@ _REMEDY = "`arena spot` writes such files"
 
 
 def load_spot(path: str | os.PathLike[str]) -> Turn:
-    """The turn in a file that `arena spot` wrote: an `arena.v1.Spot`, as protobuf's JSON.
+    """Returns the turn in a file that `arena spot` wrote: an `arena.v1.Spot`, as protobuf's JSON.
 
-    Raises OSError if the file cannot be read, and ValueError if it holds no spot.
+    Raises OSError if the file cannot be read, and ValueError if it is not a spot.
     """
     from google.protobuf import json_format  # A playing bot starts sooner without it.
 
     with open(path, "rb") as file:
         content = file.read(_LARGEST_BYTES + 1)
     if len(content) > _LARGEST_BYTES:
-        raise ValueError(f"{path}: it is over 4 MiB, so it is no spot; {_REMEDY}")
+        raise ValueError(f"{path}: it is over 4 MiB, which is too large for a spot; {_REMEDY}")
     try:
         spot = json_format.Parse(content.decode("utf-8-sig"), referee_pb2.Spot(), ignore_unknown_fields=True)
     except (json_format.ParseError, UnicodeError, TypeError, RecursionError) as error:
-        raise ValueError(f"{path}: it is no spot ({error}); {_REMEDY}") from None
+        raise ValueError(f"{path}: it is not a spot ({error}); {_REMEDY}") from None
     if not spot.HasField("turn"):
         raise ValueError(f"{path}: it has no `turn`; {_REMEDY}")
     turn = spot.turn
     for field in ("hole", "board", "discards"):
         text = getattr(turn, field)
         try:
-            setattr(turn, field, _tidy(text))
+            setattr(turn, field, _normalise_cards(text))
         except ValueError:
             raise ValueError(f'{path}: `turn.{field}` is {text!r}; write cards as in "AsKd"') from None
     if turn.seat >= len(turn.seats):
@@ -43,6 +43,6 @@ def load_spot(path: str | os.PathLike[str]) -> Turn:
     return next(read_turns([turn], Tables(read_start(spot.match_start).rules, {})))
 
 
-def _tidy(cards: str) -> str:
+def _normalise_cards(cards: str) -> str:
     cards = "".join(cards.split())
     return "".join(Card(cards[start : start + 2].capitalize()) for start in range(0, len(cards), 2))

@@ -80,7 +80,7 @@ def read_history(events: Iterable[table_pb2.Event]) -> list[Event]:
 
 
 def position_name(seat: int, seats: int) -> str:
-    """Whoever opens after the blinds is UTG, unless that is the button. Heads-up there are BB and BTN."""
+    """Names a seat. Whoever opens after the blinds is UTG, unless that is the button."""
     behind = seats - 1 - seat
     if behind == 0:
         return "BTN"
@@ -94,12 +94,12 @@ def position_name(seat: int, seats: int) -> str:
 
 
 def tournament_of(hand: table_pb2.Turn | table_pb2.HandResult) -> int:
-    """Its number, or 0 outside a tournament."""
+    """Returns the number of the hand's tournament, or 0 outside a tournament."""
     return hand.tournament.number if isinstance(hand, table_pb2.Turn) else hand.tournament
 
 
 def describe_hand(hand: table_pb2.Turn | table_pb2.HandResult) -> str:
-    """The hand as the referee sent it, whatever the bot has since done to its own copy."""
+    """Describes the hand as the referee sent it, whatever the bot has since done to its own copy."""
     seats = len(hand.seats)
     history = ", ".join(_describe_event(event, seats) for event in read_history(hand.history))
     where = f" of tournament {number}" if (number := tournament_of(hand)) else ""
@@ -112,7 +112,7 @@ def describe_hand(hand: table_pb2.Turn | table_pb2.HandResult) -> str:
 
 
 def _describe_event(event: Event, seats: int) -> str:
-    deed = f"{position_name(event.seat, seats)} {event.kind}"
+    action = f"{position_name(event.seat, seats)} {event.kind}"
     if event.kind in (EventKind.FOLD, EventKind.CHECK):
-        return deed
-    return f"{deed} to {event.amount}" if event.kind is EventKind.RAISE else f"{deed} {event.amount}"
+        return action
+    return f"{action} to {event.amount}" if event.kind is EventKind.RAISE else f"{action} {event.amount}"

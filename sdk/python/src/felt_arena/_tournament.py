@@ -9,7 +9,7 @@ from .v1 import formats_pb2
 
 @dataclass(frozen=True)
 class Stakes:
-    """The forced bets of a level. 0 means none."""
+    """The forced bets of a level. A bet that the level does not have is 0."""
 
     small_blind: int
     big_blind: int
@@ -35,12 +35,12 @@ class Tournament:
 
     @property
     def stakes(self) -> Stakes:
-        """The forced bets now."""
+        """The forced bets of this level."""
         return _read_stakes(self._message.stakes)
 
     @property
     def next_stakes(self) -> Stakes:
-        """Those of the next level."""
+        """The forced bets of the next level."""
         return _read_stakes(self._message.next_stakes)
 
     @property
@@ -55,12 +55,12 @@ class Tournament:
 
     @property
     def entrants(self) -> int:
-        """The players who have entered."""
+        """The number of players who have entered."""
         return self._message.entrants
 
     @property
     def players_left(self) -> int:
-        """Those who still have chips."""
+        """The number of players who still have chips."""
         return self._message.players_left
 
     @lazy
@@ -75,7 +75,7 @@ class Tournament:
 
     @property
     def tickets(self) -> int:
-        """In a satellite, how many win a ticket; it ends when that many are left. Else 0."""
+        """The number of tickets, or 0 outside a satellite. A satellite ends when that many players remain."""
         return self._message.tickets
 
     @property
@@ -97,21 +97,21 @@ class TableMove:
     """The bot's first table in a tournament, or a new one."""
 
     tournament: int
-    """Its `Tournament.number`."""
+    """The `Tournament.number`."""
     table: int
     """The table in the room, from 1. It is not `turn.table`."""
 
 
 @dataclass(frozen=True)
 class Finish:
-    """The end of a tournament for the bot."""
+    """The bot's result in a tournament."""
 
     tournament: int
-    """Its `Tournament.number`."""
+    """The `Tournament.number`."""
     place: int
-    """From 1. Players who tie all have the best of the places that they share."""
+    """The bot's place, from 1. Players who tie all have the best of the places that they share."""
     prize: int
-    """In the money of the buy-in. A ticket counts at the buy-in that it pays."""
+    """The bot's prize, in the money of the buy-in. A ticket counts at the buy-in that it pays."""
     ticket: bool
     """Whether the prize holds a ticket to a later event."""
 

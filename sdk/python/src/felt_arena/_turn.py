@@ -18,7 +18,7 @@ from .v1 import table_pb2
 Answer = TypeVar("Answer", bound=Action | Iterable[str])
 _NOTE_BYTES = 200
 _ENCODERS = {"draw": _action.encode_discard, "declare": _action.encode_declaration}
-_SHORT_DICT = (
+_DICT_SUM_WARNING = (
     "the probabilities in this dict sum to less than 1. Equal actions, such as a free fold and a check, are "
     "one key, so give mix() a list of (action, probability) pairs"
 )
@@ -71,7 +71,7 @@ class Turn(HandView):
 
     @property
     def max_discards(self) -> int:
-        """In a draw, the most cards that may be thrown away. Else 0."""
+        """The most cards that may be thrown away, or 0 unless this is a turn to draw."""
         return self._message.draw.max_cards
 
     @lazy
@@ -129,7 +129,7 @@ class Turn(HandView):
         return _action.raise_to(round(min(max(wanted, legal.min_raise_to), legal.max_raise_to)))
 
     def mix(self, choices: Mapping[Answer, SupportsFloat] | Iterable[tuple[Answer, SupportsFloat]]) -> Action:
-        """A mixed strategy: up to 64 answers to this turn, each with its probability. The referee picks one.
+        """Returns a mixed strategy of up to 64 answers, each with its probability. The referee picks one.
 
         It is sent as it is. Unless the probabilities sum to 1 within 0.001, and every answer with a chance is
         legal, it is a `malformed_mix` fault. A mix inside a mix is multiplied out.
@@ -139,7 +139,7 @@ class Turn(HandView):
             return _action.mix(choices, encode)
         mix = _action.mix(choices.items(), encode)
         if sum(map(float, choices.values())) < 0.999:
-            warnings.warn(_SHORT_DICT, stacklevel=2)
+            warnings.warn(_DICT_SUM_WARNING, stacklevel=2)
         return mix
 
 

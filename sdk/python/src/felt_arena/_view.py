@@ -10,7 +10,7 @@ from .v1 import table_pb2
 
 
 class Tables:
-    """What the hands of one match share: the rules, and each table's memory of its hand in play."""
+    """The state that the hands of one match share: the rules, and each table's memory of its hand in play."""
 
     def __init__(self, rules: Rules, notes: dict[int, str]) -> None:
         self.rules = rules
@@ -18,7 +18,7 @@ class Tables:
         self.memories: dict[int, tuple[tuple[int, int], dict[Any, Any]]] = {}
 
     def memory(self, message: table_pb2.Turn | table_pb2.HandResult, *, newest: bool) -> dict[Any, Any]:
-        """A `newest` message has just come. One that the bot kept must not disturb a later hand."""
+        """Returns a hand's memory. Unless the message is the `newest`, it leaves a later hand's alone."""
         # Each tournament counts its hands from 1.
         hand = (tournament_of(message), message.hand)
         kept = self.memories.get(message.table)
@@ -28,7 +28,7 @@ class Tables:
 
 
 class HandView:
-    """Fields are read from the message when they are first asked for: most bots need few of them."""
+    """One hand as a seat sees it. Fields are read on first use, because most bots need few of them."""
 
     _message: table_pb2.Turn | table_pb2.HandResult
     _tables: Tables
@@ -55,7 +55,7 @@ class HandView:
 
     @property
     def position(self) -> str:
-        """SB, BB, UTG, UTG+1 and so on, LJ, HJ, CO or BTN. Heads-up, BB or BTN."""
+        """The seat's name: SB, BB, UTG, UTG+1 and so on, LJ, HJ, CO or BTN. Heads-up it is BB or BTN."""
         return position_name(self._message.seat, len(self._message.seats))
 
     @property

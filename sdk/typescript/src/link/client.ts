@@ -5,7 +5,7 @@ import { existsSync, readFileSync } from "node:fs";
 import grpc from "@grpc/grpc-js";
 
 const LOOPBACK = /^(localhost:|127\.|\[::1\]:|unix:)/i;
-/** Node has roots of its own, which lack those that the system's keeper has added. */
+/** Node has roots of its own, which lack those that the machine's owner has added. */
 const SYSTEM_ROOTS = [
   "/etc/ssl/certs/ca-certificates.crt",
   "/etc/pki/tls/certs/ca-bundle.crt",
@@ -14,7 +14,7 @@ const SYSTEM_ROOTS = [
 
 export const isTls = (address: string): boolean => /^https:\/\//i.test(address);
 
-/** Messages are encoded elsewhere. */
+/** Passes bytes through in place of a codec, because messages are encoded and decoded elsewhere. */
 export const asIs = (bytes: Buffer): Buffer => bytes;
 
 export function connect(address: string): grpc.Client {

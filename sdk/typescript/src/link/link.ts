@@ -4,47 +4,51 @@ import { Worker } from "node:worker_threads";
 
 import {
   CLOSED,
-  type Errand,
-  type FromCourier,
+  type WorkerData,
+  type FromWorker,
   REPLIES_BYTES,
   REWINDS,
   SIGNALS,
   STREAM,
-  type ToCourier,
+  type ToWorker,
   WRITTEN,
 } from "./shared.js";
 
-const LAST_REPLIES_MS = 1000;
-const REWIND_MS = 60_000;
+const SHUTDOWN_TIMEOUT_MS = 1000;
+const REWIND_TIMEOUT_MS = 60_000;
 
 /** The stream ended with anything but OK. */
 export class StreamFailed extends Error {}
 
+/** Receives the referee's messages from the worker thread, and hands it the bot's replies. */
 export class Link {
-  /** Where the fields of Replies are written. */
+  /** The shared memory into which the fields of Replies are written. */
   readonly replies = Buffer.from(new SharedArrayBuffer(REPLIES_BYTES));
-  /** Where the next goes. */
+  /** The offset in `replies` of the next byte to write. */
   at = 0;
   /** Why the stream ended, as soon as that is known. */
   problem: string | undefined;
   readonly #signals = new Int32Array(new SharedArrayBuffer(4 * SIGNALS));
-  readonly #courier: Worker;
-  readonly #inbox: FromCourier[] = [];
+  readonly #worker: Worker;
+  readonly #inbox: FromWorker[] = [];
   #wake: (() => void) | undefined;
   #stream = 1;
 
   constructor(address: string, hello: Uint8Array) {
-    const workerData: Errand = { address, hello, signals: this.#signals, replies: this.replies };
-    // The bot's own flags, such as a debugger's or a loader's, are not for the courier.
-    this.#courier = new Worker(new URL("courier.js", import.meta.url), { workerData, execArgv: [] });
-    this.#courier.on("message", (message: FromCourier) => this.#deliver(message));
-    this.#courier.on("error", (error) => {
+    const workerData: WorkerData = { address, hello, signals: this.#signals, replies: this.replies };
+    // The bot's own flags, such as a debugger's or a loader's, are not for the worker.
+    this.#worker = new Worker(new URL("worker.js", import.meta.url), { workerData, execArgv: [] });
+    this.#worker.on("message", (message: FromWorker) => this.#deliver(message));
+    this.#worker.on("error", (error) => {
       Atomics.store(this.#signals, CLOSED, 1);
       this.#deliver({ problem: error.message });
     });
   }
 
-  /** The referee's next message, or undefined at an OK end of the stream. Any other end throws StreamFailed. */
+  /**
+   * Returns the referee's next message, or undefined when the stream ends with OK. Any other end throws
+   * StreamFailed.
+   */
   async next(): Promise<Uint8Array | undefined> {
     let message;
     while (!(message = this.#inbox.shift())) await new Promise<void>((resolve) => (this.#wake = resolve));
@@ -64,37 +68,37 @@ export class Link {
     return Atomics.load(this.#signals, STREAM) !== this.#stream;
   }
 
-  /** Lets the courier take all that is written. */
+  /** Lets the worker take all that is written. */
   release(): void {
     Atomics.store(this.#signals, WRITTEN, this.at);
   }
 
-  /** Waits until the courier has taken all that is released, and starts again at the front. */
+  /** Waits until the worker has taken all that is released, and starts again at the front. */
   rewind(): void {
     const rewinds = Atomics.load(this.#signals, REWINDS);
-    this.order({ kind: "rewind", stream: this.#stream });
-    if (Atomics.wait(this.#signals, REWINDS, rewinds, REWIND_MS) === "timed-out") {
+    this.post({ kind: "rewind", stream: this.#stream });
+    if (Atomics.wait(this.#signals, REWINDS, rewinds, REWIND_TIMEOUT_MS) === "timed-out") {
       throw new StreamFailed("the thread that talks to the referee has stopped");
     }
     this.at = 0;
   }
 
-  order(order: ToCourier): void {
-    this.#courier.postMessage(order);
+  post(command: ToWorker): void {
+    this.#worker.postMessage(command);
   }
 
   /** Ends the stream after the replies that are on their way. It blocks, so that it works as the process exits. */
   close(): void {
-    this.order({ kind: "close" });
-    Atomics.wait(this.#signals, CLOSED, 0, LAST_REPLIES_MS);
-    void this.#courier.terminate();
+    this.post({ kind: "close" });
+    Atomics.wait(this.#signals, CLOSED, 0, SHUTDOWN_TIMEOUT_MS);
+    void this.#worker.terminate();
   }
 
-  #deliver(message: FromCourier): void {
+  #deliver(message: FromWorker): void {
     if ("problem" in message) {
       this.problem = message.problem;
       // A bot that waits for a promise that nothing will settle can then exit.
-      this.#courier.unref();
+      this.#worker.unref();
     }
     this.#inbox.push(message);
     this.#wake?.();

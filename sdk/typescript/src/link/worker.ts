@@ -8,15 +8,15 @@ import grpc from "@grpc/grpc-js";
 
 import { bytesKey, Fields, varintLength, writeVarint } from "../wire.js";
 import { asIs, connect, isTls } from "./client.js";
-import { Comeback } from "./comeback.js";
+import { Reconnect } from "./reconnect.js";
 import {
   BATCH,
   CLOSED,
-  type Errand,
-  type FromCourier,
+  type WorkerData,
+  type FromWorker,
   REWINDS,
   STREAM,
-  type ToCourier,
+  type ToWorker,
   WELCOME,
   WRITTEN,
 } from "./shared.js";
@@ -26,9 +26,9 @@ const { ABORTED, FAILED_PRECONDITION, INVALID_ARGUMENT, OK, RESOURCE_EXHAUSTED, 
   grpc.status;
 const REFUSALS = [UNAUTHENTICATED, FAILED_PRECONDITION, INVALID_ARGUMENT, RESOURCE_EXHAUSTED];
 
-const { address, hello, signals, replies } = workerData as Errand;
+const { address, hello, signals, replies } = workerData as WorkerData;
 const port = parentPort as MessagePort;
-const comeback = new Comeback();
+const reconnect = new Reconnect();
 
 let call: grpc.ClientDuplexStream<Buffer, Buffer> | undefined;
 let socket: Socket | undefined;
@@ -38,10 +38,10 @@ let isClosing = false;
 
 /** How much of `replies` has been taken, and the stream that it was made for. */
 let taken = 0;
-let madeFor = 1;
+let repliesStream = 1;
 let holdMs = 10;
 let openBatches = 0;
-let rounds: NodeJS.Timeout | undefined;
+let flushTimer: NodeJS.Timeout | undefined;
 
 function open(): void {
   const client = connect(address);
@@ -66,27 +66,30 @@ function receive(stream: number, bytes: Buffer): void {
   for (const fields = new Fields(bytes); fields.next();) {
     if (fields.field === WELCOME) {
       const welcome = fields.message();
-      comeback.welcome(welcome.seek(1) ? welcome.value : 0);
+      reconnect.welcome(welcome.seek(1) ? welcome.value : 0);
       socket?.setKeepAlive(true, KEEPALIVE_MS);
     } else if (fields.field === BATCH) {
       openBatches++;
-      rounds ??= setTimeout(makeRound, holdMs);
+      flushTimer ??= setTimeout(flushWhileBusy, holdMs);
     }
   }
   const response = new Uint8Array(bytes);
-  port.postMessage({ stream, response } satisfies FromCourier, [response.buffer]);
+  port.postMessage({ stream, response } satisfies FromWorker, [response.buffer]);
 }
 
-/** The timer lapses when it finds the bot idle, which is cheaper than stopping it after each batch. */
-function makeRound(): void {
+/**
+ * Sends the held replies. The timer lapses once the bot is idle, which is cheaper than stopping it after each
+ * batch.
+ */
+function flushWhileBusy(): void {
   send();
-  rounds = openBatches > 0 ? setTimeout(makeRound, holdMs) : undefined;
+  flushTimer = openBatches > 0 ? setTimeout(flushWhileBusy, holdMs) : undefined;
 }
 
 function send(evenIfEmpty = false): void {
   const written = Atomics.load(signals, WRITTEN);
   const length = written - taken;
-  if ((length > 0 || evenIfEmpty) && madeFor === streams && call?.writable) {
+  if ((length > 0 || evenIfEmpty) && repliesStream === streams && call?.writable) {
     const request = Buffer.allocUnsafe(1 + varintLength(length) + length);
     request[0] = bytesKey(2); // PlayRequest.replies
     request.set(replies.subarray(taken, written), writeVarint(request, 1, length));
@@ -98,10 +101,10 @@ function send(evenIfEmpty = false): void {
 function ended({ code, details }: grpc.StatusObject): void {
   call = undefined;
   Atomics.store(signals, STREAM, 0);
-  if (code === OK || isClosing) return hangUp();
+  if (code === OK || isClosing) return finish();
   const problem = explain(code, details.replace(/\.? Resolution note: $/, ""));
-  const pauseMs = comeback.pauseAfter(code, problem);
-  if (pauseMs === undefined) hangUp(problem);
+  const pauseMs = reconnect.pauseAfter(code, problem);
+  if (pauseMs === undefined) finish(problem);
   else setTimeout(open, pauseMs);
 }
 
@@ -115,30 +118,30 @@ function explain(code: grpc.status, details: string): string {
   return `no referee answers at ${address} (ARENA_ADDRESS): ${details}`;
 }
 
-function hangUp(problem?: string): void {
+function finish(problem?: string): void {
   if (Atomics.load(signals, CLOSED)) return;
-  port.postMessage({ problem } satisfies FromCourier);
+  port.postMessage({ problem } satisfies FromWorker);
   Atomics.store(signals, CLOSED, 1);
   Atomics.notify(signals, CLOSED);
 }
 
-port.on("message", (order: ToCourier) => {
-  if (order.kind === "done") {
-    send(order.acknowledge);
+port.on("message", (command: ToWorker) => {
+  if (command.kind === "done") {
+    send(command.acknowledge);
     openBatches--;
-  } else if (order.kind === "rewind") {
+  } else if (command.kind === "rewind") {
     send();
-    madeFor = order.stream;
+    repliesStream = command.stream;
     Atomics.store(signals, WRITTEN, (taken = 0));
     Atomics.add(signals, REWINDS, 1);
     Atomics.notify(signals, REWINDS);
-  } else if (order.kind === "hold") {
-    holdMs = order.ms;
+  } else if (command.kind === "hold") {
+    holdMs = command.ms;
   } else {
     send();
     isClosing = true;
     if (call) call.end();
-    else hangUp();
+    else finish();
   }
 });
 

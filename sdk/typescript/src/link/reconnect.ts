@@ -1,4 +1,4 @@
-// When to try a host again, once it has said that it holds a lost bot's seat.
+// Decides when to reconnect to a host that has promised to hold a lost bot's seat.
 
 import { writeSync } from "node:fs";
 
@@ -6,29 +6,30 @@ import { status } from "@grpc/grpc-js";
 
 const SHORTEST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 2000;
-/** Past its grace a bot has forfeited one match, but may still be in time for the next. */
-const LEAST_PATIENCE_MS = 10 * 60_000;
+/** After the grace period a bot has forfeited one match, but may still be in time for the next. */
+const MIN_RETRY_TIME_MS = 10 * 60_000;
 
-const BREAKS = [status.UNAVAILABLE, status.UNKNOWN, status.INTERNAL, status.CANCELLED];
+const BROKEN_STREAM = [status.UNAVAILABLE, status.UNKNOWN, status.INTERNAL, status.CANCELLED];
 /** A host that all its bots come back to at once may turn some away. */
 const BUSY = [status.RESOURCE_EXHAUSTED, status.DEADLINE_EXCEEDED];
 
-export class Comeback {
+/** Spaces the attempts to reconnect by random pauses that grow longer. */
+export class Reconnect {
   #welcomedAt: number | undefined;
   #lostAt: number | undefined;
-  #patienceMs = 0;
+  #retryTimeMs = 0;
   #ceilingMs = SHORTEST_PAUSE_MS;
 
   welcome(graceMs: number): void {
     this.#welcomedAt = performance.now();
     this.#lostAt = undefined;
-    this.#patienceMs = Math.max(graceMs, LEAST_PATIENCE_MS);
+    this.#retryTimeMs = Math.max(graceMs, MIN_RETRY_TIME_MS);
   }
 
-  /** The milliseconds to wait before the next try, or undefined if there is to be none. */
+  /** Returns the milliseconds to wait before the next attempt, or undefined if the bot should give up. */
   pauseAfter(code: status, problem: string): number | undefined {
-    const mayPass = BREAKS.includes(code) || (BUSY.includes(code) && this.#lostAt !== undefined);
-    if (this.#welcomedAt === undefined || !mayPass) return undefined;
+    const isTemporary = BROKEN_STREAM.includes(code) || (BUSY.includes(code) && this.#lostAt !== undefined);
+    if (this.#welcomedAt === undefined || !isTemporary) return undefined;
     const now = performance.now();
     if (this.#lostAt === undefined) {
       // A worker's console would wait for the bot's thread.
@@ -37,7 +38,7 @@ export class Comeback {
       // A host that drops the bot as soon as it has welcomed it earns no faster tries.
       if (now - this.#welcomedAt > LONGEST_PAUSE_MS) this.#ceilingMs = SHORTEST_PAUSE_MS;
     }
-    if (now - this.#lostAt > this.#patienceMs) return undefined;
+    if (now - this.#lostAt > this.#retryTimeMs) return undefined;
     this.#ceilingMs = Math.min(2 * this.#ceilingMs, LONGEST_PAUSE_MS);
     return SHORTEST_PAUSE_MS + Math.random() * (this.#ceilingMs - SHORTEST_PAUSE_MS);
   }

@@ -1,4 +1,4 @@
-"""When to try a host again, once it has said that it holds a lost bot's seat."""
+"""Decides when to reconnect to a host that has promised to hold a lost bot's seat."""
 
 import random
 import sys
@@ -8,28 +8,33 @@ from grpc import StatusCode
 
 _SHORTEST_PAUSE_S = 0.1
 _LONGEST_PAUSE_S = 2.0
-# Past its grace a bot has forfeited one match, but may still be in time for the next.
-_LEAST_PATIENCE_S = 600.0
+# After the grace period a bot has forfeited one match, but may still be in time for the next.
+_MIN_RETRY_TIME_S = 600.0
 
-_BREAKS = (StatusCode.UNAVAILABLE, StatusCode.UNKNOWN, StatusCode.INTERNAL, StatusCode.CANCELLED)
+_BROKEN_STREAM = (StatusCode.UNAVAILABLE, StatusCode.UNKNOWN, StatusCode.INTERNAL, StatusCode.CANCELLED)
 # A host that all its bots come back to at once may turn some away.
 _BUSY = (StatusCode.RESOURCE_EXHAUSTED, StatusCode.DEADLINE_EXCEEDED)
 
 
-class Comeback:
+class Reconnect:
+    """Spaces the attempts to reconnect by random pauses that grow longer."""
+
     def __init__(self) -> None:
         self.welcomed_at: float | None = None
-        self._patience_s = 0.0
+        self._retry_time_s = 0.0
         self._lost_at: float | None = None
         self._ceiling_s = _SHORTEST_PAUSE_S
 
     def welcome(self, grace_ms: int) -> None:
-        self.welcomed_at, self._lost_at = time.monotonic(), None
-        self._patience_s = max(grace_ms / 1000, _LEAST_PATIENCE_S)
+        self.welcomed_at = time.monotonic()
+        self._lost_at = None
+        self._retry_time_s = max(grace_ms / 1000, _MIN_RETRY_TIME_S)
 
     def pause_after(self, code: StatusCode, problem: str) -> float | None:
-        """The seconds to wait before the next try, or None if there is to be none."""
-        if self.welcomed_at is None or not (code in _BREAKS or (code in _BUSY and self._lost_at is not None)):
+        """Returns the seconds to wait before the next attempt, or None if the bot should give up."""
+        if self.welcomed_at is None or not (
+            code in _BROKEN_STREAM or (code in _BUSY and self._lost_at is not None)
+        ):
             return None
         now = time.monotonic()
         if self._lost_at is None:
@@ -38,8 +43,8 @@ class Comeback:
             # A host that drops the bot as soon as it has welcomed it earns no faster tries.
             if now - self.welcomed_at > _LONGEST_PAUSE_S:
                 self._ceiling_s = _SHORTEST_PAUSE_S
-        if now - self._lost_at > self._patience_s:
+        if now - self._lost_at > self._retry_time_s:
             return None
         self._ceiling_s = min(2 * self._ceiling_s, _LONGEST_PAUSE_S)
-        # Not the shared generator, which the bot may have seeded.
+        # The shared generator is left alone, because the bot may have seeded it.
         return random.SystemRandom().uniform(_SHORTEST_PAUSE_S, self._ceiling_s)
