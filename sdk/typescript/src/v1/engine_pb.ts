@@ -120,7 +120,7 @@ export const RankResponseSchema: GenMessage<RankResponse> = /*@__PURE__*/
  */
 export type Ranked = Message<"arena.v1.Ranked"> & {
   /**
-   * From 1. Greater wins, in low games too, and equals tie.
+   * The rank of the holding, from 1. The greater wins, in low games too, and equals tie.
    *
    * @generated from field: uint32 strength = 1;
    */
@@ -142,7 +142,7 @@ export const RankedSchema: GenMessage<Ranked> = /*@__PURE__*/
   messageDesc(file_arena_v1_engine, 3);
 
 /**
- * Showdowns to weigh.
+ * Matchups whose equities are wanted.
  *
  * @generated from message arena.v1.EquityRequest
  */
@@ -155,7 +155,7 @@ export type EquityRequest = Message<"arena.v1.EquityRequest"> & {
   game: string;
 
   /**
-   * The showdowns.
+   * The matchups.
    *
    * @generated from field: repeated arena.v1.Matchup matchups = 2;
    */
@@ -244,7 +244,7 @@ export const EquityResponseSchema: GenMessage<EquityResponse> = /*@__PURE__*/
   messageDesc(file_arena_v1_engine, 6);
 
 /**
- * What one matchup comes to.
+ * The result of one matchup.
  *
  * @generated from message arena.v1.Equities
  */
@@ -299,16 +299,18 @@ export const JudgeRequestSchema: GenMessage<JudgeRequest> = /*@__PURE__*/
  */
 export type Situation = Message<"arena.v1.Situation"> & {
   /**
-   * MatchStart.rules will do. `game` is enough: what is 0 or empty is then as that game usually has it, and
-   * forced bets are taken together, so one that is set leaves the others at 0.
+   * The rules, such as MatchStart.rules. Only `game` is needed: any other field that is 0 or empty takes that
+   * game's default, except `seats` and `stack` (see `stacks`). The forced bets go together, so setting one leaves
+   * the others at 0.
    *
    * @generated from field: arena.v1.Rules rules = 1;
    */
   rules?: Rules | undefined;
 
   /**
-   * Each seat's chips before the forced bets. Empty gives each of `rules.seats` the `rules.stack`. Left at
-   * 0, these are the number of `cards`, or 2, and 10,000.
+   * Each seat's chips before the forced bets. If it is empty, each of `rules.seats` seats has `rules.stack`. A
+   * `rules.seats` of 0 means the number of `cards`, and at least 2. A `rules.stack` of 0 means 10,000, in every
+   * game.
    *
    * @generated from field: repeated int64 stacks = 2;
    */

@@ -290,7 +290,7 @@ export type Finish = Message<"arena.v1.Finish"> & {
   tournament: number;
 
   /**
-   * From 1. Players who tie all have the best of the places that they share.
+   * The bot's place, from 1. Players who tie all have the best of the places that they share.
    *
    * @generated from field: uint32 place = 2;
    */
@@ -332,21 +332,21 @@ export type Tournament = Message<"arena.v1.Tournament"> & {
   number: number;
 
   /**
-   * From 1.
+   * The level, from 1.
    *
    * @generated from field: uint32 level = 2;
    */
   level: number;
 
   /**
-   * The forced bets now.
+   * The forced bets of this level.
    *
    * @generated from field: arena.v1.Stakes stakes = 3;
    */
   stakes?: Stakes | undefined;
 
   /**
-   * Those of the next level.
+   * The forced bets of the next level.
    *
    * @generated from field: arena.v1.Stakes next_stakes = 4;
    */
@@ -367,14 +367,14 @@ export type Tournament = Message<"arena.v1.Tournament"> & {
   levelMsLeft: bigint;
 
   /**
-   * The players who have entered.
+   * The number of players who have entered.
    *
    * @generated from field: uint32 entrants = 7;
    */
   entrants: number;
 
   /**
-   * Those who still have chips.
+   * The number of players who still have chips.
    *
    * @generated from field: uint32 players_left = 8;
    */
@@ -424,28 +424,28 @@ export const TournamentSchema: GenMessage<Tournament> = /*@__PURE__*/
  */
 export type Stakes = Message<"arena.v1.Stakes"> & {
   /**
-   * As in Rules.
+   * The small blind.
    *
    * @generated from field: int64 small_blind = 1;
    */
   smallBlind: bigint;
 
   /**
-   * As in Rules.
+   * The big blind.
    *
    * @generated from field: int64 big_blind = 2;
    */
   bigBlind: bigint;
 
   /**
-   * As in Rules.
+   * What every player pays before each hand.
    *
    * @generated from field: int64 ante = 3;
    */
   ante: bigint;
 
   /**
-   * As in Rules.
+   * What the big blind pays for the whole table.
    *
    * @generated from field: int64 big_blind_ante = 4;
    */
@@ -460,7 +460,7 @@ export const StakesSchema: GenMessage<Stakes> = /*@__PURE__*/
   messageDesc(file_arena_v1_formats, 10);
 
 /**
- * Who sits where, with what.
+ * The kind of a match, which decides who sits where and with what stack.
  *
  * @generated from enum arena.v1.Format
  */

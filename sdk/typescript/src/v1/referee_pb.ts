@@ -17,7 +17,7 @@
 // A refused Hello ends the stream with a status and a sentence:
 //   UNAUTHENTICATED      the token is unknown, or its seat is taken
 //   FAILED_PRECONDITION  the protocol version is not spoken here, or the game is not in `games`
-//   INVALID_ARGUMENT     the first message was no Hello
+//   INVALID_ARGUMENT     the first message was not a Hello
 //   DEADLINE_EXCEEDED    no Hello came in time
 //   RESOURCE_EXHAUSTED   a limit of the host's is passed
 // A bot that forfeits, or whose seat another connection takes, has its stream ended with ABORTED and the reason.
@@ -228,7 +228,7 @@ export const WelcomeSchema: GenMessage<Welcome> = /*@__PURE__*/
   messageDesc(file_arena_v1_referee, 3);
 
 /**
- * The terms of one match. In duplicate play each seat rotation (a leg) is a match of its own to the bot.
+ * The start of one match. In duplicate play each seat rotation (a leg) is a match of its own to the bot.
  *
  * @generated from message arena.v1.MatchStart
  */
@@ -499,7 +499,7 @@ export const ReplySchema: GenMessage<Reply> = /*@__PURE__*/
  */
 export type Spot = Message<"arena.v1.Spot"> & {
   /**
-   * The terms under which it is played.
+   * The match in which it is played.
    *
    * @generated from field: arena.v1.MatchStart match_start = 1;
    */
@@ -541,7 +541,7 @@ export type Choice = Message<"arena.v1.Choice"> & {
   action?: Action | undefined;
 
   /**
-   * From 0 to 1.
+   * The chance that this action is picked, from 0 to 1.
    *
    * @generated from field: double probability = 2;
    */
@@ -619,7 +619,7 @@ export type Fault = Message<"arena.v1.Fault"> & {
   code: FaultCode;
 
   /**
-   * The same for people, with the bound that was missed. Its wording may change.
+   * A description for people to read, with the bound that was missed. Its wording may change.
    *
    * @generated from field: string detail = 2;
    */
@@ -766,7 +766,7 @@ export enum FaultCode {
   UNEXPECTED_MESSAGE = 15,
 
   /**
-   * The stream ended or broke in mid-match, or carried a message that was too large or no PlayRequest.
+   * The stream ended or broke in mid-match, or carried a message that was too large or unreadable.
    * With this code and the two below the bot forfeits: all its remaining turns get the default action.
    *
    * @generated from enum value: FAULT_CODE_DISCONNECTED = 16;
@@ -804,7 +804,7 @@ export enum FaultCode {
   BUY_IN_OUT_OF_RANGE = 20,
 
   /**
-   * A mix came beside an action, had too many choices, had probabilities that are none or do not sum to 1, or
+   * A mix came beside an action, had too many choices, had probabilities that are invalid or do not sum to 1, or
    * gave a chance to an illegal action. The default action is played.
    *
    * @generated from enum value: FAULT_CODE_MALFORMED_MIX = 21;
@@ -812,7 +812,7 @@ export enum FaultCode {
   MALFORMED_MIX = 21,
 
   /**
-   * No fault, and never sent: how the record and the reports name a Reply.repair.
+   * Not a fault, and never sent. The record and the reports use this code for a Reply.repair.
    *
    * @generated from enum value: FAULT_CODE_REPAIRED = 22;
    */

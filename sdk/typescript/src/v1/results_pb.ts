@@ -21,7 +21,7 @@ export const file_arena_v1_results: GenFile = /*@__PURE__*/
   fileDesc("ChZhcmVuYS92MS9yZXN1bHRzLnByb3RvEghhcmVuYS52MSJMChRMaXN0U3RhbmRpbmdzUmVxdWVzdBINCgVldmVudBgBIAEoCRIRCglwYWdlX3NpemUYAiABKA0SEgoKcGFnZV90b2tlbhgDIAEoCSJXChVMaXN0U3RhbmRpbmdzUmVzcG9uc2USJQoJc3RhbmRpbmdzGAEgAygLMhIuYXJlbmEudjEuU3RhbmRpbmcSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIr0BCghTdGFuZGluZxIMCgRuYW1lGAEgASgJEg8KB3ZlcnNpb24YAiABKAkSDQoFb3duZXIYAyABKAkSDQoFcGxhY2UYBCABKA0SDQoFaGFuZHMYBSABKAQSDQoFY2hpcHMYBiABKBISFwoKYmJfcGVyXzEwMBgHIAEoAUgAiAEBEgwKBGNpOTUYCCADKAESDgoGZmF1bHRzGAkgASgEEhAKCGZvcmZlaXRzGAogASgEQg0KC19iYl9wZXJfMTAwIlcKEkxpc3RNYXRjaGVzUmVxdWVzdBINCgVldmVudBgBIAEoCRIRCglwYWdlX3NpemUYAiABKA0SEgoKcGFnZV90b2tlbhgDIAEoCRILCgNib3QYBCABKAkiVgoTTGlzdE1hdGNoZXNSZXNwb25zZRImCgdtYXRjaGVzGAEgAygLMhUuYXJlbmEudjEuTWF0Y2hSZWNvcmQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIp4BCgtNYXRjaFJlY29yZBIOCgZudW1iZXIYASABKA0SDwoHcGxheWVycxgCIAMoCRIRCglzZWVkX2hhc2gYAyABKAkSDgoGY2xvc2VkGAQgASgIEgwKBHNlZWQYBSABKAkSDQoFaGFuZHMYBiABKAQSDQoFY2hpcHMYByADKBISDAoEbGVncxgIIAEoDRIRCglmb3JmZWl0ZWQYCSADKA0iVwoQTGlzdEhhbmRzUmVxdWVzdBINCgVldmVudBgBIAEoCRIRCglwYWdlX3NpemUYAiABKA0SEgoKcGFnZV90b2tlbhgDIAEoCRINCgVtYXRjaBgEIAEoDSJRChFMaXN0SGFuZHNSZXNwb25zZRIjCgVoYW5kcxgBIAMoCzIULmFyZW5hLnYxLlBsYXllZEhhbmQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIqcBCgpQbGF5ZWRIYW5kEgwKBGhhbmQYASABKAQSDwoHcGxheWVycxgCIAMoDRIPCgdwYXlvZmZzGAMgAygSEgsKA3BoaBgEIAEoCRIuCgVub3RlcxgFIAMoCzIfLmFyZW5hLnYxLlBsYXllZEhhbmQuTm90ZXNFbnRyeRosCgpOb3Rlc0VudHJ5EgsKA2tleRgBIAEoDRINCgV2YWx1ZRgCIAEoCToCOAEiOgoRTGlzdEV2ZW50c1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiPQoSTGlzdEV2ZW50c1Jlc3BvbnNlEg4KBmV2ZW50cxgBIAMoCRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkytgIKB1Jlc3VsdHMSUAoNTGlzdFN0YW5kaW5ncxIeLmFyZW5hLnYxLkxpc3RTdGFuZGluZ3NSZXF1ZXN0Gh8uYXJlbmEudjEuTGlzdFN0YW5kaW5nc1Jlc3BvbnNlEkoKC0xpc3RNYXRjaGVzEhwuYXJlbmEudjEuTGlzdE1hdGNoZXNSZXF1ZXN0Gh0uYXJlbmEudjEuTGlzdE1hdGNoZXNSZXNwb25zZRJECglMaXN0SGFuZHMSGi5hcmVuYS52MS5MaXN0SGFuZHNSZXF1ZXN0GhsuYXJlbmEudjEuTGlzdEhhbmRzUmVzcG9uc2USRwoKTGlzdEV2ZW50cxIbLmFyZW5hLnYxLkxpc3RFdmVudHNSZXF1ZXN0GhwuYXJlbmEudjEuTGlzdEV2ZW50c1Jlc3BvbnNlQhRQAVoQYXJlbmEvdjE7YXJlbmF2MWIGcHJvdG8z");
 
 /**
- * Which standings.
+ * Asks for a page of standings.
  *
  * @generated from message arena.v1.ListStandingsRequest
  */
@@ -34,14 +34,14 @@ export type ListStandingsRequest = Message<"arena.v1.ListStandingsRequest"> & {
   event: string;
 
   /**
-   * The most to list.
+   * The most items in the page.
    *
    * @generated from field: uint32 page_size = 2;
    */
   pageSize: number;
 
   /**
-   * Where to go on.
+   * The previous page's `next_page_token`, or empty for the first page.
    *
    * @generated from field: string page_token = 3;
    */
@@ -62,14 +62,14 @@ export const ListStandingsRequestSchema: GenMessage<ListStandingsRequest> = /*@_
  */
 export type ListStandingsResponse = Message<"arena.v1.ListStandingsResponse"> & {
   /**
-   * Superseded versions come last.
+   * The bots, best first. Superseded versions come last.
    *
    * @generated from field: repeated arena.v1.Standing standings = 1;
    */
   standings: Standing[];
 
   /**
-   * Empty on the last page.
+   * The `page_token` of the next page. Empty on the last page.
    *
    * @generated from field: string next_page_token = 2;
    */
@@ -90,42 +90,43 @@ export const ListStandingsResponseSchema: GenMessage<ListStandingsResponse> = /*
  */
 export type Standing = Message<"arena.v1.Standing"> & {
   /**
-   * `NAME@VERSION` once a later version has come.
+   * The bot's name, which becomes `NAME@VERSION` once a later version has joined.
    *
    * @generated from field: string name = 1;
    */
   name: string;
 
   /**
-   * It may be empty.
+   * The bot's version, which may be empty.
    *
    * @generated from field: string version = 2;
    */
   version: string;
 
   /**
-   * Whose it is.
+   * The bot's owner.
    *
    * @generated from field: string owner = 3;
    */
   owner: string;
 
   /**
-   * From 1, and shared by bots that cannot be told apart. 0 for a superseded version, or a bot with no rate yet.
+   * Its place, from 1, which bots that cannot be told apart share. 0 for a superseded version, or a bot with no
+   * rate yet.
    *
    * @generated from field: uint32 place = 4;
    */
   place: number;
 
   /**
-   * All that it has played.
+   * The number of hands that it has played.
    *
    * @generated from field: uint64 hands = 5;
    */
   hands: bigint;
 
   /**
-   * What it really won in them.
+   * The chips that it won in them, with no luck correction.
    *
    * @generated from field: sint64 chips = 6;
    */
@@ -168,7 +169,7 @@ export const StandingSchema: GenMessage<Standing> = /*@__PURE__*/
   messageDesc(file_arena_v1_results, 2);
 
 /**
- * Which matches.
+ * Asks for a page of matches.
  *
  * @generated from message arena.v1.ListMatchesRequest
  */
@@ -181,21 +182,21 @@ export type ListMatchesRequest = Message<"arena.v1.ListMatchesRequest"> & {
   event: string;
 
   /**
-   * The most to list.
+   * The most items in the page.
    *
    * @generated from field: uint32 page_size = 2;
    */
   pageSize: number;
 
   /**
-   * Where to go on.
+   * The previous page's `next_page_token`, or empty for the first page.
    *
    * @generated from field: string page_token = 3;
    */
   pageToken: string;
 
   /**
-   * Only those of the bot with this name, in any version. Empty is all.
+   * Lists only the matches of the bot with this name, in any version. Empty lists all.
    *
    * @generated from field: string bot = 4;
    */
@@ -216,14 +217,14 @@ export const ListMatchesRequestSchema: GenMessage<ListMatchesRequest> = /*@__PUR
  */
 export type ListMatchesResponse = Message<"arena.v1.ListMatchesResponse"> & {
   /**
-   * In the order of their numbers.
+   * The matches, in the order of their numbers.
    *
    * @generated from field: repeated arena.v1.MatchRecord matches = 1;
    */
   matches: MatchRecord[];
 
   /**
-   * Empty on the last page.
+   * The `page_token` of the next page. Empty on the last page.
    *
    * @generated from field: string next_page_token = 2;
    */
@@ -244,14 +245,14 @@ export const ListMatchesResponseSchema: GenMessage<ListMatchesResponse> = /*@__P
  */
 export type MatchRecord = Message<"arena.v1.MatchRecord"> & {
   /**
-   * From 1.
+   * The match's number, from 1.
    *
    * @generated from field: uint32 number = 1;
    */
   number: number;
 
   /**
-   * Their names, indexed by player id.
+   * The players' names, indexed by player id.
    *
    * @generated from field: repeated string players = 2;
    */
@@ -272,7 +273,7 @@ export type MatchRecord = Message<"arena.v1.MatchRecord"> & {
   closed: boolean;
 
   /**
-   * The seed, whose hash that is.
+   * The seed that `seed_hash` commits to.
    *
    * @generated from field: string seed = 5;
    */
@@ -315,7 +316,7 @@ export const MatchRecordSchema: GenMessage<MatchRecord> = /*@__PURE__*/
   messageDesc(file_arena_v1_results, 5);
 
 /**
- * Which hands.
+ * Asks for a page of hands.
  *
  * @generated from message arena.v1.ListHandsRequest
  */
@@ -328,14 +329,14 @@ export type ListHandsRequest = Message<"arena.v1.ListHandsRequest"> & {
   event: string;
 
   /**
-   * The most to list.
+   * The most items in the page.
    *
    * @generated from field: uint32 page_size = 2;
    */
   pageSize: number;
 
   /**
-   * Where to go on.
+   * The previous page's `next_page_token`, or empty for the first page.
    *
    * @generated from field: string page_token = 3;
    */
@@ -363,14 +364,14 @@ export const ListHandsRequestSchema: GenMessage<ListHandsRequest> = /*@__PURE__*
  */
 export type ListHandsResponse = Message<"arena.v1.ListHandsResponse"> & {
   /**
-   * In the order of their numbers.
+   * The hands, in the order of their numbers.
    *
    * @generated from field: repeated arena.v1.PlayedHand hands = 1;
    */
   hands: PlayedHand[];
 
   /**
-   * Empty on the last page.
+   * The `page_token` of the next page. Empty on the last page.
    *
    * @generated from field: string next_page_token = 2;
    */
@@ -419,7 +420,7 @@ export type PlayedHand = Message<"arena.v1.PlayedHand"> & {
   phh: string;
 
   /**
-   * By the number of the decision, from 1.
+   * The bots' notes, by the number of the decision, from 1.
    *
    * @generated from field: map<uint32, string> notes = 5;
    */
@@ -434,20 +435,20 @@ export const PlayedHandSchema: GenMessage<PlayedHand> = /*@__PURE__*/
   messageDesc(file_arena_v1_results, 8);
 
 /**
- * Which events.
+ * Asks for a page of events.
  *
  * @generated from message arena.v1.ListEventsRequest
  */
 export type ListEventsRequest = Message<"arena.v1.ListEventsRequest"> & {
   /**
-   * The most to list.
+   * The most items in the page.
    *
    * @generated from field: uint32 page_size = 1;
    */
   pageSize: number;
 
   /**
-   * Where to go on.
+   * The previous page's `next_page_token`, or empty for the first page.
    *
    * @generated from field: string page_token = 2;
    */
@@ -475,7 +476,7 @@ export type ListEventsResponse = Message<"arena.v1.ListEventsResponse"> & {
   events: string[];
 
   /**
-   * Empty on the last page.
+   * The `page_token` of the next page. Empty on the last page.
    *
    * @generated from field: string next_page_token = 2;
    */

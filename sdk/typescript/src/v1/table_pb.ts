@@ -594,14 +594,14 @@ export type Rules = Message<"arena.v1.Rules"> & {
   stack: bigint;
 
   /**
-   * 0 in a game without blinds.
+   * The small blind. 0 in a game without blinds.
    *
    * @generated from field: int64 small_blind = 6;
    */
   smallBlind: bigint;
 
   /**
-   * 0 in a game without blinds.
+   * The big blind. 0 in a game without blinds.
    *
    * @generated from field: int64 big_blind = 7;
    */
