@@ -1,5 +1,7 @@
 //! The messages and service of `arena.v1`. The `.proto` files beside this crate are the reference.
 
+mod from_engine;
+
 use prost_reflect::{
     DescriptorPool, DeserializeOptions, DynamicMessage, MessageDescriptor, SerializeOptions,
 };
@@ -16,7 +18,7 @@ pub mod field {
     include!(concat!(env!("OUT_DIR"), "/field.rs"));
 }
 
-/// What `Hello.protocol_version` must be.
+/// The value that `Hello.protocol_version` must have.
 pub const PROTOCOL_VERSION: u32 = 1;
 
 /// The referee sends no larger message. It is also the default limit of every gRPC library.
@@ -26,13 +28,13 @@ pub const MAX_MESSAGE_BYTES: usize = 4 << 20;
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 
 impl v1::Spot {
-    /// The text of a spot's file.
+    /// Returns the text of a spot's file.
     pub fn to_json(&self) -> String {
         let mut spot = DynamicMessage::new(spot_descriptor());
         spot.transcode_from(self).expect("the descriptor is this message's");
         let style = SerializeOptions::new().use_proto_field_name(true);
         let mut text = serde_json::Serializer::pretty(Vec::new());
-        spot.serialize_with_options(&mut text, &style).expect("memory takes any text");
+        spot.serialize_with_options(&mut text, &style).expect("writing to memory cannot fail");
         String::from_utf8(text.into_inner()).expect("JSON is text") + "\n"
     }
 
@@ -47,6 +49,6 @@ impl v1::Spot {
 }
 
 fn spot_descriptor() -> MessageDescriptor {
-    let pool = DescriptorPool::decode(DESCRIPTORS).expect("the build wrote them");
-    pool.get_message_by_name("arena.v1.Spot").expect("referee.proto has it")
+    let pool = DescriptorPool::decode(DESCRIPTORS).expect("the build script wrote valid descriptors");
+    pool.get_message_by_name("arena.v1.Spot").expect("referee.proto defines Spot")
 }

@@ -169,7 +169,8 @@ macro_rules! hooks {
 }
 
 fn record_start(start: &MatchStart) {
-    let (rules, buy_in) = (start.rules(), start.buy_in().map(|buy_in| (buy_in.min(), buy_in.max())));
+    let rules = start.rules();
+    let buy_in = start.buy_in().map(|buy_in| (buy_in.min(), buy_in.max()));
     let sizes = (start.hands(), start.tables(), start.player(), start.max_batch());
     record(("start", start.format(), sizes, start.seed_hash()));
     record((

@@ -1,14 +1,17 @@
+//! The answers that a bot gives, and their encoding as replies.
+
 use felt_arena_proto::v1::{self, action::Kind};
 
 use crate::{Cards, Chips, Declaration};
 
-/// The answer to a betting turn. The [`Turn`](crate::Turn) makes it: see its `check_or_call`, `fold`,
-/// `raise_to`, `raise_clamped` and `mix`. Two that come to the same, such as a free fold and a check, are equal.
+/// An `Action` is the answer to a betting turn. The [`Turn`](crate::Turn) makes it: see its `check_or_call`,
+/// `fold`, `raise_to`, `raise_clamped` and `mix`. Two actions with the same effect, such as a free fold and a
+/// check, are equal.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use = "an action is played by returning it"]
 pub struct Action(Strategy);
 
-/// What an [`Action`] does.
+/// An `ActionKind` says what an [`Action`] does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ActionKind {
@@ -39,7 +42,7 @@ impl Action {
     pub(crate) const FOLD: Self = Self(Strategy::Pure(Bet::Fold));
     pub(crate) const CHECK_OR_CALL: Self = Self(Strategy::Pure(Bet::CheckOrCall));
 
-    /// What the action does.
+    /// Returns what the action does.
     pub fn kind(&self) -> ActionKind {
         match self.0 {
             Strategy::Pure(Bet::Fold) => ActionKind::Fold,
@@ -49,7 +52,7 @@ impl Action {
         }
     }
 
-    /// The total that it raises to. 0 for any other kind.
+    /// Returns the total that the action raises to, or 0 for any other kind.
     pub fn amount(&self) -> Chips {
         if let Strategy::Pure(Bet::RaiseTo(total)) = self.0 { total } else { 0 }
     }
@@ -69,14 +72,14 @@ impl Action {
             }
         }
         if flat.is_empty() {
-            // On the wire no choices are no mix. This one is refused for what is wrong: the sum.
+            // An empty mix would arrive as a reply with no action. This one is refused for the real cause, its sum.
             flat.push((Bet::CheckOrCall, 0.0));
         }
         Self(Strategy::Mixed(flat))
     }
 }
 
-impl Pure for Bet {
+impl PureAnswer for Bet {
     #[inline]
     fn kind(self) -> Kind {
         match self {
@@ -87,25 +90,25 @@ impl Pure for Bet {
     }
 }
 
-/// What a bot returns from any kind of turn.
+/// An `Answer` is what a bot returns from any kind of turn.
 pub(crate) trait Answer {
-    /// The reply, without its turn's id.
+    /// Returns the reply, without its turn's id.
     fn encoded(self) -> v1::Reply;
 }
 
-/// An answer that is no mix.
-trait Pure {
+/// A `PureAnswer` is a single action, and not a mix of them.
+trait PureAnswer {
     fn kind(self) -> Kind;
 }
 
-impl<P: Pure> Answer for P {
+impl<P: PureAnswer> Answer for P {
     #[inline]
     fn encoded(self) -> v1::Reply {
         v1::Reply { action: Some(v1::Action { kind: Some(self.kind()) }), ..Default::default() }
     }
 }
 
-impl<P: Pure> Answer for Vec<(P, f64)> {
+impl<P: PureAnswer> Answer for Vec<(P, f64)> {
     fn encoded(self) -> v1::Reply {
         let choice = |(answer, probability): (P, f64)| v1::Choice {
             action: Some(v1::Action { kind: Some(answer.kind()) }),
@@ -125,19 +128,14 @@ impl Answer for Action {
     }
 }
 
-impl Pure for Cards {
+impl PureAnswer for Cards {
     fn kind(self) -> Kind {
         Kind::Discard(self.iter().flat_map(|card| [card.rank().symbol(), card.suit().symbol()]).collect())
     }
 }
 
-impl Pure for Declaration {
+impl PureAnswer for Declaration {
     fn kind(self) -> Kind {
-        let side = match self {
-            Self::High => v1::Declaration::High,
-            Self::Low => v1::Declaration::Low,
-            Self::Swing => v1::Declaration::Swing,
-        };
-        Kind::Declare(side.into())
+        Kind::Declare(v1::Declaration::of(self).into())
     }
 }

@@ -10,7 +10,34 @@ use crate::{
     session::{self, Concurrent, Sequential},
 };
 
-/// A poker bot. Only [`act`](Self::act) is required. `M` is the type of [`Turn::memory`].
+/// Declares the methods that `Bot` and `AsyncBot` have in common.
+macro_rules! settings_and_hooks {
+    () => {
+        /// Returns what the bot plays, and how. It is called once, before it connects.
+        fn settings(&self) -> Settings<Self, M> {
+            Settings::default()
+        }
+
+        /// Returns a match begins. One process may play several.
+        fn on_match_start(&mut self, _start: &MatchStart) {}
+
+        /// Returns the bot did something wrong. By default its first 20 faults are printed to standard error.
+        fn on_fault(&mut self, fault: &Fault) {
+            print_fault(fault);
+        }
+
+        /// Runs in a tournament when the bot gets its first seat and whenever it is moved.
+        fn on_table_move(&mut self, _moved: &TableMove) {}
+
+        /// Runs in a tournament once the bot's place is certain.
+        fn on_finish(&mut self, _finish: &Finish) {}
+
+        /// Returns a match is over.
+        fn on_match_end(&mut self, _end: &MatchEnd) {}
+    };
+}
+
+/// A `Bot` plays poker. Only [`act`](Self::act) is required. `M` is the type of [`Turn::memory`].
 ///
 /// To get the results of hands, give a hook to [`Settings::on_result`]. To buy chips, sit out or leave in a
 /// ring game, give one to [`Settings::between_hands`].
@@ -24,97 +51,59 @@ pub trait Bot<M = ()>: Sized {
         turns.iter_mut().map(|turn| self.act(turn)).collect()
     }
 
-    /// The cards to throw, at most [`Turn::max_discards`]. By default the bot stands pat.
+    /// Returns the cards to throw, at most [`Turn::max_discards`]. By default the bot stands pat.
     fn draw(&mut self, _turn: &mut Turn<M>) -> Cards {
         Cards::NONE
     }
 
-    /// The side of the pot to play for. By default, high.
+    /// Returns the side of the pot to play for. By default the bot declares high.
     fn declare(&mut self, _turn: &mut Turn<M>) -> Declaration {
         Declaration::High
     }
 
-    /// A [mix](Turn::mix) of draws, each with its probability. If it is empty, [`draw`](Self::draw) is asked.
+    /// Returns a [mix](Turn::mix) of draws, each with its probability. If it is empty, [`draw`](Self::draw) is
+    /// called.
     fn draw_mix(&mut self, _turn: &mut Turn<M>) -> Vec<(Cards, f64)> {
         Vec::new()
     }
 
-    /// A [mix](Turn::mix) of declarations. If it is empty, [`declare`](Self::declare) is asked.
+    /// Returns a [mix](Turn::mix) of declarations. If it is empty, [`declare`](Self::declare) is called.
     fn declare_mix(&mut self, _turn: &mut Turn<M>) -> Vec<(Declaration, f64)> {
         Vec::new()
     }
 
-    /// What the bot plays, and how. Asked once, before it connects.
-    fn settings(&self) -> Settings<Self, M> {
-        Settings::default()
-    }
-
-    /// A match begins. One process may play several.
-    fn on_match_start(&mut self, _start: &MatchStart) {}
-
-    /// The bot did something wrong. By default its first 20 faults are printed to standard error.
-    fn on_fault(&mut self, fault: &Fault) {
-        print_fault(fault);
-    }
-
-    /// In a tournament, the bot has its first seat, or is moved.
-    fn on_table_move(&mut self, _moved: &TableMove) {}
-
-    /// In a tournament, the bot's place is certain.
-    fn on_finish(&mut self, _finish: &Finish) {}
-
-    /// A match is over.
-    fn on_match_end(&mut self, _end: &MatchEnd) {}
+    settings_and_hooks!();
 }
 
-/// A [`Bot`] that waits on something, such as a language model. Up to [`Settings::max_in_flight`] turns are
-/// open at once, so they share `&self`. They all run on one thread, in a Tokio runtime.
+/// An `AsyncBot` is a [`Bot`] that waits on something, such as a language model. Up to [`Settings::max_in_flight`]
+/// turns are open at once, so they share `&self`. They all run on one thread, in a Tokio runtime.
 #[expect(async_fn_in_trait, reason = "the futures stay on one thread, so they need not be `Send`")]
 pub trait AsyncBot<M = ()>: Sized {
     /// Answers a betting turn.
     async fn act(&self, turn: &mut Turn<M>) -> Action;
 
-    /// The cards to throw, at most [`Turn::max_discards`]. By default the bot stands pat.
+    /// Returns the cards to throw, at most [`Turn::max_discards`]. By default the bot stands pat.
     async fn draw(&self, _turn: &mut Turn<M>) -> Cards {
         Cards::NONE
     }
 
-    /// The side of the pot to play for. By default, high.
+    /// Returns the side of the pot to play for. By default the bot declares high.
     async fn declare(&self, _turn: &mut Turn<M>) -> Declaration {
         Declaration::High
     }
 
-    /// A [mix](Turn::mix) of draws, each with its probability. If it is empty, [`draw`](Self::draw) is asked.
+    /// Returns a [mix](Turn::mix) of draws, each with its probability. If it is empty, [`draw`](Self::draw) is
+    /// called.
     async fn draw_mix(&self, _turn: &mut Turn<M>) -> Vec<(Cards, f64)> {
         Vec::new()
     }
 
-    /// A [mix](Turn::mix) of declarations. If it is empty, [`declare`](Self::declare) is asked.
+    /// Returns a [mix](Turn::mix) of declarations. If it is empty, [`declare`](Self::declare) is called.
     async fn declare_mix(&self, _turn: &mut Turn<M>) -> Vec<(Declaration, f64)> {
         Vec::new()
     }
 
-    /// What the bot plays, and how. Asked once, before it connects.
-    fn settings(&self) -> Settings<Self, M> {
-        Settings::default()
-    }
-
-    /// A match begins. One process may play several.
-    fn on_match_start(&mut self, _start: &MatchStart) {}
-
-    /// The bot did something wrong. By default its first 20 faults are printed to standard error.
-    fn on_fault(&mut self, fault: &Fault) {
-        print_fault(fault);
-    }
-
-    /// In a tournament, the bot has its first seat, or is moved.
-    fn on_table_move(&mut self, _moved: &TableMove) {}
-
-    /// In a tournament, the bot's place is certain.
-    fn on_finish(&mut self, _finish: &Finish) {}
-
-    /// A match is over.
-    fn on_match_end(&mut self, _end: &MatchEnd) {}
+    settings_and_hooks!();
 }
 
 /// Plays `bot` at the referee in `ARENA_ADDRESS`, and returns when that has no more matches for it.
@@ -125,17 +114,18 @@ pub fn run<M: Default>(bot: impl Bot<M>) {
     session::play::<_, _, Sequential>(bot.settings(), bot);
 }
 
-/// [`run`] for an [`AsyncBot`]. It starts a runtime of its own, so call it from a plain `fn main`.
+/// Plays an [`AsyncBot`] as [`run`] plays a [`Bot`]. It starts a runtime of its own, so call it from a plain `fn
+/// main`.
 pub fn run_async<M: Default>(bot: impl AsyncBot<M>) {
     session::play::<_, _, Concurrent>(bot.settings(), bot);
 }
 
 fn print_fault(fault: &Fault) {
-    const MOST: usize = 20;
+    const MAX_PRINTED: usize = 20;
     static SEEN: AtomicUsize = AtomicUsize::new(0);
     let _ = match SEEN.fetch_add(1, Ordering::Relaxed) {
-        ..MOST => writeln!(io::stderr(), "{fault}"),
-        MOST => writeln!(io::stderr(), "more faults follow; only the first {MOST} are printed"),
+        ..MAX_PRINTED => writeln!(io::stderr(), "{fault}"),
+        MAX_PRINTED => writeln!(io::stderr(), "more faults follow; only the first {MAX_PRINTED} are printed"),
         _ => Ok(()),
     };
 }

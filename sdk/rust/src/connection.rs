@@ -1,20 +1,21 @@
 //! The stream to the referee.
 //!
 //! Between batches the bot's own thread drives it, which spares two thread switches for each round trip.
-//! When a batch takes long, a second thread, the courier, takes over. It sends the replies made so far, so
+//! When a batch takes long, a second thread, the flusher, takes over. It sends the replies made so far, so
 //! that they earn their time and a hang is blamed on the right hand, and it answers the referee's pings.
 
 use std::{
     mem,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError, Weak,
+        Arc, Weak,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
     thread,
     time::Duration,
 };
 
-use felt_arena_proto::v1;
+use felt_arena_proto::{field, v1};
+use parking_lot::Mutex;
 use prost::{Message, bytes::Bytes};
 use tokio::{
     runtime::{self, Runtime},
@@ -23,17 +24,17 @@ use tokio::{
 };
 use tonic::Streaming;
 
-use crate::{comeback::Comeback, dial::Dial, error::Error, wire::BYTES};
+use crate::{dialer::Dialer, error::RunError, reconnect::Reconnect, wire::BYTES};
 
 /// The longest that a busy bot holds a reply back. A tenth of the decision time is used where that is less.
 const HOLD_TIME: Duration = Duration::from_millis(10);
-/// While the bot mostly waits, the courier looks only this often, or four times in a decision time. A thousand
+/// While the bot mostly waits, the flusher checks only this often, or four times in a decision time. A thousand
 /// idle bots would otherwise fill the machine with wake-ups.
-const DOZE_TIME: Duration = Duration::from_millis(500);
+const IDLE_PERIOD: Duration = Duration::from_millis(500);
 /// How long a failing bot waits for the referee to take its last replies.
-const PARTING_TIME: Duration = Duration::from_millis(500);
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_millis(500);
 
-/// A `PlayResponse` whose batch is still encoded. At most one field is set.
+/// An `Incoming` is a `PlayResponse` whose batch is still encoded. At most one field is set.
 #[derive(prost::Message)]
 pub(crate) struct Incoming {
     #[prost(message, optional, tag = "1")]
@@ -46,7 +47,7 @@ pub(crate) struct Incoming {
     pub welcome: Option<v1::Welcome>,
 }
 
-/// A `PlayRequest` whose replies are encoded already. One field is set.
+/// An `Outgoing` is a `PlayRequest` whose replies are already encoded. One field is set.
 #[derive(prost::Message)]
 pub(crate) struct Outgoing {
     #[prost(message, optional, boxed, tag = "1")]
@@ -55,18 +56,19 @@ pub(crate) struct Outgoing {
     pub replies: Option<Vec<u8>>,
 }
 
-/// What comes before each of `Replies.replies`.
-const REPLY_KEY: u8 = 1 << 3 | BYTES;
+/// The protobuf key that comes before each item of `Replies.replies`.
+const REPLY_KEY: u8 = (field::replies::REPLIES as u8) << 3 | BYTES;
 
+/// A `Connection` receives the referee's messages and sends the bot's replies.
 pub(crate) struct Connection {
     incoming: Streaming<Incoming>,
     shared: Arc<Shared>,
-    courier: thread::Thread,
-    dial: Dial,
-    comeback: Comeback,
+    flusher: thread::Thread,
+    dialer: Dialer,
+    reconnect: Reconnect,
 }
 
-/// What the bot's thread and the courier both use.
+/// `Shared` holds what the bot's thread and the flusher both use.
 struct Shared {
     runtime: Runtime,
     outbox: Mutex<Outbox>,
@@ -78,17 +80,18 @@ struct Shared {
 struct Outbox {
     /// An encoded `Replies`.
     held: Vec<u8>,
-    /// They never go alone: the referee would take that for the answer to a batch without turns.
+    /// The requests that wait for the next replies. Sent alone, they would look like the answer to a batch without
+    /// turns.
     requests: Vec<v1::Request>,
-    /// `None` once the bot has hung up.
+    /// The sending side of the stream, or `None` once the bot has closed it.
     sender: Option<UnboundedSender<Outgoing>>,
 }
 
 impl Connection {
-    pub fn open(address: &str, hello: v1::Hello) -> Result<Self, Error> {
-        let dial = Dial::new(address, hello)?;
+    pub fn open(address: &str, hello: v1::Hello) -> Result<Self, RunError> {
+        let dialer = Dialer::new(address, hello)?;
         let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
-        let (sender, incoming) = runtime.block_on(dial.call())?;
+        let (sender, incoming) = runtime.block_on(dialer.call())?;
 
         let shared = Arc::new(Shared {
             runtime,
@@ -97,52 +100,59 @@ impl Connection {
             decision_micros: u64::MAX.into(),
         });
         let watched = Arc::downgrade(&shared);
-        let courier = thread::Builder::new().name("courier".to_owned()).spawn(move || courier(&watched))?;
-        Ok(Self { incoming, shared, courier: courier.thread().clone(), dial, comeback: Comeback::default() })
+        let flusher =
+            thread::Builder::new().name("flusher".to_owned()).spawn(move || flush_while_busy(&watched))?;
+        Ok(Self {
+            incoming,
+            shared,
+            flusher: flusher.thread().clone(),
+            dialer,
+            reconnect: Reconnect::default(),
+        })
     }
 
     pub fn set_clock(&self, decision_time: Option<Duration>) {
         self.shared
             .decision_micros
             .store(decision_time.map_or(u64::MAX, |time| time.as_micros() as u64), Relaxed);
-        // It may be dozing by the last clock.
-        self.courier.unpark();
+        // The flusher may be in a long sleep that suited the previous clock.
+        self.flusher.unpark();
     }
 
-    /// Holds a reply, which goes out with the next wait for the referee or the courier's next round.
+    /// Holds a reply, which goes out with the next wait for the referee or the flusher's next round.
     #[inline]
     pub fn reply(&self, reply: v1::Reply) {
-        let held = &mut self.shared.outbox().held;
+        let held = &mut self.shared.outbox.lock().held;
         held.push(REPLY_KEY);
         reply.encode_length_delimited(held).expect("a Vec has room");
     }
 
     /// Holds requests, which go out with the first replies to this batch, or with its acknowledgement.
     pub fn request(&self, requests: Vec<v1::Request>) {
-        self.shared.outbox().requests.extend(requests);
+        self.shared.outbox.lock().requests.extend(requests);
     }
 
     /// Answers a batch that had no turns.
     pub fn acknowledge(&self) {
-        self.shared.outbox().send_replies(Vec::new());
+        self.shared.outbox.lock().send_replies(Vec::new());
     }
 
     /// Sends the held replies, and waits for the next message. `None` is the stream's orderly end. After a
     /// Welcome, a stream that breaks is replaced.
-    pub fn next(&mut self) -> Result<Option<Incoming>, Error> {
+    pub fn next(&mut self) -> Result<Option<Incoming>, RunError> {
         self.shared.phase.fetch_add(1, Relaxed);
         let message = loop {
             let message = self.shared.runtime.block_on(async {
-                self.shared.outbox().flush();
+                self.shared.outbox.lock().flush();
                 self.incoming.message().await
             });
             match message {
                 Ok(Some(Incoming { welcome: Some(welcome), .. })) => {
-                    self.comeback.welcome(welcome.grace_ms);
-                    self.dial.keep_alive();
+                    self.reconnect.welcome(welcome.grace_ms);
+                    self.dialer.keep_alive();
                 }
                 Ok(message) => break message,
-                Err(status) => self.come_back(status.into())?,
+                Err(status) => self.reopen(status.into())?,
             }
         };
         self.shared.phase.fetch_add(1, Relaxed);
@@ -150,16 +160,17 @@ impl Connection {
     }
 
     #[cold]
-    fn come_back(&mut self, mut error: Error) -> Result<(), Error> {
+    fn reopen(&mut self, mut error: RunError) -> Result<(), RunError> {
         loop {
-            let pause = self.comeback.pause_after(error)?;
+            let pause = self.reconnect.pause_after(error)?;
             let call = async {
                 time::sleep(pause).await;
-                self.dial.call().await
+                self.dialer.call().await
             };
             match self.shared.runtime.block_on(call) {
                 Ok((sender, incoming)) => {
-                    (*self.shared.outbox(), self.incoming) = (Outbox::new(sender), incoming);
+                    *self.shared.outbox.lock() = Outbox::new(sender);
+                    self.incoming = incoming;
                     return Ok(());
                 }
                 Err(again) => error = again,
@@ -169,44 +180,39 @@ impl Connection {
 
     /// Sends the held replies and hangs up. The referee has them once it ends its side too.
     pub fn abandon(mut self) {
-        let mut outbox = self.shared.outbox();
+        let mut outbox = self.shared.outbox.lock();
         outbox.flush();
         outbox.sender = None;
         drop(outbox);
         self.shared.runtime.block_on(async {
             let ended = async { while let Ok(Some(_)) = self.incoming.message().await {} };
-            let _ = time::timeout(PARTING_TIME, ended).await;
+            let _ = time::timeout(SHUTDOWN_TIMEOUT, ended).await;
         });
     }
 }
 
-/// Steps in if the bot has had the thread since the last look. It looks twice in each hold time while the bot is
-/// busy, and ever more seldom while it is not.
-fn courier(shared: &Weak<Shared>) {
-    let (mut last_phase, mut pause) = (0, Duration::ZERO);
+/// Runs the flusher, which sends the held replies whenever the bot has been thinking since the last check. It
+/// checks twice in each hold time while the bot is busy, and less and less often while it is not.
+fn flush_while_busy(shared: &Weak<Shared>) {
+    let mut last_phase = 0;
+    let mut pause = Duration::ZERO;
     while let Some(shared) = shared.upgrade() {
         let decision_time = Duration::from_micros(shared.decision_micros.load(Relaxed));
-        let (shortest, longest) = (HOLD_TIME.min(decision_time / 10) / 2, DOZE_TIME.min(decision_time / 4));
+        let shortest = HOLD_TIME.min(decision_time / 10) / 2;
+        let longest = IDLE_PERIOD.min(decision_time / 4);
         let phase = shared.phase.load(Relaxed);
         let is_busy = phase % 2 == 1;
         pause = if is_busy { shortest } else { (2 * pause).clamp(shortest, longest) };
         if mem::replace(&mut last_phase, phase) == phase && is_busy {
             // The runtime's tasks run on whichever thread blocks on it.
             shared.runtime.block_on(async {
-                shared.outbox().flush();
+                shared.outbox.lock().flush();
                 time::sleep(pause).await;
             });
         } else {
             drop(shared);
             thread::park_timeout(pause);
         }
-    }
-}
-
-impl Shared {
-    #[inline]
-    fn outbox(&self) -> MutexGuard<'_, Outbox> {
-        self.outbox.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -217,8 +223,8 @@ impl Outbox {
 
     fn flush(&mut self) {
         if !self.held.is_empty() {
-            let room = Vec::with_capacity(self.held.len());
-            let replies = mem::replace(&mut self.held, room);
+            let empty = Vec::with_capacity(self.held.len());
+            let replies = mem::replace(&mut self.held, empty);
             self.send_replies(replies);
         }
     }

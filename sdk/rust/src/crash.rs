@@ -9,18 +9,18 @@ use std::{
     panic::{self, AssertUnwindSafe},
 };
 
-use crate::error::Error;
+use crate::error::RunError;
 
-/// What a panic carries.
+/// A `Panic` is the payload of a panic in the bot's code.
 pub(crate) struct Panic(pub Box<dyn Any + Send>);
 
 impl Panic {
-    /// `place` completes "the bot panicked in …".
+    /// Returns the error to report. `place` completes the sentence "the bot panicked in …".
     #[cold]
-    pub fn during(self, place: impl Display) -> Error {
+    pub fn during(self, place: impl Display) -> RunError {
         let text = self.0.downcast_ref::<String>().map(String::as_str);
         let message = text.or_else(|| self.0.downcast_ref::<&str>().copied()).unwrap_or("no message");
-        Error::Panicked(format!("the bot panicked ({message}) in {place}"))
+        RunError::Panicked(format!("the bot panicked ({message}) in {place}"))
     }
 }
 
@@ -39,12 +39,12 @@ pub(crate) fn show_backtraces() {
     panic::set_hook(Box::new(move |panic| {
         earlier_hook(panic);
         let backtrace = Backtrace::force_capture().to_string();
-        let _ = writeln!(io::stderr(), "stack backtrace:\n{}", bots_frames(&backtrace));
+        let _ = writeln!(io::stderr(), "stack backtrace:\n{}", bot_frames(&backtrace));
     }));
 }
 
 /// Leaves out the panic's machinery above the bot and the SDK below it, so that a log's tail holds the rest.
-fn bots_frames(backtrace: &str) -> String {
+fn bot_frames(backtrace: &str) -> String {
     let lines: Vec<&str> = backtrace.lines().collect();
     let top = lines.iter().position(|line| line.contains("core::panicking::panic_fmt")).unwrap_or(0);
     let is_ours = |line: &&str| top > 0 && line.contains("felt_arena_sdk::session");

@@ -1,8 +1,10 @@
+//! The errors that end a bot's process.
+
 use tonic::{Code, Status};
 
-/// Why a bot stops early.
+/// A `RunError` says why a bot stops early.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Error {
+pub(crate) enum RunError {
     #[error(
         "{0} is not set; let the referee start this bot, as in `arena match ./my-bot builtin:call`, or run \
          `arena match remote builtin:call` and set the variables that it prints"
@@ -34,7 +36,7 @@ pub(crate) enum Error {
     Panicked(String),
 }
 
-impl From<Status> for Error {
+impl From<Status> for RunError {
     fn from(status: Status) -> Self {
         let reason = status.message().to_owned();
         match status.code() {
@@ -48,13 +50,13 @@ impl From<Status> for Error {
     }
 }
 
-impl From<prost::DecodeError> for Error {
+impl From<prost::DecodeError> for RunError {
     fn from(_: prost::DecodeError) -> Self {
         Self::Unreadable
     }
 }
 
-/// The outer layers of a network error only say "transport error".
+/// Returns the innermost cause of `error`, because the outer layers of a network error only say "transport error".
 pub(crate) fn root_cause(error: &dyn std::error::Error, otherwise: String) -> String {
     error.source().map_or(otherwise, |source| root_cause(source, source.to_string()))
 }

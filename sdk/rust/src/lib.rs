@@ -1,15 +1,45 @@
-#![doc = include_str!("../README.md")]
+//! Write a poker bot for Felt Arena.
+//!
+//! A bot implements [`Bot`], which answers each [`Turn`] with an [`Action`], and its `main` hands it to [`run`]. The
+//! referee starts the program and tells it where to connect, as in `arena match ./my-bot builtin:call`.
+//!
+//! - [`Settings`] say which games the bot plays, and whether it takes results or many turns at once.
+//! - [`AsyncBot`] and [`run_async`] are for a bot that waits on a service, such as a language model.
+//! - [`engine`] ranks cards, calculates equities and judges hands, with no network.
+//! - [`load_spot`] reads a recorded turn from a file, for a unit test.
+//!
+//! This example defines a bot, and asks it for one decision without a referee:
+//!
+//! ```
+//! use felt_arena_sdk::{Action, Bot, Turn, engine};
+//!
+//! struct RaisesPairs;
+//!
+//! impl Bot for RaisesPairs {
+//!     fn act(&mut self, turn: &mut Turn) -> Action {
+//!         let has_pair = turn.hole()[0].rank() == turn.hole()[1].rank();
+//!         if has_pair { turn.raise_clamped(3 * turn.big_blind()) } else { turn.check_or_call() }
+//!     }
+//! }
+//!
+//! // Heads-up the button, which is the last seat, acts first.
+//! let cards = vec!["7c2d".to_owned(), "AsAd".to_owned()];
+//! let ruling = engine::judge(&engine::Situation { cards, ..Default::default() })?;
+//! let mut turn = engine::turn_of(&ruling).unwrap();
+//! assert_eq!(RaisesPairs.act(&mut turn).amount(), 300);
+//! # Ok::<(), engine::Error>(())
+//! ```
 #![warn(missing_docs)]
 
 mod action;
 mod bot;
-mod comeback;
 mod connection;
 mod crash;
-mod dial;
+mod dialer;
 pub mod engine;
 mod environment;
 mod error;
+mod reconnect;
 mod rng;
 mod session;
 mod settings;
@@ -30,3 +60,8 @@ pub use view::{
     Betting, BuyIn, Event, EventKind, Fault, Finish, Format, HandResult, MatchEnd, MatchStart, RingSeat,
     RingState, Rules, Seat, SeatResult, SeatState, Stakes, TableMove, Tournament, Turn,
 };
+
+/// The README's examples are compiled as doctests of this type.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

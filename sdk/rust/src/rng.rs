@@ -1,8 +1,10 @@
+//! The random numbers of a turn.
+
 use std::{cell::Cell, convert::Infallible};
 
 use rand::rand_core::{TryRng, utils};
 
-/// The random numbers of one turn, from [`Turn::rng`](crate::Turn::rng).
+/// An `Rng` gives the random numbers of one turn. It comes from [`Turn::rng`](crate::Turn::rng).
 ///
 /// It is SplitMix64, started at the turn's seed, and gives the same numbers in every SDK, in every version
 /// and on every platform. It also works with the `rand` crate, whose own methods make no such promise.
@@ -10,13 +12,13 @@ use rand::rand_core::{TryRng, utils};
 pub struct Rng<'turn>(pub(crate) &'turn Cell<u64>);
 
 impl Rng<'_> {
-    /// A number from 0 up to, but not including, 1.
+    /// Returns a number from 0 up to, but not including, 1.
     #[inline]
     pub fn random(self) -> f64 {
         (self.next() >> 11) as f64 / (1u64 << 53) as f64
     }
 
-    /// A whole number from 0 up to, but not including, `bound`, of the same type.
+    /// Returns a whole number from 0 up to, but not including, `bound`, of the same type.
     ///
     /// # Panics
     /// Unless `bound` is from 1 to `u64::MAX`.

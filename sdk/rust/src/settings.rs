@@ -1,11 +1,13 @@
+//! A bot's settings, and the hello that they become.
+
 use felt_arena_proto::{PROTOCOL_VERSION, v1};
 
 use crate::{HandResult, RingSeat, environment::variable};
 
-/// Enough to fill every batch that a referee sends.
-const MANY_TABLES: u32 = 1024;
+/// This many tables fill every batch that a referee sends.
+const DEFAULT_MAX_TABLES: u32 = 1024;
 
-/// What a bot of type `B`, with memory `M`, tells the referee about itself.
+/// `Settings` are what a bot of type `B`, with memory `M`, tells the referee about itself.
 ///
 /// By default it plays every game, at up to 1,024 tables, takes its turns one by one and gets no results.
 #[must_use = "settings take effect when `settings` returns them"]
@@ -32,28 +34,28 @@ impl<B, M> Default for Settings<B, M> {
 }
 
 impl<B, M> Settings<B, M> {
-    /// The games that the bot plays. Each is a game (`"holdem-limit"`), a family (`"holdem"`) or `"*"`.
+    /// Sets the games that the bot plays. Each is a game (`"holdem-limit"`), a family (`"holdem"`) or `"*"`.
     pub fn games(self, games: impl IntoIterator<Item: Into<String>>) -> Self {
         Self { games: games.into_iter().map(Into::into).collect(), ..self }
     }
 
-    /// Which version of the bot this is, in up to 40 characters: a host keeps a record for each. By default,
-    /// the value of `ARENA_VERSION`.
+    /// Sets the bot's version, in up to 40 characters. A host keeps a record for each. The default is the value of
+    /// `ARENA_VERSION`.
     pub fn version(self, version: impl Into<String>) -> Self {
         Self { version: Some(version.into()), ..self }
     }
 
-    /// The most hands that the bot has in play at once.
+    /// Sets the most hands that the bot has in play at once.
     pub fn max_tables(self, tables: u32) -> Self {
         Self { max_tables: Some(tables), ..self }
     }
 
-    /// The most turns that [`Bot::act_batch`](crate::Bot::act_batch) takes together. The host may grant fewer.
+    /// Sets the most turns that [`Bot::act_batch`](crate::Bot::act_batch) takes together. The host may grant fewer.
     pub fn max_batch(self, turns: u32) -> Self {
         Self { max_batch: turns, ..self }
     }
 
-    /// The most turns that an [`AsyncBot`](crate::AsyncBot) works on at once. The host may grant fewer.
+    /// Sets the most turns that an [`AsyncBot`](crate::AsyncBot) works on at once. The host may grant fewer.
     pub fn max_in_flight(self, turns: u32) -> Self {
         self.max_batch(turns)
     }
@@ -61,7 +63,7 @@ impl<B, M> Settings<B, M> {
     /// Calls `hook` with each of the bot's finished hands. Such a bot is learning, so it plays one table,
     /// and sees each result before its next hand, unless it sets [`max_tables`](Self::max_tables).
     ///
-    /// The hook is given here, and is no method of the trait, because the referee must be told before play
+    /// The hook is given here, and is not a method of the trait, because the referee must be told before play
     /// whether to send results, and Rust cannot see whether a method was overridden.
     pub fn on_result(self, hook: fn(&mut B, &HandResult<M>)) -> Self {
         Self { on_result: Some(hook), ..self }
@@ -81,7 +83,7 @@ impl<B, M> Settings<B, M> {
             protocol_version: PROTOCOL_VERSION,
             token,
             games: self.games.clone(),
-            max_tables: self.max_tables.unwrap_or(if learns { 1 } else { MANY_TABLES }),
+            max_tables: self.max_tables.unwrap_or(if learns { 1 } else { DEFAULT_MAX_TABLES }),
             max_batch: self.max_batch,
             // The referee consults a playing bot between hands only if it takes results.
             skip_results: !learns && self.between_hands.is_none(),

@@ -1,4 +1,4 @@
-//! One decision from a file, for a unit test with no referee.
+//! Reads one decision from a file, for a unit test with no referee.
 
 use std::{
     fmt,
@@ -14,7 +14,7 @@ use crate::{Card, Cards, Rules, Turn};
 
 const REMEDY: &str = "`arena spot` writes such files";
 
-/// Why a spot cannot be loaded.
+/// A `SpotError` says why a spot cannot be loaded.
 #[derive(thiserror::Error)]
 #[error("{}: {problem}", path.display())]
 pub struct SpotError {
@@ -22,14 +22,14 @@ pub struct SpotError {
     problem: String,
 }
 
-/// What `unwrap` prints.
+/// `unwrap` prints this, so it is the plain message.
 impl fmt::Debug for SpotError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
 }
 
-/// The turn in a file that `arena spot` wrote: an `arena.v1.Spot`, as protobuf's JSON. Its memory is fresh.
+/// Returns the turn in a file that `arena spot` wrote: an `arena.v1.Spot`, as protobuf's JSON. Its memory is fresh.
 pub fn load_spot<M: Default>(path: impl AsRef<Path>) -> Result<Turn<M>, SpotError> {
     read(path.as_ref()).map_err(|problem| SpotError { path: path.as_ref().to_owned(), problem })
 }
@@ -40,15 +40,14 @@ fn read<M: Default>(path: &Path) -> Result<Turn<M>, String> {
         .and_then(|file| file.take(MAX_MESSAGE_BYTES as u64 + 1).read_to_string(&mut text))
         .map_err(|error| format!("cannot be read: {error}"))?;
     if text.len() > MAX_MESSAGE_BYTES {
-        return Err(format!("it is over 4 MiB, so it is no spot; {REMEDY}"));
+        return Err(format!("it is over 4 MiB, which is too large for a spot; {REMEDY}"));
     }
-    let spot = v1::Spot::from_json(&text).map_err(|error| format!("it is no spot ({error}); {REMEDY}"))?;
+    let spot = v1::Spot::from_json(&text).map_err(|error| format!("it is not a spot ({error}); {REMEDY}"))?;
     let mut turn = spot.turn.ok_or_else(|| format!("it has no `turn`; {REMEDY}"))?;
-    let any = usize::MAX;
     for (field, cards, most) in [
         ("hole", &mut turn.hole, Cards::CAPACITY),
         ("board", &mut turn.board, Cards::CAPACITY),
-        ("discards", &mut turn.discards, any),
+        ("discards", &mut turn.discards, usize::MAX),
     ] {
         let read = Card::read_all(cards).ok().filter(|read| read.len() <= most);
         let read = read.ok_or_else(|| format!("`turn.{field}` is {cards:?}; write cards as in \"AsKd\""))?;

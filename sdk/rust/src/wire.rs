@@ -1,33 +1,33 @@
 //! Walks the fields of a protobuf message in place. Decoding a whole batch with prost would allocate
 //! several times for each turn, and read histories that most bots never look at.
 
-/// Bytes that are not the message that they should be.
+/// `Malformed` is the error for bytes that are not the expected message.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Malformed;
 
-impl From<Malformed> for crate::error::Error {
+impl From<Malformed> for crate::error::RunError {
     fn from(_: Malformed) -> Self {
         Self::Unreadable
     }
 }
 
-/// The ways that a value is encoded. `BYTES` is text or a message.
+/// These are protobuf's wire types. `BYTES` is text or a message.
 pub(crate) const VARINT: u8 = 0;
 pub(crate) const FIXED64: u8 = 1;
 pub(crate) const BYTES: u8 = 2;
 const FIXED32: u8 = 5;
 
-/// The fields that are still to be read. After each [`key`](Self::key), read or skip its value.
+/// `Fields` holds the fields that are still to be read. After each [`key`](Self::key), read or skip its value.
 pub(crate) struct Fields<'a>(pub &'a [u8]);
 
 impl<'a> Fields<'a> {
-    /// The next field's number and encoding.
+    /// Returns the next field's number and encoding.
     #[inline(always)]
-    pub fn key(&mut self) -> Result<Option<(u64, u8)>, Malformed> {
+    pub fn key(&mut self) -> Result<Option<(u32, u8)>, Malformed> {
         if self.0.is_empty() {
             return Ok(None);
         }
-        let key = self.varint()?;
+        let key = u32::try_from(self.varint()?).or(Err(Malformed))?;
         Ok(Some((key >> 3, key as u8 & 7)))
     }
 
@@ -70,16 +70,18 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// Skips an item of a repeated field, numbered below 16, and the short ones that follow. Counts them all.
+    /// Skips an item of a repeated field whose number is below 16, and the short items that follow it. Returns how
+    /// many it skipped.
     #[inline(always)]
-    pub fn skip_items(&mut self, field: u8) -> Result<usize, Malformed> {
+    pub fn skip_items(&mut self, field: u32) -> Result<usize, Malformed> {
         self.bytes()?;
         let mut count = 1;
         while let [key, length @ ..0x80, ref rest @ ..] = *self.0
-            && key == field << 3 | BYTES
+            && key == (field as u8) << 3 | BYTES
             && let Some(rest) = rest.get(length.into()..)
         {
-            (self.0, count) = (rest, count + 1);
+            self.0 = rest;
+            count += 1;
         }
         Ok(count)
     }
@@ -92,10 +94,11 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// Fields 1 to `N` of a message that holds only integers.
+/// Returns fields 1 to `N` of a message that holds only integers.
 #[inline(always)]
 pub(crate) fn numbers<const N: usize>(message: &[u8]) -> Result<[i64; N], Malformed> {
-    let (mut numbers, mut fields) = ([0; N], Fields(message));
+    let mut numbers = [0; N];
+    let mut fields = Fields(message);
     while let Some((field, encoding)) = fields.key()? {
         match numbers.get_mut((field as usize).wrapping_sub(1)) {
             Some(number) if encoding == VARINT => *number = fields.varint()? as i64,

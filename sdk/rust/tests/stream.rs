@@ -56,7 +56,8 @@ fn a_plain_bot_plays_everything_at_many_tables_and_exits_well() {
     script.send(None); // A kind of message from a later version.
     script.send_turns([]);
     assert_eq!(script.next_replies(), Some(vec![]));
-    let (draw, declare) = (Legal::Draw(v1::LegalDraw { max_cards: 3 }), Legal::Declare(v1::LegalDeclare {}));
+    let draw = Legal::Draw(v1::LegalDraw { max_cards: 3 });
+    let declare = Legal::Declare(v1::LegalDeclare {});
     script.send_turns([turn(1), offering(draw, 2), offering(declare, 3)]);
     let high = Kind::Declare(v1::Declaration::High.into());
     assert_eq!(script.answers(3), [(1, CALL), (2, Kind::Discard(String::new())), (3, high)]);
@@ -283,7 +284,7 @@ fn a_wrong_environment_is_explained() {
     }
 }
 
-/// Asks for everything, slowly enough for the courier to step in.
+/// Asks for everything, slowly enough for the flusher to step in.
 struct Restless;
 
 impl Bot for Restless {
@@ -324,7 +325,8 @@ fn requests_ride_on_the_answer_to_their_batch() {
             .map(|kind| v1::Request { kind: Some(kind) });
     script.start_match(1);
     for turns in [vec![], vec![turn(1)]] {
-        let (count, notices) = (turns.len(), vec![notice, v1::Notice::default(), notice]);
+        let count = turns.len();
+        let notices = vec![notice, v1::Notice::default(), notice];
         script.send_batch(v1::Batch { turns, notices, ..Default::default() });
         let answer = script.next_message().unwrap();
         assert_eq!((answer.replies.len(), answer.requests), (count, [asked, asked].concat()));

@@ -1,70 +1,67 @@
-//! Plays a situation's actions on the one hand machine.
+//! Plays a situation's actions on the engine's `Hand`.
 
 use std::collections::VecDeque;
 
-use felt_arena_engine::{Action, Card, Cards, Declaration, Hand, Next};
+use felt_arena_engine::{Action, Card, Cards, Hand, Next};
 
 use super::{
-    Error, Ruling, Situation, all_differ, quoted, ruling,
-    terms::terms,
+    Error, Ruling, Situation, all_differ, invalid, quoted, rules, ruling,
     v1::{self, action::Kind},
-    wrong,
 };
 
 /// Where a hand stands after these actions: who is to act and what is legal, or else who gets what.
 ///
-/// [`turn_of`](super::turn_of) makes of the ruling a turn to put to a bot.
+/// [`turn_of`](super::turn_of) makes the ruling into a turn that a bot can answer.
 pub fn judge(situation: &Situation) -> Result<Ruling, Error> {
-    let (rules, game, setup) = terms(situation)?;
-    let mut hand = Hand::new(game, setup).map_err(wrong)?;
-    let mut deck = Deck::new(situation, &hand)?;
-    deck.deal(&mut hand)?;
+    let (rules, game, setup) = rules::resolve(situation)?;
+    let mut hand = Hand::new(game, setup).map_err(invalid)?;
+    let mut given_cards = GivenCards::new(situation, &hand)?;
+    given_cards.deal(&mut hand)?;
     for (nth, action) in situation.actions.iter().enumerate() {
         let at = |problem: String| Error(format!("actions[{nth}]: {problem}"));
         let (seat, _) = hand.turns().next().ok_or_else(|| at("the hand is over by then".to_owned()))?;
-        let action = read(action).map_err(|error| at(error.0))?;
+        let action = read_action(action).map_err(|error| at(error.0))?;
         hand.act(seat, action).map_err(|illegal| at(format!("seat {seat}: {illegal}")))?;
-        deck.deal(&mut hand)?;
+        given_cards.deal(&mut hand)?;
     }
     let turn = hand.turns().next().map(|(seat, legal)| ruling::turn(&hand, seat, legal));
     let payoffs = if hand.is_over() { hand.payoffs().collect() } else { Vec::new() };
     Ok(Ruling { turn, payoffs, rules: Some(rules) })
 }
 
-fn read(action: &v1::Action) -> Result<Action, Error> {
-    Ok(match action.kind.as_ref().ok_or_else(|| wrong("the action is empty"))? {
+fn read_action(action: &v1::Action) -> Result<Action, Error> {
+    Ok(match action.kind.as_ref().ok_or_else(|| invalid("the action is empty"))? {
         Kind::Fold(_) => Action::Fold,
         Kind::CheckOrCall(_) => Action::CheckOrCall,
         Kind::RaiseTo(total) => Action::RaiseTo(*total),
         Kind::Discard(text) => {
-            let mut thrown = Pile::read("the discard", text, Cards::CAPACITY)?;
+            let mut thrown = CardQueue::read("the discard", text, Cards::CAPACITY)?;
             Action::Discard(thrown.take(thrown.0.len()))
         }
-        Kind::Declare(side) => Action::Declare(match v1::Declaration::try_from(*side) {
-            Ok(v1::Declaration::High) => Declaration::High,
-            Ok(v1::Declaration::Low) => Declaration::Low,
-            Ok(v1::Declaration::Swing) => Declaration::Swing,
-            _ => return Err(wrong("it declares neither high, low nor swing")),
-        }),
+        Kind::Declare(side) => {
+            let declaration = v1::Declaration::try_from(*side).ok().and_then(v1::Declaration::to_engine);
+            Action::Declare(declaration.ok_or_else(|| invalid("it declares neither high, low nor swing"))?)
+        }
     })
 }
 
-/// Cards in the order of their dealing. `None` is unknown, and so are all past the end.
-struct Pile(VecDeque<Option<Card>>);
+/// A `CardQueue` holds cards in the order in which they are dealt. `None` is an unknown card, as is any past the
+/// end.
+struct CardQueue(VecDeque<Option<Card>>);
 
-impl Pile {
+impl CardQueue {
     fn read(field: &str, text: &str, most: usize) -> Result<Self, Error> {
-        let mut pile = VecDeque::new();
+        let mut queue = VecDeque::new();
         for (nth, known) in text.split("??").enumerate() {
-            pile.extend((nth > 0).then_some(None));
+            queue.extend((nth > 0).then_some(None));
             let known = Card::read_all(known)
                 .map_err(|error| Error(format!("{field} is {}; {error}", quoted(text))))?;
-            pile.extend(known.into_iter().map(Some));
+            queue.extend(known.into_iter().map(Some));
         }
-        if pile.len() > most {
-            return Err(Error(format!("{field} has {} cards, and there is room for {most}", pile.len())));
+        if queue.len() > most {
+            return Err(Error(format!("{field} has {} cards, and there is room for {most}", queue.len())));
         }
-        Ok(Self(pile))
+        Ok(Self(queue))
     }
 
     fn take(&mut self, count: usize) -> Cards {
@@ -79,37 +76,42 @@ impl Pile {
     }
 }
 
-struct Deck {
-    seats: Vec<Pile>,
-    board: Pile,
+/// `GivenCards` are the cards that a situation gives to each seat and to the board.
+struct GivenCards {
+    seats: Vec<CardQueue>,
+    board: CardQueue,
 }
 
-impl Deck {
+impl GivenCards {
     fn new(situation: &Situation, hand: &Hand) -> Result<Self, Error> {
-        let (game, given, seats) = (hand.game(), &situation.cards, hand.players().len());
+        let game = hand.game();
+        let given = &situation.cards;
+        let seats = hand.players().len();
         if given.len() > seats {
             return Err(Error(format!("there are cards for {} seats, at a table of {seats}", given.len())));
         }
         let hole_cards = usize::from(game.family().hole_cards);
         let most = hole_cards + game.draws().map(usize::from).sum::<usize>();
-        let pile =
-            |seat| Pile::read(&format!("cards[{seat}]"), given.get(seat).map_or("", String::as_str), most);
-        let seats: Vec<Pile> = (0..seats).map(pile).collect::<Result<_, _>>()?;
-        let board = Pile::read("board", &situation.board, game.family().board.iter().sum::<u8>().into())?;
+        let queue = |seat| {
+            CardQueue::read(&format!("cards[{seat}]"), given.get(seat).map_or("", String::as_str), most)
+        };
+        let seats: Vec<CardQueue> = (0..seats).map(queue).collect::<Result<_, _>>()?;
+        let board =
+            CardQueue::read("board", &situation.board, game.family().board.iter().sum::<u8>().into())?;
         // Drawn cards may come from a reshuffle, so the hand judges those as they come.
-        let holes = seats.iter().flat_map(|pile| pile.0.iter().take(hole_cards));
+        let holes = seats.iter().flat_map(|queue| queue.0.iter().take(hole_cards));
         all_differ(holes.chain(&board.0).flatten().copied())?;
         Ok(Self { seats, board })
     }
 
-    /// Goes on until the hand waits for a player, or is over.
+    /// Deals until the hand waits for a player, or is over.
     fn deal(&mut self, hand: &mut Hand) -> Result<(), Error> {
         loop {
             match hand.next() {
                 Next::Deal { seat, cards } => hand
                     .deal(seat, self.seats[seat].take(cards.into()))
                     .map_err(|error| Error(format!("cards[{seat}]: {error}")))?,
-                Next::Board { cards } => hand.deal_board(self.board.take(cards.into())).map_err(wrong)?,
+                Next::Board { cards } => hand.deal_board(self.board.take(cards.into())).map_err(invalid)?,
                 Next::Showdown => settle(hand)?,
                 Next::Turn { .. } | Next::Declarations | Next::Over => return Ok(()),
             }
@@ -117,7 +119,7 @@ impl Deck {
     }
 }
 
-/// In a hand history unknown cards lose. Here that would be a guess.
+/// Pays the pots. Unknown cards lose in a hand history, but here that would be a guess, so they are an error.
 fn settle(hand: &mut Hand) -> Result<(), Error> {
     let still_in = || hand.players().iter().enumerate().filter(|(_, player)| !player.has_folded());
     if still_in().count() > 1 {
@@ -127,8 +129,8 @@ fn settle(hand: &mut Hand) -> Result<(), Error> {
             )));
         }
         if hand.board().unknown() > 0 {
-            return Err(wrong("the showdown needs the whole board"));
+            return Err(invalid("the showdown needs the whole board"));
         }
     }
-    hand.settle().map_err(wrong)
+    hand.settle().map_err(invalid)
 }

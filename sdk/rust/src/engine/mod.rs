@@ -13,15 +13,15 @@
 //! ```
 
 mod judge;
+mod rules;
 mod ruling;
-mod terms;
 
 use felt_arena_engine::{Card, CardSet, EquityError, Preset, Range, Ranking};
 pub use felt_arena_proto::v1::{self, Equities, Holding, Matchup, Ranked, Ruling, Situation};
 pub use judge::judge;
 pub use ruling::turn_of;
 
-/// What is wrong with a question.
+/// An `Error` says what is wrong with a question.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(String);
@@ -36,8 +36,8 @@ const RANKINGS: [(&str, Ranking, usize, usize); 6] = [
     ("badugi-high", Ranking::BadugiHigh, 4, 4),
 ];
 
-/// A holding's strength and name in `high`, `omaha`, `ace-to-five`, `deuce-to-seven`, `badugi` or `badugi-high`.
-/// Greater wins, in low games too.
+/// Returns a holding's strength and name in `high`, `omaha`, `ace-to-five`, `deuce-to-seven`, `badugi` or
+/// `badugi-high`. Greater wins, in low games too.
 pub fn rank(ranking: &str, holding: &Holding) -> Result<Ranked, Error> {
     let wanted = if ranking.trim().is_empty() { "high" } else { ranking.trim() };
     let found = RANKINGS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(wanted));
@@ -63,13 +63,13 @@ pub fn rank(ranking: &str, holding: &Holding) -> Result<Ranked, Error> {
     Ok(Ranked { strength: ranking.strength(hole, board).0.into(), name: ranking.name(hole, board) })
 }
 
-/// Each player's share of the pot in `game`, such as `holdem`. With no `samples` it counts every deal, however
-/// long that takes.
+/// Returns each player's share of the pot in `game`, such as `holdem`. With no `samples` it counts every deal,
+/// however long that takes.
 pub fn equity(game: &str, matchup: &Matchup) -> Result<Equities, Error> {
     Count::new(game, matchup)?.run(|_| true)
 }
 
-/// [`equity`] in two steps, for a caller that must know the cost first, or stop halfway.
+/// A `Count` runs [`equity`] in two steps, for a caller that must know the cost first, or stop halfway.
 pub struct Count {
     matchup: felt_arena_engine::Matchup,
     samples: Option<u32>,
@@ -80,38 +80,41 @@ impl Count {
     /// Reads and checks the question.
     pub fn new(game: &str, matchup: &Matchup) -> Result<Self, Error> {
         let family = preset(game)?.game().family();
-        let (players, most) = (matchup.hands.len(), family.max_seats);
+        let players = matchup.hands.len();
+        let most = family.max_seats;
         // These two come before the ranges, which they would make misleading or slow to read.
         if family.has_draws() {
-            return Err(wrong(EquityError::NoBoard(family.name)));
+            return Err(invalid(EquityError::NoBoard(family.name)));
         }
         if players > most {
-            return Err(wrong(EquityError::Players { players, most }));
+            return Err(invalid(EquityError::Players { players, most }));
         }
         let range = |(player, text): (usize, &String)| {
             Range::read(text, family.hole_cards).map_err(|error| Error(format!("hands[{player}]: {error}")))
         };
         let ranges = matchup.hands.iter().enumerate().map(range).collect::<Result<_, _>>()?;
-        let (board, dead) = (cards("board", &matchup.board)?, cards("dead", &matchup.dead)?);
+        let board = cards("board", &matchup.board)?;
+        let dead = cards("dead", &matchup.dead)?;
         Ok(Self {
-            matchup: felt_arena_engine::Matchup::new(family, ranges, &board, &dead).map_err(wrong)?,
+            matchup: felt_arena_engine::Matchup::new(family, ranges, &board, &dead).map_err(invalid)?,
             samples: (matchup.samples > 0).then_some(matchup.samples),
             seed: matchup.seed,
         })
     }
 
-    /// About how many hands are to be ranked: the deals times the players.
+    /// Returns roughly how many hands are to be ranked, which is the deals times the players.
     pub fn work(&self) -> u64 {
         self.matchup.work(self.samples)
     }
 
-    /// `go_on` is told of the work as it is done, many times a second. If it says no, the count fails.
-    pub fn run(&self, go_on: impl FnMut(u64) -> bool) -> Result<Equities, Error> {
+    /// Calculates the equities. `keep_going` is told of the work as it is done, many times a second, and makes the
+    /// count fail by returning false.
+    pub fn run(&self, keep_going: impl FnMut(u64) -> bool) -> Result<Equities, Error> {
         let counted = match self.samples {
-            Some(samples) => self.matchup.sampled(samples, self.seed, go_on),
-            None => self.matchup.exact(go_on),
+            Some(samples) => self.matchup.sampled(samples, self.seed, keep_going),
+            None => self.matchup.exact(keep_going),
         };
-        counted.map(|counted| Equities { shares: counted.shares, deals: counted.deals }).map_err(wrong)
+        counted.map(|counted| Equities { shares: counted.shares, deals: counted.deals }).map_err(invalid)
     }
 }
 
@@ -126,21 +129,21 @@ fn cards(field: &str, text: &str) -> Result<Vec<Card>, Error> {
 
 fn all_differ(cards: impl IntoIterator<Item = Card>) -> Result<(), Error> {
     let add = |seen: CardSet, card| match seen.contains(card) {
-        true => Err(wrong(EquityError::Twice(card))),
+        true => Err(invalid(EquityError::Twice(card))),
         false => Ok(seen | CardSet::of(card)),
     };
     cards.into_iter().try_fold(CardSet::EMPTY, add).map(drop)
 }
 
-fn wrong(error: impl ToString) -> Error {
+fn invalid(error: impl ToString) -> Error {
     Error(error.to_string())
 }
 
 fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
-    Error(format!("{} is no {kind}; use one of {}", quoted(name), Vec::from_iter(known).join(", ")))
+    Error(format!("{} is not a known {kind}; use one of {}", quoted(name), Vec::from_iter(known).join(", ")))
 }
 
-/// Short, and with control characters spelled out.
+/// Returns the start of `text` in quotes, with control characters escaped.
 fn quoted(text: &str) -> String {
     format!("{:?}", text.chars().take(40).collect::<String>())
 }

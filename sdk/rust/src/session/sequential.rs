@@ -5,28 +5,28 @@ use std::{io, mem};
 use felt_arena_proto::v1;
 use prost::bytes::Bytes;
 
-use super::{Driver, News, Tables};
+use super::{Driver, Hooks, MatchState};
 use crate::{
-    Bot, Settings, Turn, action::Answer, connection::Connection, crash::catch, error::Error, view::Due,
+    Bot, Settings, Turn, action::Answer, connection::Connection, crash::catch, error::RunError,
+    view::TurnKind,
 };
 
+/// `Sequential` calls the bot on the thread that called `run`, with one turn or one batch at a time.
 pub(crate) struct Sequential {
     batches: bool,
 }
 
 impl<B: Bot<M>, M: Default> Driver<B, M> for Sequential {
+    const HOOKS: Hooks<B> = Hooks {
+        on_match_start: B::on_match_start,
+        on_fault: B::on_fault,
+        on_table_move: B::on_table_move,
+        on_finish: B::on_finish,
+        on_match_end: B::on_match_end,
+    };
+
     fn new(settings: &Settings<B, M>) -> io::Result<Self> {
         Ok(Self { batches: settings.max_batch > 1 })
-    }
-
-    fn tell(&self, bot: &mut B, news: News<'_>) {
-        match news {
-            News::MatchStart(start) => bot.on_match_start(start),
-            News::Fault(fault) => bot.on_fault(fault),
-            News::TableMove(moved) => bot.on_table_move(moved),
-            News::Finish(finish) => bot.on_finish(finish),
-            News::MatchEnd(end) => bot.on_match_end(end),
-        }
     }
 
     fn answer(
@@ -34,56 +34,57 @@ impl<B: Bot<M>, M: Default> Driver<B, M> for Sequential {
         bot: &mut B,
         batch: &Bytes,
         turns: &[&[u8]],
-        tables: &Tables<M>,
+        state: &MatchState<M>,
         connection: &Connection,
-    ) -> Result<(), Error> {
-        let (mut turn, mut bets) = (tables.blank_turn(batch), Vec::new());
+    ) -> Result<(), RunError> {
+        let mut turn = state.blank_turn(batch);
+        let mut bets = Vec::new();
         for message in turns {
-            tables.open(&mut turn, message)?;
-            if self.batches && turn.spot.due == Due::Bet {
-                bets.push(mem::replace(&mut turn, tables.blank_turn(batch)));
-                if bets.len() == tables.max_batch() {
-                    answer_together(bot, &mut bets, tables, connection)?;
+            state.open(&mut turn, message)?;
+            if self.batches && turn.decoded.kind == TurnKind::Bet {
+                bets.push(mem::replace(&mut turn, state.blank_turn(batch)));
+                if bets.len() == state.max_batch() {
+                    answer_together(bot, &mut bets, state, connection)?;
                 }
                 continue;
             }
-            let answer = catch(|| match turn.spot.due {
-                Due::Bet => bot.act(&mut turn).encoded(),
-                Due::Draw => match bot.draw_mix(&mut turn) {
+            let answer = catch(|| match turn.decoded.kind {
+                TurnKind::Bet => bot.act(&mut turn).encoded(),
+                TurnKind::Draw => match bot.draw_mix(&mut turn) {
                     mix if mix.is_empty() => bot.draw(&mut turn).encoded(),
                     mix => mix.encoded(),
                 },
-                Due::Declare => match bot.declare_mix(&mut turn) {
+                TurnKind::Declare => match bot.declare_mix(&mut turn) {
                     mix if mix.is_empty() => bot.declare(&mut turn).encoded(),
                     mix => mix.encoded(),
                 },
-                Due::Unknown => v1::Reply::default(),
+                TurnKind::Unknown => v1::Reply::default(),
             });
             connection.reply(turn.reply(answer.map_err(|panic| panic.during(&turn))?));
-            tables.close(&mut turn);
+            state.close(&mut turn);
         }
-        if bets.is_empty() { Ok(()) } else { answer_together(bot, &mut bets, tables, connection) }
+        if bets.is_empty() { Ok(()) } else { answer_together(bot, &mut bets, state, connection) }
     }
 }
 
 fn answer_together<M: Default>(
     bot: &mut impl Bot<M>,
     turns: &mut Vec<Turn<M>>,
-    tables: &Tables<M>,
+    state: &MatchState<M>,
     connection: &Connection,
-) -> Result<(), Error> {
+) -> Result<(), RunError> {
     let actions = catch(|| {
         let actions = bot.act_batch(turns);
         assert!(actions.len() == turns.len(), "{} actions for {} turns", actions.len(), turns.len());
         actions
     });
     let actions = actions.map_err(|panic| {
-        let hands: Vec<String> = turns.iter().map(|turn| turn.spot.hand.to_string()).collect();
+        let hands: Vec<String> = turns.iter().map(|turn| turn.decoded.hand.to_string()).collect();
         panic.during(format_args!("`act_batch` for hands {}; the first is {}", hands.join(", "), turns[0]))
     })?;
     for (mut turn, action) in turns.drain(..).zip(actions) {
         connection.reply(turn.reply(action.encoded()));
-        tables.close(&mut turn);
+        state.close(&mut turn);
     }
     Ok(())
 }

@@ -1,8 +1,8 @@
-//! Reads a `Turn` message. The numbers here are those of its fields in `table.proto`.
+//! Decodes a `Turn` message in place.
 
 use std::{cell::OnceCell, fmt, ops::Range, str::FromStr};
 
-use felt_arena_proto::v1;
+use felt_arena_proto::{field::turn, v1};
 use prost::bytes::Bytes;
 
 use super::{Event, Seat, Tournament};
@@ -11,12 +11,9 @@ use crate::{
     wire::{BYTES, FIXED64, Fields, Malformed, VARINT, numbers},
 };
 
-const SEATS: u8 = 9;
-const HISTORY: u8 = 10;
-
-/// The kind of answer that a turn needs.
+/// A `TurnKind` says which kind of answer a turn needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Due {
+pub(crate) enum TurnKind {
     Bet,
     Draw,
     Declare,
@@ -25,15 +22,15 @@ pub(crate) enum Due {
     Unknown,
 }
 
-/// Which hand of a match this is. Each tournament counts its hands from 1.
+/// A `HandId` identifies a hand of a match. Each tournament counts its hands from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct HandId {
-    /// 0 outside a tournament.
+    /// The tournament's number, or 0 outside a tournament.
     pub tournament: u32,
     pub number: u64,
 }
 
-/// What follows the word "hand".
+/// Prints what follows the word "hand".
 impl fmt::Display for HandId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.tournament {
@@ -43,13 +40,13 @@ impl fmt::Display for HandId {
     }
 }
 
-/// One turn of a batch. Its cards and lists stay encoded until someone asks for them.
+/// A `DecodedTurn` holds the fields of one turn. Its cards and lists stay encoded until the bot asks for them.
 #[derive(Debug, Default)]
-pub(crate) struct Spot {
+pub(crate) struct DecodedTurn {
     pub id: u64,
     pub hand: HandId,
     pub table: usize,
-    pub due: Due,
+    pub kind: TurnKind,
     pub(super) seat: usize,
     pub(super) button: usize,
     pub(super) pot: Chips,
@@ -70,7 +67,7 @@ pub(crate) struct Spot {
     tournament: Lazy<Box<Tournament>>,
 }
 
-/// A value, and where its bytes are in the batch.
+/// A `Lazy` is a value that is decoded on first use, from its bytes in the batch.
 #[derive(Debug)]
 struct Lazy<T> {
     place: Range<usize>,
@@ -91,46 +88,47 @@ impl<T> Lazy<T> {
     }
 }
 
-impl Spot {
-    /// Becomes the turn in `message`, which is a part of `batch`. Reading in place spares copying the struct.
+impl DecodedTurn {
+    /// Overwrites `self` with the turn in `message`, which is a part of `batch`. That avoids copying the struct.
     pub fn read(&mut self, batch: &[u8], message: &[u8]) -> Result<(), Malformed> {
         *self = Self::default();
         let place = |part: &[u8]| {
             let start = part.as_ptr().addr() - batch.as_ptr().addr();
             start..start + part.len()
         };
-        (self.seats.place, self.history.place) = (place(message), place(message));
+        self.seats.place = place(message);
+        self.history.place = place(message);
 
         let mut fields = Fields(message);
         while let Some(key) = fields.key()? {
             match key {
-                (1, VARINT) => self.id = fields.varint()?,
-                (2, VARINT) => self.hand.number = fields.varint()?,
-                (3, VARINT) => self.table = fields.varint()? as usize,
-                (4, VARINT) => self.seat = fields.varint()? as usize,
-                (5, VARINT) => self.button = fields.varint()? as usize,
-                (6, BYTES) => self.hole.place = place(fields.bytes()?),
-                (7, BYTES) => self.board.place = place(fields.bytes()?),
-                (8, VARINT) => self.pot = fields.varint()? as Chips,
-                (9, BYTES) => self.seat_count += fields.skip_items(SEATS)?,
-                (10, BYTES) => self.event_count += fields.skip_items(HISTORY)?,
-                (11, VARINT) => self.round = fields.varint()? as usize,
-                (12, FIXED64) => self.random_seed = fields.fixed64()?,
-                (13, BYTES) => {
+                (turn::ID, VARINT) => self.id = fields.varint()?,
+                (turn::HAND, VARINT) => self.hand.number = fields.varint()?,
+                (turn::TABLE, VARINT) => self.table = fields.varint()? as usize,
+                (turn::SEAT, VARINT) => self.seat = fields.varint()? as usize,
+                (turn::BUTTON, VARINT) => self.button = fields.varint()? as usize,
+                (turn::HOLE, BYTES) => self.hole.place = place(fields.bytes()?),
+                (turn::BOARD, BYTES) => self.board.place = place(fields.bytes()?),
+                (turn::POT, VARINT) => self.pot = fields.varint()? as Chips,
+                (turn::SEATS, BYTES) => self.seat_count += fields.skip_items(turn::SEATS)?,
+                (turn::HISTORY, BYTES) => self.event_count += fields.skip_items(turn::HISTORY)?,
+                (turn::ROUND, VARINT) => self.round = fields.varint()? as usize,
+                (turn::RANDOM_SEED, FIXED64) => self.random_seed = fields.fixed64()?,
+                (turn::BET, BYTES) => {
                     [self.to_call, self.min_raise_to, self.max_raise_to] = numbers(fields.bytes()?)?;
-                    self.due = Due::Bet;
+                    self.kind = TurnKind::Bet;
                 }
-                (14, BYTES) => {
+                (turn::DRAW, BYTES) => {
                     [self.max_discards] = numbers(fields.bytes()?)?.map(|cards| cards as usize);
-                    self.due = Due::Draw;
+                    self.kind = TurnKind::Draw;
                 }
-                (15, BYTES) => {
+                (turn::DECLARE, BYTES) => {
                     fields.bytes()?;
-                    self.due = Due::Declare;
+                    self.kind = TurnKind::Declare;
                 }
-                (16, VARINT) => self.big_blind = fields.varint()? as Chips,
-                (17, BYTES) => self.discards.place = place(fields.bytes()?),
-                (18, BYTES) => {
+                (turn::BIG_BLIND, VARINT) => self.big_blind = fields.varint()? as Chips,
+                (turn::DISCARDS, BYTES) => self.discards.place = place(fields.bytes()?),
+                (turn::TOURNAMENT, BYTES) => {
                     let tournament = fields.bytes()?;
                     self.hand.tournament = numbers::<1>(tournament)?[0] as u32;
                     self.tournament.place = place(tournament);
@@ -159,14 +157,14 @@ impl Spot {
         let seat = |[player, stack, bet, state]: [i64; 4]| {
             Seat(v1::Seat { player: player as u32, stack, bet, state: state as i32 })
         };
-        self.seats.get(batch, |message| list(message, SEATS, self.seat_count, seat))
+        self.seats.get(batch, |message| list(message, turn::SEATS, self.seat_count, seat))
     }
 
     pub(super) fn history(&self, batch: &[u8]) -> &[Event] {
         let event = |[seat, kind, amount, round]: [i64; 4]| {
             Event(v1::Event { seat: seat as u32, kind: kind as i32, amount, round: round as u32 })
         };
-        self.history.get(batch, |message| list(message, HISTORY, self.event_count, event))
+        self.history.get(batch, |message| list(message, turn::HISTORY, self.event_count, event))
     }
 
     pub(super) fn tournament(&self, batch: &Bytes) -> Option<&Tournament> {
@@ -175,10 +173,10 @@ impl Spot {
     }
 }
 
-/// The `count` items of a repeated field, each a message of four numbers.
+/// Returns the `count` items of a repeated field, each a message of four numbers.
 fn list<T>(
     message: &[u8],
-    field: u8,
+    field: u32,
     count: usize,
     item: impl Fn([i64; 4]) -> T,
 ) -> Result<Vec<T>, Malformed> {
@@ -186,7 +184,7 @@ fn list<T>(
     let mut fields = Fields(message);
     while list.len() < count {
         match fields.key()?.ok_or(Malformed)? {
-            (number, BYTES) if number == u64::from(field) => list.push(item(numbers(fields.bytes()?)?)),
+            (number, BYTES) if number == field => list.push(item(numbers(fields.bytes()?)?)),
             (_, encoding) => fields.skip(encoding)?,
         }
     }
@@ -214,7 +212,7 @@ mod tests {
         vec(select(&Card::ALL), 0..=most).prop_map(|cards| cards.iter().map(Card::to_string).collect())
     }
 
-    /// Of every length as a varint, 0 included, which is not sent at all.
+    /// Returns numbers of every varint length, including 0, which is not sent at all.
     fn number() -> impl Strategy<Value = u64> {
         (any::<u64>(), 0..80u32).prop_map(|(bits, shift)| bits.checked_shr(shift).unwrap_or(0))
     }
@@ -264,31 +262,31 @@ mod tests {
         }
     }
 
-    /// It names every field, so a new one in the proto fails to compile here until it is decoded.
-    fn as_prost_has_it(spot: &Spot, batch: &Bytes) -> v1::Turn {
-        let Spot { to_call, min_raise_to, max_raise_to, .. } = *spot;
+    /// Rebuilds the message. It names every field, so a new one in the proto fails to compile until it is decoded.
+    fn to_message(decoded: &DecodedTurn, batch: &Bytes) -> v1::Turn {
+        let DecodedTurn { to_call, min_raise_to, max_raise_to, .. } = *decoded;
         v1::Turn {
-            tournament: spot.tournament(batch).map(Tournament::as_prost_has_it),
-            id: spot.id,
-            hand: spot.hand.number,
-            table: spot.table as u32,
-            seat: spot.seat as u32,
-            button: spot.button as u32,
-            hole: spot.hole(batch).to_string(),
-            board: spot.board(batch).to_string(),
-            pot: spot.pot,
-            seats: spot.seats(batch).iter().map(|seat| seat.0).collect(),
-            history: spot.history(batch).iter().map(|event| event.0).collect(),
-            round: spot.round as u32,
-            random_seed: spot.random_seed,
-            legal: match spot.due {
-                Due::Bet => Some(Legal::Bet(v1::LegalBet { to_call, min_raise_to, max_raise_to })),
-                Due::Draw => Some(Legal::Draw(v1::LegalDraw { max_cards: spot.max_discards as u32 })),
-                Due::Declare => Some(Legal::Declare(v1::LegalDeclare {})),
-                Due::Unknown => None,
+            tournament: decoded.tournament(batch).map(Tournament::to_message),
+            id: decoded.id,
+            hand: decoded.hand.number,
+            table: decoded.table as u32,
+            seat: decoded.seat as u32,
+            button: decoded.button as u32,
+            hole: decoded.hole(batch).to_string(),
+            board: decoded.board(batch).to_string(),
+            pot: decoded.pot,
+            seats: decoded.seats(batch).iter().map(|seat| seat.0).collect(),
+            history: decoded.history(batch).iter().map(|event| event.0).collect(),
+            round: decoded.round as u32,
+            random_seed: decoded.random_seed,
+            legal: match decoded.kind {
+                TurnKind::Bet => Some(Legal::Bet(v1::LegalBet { to_call, min_raise_to, max_raise_to })),
+                TurnKind::Draw => Some(Legal::Draw(v1::LegalDraw { max_cards: decoded.max_discards as u32 })),
+                TurnKind::Declare => Some(Legal::Declare(v1::LegalDeclare {})),
+                TurnKind::Unknown => None,
             },
-            big_blind: spot.big_blind,
-            discards: spot.discards(batch).iter().map(Card::to_string).collect(),
+            big_blind: decoded.big_blind,
+            discards: decoded.discards(batch).iter().map(Card::to_string).collect(),
         }
     }
 
@@ -300,11 +298,11 @@ mod tests {
 
         #[test]
         fn it_agrees_with_prost_and_skips_later_fields(turns in vec(turn(), 2)) {
-            let mut spot = Spot::default();
+            let mut decoded = DecodedTurn::default();
             for turn in turns {
                 let batch = Bytes::from([b"before", LATER_FIELDS, &turn.encode_to_vec(), LATER_FIELDS].concat());
-                spot.read(&batch, &batch[6..]).unwrap();
-                prop_assert_eq!(as_prost_has_it(&spot, &batch), v1::Turn::decode(&batch[6..]).unwrap());
+                decoded.read(&batch, &batch[6..]).unwrap();
+                prop_assert_eq!(to_message(&decoded, &batch), v1::Turn::decode(&batch[6..]).unwrap());
             }
         }
 
@@ -313,7 +311,7 @@ mod tests {
             let batch = turn.encode_to_vec();
             let message = &batch[..cut.index(batch.len())];
             let is_whole = v1::Turn::decode(message).is_ok_and(|turn| turn.seats.len() > turn.seat as usize);
-            prop_assert_eq!(Spot::default().read(&batch, message).is_ok(), is_whole);
+            prop_assert_eq!(DecodedTurn::default().read(&batch, message).is_ok(), is_whole);
         }
     }
 }

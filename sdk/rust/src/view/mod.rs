@@ -1,7 +1,7 @@
 //! What a bot is shown. Each type hides its message, so that the protocol can grow.
 
 mod decode;
-mod news;
+mod hooks;
 mod result;
 mod ring;
 mod rules;
@@ -9,8 +9,8 @@ mod table;
 mod tournament;
 mod turn;
 
-pub(crate) use decode::{Due, HandId, Spot};
-pub use news::{Fault, Format, MatchEnd, MatchStart};
+pub(crate) use decode::{DecodedTurn, HandId, TurnKind};
+pub use hooks::{Fault, Format, MatchEnd, MatchStart};
 pub use result::{HandResult, SeatResult};
 pub use ring::{BuyIn, RingSeat, RingState};
 pub use rules::{Betting, Rules};

@@ -1,3 +1,5 @@
+//! The result of a finished hand.
+
 use std::fmt;
 
 use felt_arena_engine::position_name;
@@ -6,7 +8,7 @@ use felt_arena_proto::v1;
 use super::{Event, HandId, decode::parse, table::write_hand};
 use crate::{Cards, Chips, Declaration, wire::Malformed};
 
-/// A finished hand, as the bot's seat saw it. It prints as the whole hand, for a log.
+/// A `HandResult` is a finished hand, as the bot's seat saw it. It prints as the whole hand, for a log.
 #[derive(Clone, Debug)]
 pub struct HandResult<M = ()> {
     hand: HandId,
@@ -46,67 +48,67 @@ impl<M> HandResult<M> {
         })
     }
 
-    /// The hand's number in the match, or in its tournament, from 1.
+    /// Returns the hand's number in the match, or in its tournament, from 1.
     pub fn hand(&self) -> u64 {
         self.hand.number
     }
 
-    /// The [`Tournament::number`](crate::Tournament::number). `None` outside a tournament.
+    /// Returns the [`Tournament::number`](crate::Tournament::number). It is `None` outside a tournament.
     pub fn tournament(&self) -> Option<usize> {
         (self.hand.tournament > 0).then_some(self.hand.tournament as usize)
     }
 
-    /// Which of the bot's tables this is, from 0.
+    /// Returns which of the bot's tables this is, from 0.
     pub fn table(&self) -> usize {
         self.table
     }
 
-    /// The bot's place in [`seats`](Self::seats).
+    /// Returns the bot's place in [`seats`](Self::seats).
     pub fn seat(&self) -> usize {
         self.seat
     }
 
-    /// The seat with the button.
+    /// Returns the seat with the button.
     pub fn button(&self) -> usize {
         self.button
     }
 
-    /// What players call the bot's seat, as in [`Turn::position`](crate::Turn::position).
+    /// Returns what players call the bot's seat, as in [`Turn::position`](crate::Turn::position).
     pub fn position(&self) -> &'static str {
         position_name(self.seat, self.seats.len())
     }
 
-    /// The bot's own cards at the end.
+    /// Returns the bot's own cards at the end.
     pub fn hole(&self) -> &Cards {
         &self.hole
     }
 
-    /// The community cards that were dealt.
+    /// Returns the community cards that were dealt.
     pub fn board(&self) -> &Cards {
         &self.board
     }
 
-    /// The chips that the bot won, less those that it put in.
+    /// Returns the chips that the bot won, less those that it put in.
     pub fn payoff(&self) -> Chips {
         self.seats[self.seat].payoff
     }
 
-    /// How each seat did.
+    /// Returns how each seat did.
     pub fn seats(&self) -> &[SeatResult] {
         &self.seats
     }
 
-    /// The whole hand, oldest event first.
+    /// Returns the whole hand, oldest event first.
     pub fn history(&self) -> &[Event] {
         &self.history
     }
 
-    /// The big blind, or the ante in a game without blinds.
+    /// Returns the big blind, or the ante in a game without blinds.
     pub fn big_blind(&self) -> Chips {
         self.big_blind
     }
 
-    /// The hand's [`Turn::memory`](crate::Turn::memory) as the bot left it: `M::default()` if it had no turn.
+    /// Returns the hand's [`Turn::memory`](crate::Turn::memory) as the bot left it: `M::default()` if it had no turn.
     pub fn memory(&self) -> &M {
         &self.memory
     }
@@ -114,12 +116,12 @@ impl<M> HandResult<M> {
 
 impl<M> fmt::Display for HandResult<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_hand(f, self.hand, (self.seat, self.seats.len()), [self.hole, self.board], &self.history)?;
+        write_hand(f, self.hand, self.seat, self.seats.len(), &self.hole, &self.board, &self.history)?;
         write!(f, "\n  payoff {}", self.payoff())
     }
 }
 
-/// How one seat did in a hand.
+/// A `SeatResult` says how one seat did in a hand.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SeatResult {
     player: usize,
@@ -130,32 +132,31 @@ pub struct SeatResult {
 
 impl SeatResult {
     fn new(seat: &v1::SeatResult) -> Result<Self, Malformed> {
-        let declaration = match seat.declaration() {
-            v1::Declaration::High => Some(Declaration::High),
-            v1::Declaration::Low => Some(Declaration::Low),
-            v1::Declaration::Swing => Some(Declaration::Swing),
-            v1::Declaration::Unspecified => None,
-        };
         let shown = parse(seat.shown.as_bytes())?;
-        Ok(Self { player: seat.player as usize, payoff: seat.payoff, shown, declaration })
+        Ok(Self {
+            player: seat.player as usize,
+            payoff: seat.payoff,
+            shown,
+            declaration: seat.declaration().to_engine(),
+        })
     }
 
-    /// Who sat here.
+    /// Returns who sat here.
     pub fn player(&self) -> usize {
         self.player
     }
 
-    /// The chips won, less those put in.
+    /// Returns the chips won, less those put in.
     pub fn payoff(&self) -> Chips {
         self.payoff
     }
 
-    /// The cards shown at showdown. None after a fold, a muck, or a win without a showdown.
+    /// Returns the cards shown at showdown. It is empty after a fold, a muck, or a win without a showdown.
     pub fn shown(&self) -> &Cards {
         &self.shown
     }
 
-    /// What the player declared, if anything.
+    /// Returns what the player declared, if anything.
     pub fn declaration(&self) -> Option<Declaration> {
         self.declaration
     }

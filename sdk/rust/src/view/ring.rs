@@ -4,23 +4,23 @@ use felt_arena_proto::v1::{self, request::Kind};
 
 use crate::Chips;
 
-/// The limits on buying chips.
+/// A `BuyIn` holds the limits on buying chips.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BuyIn(pub(super) v1::BuyIn);
 
 impl BuyIn {
-    /// The least that a bot with no chips may buy.
+    /// Returns the least that a bot with no chips may buy.
     pub fn min(&self) -> Chips {
         self.0.min
     }
 
-    /// The most that a bot may hold after adding chips. It may win more.
+    /// Returns the most that a bot may hold after adding chips. It may win more.
     pub fn max(&self) -> Chips {
         self.0.max
     }
 }
 
-/// Whether a bot plays in a ring game.
+/// A `RingState` says whether a bot is being dealt in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RingState {
@@ -36,7 +36,7 @@ pub enum RingState {
     Unknown,
 }
 
-/// The bot's place in a ring game, between two hands.
+/// A `RingSeat` is the bot's place in a ring game, between two hands.
 ///
 /// The referee carries out the requests in order, before the next hand, so they do not change what this value
 /// says. A wrong one is a fault, and changes nothing.
@@ -51,7 +51,7 @@ impl RingSeat {
         Self { status, requests: Vec::new() }
     }
 
-    /// Whether the bot plays.
+    /// Returns whether the bot plays.
     pub fn state(&self) -> RingState {
         match self.status.state() {
             v1::RingState::Playing => RingState::Playing,
@@ -62,22 +62,22 @@ impl RingSeat {
         }
     }
 
-    /// The table in the room, from 1. `None` without a seat.
+    /// Returns the table in the room, from 1. It is `None` without a seat.
     pub fn table(&self) -> Option<usize> {
         (self.status.table > 0).then_some(self.status.table as usize)
     }
 
-    /// The bot's chips: 0 before its first buy-in, and when it is broke.
+    /// Returns the bot's chips: 0 before its first buy-in, and when it is broke.
     pub fn stack(&self) -> Chips {
         self.status.stack
     }
 
-    /// All the chips that the bot has bought.
+    /// Returns all the chips that the bot has bought.
     pub fn bought_in(&self) -> Chips {
         self.status.bought_in
     }
 
-    /// The hands dealt so far, at all tables.
+    /// Returns the hands dealt so far, at all tables.
     pub fn hands(&self) -> u64 {
         self.status.hands
     }
@@ -102,8 +102,8 @@ impl RingSeat {
         self.ask(Kind::Leave(v1::Leave {}));
     }
 
-    /// From now on, whether the bot as a newcomer pays a dead big blind to be dealt in early. At first it
-    /// does not, and waits for the big blind.
+    /// Sets whether the bot, as a newcomer, pays a dead big blind to be dealt in early. By default it does not, and
+    /// waits for the big blind.
     pub fn pay_fee(&mut self, pays: bool) {
         self.ask(Kind::PayFee(pays));
     }

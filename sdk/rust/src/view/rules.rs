@@ -1,10 +1,12 @@
+//! The rules of a match's game.
+
 use felt_arena_engine::Family;
 use felt_arena_proto::v1;
 
 use crate::{Chips, Scoop, Showdown};
 
-/// The game and the stakes. A forced bet that the game lacks is 0. In a tournament the stakes are those of
-/// the first level.
+/// `Rules` describe the game and the stakes. A forced bet that the game lacks is 0. In a tournament the stakes are
+/// those of the first level.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rules {
     rules: v1::Rules,
@@ -12,7 +14,7 @@ pub struct Rules {
     showdown: Option<Showdown>,
 }
 
-/// How much may be bet.
+/// `Betting` is a betting structure, which limits how much may be bet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Betting {
@@ -39,22 +41,22 @@ impl Rules {
         Self { draws: rules.draws.iter().map(|&cards| cards as usize).collect(), showdown, rules }
     }
 
-    /// The game, as in `arena.yaml`: `holdem-limit`, `kkamkkami-2`.
+    /// Returns the game, as in `arena.yaml`: `holdem-limit`, `kkamkkami-2`.
     pub fn game(&self) -> &str {
         &self.rules.game
     }
 
-    /// The family, which fixes the cards dealt and how hands rank: `holdem`, `kkamkkami`.
+    /// Returns the family, which fixes the cards dealt and how hands rank: `holdem`, `kkamkkami`.
     pub fn family(&self) -> &str {
         &self.rules.family
     }
 
-    /// The rankings that decide a pot. `None` for a family that is newer than this SDK.
+    /// Returns the rankings that decide a pot. It is `None` for a family that is newer than this SDK.
     pub fn showdown(&self) -> Option<Showdown> {
         self.showdown
     }
 
-    /// How much may be bet.
+    /// Returns how much may be bet.
     pub fn betting(&self) -> Betting {
         match self.rules.betting() {
             v1::Betting::NoLimit => Betting::NoLimit,
@@ -65,64 +67,64 @@ impl Rules {
         }
     }
 
-    /// The seats at a table. In ring games and tournaments some may be empty: see
+    /// Returns the seats at a table. In ring games and tournaments some may be empty: see
     /// [`Turn::seats`](crate::Turn::seats).
     pub fn seats(&self) -> usize {
         self.rules.seats as usize
     }
 
-    /// The chips with which each player starts each hand of a ladder, or a tournament. In a ring game, the
+    /// Returns the chips with which each player starts each hand of a ladder, or a tournament. In a ring game, the
     /// bot's usual buy-in.
     pub fn stack(&self) -> Chips {
         self.rules.stack
     }
 
-    /// The small blind.
+    /// Returns the small blind.
     pub fn small_blind(&self) -> Chips {
         self.rules.small_blind
     }
 
-    /// The big blind.
+    /// Returns the big blind.
     pub fn big_blind(&self) -> Chips {
         self.rules.big_blind
     }
 
-    /// A live third blind.
+    /// Returns the straddle, which is a live third blind.
     pub fn straddle(&self) -> Chips {
         self.rules.straddle
     }
 
-    /// What every player pays before each hand.
+    /// Returns what every player pays before each hand.
     pub fn ante(&self) -> Chips {
         self.rules.ante
     }
 
-    /// What the big blind pays for the whole table.
+    /// Returns what the big blind pays for the whole table.
     pub fn big_blind_ante(&self) -> Chips {
         self.rules.big_blind_ante
     }
 
-    /// The smallest bet. In fixed-limit it is doubled in the second half of the rounds.
+    /// Returns the smallest bet. In fixed-limit it is doubled in the second half of the rounds.
     pub fn min_bet(&self) -> Chips {
         self.rules.min_bet
     }
 
-    /// In fixed-limit, the most bets in a round. 0 in other games.
+    /// Returns the most bets in a round of fixed-limit, or 0 in other games.
     pub fn cap(&self) -> usize {
         self.rules.cap as usize
     }
 
-    /// The most cards that may be thrown in each draw.
+    /// Returns the most cards that may be thrown in each draw.
     pub fn draws(&self) -> &[usize] {
         &self.draws
     }
 
-    /// Whether a hand that cannot win stays hidden at showdown.
+    /// Returns whether a hand that cannot win stays hidden at showdown.
     pub fn muck(&self) -> bool {
         self.rules.muck
     }
 
-    /// Whether four of a kind or better gives the whole pot to the best high hand.
+    /// Returns whether four of a kind or better gives the whole pot to the best high hand.
     pub fn quads_scoop(&self) -> bool {
         self.rules.quads_scoop
     }

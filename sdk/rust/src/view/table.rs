@@ -8,11 +8,11 @@ use felt_arena_proto::v1;
 use super::HandId;
 use crate::{Cards, Chips};
 
-/// One player's place in a hand.
+/// A `Seat` is one player's place in a hand.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Seat(pub(super) v1::Seat);
 
-/// Whether a player is still in the hand.
+/// A `SeatState` says whether a player is still in the hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SeatState {
@@ -27,22 +27,22 @@ pub enum SeatState {
 }
 
 impl Seat {
-    /// Who sits here. The id is stable for the match.
+    /// Returns who sits here. The id is stable for the match.
     pub fn player(&self) -> usize {
         self.0.player as usize
     }
 
-    /// The chips behind.
+    /// Returns the chips behind.
     pub fn stack(&self) -> Chips {
         self.0.stack
     }
 
-    /// The chips put in during this round. Blinds count; antes do not.
+    /// Returns the chips put in during this round. Blinds count; antes do not.
     pub fn bet(&self) -> Chips {
         self.0.bet
     }
 
-    /// Whether the player is still in.
+    /// Returns whether the player is still in.
     pub fn state(&self) -> SeatState {
         match self.0.state() {
             v1::SeatState::Active => SeatState::Active,
@@ -53,11 +53,11 @@ impl Seat {
     }
 }
 
-/// Something that everyone at the table saw a player do.
+/// An `Event` is something that everyone at the table saw a player do.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event(pub(super) v1::Event);
 
-/// What a player did, and what [`Event::amount`] then is.
+/// An `EventKind` says what a player did, and what [`Event::amount`] then means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EventKind {
@@ -80,12 +80,12 @@ pub enum EventKind {
 }
 
 impl Event {
-    /// The player's seat.
+    /// Returns the player's seat.
     pub fn seat(&self) -> usize {
         self.0.seat as usize
     }
 
-    /// What the player did.
+    /// Returns what the player did.
     pub fn kind(&self) -> EventKind {
         match self.0.kind() {
             v1::EventKind::Ante => EventKind::Ante,
@@ -99,18 +99,18 @@ impl Event {
         }
     }
 
-    /// Chips or cards, as each [`EventKind`] says.
+    /// Returns a number of chips or cards, as each [`EventKind`] says.
     pub fn amount(&self) -> i64 {
         self.0.amount
     }
 
-    /// The betting round, from 0.
+    /// Returns the betting round, from 0.
     pub fn round(&self) -> usize {
         self.0.round as usize
     }
 }
 
-/// What the player did, without the seat: "raises to 300".
+/// Prints what the player did, without the seat, as in "raises to 300".
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.kind(), self.amount()) {
@@ -127,12 +127,14 @@ impl fmt::Display for Event {
     }
 }
 
-/// A hand as one seat saw it: a heading, and a line for each round.
+/// Writes a hand as one seat saw it, with a heading and a line for each round.
 pub(super) fn write_hand(
     f: &mut fmt::Formatter<'_>,
     hand: HandId,
-    (seat, seats): (usize, usize),
-    [hole, board]: [Cards; 2],
+    seat: usize,
+    seats: usize,
+    hole: &Cards,
+    board: &Cards,
     history: &[Event],
 ) -> fmt::Result {
     let position = |seat| if seat < seats { position_name(seat, seats) } else { "?" };

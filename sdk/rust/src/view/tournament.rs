@@ -7,17 +7,17 @@ use prost::{Message, bytes::Bytes};
 
 use crate::{Chips, wire::Malformed};
 
-/// A tournament, as it stood when the hand was dealt.
+/// A `Tournament` describes the tournament as it stood when the hand was dealt.
 #[derive(Clone, Debug)]
 pub struct Tournament {
-    facts: Facts,
+    summary: Summary,
     message: Bytes,
     stacks: OnceLock<Vec<Chips>>,
 }
 
-/// `v1::Tournament` without its stacks, which in a large field are most of the turn.
+/// A `Summary` is a `v1::Tournament` without its stacks, which in a large field are most of the turn.
 #[derive(Clone, Message)]
-struct Facts {
+struct Summary {
     #[prost(uint32, tag = "1")]
     number: u32,
     #[prost(uint32, tag = "2")]
@@ -44,141 +44,143 @@ struct Facts {
 
 impl Tournament {
     pub(super) fn read(message: Bytes) -> Result<Self, Malformed> {
-        let facts = Facts::decode(&message[..]).or(Err(Malformed))?;
-        Ok(Self { facts, message, stacks: OnceLock::new() })
+        let summary = Summary::decode(&message[..]).or(Err(Malformed))?;
+        Ok(Self { summary, message, stacks: OnceLock::new() })
     }
 
-    /// Which tournament of the run this is, from 1, as `arena replay --match` takes it.
+    /// Returns which tournament of the run this is, from 1, as `arena replay --match` takes it.
     pub fn number(&self) -> usize {
-        self.facts.number as usize
+        self.summary.number as usize
     }
 
-    /// The level, from 1.
+    /// Returns the level, from 1.
     pub fn level(&self) -> usize {
-        self.facts.level as usize
+        self.summary.level as usize
     }
 
-    /// The forced bets now.
+    /// Returns the forced bets of this level.
     pub fn stakes(&self) -> Stakes {
-        Stakes(self.facts.stakes.unwrap_or_default())
+        Stakes(self.summary.stakes.unwrap_or_default())
     }
 
-    /// Those of the next level.
+    /// Returns the forced bets of the next level.
     pub fn next_stakes(&self) -> Stakes {
-        Stakes(self.facts.next_stakes.unwrap_or_default())
+        Stakes(self.summary.next_stakes.unwrap_or_default())
     }
 
-    /// The hands that the table will be dealt at this level, this one included. `None` if the level is timed.
+    /// Returns the hands that the table will be dealt at this level, this one included. It is `None` if the level
+    /// is timed.
     pub fn level_hands_left(&self) -> Option<u64> {
-        (self.facts.level_hands_left > 0).then_some(self.facts.level_hands_left)
+        (self.summary.level_hands_left > 0).then_some(self.summary.level_hands_left)
     }
 
-    /// What is left of a timed level. `None` if the level is counted in hands.
+    /// Returns what is left of a timed level. It is `None` if the level is counted in hands.
     pub fn level_time_left(&self) -> Option<Duration> {
-        (self.facts.level_ms_left > 0).then(|| Duration::from_millis(self.facts.level_ms_left))
+        (self.summary.level_ms_left > 0).then(|| Duration::from_millis(self.summary.level_ms_left))
     }
 
-    /// The players who have entered.
+    /// Returns the number of players who have entered.
     pub fn entrants(&self) -> usize {
-        self.facts.entrants as usize
+        self.summary.entrants as usize
     }
 
-    /// Those who still have chips.
+    /// Returns the number of players who still have chips.
     pub fn players_left(&self) -> usize {
-        self.facts.players_left as usize
+        self.summary.players_left as usize
     }
 
-    /// Everyone's chips before the forced bets, by player id. 0 for a player who is not in.
+    /// Returns everyone's chips before the forced bets, by player id. It is 0 for a player who is not in.
     pub fn stacks(&self) -> &[Chips] {
         self.stacks.get_or_init(|| {
             v1::Tournament::decode(&self.message[..]).expect("the referee's turns are well formed").stacks
         })
     }
 
-    /// The prize of each paid place, first place first. They grow if more players enter.
+    /// Returns the prize of each paid place, first place first. They grow if more players enter.
     pub fn prizes(&self) -> &[Chips] {
-        &self.facts.prizes
+        &self.summary.prizes
     }
 
-    /// In a satellite, how many win a ticket; it ends when that many are left. 0 in any other tournament.
+    /// Returns how many players of a satellite win a ticket, or 0 in any other tournament. A satellite ends when
+    /// that many are left.
     pub fn tickets(&self) -> usize {
-        self.facts.tickets as usize
+        self.summary.tickets as usize
     }
 
-    /// Whether more players may still enter.
+    /// Returns whether more players may still enter.
     pub fn registration_open(&self) -> bool {
-        self.facts.registration_open
+        self.summary.registration_open
     }
 
-    /// Whether the next player out is the last to win nothing, as the field stands.
+    /// Returns whether the next player out is the last to win nothing, as the field stands.
     pub fn on_bubble(&self) -> bool {
         self.players_left() == self.prizes().len() + 1
     }
 }
 
-/// The forced bets of a level. 0 means none.
+/// `Stakes` are the forced bets of a level. A bet that the level does not have is 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stakes(v1::Stakes);
 
 impl Stakes {
-    /// The small blind.
+    /// Returns the small blind.
     pub fn small_blind(&self) -> Chips {
         self.0.small_blind
     }
 
-    /// The big blind.
+    /// Returns the big blind.
     pub fn big_blind(&self) -> Chips {
         self.0.big_blind
     }
 
-    /// What every player pays before each hand.
+    /// Returns what every player pays before each hand.
     pub fn ante(&self) -> Chips {
         self.0.ante
     }
 
-    /// What the big blind pays for the whole table.
+    /// Returns what the big blind pays for the whole table.
     pub fn big_blind_ante(&self) -> Chips {
         self.0.big_blind_ante
     }
 }
 
-/// The bot's first table in a tournament, or a new one.
+/// A `TableMove` names the bot's first table in a tournament, or a new one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TableMove(pub(crate) v1::TableMove);
 
 impl TableMove {
-    /// The [`Tournament::number`].
+    /// Returns the [`Tournament::number`].
     pub fn tournament(&self) -> usize {
         self.0.tournament as usize
     }
 
-    /// The table in the room, from 1. It is not [`Turn::table`](crate::Turn::table).
+    /// Returns the table in the room, from 1. It is not [`Turn::table`](crate::Turn::table).
     pub fn table(&self) -> usize {
         self.0.table as usize
     }
 }
 
-/// The end of a tournament for the bot.
+/// A `Finish` is the bot's result in a tournament.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finish(pub(crate) v1::Finish);
 
 impl Finish {
-    /// The [`Tournament::number`].
+    /// Returns the [`Tournament::number`].
     pub fn tournament(&self) -> usize {
         self.0.tournament as usize
     }
 
-    /// From 1. Players who tie all have the best of the places that they share.
+    /// Returns the bot's place, from 1. Players who tie all have the best of the places that they share.
     pub fn place(&self) -> usize {
         self.0.place as usize
     }
 
-    /// What the bot won, in the money of the buy-in. A ticket counts at the buy-in that it pays.
+    /// Returns what the bot won, in the money of the buy-in. A ticket counts at the buy-in that it pays.
     pub fn prize(&self) -> Chips {
         self.0.prize
     }
 
-    /// Whether the prize holds a ticket to a later event.
+    /// Returns whether the prize holds a ticket to a later event.
     pub fn ticket(&self) -> bool {
         self.0.ticket
     }
@@ -186,8 +188,8 @@ impl Finish {
 
 #[cfg(test)]
 impl Tournament {
-    /// It names every field, so a new one in the proto fails to compile here until it is decoded.
-    pub(super) fn as_prost_has_it(&self) -> v1::Tournament {
+    /// Rebuilds the message. It names every field, so a new one in the proto fails to compile until it is decoded.
+    pub(super) fn to_message(&self) -> v1::Tournament {
         v1::Tournament {
             number: self.number() as u32,
             level: self.level() as u32,

@@ -1,20 +1,22 @@
+//! One decision, and the actions that answer it.
+
 use std::{cell::Cell, fmt, sync::Arc};
 
 use felt_arena_engine::position_name;
 use felt_arena_proto::v1;
 use prost::{Message, bytes::Bytes};
 
-use super::{Event, Rules, Seat, Spot, Tournament, table::write_hand};
+use super::{DecodedTurn, Event, Rules, Seat, Tournament, table::write_hand};
 use crate::{Action, Card, Cards, Chips, Rng, wire::Malformed};
 
 /// The most of a note that the referee keeps.
 const NOTE_BYTES: usize = 200;
 
-/// One decision, with all that the bot may know. `M` is the type of its [`memory`](Self::memory).
+/// A `Turn` is one decision, with all that the bot may know. `M` is the type of its [`memory`](Self::memory).
 ///
 /// It prints as the hand so far, for a log.
 pub struct Turn<M = ()> {
-    pub(crate) spot: Spot,
+    pub(crate) decoded: DecodedTurn,
     pub(crate) memory: M,
     batch: Bytes,
     rules: Arc<Rules>,
@@ -23,12 +25,19 @@ pub struct Turn<M = ()> {
 }
 
 impl<M> Turn<M> {
-    /// Room for one turn after another of this batch.
+    /// Returns an empty turn, into which the turns of `batch` are read one after another.
     pub(crate) fn blank(batch: Bytes, rules: Arc<Rules>, memory: M) -> Self {
-        Self { spot: Spot::default(), memory, batch, rules, rng: Cell::new(0), note: Cell::default() }
+        Self {
+            decoded: DecodedTurn::default(),
+            memory,
+            batch,
+            rules,
+            rng: Cell::new(0),
+            note: Cell::default(),
+        }
     }
 
-    /// A turn that came in no batch. Its cards must be well formed.
+    /// Returns a turn that is not part of a batch. Its cards must be well formed.
     pub(crate) fn of(message: &v1::Turn, rules: Arc<Rules>) -> Result<Self, Malformed>
     where
         M: Default,
@@ -41,132 +50,132 @@ impl<M> Turn<M> {
     /// Gives an answer this turn's id, and its note.
     #[inline]
     pub(crate) fn reply(&self, answer: v1::Reply) -> v1::Reply {
-        v1::Reply { turn_id: self.spot.id, note: self.note.take(), ..answer }
+        v1::Reply { turn_id: self.decoded.id, note: self.note.take(), ..answer }
     }
 
     pub(crate) fn read(&mut self, message: &[u8]) -> Result<(), Malformed> {
-        self.spot.read(&self.batch, message)?;
-        self.rng.set(self.spot.random_seed);
+        self.decoded.read(&self.batch, message)?;
+        self.rng.set(self.decoded.random_seed);
         Ok(())
     }
 
-    /// The hand's number in the match, or in its tournament, from 1, as `arena replay --hand` takes it.
+    /// Returns the hand's number in the match, or in its tournament, from 1, as `arena replay --hand` takes it.
     pub fn hand(&self) -> u64 {
-        self.spot.hand.number
+        self.decoded.hand.number
     }
 
-    /// Which of the bot's tables this is, from 0. It is not the table's number in the room.
+    /// Returns which of the bot's tables this is, from 0. It is not the table's number in the room.
     pub fn table(&self) -> usize {
-        self.spot.table
+        self.decoded.table
     }
 
-    /// The bot's place in [`seats`](Self::seats).
+    /// Returns the bot's place in [`seats`](Self::seats).
     pub fn seat(&self) -> usize {
-        self.spot.seat
+        self.decoded.seat
     }
 
-    /// The seat with the button.
+    /// Returns the seat with the button.
     pub fn button(&self) -> usize {
-        self.spot.button
+        self.decoded.button
     }
 
-    /// What players call the bot's seat: `SB`, `BB`, `UTG`, `UTG+1` and so on, `LJ`, `HJ`, `CO`, `BTN`.
+    /// Returns what players call the bot's seat: `SB`, `BB`, `UTG`, `UTG+1` and so on, `LJ`, `HJ`, `CO`, `BTN`.
     /// Heads-up they are `BB` and `BTN`.
     pub fn position(&self) -> &'static str {
-        position_name(self.spot.seat, self.spot.seat_count)
+        position_name(self.decoded.seat, self.decoded.seat_count)
     }
 
-    /// The bot's own cards.
+    /// Returns the bot's own cards.
     pub fn hole(&self) -> &Cards {
-        self.spot.hole(&self.batch)
+        self.decoded.hole(&self.batch)
     }
 
-    /// The community cards so far.
+    /// Returns the community cards so far.
     pub fn board(&self) -> &Cards {
-        self.spot.board(&self.batch)
+        self.decoded.board(&self.batch)
     }
 
-    /// All chips put in so far, this round's bets included.
+    /// Returns all chips put in so far, this round's bets included.
     pub fn pot(&self) -> Chips {
-        self.spot.pot
+        self.decoded.pot
     }
 
-    /// The chips that a call adds. 0 means that checking is free.
+    /// Returns the chips that a call adds. 0 means that checking is free.
     pub fn to_call(&self) -> Chips {
-        self.spot.to_call
+        self.decoded.to_call
     }
 
-    /// Whether a bet or raise is allowed.
+    /// Returns whether a bet or raise is allowed.
     pub fn can_raise(&self) -> bool {
-        self.spot.min_raise_to > 0
+        self.decoded.min_raise_to > 0
     }
 
-    /// The smallest legal total for a bet or raise, or 0 if none is allowed.
+    /// Returns the smallest legal total for a bet or raise, or 0 if none is allowed.
     pub fn min_raise_to(&self) -> Chips {
-        self.spot.min_raise_to
+        self.decoded.min_raise_to
     }
 
-    /// The largest legal total for a bet or raise, or 0 if none is allowed.
+    /// Returns the largest legal total for a bet or raise, or 0 if none is allowed.
     pub fn max_raise_to(&self) -> Chips {
-        self.spot.max_raise_to
+        self.decoded.max_raise_to
     }
 
-    /// The bot's chips behind.
+    /// Returns the bot's chips behind.
     pub fn stack(&self) -> Chips {
         self.seats()[self.seat()].stack()
     }
 
-    /// The chips that the bot has put in during this round.
+    /// Returns the chips that the bot has put in during this round.
     pub fn bet(&self) -> Chips {
         self.seats()[self.seat()].bet()
     }
 
-    /// The big blind, or the ante in a game without blinds.
+    /// Returns the big blind, or the ante in a game without blinds.
     pub fn big_blind(&self) -> Chips {
-        self.spot.big_blind
+        self.decoded.big_blind
     }
 
-    /// The betting round, from 0. A draw belongs to the round that follows it.
+    /// Returns the betting round, from 0. A draw belongs to the round that follows it.
     pub fn round(&self) -> usize {
-        self.spot.round
+        self.decoded.round
     }
 
-    /// Every seat that was dealt in, clockwise from the button's left.
+    /// Returns every seat that was dealt in, clockwise from the button's left.
     pub fn seats(&self) -> &[Seat] {
-        self.spot.seats(&self.batch)
+        self.decoded.seats(&self.batch)
     }
 
-    /// All that the table has seen in this hand, oldest first.
+    /// Returns all that the table has seen in this hand, oldest first.
     pub fn history(&self) -> &[Event] {
-        self.spot.history(&self.batch)
+        self.decoded.history(&self.batch)
     }
 
-    /// The cards that the bot has thrown away in this hand.
+    /// Returns the cards that the bot has thrown away in this hand.
     pub fn discards(&self) -> &[Card] {
-        self.spot.discards(&self.batch)
+        self.decoded.discards(&self.batch)
     }
 
-    /// The most cards that may be thrown now. 0 unless this is a turn to draw.
+    /// Returns the most cards that may be thrown now. It is 0 unless this is a turn to draw.
     pub fn max_discards(&self) -> usize {
-        self.spot.max_discards
+        self.decoded.max_discards
     }
 
-    /// The game and the stakes.
+    /// Returns the game and the stakes.
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
 
-    /// The level, the field and the prizes. `None` outside a tournament.
+    /// Returns the level, the field and the prizes. It is `None` outside a tournament.
     pub fn tournament(&self) -> Option<&Tournament> {
-        self.spot.tournament(&self.batch)
+        self.decoded.tournament(&self.batch)
     }
 
-    /// Random numbers that follow from the match's seed. Each call goes on where the last one stopped.
+    /// Returns random numbers that follow from the match's seed. Each call goes on where the last one stopped.
     pub fn rng(&self) -> Rng<'_> {
         Rng(&self.rng)
     }
 
-    /// What the bot keeps during this hand. Each hand starts with `M::default()`.
+    /// Returns what the bot keeps during this hand. Each hand starts with `M::default()`.
     pub fn memory(&mut self) -> &mut M {
         &mut self.memory
     }
@@ -203,8 +212,8 @@ impl<M> Turn<M> {
         }
     }
 
-    /// A mixed strategy: up to 64 actions, each with its probability. The referee picks one, and since it knows
-    /// the odds, scoring can take the luck of the pick out again.
+    /// Returns a mixed strategy: up to 64 actions, each with its probability. The referee picks one, and since it
+    /// knows the odds, scoring can take the luck of the pick out again.
     ///
     /// It is sent as it is. Unless the probabilities sum to 1 within 0.001, and every action with a chance is
     /// legal, it is a `malformed_mix` fault. A mix inside a mix is multiplied out.
@@ -215,8 +224,8 @@ impl<M> Turn<M> {
 
 impl<M> fmt::Display for Turn<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Spot { hand, seat, seat_count, .. } = self.spot;
-        write_hand(f, hand, (seat, seat_count), [*self.hole(), *self.board()], self.history())?;
+        let DecodedTurn { hand, seat, seat_count, .. } = self.decoded;
+        write_hand(f, hand, seat, seat_count, self.hole(), self.board(), self.history())?;
         write!(f, "\n  pot {}, {} to call", self.pot(), self.to_call())
     }
 }

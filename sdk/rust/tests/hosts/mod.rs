@@ -88,7 +88,8 @@ fn a_bot_that_is_not_welcome_stays_away() {
 
 #[test]
 fn tls_trusts_the_named_file_or_the_system_and_nothing_else() {
-    let (command, folder) = (command_for(caller), tempfile::tempdir().unwrap());
+    let command = command_for(caller);
+    let folder = tempfile::tempdir().unwrap();
     let request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem \
                    -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
     let made = Command::new("openssl").args(request.split(' ')).current_dir(&folder).output();

@@ -27,10 +27,10 @@ const PATIENCE: Duration = Duration::from_secs(30);
 
 type Outgoing = mpsc::UnboundedSender<Result<PlayResponse, Status>>;
 
-struct Door(mpsc::UnboundedSender<Arrival>);
+struct StreamAcceptor(mpsc::UnboundedSender<Arrival>);
 
 #[tonic::async_trait]
-impl Referee for Door {
+impl Referee for StreamAcceptor {
     type PlayStream = UnboundedReceiverStream<Result<PlayResponse, Status>>;
 
     async fn play(
@@ -39,7 +39,7 @@ impl Referee for Door {
     ) -> Result<Response<Self::PlayStream>, Status> {
         let mut incoming = call.into_inner();
         let first = incoming.message().await?.and_then(|request| request.message);
-        let Some(play_request::Message::Hello(hello)) = first else { panic!("{first:?} is no hello") };
+        let Some(play_request::Message::Hello(hello)) = first else { panic!("{first:?} is not a Hello") };
         let (outgoing, responses) = mpsc::unbounded_channel();
         self.0.send((hello, incoming, outgoing)).unwrap();
         Ok(Response::new(responses.into()))
@@ -86,8 +86,9 @@ impl Host {
     pub fn open(port: u16, mut server: Server) -> Self {
         let runtime = Runtime::new().unwrap();
         let listener = runtime.block_on(async { TcpIncoming::bind(([127, 0, 0, 1], port).into()) }).unwrap();
-        let (address, (door, arrivals)) = (listener.local_addr().unwrap(), mpsc::unbounded_channel());
-        let server = server.add_service(RefereeServer::new(Door(door)));
+        let address = listener.local_addr().unwrap();
+        let (acceptor, arrivals) = mpsc::unbounded_channel();
+        let server = server.add_service(RefereeServer::new(StreamAcceptor(acceptor)));
         runtime.spawn(server.serve_with_incoming(listener.with_nodelay(Some(true))));
         Self { address, arrivals, runtime }
     }
@@ -111,7 +112,8 @@ pub struct Script {
 impl Script {
     /// Starts `bot` in a process, and waits for its hello.
     pub fn with(bot: impl FnOnce()) -> Self {
-        let (command, host) = (command_for(bot), Host::open(0, Server::builder()));
+        let command = command_for(bot);
+        let host = Host::open(0, Server::builder());
         let address = host.address.to_string();
         host.seat(Process::start(&command, &[("ARENA_ADDRESS", &address), ("ARENA_TOKEN", "secret")]))
     }
@@ -157,7 +159,7 @@ impl Script {
         let request = self.host.runtime.block_on(async { timeout(PATIENCE, self.incoming.message()).await });
         match request.unwrap().unwrap()?.message {
             Some(play_request::Message::Replies(replies)) => Some(replies),
-            other => panic!("{other:?} is no replies"),
+            other => panic!("{other:?} is not a Replies message"),
         }
     }
 

@@ -11,7 +11,8 @@ pub fn command_for(bot: impl FnOnce()) -> Vec<String> {
         bot();
         process::exit(0);
     }
-    let (program, test) = (env::current_exe().unwrap(), thread::current());
+    let program = env::current_exe().unwrap();
+    let test = thread::current();
     [program.to_str().unwrap(), "--exact", "--nocapture", test.name().unwrap(), MARKER]
         .map(String::from)
         .into()

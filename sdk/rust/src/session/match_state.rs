@@ -1,3 +1,5 @@
+//! What a session keeps during one match.
+
 use std::{
     cell::{Cell, RefCell},
     mem,
@@ -7,15 +9,15 @@ use prost::bytes::Bytes;
 
 use crate::{MatchStart, Turn, view::HandId, wire::Malformed};
 
-/// A match in play. Between turns it keeps the memory of each table's hand.
-pub(crate) struct Tables<M> {
+/// A `MatchState` is a match in play. Between turns it keeps the memory of each table's hand.
+pub(crate) struct MatchState<M> {
     start: MatchStart,
     /// For each table, a hand and its memory. Hands count from 1, so the default is none.
     memories: RefCell<Vec<(HandId, M)>>,
     last_batch: Cell<u64>,
 }
 
-impl<M: Default> Tables<M> {
+impl<M: Default> MatchState<M> {
     pub fn new(start: MatchStart) -> Self {
         Self { start, memories: RefCell::default(), last_batch: Cell::new(0) }
     }
@@ -24,8 +26,8 @@ impl<M: Default> Tables<M> {
         self.start.seed_hash()
     }
 
-    /// False for a batch that is sent again, to a bot that has come back. 0 is a batch with no number.
-    pub fn is_news(&self, batch: u64) -> bool {
+    /// Returns false for a batch that is sent again, to a bot that has reconnected. A batch with no number has 0.
+    pub fn is_new_batch(&self, batch: u64) -> bool {
         self.last_batch.replace(batch) < batch || batch == 0
     }
 
@@ -40,7 +42,7 @@ impl<M: Default> Tables<M> {
     /// Reads a turn, and lends it the hand's memory until [`close`](Self::close).
     pub fn open(&self, turn: &mut Turn<M>, message: &[u8]) -> Result<(), Malformed> {
         turn.read(message)?;
-        turn.memory = self.recall(turn.table(), turn.spot.hand)?;
+        turn.memory = self.recall(turn.table(), turn.decoded.hand)?;
         Ok(())
     }
 
@@ -49,7 +51,7 @@ impl<M: Default> Tables<M> {
         if memories.len() <= turn.table() {
             memories.resize_with(turn.table() + 1, Default::default);
         }
-        memories[turn.table()] = (turn.spot.hand, mem::take(&mut turn.memory));
+        memories[turn.table()] = (turn.decoded.hand, mem::take(&mut turn.memory));
     }
 
     /// Takes out the memory of this hand, or makes a fresh one.

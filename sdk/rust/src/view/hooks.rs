@@ -1,4 +1,4 @@
-//! What the hooks are told.
+//! The values that a bot's hooks receive: the start and end of a match, and faults.
 
 use std::{fmt, sync::Arc, time::Duration};
 
@@ -7,7 +7,7 @@ use felt_arena_proto::v1;
 use super::{BuyIn, Rules};
 use crate::Chips;
 
-/// Who sits where, with what.
+/// A `Format` is a kind of match. It decides who sits where, and with what stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -15,13 +15,13 @@ pub enum Format {
     Ladder,
     /// A cash game: stacks carry over, and players come and go.
     Ring,
-    /// Play for places, at rising blinds. One match may hold many tournaments, side by side.
+    /// A contest for places, at rising blinds. One match may hold many tournaments, side by side.
     Tournament,
     /// A format that is newer than this SDK.
     Unknown,
 }
 
-/// The terms of a match. In duplicate play each seat rotation is a match of its own.
+/// A `MatchStart` describes a match that begins. In duplicate play each seat rotation is a match of its own.
 #[derive(Clone, Debug)]
 pub struct MatchStart {
     pub(crate) rules: Arc<Rules>,
@@ -35,12 +35,12 @@ impl MatchStart {
         Self { rules, clock: start.clock.unwrap_or_default(), start }
     }
 
-    /// The game and the stakes.
+    /// Returns the game and the stakes.
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
 
-    /// What kind of match this is.
+    /// Returns what kind of match this is.
     pub fn format(&self) -> Format {
         match self.start.format() {
             v1::Format::Ladder => Format::Ladder,
@@ -50,48 +50,48 @@ impl MatchStart {
         }
     }
 
-    /// The limits on buying chips. `None` outside a ring game.
+    /// Returns the limits on buying chips. It is `None` outside a ring game.
     pub fn buy_in(&self) -> Option<BuyIn> {
         self.start.buy_in.map(BuyIn)
     }
 
-    /// The hands that will be dealt: in a ring game the most, at all tables together; in a tournament 0.
+    /// Returns the hands that will be dealt: in a ring game the most, at all tables together; in a tournament 0.
     pub fn hands(&self) -> u64 {
         self.start.hands
     }
 
-    /// The most hands in play at once.
+    /// Returns the most hands in play at once.
     pub fn tables(&self) -> usize {
         self.start.tables as usize
     }
 
-    /// The bot's id, as in [`Seat::player`](crate::Seat::player).
+    /// Returns the bot's id, as in [`Seat::player`](crate::Seat::player).
     pub fn player(&self) -> usize {
         self.start.player as usize
     }
 
-    /// The time for one decision. `None` if the clock is off.
+    /// Returns the time for one decision. It is `None` if the clock is off.
     pub fn decision_time(&self) -> Option<Duration> {
         (self.clock.decision_ms > 0).then(|| Duration::from_millis(self.clock.decision_ms))
     }
 
-    /// The reserve for the whole match.
+    /// Returns the reserve of time for the whole match.
     pub fn time_bank(&self) -> Duration {
         Duration::from_millis(self.clock.time_bank_ms)
     }
 
-    /// The bot's `max_batch` or `max_in_flight`, as the host granted it.
+    /// Returns the bot's `max_batch` or `max_in_flight`, as the host granted it.
     pub fn max_batch(&self) -> usize {
         self.clock.max_batch.max(1) as usize
     }
 
-    /// A SHA-256 commitment to the seed, in hex.
+    /// Returns a SHA-256 commitment to the seed, in hex.
     pub fn seed_hash(&self) -> &str {
         &self.start.seed_hash
     }
 }
 
-/// The totals of a match.
+/// A `MatchEnd` holds the totals of a match.
 #[derive(Clone, Debug)]
 pub struct MatchEnd {
     pub(crate) hands: u64,
@@ -99,18 +99,18 @@ pub struct MatchEnd {
 }
 
 impl MatchEnd {
-    /// The hands that were played.
+    /// Returns the hands that were played.
     pub fn hands(&self) -> u64 {
         self.hands
     }
 
-    /// Each player's net chips, by player id. The bot's own is at [`MatchStart::player`].
+    /// Returns each player's net chips, by player id. The bot's own is at [`MatchStart::player`].
     pub fn chips(&self) -> &[Chips] {
         &self.chips
     }
 }
 
-/// Something that the bot did wrong. If it cost a turn, the referee played the default action.
+/// A `Fault` is something that the bot did wrong. If it cost a turn, the referee played the default action.
 #[derive(Clone, Debug)]
 pub struct Fault {
     fault: v1::Fault,
@@ -126,17 +126,17 @@ impl Fault {
         Self { fault, code }
     }
 
-    /// The stable name of what went wrong, as in reports: `timeout`, `raise_too_small`.
+    /// Returns the stable name of what went wrong, as in reports: `timeout`, `raise_too_small`.
     pub fn code(&self) -> &str {
         &self.code
     }
 
-    /// The same for people. Its wording may change.
+    /// Returns a description for people to read. Its wording may change.
     pub fn detail(&self) -> &str {
         &self.fault.detail
     }
 
-    /// The hand, if the fault concerns one.
+    /// Returns the hand, if the fault concerns one.
     pub fn hand(&self) -> Option<u64> {
         (self.fault.hand > 0).then_some(self.fault.hand)
     }

@@ -1,4 +1,4 @@
-//! Opens a stream to the referee: plain, or TLS.
+//! Opens a stream to the referee, with or without TLS.
 
 use std::{fs::File, io::Read, time::Duration};
 
@@ -16,51 +16,53 @@ use tonic_prost::ProstCodec;
 use crate::{
     connection::{Incoming, Outgoing},
     environment::variable,
-    error::{Error, root_cause},
+    error::{RunError, root_cause},
 };
 
-const CONNECT_TIME: Duration = Duration::from_secs(10);
-const KEEPALIVE_TIME: Duration = Duration::from_secs(30);
-/// Room for the largest message, so that the referee never waits for a window update.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(30);
+/// The flow-control window has room for the largest message, so that the referee never waits for a window update.
 const WINDOW_BYTES: u32 = 2 * MAX_MESSAGE_BYTES as u32;
 const MAX_CA_BYTES: u64 = 4 << 20;
 
-pub(crate) struct Dial {
+/// A `Dialer` holds what is needed to open the stream, and to open it again.
+pub(crate) struct Dialer {
     address: String,
     endpoint: Endpoint,
     hello: v1::Hello,
 }
 
-impl Dial {
-    pub fn new(address: &str, hello: v1::Hello) -> Result<Self, Error> {
+impl Dialer {
+    pub fn new(address: &str, hello: v1::Hello) -> Result<Self, RunError> {
         let (scheme, rest) = address.split_once("://").unwrap_or(("http", address));
         let scheme = scheme.to_ascii_lowercase();
-        let is_whole = |to: &Endpoint| scheme == "https" || scheme == "http" && to.uri().port().is_some();
-        let endpoint = Endpoint::from_shared(format!("{scheme}://{rest}")).ok().filter(is_whole);
+        let is_valid = |to: &Endpoint| scheme == "https" || scheme == "http" && to.uri().port().is_some();
+        let endpoint = Endpoint::from_shared(format!("{scheme}://{rest}")).ok().filter(is_valid);
         let endpoint = endpoint
-            .ok_or_else(|| Error::Address(address.to_owned()))?
+            .ok_or_else(|| RunError::Address(address.to_owned()))?
             .tcp_nodelay(true)
-            .connect_timeout(CONNECT_TIME)
+            .connect_timeout(CONNECT_TIMEOUT)
             .max_frame_size(1 << 20)
             .initial_stream_window_size(WINDOW_BYTES)
             .initial_connection_window_size(WINDOW_BYTES);
-        let mut dial = Self { address: address.to_owned(), endpoint, hello };
+        let mut dialer = Self { address: address.to_owned(), endpoint, hello };
         if scheme == "https" {
-            let host = dial.endpoint.uri().host().unwrap_or_default().trim_matches(['[', ']']);
-            let tls = trusted()?.domain_name(host).timeout(CONNECT_TIME);
-            dial.endpoint = dial.endpoint.clone().tls_config(tls).map_err(|error| dial.unreachable(error))?;
-            dial.keep_alive();
+            let host = dialer.endpoint.uri().host().unwrap_or_default().trim_matches(['[', ']']);
+            let tls = trusted()?.domain_name(host).timeout(CONNECT_TIMEOUT);
+            dialer.endpoint =
+                dialer.endpoint.clone().tls_config(tls).map_err(|error| dialer.unreachable(error))?;
+            dialer.keep_alive();
         }
-        Ok(dial)
+        Ok(dialer)
     }
 
-    /// Later streams ping the referee, so that a line that has gone silent is found. It is not for every
-    /// referee: one that is stopped along with its bots, as by Ctrl-Z, would seem lost.
+    /// Makes later streams ping the referee, so that a dead connection is noticed. It is not always on, because a
+    /// referee that is stopped along with its bots, as by Ctrl-Z, would seem lost.
     pub fn keep_alive(&mut self) {
-        self.endpoint = self.endpoint.clone().http2_keep_alive_interval(KEEPALIVE_TIME);
+        self.endpoint = self.endpoint.clone().http2_keep_alive_interval(KEEPALIVE_INTERVAL);
     }
 
-    pub async fn call(&self) -> Result<(UnboundedSender<Outgoing>, Streaming<Incoming>), Error> {
+    pub async fn call(&self) -> Result<(UnboundedSender<Outgoing>, Streaming<Incoming>), RunError> {
         // The referee says nothing before the hello, so it is queued before the call is awaited.
         let (sender, receiver) = mpsc::unbounded_channel();
         let _ = sender.send(Outgoing { hello: Some(Box::new(self.hello.clone())), replies: None });
@@ -71,17 +73,18 @@ impl Dial {
         Ok((sender, client.streaming(requests, path, ProstCodec::default()).await?.into_inner()))
     }
 
-    fn unreachable(&self, error: tonic::transport::Error) -> Error {
-        let (address, cause) = (self.address.clone(), root_cause(&error, error.to_string()));
+    fn unreachable(&self, error: tonic::transport::Error) -> RunError {
+        let address = self.address.clone();
+        let cause = root_cause(&error, error.to_string());
         match cause.to_lowercase().contains("cert") {
-            true => Error::Untrusted { address, cause },
-            false => Error::Unreachable { address, cause },
+            true => RunError::Untrusted { address, cause },
+            false => RunError::Unreachable { address, cause },
         }
     }
 }
 
-/// The certificates in `ARENA_CA`, or else the system's.
-fn trusted() -> Result<ClientTlsConfig, Error> {
+/// Returns the certificates in `ARENA_CA`, or else the system's.
+fn trusted() -> Result<ClientTlsConfig, RunError> {
     let Some(path) = variable("ARENA_CA") else { return Ok(ClientTlsConfig::new().with_native_roots()) };
     let mut pem = Vec::new();
     let read = File::open(&path).and_then(|file| file.take(MAX_CA_BYTES).read_to_end(&mut pem));
@@ -96,5 +99,5 @@ fn trusted() -> Result<ClientTlsConfig, Error> {
             return Ok(ClientTlsConfig::new().ca_certificate(roots));
         }
     };
-    Err(Error::Roots { path, problem })
+    Err(RunError::Roots { path, problem })
 }
