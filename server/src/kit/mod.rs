@@ -1,4 +1,5 @@
-//! What `arena new` and `arena proto` write. The templates and the SDKs' sources are embedded from `server/kit`.
+//! The files that `arena new` and `arena proto` write. The templates and the SDKs' sources are embedded from
+//! `server/kit`.
 
 mod project;
 
@@ -9,13 +10,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use felt_arena_text::{InputError, printable};
+use felt_arena_text::{InputError, printable_path};
 
 pub use project::Language;
 
 const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/kit.rs"));
 
-/// Texts by their paths.
+/// `Files` holds the text of each file to write, by its path.
 #[derive(Default)]
 pub struct Files(BTreeMap<PathBuf, String>);
 
@@ -38,7 +39,13 @@ impl Files {
         self.0.remove(Path::new(path)).expect("the kit has this file")
     }
 
-    /// Cargo packs no folder that holds a `Cargo.toml`, so such names end in `.in` here.
+    fn rename(&mut self, from: &str, to: &str) {
+        let text = self.take(from);
+        self.add(to, text);
+    }
+
+    /// Adds an embedded folder. Cargo does not package a folder that holds a `Cargo.toml`, so such names end in
+    /// `.in` in the kit.
     fn add_folder(&mut self, from: &str, to: &str) {
         for (path, text) in EMBEDDED {
             if let Ok(rest) = Path::new(path.trim_end_matches(".in")).strip_prefix(from) {
@@ -47,10 +54,11 @@ impl Files {
         }
     }
 
-    /// Writes nothing if any would take the place of another file. One that is there already, the same, is left.
+    /// Writes the files into `dir`, or none of them if any would replace a different file. One that is already
+    /// there with the same text is left alone.
     pub fn write_into(&self, dir: &Path) -> Result<(), InputError> {
         let wrong = |path: &Path, cause: String| {
-            InputError(format!("{}: {cause}; give another folder", printable(&path.to_string_lossy())))
+            InputError(format!("{}: {cause}; give another folder", printable_path(path)))
         };
         let mut missing = Vec::new();
         for (path, text) in &self.0 {

@@ -1,11 +1,12 @@
 //! A new bot's folder. It holds its own copy of the SDK, so only public packages are fetched.
 
 use itertools::Itertools;
-use toml::Table;
+use toml::{Table, Value};
 
 use super::Files;
 use crate::settings_file;
 
+/// A `Language` is one that `arena new` can start a bot in.
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Language {
     #[value(alias = "py")]
@@ -17,7 +18,7 @@ pub enum Language {
 }
 
 impl Language {
-    /// The file with the bot in it.
+    /// Returns the path of the file that holds the bot.
     pub fn source(self) -> &'static str {
         match self {
             Self::Python => "bot.py",
@@ -37,13 +38,10 @@ impl Language {
             }
         }
         files.add_folder("common", "");
-        let (settings, entry, ignored) =
-            (files.take("arena.yaml"), files.take("entry.yaml"), files.take("gitignore"));
-        files.add(
-            "arena.yaml",
-            settings.replace("{entry}", &entry.lines().map(|line| format!("    {line}")).join("\n")),
-        );
-        files.add(".gitignore", ignored);
+        let entry = files.take("entry.yaml").lines().map(|line| format!("    {line}")).join("\n");
+        let settings = files.take("arena.yaml").replace("{entry}", &entry);
+        files.add("arena.yaml", settings);
+        files.rename("gitignore", ".gitignore");
         files.add("arena.schema.json", format!("{:#}\n", settings_file::schema()));
         files
     }
@@ -52,18 +50,17 @@ impl Language {
 fn python(files: &mut Files) {
     files.add_folder("python", "");
     files.add_folder("sdk/python", "");
-    let (manual, package) = (files.take("README.md"), table(&files.take("pyproject.toml")));
-    let needs = package["project"]["dependencies"].as_array().into_iter().flatten();
-    files.add("requirements.txt", needs.filter_map(|need| need.as_str()).join("\n") + "\n");
-    files.add("felt_arena/README.md", manual);
+    let package = table(&files.take("pyproject.toml"));
+    let dependencies = package["project"]["dependencies"].as_array().into_iter().flatten();
+    files.add("requirements.txt", dependencies.filter_map(Value::as_str).join("\n") + "\n");
+    files.rename("README.md", "felt_arena/README.md");
 }
 
 fn rust(files: &mut Files) {
     files.add_folder("rust", "");
     files.add_folder("sdk/rust", "felt-arena");
-    // The versions that the SDK is tested with. Cargo drops those that the bot does not need.
-    let versions = files.take("felt-arena/Cargo.lock");
-    files.add("Cargo.lock", versions);
+    // The lock file has the versions that the SDK is tested with. Cargo drops those that the bot does not need.
+    files.rename("felt-arena/Cargo.lock", "Cargo.lock");
     let mut root = table(&files.take("felt-arena/Cargo.toml"));
     root.remove("profile");
     let workspace = root["workspace"].as_table_mut().expect("it is the workspace's manifest");

@@ -73,7 +73,7 @@ fn the_odd_chip_goes_to_high_and_then_clockwise_within_a_half() {
     assert_eq!(table.call_down().play("low, low, high").wins(), [(0, 2, 8), (0, 0, 4), (0, 1, 3)]);
 }
 
-/// The worked swing of `docs/draw-games.md`.
+/// The worked swing of `docs/reference/draw-games.md`.
 #[test]
 fn the_manuals_swing() {
     let against = |low| kkamkkami(&format!("6c5d4h3s2c KcKdKh9s8c {low}"), "swing, high, low");
@@ -114,7 +114,7 @@ fn among_swings_alone_one_wins_both_ways_or_the_cards_speak() {
     assert_eq!(wins, [(0, High, 100), (0, Low, 50), (1, Low, 50)]);
 }
 
-/// The worked side pot of `docs/draw-games.md`.
+/// The worked side pot of `docs/reference/draw-games.md`.
 #[test]
 fn the_manuals_side_pot() {
     let table = Table::new(preset("kkamkkami-2"), antes(100), &[200, 1000, 1000]);

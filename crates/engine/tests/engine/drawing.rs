@@ -72,7 +72,8 @@ fn the_hungriest_full_tables_never_see_a_card_twice_or_get_a_discard_back() {
         let game = game(family, &[held; Game::MAX_DRAWS], Betting::NoLimit);
         for deal in 1..=2000 {
             let dealer = throw_everything(seeded(game, blinds(10, 20), &vec![500; seats], deal), 4);
-            let (mut hands, mut thrown) = (vec![CardSet::EMPTY; seats], vec![CardSet::EMPTY; seats]);
+            let mut hands = vec![CardSet::EMPTY; seats];
+            let mut thrown = vec![CardSet::EMPTY; seats];
             for event in dealer.hand().events() {
                 match *event {
                     Event::Discard { seat, cards } => {

@@ -49,13 +49,14 @@ const DEAD: &str = "JcJd";
 
 /// The two ranges and a random hand, on the turn.
 fn by_brute_force() -> (Vec<f64>, u64) {
-    let (mut won, mut deals) = ([0.0; 3], 0);
+    let mut won = [0.0; 3];
+    let mut deals = 0;
     let pairs = (0..52).flat_map(|high| (0..high).map(move |low| vec![Card::ALL[high], Card::ALL[low]]));
     for (first, second) in CLASHING[0].iter().flat_map(|first| CLASHING[1].iter().map(move |to| (first, to)))
     {
         for (third, river) in pairs.clone().flat_map(|third| Card::ALL.map(|river| (third.clone(), river))) {
-            let (holes, board) =
-                ([cards(first.0), cards(second.0), third], [cards(TURN), vec![river]].concat());
+            let holes = [cards(first.0), cards(second.0), third];
+            let board = [cards(TURN), vec![river]].concat();
             let all = [holes.concat(), board.clone(), cards(DEAD)].concat();
             if (0..all.len()).any(|at| all[..at].contains(&all[at])) {
                 continue;

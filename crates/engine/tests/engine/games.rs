@@ -6,7 +6,9 @@ use crate::table::*;
 
 #[test]
 fn the_presets_are_those_of_the_manual() {
-    let (limit, blinds, antes) = (Betting::FIXED_LIMIT, blinds(50, 100), antes(100));
+    let limit = Betting::FIXED_LIMIT;
+    let blinds = blinds(50, 100);
+    let antes = antes(100);
     let expected = [
         ("holdem", game("holdem", &[], NoLimit), blinds),
         ("holdem-pot-limit", game("holdem", &[], PotLimit), blinds),

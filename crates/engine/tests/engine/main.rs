@@ -1,5 +1,5 @@
-//! The engine, through its public API. The cases follow `docs/rules.md`, `docs/draw-games.md` and
-//! `docs/seeds.md`.
+//! Tests the engine through its public API. The cases follow `rules.md`, `draw-games.md` and `seeds.md` in
+//! `docs/reference`.
 
 mod betting;
 mod dealing;

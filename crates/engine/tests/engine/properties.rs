@@ -79,7 +79,8 @@ proptest! {
     #[test]
     fn what_is_offered_is_what_is_accepted_and_a_refusal_changes_nothing(case in any_hand()) {
         case.play_watching(|dealer| {
-            let (hand, (due, legal)) = (dealer.hand(), dealer.turn());
+            let hand = dealer.hand();
+            let (due, legal) = dealer.turn();
             assert!(is_offered(hand, due, legal.default_action()));
             let mut copy = dealer.clone();
             for action in probes(hand, due, legal) {
@@ -159,7 +160,8 @@ proptest! {
 
     #[test]
     fn the_board_does_not_depend_on_the_play(case in hand_of(|family| !family.has_draws()), play: u64) {
-        let (one, other) = (case.play().hand().board(), RandomHand { play, ..case }.play().hand().board());
+        let one = case.play().hand().board();
+        let other = RandomHand { play, ..case }.play().hand().board();
         assert!(one.starts_with(&other) || other.starts_with(&one));
     }
 
@@ -178,7 +180,8 @@ proptest! {
     #[test]
     fn mucking_changes_no_payment(case in prop_oneof![any_hand(), hand_of(declares)]) {
         let play = |muck| RandomHand { game: case.game.with_muck(muck), ..case.clone() }.play();
-        let (open, mucked) = (play(false), play(true));
+        let open = play(false);
+        let mucked = play(true);
         assert_eq!(open.wins(), mucked.wins());
         let left = open.hand().players().iter().filter(|player| !player.has_folded()).count();
         for (seat, player) in open.hand().players().iter().enumerate() {

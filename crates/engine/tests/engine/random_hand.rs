@@ -111,8 +111,9 @@ impl Players {
     fn new(seed: u64) -> Self {
         let mut rng = ChaCha20Rng::seed_from_u64(seed);
         let mut one_of = |chances: [f64; 3]| chances[rng.random_range(0..3)];
-        let (folds, raises, throws) =
-            (one_of([0.0, 0.1, 0.4]), one_of([0.02, 0.2, 0.6]), one_of([0.2, 0.6, 1.0]));
+        let folds = one_of([0.0, 0.1, 0.4]);
+        let raises = one_of([0.02, 0.2, 0.6]);
+        let throws = one_of([0.2, 0.6, 1.0]);
         Self { rng, folds, raises, throws, raises_left: MOST_RAISES }
     }
 

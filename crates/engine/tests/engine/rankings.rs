@@ -89,7 +89,8 @@ fn six_cards_are_worth_their_best_five() {
 fn seven_cards_are_worth_their_best_six_and_have_the_known_category_counts() {
     let mut counts = [0; 9];
     for_each_hand(6, |hand| {
-        let (six, fives) = (HighHand::of(hand), all_but_one::<6>(hand));
+        let six = HighHand::of(hand);
+        let fives = all_but_one::<6>(hand);
         for &card in &Card::ALL[usize::from(hand[5].index()) + 1..] {
             let strength = six.with(card).strength();
             let best = fives.iter().fold(six.strength(), |best, five| best.max(five.with(card).strength()));

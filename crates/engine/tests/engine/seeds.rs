@@ -1,4 +1,4 @@
-//! What a seed gives. The vectors come from a separate implementation of `docs/seeds.md`, in Python. Every
+//! What a seed gives. The vectors come from a separate implementation of `docs/reference/seeds.md`, in Python. Every
 //! stored run depends on them, so a failure here is never fixed by changing a vector.
 
 use felt_arena_engine::*;
@@ -114,7 +114,8 @@ fn assert_even(counts: &[u32], mean: f64, variance: f64) {
 
 #[test]
 fn every_card_is_equally_likely_in_every_place() {
-    let (seed, mut counts) = (Seed::new("even"), [0; 52 * 52]);
+    let seed = Seed::new("even");
+    let mut counts = [0; 52 * 52];
     for deal in 1..=200_000 {
         for (place, card) in seed.deck(deal).stub().iter().enumerate() {
             counts[place * 52 + usize::from(card.index())] += 1;
@@ -126,7 +127,8 @@ fn every_card_is_equally_likely_in_every_place() {
 
 #[test]
 fn every_order_of_five_seats_is_equally_likely() {
-    let (seed, mut counts) = (Seed::new("even"), std::collections::BTreeMap::new());
+    let seed = Seed::new("even");
+    let mut counts = std::collections::BTreeMap::new();
     for draw in 1..=120_000 {
         let mut order = [0, 1, 2, 3, 4];
         seed.draw_seats(draw, &mut order);
