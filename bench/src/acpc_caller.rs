@@ -1,4 +1,4 @@
-//! An always-call bot for the ACPC's protocol, heads-up and against another caller.
+//! An always-call bot for the ACPC's protocol. It plays only heads-up, against another caller.
 
 use std::{
     io::{self, BufRead, BufReader, Write},
@@ -19,7 +19,8 @@ pub fn play(host: &str, port: u16) -> io::Result<()> {
 
 fn is_to_act(state: &str) -> Option<bool> {
     let mut fields = state.split(':');
-    let (position, betting) = (fields.nth(1)?, fields.nth(1)?);
+    let position = fields.nth(1)?;
+    let betting = fields.nth(1)?;
     let actor = match betting.rsplit_once('/') {
         None if betting.is_empty() => "1",
         None | Some((_, "")) => "0",

@@ -18,7 +18,7 @@ use crate::median;
 const RUNS: usize = 3;
 const MEMORY_INTERVAL: Duration = Duration::from_millis(5);
 
-/// One bot in every seat, with default settings but for `flags`.
+/// A `Match` has the same bot in every seat, and default settings except for `flags`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Match {
     pub bot: String,
@@ -29,103 +29,110 @@ pub struct Match {
 }
 
 impl Match {
-    /// Heads-up no-limit between two built-in callers.
+    /// Returns heads-up no-limit between two built-in callers.
     pub fn of(hands: u64) -> Self {
         Self { bot: "builtin:call".to_owned(), seats: 2, game: "holdem", hands, flags: &[] }
     }
 }
 
-/// What `arena` is to play.
+/// A `Workload` is something for `arena` to play.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Work {
+pub enum Workload {
     Match(Match),
     /// The text of a settings file.
     File(String),
 }
 
-impl From<Match> for Work {
-    fn from(terms: Match) -> Self {
-        Self::Match(terms)
+impl From<Match> for Workload {
+    fn from(workload: Match) -> Self {
+        Self::Match(workload)
     }
 }
 
-/// What some work cost.
+/// A `Cost` holds the time, memory and disk that a workload took.
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub seconds: f64,
-    pub decisions_a_second: f64,
-    /// The referee's own process, without the bots.
+    pub decisions_per_second: f64,
+    /// The peak memory of the referee's own process, without the bots.
     pub peak_megabytes: f64,
-    /// The whole folder of the run.
-    pub bytes_a_hand: f64,
-    /// In a single tournament, how often all its tables played a hand.
-    pub rounds: Option<f64>,
+    /// The size of the run's whole folder, divided by its hands.
+    pub bytes_per_hand: f64,
+    /// In a single tournament, the number of times that all its tables played a hand.
+    pub steps: Option<f64>,
 }
 
+/// An `Arena` is a built `arena` program, with the costs that have been measured for it.
 pub struct Arena {
-    program: PathBuf,
-    measured: HashMap<Work, Cost>,
+    pub program: PathBuf,
+    measured: HashMap<Workload, Cost>,
 }
 
 impl Arena {
+    pub fn new(program: PathBuf) -> Self {
+        Self { program, measured: HashMap::new() }
+    }
+
     pub fn beside_this_program() -> Result<Self> {
         let program = env::current_exe()?.with_file_name("arena");
         ensure!(program.is_file(), "{} is missing; run scripts/bench", program.display());
-        Ok(Self { program, measured: HashMap::new() })
+        Ok(Self::new(program))
     }
 
     pub fn command(&self) -> Command {
         Command::new(&self.program)
     }
 
-    /// The medians of a few runs. Rows that ask for the same match share them.
-    pub fn cost(&mut self, terms: impl Into<Work>) -> Result<Cost> {
-        let terms = terms.into();
-        if let Some(&cost) = self.measured.get(&terms) {
+    /// Returns the medians of a few runs. Rows that ask for the same workload share them.
+    pub fn cost(&mut self, workload: impl Into<Workload>) -> Result<Cost> {
+        let workload = workload.into();
+        if let Some(&cost) = self.measured.get(&workload) {
             return Ok(cost);
         }
-        let runs = (0..RUNS).map(|_| self.play(&terms)).collect::<Result<Vec<_>>>();
-        let runs = runs.with_context(|| format!("cannot measure {terms:?}"))?;
+        let runs = (0..RUNS).map(|_| self.play(&workload)).collect::<Result<Vec<_>>>();
+        let runs = runs.with_context(|| format!("cannot measure {workload:?}"))?;
         let cost = Cost {
             seconds: median(runs.iter().map(|run| run.seconds)),
-            decisions_a_second: median(runs.iter().map(|run| run.decisions_a_second)),
+            decisions_per_second: median(runs.iter().map(|run| run.decisions_per_second)),
             peak_megabytes: median(runs.iter().map(|run| run.peak_megabytes)),
-            bytes_a_hand: median(runs.iter().map(|run| run.bytes_a_hand)),
-            rounds: runs[0].rounds,
+            bytes_per_hand: median(runs.iter().map(|run| run.bytes_per_hand)),
+            steps: runs[0].steps,
         };
-        self.measured.insert(terms, cost);
+        self.measured.insert(workload, cost);
         Ok(cost)
     }
 
-    /// What `arena test` says. It exits with 1 for any verdict but `better`.
-    pub fn verdict(&self, bots: &[String], flags: &[&str]) -> Result<String> {
-        let (folder, mut command) = (tempfile::tempdir()?, Command::new(&self.program));
-        command.arg("test").args(bots).args(flags).args(["--json", "--out"]).arg(folder.path().join("run"));
-        let output = Output { status: ExitStatus::default(), ..command.output()? };
-        Ok(faultless_report(&output)?["verdict"].as_str().context("the report has no verdict")?.to_owned())
-    }
-
-    /// Plays one match, for its report and the seconds that it took.
-    pub fn report(&self, bots: &[String], flags: &[&str]) -> Result<(Value, f64)> {
-        let (folder, mut command) = (tempfile::tempdir()?, Command::new(&self.program));
-        command.arg("match").args(bots).args(flags).args(["--json", "--out"]).arg(folder.path().join("run"));
+    /// Runs `arena match` or `arena test`. Returns the report, and the seconds that it took.
+    pub fn report(&self, subcommand: &str, bots: &[String], flags: &[&str]) -> Result<(Value, f64)> {
+        let folder = tempfile::tempdir()?;
+        let mut command = self.command();
+        command
+            .arg(subcommand)
+            .args(bots)
+            .args(flags)
+            .args(["--json", "--out"])
+            .arg(folder.path().join("run"));
         let start = Instant::now();
-        let output = command.output()?;
+        let mut output = command.output()?;
         let seconds = start.elapsed().as_secs_f64();
+        if subcommand == "test" {
+            // It exits with 1 for any verdict but `better`.
+            output.status = ExitStatus::default();
+        }
         Ok((faultless_report(&output)?, seconds))
     }
 
-    /// A single run, for work that takes long.
-    pub fn play(&self, terms: &Work) -> Result<Cost> {
+    /// Measures a single run.
+    pub fn play(&self, workload: &Workload) -> Result<Cost> {
         let folder = tempfile::tempdir()?;
         let out = folder.path().join("run");
-        let mut command = Command::new(&self.program);
-        match terms {
-            Work::Match(terms) => {
-                command.arg("match").args(vec![&terms.bot; terms.seats]).args(terms.flags);
-                command.args(["--game", terms.game, "--hands", &terms.hands.to_string()]);
+        let mut command = self.command();
+        match workload {
+            Workload::Match(workload) => {
+                command.arg("match").args(vec![&workload.bot; workload.seats]).args(workload.flags);
+                command.args(["--game", workload.game, "--hands", &workload.hands.to_string()]);
             }
-            Work::File(text) => {
+            Workload::File(text) => {
                 let file = folder.path().join("arena.yaml");
                 fs::write(&file, text)?;
                 command.arg("run").arg(file);
@@ -144,25 +151,29 @@ impl Arena {
         drop(running);
         let report = faultless_report(&output)?;
         let number = |key: &str| report[key].as_f64().with_context(|| format!("the report has no {key}"));
-        let peak = memory.join().expect("reading memory does not panic").context("/proc tells no memory")?;
+        let peak = memory
+            .join()
+            .expect("reading memory does not panic")
+            .context("cannot read the peak memory from /proc")?;
         let is_one_tournament = report["tournaments"].as_array().is_some_and(|all| all.len() == 1);
         Ok(Cost {
             seconds,
-            decisions_a_second: number("decisions")? / seconds,
+            decisions_per_second: number("decisions")? / seconds,
             peak_megabytes: peak as f64 / 1e6,
-            bytes_a_hand: folder_bytes(&out)? as f64 / number("hands")?,
-            rounds: is_one_tournament.then(|| self.last_round(&out)).transpose()?,
+            bytes_per_hand: folder_bytes(&out)? as f64 / number("hands")?,
+            steps: is_one_tournament.then(|| self.last_step(&out)).transpose()?,
         })
     }
 
-    fn last_round(&self, run: &Path) -> Result<f64> {
-        let hands = String::from_utf8(Command::new(&self.program).arg("export").arg(run).output()?.stdout)?;
+    fn last_step(&self, run: &Path) -> Result<f64> {
+        let hands = String::from_utf8(self.command().arg("export").arg(run).output()?.stdout)?;
         let round = hands.lines().rev().find_map(|line| line.strip_prefix("_round = "));
         Ok(round.context("the export has no round")?.parse()?)
     }
 }
 
-/// A bot that forfeits is answered for at once, which would pass for speed.
+/// Reads a command's JSON report, and fails if a bot had a fault. The referee answers at once for a bot that
+/// forfeits, which would look like speed.
 pub fn faultless_report(output: &Output) -> Result<Value> {
     ensure!(output.status.success(), "{}: {}", output.status, String::from_utf8_lossy(&output.stderr));
     let report: Value = serde_json::from_slice(&output.stdout)?;
@@ -172,7 +183,8 @@ pub fn faultless_report(output: &Output) -> Result<Value> {
     Ok(report)
 }
 
-/// The kernel's high-water mark, as last seen. The one that `wait` reports would count the bots too.
+/// Returns the last high-water mark that the kernel showed before the process ended. The one that `wait` reports
+/// would count the bots too.
 fn peak_bytes(process: u32, ended: &mpsc::Receiver<()>) -> Option<u64> {
     let mut peak = memory(process, "VmHWM");
     while ended.recv_timeout(MEMORY_INTERVAL) == Err(RecvTimeoutError::Timeout) {
@@ -181,7 +193,7 @@ fn peak_bytes(process: u32, ended: &mpsc::Receiver<()>) -> Option<u64> {
     peak
 }
 
-/// A line of the process's status, in bytes.
+/// Returns one figure from the process's status in `/proc`, in bytes.
 pub fn memory(process: u32, field: &str) -> Option<u64> {
     let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let line = status.lines().find_map(|line| line.strip_prefix(field)?.strip_prefix(':'))?;

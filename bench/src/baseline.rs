@@ -17,14 +17,15 @@ use crate::median;
 
 const SAMPLES: usize = 7;
 const ROUND_TRIPS: u32 = 15_000;
-/// About the size of a turn in a text protocol.
+/// A message is about the size of a turn in a text protocol.
 const MESSAGE_BYTES: usize = 64;
 
-pub fn round_trips_a_second() -> Result<f64> {
+pub fn round_trips_per_second() -> Result<f64> {
     on_one_core(ping)
 }
 
-/// With the processes that it starts. It has a thread of its own, so that nothing later inherits the pinning.
+/// Runs `work`, and the processes that it starts, on one core. It gets a thread of its own, so that nothing later
+/// inherits the pinning.
 pub fn on_one_core<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     let pinned = || {
         let allowed = sched_getaffinity(None)?;
@@ -58,7 +59,7 @@ fn ping() -> Result<f64> {
     Ok(median(rates))
 }
 
-/// The far end, which runs until the stream closes.
+/// Sends every message back, until the stream closes.
 pub fn echo(port: u16) -> io::Result<()> {
     let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port))?;
     stream.set_nodelay(true)?;

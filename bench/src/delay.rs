@@ -1,4 +1,4 @@
-//! A proxy on loopback that holds everything back, as a long line would.
+//! A proxy on loopback that delays all traffic, as a distant network would.
 
 use std::{
     io::{self, Read, Write},
@@ -8,29 +8,30 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// Returns its address. It takes one connection.
+/// Starts a proxy that takes one connection, and returns its address.
 pub fn proxy(to: SocketAddr, round_trip: Duration) -> io::Result<SocketAddr> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
     let address = listener.local_addr()?;
     thread::spawn(move || {
-        let (near, far) = (listener.accept()?.0, TcpStream::connect(to)?);
-        carry(near.try_clone()?, far.try_clone()?, round_trip / 2)?;
-        carry(far, near, round_trip / 2)
+        let near = listener.accept()?.0;
+        let far = TcpStream::connect(to)?;
+        forward(near.try_clone()?, far.try_clone()?, round_trip / 2)?;
+        forward(far, near, round_trip / 2)
     });
     Ok(address)
 }
 
-fn carry(mut from: TcpStream, mut to: TcpStream, delay: Duration) -> io::Result<()> {
+fn forward(mut from: TcpStream, mut to: TcpStream, delay: Duration) -> io::Result<()> {
     to.set_nodelay(true)?;
-    let (line, under_way) = mpsc::channel();
+    let (queue, delayed) = mpsc::channel();
     thread::spawn(move || {
         let mut buffer = vec![0; 1 << 16];
         while let Ok(length @ 1..) = from.read(&mut buffer) {
-            let _ = line.send((Instant::now() + delay, buffer[..length].to_vec()));
+            let _ = queue.send((Instant::now() + delay, buffer[..length].to_vec()));
         }
     });
     thread::spawn(move || {
-        for (due, bytes) in under_way {
+        for (due, bytes) in delayed {
             thread::sleep(due.saturating_duration_since(Instant::now()));
             to.write_all(&bytes)?;
         }

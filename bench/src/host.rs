@@ -1,4 +1,4 @@
-//! `arena serve` in a folder of its own, and what the system says of its process.
+//! Runs `arena serve` in a folder of its own, and measures its process.
 
 use std::{
     fs,
@@ -7,24 +7,32 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::arena::Arena;
+use crate::{arena::Arena, timed};
 
-/// A process that is killed when this is dropped.
-pub struct Owned(Child);
+/// A `KillOnDrop` is a process that is killed when the value is dropped.
+pub struct KillOnDrop(Child);
 
-impl Drop for Owned {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
         let _ = self.0.kill().and_then(|()| self.0.wait());
     }
 }
 
+/// Starts a server, and returns it with the address that it prints first.
+pub fn start_server(command: &mut Command) -> Result<(KillOnDrop, String)> {
+    let mut process = KillOnDrop(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?);
+    let mut lines = BufReader::new(process.0.stdout.take().context("no output")?).lines();
+    Ok((process, lines.next().with_context(|| format!("{command:?} printed no address"))??))
+}
+
+/// A `Host` is a running `arena serve`.
 pub struct Host<'a> {
     arena: &'a Arena,
-    process: Owned,
+    process: KillOnDrop,
     pub address: String,
     folder: TempDir,
 }
@@ -34,16 +42,7 @@ impl<'a> Host<'a> {
         let folder = tempfile::tempdir()?;
         fs::write(folder.path().join("arena.yaml"), settings)?;
         let mut serve = arena.command();
-        serve
-            .args(["serve", "--listen", "0"])
-            .current_dir(&folder)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
-        let mut process = Owned(serve.spawn()?);
-        let address = BufReader::new(process.0.stdout.take().context("no output")?)
-            .lines()
-            .next()
-            .context("serve gave no address")??;
+        let (process, address) = start_server(serve.args(["serve", "--listen", "0"]).current_dir(&folder))?;
         Ok(Self { arena, process, address, folder })
     }
 
@@ -53,22 +52,19 @@ impl<'a> Host<'a> {
         command
     }
 
-    pub fn ask(&self, words: &[&str]) -> Result<String> {
-        let output = self.command(words).output()?;
-        let text = String::from_utf8(output.stdout)?;
-        ensure!(output.status.success(), "{words:?}: {text}{}", String::from_utf8_lossy(&output.stderr));
-        Ok(text.trim().to_owned())
+    pub fn run(&self, words: &[&str]) -> Result<String> {
+        Ok(timed(&mut self.command(words))?.0.trim().to_owned())
     }
 
     pub fn standings(&self) -> Result<Vec<Value>> {
-        let report: Value = serde_json::from_str(&self.ask(&["standings", "runs/served", "--json"])?)?;
+        let report: Value = serde_json::from_str(&self.run(&["standings", "runs/served", "--json"])?)?;
         report["standings"].as_array().cloned().context("the report has no standings")
     }
 
-    /// A built-in bot, as a remote one.
-    pub fn seat(&self, token: &str) -> Result<Owned> {
+    /// Starts a built-in bot that connects as a remote one.
+    pub fn start_bot(&self, token: &str) -> Result<KillOnDrop> {
         let mut bot = self.command(&["bot", "random"]);
-        Ok(Owned(
+        Ok(KillOnDrop(
             bot.env("ARENA_ADDRESS", &self.address)
                 .env("ARENA_TOKEN", token)
                 .stderr(Stdio::null())
@@ -76,7 +72,7 @@ impl<'a> Host<'a> {
         ))
     }
 
-    /// `field` is `VmRSS`, or `VmHWM` for the peak.
+    /// Returns the host's memory. `field` is `VmRSS`, or `VmHWM` for the peak.
     pub fn megabytes(&self, field: &str) -> Result<f64> {
         Ok(crate::arena::memory(self.process.0.id(), field).context("the host has ended")? as f64 / 1e6)
     }
@@ -85,7 +81,7 @@ impl<'a> Host<'a> {
         Ok(fs::read_dir(format!("/proc/{}/fd", self.process.0.id()))?.count() as f64)
     }
 
-    /// Its threads, and the processes that they have started and not yet reaped.
+    /// Counts the host's threads, and the processes that they have started and not yet reaped.
     pub fn tasks(&self) -> Result<f64> {
         let with_children = |thread: &Path| {
             1 + fs::read_to_string(thread.join("children")).unwrap_or_default().split_whitespace().count()

@@ -5,16 +5,17 @@ mod arena;
 mod baseline;
 mod caller;
 mod chart;
+mod compare;
 mod delay;
 mod host;
+mod misbehaving;
+mod opponents;
 mod peers;
 mod report;
-mod rogues;
 mod rows;
-mod sparring;
 
 use std::{
-    fs,
+    fs, iter,
     path::PathBuf,
     process::{Command, ExitCode},
     time::{Duration, Instant},
@@ -22,10 +23,7 @@ use std::{
 
 use clap::{Parser, builder::PossibleValuesParser};
 
-use crate::{
-    arena::Arena,
-    rows::{HOSTING, PAGES, SCORING, SPEED},
-};
+use crate::{arena::Arena, rows::SETS};
 
 const PEER: &str = "peer";
 
@@ -36,29 +34,36 @@ struct Args {
     /// The rows to measure, or a whole set: `speed`, `pages`, `hosting` or `scoring`
     #[arg(default_value = "speed", value_parser = PossibleValuesParser::new(row_names()))]
     rows: Vec<String>,
+    /// In place of the rows, time this build beside the `arena` at this path, in about three minutes
+    #[arg(long, value_name = "PATH", value_parser = program, conflicts_with_all = ["rows", "chart"])]
+    against: Option<PathBuf>,
     #[command(flatten)]
     peers: peers::Peers,
     /// Also draw the speeds, as SVG
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
-    /// Be the far end of the ping-pong, at this port.
+    /// Echo the ping-pong at this port
     #[arg(long, hide = true)]
     echo: Option<u16>,
-    /// Be a bot that thinks for this many microseconds.
+    /// Play as a bot that thinks for this many microseconds
     #[arg(long, hide = true)]
     caller: Option<u64>,
-    /// Be an ACPC bot, at this host and port.
+    /// Play as an ACPC bot, at this host and port
     #[arg(long, hide = true, num_args = 2)]
     acpc_caller: Vec<String>,
-    /// Be a bot of this style.
+    /// Play as a bot of this style
     #[arg(long, hide = true)]
-    sparring: Option<sparring::Sparring>,
+    opponent: Option<opponents::Opponent>,
 }
 
 fn row_names() -> impl Iterator<Item = &'static str> {
-    ["speed", "pages", "hosting", "scoring"]
-        .into_iter()
-        .chain(SPEED.iter().chain(PAGES).chain(HOSTING).chain(SCORING).map(|row| row.name))
+    SETS.iter().flat_map(|(set, rows)| iter::once(*set).chain(rows.iter().map(|row| row.name)))
+}
+
+/// Reads a flag's value as the path of a program.
+fn program(path: &str) -> Result<PathBuf, &'static str> {
+    let found = fs::canonicalize(path).ok().filter(|path| path.is_file());
+    found.ok_or("no such file; give the built program's path, in full or from the project's root")
 }
 
 fn main() -> anyhow::Result<ExitCode> {
@@ -69,8 +74,8 @@ fn main() -> anyhow::Result<ExitCode> {
         caller::play(Duration::from_micros(micros));
     } else if let [host, port] = &args.acpc_caller[..] {
         acpc_caller::play(host, port.parse()?)?;
-    } else if let Some(bot) = args.sparring {
-        sparring::play(bot);
+    } else if let Some(bot) = args.opponent {
+        felt_arena_sdk::run(bot);
     } else if !measure(&args)? {
         return Ok(ExitCode::FAILURE);
     }
@@ -78,23 +83,31 @@ fn main() -> anyhow::Result<ExitCode> {
 }
 
 /// Prints the rows, and says whether all met their targets.
-fn measure(Args { rows: chosen, peers, chart, .. }: &Args) -> anyhow::Result<bool> {
+fn measure(Args { rows: chosen, against, peers, chart, .. }: &Args) -> anyhow::Result<bool> {
     anyhow::ensure!(!cfg!(debug_assertions), "a debug build measures nothing; run scripts/bench");
     let mut arena = Arena::beside_this_program()?;
     let mut lines = Vec::new();
-    let before = baseline::round_trips_a_second()?;
-    let sets = [("speed", SPEED), ("pages", PAGES), ("hosting", HOSTING), ("scoring", SCORING)]
-        .into_iter()
-        .flat_map(|(set, rows)| rows.iter().map(move |row| (set, row)));
-    for (_, row) in sets.filter(|(set, row)| chosen.iter().any(|name| name == set || name == row.name)) {
-        eprintln!("measuring {}", row.name);
-        lines.extend((row.measure)(&mut arena)?.into_iter().map(|line| (row.name, line)));
+    let before = baseline::round_trips_per_second()?;
+    if let Some(other) = against {
+        let compared = compare::measure(arena, Arena::new(other.clone()))?;
+        lines.extend(compared.into_iter().map(|line| ("against", line)));
+    } else {
+        for (set, rows) in SETS {
+            for row in rows.iter().filter(|row| chosen.iter().any(|name| name == set || name == row.name)) {
+                eprintln!("measuring {}", row.name);
+                lines.extend((row.measure)(&mut arena)?.into_iter().map(|line| (row.name, line)));
+            }
+        }
     }
     lines.extend(peers.measure()?.into_iter().map(|line| (PEER, line)));
-    let after = baseline::round_trips_a_second()?;
+    let after = baseline::round_trips_per_second()?;
     if let Some(file) = chart {
         let speeds = lines.iter().filter_map(|(row, line)| Some((*row, line.as_speed()?)));
-        let bars = speeds.map(|(row, (subject, rate))| (subject, rate / before.max(after), row != PEER));
+        let bars = speeds.map(|(row, (label, rate))| chart::Bar {
+            label,
+            multiple: rate / before.max(after),
+            is_ours: row != PEER,
+        });
         fs::write(file, chart::svg(bars.collect()))?;
     }
     Ok(report::print(before, after, &lines))
@@ -106,14 +119,13 @@ fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
     samples[samples.len() / 2]
 }
 
-/// What a command prints, and the seconds that it takes.
+/// Returns what a command prints, and the seconds that it takes.
 fn timed(command: &mut Command) -> anyhow::Result<(String, f64)> {
-    let (start, output) = (Instant::now(), command.output()?);
+    let start = Instant::now();
+    let output = command.output()?;
     let seconds = start.elapsed().as_secs_f64();
-    anyhow::ensure!(
-        output.status.success(),
-        "{command:?} failed: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    Ok((String::from_utf8(output.stdout)?, seconds))
+    let printed = String::from_utf8(output.stdout)?;
+    let errors = String::from_utf8_lossy(&output.stderr);
+    anyhow::ensure!(output.status.success(), "{command:?} failed: {printed}{errors}");
+    Ok((printed, seconds))
 }

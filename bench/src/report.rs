@@ -1,6 +1,6 @@
 //! The table of results.
 
-/// One figure, and its target.
+/// A `Line` is one figure in the table, with its target.
 pub struct Line {
     subject: String,
     /// The raw measurements behind the figure.
@@ -10,8 +10,8 @@ pub struct Line {
 }
 
 enum Figure {
-    /// Shown as a multiple of the baseline, which is known only once all rows have run.
-    DecisionsASecond(f64),
+    /// A speed, shown as a multiple of the baseline, which is known only once all rows have run.
+    DecisionsPerSecond(f64),
     Amount(f64, &'static str),
 }
 
@@ -32,14 +32,14 @@ impl Line {
         }
     }
 
-    /// A rate. Its target is a multiple of the baseline.
-    pub fn speed(subject: impl Into<String>, decisions_a_second: f64) -> Self {
-        let figure = Figure::DecisionsASecond(decisions_a_second);
-        Self { subject: subject.into(), detail: rate(decisions_a_second), figure, target: None }
+    /// Makes the line of a speed. Its target is a multiple of the baseline.
+    pub fn speed(subject: impl Into<String>, decisions_per_second: f64) -> Self {
+        let figure = Figure::DecisionsPerSecond(decisions_per_second);
+        Self { subject: subject.into(), detail: rate(decisions_per_second), figure, target: None }
     }
 
     pub fn as_speed(&self) -> Option<(&str, f64)> {
-        if let Figure::DecisionsASecond(rate) = self.figure { Some((&self.subject, rate)) } else { None }
+        if let Figure::DecisionsPerSecond(rate) = self.figure { Some((&self.subject, rate)) } else { None }
     }
 
     pub fn detail(self, detail: String) -> Self {
@@ -58,10 +58,10 @@ impl Line {
         Self { target: Some(Target::Within(low, high)), ..self }
     }
 
-    /// The figure, the target, and whether that was met.
+    /// Returns the figure, the target, and whether that was met.
     fn judge(&self, baseline: f64) -> (String, String, Option<bool>) {
         let (amount, unit) = match self.figure {
-            Figure::DecisionsASecond(rate) => (rate / baseline, "× baseline"),
+            Figure::DecisionsPerSecond(rate) => (rate / baseline, "× baseline"),
             Figure::Amount(amount, unit) => (amount, unit),
         };
         let (target, met) = match self.target {
@@ -103,11 +103,11 @@ pub fn print(baseline_before: f64, baseline_after: f64, lines: &[(&str, Line)]) 
     all_met
 }
 
-pub fn rate(decisions_a_second: f64) -> String {
-    format!("{} decisions/s", grouped(decisions_a_second))
+pub fn rate(decisions_per_second: f64) -> String {
+    format!("{} decisions/s", grouped(decisions_per_second))
 }
 
-/// A whole number with commas.
+/// Returns a whole number with commas.
 pub fn grouped(number: f64) -> String {
     let mut digits = format!("{number:.0}");
     for place in (1..digits.len()).rev().skip(2).step_by(3) {

@@ -1,4 +1,4 @@
-//! The `Engine` service, as a Python bot sees it.
+//! Measures the `Engine` service, as a Python bot calls it.
 
 use std::{env, process::Command};
 

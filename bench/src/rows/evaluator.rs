@@ -13,7 +13,7 @@ const RANDOM_HANDS: usize = 1_000_000;
 const PASSES: usize = 20;
 const ALL_HANDS: usize = 133_784_560;
 
-/// A hand that grows by a card at a time.
+/// An `Evaluator` is a hand that grows by a card at a time, and can be ranked.
 trait Evaluator: Copy {
     type Card: Copy;
     fn card(index: u8) -> Self::Card;
@@ -80,21 +80,22 @@ pub fn seven_cards(_: &mut Arena) -> Result<Vec<Line>> {
     ])
 }
 
-/// The two take turns, so that a busy moment hits both.
+/// Times both evaluators. They take turns, so that a busy moment slows both.
 fn race(subject: &str, hands: usize, ours: impl Fn() -> u64, theirs: impl Fn() -> u64) -> Line {
-    let millions_a_second = |work: &dyn Fn() -> u64| {
+    let millions_per_second = |work: &dyn Fn() -> u64| {
         let start = Instant::now();
         black_box(work());
         hands as f64 / 1e6 / start.elapsed().as_secs_f64()
     };
-    let samples: [_; SAMPLES] = array::from_fn(|_| (millions_a_second(&ours), millions_a_second(&theirs)));
+    let samples: [_; SAMPLES] =
+        array::from_fn(|_| (millions_per_second(&ours), millions_per_second(&theirs)));
     let (ours, theirs) = (median(samples.map(|pair| pair.0)), median(samples.map(|pair| pair.1)));
     Line::new(subject, ours / theirs, "× pokers")
         .detail(format!("{ours:.0} against {theirs:.0} M hands/s"))
         .at_least(1.0)
 }
 
-/// The same hands for either evaluator.
+/// Returns the same hands for either evaluator.
 fn random_hands<E: Evaluator>() -> Vec<[E::Card; 7]> {
     let mut rng = StdRng::seed_from_u64(42);
     let mut deck: [u8; 52] = array::from_fn(|index| index as u8);
@@ -114,7 +115,7 @@ fn rank_each<E: Evaluator>(hands: &[[E::Card; 7]]) -> u64 {
     (0..PASSES).map(|_| black_box(hands).iter().map(|cards| u64::from(rank::<E>(cards))).sum::<u64>()).sum()
 }
 
-/// Every hand, adding the cards that hands share just once.
+/// Ranks every hand, adding the cards that hands share just once.
 fn enumerate<E: Evaluator>() -> u64 {
     #[inline(always)]
     fn each<E: Evaluator>(hand: E, below: u8, next: impl Fn(E, u8) -> u64) -> u64 {

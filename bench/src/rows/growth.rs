@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::LONG_MATCH;
 use crate::{
-    arena::{Arena, Match, Work},
+    arena::{Arena, Match, Workload},
     median,
     report::Line,
     timed,
@@ -24,14 +24,14 @@ pub fn ten_times_the_hands(arena: &mut Arena) -> Result<Vec<Line>> {
     ])
 }
 
-/// Against a small ladder with matches as long, and one with as many hands in all.
+/// Compares a large ladder with a small one whose matches are as long, and with one that has as many hands in all.
 pub fn ten_times_the_bots(arena: &mut Arena) -> Result<Vec<Line>> {
     let ladder = |bots: u32, hands: u32| {
-        Work::File(format!("{{hands: {hands}, bots: [{{run: builtin:call, copies: {bots}}}]}}"))
+        Workload::File(format!("{{hands: {hands}, bots: [{{run: builtin:call, copies: {bots}}}]}}"))
     };
-    let large = arena.play(&ladder(50, 2_000))?.decisions_a_second;
+    let large = arena.play(&ladder(50, 2_000))?.decisions_per_second;
     let mut against = |subject: &str, hands: u32| {
-        let small = arena.cost(ladder(5, hands))?.decisions_a_second;
+        let small = arena.cost(ladder(5, hands))?.decisions_per_second;
         let line = Line::new(format!("a hand among 50 bots, against 5 {subject}"), small / large, "×");
         anyhow::Ok(line.detail(format!("{:.0} ns a decision, then {:.0}", 1e9 / small, 1e9 / large)))
     };
@@ -39,13 +39,14 @@ pub fn ten_times_the_bots(arena: &mut Arena) -> Result<Vec<Line>> {
 }
 
 pub fn disk(arena: &mut Arena) -> Result<Vec<Line>> {
-    let bytes = arena.cost(Match::of(LONG_MATCH))?.bytes_a_hand;
+    let bytes = arena.cost(Match::of(LONG_MATCH))?.bytes_per_hand;
     Ok(vec![Line::new("a heads-up hand on disk", bytes, "bytes").at_most(64.0)])
 }
 
-/// The first hand of a short match against the last of a long one.
+/// Compares the time to show the first hand of a short match and the last hand of a long one.
 pub fn replay(arena: &mut Arena) -> Result<Vec<Line>> {
-    let (folder, mut times) = (tempfile::tempdir()?, Vec::new());
+    let folder = tempfile::tempdir()?;
+    let mut times = Vec::new();
     for (hands, hand) in [("1000", "1"), ("1000000", "1000000")] {
         let run = |words: &[&str]| Ok(1e3 * timed(arena.command().args(words).current_dir(&folder))?.1);
         run(&["match", "builtin:call", "builtin:call", "--hands", hands, "--out", hands])?;

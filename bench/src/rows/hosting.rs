@@ -1,4 +1,4 @@
-//! A host under a crowd, and over time.
+//! Measures a host with many bots at once, and over a long time.
 
 use std::{thread::sleep, time::Duration};
 
@@ -10,12 +10,12 @@ use crate::{
     arena::Arena,
     host::Host,
     median,
+    misbehaving::Misbehaviour,
     report::{Line, grouped},
-    rogues::Rogue,
 };
 
 const CROWD: usize = 500;
-const ROGUES_OF_EACH_KIND: usize = 2;
+const BOTS_FOR_EACH_MISBEHAVIOUR: usize = 2;
 const CROWD_TIME: Duration = Duration::from_secs(90);
 
 const SOAK_SECONDS: usize = 1200;
@@ -30,21 +30,25 @@ fn sum(bots: &[&Value], field: &str) -> f64 {
 pub fn crowd(arena: &mut Arena) -> Result<Vec<Line>> {
     let host = Host::start(arena, "{hands: 2000, serve: {grace: 5s}}")?;
     let tokens = (0..CROWD)
-        .map(|nth| host.ask(&["token", "add", &format!("honest-{nth}")]))
+        .map(|nth| host.run(&["token", "add", &format!("honest-{nth}")]))
         .collect::<Result<Vec<_>>>()?;
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-    for (nth, rogue) in Rogue::ALL.repeat(ROGUES_OF_EACH_KIND).into_iter().enumerate() {
+    for (nth, misbehaviour) in Misbehaviour::ALL.repeat(BOTS_FOR_EACH_MISBEHAVIOUR).into_iter().enumerate() {
         runtime.spawn(
-            rogue.pester(host.address.clone(), host.ask(&["token", "add", &format!("{rogue:?}-{nth}")])?),
+            misbehaviour.repeat(
+                host.address.clone(),
+                host.run(&["token", "add", &format!("{misbehaviour:?}-{nth}")])?,
+            ),
         );
     }
-    let _bots = tokens.iter().map(|token| host.seat(token)).collect::<Result<Vec<_>>>()?;
+    let _bots = tokens.iter().map(|token| host.start_bot(token)).collect::<Result<Vec<_>>>()?;
     sleep(CROWD_TIME);
 
-    let (peak, standings) = (host.megabytes("VmHWM")?, host.standings()?);
-    let (honest, rogues): (Vec<&Value>, Vec<&Value>) =
+    let peak = host.megabytes("VmHWM")?;
+    let standings = host.standings()?;
+    let (honest, misbehaving): (Vec<&Value>, Vec<&Value>) =
         standings.iter().partition(|bot| bot["name"].as_str().is_some_and(|name| name.starts_with("honest")));
-    ensure!(sum(&rogues, "forfeits") > 0.0, "no bot that misbehaves was seated");
+    ensure!(sum(&misbehaving, "forfeits") > 0.0, "no bot that misbehaves was seated");
     let played = honest.iter().filter(|bot| bot["hands"].as_u64() > Some(0)).count();
     Ok(vec![
         Line::new("remote bots that played", played as f64, "bots")
@@ -52,20 +56,23 @@ pub fn crowd(arena: &mut Arena) -> Result<Vec<Line>> {
             .at_least(CROWD as f64),
         Line::new("the host's peak memory", peak, "MB").at_most(1000.0),
         Line::new("the honest bots' faults", sum(&honest, "faults"), "faults")
-            .detail(format!("{} forfeits by the others", sum(&rogues, "forfeits")))
+            .detail(format!("{} forfeits by the others", sum(&misbehaving, "forfeits")))
             .at_most(0.0),
     ])
 }
 
-/// Each second one bot is killed or started. The second quarter of the time is held against the last.
+/// Kills or starts one bot each second, and compares the host's resources in the second quarter of the time and the
+/// last.
 pub fn soak(arena: &mut Arena) -> Result<Vec<Line>> {
-    let (host, mut rng, mut samples) = (Host::start(arena, SOAK)?, ChaCha8Rng::seed_from_u64(1), Vec::new());
-    let token = |nth| Ok((host.ask(&["token", "add", &format!("bot-{nth}")])?, None));
+    let host = Host::start(arena, SOAK)?;
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let mut samples = Vec::new();
+    let token = |nth| Ok((host.run(&["token", "add", &format!("bot-{nth}")])?, None));
     let mut bots = (0..SOAK_BOTS).map(token).collect::<Result<Vec<_>>>()?;
     for _ in 0..SOAK_SECONDS {
         let (token, process) = &mut bots[rng.random_range(0..SOAK_BOTS)];
         if process.take().is_none() {
-            *process = Some(host.seat(token)?);
+            *process = Some(host.start_bot(token)?);
         }
         sleep(Duration::from_secs(1));
         samples.push([host.megabytes("VmRSS")?, host.open_files()?, host.tasks()?]);
@@ -78,7 +85,7 @@ pub fn soak(arena: &mut Arena) -> Result<Vec<Line>> {
     let mut lines = Vec::new();
     for (kind, name) in ["memory in MB", "open files", "threads and child processes"].into_iter().enumerate()
     {
-        let (early, late) = (quarter(1, kind), quarter(3, kind));
+        let [early, late] = [1, 3].map(|nth| quarter(nth, kind));
         lines.push(
             Line::new(format!("{name}, late against early"), late / early, "×")
                 .detail(format!("{early:.0}, then {late:.0}"))
@@ -89,7 +96,7 @@ pub fn soak(arena: &mut Arena) -> Result<Vec<Line>> {
     let forfeits = sum(&standings.iter().collect::<Vec<_>>(), "forfeits");
     lines.push(
         Line::new("bots that left in mid-match", forfeits, "times")
-            .detail(host.ask(&["audit", "runs/served"])?)
+            .detail(host.run(&["audit", "runs/served"])?)
             .at_least(1.0),
     );
     Ok(lines)

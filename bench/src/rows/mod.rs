@@ -11,14 +11,21 @@ mod slow;
 mod speed;
 mod tournaments;
 
+pub use tournaments::six_player_tournaments;
+
 use crate::{arena::Arena, report::Line};
 
+/// A `Row` is a measurement that can be chosen by name.
 pub struct Row {
     pub name: &'static str,
     pub measure: fn(&mut Arena) -> anyhow::Result<Vec<Line>>,
 }
 
-pub const SPEED: &[Row] = &[
+/// The sets of rows, each with the name that selects it.
+pub const SETS: &[(&str, &[Row])] =
+    &[("speed", SPEED), ("pages", PAGES), ("hosting", HOSTING), ("scoring", SCORING)];
+
+const SPEED: &[Row] = &[
     Row { name: "rust", measure: speed::rust },
     Row { name: "python", measure: speed::python },
     Row { name: "typescript", measure: speed::typescript },
@@ -42,14 +49,14 @@ pub const SPEED: &[Row] = &[
     Row { name: "luck-time", measure: luck::time_to_an_interval },
 ];
 
-pub const PAGES: &[Row] =
+const PAGES: &[Row] =
     &[Row { name: "page-loads", measure: pages::loading }, Row { name: "viewers", measure: pages::viewers }];
 
-pub const HOSTING: &[Row] =
+const HOSTING: &[Row] =
     &[Row { name: "crowd", measure: hosting::crowd }, Row { name: "soak", measure: hosting::soak }];
 
-/// These take far longer, and do not depend on the machine.
-pub const SCORING: &[Row] = &[
+/// The scoring rows take far longer, and do not depend on the machine.
+const SCORING: &[Row] = &[
     Row { name: "luck-no-limit", measure: luck::no_limit },
     Row { name: "luck-limit", measure: luck::limit },
     Row { name: "luck-other", measure: luck::other_tables },

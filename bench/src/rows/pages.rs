@@ -2,23 +2,29 @@
 
 use std::{
     fs,
-    io::{BufRead, BufReader, Read, Write},
+    io::{Read, Write},
     net::TcpStream,
     path::Path,
-    process::{Child, Stdio},
+    process::Stdio,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
     thread,
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use crate::{arena::Arena, median, report::Line, timed};
+use crate::{
+    arena::Arena,
+    host::{KillOnDrop, start_server},
+    median,
+    report::Line,
+    timed,
+};
 
 const LONG_RUN: u64 = 10_000_000;
 const LOADS: u64 = 41;
 const VIEWERS: u32 = 50;
-/// As often as a live page asks again.
+/// A live page reloads this often.
 const REFRESH: Duration = Duration::from_secs(2);
 const LADDER: &str = "{hands: 400000, seed: 42, bots: [builtin:tight, builtin:loose, builtin:random]}";
 const PAGES: [(&str, &str); 4] = [
@@ -28,33 +34,32 @@ const PAGES: [(&str, &str); 4] = [
     ("any hand", "/matches/1/hands/"),
 ];
 
-/// `arena view`, until this is dropped.
+/// A `View` is an `arena view` that runs until the value is dropped.
 struct View {
-    process: Child,
+    _process: KillOnDrop,
     address: String,
 }
 
 impl View {
     fn start(arena: &Arena, run: &Path) -> Result<Self> {
         let mut command = arena.command();
-        command.arg("view").arg(run).args(["--port", "0"]).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut view = Self { process: command.spawn()?, address: String::new() };
-        let mut lines = BufReader::new(view.process.stdout.take().context("no output")?).lines();
-        view.address = lines.next().context("view gave no address")??.replace("http:", "").replace('/', "");
-        Ok(view)
+        let (_process, url) = start_server(command.arg("view").arg(run).args(["--port", "0"]))?;
+        Ok(Self { _process, address: url.replace("http:", "").replace('/', "") })
     }
 
     fn get(&self, path: &str) -> Result<String> {
-        let (mut stream, mut reply) = (TcpStream::connect(&self.address)?, String::new());
+        let mut stream = TcpStream::connect(&self.address)?;
+        let mut reply = String::new();
         stream.write_all(format!("GET {path} HTTP/1.0\r\nHost: localhost\r\n\r\n").as_bytes())?;
         stream.read_to_string(&mut reply)?;
         ensure!(reply.starts_with("HTTP/1.0 200"), "{path}: {reply}");
         Ok(reply)
     }
 
-    /// Starts it, and returns with the seconds until all its figures are worked out.
-    fn settled(arena: &Arena, run: &Path) -> Result<(Self, f64)> {
-        let (start, view) = (Instant::now(), Self::start(arena, run)?);
+    /// Starts `arena view`, and returns it with the seconds that it took to work out all its figures.
+    fn start_and_index(arena: &Arena, run: &Path) -> Result<(Self, f64)> {
+        let start = Instant::now();
+        let view = Self::start(arena, run)?;
         while view.get("/")?.contains("data-live") {
             thread::sleep(Duration::from_millis(100));
         }
@@ -62,28 +67,17 @@ impl View {
     }
 }
 
-impl Drop for View {
-    fn drop(&mut self) {
-        let _ = self.process.kill().and_then(|()| self.process.wait());
-    }
-}
-
 pub fn loading(arena: &mut Arena) -> Result<Vec<Line>> {
-    let (folder, mut views, mut lines) = (tempfile::tempdir()?, Vec::new(), Vec::new());
+    let folder = tempfile::tempdir()?;
+    let mut views = Vec::new();
+    let mut lines = Vec::new();
     for hands in [LONG_RUN / 100, LONG_RUN] {
-        let (run, mut command) = (folder.path().join(hands.to_string()), arena.command());
-        command.args([
-            "match",
-            "builtin:tight",
-            "builtin:loose",
-            "--seed",
-            "42",
-            "--hands",
-            &hands.to_string(),
-        ]);
-        timed(command.arg("--out").arg(&run))?;
-        let first = View::settled(arena, &run)?.1;
-        let (view, second) = View::settled(arena, &run)?;
+        let run = folder.path().join(hands.to_string());
+        let mut command = arena.command();
+        command.args(["match", "builtin:tight", "builtin:loose", "--seed", "42", "--hands"]);
+        timed(command.arg(hands.to_string()).arg("--out").arg(&run))?;
+        let first = View::start_and_index(arena, &run)?.1;
+        let (view, second) = View::start_and_index(arena, &run)?;
         let subject = format!("opening {hands} hands a second time");
         lines.push(Line::new(subject, 1e3 * second, "ms").detail(format!("{first:.1} s the first time")));
         views.push((hands, view));
@@ -122,10 +116,13 @@ pub fn viewers(arena: &mut Arena) -> Result<Vec<Line>> {
 }
 
 fn ladder_seconds(arena: &Arena, is_watched: bool) -> Result<f64> {
-    let (folder, mut command) = (tempfile::tempdir()?, arena.command());
+    let folder = tempfile::tempdir()?;
+    let mut command = arena.command();
     fs::write(folder.path().join("arena.yaml"), LADDER)?;
     command.args(["run", "--out", "run"]).current_dir(&folder).stdout(Stdio::null()).stderr(Stdio::null());
-    let (start, mut ladder, is_over) = (Instant::now(), command.spawn()?, AtomicBool::new(false));
+    let start = Instant::now();
+    let mut ladder = command.spawn()?;
+    let is_over = AtomicBool::new(false);
     let mut view = None;
     // The store is there only once the run has begun.
     while is_watched && view.is_none() && ladder.try_wait()?.is_none() {
@@ -145,7 +142,8 @@ fn ladder_seconds(arena: &Arena, is_watched: bool) -> Result<f64> {
         let viewers = view.iter().flat_map(|view| (0..VIEWERS).map(move |viewer| (view, viewer)));
         let viewers: Vec<_> =
             viewers.map(|(view, viewer)| scope.spawn(move || watch(view, viewer))).collect();
-        let (status, seconds) = (ladder.wait(), start.elapsed().as_secs_f64());
+        let status = ladder.wait();
+        let seconds = start.elapsed().as_secs_f64();
         is_over.store(true, Relaxed);
         ensure!(status?.success(), "the ladder failed");
         viewers.into_iter().try_for_each(|viewer| viewer.join().expect("a viewer does not panic"))?;

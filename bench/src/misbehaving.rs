@@ -8,8 +8,9 @@ use felt_arena_proto::v1::{
 };
 use futures_util::{StreamExt, stream};
 
+/// A `Misbehaviour` is one way in which a remote bot abuses a host.
 #[derive(Clone, Copy, Debug)]
-pub enum Rogue {
+pub enum Misbehaviour {
     /// Says hello, and then neither reads nor answers.
     Silent,
     Flooding,
@@ -19,18 +20,18 @@ pub enum Rogue {
     WrongToken,
 }
 
-impl Rogue {
+impl Misbehaviour {
     pub const ALL: [Self; 5] =
         [Self::Silent, Self::Flooding, Self::Oversized, Self::Looping, Self::WrongToken];
 
-    pub async fn pester(self, address: String, token: String) {
+    pub async fn repeat(self, address: String, token: String) {
         loop {
-            let _ = tokio::time::timeout(Duration::from_secs(30), self.visit(&address, &token)).await;
+            let _ = tokio::time::timeout(Duration::from_secs(30), self.connect(&address, &token)).await;
             tokio::time::sleep(Duration::from_millis(10)).await;
         }
     }
 
-    async fn visit(self, address: &str, token: &str) -> Result<()> {
+    async fn connect(self, address: &str, token: &str) -> Result<()> {
         let request = |message| PlayRequest { message: Some(message) };
         let token = if let Self::WrongToken = self { "wrong" } else { token }.to_owned();
         let hello = request(Message::Hello(Hello {
@@ -53,11 +54,11 @@ impl Rogue {
         let requests =
             stream::iter(iter::once(hello).chain(junk.into_iter().cycle())).chain(stream::pending());
         let mut client = RefereeClient::connect(format!("http://{address}")).await?;
-        let mut heard = client.play(requests).await?.into_inner();
+        let mut responses = client.play(requests).await?.into_inner();
         match self {
             Self::Silent => std::future::pending().await,
-            Self::Looping => drop(heard.message().await?),
-            _ => while heard.message().await?.is_some() {},
+            Self::Looping => drop(responses.message().await?),
+            _ => while responses.message().await?.is_some() {},
         }
         Ok(())
     }

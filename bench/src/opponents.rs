@@ -2,16 +2,17 @@
 
 use std::str::FromStr;
 
-use felt_arena_sdk::{Action, Bot, Card, Category, Chips, HighHand, Turn, run};
+use felt_arena_sdk::{Action, Bot, Card, Category, Chips, HighHand, Turn};
 
 const SIMULATIONS: u32 = 100;
 
-/// Written as `simulator:0.6`. Each number is a threshold, so that near values make close versions of a bot.
+/// An `Opponent` is a bot's style, written as in `simulator:0.6`. Each number is a threshold, so that near values
+/// make close versions of a bot.
 #[derive(Clone, Copy)]
-pub enum Sparring {
+pub enum Opponent {
     /// Deals out the hand against random cards, bets above this equity, and bets more the more it has.
     Simulator(f64),
-    /// The same with other luck, so that it is the simulator's equal without being its mirror.
+    /// Plays as the simulator does with other random numbers, so that it is equally strong but not identical.
     Twin(f64),
     /// Plays by a beginner's chart with no randomness, and enters with this many points before the flop.
     Chart(f64),
@@ -19,7 +20,7 @@ pub enum Sparring {
     Shover(f64),
 }
 
-impl FromStr for Sparring {
+impl FromStr for Opponent {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -33,7 +34,7 @@ impl FromStr for Sparring {
     }
 }
 
-impl Bot for Sparring {
+impl Bot for Opponent {
     fn act(&mut self, turn: &mut Turn) -> Action {
         match *self {
             Self::Simulator(bets_above) => simulate(turn, bets_above),
@@ -48,10 +49,6 @@ impl Bot for Sparring {
     }
 }
 
-pub fn play(bot: Sparring) {
-    run(bot);
-}
-
 fn bet(turn: &Turn, of_pot: f64) -> Action {
     turn.raise_clamped(turn.bet() + turn.to_call() + ((turn.pot() + turn.to_call()) as f64 * of_pot) as Chips)
 }
@@ -61,17 +58,20 @@ fn pot_odds(turn: &Turn) -> f64 {
 }
 
 fn simulate(turn: &mut Turn, bets_above: f64) -> Action {
-    let (hole, board) = (turn.hole().to_vec(), turn.board().to_vec());
+    let hole = turn.hole().to_vec();
+    let board = turn.board().to_vec();
     let mut stub: Vec<Card> =
         Card::ALL.into_iter().filter(|card| !hole.contains(card) && !board.contains(card)).collect();
-    let (needed, mut half_wins) = (7 - board.len(), 0);
+    let needed = 7 - board.len();
+    let mut half_wins = 0;
     for _ in 0..SIMULATIONS {
         for at in 0..needed {
             let other = at + turn.rng().below(stub.len() - at);
             stub.swap(at, other);
         }
         let shared = HighHand::of(&board).with_all(&stub[2..needed]);
-        let (mine, theirs) = (shared.with_all(&hole).strength(), shared.with_all(&stub[..2]).strength());
+        let mine = shared.with_all(&hole).strength();
+        let theirs = shared.with_all(&stub[..2]).strength();
         half_wins += u32::from(mine > theirs) + u32::from(mine >= theirs);
     }
     // Whoever bets does not hold random cards.
@@ -85,7 +85,7 @@ fn simulate(turn: &mut Turn, bets_above: f64) -> Action {
     }
 }
 
-/// From 2 for 32 offsuit to 46 for aces.
+/// Scores the hole cards, from 2 for 32 offsuit to 46 for aces.
 fn points(hole: &[Card]) -> f64 {
     let (high, low) = (hole[0].max(hole[1]).rank() as u8, hole[0].min(hole[1]).rank() as u8);
     let suited = u8::from(hole[0].suit() == hole[1].suit());
@@ -93,15 +93,16 @@ fn points(hole: &[Card]) -> f64 {
 }
 
 fn by_chart(turn: &Turn, least: f64) -> Action {
-    let (hole, board) = (turn.hole(), turn.board());
+    let hole = turn.hole();
+    let board = turn.board();
     // 0 gives up, 1 calls a small bet, 2 bets and calls, 3 raises.
     let class = if board.is_empty() {
         [least, least + 8.0, 35.0].into_iter().filter(|&step| points(hole) >= step).count()
     } else {
         let top = board.iter().map(|card| card.rank()).max();
         let on_board = |card: &Card| board.iter().any(|shared| shared.rank() == card.rank());
-        let (hits, pocket) =
-            (hole.iter().filter(|card| on_board(card)).count(), hole[0].rank() == hole[1].rank());
+        let hits = hole.iter().filter(|card| on_board(card)).count();
+        let pocket = hole[0].rank() == hole[1].rank();
         let top_pair =
             hole.iter().any(|card| Some(card.rank()) == top) || pocket && Some(hole[0].rank()) > top;
         match Category::of(HighHand::of(board).with_all(hole).strength()) {
