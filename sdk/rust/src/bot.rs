@@ -18,10 +18,10 @@ macro_rules! settings_and_hooks {
             Settings::default()
         }
 
-        /// Returns a match begins. One process may play several.
+        /// Runs when a match begins. One process may play several.
         fn on_match_start(&mut self, _start: &MatchStart) {}
 
-        /// Returns the bot did something wrong. By default its first 20 faults are printed to standard error.
+        /// Runs when the bot has done something wrong. By default it prints the first 20 faults to standard error.
         fn on_fault(&mut self, fault: &Fault) {
             print_fault(fault);
         }
@@ -32,7 +32,7 @@ macro_rules! settings_and_hooks {
         /// Runs in a tournament once the bot's place is certain.
         fn on_finish(&mut self, _finish: &Finish) {}
 
-        /// Returns a match is over.
+        /// Runs when a match is over.
         fn on_match_end(&mut self, _end: &MatchEnd) {}
     };
 }
