@@ -77,12 +77,10 @@ impl Answer {
                 return Self::read_discard(&text, max_cards);
             }
             (Some(Kind::Declare(side)), Legal::Declare) => {
-                Action::Declare(match proto::Declaration::try_from(side) {
-                    Ok(proto::Declaration::High) => Declaration::High,
-                    Ok(proto::Declaration::Low) => Declaration::Low,
-                    Ok(proto::Declaration::Swing) => Declaration::Swing,
-                    Ok(proto::Declaration::Unspecified) | Err(_) => return no_declaration(),
-                })
+                match proto::Declaration::try_from(side).ok().and_then(proto::Declaration::to_engine) {
+                    Some(declaration) => Action::Declare(declaration),
+                    None => return no_declaration(),
+                }
             }
             // The hand refuses these as the wrong kind, whatever they hold.
             (Some(Kind::Discard(_)), _) => Action::Discard(Cards::NONE),

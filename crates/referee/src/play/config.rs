@@ -1,12 +1,12 @@
 //! What is fixed for as long as one referee plays.
 
-use felt_arena_engine::{Betting, Chips, Game};
+use felt_arena_engine::{Chips, Game};
 use felt_arena_proto::v1::{self as proto, Hello};
 
 use super::clock::Clock;
 use crate::{
     plan::MatchPlan,
-    settings::{ClockSettings, GameSettings, Settings},
+    settings::{ClockSettings, Settings},
 };
 
 /// The part of the settings that a referee needs: the game, the clock, and what bots are told at the start.
@@ -24,17 +24,24 @@ pub struct MatchConfig {
 impl MatchConfig {
     /// Play is at as many tables as both `most_tables` and the settings allow.
     pub fn new(settings: &Settings, match_plan: &MatchPlan, most_tables: u32) -> Self {
-        let format = settings.format.rules();
+        let game = settings.game.game();
+        let opening = settings.opening_game(match_plan.number);
         let mut start = proto::MatchStart {
-            rules: Some(rules(&settings.opening_game(match_plan.number))),
+            rules: Some(proto::Rules::of(
+                &opening.preset,
+                &game,
+                &opening.stakes(),
+                opening.seats,
+                opening.stack,
+            )),
             hands: match_plan.deals,
             tables: settings.tables.min(most_tables),
             seed_hash: match_plan.seed_hash(settings),
             ..Default::default()
         };
-        format.describe_to_bots(&mut start);
+        settings.format.rules().describe_to_bots(&mut start);
         Self {
-            game: settings.game.game(),
+            game,
             clock: settings.clock,
             is_strict: settings.strict,
             start,
@@ -66,33 +73,5 @@ impl MatchConfig {
             rules.stack = buy_in;
         }
         start
-    }
-}
-
-fn rules(settings: &GameSettings) -> proto::Rules {
-    let game = settings.game();
-    let stakes = settings.stakes();
-    let betting = match game.betting() {
-        Betting::NoLimit => proto::Betting::NoLimit,
-        Betting::PotLimit => proto::Betting::PotLimit,
-        Betting::HalfPot => proto::Betting::HalfPot,
-        Betting::FixedLimit { .. } => proto::Betting::FixedLimit,
-    };
-    proto::Rules {
-        game: settings.preset.clone(),
-        family: game.family().name.to_owned(),
-        betting: betting.into(),
-        seats: settings.seats as u32,
-        stack: settings.stack,
-        small_blind: stakes.small_blind,
-        big_blind: stakes.big_blind,
-        straddle: stakes.straddle,
-        ante: stakes.ante,
-        big_blind_ante: stakes.big_blind_ante,
-        min_bet: stakes.unit(),
-        cap: settings.cap,
-        draws: game.draws().map(u32::from).collect(),
-        muck: game.muck(),
-        quads_scoop: game.quads_scoop(),
     }
 }

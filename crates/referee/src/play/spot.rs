@@ -1,6 +1,6 @@
 //! One recorded decision, as its bot was sent it.
 
-use felt_arena_engine::{Action, Declaration};
+use felt_arena_engine::Action;
 use felt_arena_proto::v1::{self as proto, action::Kind};
 
 use super::{MatchConfig, PlannedHand, Turn, TurnHandle, answer::Answer, table::Table};
@@ -27,9 +27,7 @@ pub fn spot(
         Action::CheckOrCall => Kind::CheckOrCall(proto::CheckOrCall {}),
         Action::RaiseTo(to) => Kind::RaiseTo(to),
         Action::Discard(cards) => Kind::Discard(cards.to_string()),
-        Action::Declare(Declaration::High) => Kind::Declare(proto::Declaration::High.into()),
-        Action::Declare(Declaration::Low) => Kind::Declare(proto::Declaration::Low.into()),
-        Action::Declare(Declaration::Swing) => Kind::Declare(proto::Declaration::Swing.into()),
+        Action::Declare(declaration) => Kind::Declare(proto::Declaration::of(declaration).into()),
     };
     Some(proto::Spot {
         match_start: Some(config.match_start(record.players[seat], 1)),

@@ -1,10 +1,10 @@
 //! What a seat may see. All that a bot is told about a hand is written here, so this is the one file that
 //! could leak a card.
 
-use felt_arena_engine::{Card, Declaration, Event, Hand, Legal, Seat};
+use felt_arena_engine::{Card, Hand, Legal, Seat};
 use felt_arena_proto::{
     field,
-    v1::{self as proto, EventKind, SeatState},
+    v1::{self as proto, SeatState},
 };
 use prost::Message;
 
@@ -30,7 +30,7 @@ impl EncodedHistory {
 
     pub fn catch_up(&mut self, hand: &Hand) {
         for event in
-            hand.events()[self.read..].iter().filter_map(|event| public_event(event, &mut self.round))
+            hand.events()[self.read..].iter().filter_map(|event| proto::Event::public(event, &mut self.round))
         {
             FieldWriter(&mut self.encoded).short(field::turn::HISTORY, |fields| {
                 fields
@@ -43,25 +43,6 @@ impl EncodedHistory {
         }
         self.read = hand.events().len();
     }
-}
-
-/// Returns what the whole table sees of an event, and keeps the betting `round` up to date.
-fn public_event(event: &Event, round: &mut u32) -> Option<proto::Event> {
-    let (seat, kind, amount) = match *event {
-        Event::Ante { seat, chips } => (seat, EventKind::Ante, chips),
-        Event::Blind { seat, chips } => (seat, EventKind::Blind, chips),
-        Event::Fold { seat } => (seat, EventKind::Fold, 0),
-        Event::Check { seat } => (seat, EventKind::Check, 0),
-        Event::Call { seat, chips } => (seat, EventKind::Call, chips),
-        Event::Raise { seat, to } => (seat, EventKind::Raise, to),
-        Event::Discard { seat, cards } => (seat, EventKind::Draw, cards.count() as i64),
-        Event::Round(next) => {
-            *round = next.into();
-            return None;
-        }
-        _ => return None,
-    };
-    Some(proto::Event { seat: seat as u32, kind: kind.into(), amount, round: *round })
 }
 
 /// What bots are told of a tournament. It is encoded once for all the turns of a round of hands.
@@ -113,11 +94,7 @@ fn write_unshared_fields(out: &mut FieldWriter, id: u64, &Turn { table, seat, le
     write_cards(out, BOARD, hand.board().iter().copied());
     out.number(POT, hand.pot() as u64);
     for (seated, &player) in hand.players().iter().zip(table.players()) {
-        let state = match (seated.has_folded(), seated.is_all_in()) {
-            (true, _) => SeatState::Folded,
-            (_, true) => SeatState::AllIn,
-            _ => SeatState::Active,
-        };
+        let state = SeatState::of(seated);
         out.short(SEATS, |out| {
             out.number(field::seat::PLAYER, player.into()).number(field::seat::STACK, seated.stack() as u64);
             out.number(field::seat::BET, seated.bet() as u64).number(field::seat::STATE, state as u64);
@@ -148,12 +125,7 @@ pub(super) fn write_result(batch: &mut Vec<u8>, table: &Table, seat: Seat) {
         |cards: &[Card]| cards.iter().flat_map(|&card| symbols(card)).map(char::from).collect::<String>();
     let seats =
         hand.players().iter().zip(hand.payoffs()).zip(table.players()).map(|((seat, payoff), &player)| {
-            let declaration = match seat.declaration() {
-                None => proto::Declaration::Unspecified,
-                Some(Declaration::High) => proto::Declaration::High,
-                Some(Declaration::Low) => proto::Declaration::Low,
-                Some(Declaration::Swing) => proto::Declaration::Swing,
-            };
+            let declaration = seat.declaration().map(proto::Declaration::of).unwrap_or_default();
             let shown = if seat.has_shown() { spelled(&seat.hole()) } else { String::new() };
             proto::SeatResult { player, payoff, shown, declaration: declaration.into() }
         });
@@ -166,7 +138,7 @@ pub(super) fn write_result(batch: &mut Vec<u8>, table: &Table, seat: Seat) {
         hole: spelled(&hand.players()[seat].hole()),
         board: spelled(&hand.board()),
         seats: seats.collect(),
-        history: hand.events().iter().filter_map(|event| public_event(event, &mut round)).collect(),
+        history: hand.events().iter().filter_map(|event| proto::Event::public(event, &mut round)).collect(),
         big_blind: hand.setup().min_bet,
         tournament: table.tournament().map_or(0, |view| view.number),
     };
