@@ -57,8 +57,8 @@ pub fn build(bots: &mut [BotSettings], launch: &LaunchSetup) -> Result<(), Faile
     if failures.is_empty() { Ok(()) } else { Err(FailedBuilds(failures)) }
 }
 
-/// So that a system that cannot confine bots says so at the start.
-fn try_sandbox(bots: &[BotSettings]) -> Result<(), FailedBuilds> {
+/// Checks that this system can confine the bots that need a sandbox. It blocks, as [`build`] does.
+pub fn try_sandbox(bots: &[BotSettings]) -> Result<(), FailedBuilds> {
     let Some(first) = bots.iter().find(|bot| bot.sandbox.is_some()) else { return Ok(()) };
     let nobody = BotSettings { run: BotCommand::Remote, build: None, ..first.clone() };
     run(&nobody, &Env::default(), &Build { words: vec!["/bin/sh".to_owned(), "-c".to_owned(), "true".to_owned()], time: None }).map_err(|error| {

@@ -8,7 +8,7 @@ pub(crate) mod process;
 mod setup;
 pub mod supervisor;
 
-pub use build::{FailedBuilds, build};
+pub use build::{FailedBuilds, build, try_sandbox};
 pub(crate) use cores::{Activity, CoreShare};
 pub use fingerprint::VersionSource;
 pub use setup::{BotLaunch, Env, LaunchSetup};
