@@ -1,60 +1,58 @@
-//! How the user called us, for the commands that reports print.
+//! Makes the commands that messages suggest and that Slurm runs, by editing the command that the user typed.
 
+use clap::CommandFactory;
 use felt_arena_text::shell_line;
 
-fn words() -> impl Iterator<Item = String> {
-    std::env::args_os().map(|word| word.to_string_lossy().into_owned())
-}
-
+/// Returns the name by which the user called the program.
 pub fn program() -> String {
-    words().next().unwrap_or_else(|| "arena".to_owned())
+    std::env::args_os().next().map_or("arena".to_owned(), |word| word.to_string_lossy().into_owned())
 }
 
-/// The same command with this seed, and into a new folder.
+/// Returns the same command with this seed, which plays into a new folder.
 pub fn again_with(seed: &str) -> String {
-    again(&["--seed", "--out"], &["--seed", seed])
+    shell_line(edited(&["--seed", "--out", "--resume"], &["--seed", seed]))
 }
 
+/// Returns the same command with this folder, in which it goes on.
 pub fn again_into(dir: &str) -> String {
-    again(&["--out"], &["--out", dir])
+    shell_line(edited(&["--out", "--resume"], &["--out", dir]))
 }
 
-/// The same `replay`, to which a match and a hand can be added.
+/// Returns the same `replay`, to which a match and a hand can be added.
 pub fn again_for_a_hand() -> String {
-    again(&["--match", "--limit"], &[])
+    shell_line(edited(&["--match", "--limit", "--all"], &[]))
 }
 
-/// The `run` that this `plan` or `run` is about, with nothing about shards, and with or without its `--seed`.
-pub fn for_shards(keeps_seed: bool) -> Vec<String> {
-    let dropped = ["--seed", "--out", "--shard", "--shards", "--plan"];
-    let (mut words, _) = without(&dropped[usize::from(keeps_seed)..]);
-    words.retain(|word| word != "--slurm" && word != "--json");
+/// Returns the words of the `run` that this `plan` or `run` is about, with no flag for shards or for output.
+pub fn as_plain_run(also_removed: &[&str]) -> Vec<String> {
+    let removed = ["--out", "--resume", "--json", "--shard", "--shards", "--plan", "--slurm", "--"];
+    let mut words = edited(&[&removed, also_removed].concat(), &[]);
     words[1] = "run".to_owned();
     words
 }
 
+/// Returns the command that plays all the shards of this `plan` or `run` on one machine.
 pub fn on_one_machine(seed: &str) -> String {
-    shell_line(for_shards(false).iter().map(String::as_str).chain(["--seed", seed]))
+    shell_line(as_plain_run(&["--seed"]).iter().map(String::as_str).chain(["--seed", seed]))
 }
 
-/// Without these flags and their values, and with these words added.
-fn again(dropped: &[&str], added: &[&str]) -> String {
-    let (kept, after_options) = without(dropped);
-    shell_line(kept.into_iter().chain(added.iter().map(|&word| word.to_owned())).chain(after_options))
-}
-
-/// The words before any `--`, and the rest.
-fn without(dropped: &[&str]) -> (Vec<String>, Vec<String>) {
-    let (mut words, mut kept) = (words(), Vec::new());
-    let mut after_options = Vec::new();
-    while let Some(word) = words.next() {
-        match word.split_once('=').map_or(word.as_str(), |(flag, _)| flag) {
-            "--" => after_options = [word].into_iter().chain(words.by_ref()).collect(),
-            "--resume" | "--all" => {}
-            flag if dropped.contains(&flag) && word.contains('=') => {}
-            flag if dropped.contains(&flag) => drop(words.next()),
-            _ => kept.push(word),
+/// Returns the user's words without the `removed` flags and their values, and with the `added` words before any `--`.
+/// Removing `--` removes all that follows it. Which flags take a value is asked of the parser's own definitions.
+fn edited(removed: &[&str], added: &[&str]) -> Vec<String> {
+    let mut words = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).peekable();
+    let mut kept: Vec<String> = words.by_ref().take(2).collect();
+    let cli = super::Cli::command();
+    let arguments = cli.find_subcommand(&kept[1]).into_iter().flat_map(clap::Command::get_arguments);
+    let with_values: Vec<_> = arguments.filter(|argument| argument.get_action().takes_values()).collect();
+    while let Some(word) = words.next_if(|word| word != "--") {
+        let is_named = |name| with_values.iter().any(|argument| argument.get_long() == Some(name));
+        let value = words.next_if(|_| word.strip_prefix("--").is_some_and(is_named));
+        if !removed.contains(&word.split_once('=').map_or(&word, |(flag, _)| flag)) {
+            kept.push(word);
+            kept.extend(value);
         }
     }
-    (kept, after_options)
+    kept.extend(added.iter().map(|&word| word.to_owned()));
+    kept.extend(words.filter(|_| !removed.contains(&"--")));
+    kept
 }

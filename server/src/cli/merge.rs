@@ -1,3 +1,5 @@
+//! `arena merge` joins the shards of a run.
+
 use std::{path::PathBuf, process::ExitCode};
 
 use felt_arena_reports::json;

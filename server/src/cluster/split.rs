@@ -1,143 +1,175 @@
-//! Which shard plays what. Every shard works this out by itself, from the settings alone.
+//! Decides which shard plays what. Every shard works this out by itself, from the settings alone.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BinaryHeap, HashMap, VecDeque},
-};
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet, VecDeque};
 
 use felt_arena_referee::{
-    plan::{LegId, MatchPlan, Plan, ShardLegs, TournamentRef},
+    plan::{LegId, MatchPlan, Plan, ShardLegs},
     record::WINDOW,
-    settings::{BotCommand, FormatSettings, Prizes, Settings},
+    settings::{FormatSettings, Prizes, Settings},
 };
 use felt_arena_runner::run::RunSetup;
-use felt_arena_text::{InputError, quoted};
+use felt_arena_text::{InputError, counted, quoted};
+use itertools::Itertools;
 
 pub const MAX_SHARDS: u32 = 10_000;
+const DEFAULT_SHARDS: u32 = 16;
 
-pub struct Split {
-    /// What one shard must play all of, each with a measure of its length. The longest is first.
-    bundles: Vec<(u64, ShardLegs)>,
-    /// The legs that may be cut, each with its deals.
-    loose: Vec<(LegId, u64)>,
-    /// Why there cannot be more shards than [`most`](Self::most).
+/// A `WorkSplit` is a run's work in the smallest pieces that a shard can take.
+pub struct WorkSplit {
+    /// The groups of legs that one shard must play all of. The longest is first.
+    groups: Vec<LegGroup>,
+    /// The legs that may be cut after any window of deals, each with its number of deals.
+    cuttable: Vec<(LegId, u64)>,
+    /// The reason that there cannot be more shards than [`most_shards`](Self::most_shards).
     pub limit: &'static str,
 }
 
-/// What keeps legs in one shard.
-#[derive(PartialEq, Eq, Hash)]
-enum Tie {
-    Persistent(usize),
+/// A `LegGroup` is legs that are played on one machine.
+#[derive(Clone, Default)]
+struct LegGroup {
+    /// A measure of the work, which counts deals, or in tournaments entrants.
+    length: u64,
+    legs: ShardLegs,
+    state: HashSet<SharedState>,
+}
+
+impl LegGroup {
+    fn join(mut self, other: Self) -> Self {
+        self.length += other.length;
+        self.legs.extend(other.legs);
+        self.state.extend(other.state);
+        self
+    }
+}
+
+/// Legs that have a `SharedState` in common must be in one shard. Each variant holds an index in the settings.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum SharedState {
+    PersistentBot(usize),
     Event(usize),
 }
 
-impl Split {
-    pub fn of(RunSetup { settings, bots_place, .. }: &RunSetup) -> Result<Self, InputError> {
-        if let Some(bot) = settings.bots.iter().find(|bot| bot.run == BotCommand::Remote) {
+impl WorkSplit {
+    pub fn new(RunSetup { settings, bots_place, .. }: &RunSetup) -> Result<Self, InputError> {
+        if let Some(name) = settings.bots.iter().find(|bot| bot.is_remote()).map(|bot| quoted(&bot.name)) {
+            let cause = format!("{name} is remote, and cannot follow the shards from machine to machine");
             return Err(InputError(format!(
-                "{}: {} is remote, and cannot follow the shards from machine to machine; give it a command, or play on \
-                 one machine",
-                bots_place,
-                quoted(&bot.name)
+                "{bots_place}: {cause}; give it a command, or play on one machine"
             )));
         }
-        let (mut loose, mut whole) = (Vec::new(), Vec::new());
-        let (mut leaders, mut first_with) = (Vec::new(), HashMap::new());
-        for match_plan in &Plan::new(settings, &[]).matches {
-            let may_be_cut = settings.format == FormatSettings::Ladder
-                && match_plan.bots.iter().all(|&bot| settings.bots[bot].stateless);
-            let length = TournamentRef::find(settings, match_plan.number)
-                .map_or(match_plan.deals, |this| this.event.bots.len().max(1) as u64);
-            for leg in (1..=match_plan.legs).map(|leg| LegId { match_number: match_plan.number, leg }) {
-                if may_be_cut {
-                    loose.push((leg, match_plan.deals));
-                    continue;
-                }
-                let this = whole.len();
-                whole.push((leg, match_plan.deals, length));
-                leaders.push(this);
-                for tie in ties(settings, match_plan) {
-                    let other = *first_with.entry(tie).or_insert(this);
-                    let [a, b] = [other, this].map(|leg| leader(&mut leaders, leg));
-                    leaders[a.max(b)] = a.min(b);
+        let rules = settings.format.rules();
+        let mut cuttable = Vec::new();
+        let mut groups = Vec::new();
+        let mut sharing: Vec<LegGroup> = Vec::new();
+        for match_plan @ &MatchPlan { number, deals, .. } in &Plan::new(settings, &[]).matches {
+            let is_stateless = match_plan.bots.iter().all(|&bot| settings.bots[bot].stateless);
+            let length = rules.tournament(number).map_or(deals, |found| found.event.bots.len().max(1) as u64);
+            for leg in (1..=match_plan.legs).map(|leg| match_plan.leg(leg)) {
+                let state = shared_state(settings, match_plan);
+                let group = LegGroup { length, legs: [(leg, 0..deals)].into(), state };
+                if is_stateless && rules.has_independent_hands() {
+                    cuttable.push((leg, deals));
+                } else if group.state.is_empty() {
+                    groups.push(group);
+                } else {
+                    let related = sharing.extract_if(.., |other| !other.state.is_disjoint(&group.state));
+                    let joined = related.reduce(LegGroup::join).unwrap_or_default().join(group);
+                    sharing.push(joined);
                 }
             }
         }
-        let mut bundles: BTreeMap<usize, (u64, ShardLegs)> = BTreeMap::new();
-        for (this, (leg, deals, length)) in whole.into_iter().enumerate() {
-            let bundle = bundles.entry(leader(&mut leaders, this)).or_default();
-            bundle.0 += length;
-            bundle.1.insert(leg, 0..deals);
-        }
-        let mut bundles: Vec<_> = bundles.into_values().collect();
-        bundles.sort_by_key(|(length, _)| Reverse(*length));
         let limit = match settings.format {
-            FormatSettings::Ring { .. } => "a ring game is played in one piece",
-            FormatSettings::Tournament { .. } => {
+            FormatSettings::Ring(_) => "a ring game is played in one piece",
+            FormatSettings::Tournament(_) => {
                 "an event's repetitions stay together, as do events that share tickets or a persistent bot"
             }
-            _ if !first_with.is_empty() => "all the matches of a persistent bot stay together",
-            _ if !bundles.is_empty() => "a leg is cut only if all its bots are `stateless`",
-            _ => "a leg is cut only every 1,024 deals",
+            FormatSettings::Ladder if !sharing.is_empty() => {
+                "all the matches of a persistent bot stay together"
+            }
+            FormatSettings::Ladder if !groups.is_empty() => {
+                "a leg is cut only if all its bots are `stateless`"
+            }
+            FormatSettings::Ladder => "a leg is cut only every 1,024 deals",
         };
-        Ok(Self { bundles, loose, limit })
+        groups.extend(sharing);
+        groups.sort_by_key(|group| (Reverse(group.length), group.legs.keys().next().copied()));
+        Ok(Self { groups, cuttable, limit })
     }
 
-    fn windows(&self) -> u64 {
-        self.loose.iter().map(|(_, deals)| deals.div_ceil(WINDOW)).sum()
+    fn cuttable_windows(&self) -> u64 {
+        self.cuttable.iter().map(|(_, deals)| deals.div_ceil(WINDOW)).sum()
     }
 
-    /// The most shards that all have something to play.
-    pub fn most(&self) -> u32 {
-        (self.bundles.len() as u64 + self.windows()).min(MAX_SHARDS.into()) as u32
+    /// Returns the most shards that would all have something to play.
+    pub fn most_shards(&self) -> u32 {
+        (self.groups.len() as u64 + self.cuttable_windows()).min(MAX_SHARDS.into()) as u32
     }
 
-    /// The ranges of a leg that is cut go to the shards in their order, which a merge relies on.
-    pub fn shares(&self, shards: u32) -> Vec<ShardLegs> {
-        let mut shares = vec![(0, ShardLegs::new()); shards as usize];
-        let mut lightest: BinaryHeap<_> = (0..shares.len()).map(|shard| Reverse((0, shard))).collect();
-        for (length, legs) in &self.bundles {
-            let mut next = lightest.peek_mut().expect("there is a shard");
-            let (load, share) = &mut shares[next.0.1];
-            *load += length;
-            share.extend(legs.clone());
-            next.0.0 = *load;
+    /// Returns the number of shards to make, and tells the user why if that is fewer than were `wanted`.
+    pub fn shard_count(&self, wanted: Option<u32>) -> u32 {
+        let wanted = wanted.unwrap_or(DEFAULT_SHARDS);
+        let most = self.most_shards();
+        if wanted > most {
+            tracing::info!("This work makes only {}: {}.", counted(most.into(), "shard"), self.limit);
         }
-        self.pour(&mut shares);
-        shares.into_iter().map(|(_, share)| share).collect()
+        wanted.min(most)
     }
 
-    /// Fills the shards up to one level with the legs that may be cut.
-    fn pour(&self, shares: &mut [(u64, ShardLegs)]) {
-        let mut loads: Vec<u64> = shares.iter().map(|(load, _)| *load).collect();
-        loads.sort_unstable();
-        let mut sum: u64 = self.loose.iter().map(|(_, deals)| deals).sum();
-        let levels = (1..).zip(loads).map(|(filled, load)| {
-            sum += load;
-            sum.div_ceil(filled)
-        });
-        let level = levels.min().unwrap_or(0);
+    /// Returns what each of `count` shards plays. The parts of a leg that is cut go to the shards in their order, which
+    /// a merge relies on.
+    pub fn legs_by_shard(&self, count: u32) -> Vec<ShardLegs> {
+        let mut shards = vec![LegGroup::default(); count as usize];
+        let mut by_length: BinaryHeap<_> = (0..shards.len()).map(|shard| Reverse((0, shard))).collect();
+        for group in &self.groups {
+            let Reverse((_, shortest)) = by_length.pop().expect("there is at least one shard");
+            shards[shortest] = std::mem::take(&mut shards[shortest]).join(group.clone());
+            by_length.push(Reverse((shards[shortest].length, shortest)));
+        }
+        self.add_cuttable_legs(&mut shards);
+        shards.into_iter().map(|shard| shard.legs).collect()
+    }
 
-        let mut legs: VecDeque<_> = self.loose.iter().map(|&(leg, deals)| (leg, 0..deals)).collect();
-        let mut idle = shares.iter().filter(|(_, share)| share.is_empty()).count() as u64;
-        let (mut windows, mut due, mut poured, count) = (self.windows(), 0u64, 0, shares.len());
-        for (number, (load, share)) in (1..).zip(shares) {
-            idle -= u64::from(share.is_empty());
-            due = if number == count { u64::MAX } else { due + level.saturating_sub(*load) };
-            while let Some((leg, rest)) = legs.front_mut() {
-                let (left, room) = (rest.end - rest.start, due.saturating_sub(poured));
+    /// Returns the length that the shortest shards reach when all the cuttable deals are shared among them.
+    fn target_length(&self, shards: &[LegGroup]) -> u64 {
+        let mut total: u64 = self.cuttable.iter().map(|(_, deals)| deals).sum();
+        let means = (1..).zip(shards.iter().map(|shard| shard.length).sorted()).map(|(count, length)| {
+            total += length;
+            total.div_ceil(count)
+        });
+        means.min().unwrap_or(0)
+    }
+
+    /// Gives each shard in turn whole windows of the cuttable legs, until it is as near to the target length as it gets.
+    fn add_cuttable_legs(&self, shards: &mut [LegGroup]) {
+        let target = self.target_length(shards);
+        let last_shard = shards.len() - 1;
+        let mut queue: VecDeque<_> = self.cuttable.iter().map(|&(leg, deals)| (leg, 0..deals)).collect();
+        let mut windows_left = self.cuttable_windows();
+        let mut later_empty_shards = shards.iter().filter(|shard| shard.legs.is_empty()).count() as u64;
+        // These count over all the shards so far, so that errors of rounding do not add up.
+        let mut deals_due = 0;
+        let mut deals_given = 0;
+        for (index, LegGroup { length, legs, .. }) in shards.iter_mut().enumerate() {
+            later_empty_shards -= u64::from(legs.is_empty());
+            deals_due =
+                if index == last_shard { u64::MAX } else { deals_due + target.saturating_sub(*length) };
+            while let Some((leg, rest)) = queue.front_mut() {
+                let left = rest.end - rest.start;
+                let room = deals_due.saturating_sub(deals_given);
                 let step = left.min(WINDOW);
                 let wanted = if room >= left { left.div_ceil(WINDOW) } else { (room + step / 2) / step };
                 // No shard goes empty while another has two windows.
-                let taken = wanted.min(windows.saturating_sub(idle)).max(share.is_empty().into());
-                if taken == 0 {
+                let spare = windows_left.saturating_sub(later_empty_shards);
+                let deals = left.min(wanted.min(spare).max(legs.is_empty().into()) * WINDOW);
+                if deals == 0 {
                     break;
                 }
-                let deals = left.min(taken * WINDOW);
-                share.insert(*leg, rest.start..rest.start + deals);
-                (rest.start, poured, windows) =
-                    (rest.start + deals, poured + deals, windows - deals.div_ceil(WINDOW));
-                if legs.pop_front_if(|(_, rest)| rest.is_empty()).is_none() {
+                legs.insert(*leg, rest.start..rest.start + deals);
+                rest.start += deals;
+                deals_given += deals;
+                windows_left -= deals.div_ceil(WINDOW);
+                if queue.pop_front_if(|(_, rest)| rest.is_empty()).is_none() {
                     break;
                 }
             }
@@ -145,30 +177,24 @@ impl Split {
     }
 }
 
-fn ties(settings: &Settings, match_plan: &MatchPlan) -> Vec<Tie> {
-    let (mut ties, mut bots) = (Vec::new(), &match_plan.bots);
-    if let Some(TournamentRef { event, event_index, .. }) = TournamentRef::find(settings, match_plan.number) {
-        bots = &event.bots;
-        ties.push(Tie::Event(event_index));
-        if let Prizes::Tickets { to, .. } = event.prizes {
-            ties.push(Tie::Event(to));
+/// Returns all that a match's legs have in common with other legs.
+fn shared_state(settings: &Settings, match_plan: &MatchPlan) -> HashSet<SharedState> {
+    let tournament = settings.format.rules().tournament(match_plan.number);
+    let bots = tournament.map_or(&match_plan.bots, |tournament| &tournament.event.bots);
+    let persistent = bots.iter().copied().filter(|&bot| settings.bots[bot].persistent);
+    let mut state: HashSet<_> = persistent.map(SharedState::PersistentBot).collect();
+    if let Some(tournament) = tournament {
+        state.insert(SharedState::Event(tournament.event_index));
+        if let Prizes::Tickets { to, .. } = tournament.event.prizes {
+            state.insert(SharedState::Event(to));
         }
     }
-    ties.extend(bots.iter().filter(|&&bot| settings.bots[bot].persistent).map(|&bot| Tie::Persistent(bot)));
-    ties
-}
-
-/// The first of the legs that are tied to this one.
-fn leader(leaders: &mut [usize], mut leg: usize) -> usize {
-    while leaders[leg] != leg {
-        leaders[leg] = leaders[leaders[leg]];
-        leg = leaders[leg];
-    }
-    leg
+    state
 }
 
 #[cfg(test)]
 mod tests {
+    use felt_arena_referee::plan::hands_in;
     use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
     use super::*;
@@ -179,29 +205,33 @@ mod tests {
         #[test]
         fn every_deal_is_played_once_and_the_shards_are_even(
             mut whole in vec(1..9000u64, 0..6),
-            loose in vec(1..40_000u64, 0..6),
+            cuttable in vec(1..40_000u64, 0..6),
             shards in 1..40u32,
         ) {
             whole.sort_by_key(|&deals| Reverse(deals));
-            let legs: Vec<_> =
-                (1..).zip([&whole[..], &loose].concat()).map(|(leg, deals)| (LegId { match_number: 1, leg }, deals)).collect();
-            let (bundled, loose) = legs.split_at(whole.len());
-            let bundles = bundled.iter().map(|&(leg, deals)| (deals, ShardLegs::from([(leg, 0..deals)]))).collect();
-            let split = Split { bundles, loose: loose.to_vec(), limit: "" };
-            let shares = split.shares(shards);
+            let ids = (1..).map(|leg| LegId { match_number: 1, leg });
+            let legs: Vec<_> = ids.zip([&whole[..], &cuttable].concat()).collect();
+            let (whole_legs, cuttable) = legs.split_at(whole.len());
+            let group = |&(leg, deals): &(LegId, u64)| {
+                LegGroup { length: deals, legs: [(leg, 0..deals)].into(), state: HashSet::new() }
+            };
+            let groups = whole_legs.iter().map(group).collect();
+            let split = WorkSplit { groups, cuttable: cuttable.to_vec(), limit: "" };
+            let by_shard = split.legs_by_shard(shards);
 
             for (leg, deals) in &legs {
                 let mut next = 0;
-                for range in shares.iter().filter_map(|share| share.get(leg)) {
+                for range in by_shard.iter().filter_map(|legs| legs.get(leg)) {
                     prop_assert!(range.start == next && next.is_multiple_of(WINDOW) && !range.is_empty());
                     next = range.end;
                 }
                 prop_assert_eq!(next, *deals);
             }
-            prop_assert_eq!(shares.iter().take_while(|share| !share.is_empty()).count() as u32, shards.min(split.most()));
+            let busy_shards = by_shard.iter().take_while(|legs| !legs.is_empty()).count();
+            prop_assert_eq!(busy_shards as u32, shards.min(split.most_shards()));
             let mean = legs.iter().map(|(_, deals)| deals).sum::<u64>() / u64::from(shards);
             let most = mean + whole.first().unwrap_or(&0) + 2 * WINDOW;
-            prop_assert!(shares.iter().all(|share| share.values().map(|range| range.end - range.start).sum::<u64>() <= most));
+            prop_assert!(by_shard.iter().all(|legs| hands_in(legs) <= most));
         }
     }
 }

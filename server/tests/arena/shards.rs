@@ -8,27 +8,33 @@ use serde_json::Value;
 use crate::common::{Room, assert_has, eventually, list, named};
 
 const LEARNER: &str = "{name: mine, run: unruly --play learn --tables 16}";
-const PLAIN: &str = "seed: 1\nluck_correction: false";
+const SEEDED: &str = "seed: 1\nluck_correction: false";
 
-/// Plays them all at once, into `s/1` and so on.
+/// Plays all the shards at once, into `s/1` and so on.
 fn play_shards(room: &Room, count: u32) {
     let start = |shard| room.start(&format!("run --shard {shard}/{count} --out s/{shard}"));
-    (1..=count).map(start).collect::<Vec<_>>().into_iter().for_each(|shard| drop(shard.finish().ok()));
+    for shard in (1..=count).map(start).collect::<Vec<_>>() {
+        shard.finish().ok();
+    }
 }
 
+/// Returns the number that a query finds in the store in `dir`, or 0 if it fails.
 fn number_in(room: &Room, dir: &str, sql: &str) -> u64 {
     let flags = rusqlite::OpenFlags::SQLITE_OPEN_READ_ONLY;
     let db = rusqlite::Connection::open_with_flags(room.path(dir).join("run.sqlite"), flags);
     db.and_then(|db| db.query_row(sql, [], |row| row.get(0))).unwrap_or(0)
 }
 
-fn contents(room: &Room, dir: &str) -> String {
+/// Returns the name and checksum of each file under `dir`.
+fn checksums(room: &Room, dir: &str) -> String {
     room.shell(&format!("cd {dir} && find . -type f -exec cksum {{}} + | sort")).finish().ok()
 }
 
+/// Checks that the shards in `s` merge into the run that one machine plays, and returns its report.
 #[track_caller]
 fn merges_as_on_one_machine(room: &Room) -> Value {
-    let (mut merged, mut alone) = (room.json("merge s --out merged"), room.json("run --out alone"));
+    let mut merged = room.json("merge s --out merged");
+    let mut alone = room.json("run --out alone");
     for report in [&mut merged, &mut alone] {
         report["dir"].take();
         report["command"].take();
@@ -61,16 +67,16 @@ fn legs_of_stateless_bots_are_cut_and_the_merged_ladder_grows() {
 #[test]
 fn other_legs_stay_whole_with_their_forfeits_and_logs() {
     let bots = format!("[builtin:random, {LEARNER}, 'unruly --sin crash --after 700 --tables 4']");
-    let room = Room::with(&format!("{PLAIN}\nhands: 2200\nbots: {bots}"));
+    let room = Room::with(&format!("{SEEDED}\nhands: 2200\nbots: {bots}"));
     assert_has(&room.arena("plan --shards 7").err, &["only 6 shards", "`stateless`"]);
     play_shards(&room, 7);
     assert_eq!(list(&merges_as_on_one_machine(&room)["forfeits"]).len(), 4);
-    assert_has(&contents(&room, "merged/logs"), &["2-mine/match-3-leg-2.log"]);
-    assert_eq!(contents(&room, "merged/logs"), contents(&room, "alone/logs"));
+    assert_has(&checksums(&room, "merged/logs"), &["2-mine/match-3-leg-2.log"]);
+    assert_eq!(checksums(&room, "merged/logs"), checksums(&room, "alone/logs"));
 }
 
 #[test]
-fn what_must_stay_together_does() {
+fn persistent_bots_ring_games_and_linked_tournaments_stay_in_one_shard() {
     let persistent = LEARNER.replace('}', ", persistent: true}");
     let events =
         "[{name: satellite, tickets: {to: main, count: 2}}, {name: side}, {name: main, bots: [call]}]";
@@ -80,7 +86,7 @@ fn what_must_stay_together_does() {
         (format!("format: tournament\nrepeat: 3\nevents: {events}"), LEARNER, "2 shards", "tickets"),
     ] {
         let room = Room::with(&format!(
-            "{PLAIN}\n{format}\nbots: [{bot}, builtin:call, {{run: builtin:random, copies: 2}}]"
+            "{SEEDED}\n{format}\nbots: [{bot}, builtin:call, {{run: builtin:random, copies: 2}}]"
         ));
         assert_has(&room.arena("plan").err, &[most, why]);
         play_shards(&room, 3);
@@ -92,7 +98,7 @@ fn what_must_stay_together_does() {
 fn a_shard_goes_on_and_a_bot_that_was_killed_with_it_has_not_forfeited() {
     let bot = "{run: unruly --play mixed --diary d --sin wait --after 3000 --tables 16, stateless: true}";
     let room = Room::with(&format!(
-        "{PLAIN}\nhands: 6000\nduplicate: false\ndecision_time: off\nbots: [builtin:call, {bot}]"
+        "{SEEDED}\nhands: 6000\nduplicate: false\ndecision_time: off\nbots: [builtin:call, {bot}]"
     ));
     let shard = room.start("run --shard 2/2 --out s/2");
     room.until_waiting("d");
@@ -117,9 +123,9 @@ fn a_shard_goes_on_and_a_bot_that_was_killed_with_it_has_not_forfeited() {
 }
 
 #[test]
-fn a_forfeit_in_a_leg_that_was_cut_stands_and_is_told() {
+fn a_forfeit_in_a_leg_that_was_cut_counts_and_is_warned_of() {
     let bot = "{name: mine, run: unruly --sin crash --after 50, stateless: true}";
-    let room = Room::with(&format!("{PLAIN}\nhands: 2048\nduplicate: false\nbots: [builtin:call, {bot}]"));
+    let room = Room::with(&format!("{SEEDED}\nhands: 2048\nduplicate: false\nbots: [builtin:call, {bot}]"));
     play_shards(&room, 2);
     let merged = room.arena("merge s --out merged --json");
     assert_has(&merged.err, &["`mine` forfeited leg 1 of match 1"]);
@@ -139,7 +145,8 @@ fn a_plan_fixes_the_seed_and_builds_once() {
     assert_eq!(fs::read_to_string(room.path("builds")).unwrap(), "built\n");
     let merged = room.json("merge \"it's here\"/* --out again");
     let alone = room.shell(&format!("{} --json", merged["command"].as_str().unwrap())).finish().json();
-    assert_eq!((&alone["digest"], &alone["matches"][0]["tables"]), (&merged["digest"], &7.into()));
+    assert_eq!(alone["digest"], merged["digest"]);
+    assert_eq!(alone["matches"][0]["tables"], 7);
 
     let shard = "run --shard 1/2 --plan \"it's here\"";
     room.arena(shard).fails(2, &["the plan there has another `tables`"]);
@@ -150,14 +157,14 @@ fn a_plan_fixes_the_seed_and_builds_once() {
 #[test]
 fn without_a_plan_shards_build_in_turn() {
     let bot = "{run: unruly, build: sh -c 'mkdir busy && sleep 0.2 && rmdir busy'}";
-    play_shards(&Room::with(&format!("{PLAIN}\nhands: 10\nbots: [builtin:random, {bot}]")), 3);
+    play_shards(&Room::with(&format!("{SEEDED}\nhands: 10\nbots: [builtin:random, {bot}]")), 3);
 }
 
 #[test]
 fn merge_names_all_that_is_wrong_and_changes_nothing() {
     let settings = |version| {
         format!(
-            "{PLAIN}\nhands: 40\nbots: [builtin:random, builtin:call, {{run: builtin:fold, version: {version}}}]"
+            "{SEEDED}\nhands: 40\nbots: [builtin:random, builtin:call, {{run: builtin:fold, version: {version}}}]"
         )
     };
     let room = Room::with(&settings(1));
@@ -181,7 +188,7 @@ fn merge_names_all_that_is_wrong_and_changes_nothing() {
     let mut bytes = fs::read(room.path("copy/1/run.sqlite")).unwrap();
     *bytes.last_mut().unwrap() ^= 1;
     room.write("copy/1/run.sqlite", bytes);
-    let before = [contents(&room, "s"), contents(&room, "copy")];
+    let before = [checksums(&room, "s"), checksums(&room, "copy")];
     room.arena("merge copy/1 copy/2 copy/3 --out merged").fails(
         2,
         &[
@@ -197,16 +204,17 @@ fn merge_names_all_that_is_wrong_and_changes_nothing() {
     assert!(!room.path("merged").exists());
 
     let twice = room.json("merge copy s s/1 ./s/2/ --out merged");
-    assert_eq!((&twice["hands"], &twice["digest"]), (&120.into(), &room.json("run")["digest"]));
+    assert_eq!(twice["hands"], 120);
+    assert_eq!(twice["digest"], room.json("run")["digest"]);
     room.arena("merge s --out merged").fails(2, &["never overwritten"]);
     room.arena("merge merged --out other").fails(2, &["no shard"]);
     room.ok("run --shard 1/4 --out s/1");
-    assert_eq!([contents(&room, "s"), contents(&room, "copy")], before);
+    assert_eq!([checksums(&room, "s"), checksums(&room, "copy")], before);
 }
 
 #[test]
 fn neither_a_shard_nor_half_a_merge_passes_for_a_run() {
-    let room = Room::with(&format!("{PLAIN}\nhands: 20\nbots: [builtin:random, unruly]"));
+    let room = Room::with(&format!("{SEEDED}\nhands: 20\nbots: [builtin:random, unruly]"));
     play_shards(&room, 2);
     room.write("bare/run.sqlite", fs::read(room.path("s/1/run.sqlite")).unwrap());
     for command in ["stats", "replay --hand 1", "view", "audit", "export", "run --out"] {
@@ -225,7 +233,7 @@ fn neither_a_shard_nor_half_a_merge_passes_for_a_run() {
 }
 
 #[test]
-fn wrong_calls_are_refused() {
+fn wrong_commands_are_refused() {
     let room = Room::with("seed: 1\nbots: [builtin:random, builtin:call]");
     for shard in ["0/2", "3/2", "2", "a/b", "1/0", "1/10001", "1/99999999999"] {
         room.arena(&format!("run --shard {shard}")).fails(2, &["I from 1 to N"]);

@@ -1,0 +1,79 @@
+//! What all the shards of a run must agree on.
+
+use felt_arena_referee::settings::{BotSettings, Settings};
+use felt_arena_text::{printable, quoted};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use sha2::{Digest, Sha256};
+
+use super::MAX_SHARDS;
+
+/// A `ShardSpec` is all that decides what the shards of a run play. It has no paths, since those may differ from
+/// machine to machine. Its JSON is stored and hashed, so the names and the order of its fields must not change.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ShardSpec {
+    pub shards: u32,
+    arena_version: String,
+    /// The settings, without the bots, and with the seed's hash in place of the seed. They are only compared, key by
+    /// key, so those of any version of the program can be read.
+    settings: Map<String, Value>,
+    bots: Vec<BotSpec>,
+}
+
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+struct BotSpec {
+    name: String,
+    fingerprint: String,
+    /// The values of those keys of the bot's entry that change what is played.
+    entry: Vec<Value>,
+}
+
+impl BotSpec {
+    fn new(bot: &BotSettings) -> Self {
+        let mut entry = [bot.stateless, bot.persistent, bot.sandbox.is_some()].map(Value::from).to_vec();
+        entry.extend([bot.buy_in.into(), bot.late_entry.into()]);
+        Self { name: bot.name.clone(), fingerprint: bot.fingerprint.clone(), entry }
+    }
+}
+
+impl ShardSpec {
+    pub fn new(settings: &Settings, shards: u32) -> Self {
+        let bots = settings.bots.iter().map(BotSpec::new).collect();
+        let shared = Settings { seed: settings.seed_hash(), bots: Vec::new(), ..settings.clone() };
+        let Ok(Value::Object(mut settings)) = serde_json::to_value(shared) else {
+            unreachable!("settings with no paths can be written as a JSON object")
+        };
+        settings.shift_remove("bots");
+        Self { shards, arena_version: env!("CARGO_PKG_VERSION").to_owned(), settings, bots }
+    }
+
+    /// Returns a short hash of the spec, which is part of the names of default folders.
+    pub fn id(&self) -> String {
+        hex::encode(&Sha256::digest(serde_json::to_vec(self).expect("a spec is plain JSON"))[..5])
+    }
+
+    /// Returns whether a spec that was read from a file can be used.
+    pub fn is_sound(&self) -> bool {
+        (1..=MAX_SHARDS).contains(&self.shards)
+    }
+
+    /// Returns the first way in which this spec differs from the other, in words such as "another `seed`".
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        let mut keys = self.settings.keys();
+        let bots = || self.bots.iter().zip(&other.bots);
+        if self.arena_version != other.arena_version {
+            Some(format!("another version of arena, {}", printable(&self.arena_version)))
+        } else if let Some(key) = keys.find(|&key| self.settings.get(key) != other.settings.get(key)) {
+            Some(format!("another {}", quoted(key)))
+        } else if self.bots.len() != other.bots.len() || bots().any(|(own, other)| own.name != other.name) {
+            Some("another list of bots".to_owned())
+        } else if let Some((own, other)) = bots().find(|(own, other)| own != other) {
+            let what = if own.fingerprint == other.fingerprint { "entry for" } else { "version of" };
+            Some(format!("another {what} the bot {}", quoted(&own.name)))
+        } else if self.shards != other.shards {
+            Some(format!("another number of shards, {}", self.shards))
+        } else {
+            (self != other).then(|| "other settings".to_owned())
+        }
+    }
+}
