@@ -3,31 +3,24 @@
 mod sensible;
 mod simple;
 
+use felt_arena_sdk::run;
 use sensible::{Sensible, Style};
 
-/// A bot that `builtin:NAME` seats.
-struct Builtin {
-    name: &'static str,
-    run: fn(),
-}
-
-static BUILTINS: [Builtin; 6] = {
-    use felt_arena_sdk::run;
-    [
-        Builtin { name: "call", run: || run(simple::Call) },
-        Builtin { name: "fold", run: || run(simple::Fold) },
-        Builtin { name: "raise", run: || run(simple::Raise) },
-        Builtin { name: "random", run: || run(simple::Random) },
-        Builtin { name: "tight", run: || run(Sensible::new(Style::TIGHT)) },
-        Builtin { name: "loose", run: || run(Sensible::new(Style::LOOSE)) },
-    ]
-};
+/// Each NAME that `builtin:NAME` takes is listed here, with the function that plays its bot.
+static BUILTINS: [(&str, fn()); 6] = [
+    ("call", || run(simple::Call)),
+    ("fold", || run(simple::Fold)),
+    ("raise", || run(simple::Raise)),
+    ("random", || run(simple::Random)),
+    ("tight", || run(Sensible::new(Style::TIGHT))),
+    ("loose", || run(Sensible::new(Style::LOOSE))),
+];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    BUILTINS.iter().map(|bot| bot.name)
+    BUILTINS.iter().map(|&(name, _)| name)
 }
 
-/// The function that plays this bot at the referee in `ARENA_ADDRESS`.
+/// Returns the function that plays this bot at the referee in `ARENA_ADDRESS`.
 pub fn named(name: &str) -> Option<fn()> {
-    BUILTINS.iter().find(|bot| bot.name == name).map(|bot| bot.run)
+    BUILTINS.iter().find_map(|&(known, play)| (known == name).then_some(play))
 }

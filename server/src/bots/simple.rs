@@ -2,6 +2,7 @@
 
 use felt_arena_sdk::{Action, Bot, Cards, Declaration, Turn};
 
+/// `Call` always checks or calls.
 pub struct Call;
 
 impl Bot for Call {
@@ -10,7 +11,7 @@ impl Bot for Call {
     }
 }
 
-/// Checks when that is free.
+/// `Fold` folds, unless it can check.
 pub struct Fold;
 
 impl Bot for Fold {
@@ -19,7 +20,7 @@ impl Bot for Fold {
     }
 }
 
-/// Makes the smallest raise, and calls when it may not.
+/// `Raise` makes the smallest raise, and calls when it may not.
 pub struct Raise;
 
 impl Bot for Raise {
@@ -28,12 +29,13 @@ impl Bot for Raise {
     }
 }
 
-/// Folds, calls and raises equally often, as far as each is allowed, and raises any legal amount.
+/// `Random` folds, calls and raises equally often, as far as each is allowed, and raises any legal amount.
 pub struct Random;
 
 impl Bot for Random {
     fn act(&mut self, turn: &mut Turn) -> Action {
-        let (least, most) = (turn.min_raise_to(), turn.max_raise_to());
+        let least = turn.min_raise_to();
+        let most = turn.max_raise_to();
         match turn.rng().below(3) {
             0 => turn.fold(),
             1 if turn.can_raise() => turn.raise_to(least + turn.rng().below(most - least + 1)),

@@ -1,12 +1,14 @@
+//! Deals the hands that a bot imagines.
+
 use felt_arena_sdk::{Card, CardSet};
 
-/// The cards that a bot has not seen, to deal imagined hands from.
-pub struct Unseen {
+/// `UnseenCards` are those that a bot has not seen. They are the first `count` of `cards`.
+pub struct UnseenCards {
     cards: [Card; 52],
     count: usize,
 }
 
-impl Unseen {
+impl UnseenCards {
     pub fn without(seen: CardSet) -> Self {
         let mut unseen = Self { cards: Card::ALL, count: 0 };
         for card in Card::ALL {
@@ -16,7 +18,7 @@ impl Unseen {
         unseen
     }
 
-    /// A few different cards, picked by the bits of one random word. They stay in the deck.
+    /// Returns a few different cards, picked by the bits of one random word. They stay in the deck.
     pub fn deal(&mut self, cards: usize, mut word: u64) -> &[Card] {
         for place in 0..cards {
             let scaled = u128::from(word) * (self.count - place) as u128;
