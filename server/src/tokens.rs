@@ -1,24 +1,21 @@
-//! Who gets in. Tokens have a small file of their own, since they change while the host alone writes the run's.
+//! The tokens with which bots and people get into a host. They have a small database of their own, since they change
+//! while the host is the only writer of the run's.
 
-use std::{
-    fs::OpenOptions,
-    os::unix::fs::OpenOptionsExt,
-    path::Path,
-    sync::{Mutex, MutexGuard, PoisonError},
-    time::SystemTime,
-};
+use std::{fs::OpenOptions, os::unix::fs::OpenOptionsExt, path::Path};
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use axum::http::{HeaderMap, header};
 use felt_arena_referee::settings::BotSettings;
-use felt_arena_text::{InputError, did_you_mean, grouped, printable, quoted};
+use felt_arena_store::{make_private, now_as_text};
+use felt_arena_text::{InputError, did_you_mean, grouped, printable_path, quoted};
+use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use sha2::{Digest, Sha256};
 
 use crate::limits;
 
 const FILE: &str = "tokens.sqlite";
-const TABLE: &str = "CREATE TABLE IF NOT EXISTS tokens (
+const CREATE_TABLE: &str = "CREATE TABLE IF NOT EXISTS tokens (
     name TEXT PRIMARY KEY COLLATE NOCASE,
     owner TEXT NOT NULL,
     host INTEGER NOT NULL,
@@ -27,28 +24,31 @@ const TABLE: &str = "CREATE TABLE IF NOT EXISTS tokens (
 ) STRICT";
 const COLUMNS: &str = "name, owner, host, hash, added";
 
-/// Whose a token is.
+/// A `Holder` is the bot or the person to whom a token was given.
 #[derive(Clone, Debug)]
 pub struct Holder {
     pub name: String,
     pub owner: String,
-    /// A host's token sees everything, and seats no bot.
+    /// Whether the token is the organiser's, which sees everything and seats no bot.
     pub is_host: bool,
+    /// The hash of the token, in hex.
     pub hash: String,
+    /// The time at which the token was made.
     pub added: String,
 }
 
 impl Holder {
-    /// Whether it may see this bot's folded cards, notes and logs.
+    /// Returns whether the holder may see this bot's folded cards, notes and logs.
     pub fn knows(&self, bot: &BotSettings) -> bool {
         self.is_host || self.owner == bot.owner()
     }
 
-    fn read(row: &Row) -> rusqlite::Result<Self> {
+    fn from_row(row: &Row) -> rusqlite::Result<Self> {
         row.try_into().map(|(name, owner, is_host, hash, added)| Self { name, owner, is_host, hash, added })
     }
 }
 
+/// `Tokens` is the database of a host's tokens, which keeps only their hashes.
 pub struct Tokens(Mutex<Connection>);
 
 fn hash(token: &str) -> String {
@@ -56,94 +56,76 @@ fn hash(token: &str) -> String {
 }
 
 impl Tokens {
-    /// `dir` is the host's folder, which is made if need be.
+    /// Opens the tokens in a host's folder. The folder and the database are made if they are not there.
     pub fn open(dir: &Path) -> anyhow::Result<Self> {
+        let path = dir.join(FILE);
         let open = || {
-            felt_arena_store::make_private(dir)?;
-            OpenOptions::new().append(true).create(true).mode(0o600).open(dir.join(FILE))?;
-            let db = Connection::open(dir.join(FILE))?;
-            db.execute(TABLE, [])?;
+            make_private(dir)?;
+            OpenOptions::new().append(true).create(true).mode(0o600).open(&path)?;
+            let db = Connection::open(&path)?;
+            db.execute(CREATE_TABLE, [])?;
             anyhow::Ok(Self(Mutex::new(db)))
         };
-        open().with_context(|| format!("cannot open {}", printable(&dir.join(FILE).to_string_lossy())))
+        open().with_context(|| format!("cannot open {}", printable_path(&path)))
     }
 
     pub fn exist_in(dir: &Path) -> bool {
         dir.join(FILE).is_file()
     }
 
-    fn db(&self) -> MutexGuard<'_, Connection> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Returns the token, which is kept nowhere.
+    /// Makes a token for a name, and returns it. It cannot be had again.
     pub fn add(&self, name: &str, owner: &str, is_host: bool) -> anyhow::Result<String> {
         if self.list()?.len() >= limits::TOKENS {
-            return Err(InputError(format!(
-                "a host has at most {} tokens; revoke some",
-                grouped(limits::TOKENS as u64)
-            ))
-            .into());
+            let most = grouped(limits::TOKENS as u64);
+            bail!(InputError(format!("a host has at most {most} tokens; revoke some")));
         }
         let token = format!("felt_{}", hex::encode(rand::random::<[u8; 32]>()));
-        let row = params![
-            name,
-            owner,
-            is_host,
-            hash(&token),
-            humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
-        ];
-        if self.db().execute("INSERT OR IGNORE INTO tokens VALUES (?, ?, ?, ?, ?)", row)? == 0 {
-            return Err(InputError(format!(
+        let row = params![name, owner, is_host, hash(&token), now_as_text()];
+        if self.0.lock().execute("INSERT OR IGNORE INTO tokens VALUES (?, ?, ?, ?, ?)", row)? == 0 {
+            bail!(InputError(format!(
                 "{} has a token already; to replace it, revoke it first",
                 quoted(name)
-            ))
-            .into());
+            )));
         }
         Ok(token)
     }
 
     pub fn revoke(&self, name: &str) -> anyhow::Result<()> {
-        if self.db().execute("DELETE FROM tokens WHERE name = ?", [name])? == 0 {
-            let holders = self.list()?;
-            let remedy = if holders.is_empty() {
-                "there are none".to_owned()
-            } else {
-                did_you_mean(name, holders.iter().map(|holder| &*holder.name))
-            };
-            // It may be the token itself that was given.
-            return Err(InputError(format!("no token has that name; {remedy}")).into());
+        if self.0.lock().execute("DELETE FROM tokens WHERE name = ?", [name])? > 0 {
+            return Ok(());
         }
-        Ok(())
+        let remedy = match &self.list()?[..] {
+            [] => "there are none".to_owned(),
+            holders => did_you_mean(name, holders.iter().map(|holder| &*holder.name)),
+        };
+        // The name is not quoted, since the user may have given the token itself.
+        bail!(InputError(format!("no token has that name; {remedy}")))
     }
 
+    /// Returns all the holders, in the order of their names.
     pub fn list(&self) -> anyhow::Result<Vec<Holder>> {
-        Ok(self
-            .db()
-            .prepare(&format!("SELECT {COLUMNS} FROM tokens ORDER BY name"))?
-            .query_map([], Holder::read)?
-            .collect::<Result<_, _>>()?)
+        let sql = format!("SELECT {COLUMNS} FROM tokens ORDER BY name");
+        Ok(self.0.lock().prepare(&sql)?.query_map([], Holder::from_row)?.collect::<Result<_, _>>()?)
     }
 
+    /// Returns the holder of a token, or `None` if the token is unknown or revoked.
     pub fn holder(&self, token: &str) -> anyhow::Result<Option<Holder>> {
-        Ok(self
-            .db()
-            .prepare_cached(&format!("SELECT {COLUMNS} FROM tokens WHERE hash = ?"))?
-            .query_row([hash(token)], Holder::read)
-            .optional()?)
+        let sql = format!("SELECT {COLUMNS} FROM tokens WHERE hash = ?");
+        Ok(self.0.lock().prepare_cached(&sql)?.query_row([hash(token)], Holder::from_row).optional()?)
     }
 
-    /// It changes whenever another process has changed the tokens.
+    /// Returns a number that changes whenever another process has changed the tokens.
     pub fn revision(&self) -> anyhow::Result<i64> {
-        Ok(self.db().pragma_query_value(None, "data_version", |row| row.get(0))?)
+        Ok(self.0.lock().pragma_query_value(None, "data_version", |row| row.get(0))?)
     }
 
+    /// Copies the database into the folder `to`.
     pub fn back_up(&self, to: &Path) -> anyhow::Result<()> {
-        Ok(self.db().execute("VACUUM INTO ?", [to.join(FILE).to_string_lossy()]).map(drop)?)
+        Ok(self.0.lock().execute("VACUUM INTO ?", [to.join(FILE).to_string_lossy()]).map(drop)?)
     }
 }
 
-/// The token in `authorization: Bearer TOKEN`.
+/// Returns the token in the header `authorization: Bearer TOKEN`.
 pub fn bearer(headers: &HeaderMap) -> Option<&str> {
     let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then_some(token)

@@ -1,5 +1,5 @@
 use std::{
-    io,
+    io::{self, Write},
     num::NonZeroUsize,
     path::{Path, PathBuf},
     process::ExitCode,
@@ -70,7 +70,9 @@ pub fn run(Args { file, out, resume, listen, behind_proxy, jobs, json }: Args) -
     runtime::allow_files(2 * limits::CONNECTIONS as u64);
     let runtime = runtime::start(cores, 0, "arena serve")?;
     let served = runtime.block_on(async {
-        host::serve(folder, read, jobs.map_or(cores, NonZeroUsize::get), runtime::interruption()?).await
+        let announce = |address: &str| writeln!(io::stdout(), "{address}");
+        host::serve(folder, read, jobs.map_or(cores, NonZeroUsize::get), announce, runtime::interruption()?)
+            .await
     });
     // A build may still be running, and its minder will end it.
     runtime.shutdown_background();

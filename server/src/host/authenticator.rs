@@ -1,154 +1,151 @@
-//! Judges each hello at a host, and keeps a door for each token that has come.
+//! Admits or refuses each hello at a host, and keeps a connection slot for each token that has been used.
 
-use std::{
-    collections::{BTreeMap, HashSet},
-    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
-    time::{Duration, Instant},
-};
+use std::collections::{BTreeMap, HashSet};
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
 
 use felt_arena_proto::v1::Hello;
 use felt_arena_referee::settings::GameSettings;
-use felt_arena_runner::{
-    grpc::{Authenticator, ConnectionSlot, unknown_token},
-    launcher::{Launcher, refusal},
-    run::RunSetup,
-};
+use felt_arena_runner::grpc::{Authenticator, ConnectionSlot, unknown_token};
+use felt_arena_runner::launcher::{Launcher, refusal};
 use felt_arena_text::printable;
-use tokio::sync::Notify;
 use tonic::Status;
 
 use super::metrics::Metrics;
-use crate::{
-    limits,
-    settings_file::Hosting,
-    tokens::{Holder, Tokens},
-};
+use crate::limits::{HELLOS_PER_MINUTE, VERSION_CHARS};
+use crate::settings_file::Hosting;
+use crate::tokens::{Holder, Tokens};
 
-pub(super) struct Gate {
+/// A `TokenAuthenticator` admits the remote bots that have one of the host's tokens.
+pub(super) struct TokenAuthenticator {
     pub tokens: Arc<Tokens>,
+    /// The main loop is woken through this for each bot that is admitted.
+    pub bot_admitted: tokio::sync::Notify,
     launcher: Weak<Launcher>,
     metrics: Metrics,
-    state: Mutex<State>,
-    /// Told of each bot that is let in.
-    pub bell: Notify,
+    state: parking_lot::Mutex<AdmissionState>,
 }
 
 #[derive(Default)]
-struct State {
-    /// The ladder's, and then the events'.
+struct AdmissionState {
+    /// The game of the ladder, and then those of the events. A bot must play at least one.
     games: Vec<GameSettings>,
-    /// Those of the launched bots, in lower case.
+    /// The names of the launched bots, in lower case.
     taken_names: HashSet<String>,
     grace: Duration,
-    visitors: BTreeMap<String, Visitor>,
-    revision: i64,
+    remote_bots: BTreeMap<String, RemoteBot>,
+    /// The revision of the tokens that `remote_bots` was last checked against.
+    checked_revision: Option<i64>,
 }
 
-struct Visitor {
-    holder: Holder,
-    door: ConnectionSlot,
-    /// When the minute began, and the hellos in it.
-    hellos: (Instant, u32),
+/// A `RemoteBot` is a token with which a bot has been admitted.
+#[derive(Clone)]
+pub(super) struct RemoteBot {
+    pub holder: Holder,
+    pub slot: ConnectionSlot,
+    /// The start of the minute in which `hellos` were counted.
+    minute_start: Instant,
+    hellos: u32,
 }
 
-impl Gate {
+impl TokenAuthenticator {
     pub fn new(tokens: Tokens, launcher: &Arc<Launcher>, metrics: &Metrics) -> Self {
         Self {
             tokens: Arc::new(tokens),
+            bot_admitted: Default::default(),
             launcher: Arc::downgrade(launcher),
             metrics: metrics.clone(),
-            state: Mutex::default(),
-            bell: Notify::new(),
+            state: Default::default(),
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn follow(&self, Hosting { setup: RunSetup { settings, .. }, fixtures, .. }: &Hosting) {
-        let mut state = self.state();
-        state.games = [&settings.game]
-            .into_iter()
-            .chain(fixtures.iter().map(|fixture| &fixture.game))
-            .cloned()
-            .collect();
+    /// Takes from a file what decides who is admitted.
+    pub fn configure(&self, hosting: &Hosting) {
+        let settings = &hosting.setup.settings;
+        let mut state = self.state.lock();
+        state.games = vec![settings.game.clone()];
+        state.games.extend(hosting.fixtures.iter().map(|event| event.game.clone()));
         state.taken_names = settings.bots.iter().map(|bot| bot.name.to_lowercase()).collect();
         state.grace = settings.kind.host().map(|host| host.grace).unwrap_or_default();
-        state.revision = -1;
+        state.checked_revision = None;
     }
 
-    /// Turns out whoever's token is gone, and returns the other doors.
-    pub fn doors(&self) -> anyhow::Result<Vec<(Holder, ConnectionSlot)>> {
-        let (revision, mut state) = (self.tokens.revision()?, self.state());
-        if std::mem::replace(&mut state.revision, revision) != revision {
+    /// Disconnects each bot whose token is revoked or whose name is taken, and returns the others by name.
+    pub fn remote_bots(&self) -> anyhow::Result<BTreeMap<String, RemoteBot>> {
+        let revision = self.tokens.revision()?;
+        let AdmissionState { remote_bots, taken_names, checked_revision, .. } = &mut *self.state.lock();
+        if checked_revision.replace(revision) != Some(revision) {
             let hashes: HashSet<String> = self.tokens.list()?.into_iter().map(|holder| holder.hash).collect();
-            let State { visitors, taken_names, .. } = &mut *state;
-            let is_out = |name: &String, visitor: &mut Visitor| {
-                !hashes.contains(&visitor.holder.hash) || taken_names.contains(&name.to_lowercase())
+            let is_invalid = |name: &String, bot: &mut RemoteBot| {
+                !hashes.contains(&bot.holder.hash) || taken_names.contains(&name.to_lowercase())
             };
-            for (bot, visitor) in visitors.extract_if(.., is_out) {
-                tracing::info!(bot, "a bot's token no longer holds");
-                visitor.door.shut();
+            for (name, bot) in remote_bots.extract_if(.., is_invalid) {
+                tracing::info!(bot = name, "a bot's token no longer holds");
+                bot.slot.shut();
             }
         }
-        Ok(state.visitors.values().map(|visitor| (visitor.holder.clone(), visitor.door.clone())).collect())
+        Ok(remote_bots.clone())
     }
 
-    /// Ends the streams that wait at the doors.
-    pub fn let_go(&self) {
-        self.state().visitors.clear();
+    /// Ends the streams that wait in the slots.
+    pub fn disconnect_all(&self) {
+        self.state.lock().remote_bots.clear();
     }
 
-    fn judge(&self, hello: &Hello) -> Result<ConnectionSlot, Status> {
+    fn admit(&self, hello: &Hello) -> Result<ConnectionSlot, Status> {
         let unavailable = || Status::unavailable("the host cannot take bots just now; connect again");
         let holder =
             self.tokens.holder(&hello.token).map_err(|_| unavailable())?.ok_or_else(unknown_token)?;
-        let mut state = self.state();
-        if holder.is_host {
-            return Err(Status::failed_precondition("this is a host's token, which seats no bot"));
-        } else if state.taken_names.contains(&holder.name.to_lowercase()) {
-            return Err(Status::failed_precondition(
-                "the host launches a bot of this token's name; ask for a token with another",
-            ));
-        } else if hello.version.chars().count() > limits::VERSION_CHARS
-            || printable(&hello.version) != hello.version
-        {
-            return Err(Status::invalid_argument(format!(
-                "a version is one line of at most {} characters",
-                limits::VERSION_CHARS
-            )));
-        } else if let Some(mut refusals) =
-            state.games.iter().map(|game| refusal(hello, game)).collect::<Option<Vec<_>>>()
-        {
-            return Err(Status::failed_precondition(refusals.swap_remove(0)));
-        }
+        let mut state = self.state.lock();
+        state.check(&holder, hello)?;
 
-        let door = self.launcher.upgrade().ok_or_else(unavailable)?.new_door(state.grace);
-        let new = Visitor { holder: holder.clone(), door, hellos: (Instant::now(), 0) };
-        if let Some(old) = state.visitors.get(&holder.name).filter(|old| old.holder.hash != holder.hash) {
-            old.door.shut();
-            state.visitors.remove(&holder.name);
+        // The name may have been revoked and given a new token since the tokens were last checked.
+        if let Some(old) = state.remote_bots.get(&holder.name).filter(|old| old.holder.hash != holder.hash) {
+            old.slot.shut();
+            state.remote_bots.remove(&holder.name);
         }
-        let Visitor { door, hellos: (since, hellos), .. } = state.visitors.entry(holder.name).or_insert(new);
-        if since.elapsed() > Duration::from_secs(60) {
-            (*since, *hellos) = (Instant::now(), 0);
+        let slot = self.launcher.upgrade().ok_or_else(unavailable)?.new_door(state.grace);
+        let new = RemoteBot { holder, slot, minute_start: Instant::now(), hellos: 0 };
+        let bot = state.remote_bots.entry(new.holder.name.clone()).or_insert(new);
+        if bot.minute_start.elapsed() > Duration::from_secs(60) {
+            bot.minute_start = Instant::now();
+            bot.hellos = 0;
         }
-        if *hellos == limits::HELLOS_PER_MINUTE {
-            return Err(Status::resource_exhausted(format!(
-                "a token may connect {hellos} times a minute; wait, and try again"
-            )));
+        if bot.hellos == HELLOS_PER_MINUTE {
+            let message =
+                format!("a token may connect {HELLOS_PER_MINUTE} times a minute; wait, and try again");
+            return Err(Status::resource_exhausted(message));
         }
-        *hellos += 1;
-        Ok(door.clone())
+        bot.hellos += 1;
+        Ok(bot.slot.clone())
     }
 }
 
-impl Authenticator for Gate {
+impl AdmissionState {
+    /// Checks that the holder of a valid token can be seated with this hello.
+    fn check(&self, holder: &Holder, hello: &Hello) -> Result<(), Status> {
+        let reason = if holder.is_host {
+            "this is a host's token, which seats no bot".to_owned()
+        } else if self.taken_names.contains(&holder.name.to_lowercase()) {
+            "the host launches a bot of this token's name; ask for a token with another".to_owned()
+        } else if hello.version.chars().count() > VERSION_CHARS || printable(&hello.version) != hello.version
+        {
+            let reason = format!("a version is one line of at most {VERSION_CHARS} characters");
+            return Err(Status::invalid_argument(reason));
+        } else {
+            let refusals: Option<Vec<_>> = self.games.iter().map(|game| refusal(hello, game)).collect();
+            let Some(mut refusals) = refusals else { return Ok(()) };
+            refusals.swap_remove(0)
+        };
+        Err(Status::failed_precondition(reason))
+    }
+}
+
+impl Authenticator for TokenAuthenticator {
     fn door_for(&self, hello: &Hello) -> Result<ConnectionSlot, Status> {
         // Refusals are counted and not logged, so that nobody can fill the host's disk with them.
-        self.judge(hello)
-            .inspect(|_| self.bell.notify_one())
-            .inspect_err(|status| self.metrics.refuse(&format!("{:?}", status.code())))
+        self.admit(hello)
+            .inspect(|_| self.bot_admitted.notify_one())
+            .inspect_err(|status| self.metrics.count_refusal(&format!("{:?}", status.code())))
     }
 }

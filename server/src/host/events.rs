@@ -1,270 +1,145 @@
-//! Ring sessions and tournaments at set times. Each is a run of its own, in the host's `events/` folder.
+//! Registers bots for ring games and tournaments, and starts those. Each is a run of its own, in `events/`.
 
-use std::{
-    collections::HashSet,
-    sync::Arc,
-    time::{Duration, SystemTime},
-};
+use std::time::{Duration, SystemTime};
+use std::{collections::HashSet, sync::Arc};
 
-use felt_arena_referee::{
-    plan::Plan,
-    settings::{BotCommand, BotSettings, GameSettings, Settings, Start},
-};
-use felt_arena_runner::scheduler::{BotDidNotStart, HostedPlay, RunStorage};
-use felt_arena_store::{
-    RunFolder, RunReader, SharedReader, WriterThread, event_dir, layout::holds_a_run, remove_empty_run,
-};
-use tokio_util::sync::CancellationToken;
+use anyhow::ensure;
+use felt_arena_referee::plan::Plan;
+use felt_arena_referee::settings::{BotCommand, BotSettings, Settings};
+use felt_arena_runner::scheduler::{HostedPlay, RunStorage};
+use felt_arena_store::layout::holds_a_run;
+use felt_arena_store::{RunFolder, RunReader, SharedReader, WriterThread, event_dir, remove_empty_run};
+use itertools::Itertools;
 
-use super::{Host, Place, Returned, field::Entrant};
-use crate::settings_file::ScheduledEvent;
+use super::event_schedule::{EventSource, UpcomingEvent};
+use super::{Host, roster::is_same_version};
 
-/// How long after its time an event starts without those who are still on the ladder.
-const LATEST_START: Duration = Duration::from_secs(10);
-
-/// An event that is to come.
-pub(super) struct Due {
-    start: SystemTime,
-    kind: Kind,
-    is_open: bool,
-}
-
-enum Kind {
-    New(Box<ScheduledEvent>),
-    /// One that was in play when the host stopped, by its folder's name.
-    Stopped(String, Box<Settings>),
-}
-
-impl Due {
-    fn new(fixture: ScheduledEvent, now: SystemTime) -> Option<Self> {
-        let start = match fixture.start {
-            Start::After(wait) => now + wait,
-            Start::At(time) if time >= now => time,
-            Start::At(time) => next_after(time, fixture.every?, now),
-        };
-        Some(Self { start, kind: Kind::New(Box::new(fixture)), is_open: false })
-    }
-
-    fn name(&self) -> String {
-        match &self.kind {
-            Kind::New(fixture) => format!(
-                "{}-{}",
-                fixture.name,
-                humantime::format_rfc3339_seconds(self.start).to_string().replace(':', "-")
-            ),
-            Kind::Stopped(name, _) => name.clone(),
-        }
-    }
-
-    fn game(&self) -> &GameSettings {
-        match &self.kind {
-            Kind::New(fixture) => &fixture.game,
-            Kind::Stopped(_, settings) => &settings.game,
-        }
-    }
-
-    fn admits(&self, entrant: &Entrant, bot: &BotSettings) -> bool {
-        // The older protocols cannot express stacks that carry over, and a bot that does not start would stop them all.
-        entrant.is_there_for(self.game())
-            && entrant.started_last_time
-            && !matches!(bot.run, BotCommand::Adapted(_))
-            && match &self.kind {
-                Kind::New(fixture) => fixture.bots.as_ref().is_none_or(|names| {
-                    names.iter().any(|name| *name == bot.name || Some(name) == bot.copy_of.as_ref())
-                }),
-                Kind::Stopped(_, settings) => settings
-                    .bots
-                    .iter()
-                    .any(|was| (&was.name, &was.fingerprint) == (&bot.name, &bot.fingerprint)),
-            }
-    }
-}
-
-/// The first time after `now` that is a whole number of periods from `first`.
-fn next_after(first: SystemTime, every: Duration, now: SystemTime) -> SystemTime {
-    let into_period = now.duration_since(first).unwrap_or_default().as_millis() % every.as_millis();
-    now + (every - Duration::from_millis(into_period as u64))
-}
+/// An event waits this long after its time for the bots that are still finishing their hands on the ladder.
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 impl Host {
-    /// Takes a file's events. One whose times are the same keeps its next start.
-    pub(super) fn book(&mut self, fixtures: Vec<ScheduledEvent>) {
-        let times = |fixture: &ScheduledEvent| (fixture.name.clone(), fixture.start, fixture.every);
-        let mut before = Vec::new();
-        for due in self.calendar.extract_if(.., |due| matches!(due.kind, Kind::New(_))) {
-            if let Kind::New(fixture) = due.kind {
-                before.push((times(&fixture), due.start));
-            }
-        }
-        for fixture in fixtures {
-            let kept = before.iter().find(|(same, _)| *same == times(&fixture)).map(|&(_, start)| start);
-            // One that is held once is not held again for being read again.
-            if !self
-                .booked
-                .insert(fixture.name.clone(), fixture.start)
-                .is_some_and(|start| start == fixture.start && fixture.every.is_none())
-                || kept.is_some()
-            {
-                self.calendar.extend(
-                    Due::new(fixture, SystemTime::now())
-                        .map(|due| Due { start: kept.unwrap_or(due.start), ..due }),
-                );
-            }
-        }
-    }
-
-    /// Gives the players of events that were stopped the grace to come back.
-    pub(super) fn recall_events(&mut self) {
-        let start = SystemTime::now() + self.terms().grace;
-        for name in self.run.events() {
-            match RunReader::open(&event_dir(&self.folder.dir, &name)) {
-                Ok(run) if run.finished => {}
-                Ok(run) => self.calendar.push(Due {
-                    start,
-                    kind: Kind::Stopped(name, Box::new(run.settings)),
-                    is_open: false,
-                }),
-                Err(error) => tracing::warn!(event = name, "an event cannot go on: {error}"),
-            }
-        }
-    }
-
-    /// Starts the events that are due, and returns the bots that are registered for the next, and so kept off the ladder.
-    pub(super) fn hold_events(&mut self) -> HashSet<String> {
-        let (now, mut registered) = (SystemTime::now(), HashSet::new());
-        for mut due in std::mem::take(&mut self.calendar) {
-            let opens =
-                if let Kind::New(fixture) = &due.kind { due.start - fixture.registration } else { now };
-            if now < opens {
-                self.calendar.push(due);
-                continue;
-            }
-            if !std::mem::replace(&mut due.is_open, true) {
-                tracing::info!(event = due.name(), "registration is open");
-            }
-            let field = self.field_of(&due);
-            let is_free = |bot: &&BotSettings| self.field.entrants[&bot.name].idle().is_some();
-            let free: Vec<BotSettings> = field.iter().filter(is_free).cloned().collect();
-            let all_are_back =
-                matches!(&due.kind, Kind::Stopped(_, settings) if settings.bots.len() == free.len());
-            // Whoever is still finishing its hands on the ladder is waited for, a little.
-            let is_finishing = field.iter().any(|bot| self.field.entrants[&bot.name].is_nearly_free());
-            if all_are_back || now >= due.start + if is_finishing { LATEST_START } else { Duration::ZERO } {
-                let name = due.name();
-                self.start_event(&due, &name, free).unwrap_or_else(|error| {
-                    tracing::warn!(event = name, "an event is called off: {error:#}")
-                });
-                if let Kind::New(fixture) = due.kind
-                    && let Some(every) = fixture.every
-                {
-                    self.calendar.push(Due {
-                        start: next_after(due.start, every, now),
-                        kind: Kind::New(fixture),
-                        is_open: false,
-                    });
+    /// Starts the events whose time has come. Returns the bots that are registered for others, and so stay off the ladder.
+    pub(super) fn start_due_events(&mut self) -> HashSet<String> {
+        let now = SystemTime::now();
+        let mut registered = HashSet::new();
+        for mut event in std::mem::take(&mut self.schedule.upcoming) {
+            if event.scheduled().is_none_or(|scheduled| now >= event.start - scheduled.registration) {
+                if !std::mem::replace(&mut event.is_registration_open, true) {
+                    tracing::info!(event = event.name, "registration is open");
                 }
-                continue;
+                let eligible = self.eligible_bots(&event);
+                if let Some(bots) = self.starters(&event, &eligible, now) {
+                    if let Err(error) = self.start_event(&event, bots) {
+                        tracing::warn!(event = event.name, "an event is called off: {error:#}");
+                    }
+                    self.schedule.add_next(event, now);
+                    continue;
+                }
+                // A bot of which many instances can be launched goes on playing on the ladder.
+                for bot in eligible.into_iter().filter(|bot| bot.max_instances == Some(1)) {
+                    if let Some(stop_dealing) = &self.roster.entrants[&bot.name].stop_dealing {
+                        stop_dealing.cancel();
+                    }
+                    registered.insert(bot.name);
+                }
             }
-            // A bot of which many can be launched goes on playing.
-            for bot in field.into_iter().filter(|bot| bot.max_instances == Some(1)) {
-                self.field.entrants[&bot.name].cut.iter().for_each(|cut| cut.cancel());
-                registered.insert(bot.name);
-            }
-            self.calendar.push(due);
+            self.schedule.upcoming.push(event);
         }
         registered
     }
 
-    /// Where owners are kept apart, each has one bot in a new event: its first by name.
-    fn field_of(&self, due: &Due) -> Vec<BotSettings> {
-        let admitted = self
-            .field
-            .entrants
-            .values()
-            .map(|entrant| (entrant, self.field.settings_of(entrant)))
-            .filter(|(entrant, bot)| due.admits(entrant, bot));
-        let (mut owners, is_open_to_all) = (
-            HashSet::new(),
-            !self.keeps_owners_apart(due.game().seats) || matches!(due.kind, Kind::Stopped(..)),
-        );
-        admitted
-            .filter(|(_, bot)| is_open_to_all || owners.insert(bot.owner()))
-            .map(|(_, bot)| bot.clone())
-            .collect()
+    /// Returns the bots that may play in an event. Where owners are kept apart, each has only its first bot by name.
+    fn eligible_bots(&self, event: &UpcomingEvent) -> Vec<BotSettings> {
+        let available_for = |game| {
+            // A bot that does not start would stop them all.
+            let starting = self.roster.entrants.values().filter(|entrant| !entrant.failed_to_start);
+            let available = starting.filter(move |entrant| entrant.is_available_for(game));
+            let bots = available.map(|entrant| self.roster.settings.bots[entrant.bot].clone());
+            // The protocols of other arenas cannot express stacks that carry over.
+            bots.filter(|bot| !matches!(bot.run, BotCommand::Adapted(_)))
+        };
+        match &event.source {
+            EventSource::Scheduled(event) => {
+                let is_listed = |name: &String| event.bots.as_ref().is_none_or(|names| names.contains(name));
+                let listed = available_for(&event.game)
+                    .filter(|bot| is_listed(&bot.name) || bot.copy_of.as_ref().is_some_and(is_listed));
+                let mut owners = HashSet::new();
+                let owners_may_meet = !self.roster.keeps_owners_apart(&event.game);
+                listed.filter(|bot| owners_may_meet || owners.insert(bot.owner().to_owned())).collect()
+            }
+            EventSource::Interrupted(stored) => available_for(&stored.game)
+                .filter(|bot| stored.bots.iter().any(|player| is_same_version(player, bot)))
+                .collect(),
+        }
     }
 
-    fn start_event(&mut self, due: &Due, name: &str, field: Vec<BotSettings>) -> anyhow::Result<()> {
-        let dir = event_dir(&self.folder.dir, name);
-        let settings = match &due.kind {
-            Kind::New(_) if field.len() < 2 => anyhow::bail!("it needs 2 entrants, and has {}", field.len()),
-            Kind::New(fixture) if self.in_session.contains(&fixture.name) => {
-                anyhow::bail!("the last one is still being played")
-            }
-            Kind::New(_) if holds_a_run(&dir) => anyhow::bail!("it has been held already"),
-            Kind::New(fixture) => fixture.settings(field.clone())?,
-            Kind::Stopped(_, settings) => {
-                // Whoever is not back is absent, as a remote bot that has not come is.
-                let as_now = |was: &BotSettings| {
-                    field
-                        .iter()
-                        .find(|bot| bot.name == was.name)
-                        .cloned()
-                        .unwrap_or(BotSettings { run: BotCommand::Remote, ..was.clone() })
-                };
-                Settings { bots: settings.bots.iter().map(as_now).collect(), ..(**settings).clone() }
-            }
-        };
-        let folder = RunFolder::claim(Some(&dir))?;
-        let earlier = if folder.is_new { Vec::new() } else { RunReader::open(&dir)?.stored_matches()? };
-        let (plan, settings) = (Plan::new(&settings, &earlier), Arc::new(settings));
-        let (writer, store) = WriterThread::start(&dir, &settings, &plan)?;
-        let booking = HostedPlay {
-            settings: Arc::clone(&settings),
-            plan,
-            launch: Arc::clone(&self.launch),
-            storage: RunStorage {
-                store: store.clone(),
-                reader: SharedReader::new(RunReader::open(&dir)?),
-                logs: folder.logs(1),
-            },
-            stop_dealing: CancellationToken::new(),
-        };
+    /// Returns those of the eligible bots with which an event starts now, or `None` if it is still to wait.
+    fn starters(
+        &self,
+        event: &UpcomingEvent,
+        eligible: &[BotSettings],
+        now: SystemTime,
+    ) -> Option<Vec<BotSettings>> {
+        let entrant = |bot: &BotSettings| &self.roster.entrants[&bot.name];
+        let free = eligible.iter().filter(|bot| entrant(bot).idle_time().is_some()).cloned().collect_vec();
+        let are_all_back =
+            matches!(&event.source, EventSource::Interrupted(stored) if stored.bots.len() == free.len());
+        let is_any_finishing = eligible.iter().any(|bot| entrant(bot).is_nearly_free());
+        let start = if is_any_finishing { event.start + LONGEST_WAIT } else { event.start };
+        (are_all_back || now >= start).then_some(free)
+    }
 
-        tracing::info!(
-            event = name,
-            entrants = field.len(),
-            seed_hash = settings.seed_hash(),
-            "an event begins"
-        );
-        let bots: Vec<usize> =
-            (0..settings.bots.len()).filter(|&bot| field.contains(&settings.bots[bot])).collect();
-        let links = bots
-            .iter()
-            .filter_map(|&bot| Some((bot, self.field.send_off(&settings.bots[bot].name, None)?)))
-            .collect();
-        let (launcher, metrics, name) = (Arc::clone(&self.launcher), self.metrics.clone(), name.to_owned());
-        let fixture = if let Kind::New(fixture) = &due.kind { fixture.name.clone() } else { name.clone() };
-        self.in_session.insert(fixture.clone());
-        let place = Place::Event(fixture);
-        self.tables.spawn(async move {
-            let ((outcome, links), hands) = (booking.play(&launcher, links).await, store.hands());
+    fn start_event(&mut self, event: &UpcomingEvent, starters: Vec<BotSettings>) -> anyhow::Result<()> {
+        let name = event.name.clone();
+        let name_in_file = event.scheduled().map_or(&name, |scheduled| &scheduled.name).clone();
+        let dir = event_dir(&self.folder.dir, &name);
+        let settings = Arc::new(match &event.source {
+            EventSource::Scheduled(scheduled) => {
+                ensure!(starters.len() >= 2, "it needs 2 entrants, and has {}", starters.len());
+                let is_in_play = self.in_play.values().any(|play| play.event.as_ref() == Some(&name_in_file));
+                ensure!(!is_in_play, "the last one is still being played");
+                ensure!(!holds_a_run(&dir), "it has been held already");
+                scheduled.settings(starters.clone())?
+            }
+            EventSource::Interrupted(stored) => {
+                // A player that is not back is absent, as a remote bot that has not connected is.
+                let current = |player: &BotSettings| match starters.iter().find(|bot| bot.name == player.name)
+                {
+                    Some(bot) => bot.clone(),
+                    None => BotSettings { run: BotCommand::Remote, ..player.clone() },
+                };
+                Settings { bots: stored.bots.iter().map(current).collect(), ..*stored.clone() }
+            }
+        });
+        let folder = RunFolder::claim(Some(&dir))?;
+        let stored = if folder.is_new { Vec::new() } else { RunReader::open(&dir)?.stored_matches()? };
+        let plan = Plan::new(&settings, &stored);
+        let (writer, store) = WriterThread::start(&dir, &settings, &plan)?;
+        let reader = SharedReader::new(RunReader::open(&dir)?);
+        let storage = RunStorage { store: store.clone(), reader, logs: folder.logs(1) };
+
+        let seed = settings.seed.clone();
+        let seed_hash = settings.seed_hash();
+        tracing::info!(event = name, entrants = starters.len(), seed_hash, "an event begins");
+        let bots = settings.bots.iter().positions(|bot| starters.contains(bot)).collect();
+        let launch = Arc::clone(&self.launch);
+        let play = HostedPlay { settings, launch, plan, storage, stop_dealing: Default::default() };
+        let metrics = self.metrics.clone();
+        self.start_play(play, bots, Some(name_in_file), move |result| async move {
+            let is_empty = store.hands() == 0 && folder.is_new;
             drop(store);
             tokio::task::spawn_blocking(|| writer.close()).await??;
-            let mut no_show = None;
-            match outcome {
-                Ok(()) => {
-                    metrics.events.inc();
-                    tracing::info!(event = name, seed = settings.seed, "an event is finished");
+            if let Err(error) = result {
+                tracing::warn!(event = name, "an event is called off: {error:#}");
+                if is_empty {
+                    remove_empty_run(&folder.dir);
                 }
-                Err(error) => {
-                    tracing::warn!(event = name, "an event is called off: {error:#}");
-                    no_show = error.downcast_ref().map(|no_show: &BotDidNotStart| no_show.bot);
-                    if hands == 0 && folder.is_new {
-                        remove_empty_run(&folder.dir);
-                    }
-                }
+            } else {
+                metrics.events.inc();
+                tracing::info!(event = name, seed, "an event is finished");
             }
-            Ok(Returned { settings, bots, links, forfeited: Vec::new(), no_show, place })
+            // A forfeit in an event keeps no bot off the ladder.
+            Ok(Vec::new())
         });
         Ok(())
     }

@@ -1,177 +1,137 @@
-//! The host's ladder: opens matches, has them played, and closes them.
+//! The host's ladder, whose matches are opened, played and closed here.
 
 use std::{collections::HashSet, sync::Arc};
 
-use felt_arena_referee::{
-    plan::{MatchKey, MatchPlan, Plan},
-    record::HandSource,
-    settings::BotCommand,
-};
-use felt_arena_runner::scheduler::{BotDidNotStart, HostedPlay, RunStorage};
+use felt_arena_referee::plan::{MatchKey, MatchPlan, Plan};
+use felt_arena_referee::record::HandSource;
+use felt_arena_runner::scheduler::{HostedPlay, RunStorage};
 use felt_arena_scoring::result_of;
-use felt_arena_store::{RunReader, StoreHandle};
 use itertools::Itertools;
-use tokio_util::sync::CancellationToken;
 
-use super::{
-    Host, Place, Returned,
-    schedule::{self, Candidate, Table},
-};
+use super::lineups::{Candidate, LineupRules, choose_lineups};
+use super::{Host, play::InPlay};
 
 impl Host {
-    /// Goes on with the matches that were open when the host stopped. One with a remote bot is closed as it stands: the
+    /// Resumes the matches that were open when the host stopped. One with a remote bot is closed as it stands: the
     /// hands that were in play are void, and its seed deals no more.
-    pub(super) async fn reopen(&mut self) -> anyhow::Result<()> {
-        for match_plan in
-            self.run.matches.iter().filter(|match_plan| !match_plan.is_closed).cloned().collect::<Vec<_>>()
-        {
+    pub(super) async fn resume_matches(&mut self) -> anyhow::Result<()> {
+        for match_plan in self.run.matches.iter().filter(|stored| !stored.is_closed).cloned().collect_vec() {
             let is_ready = |&bot: &usize| {
-                let entrant = self.field.entrants.get(&self.field.settings.bots[bot].name);
-                entrant.is_some_and(|entrant| {
-                    entrant.bot == bot && entrant.is_launched() && entrant.idle().is_some()
-                })
+                let entrant = self.roster.entrants.get(&self.roster.settings.bots[bot].name);
+                entrant
+                    .is_some_and(|found| found.bot == bot && found.is_launched && found.idle_time().is_some())
             };
             if match_plan.bots.iter().all(is_ready) {
                 self.start_match(match_plan);
             } else {
-                close(&self.store, &self.scorer, match_plan).await?;
+                self.close_match(match_plan).await?;
             }
         }
         self.served.catch_up(&self.run)
     }
 
-    /// `held_back` are the bots that wait for an event.
-    pub(super) async fn fill_tables(&mut self, held_back: &HashSet<String>) -> anyhow::Result<()> {
-        let (settings, served) = (Arc::clone(&self.field.settings), &self.served);
-        let there = self
-            .field
-            .entrants
-            .iter()
-            .filter(|(name, entrant)| entrant.is_there_for(&settings.game) && !held_back.contains(*name));
-        let candidates: Vec<Candidate> = there
-            .map(|(_, entrant)| Candidate {
-                bot: entrant.bot,
-                owner: settings.bots[entrant.bot].owner(),
-                is_launched: entrant.is_launched(),
-                idle: entrant.idle(),
-                hands: served.career(entrant.bot).hands,
-            })
-            .collect();
-        let (seats, enough) = (settings.game.seats, settings.hands * u64::from(settings.repetitions));
-        let need = |one: usize, other: usize| {
-            let hands = served.shared_hands(one, other);
-            if hands >= enough || self.meeting.contains(&[one.min(other), one.max(other)]) {
-                return None;
-            }
-            // What one more match would take off the square of the pairing's margin.
-            let share = settings.hands as f64 / (hands + settings.hands) as f64;
-            let doubt = if seats == 2 { served.doubt(one, other) } else { 1.0 / hands as f64 };
-            Some(doubt * share)
-        };
-        let table = Table {
-            seats,
-            keeps_owners_apart: self.keeps_owners_apart(seats),
-            launches: self.jobs.saturating_sub(self.launched),
-        };
-        for bots in schedule::lineups(&candidates, table, need) {
-            let is_duplicate =
-                settings.duplicate != Some(false) && !bots.iter().any(|&bot| settings.bots[bot].remembers());
-            self.matches += 1;
-            let seed = Some(hex::encode(rand::random::<[u8; 32]>()));
-            let match_plan =
-                MatchPlan { seed, ..MatchPlan::new(self.matches, bots, settings.hands, is_duplicate) };
-            let opened = match_plan.clone();
+    /// Starts the most useful matches among the free bots, but for those that are `registered` for an event.
+    pub(super) async fn start_matches(&mut self, registered: &HashSet<String>) -> anyhow::Result<()> {
+        let settings = Arc::clone(&self.roster.settings);
+        for bots in self.next_lineups(registered) {
+            let remembers = bots.iter().any(|&bot| settings.bots[bot].remembers());
+            let is_duplicate = settings.duplicate != Some(false) && !remembers;
+            self.last_match_number += 1;
+            let mut match_plan = MatchPlan::new(self.last_match_number, bots, settings.hands, is_duplicate);
+            match_plan.seed = Some(hex::encode(rand::random::<[u8; 32]>()));
             let seed_hash = match_plan.seed_hash(&settings);
+            let opened = match_plan.clone();
             self.store.write(move |writer| writer.open_match(&opened, &seed_hash)).await?;
             self.start_match(match_plan);
         }
         Ok(())
     }
 
-    fn start_match(&mut self, match_plan: MatchPlan) {
-        let settings = Arc::clone(&self.field.settings);
-        let names: Vec<&str> = match_plan.bots.iter().map(|&bot| &*settings.bots[bot].name).collect();
-        tracing::info!(
-            number = match_plan.number,
-            bots = names.join(", "),
-            seed_hash = match_plan.seed_hash(&settings),
-            "a match begins"
-        );
-        let cut = CancellationToken::new();
-        let links = match_plan
-            .bots
-            .iter()
-            .filter_map(|&bot| Some((bot, self.field.send_off(&settings.bots[bot].name, Some(&cut))?)))
-            .collect();
-        let pairs: Vec<[usize; 2]> = match_plan.bots.iter().copied().array_combinations().collect();
-        self.meeting.extend(&pairs);
-        let is_launched = match_plan.bots.iter().any(|&bot| settings.bots[bot].run != BotCommand::Remote);
-        self.launched += usize::from(is_launched);
+    fn next_lineups(&self, registered: &HashSet<String>) -> Vec<Vec<usize>> {
+        let settings = &self.roster.settings;
+        let unregistered = self.roster.entrants.iter().filter(|(name, _)| !registered.contains(*name));
+        let available = unregistered.filter(|(_, entrant)| entrant.is_available_for(&settings.game));
+        let candidates = available.map(|(_, entrant)| Candidate {
+            bot: entrant.bot,
+            owner: settings.bots[entrant.bot].owner(),
+            is_launched: entrant.is_launched,
+            idle_time: entrant.idle_time(),
+            hands: self.served.career(entrant.bot).hands,
+        });
+        let matches = || self.in_play.values().filter(|play| play.event.is_none());
+        let has_launched_bot =
+            |play: &&InPlay| play.bots.iter().any(|&bot| !play.settings.bots[bot].is_remote());
+        let rules = LineupRules {
+            seats: settings.game.seats,
+            keeps_owners_apart: self.roster.keeps_owners_apart(&settings.game),
+            launches_left: self.parallel_jobs.saturating_sub(matches().filter(has_launched_bot).count()),
+        };
+        let pairs_in_play: HashSet<[usize; 2]> =
+            matches().flat_map(|play| play.bots.iter().copied().array_combinations()).collect();
+        let enough_hands = settings.hands * u64::from(settings.repetitions);
+        choose_lineups(&candidates.collect_vec(), rules, |one, other| {
+            let hands = self.served.shared_hands(one, other);
+            if hands >= enough_hands || pairs_in_play.contains(&[one.min(other), one.max(other)]) {
+                return None;
+            }
+            // A match is worth what it would take off the variance of the pairing's mean result.
+            let variance =
+                if settings.game.seats == 2 { self.served.doubt(one, other) } else { 1.0 / hands as f64 };
+            Some(variance * (settings.hands as f64 / (hands + settings.hands) as f64))
+        })
+    }
 
+    fn start_match(&mut self, match_plan: MatchPlan) {
+        let settings = Arc::clone(&self.roster.settings);
+        let number = match_plan.number;
+        let bots = match_plan.bots.iter().map(|&bot| &settings.bots[bot].name).join(", ");
+        tracing::info!(number, bots, seed_hash = match_plan.seed_hash(&settings), "a match begins");
         let plan =
             Plan { matches: vec![match_plan.clone()], keys: vec![MatchKey::default()], ..Plan::default() };
-        let (store, scorer, launcher) = (self.store.clone(), self.scorer.clone(), Arc::clone(&self.launcher));
-        let storage =
-            RunStorage { store: store.clone(), reader: self.shelf.clone(), logs: self.folder.logs(1) };
-        let booking = HostedPlay {
-            settings: Arc::clone(&settings),
-            launch: Arc::clone(&self.launch),
-            plan,
-            storage,
-            stop_dealing: cut,
-        };
+        let reader = self.referees_reader.clone();
+        let storage = RunStorage { store: self.store.clone(), reader, logs: self.folder.logs(1) };
+        let launch = Arc::clone(&self.launch);
+        let play = HostedPlay { settings, launch, plan, storage, stop_dealing: Default::default() };
         let metrics = self.metrics.clone();
-        self.tables.spawn(async move {
-            // No card is dealt from a seed that a crash could lose.
-            store.flush().await?;
-            let (outcome, links) = booking.play(&launcher, links).await;
-            let forfeited = close(&store, &scorer, match_plan.clone()).await?;
+        let closing = self.close_match(match_plan.clone());
+        self.start_play(play, match_plan.bots, None, move |result| async move {
+            let forfeited = closing.await?;
             metrics.matches.inc();
             metrics.forfeits.inc_by(forfeited.len() as u64);
-            let no_show = outcome.err().and_then(|error| {
-                tracing::warn!(number = match_plan.number, "a match was cut short: {error:#}");
-                error.downcast_ref().map(|no_show: &BotDidNotStart| no_show.bot)
-            });
-            Ok(Returned {
-                settings,
-                bots: match_plan.bots,
-                links,
-                forfeited,
-                no_show,
-                place: Place::Ladder { pairs, is_launched },
-            })
+            if let Err(error) = result {
+                tracing::warn!(number, "a match was cut short: {error:#}");
+            }
+            Ok(forfeited)
         });
     }
-}
 
-/// Scores what is stored of a match, and so makes its seed public. Returns the bots that forfeited it.
-async fn close(store: &StoreHandle, scorer: &Scorer, match_plan: MatchPlan) -> anyhow::Result<Vec<usize>> {
-    store.flush().await?;
-    let (number, run) = (match_plan.number, Arc::clone(&scorer.0).lock_owned().await);
-    let scored = tokio::task::spawn_blocking(move || {
-        anyhow::Ok((
-            result_of(&*run, &match_plan)?,
-            run.forfeits(&match_plan)?,
-            run.hands_stored(&match_plan)?,
-            match_plan,
-        ))
-    });
-    let (result, forfeits, hands, match_plan) = scored.await??;
-    store.write(move |writer| writer.close_match(number, &result)).await?;
-    store.flush().await?;
-    for forfeit in &forfeits {
-        tracing::warn!(
-            number,
-            player = forfeit.player,
-            code = forfeit.code,
-            "a bot has forfeited: {}",
-            forfeit.detail
-        );
+    /// Returns a future that scores what is by then stored of a match, which makes its seed public. The future gives
+    /// the bots that forfeited. Matches are scored one at a time.
+    fn close_match(&self, match_plan: MatchPlan) -> impl Future<Output = anyhow::Result<Vec<usize>>> + use<> {
+        let store = self.store.clone();
+        let reader = Arc::clone(&self.scoring_reader);
+        async move {
+            store.flush().await?;
+            let run = reader.lock_owned().await;
+            let scored = match_plan.clone();
+            let scoring = tokio::task::spawn_blocking(move || {
+                anyhow::Ok((result_of(&*run, &scored)?, run.forfeits(&scored)?, run.hands_stored(&scored)?))
+            });
+            let (result, forfeits, hands) = scoring.await??;
+            let number = match_plan.number;
+            store.write(move |writer| writer.close_match(number, &result)).await?;
+            store.flush().await?;
+            for forfeit in &forfeits {
+                let detail = &forfeit.detail;
+                tracing::warn!(
+                    number,
+                    player = forfeit.player,
+                    code = forfeit.code,
+                    "a bot has forfeited: {detail}"
+                );
+            }
+            tracing::info!(number, hands, seed = match_plan.seed, "a match is closed");
+            Ok(forfeits.iter().map(|forfeit| match_plan.bots[forfeit.player]).collect())
+        }
     }
-    tracing::info!(number, hands, seed = match_plan.seed, "a match is closed");
-    Ok(forfeits.iter().map(|forfeit| match_plan.bots[forfeit.player]).collect())
 }
-
-/// Matches are scored one at a time, on a connection of their own.
-#[derive(Clone)]
-pub(super) struct Scorer(pub Arc<tokio::sync::Mutex<RunReader>>);

@@ -1,85 +1,85 @@
-//! Who plays whom next.
+//! Chooses who plays whom next on a host's ladder.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use itertools::Itertools;
 
-/// How long a bot stays idle for an opponent that it needs far more than those who are free. Without the wait, two
-/// bots that finish together would only ever meet each other.
-const PATIENCE: Duration = Duration::from_secs(5);
+/// A bot stays idle this long for an opponent against which a match is worth far more than against any that is free.
+/// Without the wait, two bots that finish together would only ever meet each other.
+const WAIT_FOR_BETTER_OPPONENT: Duration = Duration::from_secs(5);
 
-/// A bot that is there.
+/// A `Candidate` is a bot that can play, now or when its match ends.
 pub(super) struct Candidate<'a> {
-    /// By its place in the settings.
+    /// The bot's index in the settings.
     pub bot: usize,
     pub owner: &'a str,
     pub is_launched: bool,
-    /// How long it has been free, if it is.
-    pub idle: Option<Duration>,
+    /// The time for which the bot has been free, if it is.
+    pub idle_time: Option<Duration>,
+    /// The number of hands that the bot has played.
     pub hands: u64,
 }
 
-pub(super) struct Table {
+/// `LineupRules` limit the lineups that may be started.
+pub(super) struct LineupRules {
     pub seats: usize,
     pub keeps_owners_apart: bool,
-    /// How many more matches with a launched bot there is room for.
-    pub launches: usize,
+    /// The number of matches with a launched bot that may still be started.
+    pub launches_left: usize,
 }
 
-/// The lineups to start now. `need` says how much two bots' meeting is worth, or `None` if they are not to meet.
-pub(super) fn lineups(
+/// Returns the lineups to start now. `pairing_value` says what a match between two bots is worth, or returns `None` if
+/// they need none. Each lineup begins with the most valuable pair that is left, and its other seats are filled greedily.
+pub(super) fn choose_lineups(
     candidates: &[Candidate],
-    mut table: Table,
-    need: impl Fn(usize, usize) -> Option<f64>,
+    mut rules: LineupRules,
+    pairing_value: impl Fn(usize, usize) -> Option<f64>,
 ) -> Vec<Vec<usize>> {
-    let are_apart = |one: &Candidate, other: &Candidate| {
-        one.bot != other.bot && (!table.keeps_owners_apart || one.owner != other.owner)
+    let may_meet = |one: &Candidate, other: &Candidate| {
+        one.bot != other.bot && (!rules.keeps_owners_apart || one.owner != other.owner)
     };
-    let worth =
-        |one: &Candidate, other: &Candidate| are_apart(one, other).then(|| need(one.bot, other.bot))?;
-    let free = candidates
-        .iter()
-        .filter(|one| one.idle.is_some() && (!one.is_launched || table.launches > 0))
-        .collect_vec();
-    // The least that each will sit down for.
-    let least = |one: &&Candidate| match one.idle < Some(PATIENCE) {
-        true => candidates.iter().filter_map(|other| worth(one, other)).fold(0.0, f64::max) / 2.0,
+    let value = |one: &Candidate, other: &Candidate| {
+        may_meet(one, other).then(|| pairing_value(one.bot, other.bot))?
+    };
+    let is_free = |bot: &&Candidate| bot.idle_time.is_some() && (!bot.is_launched || rules.launches_left > 0);
+    let free = candidates.iter().filter(is_free).collect_vec();
+    let least_accepted = |bot: &&Candidate| match bot.idle_time < Some(WAIT_FOR_BETTER_OPPONENT) {
+        true => candidates.iter().filter_map(|other| value(bot, other)).fold(0.0, f64::max) / 2.0,
         false => 0.0,
     };
-    let least = free.iter().map(least).collect_vec();
-    let pairs =
-        (0..free.len()).array_combinations().filter_map(|[a, b]| Some((worth(free[a], free[b])?, [a, b])));
-    let mut pairs = pairs.filter(|&(worth, pair)| pair.iter().all(|&one| worth >= least[one])).collect_vec();
-    let newness = |pair: &[usize; 2]| free[pair[0]].hands.min(free[pair[1]].hands);
-    pairs.sort_by(|(a, one), (b, other)| b.total_cmp(a).then(newness(one).cmp(&newness(other))));
+    let least_accepted = free.iter().map(least_accepted).collect_vec();
 
-    let (mut is_seated, mut lineups) = (vec![false; free.len()], Vec::new());
-    for (_, pair) in pairs {
-        let may_sit = |&one: &usize| !is_seated[one] && (!free[one].is_launched || table.launches > 0);
+    // From here on, a bot is an index in `free`.
+    let pairs =
+        (0..free.len()).array_combinations().filter_map(|[a, b]| Some((value(free[a], free[b])?, [a, b])));
+    let accepted = pairs.filter(|&(value, pair)| pair.iter().all(|&bot| value >= least_accepted[bot]));
+    let fewest_hands = |[a, b]: [usize; 2]| free[a].hands.min(free[b].hands);
+    let best_first =
+        accepted.sorted_by(|a, b| b.0.total_cmp(&a.0).then(fewest_hands(a.1).cmp(&fewest_hands(b.1))));
+    let mut seated = HashSet::new();
+    let mut lineups = Vec::new();
+    for (_, pair) in best_first {
+        let may_sit =
+            |bot: &usize| !seated.contains(bot) && (!free[*bot].is_launched || rules.launches_left > 0);
         if !pair.iter().all(may_sit) {
             continue;
         }
         let mut lineup = pair.to_vec();
-        while lineup.len() < table.seats {
-            let fits = |&one: &usize| {
-                may_sit(&one) && lineup.iter().all(|&seated| are_apart(free[one], free[seated]))
+        while lineup.len() < rules.seats {
+            let others = || lineup.iter().map(|&other| free[other]);
+            let fits = |&bot: &usize| may_sit(&bot) && others().all(|other| may_meet(free[bot], other));
+            // An infinite value is capped, so that two of them count for more than one.
+            let gain = |&bot: &usize| -> f64 {
+                others().filter_map(|other| Some(value(free[bot], other)?.min(1e100))).sum()
             };
-            let gain = |&one: &usize| {
-                lineup
-                    .iter()
-                    .filter_map(|&seated| worth(free[one], free[seated]))
-                    .map(|worth| worth.min(1e100))
-                    .sum::<f64>()
-            };
-            let Some(next) = (0..free.len()).filter(fits).max_by(|a, b| gain(a).total_cmp(&gain(b))) else {
-                break;
-            };
-            lineup.push(next);
+            let best = (0..free.len()).filter(fits).max_by(|a, b| gain(a).total_cmp(&gain(b)));
+            let Some(best) = best else { break };
+            lineup.push(best);
         }
-        if lineup.len() == table.seats {
-            table.launches -= usize::from(lineup.iter().any(|&one| free[one].is_launched));
-            lineup.iter().for_each(|&one| is_seated[one] = true);
-            lineups.push(lineup.into_iter().map(|one| free[one].bot).sorted().collect());
+        if lineup.len() == rules.seats {
+            rules.launches_left -= usize::from(lineup.iter().any(|&bot| free[bot].is_launched));
+            lineups.push(lineup.iter().map(|&bot| free[bot].bot).sorted().collect());
+            seated.extend(lineup);
         }
     }
     lineups
@@ -89,14 +89,15 @@ pub(super) fn lineups(
 mod tests {
     use super::*;
 
-    const HEADS_UP: Table = Table { seats: 2, keeps_owners_apart: false, launches: 9 };
+    const HEADS_UP: LineupRules = LineupRules { seats: 2, keeps_owners_apart: false, launches_left: 9 };
 
+    /// Returns a free remote bot for each of these owners.
     fn free(owners: &str) -> Vec<Candidate<'_>> {
         let candidate = |(bot, owner)| Candidate {
             bot,
             owner,
             is_launched: false,
-            idle: Some(Duration::ZERO),
+            idle_time: Some(Duration::ZERO),
             hands: 100,
         };
         owners.split(' ').enumerate().map(candidate).collect()
@@ -105,27 +106,31 @@ mod tests {
     #[test]
     fn the_least_certain_pairing_goes_first_and_among_unmet_ones_the_newest_bots() {
         let mut bots = free("a b c");
-        assert_eq!(lineups(&bots, HEADS_UP, |a, b| Some((a * b) as f64)), [[1, 2]]);
+        assert_eq!(choose_lineups(&bots, HEADS_UP, |a, b| Some((a * b) as f64)), [[1, 2]]);
         bots[2].hands = 0;
-        assert_eq!(lineups(&bots, HEADS_UP, |_, _| Some(f64::INFINITY)), [[0, 2]]);
-        assert!(lineups(&bots, HEADS_UP, |_, _| None).is_empty());
+        assert_eq!(choose_lineups(&bots, HEADS_UP, |_, _| Some(f64::INFINITY)), [[0, 2]]);
+        assert!(choose_lineups(&bots, HEADS_UP, |_, _| None).is_empty());
     }
 
     #[test]
     fn two_who_have_met_wait_a_while_for_a_busy_stranger() {
-        let (mut bots, need) = (free("a b c"), |a, b| Some(if a + b == 1 { 1.0 } else { f64::INFINITY }));
-        bots[2].idle = None;
-        assert!(lineups(&bots, HEADS_UP, need).is_empty());
-        bots[..2].iter_mut().for_each(|bot| bot.idle = Some(PATIENCE));
-        assert_eq!(lineups(&bots, HEADS_UP, need), [[0, 1]]);
+        let mut bots = free("a b c");
+        let value = |a, b| Some(if a + b == 1 { 1.0 } else { f64::INFINITY });
+        bots[2].idle_time = None;
+        assert!(choose_lineups(&bots, HEADS_UP, value).is_empty());
+        bots[..2].iter_mut().for_each(|bot| bot.idle_time = Some(WAIT_FOR_BETTER_OPPONENT));
+        assert_eq!(choose_lineups(&bots, HEADS_UP, value), [[0, 1]]);
     }
 
     #[test]
-    fn one_owners_bots_share_a_larger_table_only_by_leave() {
+    fn one_owners_bots_share_a_larger_table_only_if_that_is_allowed() {
         let tables = |owners, keeps_owners_apart| {
-            lineups(&free(owners), Table { seats: 3, keeps_owners_apart, ..HEADS_UP }, |_, _| Some(1.0))
+            choose_lineups(&free(owners), LineupRules { seats: 3, keeps_owners_apart, ..HEADS_UP }, |_, _| {
+                Some(1.0)
+            })
         };
-        assert_eq!((tables("a a b", true).len(), tables("a a b", false).len()), (0, 1));
+        assert!(tables("a a b", true).is_empty());
+        assert_eq!(tables("a a b", false).len(), 1);
         assert!(
             tables("a a b b c c", true)
                 .iter()
@@ -135,9 +140,12 @@ mod tests {
     }
 
     #[test]
-    fn only_launched_bots_wait_for_room() {
+    fn only_launched_bots_wait_for_a_free_job() {
         let mut bots = free("a b c d e f");
         bots[..4].iter_mut().for_each(|bot| bot.is_launched = true);
-        assert_eq!(lineups(&bots, Table { launches: 1, ..HEADS_UP }, |_, _| Some(1.0)), [[0, 1], [4, 5]]);
+        assert_eq!(
+            choose_lineups(&bots, LineupRules { launches_left: 1, ..HEADS_UP }, |_, _| Some(1.0)),
+            [[0, 1], [4, 5]]
+        );
     }
 }

@@ -1,223 +1,215 @@
 //! The bots that a host knows: which version of each is current, and whether it is free to play.
 
-use std::{
-    collections::BTreeMap,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
+use std::{collections::BTreeMap, sync::Arc};
 
-use felt_arena_referee::settings::{BotCommand, BotSettings, GameSettings, Settings};
-use felt_arena_runner::{
-    grpc::{ConnectionSlot, Link},
-    launcher::refusal,
-};
+use felt_arena_referee::settings::{BotSettings, GameSettings, HostSettings, Settings};
+use felt_arena_runner::{grpc::Link, launcher::refusal};
 use felt_arena_store::{StoreClosed, StoreHandle};
 use tokio_util::sync::CancellationToken;
 
-use crate::{limits, tokens::Holder};
+use super::authenticator::RemoteBot;
+use crate::limits::VERSIONS;
 
-/// A bot that fails rests for a second, and then twice as long each time, up to this.
-const LONGEST_REST: Duration = Duration::from_secs(3600);
+/// A bot that fails is left out for a second, and for twice as long after each further failure, up to this.
+const LONGEST_BACKOFF: Duration = Duration::from_secs(3600);
+/// A remote bot's author may mend it at any time, so it is tried again sooner.
+const LONGEST_REMOTE_BACKOFF: Duration = Duration::from_secs(60);
+/// After each match a remote bot has this long, in which it can disconnect without a forfeit.
+pub(super) const PAUSE_AFTER_MATCH: Duration = Duration::from_millis(200);
 
-pub(super) const BREATHER: Duration = Duration::from_millis(200);
-
+/// An `Entrant` is the state of one name on the roster, across all its versions.
+#[derive(Default)]
 pub(super) struct Entrant {
-    /// Its current version's place in the settings.
+    /// The index of its current version in the settings.
     pub bot: usize,
-    /// Whether the file names it, or it has a token that has come.
+    /// Whether the file names it, or it has connected with a token that is still valid.
     is_entered: bool,
-    is_launched: bool,
-    /// Of a remote or persistent bot, between matches.
-    pub link: Option<Link>,
-    /// A remote bot's last one, which says what it plays.
+    pub is_launched: bool,
+    /// The link of a remote or persistent bot, between its matches.
+    link: Option<Link>,
+    /// The last hello of a remote bot, which says what games it plays.
     hello: Option<felt_arena_proto::v1::Hello>,
-    /// How many matches it is in, and the most.
+    /// The number of matches and events that it is playing.
     playing: usize,
-    instances: usize,
-    /// What cuts its match short, if it can be in only one.
-    pub cut: Option<CancellationToken>,
-    idle_since: Instant,
-    /// Forfeits and failures to start, in a row.
+    max_instances: Option<usize>,
+    /// The token that ends its match on the ladder early, if it can be in only one match.
+    pub stop_dealing: Option<CancellationToken>,
+    /// The last time that it was first entered, connected, or began or ended a match.
+    last_active: Option<Instant>,
+    paused_until: Option<Instant>,
+    /// The number of its forfeits and failures to start, in a row.
     failures: u32,
-    pub started_last_time: bool,
-    /// A remote bot gets a moment after each match, in which it can hang up for free.
-    is_free_from: Instant,
-    rests_until: Instant,
+    pub failed_to_start: bool,
+    backs_off_until: Option<Instant>,
+}
+
+fn is_in_future(time: Option<Instant>) -> bool {
+    time.is_some_and(|time| time > Instant::now())
 }
 
 impl Entrant {
-    pub fn is_launched(&self) -> bool {
-        self.is_launched
+    /// Returns whether the bot can play this game, now or when its match ends.
+    pub fn is_available_for(&self, game: &GameSettings) -> bool {
+        let is_present = self.is_launched || self.link.is_some() || self.playing > 0;
+        let plays_game = self.hello.as_ref().is_none_or(|hello| refusal(hello, game).is_none());
+        self.is_entered && is_present && plays_game && !is_in_future(self.backs_off_until)
     }
 
-    /// Whether it is there to play this game, now or when its match ends.
-    pub fn is_there_for(&self, game: &GameSettings) -> bool {
-        let is_there = self.is_launched || self.link.is_some() || self.playing > 0;
-        self.is_entered
-            && is_there
-            && self.rests_until <= Instant::now()
-            && self.hello.as_ref().is_none_or(|hello| refusal(hello, game).is_none())
-    }
-
-    /// Whether all that keeps it is a ladder's match that can be cut short, or the moment after one.
+    /// Returns whether all that keeps the bot is a match that can be ended early, or the pause after one.
     pub fn is_nearly_free(&self) -> bool {
-        self.cut.is_some() || self.is_free_from > Instant::now()
+        self.stop_dealing.is_some() || is_in_future(self.paused_until)
     }
 
-    /// How long it has been free, if it is.
-    pub fn idle(&self) -> Option<Duration> {
-        (self.playing < self.instances && self.is_free_from <= Instant::now())
-            .then(|| self.idle_since.elapsed())
+    /// Returns how long the bot has been free to start a match, or `None` if it is not free.
+    pub fn idle_time(&self) -> Option<Duration> {
+        let has_room = self.max_instances.is_none_or(|most| self.playing < most);
+        self.last_active.filter(|_| has_room && !is_in_future(self.paused_until)).map(|time| time.elapsed())
+    }
+
+    /// Keeps a bot that has failed out of play for a while, or else forgets its earlier failures.
+    pub fn back_off_if(&mut self, has_failed: bool) {
+        if has_failed {
+            let longest = if self.is_launched { LONGEST_BACKOFF } else { LONGEST_REMOTE_BACKOFF };
+            let backoff = Duration::from_secs(1 << self.failures.min(20)).min(longest);
+            self.backs_off_until = Some(Instant::now() + backoff);
+        }
+        self.failures = if has_failed { self.failures + 1 } else { 0 };
     }
 }
 
-pub(super) struct Field {
-    /// Its `bots` are every version that has come, under their own names.
+/// A `Roster` has an [`Entrant`] for each name, and records each new version in the store.
+pub(super) struct Roster {
+    /// The settings in force. Their `bots` are all the versions that were ever entered, each under its entrant's name.
     pub settings: Arc<Settings>,
     pub entrants: BTreeMap<String, Entrant>,
     store: StoreHandle,
 }
 
-impl Field {
-    /// `settings` has the stored bots.
-    pub fn new(mut settings: Settings, store: &StoreHandle) -> Self {
-        settings
-            .bots
-            .iter_mut()
-            .for_each(|bot| bot.name = bot.retired_from.take().unwrap_or(bot.name.clone()));
-        Self { settings: Arc::new(settings), entrants: BTreeMap::new(), store: store.clone() }
+impl Roster {
+    /// Returns a roster that knows the versions in the `stored` settings, and has none of them entered.
+    pub fn new(mut stored: Settings, store: &StoreHandle) -> Self {
+        for bot in &mut stored.bots {
+            bot.name = bot.retired_from.take().unwrap_or(bot.name.clone());
+        }
+        Self { settings: Arc::new(stored), entrants: BTreeMap::new(), store: store.clone() }
     }
 
-    /// Takes a file's settings, whose bots are now the launched ones.
-    pub async fn follow(&mut self, mut file: Settings) -> Result<(), StoreClosed> {
+    pub fn host_settings(&self) -> &HostSettings {
+        self.settings.kind.host().expect("a host has served settings")
+    }
+
+    /// Returns whether one owner's bots must not meet in this game.
+    pub fn keeps_owners_apart(&self, game: &GameSettings) -> bool {
+        game.seats > 2 && !self.host_settings().owners_share_tables
+    }
+
+    /// Takes a file's settings. Its bots take the place of the launched ones, and their failures are forgotten.
+    pub async fn apply_file(&mut self, mut file: Settings) -> Result<(), StoreClosed> {
         let launched = std::mem::replace(&mut file.bots, self.settings.bots.clone());
         self.settings = Arc::new(file);
         for (name, entrant) in &mut self.entrants {
             if entrant.is_launched && launched.iter().all(|bot| bot.name != *name) {
-                (entrant.is_entered, entrant.link) = (false, None);
+                entrant.is_entered = false;
+                entrant.link = None;
             }
         }
         for bot in launched {
             let entrant = self.enter(bot).await?;
-            (entrant.failures, entrant.started_last_time, entrant.rests_until) = (0, true, Instant::now());
+            entrant.failures = 0;
+            entrant.failed_to_start = false;
+            entrant.backs_off_until = None;
         }
         Ok(())
     }
 
-    /// Makes this the current version of its name. One that has played before gets its record back.
-    async fn enter(&mut self, settings: BotSettings) -> Result<&mut Entrant, StoreClosed> {
-        let known =
-            self.settings.bots.iter().position(|known| {
-                (&known.name, &known.fingerprint) == (&settings.name, &settings.fingerprint)
-            });
-        let bot = known.unwrap_or(self.settings.bots.len());
-        let is_current = self.entrants.get(&settings.name).is_some_and(|entrant| entrant.bot == bot);
-        if !is_current || self.settings.bots[bot] != settings {
-            tracing::info!(bot = settings.name, version = settings.version(), "a bot is entered");
-            let entered = settings.clone();
-            self.store.write(move |writer| writer.enter_bot(bot, &entered)).await?;
-            let bots = &mut Arc::make_mut(&mut self.settings).bots;
-            bots.splice(bot..bots.len().min(bot + 1), [settings.clone()]);
-        }
-        let (now, (link, hello, playing, cut, failures)) = (Instant::now(), Default::default());
-        let new = Entrant {
-            bot,
-            is_entered: true,
-            is_launched: true,
-            link,
-            hello,
-            playing,
-            instances: 1,
-            cut,
-            idle_since: now,
-            failures,
-            started_last_time: true,
-            is_free_from: now,
-            rests_until: now,
-        };
-        let entrant = self.entrants.entry(settings.name).or_insert(new);
-        (entrant.bot, entrant.is_entered, entrant.is_launched) =
-            (bot, true, settings.run != BotCommand::Remote);
-        entrant.instances = settings.max_instances.unwrap_or(usize::MAX);
+    /// Makes this the current version of its name. A version that has played before gets its record back.
+    async fn enter(&mut self, bot: BotSettings) -> Result<&mut Entrant, StoreClosed> {
+        let known = self.settings.bots.iter().position(|known| is_same_version(known, &bot));
+        let index = known.unwrap_or(self.settings.bots.len());
+        let is_current = self.entrants.get(&bot.name).is_some_and(|entrant| entrant.bot == index);
+        let entrant = self.entrants.entry(bot.name.clone()).or_default();
+        entrant.bot = index;
+        entrant.is_entered = true;
+        entrant.is_launched = !bot.is_remote();
+        entrant.max_instances = bot.max_instances;
+        entrant.last_active.get_or_insert_with(Instant::now);
         if !is_current {
-            (entrant.link, entrant.hello) = (None, None);
+            entrant.link = None;
+            entrant.hello = None;
+        }
+        if !is_current || self.settings.bots[index] != bot {
+            tracing::info!(bot = bot.name, version = bot.version(), "a bot is entered");
+            let bots = &mut Arc::make_mut(&mut self.settings).bots;
+            bots.splice(index..bots.len().min(index + 1), [bot.clone()]);
+            self.store.write(move |writer| writer.enter_bot(index, &bot)).await?;
         }
         Ok(entrant)
     }
 
-    /// Sees who has come through the doors, and who has gone. Returns whether anyone came.
-    pub async fn look_at(&mut self, doors: Vec<(Holder, ConnectionSlot)>) -> Result<bool, StoreClosed> {
-        let mut anyone_came = false;
+    /// Notes which remote bots have left, and enters those that have connected. Returns whether any has connected.
+    pub async fn update_remote_bots(
+        &mut self,
+        remote: BTreeMap<String, RemoteBot>,
+    ) -> Result<bool, StoreClosed> {
         for (name, entrant) in self.entrants.iter_mut().filter(|(_, entrant)| !entrant.is_launched) {
-            entrant.is_entered = doors.binary_search_by(|(holder, _)| holder.name.cmp(name)).is_ok();
+            entrant.is_entered = remote.contains_key(name);
             if entrant.link.take_if(|link| !entrant.is_entered || !link.is_open()).is_some() {
                 tracing::info!(bot = name, "a bot has left");
             }
         }
-        for (Holder { name, owner, .. }, door) in doors {
-            // In mid-match, the referee hears its return.
+        let mut has_any_connected = false;
+        for (name, RemoteBot { holder, slot, .. }) in remote {
+            // The connection of a bot that comes back in mid-match is left to its referee.
             let is_playing = self.entrants.get(&name).is_some_and(|entrant| entrant.playing > 0);
-            let Some(mut link) = (!is_playing).then(|| door.newcomer()).flatten() else { continue };
-            let bot = BotSettings::visitor(&name, &owner, &link.hello().version);
-            if self
-                .settings
-                .bots
-                .iter()
-                .filter(|other| other.name == name && other.fingerprint != bot.fingerprint)
-                .count()
-                >= limits::VERSIONS
-            {
-                link.turn_away(&format!(
-                    "a bot has at most {} versions; connect as one of those",
-                    limits::VERSIONS
-                ));
+            let Some(mut link) = (!is_playing).then(|| slot.newcomer()).flatten() else { continue };
+            let bot = BotSettings::visitor(&name, &holder.owner, &link.hello().version);
+            let versions = self.settings.bots.iter().filter(|known| known.name == name);
+            if versions.filter(|known| !is_same_version(known, &bot)).count() >= VERSIONS {
+                link.turn_away(&format!("a bot has at most {VERSIONS} versions; connect as one of those"));
                 continue;
             }
-            if let Some(old) = self.entrants.get_mut(&name).and_then(|entrant| entrant.link.take()) {
-                old.make_way();
+            if let Some(old_link) = self.entrants.get_mut(&name).and_then(|entrant| entrant.link.take()) {
+                old_link.make_way();
             }
             tracing::info!(bot = name, "a bot has come");
             let entrant = self.enter(bot).await?;
-            (entrant.hello, entrant.link, entrant.idle_since, anyone_came) =
-                (Some(link.hello().clone()), Some(link), Instant::now(), true);
+            entrant.hello = Some(link.hello().clone());
+            entrant.link = Some(link);
+            entrant.last_active = Some(Instant::now());
+            has_any_connected = true;
         }
-        Ok(anyone_came)
+        Ok(has_any_connected)
     }
 
-    pub fn settings_of(&self, entrant: &Entrant) -> &BotSettings {
-        &self.settings.bots[entrant.bot]
-    }
-
-    /// The bot goes to a table, with its link if it has one.
-    pub fn send_off(&mut self, name: &str, cut: Option<&CancellationToken>) -> Option<Link> {
-        let entrant = self.entrants.get_mut(name)?;
-        (entrant.playing, entrant.idle_since) = (entrant.playing + 1, Instant::now());
-        entrant.cut = cut.filter(|_| entrant.instances == 1).cloned();
+    /// Notes that a bot begins a match or an event, and returns its link if it has one.
+    pub fn start_playing(
+        &mut self,
+        bot: &BotSettings,
+        stop_dealing: Option<&CancellationToken>,
+    ) -> Option<Link> {
+        let entrant = self.entrants.get_mut(&bot.name)?;
+        entrant.playing += 1;
+        entrant.last_active = Some(Instant::now());
+        entrant.stop_dealing = stop_dealing.filter(|_| entrant.max_instances == Some(1)).cloned();
         entrant.link.take()
     }
 
-    /// The bot is back from the table, in the version that went.
-    pub fn welcome_back(
-        &mut self,
-        went: &BotSettings,
-        link: Option<Link>,
-        [has_forfeited, has_started]: [bool; 2],
-    ) {
-        let Some(entrant) = self.entrants.get_mut(&went.name) else { return };
-        (entrant.playing, entrant.cut, entrant.idle_since) = (entrant.playing - 1, None, Instant::now());
-        if self.settings.bots[entrant.bot].fingerprint != went.fingerprint {
-            return;
+    /// Notes that a bot has ended a match or an event. Returns its entrant, unless another version has become current.
+    pub fn finish_playing(&mut self, bot: &BotSettings, link: Option<Link>) -> Option<&mut Entrant> {
+        let entrant = self.entrants.get_mut(&bot.name)?;
+        entrant.playing -= 1;
+        entrant.last_active = Some(Instant::now());
+        entrant.stop_dealing = None;
+        if !is_same_version(&self.settings.bots[entrant.bot], bot) {
+            return None;
         }
         entrant.link = link.filter(|_| entrant.is_entered);
-        let has_failed = has_forfeited || !has_started;
-        entrant.started_last_time = has_started;
-        entrant.is_free_from = Instant::now() + if entrant.is_launched { Duration::ZERO } else { BREATHER };
-        entrant.failures = if has_failed { entrant.failures + 1 } else { 0 };
-        // A remote bot's author mends it when they like, so its rest stays short.
-        let longest = if entrant.is_launched { LONGEST_REST } else { LONGEST_REST / 60 };
-        if has_failed {
-            entrant.rests_until =
-                Instant::now() + Duration::from_secs(1 << (entrant.failures - 1).min(20)).min(longest);
-        }
+        entrant.paused_until = (!entrant.is_launched).then(|| Instant::now() + PAUSE_AFTER_MATCH);
+        Some(entrant)
     }
+}
+
+pub(super) fn is_same_version(one: &BotSettings, other: &BotSettings) -> bool {
+    one.name == other.name && one.fingerprint == other.fingerprint
 }

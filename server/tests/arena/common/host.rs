@@ -1,7 +1,7 @@
-//! `arena serve` in a room, and the ways to ask it things.
+//! Runs `arena serve` in a test's folder, and asks it things.
 
 use std::{
-    io::{Read, Write},
+    io::{self, Write},
     net::TcpStream,
 };
 
@@ -12,6 +12,7 @@ use tonic::{Request, Response, Status, transport::Channel};
 
 use super::{Room, Running, eventually, list};
 
+/// A `Host` is a running `arena serve`.
 pub struct Host<'a> {
     room: &'a Room,
     pub process: Running,
@@ -19,11 +20,12 @@ pub struct Host<'a> {
 }
 
 impl Room {
-    /// Its folder is `runs/served`, and its log is JSON.
+    /// Starts a host on a free port. Its folder is `runs/served`, and its log is JSON.
     pub fn serve(&self) -> Host<'_> {
         self.serve_at("0")
     }
 
+    /// Starts a host at this address, and waits until it listens.
     #[track_caller]
     pub fn serve_at(&self, address: &str) -> Host<'_> {
         let process = self.start(&format!("serve --json --jobs 2 --listen {address}"));
@@ -34,34 +36,33 @@ impl Room {
         Host { room: self, process, address }
     }
 
-    /// Takes the arguments of `token add`.
+    /// Runs `token add` with these arguments, and returns the token.
     pub fn token(&self, arguments: &str) -> String {
         self.ok(&format!("token add {arguments}")).trim().to_owned()
     }
 }
 
 impl Host<'_> {
+    /// Starts a shell command as a remote bot with this token.
     pub fn seat(&self, token: &str, command: &str) -> Running {
         let command =
             command.replace("arena bot", &format!("{} bot", shell_words::quote(env!("CARGO_BIN_EXE_arena"))));
         self.room.shell(&format!("export ARENA_ADDRESS={} ARENA_TOKEN={token}; {command}", self.address))
     }
 
-    /// The lines of its log whose message begins so.
+    /// Returns the lines of the host's log whose message begins with this text.
     pub fn logged(&self, message: &str) -> Vec<Value> {
         let lines = self.process.err();
         let lines = lines.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
         lines.filter(|line| line["message"].as_str().unwrap().starts_with(message)).collect()
     }
 
+    /// Waits until a message has been logged this many times, and returns those lines.
     #[track_caller]
     pub fn until_logged(&self, message: &str, times: usize) -> Vec<Value> {
         eventually(message, || {
-            assert!(
-                !self.process.err().contains("panicked") && !self.process.err().contains("\nerror: "),
-                "{}",
-                self.process.err()
-            );
+            let log = self.process.err();
+            assert!(!log.contains("panicked") && !log.contains("\nerror: "), "{log}");
             Some(self.logged(message)).filter(|lines| lines.len() >= times)
         })
     }
@@ -92,15 +93,14 @@ impl Host<'_> {
         self.ask("", all, async |client, request| client.list_matches(request).await).unwrap().matches
     }
 
-    /// The whole response to an HTTP request.
+    /// Returns the whole response to an HTTP request.
     pub fn get(&self, path: &str) -> String {
-        let (mut stream, mut response) = (TcpStream::connect(&self.address).unwrap(), String::new());
+        let mut stream = TcpStream::connect(&self.address).unwrap();
         write!(stream, "GET {path} HTTP/1.1\r\nHost: {}\r\nConnection: close\r\n\r\n", self.address).unwrap();
-        stream.read_to_string(&mut response).unwrap();
-        response
+        io::read_to_string(stream).unwrap()
     }
 
-    /// Returns its log.
+    /// Stops the host, which must exit cleanly, and returns its log.
     #[track_caller]
     pub fn stop(self) -> String {
         self.process.signal(Signal::TERM);

@@ -1,12 +1,15 @@
+//! Tests of who may connect to a host, and of the settings that it refuses.
+
 use std::{fs, io::Read, net::TcpStream};
 
-use rustix::process::Signal;
+use felt_arena_proto::v1::{ListEventsRequest, results_client::ResultsClient};
+use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 
-use super::SHORT;
+use super::SHORT_MATCHES;
 use crate::common::{Room, assert_has, eventually, named};
 
 #[test]
-fn tokens_hold_at_once_and_are_kept_nowhere() {
+fn tokens_take_effect_at_once_and_are_stored_nowhere() {
     let room = Room::with("hands: 1e6\ntables: 1\nsandbox: false\nbots: [builtin:call]");
     let host = room.serve();
     host.seat("wrong", "unruly").finish().fails_with("Unauthenticated");
@@ -36,10 +39,11 @@ fn tokens_hold_at_once_and_are_kept_nowhere() {
 
 #[test]
 fn a_hello_that_cannot_be_seated_is_told_why() {
-    let room = Room::with(&format!("{SHORT}bots: [builtin:call]"));
-    let (host, token) = (room.serve(), room.token("mine"));
+    let room = Room::with(&format!("{SHORT_MATCHES}bots: [builtin:call]"));
+    let host = room.serve();
+    let token = room.token("mine");
     for (token, bot, why) in [
-        (&room.token("boss --host"), "unruly", "seats no bot"),
+        (&room.token("organiser --host"), "unruly", "seats no bot"),
         (&room.token("Call"), "unruly", "launches a bot of this token's name"),
         (&token, "unruly --games badugi", "not holdem"),
         (&token, "unruly --protocol 2", "protocol_version 2"),
@@ -53,7 +57,7 @@ fn a_hello_that_cannot_be_seated_is_told_why() {
 
 #[test]
 fn a_token_that_connects_in_a_loop_meets_its_limit() {
-    let room = Room::with(SHORT);
+    let room = Room::with(SHORT_MATCHES);
     let host = room.serve();
     let bots = host.seat(&room.token("mine"), "for i in $(seq 62); do unruly & done; wait");
     eventually("the limit", || {
@@ -64,8 +68,28 @@ fn a_token_that_connects_in_a_loop_meets_its_limit() {
 }
 
 #[test]
+fn a_connection_beyond_the_limit_is_told_why() {
+    let files = getrlimit(Resource::Nofile);
+    setrlimit(Resource::Nofile, Rlimit { current: files.current.max(Some(8192)), ..files }).unwrap();
+    let room = Room::with(SHORT_MATCHES);
+    let host = room.serve();
+    let open: Vec<_> = (0..4096).map(|_| TcpStream::connect(&host.address).unwrap()).collect();
+    let call = async || {
+        let mut client = ResultsClient::connect(format!("http://{}", host.address)).await.ok()?;
+        client.list_events(ListEventsRequest::default()).await.err()
+    };
+    // The host hangs up at once, so now and then a client fails to write before it has read the reason.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    eventually("the reason", || {
+        runtime.block_on(call()).filter(|status| format!("{status:?}").contains("takes 4096 connections"))
+    });
+    drop(open);
+    host.stop();
+}
+
+#[test]
 fn a_silent_connection_is_closed_and_holds_up_no_shutdown() {
-    let room = Room::with(SHORT);
+    let room = Room::with(SHORT_MATCHES);
     let host = room.serve();
     assert!(TcpStream::connect(&host.address).unwrap().read_to_end(&mut Vec::new()).is_ok());
     let _silent = TcpStream::connect(&host.address).unwrap();
@@ -73,8 +97,8 @@ fn a_silent_connection_is_closed_and_holds_up_no_shutdown() {
 }
 
 #[test]
-fn beyond_loopback_it_needs_tls_or_the_hosts_word() {
-    let room = Room::with(SHORT);
+fn beyond_loopback_it_needs_tls_or_a_proxy() {
+    let room = Room::with(SHORT_MATCHES);
     room.arena("serve --listen 0.0.0.0:0").fails(2, &["--listen", "in the clear", "--behind-proxy"]);
     assert!(room.files("runs").is_empty());
 }
@@ -82,12 +106,13 @@ fn beyond_loopback_it_needs_tls_or_the_hosts_word() {
 #[test]
 fn an_sdk_bot_plays_over_tls_only_if_it_trusts_the_certificate() {
     let room = Room::with(&format!(
-        "{SHORT}bots: [builtin:call]\nserve: {{tls: {{certificate: host.pem, key: host.key}}}}"
+        "{SHORT_MATCHES}bots: [builtin:call]\nserve: {{tls: {{certificate: host.pem, key: host.key}}}}"
     ));
     let make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout host.key -out host.pem -subj /CN=test \
         -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
     room.shell(make).finish().ok();
-    let (host, token) = (room.serve(), room.token("mine"));
+    let host = room.serve();
+    let token = room.token("mine");
     host.seat(&token, "arena bot call").finish().fails_with("certificate");
     let _bot = host.seat(&token, "ARENA_CA=host.pem exec arena bot call");
     host.until_logged("a match is closed", 1);
@@ -142,5 +167,6 @@ fn a_bot_that_sends_each_reply_by_itself_is_not_cut_off_while_the_host_is_behind
     host.process.signal(Signal::CONT);
     host.until_logged("a match is closed", 1);
     let mine = named(&host.standings().into(), "mine").clone();
-    assert_eq!((&mine["hands"], &mine["faults"]), (&4096.into(), &0.into()));
+    assert_eq!(mine["hands"], 4096);
+    assert_eq!(mine["faults"], 0);
 }

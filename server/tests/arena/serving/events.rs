@@ -1,3 +1,5 @@
+//! Tests of the ring games and tournaments that a host holds at set times.
+
 use felt_arena_proto::v1::{Format, ListEventsRequest, ListHandsRequest};
 use itertools::Itertools;
 use rustix::process::Signal;

@@ -1,8 +1,10 @@
+//! Tests of a host's ladder.
+
 use itertools::Itertools;
 use rustix::process::Signal;
 use serde_json::Value;
 
-use super::SHORT;
+use super::SHORT_MATCHES;
 use crate::common::{Room, assert_has, eventually, named};
 
 fn by_name(standings: &[Value], name: &str) -> Value {
@@ -10,32 +12,33 @@ fn by_name(standings: &[Value], name: &str) -> Value {
 }
 
 #[test]
-fn launched_and_remote_bots_play_every_pairing_its_rounds_each_on_its_own_seed() {
-    let room = Room::with(&format!("{SHORT}rounds: 2\nbots: [builtin:fold, builtin:raise]"));
+fn launched_and_remote_bots_play_each_repetition_of_every_pairing_on_its_own_seed() {
+    let room = Room::with(&format!("{SHORT_MATCHES}rounds: 2\nbots: [builtin:fold, builtin:raise]"));
     let host = room.serve();
     let _bot = host.seat(&room.token("mine --owner ann"), "unruly --diary mine");
     host.until_logged("a match is closed", 6);
 
     let matches = host.matches();
     assert!(
-        matches.iter().map(|of| &of.players).counts().values().eq([&2; 3])
-            && matches.iter().map(|of| &of.seed).all_unique()
+        matches.iter().map(|played| &played.players).counts().values().eq([&2; 3])
+            && matches.iter().map(|played| &played.seed).all_unique()
     );
-    assert!(
-        matches.iter().all(|of| of.hands == 60 && (of.legs == 1) == of.players.contains(&"mine".to_owned()))
-    );
-    let told =
+    assert!(matches.iter().all(
+        |played| played.hands == 60 && (played.legs == 1) == played.players.contains(&"mine".to_owned())
+    ));
+    let hash_flags =
         room.only_visit("mine").starts().iter().map(|start| format!("--hash {}", start.seed_hash)).join(" ");
-    assert_eq!(room.ok(&format!("audit {told}")), "360 hands in 6 matches, 0 failed\n");
+    assert_eq!(room.ok(&format!("audit {hash_flags}")), "360 hands in 6 matches, 0 failed\n");
     assert_has(&room.arena("audit --hash abc").out, &["no seed here has the hash `abc`", "1 failed"]);
     assert_eq!(room.verify(""), "360 hands, 0 failed");
 
     let standings = host.standings();
-    let (fold, mine) = (by_name(&standings, "fold"), by_name(&standings, "mine"));
-    assert_eq!(
-        (&mine["owner"], &mine["hands"], &mine["opponents"], &fold["matches"]),
-        (&"ann".into(), &240.into(), &2.into(), &4.into())
-    );
+    let fold = by_name(&standings, "fold");
+    let mine = by_name(&standings, "mine");
+    assert_eq!(mine["owner"], "ann");
+    assert_eq!(mine["hands"], 240);
+    assert_eq!(mine["opponents"], 2);
+    assert_eq!(fold["matches"], 4);
     assert_eq!(standings.iter().map(|bot| bot["chips"].as_i64().unwrap()).sum::<i64>(), 0);
     assert!((fold["bb_per_100"].as_f64().unwrap() - fold["chips"].as_f64().unwrap() / 240.0).abs() < 1e-6);
     assert_has(&host.get("/metrics"), &["arena_matches_total 6", "arena_bots_connected 1"]);
@@ -46,11 +49,12 @@ fn launched_and_remote_bots_play_every_pairing_its_rounds_each_on_its_own_seed()
 #[test]
 fn a_rate_does_not_follow_the_pairing_with_the_most_hands() {
     // Whoever is there plays, so `early` has many matches with one opponent and few with the other.
-    let room =
-        Room::with(&format!("{SHORT}rounds: 6\nbots: [{{name: early, run: builtin:raise}}, builtin:fold]"));
+    let room = Room::with(&format!(
+        "{SHORT_MATCHES}rounds: 6\nbots: [{{name: early, run: builtin:raise}}, builtin:fold]"
+    ));
     let host = room.serve();
     host.until_logged("a match is closed", 6);
-    room.write("arena.yaml", format!("{SHORT}rounds: 1\nbots: [{{name: early, run: builtin:raise}}, builtin:fold, {{name: late, run: builtin:raise}}]"));
+    room.write("arena.yaml", format!("{SHORT_MATCHES}rounds: 1\nbots: [{{name: early, run: builtin:raise}}, builtin:fold, {{name: late, run: builtin:raise}}]"));
     host.process.signal(Signal::HUP);
     host.until_logged("a match is closed", 8);
     let standings = host.standings();
@@ -63,11 +67,12 @@ fn a_rate_does_not_follow_the_pairing_with_the_most_hands() {
 fn the_file_is_read_again_and_a_new_version_starts_a_new_record() {
     let file = |version| {
         format!(
-            "{SHORT}rounds: 1\nbots: [builtin:call, {{name: mine, run: unruly, version: {version}}}, {{name: broken, run: unruly, build: 'false'}}]"
+            "{SHORT_MATCHES}rounds: 1\nbots: [builtin:call, {{name: mine, run: unruly, version: {version}}}, {{name: broken, run: unruly, build: 'false'}}]"
         )
     };
     let room = Room::with(&file(1));
-    let (host, token) = (room.serve(), room.token("far"));
+    let host = room.serve();
+    let token = room.token("far");
     let first = host.seat(&token, "ARENA_VERSION=a exec unruly");
     host.until_logged("a match is closed", 3);
     host.until_logged("bot `broken` was not built", 1);
@@ -92,26 +97,29 @@ fn the_file_is_read_again_and_a_new_version_starts_a_new_record() {
         .sorted()
         .collect_vec();
     assert_eq!(names, [("call", true), ("far", true), ("far@a", false), ("mine", true), ("mine@1", false)]);
-    assert_eq!(
-        (&by_name(&standings, "mine")["version"], &by_name(&standings, "mine@1")["hands"]),
-        (&"2".into(), &120.into())
-    );
+    assert_eq!(by_name(&standings, "mine")["version"], "2");
+    assert_eq!(by_name(&standings, "mine@1")["hands"], 120);
 }
 
 #[test]
 fn a_bot_that_comes_back_in_time_gets_its_open_turns_and_no_fault() {
-    let room = Room::with(&format!("{SHORT}rounds: 1\nbots: [builtin:call]\nserve: {{grace: 5m}}"));
-    let (host, token) = (room.serve(), room.token("mine"));
+    let room = Room::with(&format!("{SHORT_MATCHES}rounds: 1\nbots: [builtin:call]\nserve: {{grace: 5m}}"));
+    let host = room.serve();
+    let token = room.token("mine");
     host.seat(&token, "unruly --diary before --parts --sin crash --after 43").finish();
     let _bot = host.seat(&token, "unruly --diary after");
     host.until_logged("a match is closed", 1);
 
-    let (before, after) = (room.only_visit("before"), room.only_visit("after"));
-    let (lost, again) = (*before.batches().last().unwrap(), after.batches()[0]);
+    let before = room.only_visit("before");
+    let after = room.only_visit("after");
+    let lost = *before.batches().last().unwrap();
+    let again = after.batches()[0];
     assert!(after.starts()[0].resumed && again.number == lost.number && lost.turns.ends_with(&again.turns));
     assert!(again.turns.iter().any(|turn| turn.id == 44));
     let mine = by_name(&host.standings(), "mine");
-    assert_eq!((&mine["hands"], &mine["faults"], &mine["forfeits"]), (&60.into(), &0.into(), &0.into()));
+    assert_eq!(mine["hands"], 60);
+    assert_eq!(mine["faults"], 0);
+    assert_eq!(mine["forfeits"], 0);
 }
 
 #[test]
@@ -122,13 +130,13 @@ fn leaving_keeps_the_loss_and_costs_the_hands_on_the_tables_and_no_more() {
     host.seat(&room.token("mine"), "unruly --play mixed --sin crash --after 300").finish();
     host.until_logged("a match is closed", 1);
 
-    let (played, standings) = (&host.matches()[0], host.standings());
+    let played = &host.matches()[0];
+    let standings = host.standings();
     assert!((30..300).contains(&played.hands) && played.forfeited == [1]);
     let mine = by_name(&standings, "mine");
-    assert_eq!(
-        (&mine["chips"], &mine["hands"], &mine["forfeits"]),
-        (&played.chips[1].into(), &played.hands.into(), &1.into())
-    );
+    assert_eq!(mine["chips"], played.chips[1]);
+    assert_eq!(mine["hands"], played.hands);
+    assert_eq!(mine["forfeits"], 1);
     assert!(mine["bb_per_100"].is_f64());
     assert_has(&room.ok("audit"), &["0 failed"]);
 }
@@ -142,10 +150,12 @@ fn after_a_kill_launched_bots_go_on_and_a_remote_bot_returns_by_itself_to_a_new_
     let _bot = host.seat(&room.token("far"), "exec arena bot call");
     host.until_logged("a match begins", 2);
     eventually("hands of both", || {
-        (1..=2).all(|of| room.arena(&format!("replay --match {of} --hand 1")).code == Some(0)).then_some(())
+        (1..=2)
+            .all(|number| room.arena(&format!("replay --match {number} --hand 1")).code == Some(0))
+            .then_some(())
     });
-    let (address, open) =
-        (host.address.clone(), host.matches().into_iter().filter(|of| !of.closed).collect_vec());
+    let address = host.address.clone();
+    let open = host.matches().into_iter().filter(|played| !played.closed).collect_vec();
     host.process.signal(Signal::KILL);
     host.process.finish();
 
@@ -158,8 +168,8 @@ fn after_a_kill_launched_bots_go_on_and_a_remote_bot_returns_by_itself_to_a_new_
     assert!(open.iter().all(|was| matches[was.number as usize - 1].closed
         && matches[was.number as usize - 1].seed_hash == was.seed_hash));
     assert!(
-        matches.iter().filter(|of| of.legs == 2).map(|of| of.hands).eq([5000])
-            && matches.iter().all(|of| of.forfeited.is_empty())
+        matches.iter().filter(|played| played.legs == 2).map(|played| played.hands).eq([5000])
+            && matches.iter().all(|played| played.forfeited.is_empty())
     );
     assert_has(&room.ok("audit"), &["0 failed"]);
     assert!(!host.stop().contains("differently"));
@@ -168,18 +178,20 @@ fn after_a_kill_launched_bots_go_on_and_a_remote_bot_returns_by_itself_to_a_new_
 #[test]
 fn one_owners_bots_never_share_a_table_of_three() {
     let bots = "[{name: a, run: builtin:call, owner: ann}, builtin:fold, builtin:raise]";
-    let room = Room::with(&format!("{SHORT}rounds: 1\ngame: {{seats: 3}}\nbots: {bots}"));
+    let room = Room::with(&format!("{SHORT_MATCHES}rounds: 1\ngame: {{seats: 3}}\nbots: {bots}"));
     let host = room.serve();
     let _bot = host.seat(&room.token("b --owner ann"), "unruly");
     host.until_logged("a match is closed", 2);
     assert_eq!(
-        host.matches().iter().map(|of| of.players.join(" ")).sorted().collect_vec(),
+        host.matches().iter().map(|played| played.players.join(" ")).sorted().collect_vec(),
         ["a fold raise", "fold raise b"]
     );
 
     room.write(
         "arena.yaml",
-        format!("{SHORT}rounds: 1\ngame: {{seats: 3}}\nbots: {bots}\nserve: {{owners_share_tables: true}}"),
+        format!(
+            "{SHORT_MATCHES}rounds: 1\ngame: {{seats: 3}}\nbots: {bots}\nserve: {{owners_share_tables: true}}"
+        ),
     );
     host.process.signal(Signal::HUP);
     host.until_logged("a match is closed", 3);
@@ -194,7 +206,9 @@ fn launched_bots_are_sandboxed_unless_the_file_says_otherwise_and_a_broken_one_s
     ));
     room.shell("mkdir mine dead && cp \"$(command -v unruly)\" mine").finish().ok();
     let host = room.serve();
-    eventually("the sound bots' match", || host.matches().iter().any(|of| of.hands == 20).then_some(()));
+    eventually("the working bots' match", || {
+        host.matches().iter().any(|played| played.hands == 20).then_some(())
+    });
     assert_has(
         host.until_logged("a match was cut short", 1)[0]["message"].as_str().unwrap(),
         &["`dead` did not start"],
@@ -203,9 +217,10 @@ fn launched_bots_are_sandboxed_unless_the_file_says_otherwise_and_a_broken_one_s
 }
 
 #[test]
-fn a_backup_taken_in_play_is_whole_and_can_be_served() {
-    let room = Room::with(&format!("{SHORT}bots: [builtin:random, builtin:call]"));
-    let (host, token) = (room.serve(), room.token("mine"));
+fn a_backup_taken_in_play_is_complete_and_can_be_served() {
+    let room = Room::with(&format!("{SHORT_MATCHES}bots: [builtin:random, builtin:call]"));
+    let host = room.serve();
+    let token = room.token("mine");
     host.until_logged("a match is closed", 2);
     room.arena("serve --listen 0").fails(2, &["another arena is writing"]);
     room.ok("backup --out copy");
@@ -222,7 +237,7 @@ fn a_backup_taken_in_play_is_whole_and_can_be_served() {
 
 #[test]
 fn the_audit_finds_a_changed_seed_hand_total_or_result() {
-    let room = Room::with(&format!("{SHORT}rounds: 2\nbots: [builtin:random, builtin:call]"));
+    let room = Room::with(&format!("{SHORT_MATCHES}rounds: 2\nbots: [builtin:random, builtin:call]"));
     let host = room.serve();
     host.until_logged("a match is closed", 2);
     host.stop();

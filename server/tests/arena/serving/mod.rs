@@ -1,9 +1,9 @@
-//! `arena serve`.
+//! Tests of `arena serve`.
 
 mod admission;
 mod events;
 mod ladder;
 mod secrets;
 
-/// Short matches, at a host whose launched bots are trusted.
-const SHORT: &str = "hands: 60\ntables: 8\nsandbox: false\nluck_correction: false\n";
+/// These settings give short matches, at a host whose launched bots are trusted.
+const SHORT_MATCHES: &str = "hands: 60\ntables: 8\nsandbox: false\nluck_correction: false\n";

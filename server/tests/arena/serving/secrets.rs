@@ -1,4 +1,4 @@
-//! The results service.
+//! Tests of what the results service shows, and to whom.
 
 use felt_arena_engine::Seed;
 use felt_arena_proto::v1::{
@@ -7,11 +7,13 @@ use felt_arena_proto::v1::{
 use rustix::process::Signal;
 use tonic::{Code, Request};
 
-use super::SHORT;
+use super::SHORT_MATCHES;
 use crate::common::{Host, Room, eventually};
 
+/// Returns all the hands of a match as this token sees them, from pages of seven.
 fn hands(host: &Host, token: &str, number: u32) -> Result<Vec<PlayedHand>, Code> {
-    let (mut hands, mut page_token) = (Vec::new(), String::new());
+    let mut hands = Vec::new();
+    let mut page_token = String::new();
     loop {
         let question = ListHandsRequest { r#match: number, page_size: 7, page_token, ..Default::default() };
         let page = host
@@ -27,17 +29,21 @@ fn hands(host: &Host, token: &str, number: u32) -> Result<Vec<PlayedHand>, Code>
 
 #[test]
 fn a_match_in_play_shows_only_its_players_and_its_hash_and_then_the_seed_that_has_that_hash() {
-    let room = Room::with(&format!("{SHORT}rounds: 1\ndecision_time: off\nbots: [builtin:call]"));
-    let (host, boss) = (room.serve(), room.token("boss --host"));
+    let room = Room::with(&format!("{SHORT_MATCHES}rounds: 1\ndecision_time: off\nbots: [builtin:call]"));
+    let host = room.serve();
+    let organiser = room.token("organiser --host");
     let _bot = host.seat(&room.token("mine"), "unruly --diary mine --sin wait --after 100");
     room.until_waiting("mine");
     eventually("a stored hand", || (room.arena("replay --hand 1").code == Some(0)).then_some(()));
 
     let open = &host.matches()[0];
-    assert_eq!((open.closed, &*open.seed, open.hands, open.chips.len()), (false, "", 0, 0));
+    assert!(!open.closed);
+    assert_eq!(open.seed, "");
+    assert_eq!(open.hands, 0);
+    assert_eq!(open.chips.len(), 0);
     assert_eq!(open.seed_hash, room.only_visit("mine").starts()[0].seed_hash);
     assert_eq!(
-        [hands(&host, "", 1), hands(&host, &boss, 1), hands(&host, "", 2)].map(Result::err),
+        [hands(&host, "", 1), hands(&host, &organiser, 1), hands(&host, "", 2)].map(Result::err),
         [Code::FailedPrecondition, Code::FailedPrecondition, Code::NotFound].map(Some)
     );
     let log = host.process.err();
@@ -50,15 +56,18 @@ fn a_match_in_play_shows_only_its_players_and_its_hash_and_then_the_seed_that_ha
 
 #[test]
 fn folded_cards_and_notes_are_for_their_owner_and_the_host_until_it_publishes_them() {
-    let file =
-        format!("{SHORT}rounds: 1\nbots: [{{name: theirs, run: unruly --play mixed --note theirs}}]\n");
+    let file = format!(
+        "{SHORT_MATCHES}rounds: 1\nbots: [{{name: theirs, run: unruly --play mixed --note theirs}}]\n"
+    );
     let room = Room::with(&file);
-    let (host, own, boss) = (room.serve(), room.token("mine --owner ann"), room.token("boss --host"));
+    let host = room.serve();
+    let own = room.token("mine --owner ann");
+    let organiser = room.token("organiser --host");
     let _bot = host.seat(&own, "unruly --play mixed --note mine");
     host.until_logged("a match is closed", 1);
 
-    // How many seats' cards are hidden in every hand, and whose notes there are.
-    let sight = |token: &str| {
+    // This returns how many seats' cards are hidden in every hand, and whose notes there are.
+    let visible_to = |token: &str| {
         let hands = hands(&host, token, 1).unwrap();
         assert!(hands.iter().map(|hand| hand.hand).eq(1..=60));
         room.write("hands.phhs", hands.iter().map(|hand| &*hand.phh).collect::<String>());
@@ -70,19 +79,19 @@ fn folded_cards_and_notes_are_for_their_owner_and_the_host_until_it_publishes_th
                 .map(|name| hands.iter().any(|hand| hand.notes.values().any(|note| note == name))),
         )
     };
-    assert_eq!([sight(""), sight(&room.token("stranger"))], [(2, [false, false]); 2]);
-    assert_eq!([sight(&own), sight(&room.token("sister --owner ann"))], [(1, [true, false]); 2]);
-    assert_eq!(sight(&boss), (0, [true, true]));
+    assert_eq!([visible_to(""), visible_to(&room.token("stranger"))], [(2, [false, false]); 2]);
+    assert_eq!([visible_to(&own), visible_to(&room.token("sister --owner ann"))], [(1, [true, false]); 2]);
+    assert_eq!(visible_to(&organiser), (0, [true, true]));
     assert_eq!(hands(&host, "wrong", 1).err(), Some(Code::Unauthenticated));
 
     room.write("arena.yaml", file + "serve: {publish: true}");
     host.process.signal(Signal::HUP);
-    eventually("the published cards", || (sight("") == (0, [true, true])).then_some(()));
+    eventually("the published cards", || (visible_to("") == (0, [true, true])).then_some(()));
 }
 
 #[test]
 fn standings_come_in_pages_and_a_wrong_question_is_refused() {
-    let room = Room::with(&format!("{SHORT}rounds: 1\nbots: [builtin:fold, builtin:raise]"));
+    let room = Room::with(&format!("{SHORT_MATCHES}rounds: 1\nbots: [builtin:fold, builtin:raise]"));
     let host = room.serve();
     host.until_logged("a match is closed", 1);
     let ask = |event: &str, page_token: &str| {
@@ -93,11 +102,11 @@ fn standings_come_in_pages_and_a_wrong_question_is_refused() {
     };
     let first = ask("", "").unwrap();
     let second = ask("", &first.next_page_token).unwrap();
-    assert_eq!(
-        (&*first.standings[0].name, first.standings[0].bb_per_100, first.standings.len()),
-        ("raise", Some(75.0), 1)
-    );
-    assert_eq!((second.standings[0].place, &*second.next_page_token), (2, ""));
+    assert_eq!(first.standings[0].name, "raise");
+    assert_eq!(first.standings[0].bb_per_100, Some(75.0));
+    assert_eq!(first.standings.len(), 1);
+    assert_eq!(second.standings[0].place, 2);
+    assert_eq!(second.next_page_token, "");
     assert_eq!(
         [ask("", "-1").err(), ask("..", "").err()],
         [Some(Code::InvalidArgument), Some(Code::NotFound)]
@@ -106,8 +115,9 @@ fn standings_come_in_pages_and_a_wrong_question_is_refused() {
 
 #[tokio::test]
 async fn the_engine_is_for_those_with_a_token() {
-    let room = Room::with(SHORT);
-    let (host, token) = (room.serve(), room.token("mine"));
+    let room = Room::with(SHORT_MATCHES);
+    let host = room.serve();
+    let token = room.token("mine");
     let mut engine = EngineClient::connect(format!("http://{}", host.address)).await.unwrap();
     assert_eq!(engine.rank(RankRequest::default()).await.unwrap_err().code(), Code::Unauthenticated);
     let mut request = Request::new(RankRequest::default());

@@ -1,0 +1,121 @@
+//! The host's loop, which takes in what has changed, and then starts whatever can be played.
+
+use std::time::{Duration, Instant};
+
+use felt_arena_referee::settings::Settings;
+use felt_arena_runner::run::RunSetup;
+use felt_arena_text::InputError;
+use futures_util::{StreamExt, stream::FuturesUnordered};
+use tokio::signal::unix::Signal;
+
+use super::{Host, listener::Listener, roster::PAUSE_AFTER_MATCH, tls};
+use crate::settings_file::Hosting;
+
+/// The connections, the tokens and the times of events are checked this often.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+/// New matches are looked for this often while no bot connects and nothing ends.
+const IDLE_MATCHMAKING_INTERVAL: Duration = Duration::from_secs(1);
+
+impl Host {
+    /// Runs until something fails. Bots may connect while the file's bots are first built, but nothing is played.
+    pub(super) async fn main_loop(
+        &mut self,
+        hosting: Hosting,
+        read_file: impl Fn() -> Result<Hosting, InputError>,
+        mut hangups: Signal,
+        listener: &Listener,
+    ) -> anyhow::Result<()> {
+        let mut builds = FuturesUnordered::from_iter([build_bots(hosting)]);
+        let mut has_begun = false;
+        let mut last_change = Instant::now();
+        let mut last_matchmaking = Instant::now();
+        loop {
+            tokio::select! {
+                Some(ended) = self.tasks.join_next_with_id() => {
+                    let (task, outcome) = ended?;
+                    self.finish_play(task, outcome?)?;
+                    last_change = Instant::now();
+                }
+                Some(built) = builds.next() => {
+                    self.apply_file(built?, !has_begun).await?;
+                    has_begun = true;
+                    last_change = Instant::now();
+                }
+                _ = hangups.recv(), if builds.is_empty() => match self.reload(&read_file, listener) {
+                    Ok(hosting) => builds.push(build_bots(hosting)),
+                    Err(error) => tracing::error!("the file is not taken: {error}"),
+                },
+                () = self.authenticator.bot_admitted.notified() => {}
+                () = tokio::time::sleep(POLL_INTERVAL) => {}
+            }
+            let remote_bots = self.authenticator.remote_bots()?;
+            let connected = remote_bots.values().filter(|bot| bot.slot.is_connected()).count();
+            self.metrics.bots_connected.set(connected as i64);
+            self.metrics.in_play.set(self.tasks.len() as i64);
+            self.metrics.hands.inc_by(self.store.hands() - self.metrics.hands.get());
+            if self.roster.update_remote_bots(remote_bots).await? {
+                last_change = Instant::now();
+            }
+            if has_begun {
+                let registered = self.start_due_events();
+                // A remote bot becomes free a little after the change that ended its match.
+                let has_changed = last_change.elapsed() < 2 * PAUSE_AFTER_MATCH;
+                if has_changed || last_matchmaking.elapsed() > IDLE_MATCHMAKING_INTERVAL {
+                    self.start_matches(&registered).await?;
+                    last_matchmaking = Instant::now();
+                }
+            }
+        }
+    }
+
+    /// Reads the file again, and applies what need not wait for its bots to be built. The address stays as it is.
+    fn reload(
+        &self,
+        read_file: impl Fn() -> Result<Hosting, InputError>,
+        listener: &Listener,
+    ) -> anyhow::Result<Hosting> {
+        let mut hosting = read_file()?;
+        hosting.setup.continue_run(&self.roster.settings).map_err(anyhow::Error::msg)?;
+        if let Some(files) = &hosting.tls {
+            listener.renew_certificate(tls::acceptor(files)?);
+        }
+        self.authenticator.configure(&hosting);
+        Ok(hosting)
+    }
+
+    /// Applies a file whose bots are built. The first one also resumes what was in play when the host last stopped.
+    async fn apply_file(&mut self, hosting: Hosting, is_first: bool) -> anyhow::Result<()> {
+        let RunSetup { settings, launch, .. } = hosting.setup;
+        tracing::info!(bots = settings.bots.len(), events = hosting.fixtures.len(), "the file is read");
+        if !is_first {
+            // The store keeps a host's bots apart from its settings.
+            let amended = Settings { bots: Vec::new(), ..settings.clone() };
+            self.store.write(move |writer| writer.amend_settings(&amended)).await?;
+        }
+        self.launch = launch.into();
+        self.roster.apply_file(settings).await?;
+        self.schedule.apply_file(hosting.fixtures);
+        if is_first {
+            self.schedule.add_interrupted(&self.run, self.roster.host_settings().grace);
+            self.resume_matches().await?;
+        }
+        Ok(())
+    }
+}
+
+/// Builds a file's bots. One whose build fails is left out, and the others play.
+async fn build_bots(mut hosting: Hosting) -> anyhow::Result<Hosting> {
+    for warning in &hosting.setup.warnings {
+        tracing::warn!("{warning}");
+    }
+    let mut setup = hosting.setup;
+    let built = tokio::task::spawn_blocking(move || {
+        for (bot, reason) in setup.build().err().into_iter().flat_map(|failures| failures.0).rev() {
+            tracing::error!("{reason}");
+            setup.settings.bots.remove(bot);
+        }
+        setup
+    });
+    hosting.setup = built.await?;
+    Ok(hosting)
+}
