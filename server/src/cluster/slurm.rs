@@ -115,12 +115,7 @@ impl Slurm {
 
     /// Submits these of the plan's `count` shards, and returns the ids of their arrays. `command` plays a shard once
     /// `--shard` is added to it.
-    pub fn submit_shards(
-        &self,
-        shards: &[u32],
-        count: u32,
-        command: &[String],
-    ) -> anyhow::Result<Vec<String>> {
+    pub fn submit_shards(&self, shards: &[u32], count: u32, command: &[&str]) -> anyhow::Result<Vec<String>> {
         // Slurm counts the job's cores even where it does not confine the job to them.
         let has_jobs = command.iter().any(|word| word.split('=').next() == Some("--jobs"));
         let jobs = if has_jobs { "" } else { " --jobs \"${SLURM_CPUS_ON_NODE:-1}\"" };

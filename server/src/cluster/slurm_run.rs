@@ -9,7 +9,7 @@ use felt_arena_runner::run::RunSetup;
 use felt_arena_store::RunReader;
 use felt_arena_store::layout::{RUNS, holds_a_run, holds_shards};
 use felt_arena_text::{grouped, printable, printable_path};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::files::{lock, path_error};
 use super::manifest::{ShardManifest, ShardState, read_progress};
@@ -84,10 +84,9 @@ impl SlurmRun {
         if !missing.is_empty() {
             // A merge that is queued already would not wait for the new shards.
             merges.iter().try_for_each(|merge| self.slurm.cancel(merge))?;
-            let command =
-                [&[arena.clone()], run_arguments, &["--plan".to_owned(), plan_dir.clone()]].concat();
+            let command = chain!([&arena], run_arguments).map(String::as_str).chain(["--plan", &plan_dir]);
             let count = self.spec.shards;
-            let ids = self.slurm.submit_shards(&missing, count, &command)?;
+            let ids = self.slurm.submit_shards(&missing, count, &command.collect_vec())?;
             tracing::info!("Submitted shards {} of {count} as job {}.", ranges(&missing), ids.join(", "));
             arrays.extend(ids);
         }

@@ -140,7 +140,7 @@ impl WorkSplit {
         means.min().unwrap_or(0)
     }
 
-    /// Gives each shard in turn whole windows of the cuttable legs, until it is as near to the target length as it gets.
+    /// Gives each shard in turn whole windows of the cuttable legs, until it is closest to the target length.
     fn add_cuttable_legs(&self, shards: &mut [LegGroup]) {
         let target = self.target_length(shards);
         let last_shard = shards.len() - 1;

@@ -18,7 +18,7 @@ use super::{Host, roster::is_same_version};
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 impl Host {
-    /// Starts the events whose time has come. Returns the bots that are registered for others, and so stay off the ladder.
+    /// Starts the events whose time has come. Returns the bots that are registered for others, and skip the ladder.
     pub(super) fn start_due_events(&mut self) -> HashSet<String> {
         let now = SystemTime::now();
         let mut registered = HashSet::new();

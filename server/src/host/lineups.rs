@@ -29,7 +29,7 @@ pub(super) struct LineupRules {
 }
 
 /// Returns the lineups to start now. `pairing_value` says what a match between two bots is worth, or returns `None` if
-/// they need none. Each lineup begins with the most valuable pair that is left, and its other seats are filled greedily.
+/// they need none. Each lineup begins with the most valuable pair that is left, and is then filled greedily.
 pub(super) fn choose_lineups(
     candidates: &[Candidate],
     mut rules: LineupRules,

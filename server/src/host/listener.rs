@@ -135,8 +135,8 @@ impl Listener {
     }
 }
 
-/// Names the limits in an HTTP/2 GOAWAY frame, and hangs up. The frame is written by hand, since hyper cannot put a
-/// text in one. The test `a_connection_beyond_the_limit_is_told_why` shows that a gRPC client reports that text.
+/// Names the limits in an HTTP/2 GOAWAY frame, and hangs up. `docs/reference/limits.md` promises the frame, and the
+/// test `a_connection_beyond_the_limit_is_told_why` needs it. It is written by hand, as hyper cannot add the text.
 fn refuse(stream: TcpStream) {
     const EMPTY_SETTINGS: [u8; 9] = [0, 0, 0, 4, 0, 0, 0, 0, 0];
     const GOAWAY: u8 = 7;

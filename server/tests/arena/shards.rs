@@ -155,6 +155,13 @@ fn a_plan_fixes_the_seed_and_builds_once() {
 }
 
 #[test]
+fn a_plans_commands_keep_a_value_that_looks_like_a_flag() {
+    let plan =
+        Room::with("bots: [builtin:random, builtin:call]").json("plan --seed --json --shards=2 --resume");
+    assert_has(plan["shards"][0]["command"].as_str().unwrap(), &[" run --seed --json --shard 1/2 --out"]);
+}
+
+#[test]
 fn without_a_plan_shards_build_in_turn() {
     let bot = "{run: unruly, build: sh -c 'mkdir busy && sleep 0.2 && rmdir busy'}";
     play_shards(&Room::with(&format!("{SEEDED}\nhands: 10\nbots: [builtin:random, {bot}]")), 3);

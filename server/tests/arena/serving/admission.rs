@@ -2,7 +2,6 @@
 
 use std::{fs, io::Read, net::TcpStream};
 
-use felt_arena_proto::v1::{ListEventsRequest, results_client::ResultsClient};
 use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 
 use super::SHORT_MATCHES;
@@ -74,15 +73,14 @@ fn a_connection_beyond_the_limit_is_told_why() {
     let room = Room::with(SHORT_MATCHES);
     let host = room.serve();
     let open: Vec<_> = (0..4096).map(|_| TcpStream::connect(&host.address).unwrap()).collect();
-    let call = async || {
-        let mut client = ResultsClient::connect(format!("http://{}", host.address)).await.ok()?;
-        client.list_events(ListEventsRequest::default()).await.err()
-    };
-    // The host hangs up at once, so now and then a client fails to write before it has read the reason.
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-    eventually("the reason", || {
-        runtime.block_on(call()).filter(|status| format!("{status:?}").contains("takes 4096 connections"))
-    });
+    let mut answer = Vec::new();
+    TcpStream::connect(&host.address).unwrap().read_to_end(&mut answer).unwrap();
+
+    // A frame's header has 9 bytes, which begin with a length of 3 bytes and the type.
+    let (settings, go_away) = answer.split_at(9);
+    assert_eq!(settings[..4], [0, 0, 0, 4]);
+    assert_eq!(go_away[..4], [0, 0, go_away.len() as u8 - 9, 7]);
+    assert!(go_away.ends_with(b"the host takes 4096 connections, and 512 from one address"));
     drop(open);
     host.stop();
 }
@@ -108,8 +106,8 @@ fn an_sdk_bot_plays_over_tls_only_if_it_trusts_the_certificate() {
     let room = Room::with(&format!(
         "{SHORT_MATCHES}bots: [builtin:call]\nserve: {{tls: {{certificate: host.pem, key: host.key}}}}"
     ));
-    let make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout host.key -out host.pem -subj /CN=test \
-        -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+    let make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout host.key \
+        -out host.pem -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
     room.shell(make).finish().ok();
     let host = room.serve();
     let token = room.token("mine");

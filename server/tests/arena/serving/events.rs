@@ -9,9 +9,11 @@ use crate::common::{Room, assert_has, eventually, list};
 
 #[test]
 fn a_remote_bot_is_taken_off_the_ladder_for_each_event_and_then_goes_back() {
-    let events = "[{name: cup, format: tournament, start: 3s, level_time: 200ms, bots: [mine, twin, random]}, {name: cash, format: ring, hands: 30, start: 1s, every: 2s, registration: 500ms}]";
+    let events = "[{name: cup, format: tournament, start: 3s, level_time: 200ms, bots: [mine, twin, random]}, \
+        {name: cash, format: ring, hands: 30, start: 1s, every: 2s, registration: 500ms}]";
     let room = Room::with(&format!(
-        "hands: 1e6\ntables: 2\nsandbox: false\nluck_correction: false\nbots: [builtin:random]\nserve: {{events: {events}}}"
+        "hands: 1e6\ntables: 2\nsandbox: false\nluck_correction: false\nbots: [builtin:random]\n\
+         serve: {{events: {events}}}"
     ));
     let tokens = ["mine --owner ann", "twin --owner ann"].map(|token| room.token(token));
     let host = room.serve();

@@ -54,7 +54,8 @@ fn a_rate_does_not_follow_the_pairing_with_the_most_hands() {
     ));
     let host = room.serve();
     host.until_logged("a match is closed", 6);
-    room.write("arena.yaml", format!("{SHORT_MATCHES}rounds: 1\nbots: [{{name: early, run: builtin:raise}}, builtin:fold, {{name: late, run: builtin:raise}}]"));
+    let bots = "[{name: early, run: builtin:raise}, builtin:fold, {name: late, run: builtin:raise}]";
+    room.write("arena.yaml", format!("{SHORT_MATCHES}rounds: 1\nbots: {bots}"));
     host.process.signal(Signal::HUP);
     host.until_logged("a match is closed", 8);
     let standings = host.standings();
@@ -67,7 +68,8 @@ fn a_rate_does_not_follow_the_pairing_with_the_most_hands() {
 fn the_file_is_read_again_and_a_new_version_starts_a_new_record() {
     let file = |version| {
         format!(
-            "{SHORT_MATCHES}rounds: 1\nbots: [builtin:call, {{name: mine, run: unruly, version: {version}}}, {{name: broken, run: unruly, build: 'false'}}]"
+            "{SHORT_MATCHES}rounds: 1\nbots: [builtin:call, {{name: mine, run: unruly, version: {version}}}, \
+             {{name: broken, run: unruly, build: 'false'}}]"
         )
     };
     let room = Room::with(&file(1));
@@ -144,7 +146,8 @@ fn leaving_keeps_the_loss_and_costs_the_hands_on_the_tables_and_no_more() {
 #[test]
 fn after_a_kill_launched_bots_go_on_and_a_remote_bot_returns_by_itself_to_a_new_seed() {
     let room = Room::with(
-        "hands: 5000\nrounds: 1\ntables: 16\nsandbox: false\nluck_correction: false\nbots: [builtin:random, unruly --play learn]",
+        "hands: 5000\nrounds: 1\ntables: 16\nsandbox: false\nluck_correction: false\n\
+         bots: [builtin:random, unruly --play learn]",
     );
     let host = room.serve();
     let _bot = host.seat(&room.token("far"), "exec arena bot call");
@@ -202,7 +205,8 @@ fn one_owners_bots_never_share_a_table_of_three() {
 fn launched_bots_are_sandboxed_unless_the_file_says_otherwise_and_a_broken_one_stops_nobody() {
     let peek = "sh -c 'test ! -e ../runs/served/run.sqlite && exec ./unruly'";
     let room = Room::with(&format!(
-        "hands: 20\nrounds: 1\nbots: [builtin:call, {{name: mine, dir: mine, run: {peek}}}, {{name: dead, dir: dead, run: 'false'}}]"
+        "hands: 20\nrounds: 1\nbots: [builtin:call, {{name: mine, dir: mine, run: {peek}}}, \
+         {{name: dead, dir: dead, run: 'false'}}]"
     ));
     room.shell("mkdir mine dead && cp \"$(command -v unruly)\" mine").finish().ok();
     let host = room.serve();
@@ -244,12 +248,25 @@ fn the_audit_finds_a_changed_seed_hand_total_or_result() {
     for (nth, (change, found)) in [
         ("UPDATE seeds SET hash = 'abc' WHERE match = 1", "does not have the hash"),
         ("UPDATE seeds SET seed = 'abc' WHERE match = 1", "does not follow from the run's seed"),
-        ("UPDATE blocks SET records = (SELECT records FROM blocks WHERE match = 2 AND leg = 1) WHERE match = 1", "does not follow"),
+        (
+            "UPDATE blocks SET records = (SELECT records FROM blocks WHERE match = 2 AND leg = 1) \
+             WHERE match = 1",
+            "does not follow",
+        ),
         ("UPDATE totals SET chips = chips + 1 WHERE match = 1", "its totals"),
-        ("UPDATE results SET result = (SELECT result FROM results WHERE match = 2) WHERE match = 1", "its result in the standings"),
-    ].into_iter().enumerate() {
+        (
+            "UPDATE results SET result = (SELECT result FROM results WHERE match = 2) WHERE match = 1",
+            "its result in the standings",
+        ),
+    ]
+    .into_iter()
+    .enumerate()
+    {
         room.ok(&format!("backup --out {nth}"));
-        rusqlite::Connection::open(room.path(format!("{nth}/run.sqlite"))).unwrap().execute(change, []).unwrap();
+        rusqlite::Connection::open(room.path(format!("{nth}/run.sqlite")))
+            .unwrap()
+            .execute(change, [])
+            .unwrap();
         let audit = room.arena(&format!("audit {nth}"));
         assert!(audit.code == Some(1) && !audit.out.contains("match 2:"), "{change}\n{}", audit.out);
         assert_has(&audit.out, &["match 1: ", found]);
