@@ -1,4 +1,6 @@
-//! The ACPC's game files, from `GAMEDEF` to `END GAMEDEF`.
+//! Reads and writes the ACPC's game files, which run from `GAMEDEF` to `END GAMEDEF`.
+
+use std::collections::HashMap;
 
 use felt_arena_engine::Chips;
 use felt_arena_text::quoted;
@@ -6,163 +8,160 @@ use itertools::Itertools;
 
 use crate::{Holdem, holdem::MAX_SEATS};
 
-/// In a bot's command, the path of the game file of the game in force.
+/// In a bot's command, this stands for the path of a game file with the game that is played.
 pub const PLACEHOLDER: &str = "{game}";
 
-const KEYS: [&str; 11] = [
-    "numPlayers",
-    "numRounds",
-    "stack",
-    "blind",
-    "raiseSize",
-    "firstPlayer",
-    "maxRaises",
-    "numSuits",
-    "numRanks",
-    "numHoleCards",
-    "numBoardCards",
-];
-/// What a file means when it does not say.
-const NO_STACK: Chips = i32::MAX as Chips;
-const MOST_RAISES: Chips = 255;
+/// This is the largest number in a game file, and the stack of a game that gives none.
+const MAX_NUMBER: Chips = i32::MAX as Chips;
+/// This is the largest value of `maxRaises`, and its default.
+const MAX_RAISES: Chips = 255;
 
-/// Why a file is no game of ours.
+/// A `Flaw` says why a file does not define a game that the referee plays.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Flaw {
-    /// From 1.
+    /// Lines are numbered from 1.
     pub line: usize,
     pub cause: String,
     pub remedy: String,
 }
 
-fn flaw(line: usize, cause: impl Into<String>, remedy: impl Into<String>) -> Flaw {
+fn error_at(line: usize, cause: impl Into<String>, remedy: impl Into<String>) -> Flaw {
     Flaw { line, cause: cause.into(), remedy: remedy.into() }
 }
 
-/// Every list of numbers that defines the game.
-fn lists(game: &Holdem) -> Vec<(&'static str, Vec<Chips>)> {
+/// Returns every key that takes numbers, with the numbers that define this game.
+fn keys_and_numbers(game: &Holdem) -> [(&'static str, Vec<Chips>); 11] {
     let Holdem { seats, small_blind, big_blind, stack, cap } = *game;
     let mut blinds = if seats == 2 { vec![big_blind, small_blind] } else { vec![small_blind, big_blind] };
     blinds.resize(seats, 0);
-    // Our cap counts the big blind as a bet, and theirs does not.
-    let raises = [1, 0, 0, 0].map(|blind| (Chips::from(cap) - blind).min(MOST_RAISES)).to_vec();
-    let sizes = [1, 1, 2, 2].map(|blinds| blinds * big_blind).to_vec();
-    let lists = [
-        vec![seats as Chips],
-        vec![4],
-        vec![stack; seats],
-        blinds,
-        if cap > 0 { sizes } else { Vec::new() },
-        vec![seats.min(3) as Chips, 1, 1, 1],
-        if cap > 0 { raises } else { vec![MOST_RAISES; 4] },
-        vec![4],
-        vec![13],
-        vec![2],
-        vec![0, 3, 1, 1],
-    ];
-    KEYS.into_iter().zip(lists).filter(|(_, list)| !list.is_empty()).collect()
+    // Our cap counts the big blind as a bet, and the ACPC's does not.
+    let max_raises = [1, 0, 0, 0].map(|blind| (Chips::from(cap) - blind).min(MAX_RAISES)).to_vec();
+    let raise_sizes = [1, 1, 2, 2].map(|blinds| blinds * big_blind).to_vec();
+    [
+        ("numPlayers", vec![seats as Chips]),
+        ("numRounds", vec![4]),
+        ("stack", vec![stack; seats]),
+        ("blind", blinds),
+        ("raiseSize", if cap > 0 { raise_sizes } else { Vec::new() }),
+        ("firstPlayer", vec![seats.min(3) as Chips, 1, 1, 1]),
+        ("maxRaises", if cap > 0 { max_raises } else { vec![MAX_RAISES; 4] }),
+        ("numSuits", vec![4]),
+        ("numRanks", vec![13]),
+        ("numHoleCards", vec![2]),
+        ("numBoardCards", vec![0, 3, 1, 1]),
+    ]
 }
 
+/// Returns the text of the game file for this game.
 pub fn write(game: &Holdem) -> String {
-    let lists = lists(game).into_iter().filter(|&(key, _)| game.cap > 0 || key != "maxRaises");
-    let lines = lists.map(|(key, list)| format!("{key} = {}\n", list.iter().format(" "))).join("");
-    format!("GAMEDEF\n{}\n{lines}END GAMEDEF\n", if game.cap > 0 { "limit" } else { "nolimit" })
+    let is_limit = game.cap > 0;
+    let is_written = |key: &str| is_limit || !matches!(key, "raiseSize" | "maxRaises");
+    let written = keys_and_numbers(game).into_iter().filter(|(key, _)| is_written(key));
+    let lines = written.map(|(key, numbers)| format!("{key} = {}\n", numbers.iter().format(" "))).join("");
+    format!("GAMEDEF\n{}\n{lines}END GAMEDEF\n", if is_limit { "limit" } else { "nolimit" })
 }
 
+/// Splits a text at any kind of line ending.
 fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split('\r'))
 }
 
-/// Whether a text means to be a game file.
+/// Returns whether a text is meant to be a game file, whether it is a valid one or not.
 pub fn is_one(text: &str) -> bool {
     lines(text).any(|line| line.trim().eq_ignore_ascii_case("gamedef"))
 }
 
-/// What a file says, before it is known to be hold'em.
+/// A `Definition` is what a file says, before it is known to be hold'em.
 struct Definition {
     is_limit: bool,
-    /// Each key's line and numbers.
-    lists: Vec<(&'static str, usize, Vec<Chips>)>,
+    /// This has the line number and the numbers of each key that the file gives.
+    keys: HashMap<&'static str, (usize, Vec<Chips>)>,
     last_line: usize,
 }
 
 impl Definition {
-    /// Like the dealer it skips unknown lines, and takes the last of two with one key.
+    /// Reads a file as the dealer does, which skips unknown lines and takes the last of two with one key.
     fn read(text: &str) -> Result<Self, Flaw> {
-        let mut found = Self { is_limit: true, lists: Vec::new(), last_line: 1 };
-        for (number, line) in (1..).zip(lines(text)) {
-            found.last_line = number;
-            let said = line.split('#').next().unwrap_or_default().trim();
-            let (word, rest) =
-                said.split_at(said.find(|letter: char| !letter.is_alphabetic()).unwrap_or(said.len()));
-            let mut known = KEYS.into_iter().chain(["limit", "nolimit", "end"]);
+        let keys = keys_and_numbers(&Holdem::default()).map(|(key, _)| key);
+        let mut definition = Self { is_limit: true, keys: HashMap::new(), last_line: 1 };
+        for (line_number, line) in (1..).zip(lines(text)) {
+            definition.last_line = line_number;
+            let content = line.split('#').next().unwrap_or_default().trim();
+            let word_end = content.find(|letter: char| !letter.is_alphabetic()).unwrap_or(content.len());
+            let (word, rest) = content.split_at(word_end);
+            let mut known = keys.into_iter().chain(["limit", "nolimit", "end"]);
             match known.find(|key| key.eq_ignore_ascii_case(word)) {
                 None => {}
                 Some("end") => break,
                 Some(key) if line.starts_with(char::is_whitespace) => {
                     let cause = format!("`{key}` is indented, so an ACPC bot would skip it");
-                    return Err(flaw(number, cause, "start it in the first column"));
+                    return Err(error_at(line_number, cause, "start it in the first column"));
                 }
-                Some(key @ ("limit" | "nolimit")) => found.is_limit = key == "limit",
-                Some(key) => found.lists.push((key, number, numbers(rest, number)?)),
+                Some(key @ ("limit" | "nolimit")) => definition.is_limit = key == "limit",
+                Some(key) => {
+                    _ = definition.keys.insert(key, (line_number, parse_numbers(rest, line_number)?))
+                }
             }
         }
-        Ok(found)
+        Ok(definition)
     }
 
-    /// A key's line, and as many numbers as are asked for, with the dealer's defaults.
-    fn get(&self, key: &str, count: usize) -> (usize, Vec<Chips>) {
-        let found = self.lists.iter().rev().find(|(known, ..)| *known == key);
-        let (line, mut list) =
-            found.map_or((self.last_line, Vec::new()), |(_, line, list)| (*line, list.clone()));
-        let default = match key {
-            "stack" => NO_STACK,
+    /// Returns the line on which a key is given, or the last line if it is not.
+    fn line_of(&self, key: &str) -> usize {
+        self.keys.get(key).map_or(self.last_line, |&(line, _)| line)
+    }
+
+    /// Returns the key's number at this index, or the dealer's default if the file has none there.
+    fn number(&self, key: &str, index: usize) -> Chips {
+        self.keys.get(key).and_then(|(_, numbers)| numbers.get(index).copied()).unwrap_or(match key {
+            "stack" => MAX_NUMBER,
             "firstPlayer" => 1,
-            "maxRaises" => MOST_RAISES,
+            "maxRaises" => MAX_RAISES,
             _ => 0,
-        };
-        list.resize(count, default);
-        (line, list)
+        })
     }
 }
 
-fn numbers(text: &str, line: usize) -> Result<Vec<Chips>, Flaw> {
+/// Reads what follows a key on its line.
+fn parse_numbers(text: &str, line: usize) -> Result<Vec<Chips>, Flaw> {
     let text = text.trim_start();
-    let number = |word: &str| {
-        word.parse().ok().filter(|number| (0..=NO_STACK).contains(number)).ok_or_else(|| {
-            let cause = format!("{} is no whole number from 0 to {NO_STACK}", quoted(word));
-            flaw(line, cause, "write digits alone, with spaces between the numbers")
+    let parse = |word: &str| {
+        word.parse().ok().filter(|number| (0..=MAX_NUMBER).contains(number)).ok_or_else(|| {
+            let cause = format!("{} is not a whole number from 0 to {MAX_NUMBER}", quoted(word));
+            error_at(line, cause, "write digits alone, with spaces between the numbers")
         })
     };
-    text.strip_prefix('=').unwrap_or(text).split_whitespace().map(number).collect()
+    text.strip_prefix('=').unwrap_or(text).split_whitespace().map(parse).collect()
 }
 
-/// A game without stacks gets the largest that the format has.
+/// Reads a game file. A game without stacks gets the largest that such a file can give.
 pub fn parse(text: &str) -> Result<Holdem, Flaw> {
     if !is_one(text) {
-        return Err(flaw(1, "with no line `GAMEDEF`, this is no ACPC game file", "name one, or a game"));
+        let cause = "this is not an ACPC game file, since it has no line `GAMEDEF`";
+        return Err(error_at(1, cause, "name such a file, or a game"));
     }
-    let found = Definition::read(text)?;
-    let (line, seats) = found.get("numPlayers", 1);
-    let seats = seats[0] as usize;
+    let file = Definition::read(text)?;
+    let seats = file.number("numPlayers", 0) as usize;
     if !(2..=MAX_SEATS).contains(&seats) {
-        return Err(flaw(line, format!("`numPlayers` is {seats}"), format!("set it to 2 to {MAX_SEATS}")));
+        let remedy = format!("set it to a number from 2 to {MAX_SEATS}");
+        return Err(error_at(file.line_of("numPlayers"), format!("`numPlayers` is {seats}"), remedy));
     }
-    let (line, blinds) = found.get("blind", 2);
-    let (small_blind, big_blind) = (blinds[0].min(blinds[1]), blinds[0].max(blinds[1]));
+    let small_blind = file.number("blind", 0).min(file.number("blind", 1));
+    let big_blind = file.number("blind", 0).max(file.number("blind", 1));
     if big_blind == 0 {
-        return Err(flaw(line, "there are no blinds", "give them in `blind`"));
+        return Err(error_at(file.line_of("blind"), "there are no blinds", "give them in `blind`"));
     }
-    let cap = if found.is_limit { found.get("maxRaises", 2).1[1].clamp(1, MOST_RAISES) as u32 } else { 0 };
-    let game = Holdem { seats, small_blind, big_blind, stack: found.get("stack", 1).1[0], cap };
+    let cap = if file.is_limit { file.number("maxRaises", 1).clamp(1, MAX_RAISES) as u32 } else { 0 };
+    let game = Holdem { seats, small_blind, big_blind, stack: file.number("stack", 0), cap };
 
-    // Other cards are the deepest difference, and the last keys have them.
-    for (key, due) in lists(&game).into_iter().rev() {
-        let (line, list) = found.get(key, due.len());
-        let is_uncapped = key == "maxRaises" && list.iter().all(|&most| most >= MOST_RAISES);
-        if list != due && !is_uncapped {
-            let cause = format!("the referee plays no game with `{key} = {}`", list.iter().format(" "));
-            return Err(flaw(line, cause, format!("its hold'em has `{key} = {}`", due.iter().format(" "))));
+    // Other cards are the deepest difference, so the last keys, which describe the cards, are compared first.
+    for (key, expected) in keys_and_numbers(&game).into_iter().rev() {
+        let given = (0..expected.len()).map(|index| file.number(key, index)).collect_vec();
+        let is_uncapped = key == "maxRaises" && given.iter().all(|&raises| raises >= MAX_RAISES);
+        if given != expected && !is_uncapped {
+            let cause = format!("the referee plays no game with `{key} = {}`", given.iter().format(" "));
+            let remedy = format!("its hold'em has `{key} = {}`", expected.iter().format(" "));
+            return Err(error_at(file.line_of(key), cause, remedy));
         }
     }
     Ok(game)

@@ -1,4 +1,4 @@
-//! Threads with an event loop of their own, each for one referee and its bots' connections. On a shared pool of
+//! Threads with a runtime of their own, each for one referee and its bots' connections. On a shared pool of
 //! threads, waking another thread for each message costs more than the message.
 
 use std::{cell::OnceCell, io, thread};
@@ -16,7 +16,8 @@ thread_local! {
     static STOPWATCH: OnceCell<Stopwatch> = const { OnceCell::new() };
 }
 
-/// One such thread. Its tasks end when it is dropped, so it must outlast the bots that were started on it.
+/// A `RefereeThread` is the handle of one such thread. Its tasks end when it is dropped, so it must outlast the bots
+/// that were started on it.
 pub(crate) struct RefereeThread {
     handle: Handle,
     _keep_running: oneshot::Sender<()>,
@@ -44,24 +45,26 @@ impl RefereeThread {
     }
 }
 
-/// What a task on a referee's thread returns: the leg that it has played, if it played a single one.
-type Played = anyhow::Result<Option<LegId>>;
+/// A `TaskResult` is what a task on a referee's thread returns: the leg that it has played, if it played a single one.
+type TaskResult = anyhow::Result<Option<LegId>>;
 
-/// A pool of referee threads, which runs one task on each. It grows as needed.
+/// `RefereeThreads` are a pool that runs one task on each thread. It grows as needed.
 #[derive(Default)]
 pub(crate) struct RefereeThreads {
     threads: Vec<RefereeThread>,
-    /// The indexes of the threads that have no task.
+    /// These are the indexes of the threads that have no task.
     free: Vec<usize>,
-    tasks: JoinSet<(usize, Played)>,
+    tasks: JoinSet<(usize, TaskResult)>,
 }
 
 impl RefereeThreads {
+    /// Returns how many threads have a task.
     pub fn busy(&self) -> usize {
         self.tasks.len()
     }
 
-    pub async fn spawn(&mut self, task: impl Future<Output = Played> + Send + 'static) -> io::Result<()> {
+    /// Starts the task on a thread that has none.
+    pub async fn spawn(&mut self, task: impl Future<Output = TaskResult> + Send + 'static) -> io::Result<()> {
         let index = self.free.pop().unwrap_or(self.threads.len());
         if index == self.threads.len() {
             self.threads.push(RefereeThread::start().await?);
@@ -71,7 +74,7 @@ impl RefereeThreads {
     }
 
     /// Waits for the next task to end, and returns what it returned. With no task it returns `None` at once.
-    pub async fn join_next(&mut self) -> Played {
+    pub async fn join_next(&mut self) -> TaskResult {
         let Some((index, played)) = self.tasks.join_next().await.transpose()? else { return Ok(None) };
         self.free.push(index);
         played

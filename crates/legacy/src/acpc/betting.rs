@@ -1,4 +1,4 @@
-//! A hand's betting as states and logs spell it: `r300c/cr700f`.
+//! Spells a hand's betting as the ACPC's states and logs do: `r300c/cr700f`.
 
 use std::fmt::Write;
 
@@ -6,79 +6,70 @@ use felt_arena_engine::{Action, Chips};
 
 use crate::Holdem;
 
-/// The ACPC's code has room for no more in one round.
+/// The ACPC's code has room for this many actions in one betting round.
 const MAX_ACTIONS: usize = 64;
 
+/// A `Betting` holds the actions of one hand so far, in the ACPC's notation.
+#[derive(Default)]
 pub struct Betting {
     text: String,
     is_limit: bool,
     seats: usize,
-    round: u32,
-    /// In this round.
-    actions: usize,
+    pub(super) round: u32,
+    actions_in_round: usize,
+    /// This is the highest bet of the current round.
     bet: Chips,
-    earlier_rounds: Chips,
+    /// Each player who is still in has paid this much in earlier rounds. The ACPC counts it in the size of a raise, and
+    /// Felt Arena does not.
+    pub(super) paid_earlier: Chips,
     is_too_long: bool,
 }
 
 impl Betting {
-    pub fn new(&Holdem { seats, big_blind, cap, .. }: &Holdem) -> Self {
-        Self {
-            text: String::new(),
-            is_limit: cap > 0,
-            seats,
-            round: 0,
-            actions: 0,
-            bet: big_blind,
-            earlier_rounds: 0,
-            is_too_long: false,
-        }
+    /// Returns the betting of a hand in which the blinds have just been posted.
+    pub fn new(game: &Holdem) -> Self {
+        Self { is_limit: game.cap > 0, seats: game.seats, bet: game.big_blind, ..Self::default() }
     }
 
+    /// Adds an action to the current betting round.
     pub fn add(&mut self, action: Action) {
-        self.is_too_long |= matches!(action, Action::RaiseTo(_)) && !self.has_room_to_raise();
-        self.actions += 1;
         match action {
             Action::RaiseTo(to) => {
+                self.is_too_long |= !self.has_room_to_raise();
                 self.bet = to;
                 self.text.push('r');
                 if !self.is_limit {
-                    let _ = write!(self.text, "{}", self.earlier_rounds + to);
+                    let _ = write!(self.text, "{}", self.paid_earlier + to);
                 }
             }
             Action::Fold => self.text.push('f'),
             _ => self.text.push('c'),
         }
+        self.actions_in_round += 1;
     }
 
-    /// Opens every round up to this one.
+    /// Opens every betting round up to this one.
     pub fn reach(&mut self, round: u32) {
         while self.round < round {
-            self.earlier_rounds += std::mem::take(&mut self.bet);
-            (self.round, self.actions) = (self.round + 1, 0);
+            self.paid_earlier += std::mem::take(&mut self.bet);
+            self.round += 1;
+            self.actions_in_round = 0;
             self.text.push('/');
         }
     }
 
+    /// Returns the betting in the ACPC's notation.
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// Whether it has a raise that the ACPC's code would refuse for want of room.
+    /// Returns whether the hand has a raise that the ACPC's code would refuse, since the round had too many actions.
     pub fn is_too_long(&self) -> bool {
         self.is_too_long
     }
 
-    pub(super) fn round(&self) -> u32 {
-        self.round
-    }
-
-    /// What each player still in has paid for them. A raise counts it, where the house's does not.
-    pub(super) fn earlier_rounds(&self) -> Chips {
-        self.earlier_rounds
-    }
-
+    /// Returns whether the round has room for a raise and for every other player's answer to it.
     pub(super) fn has_room_to_raise(&self) -> bool {
-        self.actions + self.seats <= MAX_ACTIONS
+        self.actions_in_round + self.seats <= MAX_ACTIONS
     }
 }

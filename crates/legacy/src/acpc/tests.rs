@@ -1,3 +1,4 @@
+use felt_arena_engine::Chips;
 use felt_arena_proto::v1::Event;
 use proptest::prelude::*;
 
@@ -10,26 +11,30 @@ fn event(kind: EventKind, amount: Chips, round: u32) -> Event {
     Event { kind: kind.into(), amount, round, ..Event::default() }
 }
 
-fn tell(acpc: &mut Acpc, board: &str, actions: &[Event], ending: Option<&[SeatResult]>) -> String {
-    let (mut out, is_new_hand) = (String::new(), acpc.hands == 0);
-    assert!(acpc.tell(&News { is_new_hand, seat: 1, hole: "AhKd", board, actions, ending }, &mut out));
+fn encode(acpc: &mut AcpcCodec, board: &str, actions: &[Event], results: Option<&[SeatResult]>) -> String {
+    let mut out = String::new();
+    let is_new_hand = acpc.hands_begun == 0;
+    assert!(
+        acpc.encode(&HandUpdate { is_new_hand, seat: 1, hole: "AhKd", board, actions, results }, &mut out)
+    );
     out
 }
 
-/// The button has raised to 300 and been called, and the big blind checks the flop.
-fn on_the_flop() -> (Acpc, String) {
-    let mut acpc = Acpc::new(NO_LIMIT);
+/// Returns a codec and its lines after the button has raised to 300 and been called, and the big blind has checked the
+/// flop.
+fn on_the_flop() -> (AcpcCodec, String) {
+    let mut acpc = AcpcCodec::new(NO_LIMIT);
     let actions =
         [event(EventKind::Raise, 300, 0), event(EventKind::Call, 200, 0), event(EventKind::Check, 0, 1)];
-    let told = tell(&mut acpc, "Ks7h2c", &actions, None);
-    (acpc, told)
+    let lines = encode(&mut acpc, "Ks7h2c", &actions, None);
+    (acpc, lines)
 }
 
 #[test]
 fn a_state_follows_every_action_and_an_all_in_jumps_to_the_end() {
-    let (mut acpc, told) = on_the_flop();
+    let (mut acpc, lines) = on_the_flop();
     let states = [":|AhKd", "r300:|AhKd", "r300c/:|AhKd/Ks7h2c", "r300c/c:|AhKd/Ks7h2c"];
-    assert_eq!(told, states.map(|state| format!("MATCHSTATE:1:0:{state}\r\n")).concat());
+    assert_eq!(lines, states.map(|state| format!("MATCHSTATE:1:0:{state}\r\n")).concat());
 
     let actions = [
         event(EventKind::Raise, 400, 1),
@@ -39,7 +44,7 @@ fn a_state_follows_every_action_and_an_all_in_jumps_to_the_end() {
     let seats = ["7c7d", "AhKd"].map(|shown| SeatResult { shown: shown.into(), ..SeatResult::default() });
     let states = [":|AhKd/Ks7h2c", "r20000:|AhKd/Ks7h2c", "r20000c//:7c7d|AhKd/Ks7h2c/9d/4s"];
     assert_eq!(
-        tell(&mut acpc, "Ks7h2c9d4s", &actions, Some(&seats)),
+        encode(&mut acpc, "Ks7h2c9d4s", &actions, Some(&seats)),
         states.map(|state| format!("MATCHSTATE:1:0:r300c/cr700{state}\r\n")).concat()
     );
 }
@@ -49,7 +54,8 @@ fn replies_are_read_and_repaired_as_the_dealer_would() {
     let (acpc, _) = on_the_flop();
     let open = LegalBet { to_call: 0, min_raise_to: 100, max_raise_to: 19_700 };
     let closed = LegalBet { to_call: 500, ..LegalBet::default() };
-    let (call, raise) = (Action::CheckOrCall, Action::RaiseTo);
+    let call = Action::CheckOrCall;
+    let raise = Action::RaiseTo;
     for (said, legal, action, repair) in [
         (":r700", open, raise(400), None),
         (":B700 as a bluff", open, raise(400), None),
@@ -61,19 +67,22 @@ fn replies_are_read_and_repaired_as_the_dealer_would() {
         (":f", open, call, Some("`f` became a check: there is nothing to call")),
         (":r", open, call, Some("no amount")),
         (":r900", closed, call, Some("`r900` became a call: no raise is allowed")),
-        (":x", open, call, Some("no action")),
-        ("", open, call, Some("no action")),
+        (":x", open, call, Some("not an action")),
+        ("", open, call, Some("not an action")),
     ] {
-        let Heard::Answer(answer) = acpc.hear(&format!("{}{said}", acpc.state), &legal) else {
+        let ParsedLine::Answer(answer) = acpc.decode(&format!("{}{said}", acpc.state), &legal) else {
             panic!("{said}")
         };
         assert_eq!((answer.action, answer.repair.is_some()), (action, repair.is_some()), "{said}");
         assert!(answer.repair.unwrap_or_default().contains(repair.unwrap_or_default()), "{said}");
     }
     for line in ["", "c", "MATCHSTATE:1:0::|AhKd:c", "MATCHSTATE:1:1:r300c/c:|AhKd/Ks7h2c:c"] {
-        assert_eq!(acpc.hear(line, &open), Heard::Stray);
+        assert_eq!(acpc.decode(line, &open), ParsedLine::Unsolicited);
     }
-    assert_eq!(["# a", "; b"].map(|line| acpc.hear(line, &open)), [Heard::Comment, Heard::Comment]);
+    assert_eq!(
+        ["# a", "; b"].map(|line| acpc.decode(line, &open)),
+        [ParsedLine::Comment, ParsedLine::Comment]
+    );
 }
 
 #[test]
@@ -95,12 +104,12 @@ fn a_game_file_of_another_game_is_refused_at_its_line() {
         ("20000 20000", "20,000 20,000", 5, ["`20,000`", "digits alone"]),
         ("numPlayers = 2", "numPlayers = 11", 3, ["is 11", "2 to 10"]),
         ("blind", " blind", 6, ["indented", "first column"]),
-        ("GAMEDEF", "", 1, ["no ACPC game file", "name one"]),
+        ("GAMEDEF", "", 1, ["not an ACPC game file", "name such a file"]),
     ] {
-        let flaw = game_file::parse(&limit.replacen(old, new, 1)).unwrap_err();
+        let error = game_file::parse(&limit.replacen(old, new, 1)).unwrap_err();
         assert!(
-            flaw.line == line && flaw.cause.contains(parts[0]) && flaw.remedy.contains(parts[1]),
-            "{flaw:?}"
+            error.line == line && error.cause.contains(parts[0]) && error.remedy.contains(parts[1]),
+            "{error:?}"
         );
     }
 }
@@ -117,8 +126,8 @@ proptest! {
     #[test]
     fn whatever_follows_the_echo_is_made_legal(said in ":?[rRbfck]?[-+ ]?[0-9]{0,22}.{0,3}") {
         let (acpc, _) = on_the_flop();
-        let heard = acpc.hear(&format!("{}{said}", acpc.state), &LegalBet { to_call: 0, min_raise_to: 100, max_raise_to: 900 });
-        let is_legal = matches!(heard, Heard::Answer(Answer { action: Action::CheckOrCall | Action::RaiseTo(100..=900), .. }));
+        let parsed = acpc.decode(&format!("{}{said}", acpc.state), &LegalBet { to_call: 0, min_raise_to: 100, max_raise_to: 900 });
+        let is_legal = matches!(parsed, ParsedLine::Answer(Answer { action: Action::CheckOrCall | Action::RaiseTo(100..=900), .. }));
         prop_assert!(is_legal);
     }
 }

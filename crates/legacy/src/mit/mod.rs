@@ -1,4 +1,4 @@
-//! The protocol of the MIT Pokerbots engine, for plain heads-up no-limit.
+//! The protocol of the MIT Pokerbots engine, for plain heads-up no-limit hold'em.
 
 #[cfg(test)]
 mod tests;
@@ -7,128 +7,144 @@ use std::fmt::Write;
 
 use felt_arena_engine::{Action, Chips};
 use felt_arena_proto::v1::{EventKind, LegalBet};
-use felt_arena_text::quoted;
+use felt_arena_text::{grouped, quoted};
 
 use crate::{
-    MIT_HANDS,
-    dialect::{Answer, Dialect, Heard, News, leading_number},
+    Answer, Codec, HandUpdate, Holdem, ParsedLine, ParsedReply, UnsupportedGame, codec::leading_number,
 };
 
+/// Every MIT bot is compiled for a match of this many hands.
+pub const MIT_HANDS: u64 = 1000;
+/// Every MIT bot is compiled for one of these stacks, depending on its year.
+const STACKS: [Chips; 2] = [400, 200];
+/// An MIT bot expects this much time for its whole match.
 const MATCH_SECONDS: f64 = 30.0;
 
-/// The last packet. It alone gets no reply.
+/// This packet ends the match. It is the only one that gets no reply.
 pub const QUIT: &str = "Q\n";
 
-/// What a reply asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wish {
-    Fold,
-    Call,
-    Check,
-    RaiseTo(Chips),
+/// Returns the game if MIT's bots can play it.
+pub(crate) fn check_game(game: Holdem) -> Result<Holdem, UnsupportedGame> {
+    let (what, remedy) = match game {
+        Holdem { seats: 3.., .. } => ("more than two seats".to_owned(), Some("play heads-up")),
+        Holdem { cap: 1.., .. } => ("fixed-limit betting".to_owned(), None),
+        _ if game.small_blind != 1 || game.big_blind != 2 => {
+            (format!("blinds of {}/{}", grouped(game.small_blind), grouped(game.big_blind)), None)
+        }
+        _ if !STACKS.contains(&game.stack) => (format!("stacks of {}", grouped(game.stack)), None),
+        _ => return Ok(game),
+    };
+    Err(UnsupportedGame { what, remedy })
 }
 
-/// As for the engine, the first letter decides.
-pub fn parse_reply(line: &str) -> Option<Wish> {
-    match line.trim().split_at_checked(1)? {
-        ("F", _) => Some(Wish::Fold),
-        ("C", _) => Some(Wish::Call),
-        ("K", _) => Some(Wish::Check),
-        ("R", to) => leading_number(to).filter(|(_, rest)| rest.is_empty()).map(|(to, _)| Wish::RaiseTo(to)),
-        _ => None,
+/// Reads a bot's reply. The first letter decides, as it does for the dealer.
+pub fn parse_reply(line: &str) -> ParsedReply {
+    let Some((letter, rest)) = line.trim().split_at_checked(1) else { return ParsedReply::Unreadable };
+    match (letter, leading_number(rest)) {
+        ("F", _) => ParsedReply::Fold,
+        ("C", _) => ParsedReply::Call,
+        ("K", _) => ParsedReply::Check,
+        ("R", Some((to, ""))) => ParsedReply::Raise(Some(to)),
+        _ => ParsedReply::Unreadable,
     }
 }
 
+/// An `MitCodec` speaks to one bot as MIT's dealer does.
 #[derive(Default)]
-pub struct Mit {
-    /// Those that have ended.
-    hands: u64,
+pub(crate) struct MitCodec {
+    hands_ended: u64,
+    /// The bot has been told the board of this betting round.
     round: u32,
 }
 
-impl Mit {
-    /// Bots pace themselves by a clock that we do not keep. They are shown one that runs down evenly over the
-    /// match that they expect, so that the same seed sends the same packets.
-    fn open_packet(&self, out: &mut String) {
-        let left = (MIT_HANDS - self.hands % MIT_HANDS) as f64 / MIT_HANDS as f64;
-        let _ = write!(out, "T{:.3}", MATCH_SECONDS * left);
+impl MitCodec {
+    /// Begins a packet with the bot's time.
+    ///
+    /// Bots pace themselves by a clock that we do not keep. They are shown one that runs down evenly over the match
+    /// that they expect, so that the same seed sends the same packets.
+    fn begin_packet(&self, out: &mut String) {
+        let share_left = (MIT_HANDS - self.hands_ended % MIT_HANDS) as f64 / MIT_HANDS as f64;
+        let _ = write!(out, "T{:.3}", MATCH_SECONDS * share_left);
     }
 
-    /// After an all-in the engine still has both players check on each street, the big blind first.
-    fn idle_street(&self, is_big_blind: bool, out: &mut String) {
+    /// Appends a betting round after an all-in, in which the dealer still has both players check, the big blind first.
+    fn write_checked_round(&self, is_big_blind: bool, out: &mut String) {
         out.push_str(if is_big_blind { "\n" } else { " K\n" });
-        self.open_packet(out);
+        self.begin_packet(out);
         out.push_str(if is_big_blind { " K K" } else { " K" });
     }
 }
 
-fn card_clause(letter: char, cards: &str, out: &mut String) {
-    out.extend([' ', letter]);
-    for (place, symbol) in cards.chars().enumerate() {
-        out.extend((place > 0 && place % 2 == 0).then_some(',').into_iter().chain([symbol]));
+/// Appends a clause such as ` HAh,Kd`.
+fn write_cards(clause_letter: char, cards: &str, out: &mut String) {
+    out.extend([' ', clause_letter]);
+    for (index, symbol) in cards.chars().enumerate() {
+        out.extend((index > 0 && index % 2 == 0).then_some(',').into_iter().chain([symbol]));
     }
 }
 
-impl Dialect for Mit {
-    /// A turn is one packet. An ending may be several, whose replies mean nothing.
-    fn tell(&mut self, news: &News, out: &mut String) -> bool {
-        let is_big_blind = news.seat == 0;
-        self.open_packet(out);
-        if news.is_new_hand {
+impl Codec for MitCodec {
+    /// Appends one packet for a turn. The end of a hand may take several, whose replies mean nothing.
+    fn encode(&mut self, update: &HandUpdate, out: &mut String) -> bool {
+        let is_big_blind = update.seat == 0;
+        self.begin_packet(out);
+        if update.is_new_hand {
             self.round = 0;
             out.push_str(if is_big_blind { " P1" } else { " P0" });
-            card_clause('H', news.hole, out);
+            write_cards('H', update.hole, out);
         }
-        for (index, event) in news.actions.iter().enumerate() {
+        for (index, event) in update.actions.iter().enumerate() {
             let _ = match event.kind() {
                 EventKind::Fold => write!(out, " F"),
                 EventKind::Call => write!(out, " C"),
                 EventKind::Raise => write!(out, " R{}", event.amount),
                 _ => write!(out, " K"),
             };
-            while self.round < news.round_after(index) {
+            while self.round < update.round_after(index) {
                 self.round += 1;
-                card_clause('B', news.board_in(self.round), out);
-                if news.ending.is_some() && index + 1 == news.actions.len() {
-                    self.idle_street(is_big_blind, out);
+                write_cards('B', update.board_in(self.round), out);
+                if update.results.is_some() && index + 1 == update.actions.len() {
+                    self.write_checked_round(is_big_blind, out);
                 }
             }
         }
-        if let Some([big_blind, button]) = news.ending {
-            let (own, other) = if is_big_blind { (big_blind, button) } else { (button, big_blind) };
-            if !other.shown.is_empty() {
-                card_clause('O', &other.shown, out);
+        if let Some([big_blind, button]) = update.results {
+            let (own, opponent) = if is_big_blind { (big_blind, button) } else { (button, big_blind) };
+            if !opponent.shown.is_empty() {
+                write_cards('O', &opponent.shown, out);
             }
             let _ = write!(out, " D{}", own.payoff);
-            self.hands += 1;
+            self.hands_ended += 1;
         }
         out.push('\n');
         true
     }
 
-    /// The engine clamps nothing: what is wrong becomes a check, or else a fold.
-    fn hear(&self, line: &str, &LegalBet { to_call, min_raise_to, max_raise_to }: &LegalBet) -> Heard {
-        let judged = match (parse_reply(line), to_call) {
-            (Some(Wish::Fold | Wish::Call), 0) => Err("there is nothing to call".to_owned()),
-            (Some(Wish::Check), 1..) => Err(format!("there is {to_call} to call")),
-            (Some(Wish::Fold), _) => Ok(Action::Fold),
-            (Some(Wish::Call | Wish::Check), _) => Ok(Action::CheckOrCall),
-            (Some(Wish::RaiseTo(_)), _) if min_raise_to == 0 => Err("no raise is allowed".to_owned()),
-            (Some(Wish::RaiseTo(to)), _) if (min_raise_to..=max_raise_to).contains(&to) => {
-                Ok(Action::RaiseTo(to))
+    /// Reads a line as the dealer does. It changes the size of no raise: an illegal reply becomes a check, or else a
+    /// fold.
+    fn decode(&self, line: &str, legal: &LegalBet) -> ParsedLine {
+        ParsedLine::Answer(match legal_action(parse_reply(line), legal) {
+            Ok(action) => Answer { action, repair: None },
+            Err(cause) => {
+                let (action, played) =
+                    if legal.to_call == 0 { (Action::CheckOrCall, "check") } else { (Action::Fold, "fold") };
+                Answer { action, repair: Some(format!("{} became a {played}: {cause}", quoted(line))) }
             }
-            (Some(Wish::RaiseTo(_)), _) => {
-                Err(format!("the legal raises are from {min_raise_to} to {max_raise_to}"))
-            }
-            (None, _) => Err("it is no action".to_owned()),
-        };
-        Heard::Answer(judged.map_or_else(
-            |why| {
-                let (action, name) =
-                    if to_call == 0 { (Action::CheckOrCall, "check") } else { (Action::Fold, "fold") };
-                Answer::repaired(action, format!("{} became a {name}: {why}", quoted(line)))
-            },
-            Answer::sound,
-        ))
+        })
+    }
+}
+
+/// Returns the action that a reply names, or the reason why it is illegal.
+fn legal_action(reply: ParsedReply, legal: &LegalBet) -> Result<Action, String> {
+    let LegalBet { to_call, min_raise_to: min, max_raise_to: max } = *legal;
+    match reply {
+        ParsedReply::Fold | ParsedReply::Call if to_call == 0 => Err("there is nothing to call".to_owned()),
+        ParsedReply::Check if to_call > 0 => Err(format!("there is {to_call} to call")),
+        ParsedReply::Fold => Ok(Action::Fold),
+        ParsedReply::Call | ParsedReply::Check => Ok(Action::CheckOrCall),
+        ParsedReply::Raise(_) if min == 0 => Err("no raise is allowed".to_owned()),
+        ParsedReply::Raise(Some(to)) if (min..=max).contains(&to) => Ok(Action::RaiseTo(to)),
+        ParsedReply::Raise(_) => Err(format!("the legal raises are from {min} to {max}")),
+        ParsedReply::Unreadable => Err("it is not an action".to_owned()),
     }
 }

@@ -3,11 +3,12 @@ use felt_arena_proto::v1::{Event, SeatResult};
 use super::*;
 use crate::commands;
 
-fn tell(mit: &mut Mit, news: News, actions: &[(EventKind, Chips, u32)]) -> String {
+fn encode(mit: &mut MitCodec, update: HandUpdate, actions: &[(EventKind, Chips, u32)]) -> String {
     let event =
         |&(kind, amount, round): &(EventKind, _, _)| Event { kind: kind.into(), amount, round, seat: 0 };
-    let (mut out, actions) = (String::new(), actions.iter().map(event).collect::<Vec<_>>());
-    assert!(mit.tell(&News { actions: &actions, ..news }, &mut out));
+    let actions: Vec<_> = actions.iter().map(event).collect();
+    let mut out = String::new();
+    assert!(mit.encode(&HandUpdate { actions: &actions, ..update }, &mut out));
     out
 }
 
@@ -15,36 +16,38 @@ fn result(payoff: Chips, shown: &str) -> SeatResult {
     SeatResult { payoff, shown: shown.into(), ..SeatResult::default() }
 }
 
-const BUTTON: News =
-    News { is_new_hand: false, seat: 1, hole: "AhKd", board: "", actions: &[], ending: None };
+const BUTTON: HandUpdate =
+    HandUpdate { is_new_hand: false, seat: 1, hole: "AhKd", board: "", actions: &[], results: None };
 
 #[test]
 fn packets_echo_the_bots_action_and_check_an_all_in_down() {
     use EventKind::*;
-    let mit = &mut Mit::default();
-    assert_eq!(tell(mit, News { is_new_hand: true, ..BUTTON }, &[]), "T30.000 P0 HAh,Kd\n");
-    let flop = || News { board: "Ks7h2c", ..BUTTON };
+    let mit = &mut MitCodec::default();
+    assert_eq!(encode(mit, HandUpdate { is_new_hand: true, ..BUTTON }, &[]), "T30.000 P0 HAh,Kd\n");
+    let flop = || HandUpdate { board: "Ks7h2c", ..BUTTON };
     assert_eq!(
-        tell(mit, flop(), &[(Raise, 6, 0), (Call, 4, 0), (Check, 0, 1)]),
+        encode(mit, flop(), &[(Raise, 6, 0), (Call, 4, 0), (Check, 0, 1)]),
         "T30.000 R6 C BKs,7h,2c K\n"
     );
-    assert_eq!(tell(mit, flop(), &[(Raise, 8, 1), (Raise, 394, 1)]), "T30.000 R8 R394\n");
+    assert_eq!(encode(mit, flop(), &[(Raise, 8, 1), (Raise, 394, 1)]), "T30.000 R8 R394\n");
     let seats = [result(400, "7c7d"), result(-400, "AhKd")];
     assert_eq!(
-        tell(mit, News { board: "Ks7h2c9d4s", ending: Some(&seats), ..BUTTON }, &[(Call, 386, 1)]),
+        encode(mit, HandUpdate { board: "Ks7h2c9d4s", results: Some(&seats), ..BUTTON }, &[(Call, 386, 1)]),
         "T30.000 C BKs,7h,2c,9d K\nT30.000 K BKs,7h,2c,9d,4s K\nT30.000 K O7c,7d D-400\n"
     );
 
     let seats = [result(1, ""), result(-1, "")];
-    let walk = News { is_new_hand: true, seat: 0, hole: "7c7d", ending: Some(&seats), ..BUTTON };
-    assert_eq!(tell(mit, walk, &[(Fold, 0, 0)]), "T29.970 P1 H7c,7d F D1\n");
+    let walk = HandUpdate { is_new_hand: true, seat: 0, hole: "7c7d", results: Some(&seats), ..BUTTON };
+    assert_eq!(encode(mit, walk, &[(Fold, 0, 0)]), "T29.970 P1 H7c,7d F D1\n");
 }
 
 #[test]
 fn a_wrong_reply_becomes_a_check_or_else_a_fold() {
     let free = LegalBet { to_call: 0, min_raise_to: 4, max_raise_to: 400 };
-    let (facing, all_in) = (LegalBet { to_call: 1, ..free }, LegalBet { to_call: 9, ..LegalBet::default() });
-    let (call, fold) = (Action::CheckOrCall, Action::Fold);
+    let facing = LegalBet { to_call: 1, ..free };
+    let all_in = LegalBet { to_call: 9, ..LegalBet::default() };
+    let call = Action::CheckOrCall;
+    let fold = Action::Fold;
     for (said, legal, action, is_repaired) in [
         ("K", free, call, false),
         (" C ", facing, call, false),
@@ -61,7 +64,7 @@ fn a_wrong_reply_becomes_a_check_or_else_a_fold() {
         ("é", free, call, true),
         ("", free, call, true),
     ] {
-        let Heard::Answer(answer) = Mit::default().hear(said, &legal) else { panic!("{said}") };
+        let ParsedLine::Answer(answer) = MitCodec::default().decode(said, &legal) else { panic!("{said}") };
         assert_eq!((answer.action, answer.repair.is_some()), (action, is_repaired), "{said}");
     }
 }

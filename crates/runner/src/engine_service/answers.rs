@@ -1,4 +1,6 @@
-//! The three methods: the limits, around the Rust SDK's `engine`.
+//! Answers each method of the service with the Rust SDK's `engine`, within the limits on one call.
+//!
+//! A request holds a list of questions. `abandoned` is cancelled when the caller stops waiting for the answers.
 
 use felt_arena_proto::{MAX_MESSAGE_BYTES, v1};
 use felt_arena_sdk::engine::{self, Count};
@@ -8,97 +10,98 @@ use prost::{
     bytes::Bytes,
     encoding::{DecodeContext, decode_key, skip_field},
 };
+use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
-use super::queue::Waited;
+use super::queue::check_not_abandoned;
 
 const MAX_QUESTIONS: u64 = 10_000;
-/// Hands ranked in one call: some ten seconds.
-const MAX_WORK: u64 = 200_000_000;
+/// One call may rank this many hands, which takes some ten seconds.
+const MAX_RANKED_HANDS: u64 = 200_000_000;
 
-pub fn rank(call: Bytes, waited: &Waited) -> Result<Vec<u8>, Status> {
-    let v1::RankRequest { ranking, holdings } = read(call, 2)?;
-    let ranked =
-        each("holdings", &holdings, waited, |holding| engine::rank(&ranking, holding).map_err(wrong))?;
-    write(&v1::RankResponse { ranked })
+pub(super) fn rank(request: Bytes, abandoned: &CancellationToken) -> Result<Vec<u8>, Status> {
+    let v1::RankRequest { ranking, holdings } = decode(request, 2)?;
+    let rank = |holding: &_| engine::rank(&ranking, holding).map_err(invalid_question);
+    encode(&v1::RankResponse { ranked: answer_each("holdings", &holdings, abandoned, rank)? })
 }
 
-pub fn equity(call: Bytes, waited: &Waited) -> Result<Vec<u8>, Status> {
-    let v1::EquityRequest { game, matchups } = read(call, 2)?;
-    let too_much = |remedy| {
-        let most = grouped(MAX_WORK);
-        Status::resource_exhausted(format!(
-            "a call ranks at most {most} hands (deals times players); {remedy}"
-        ))
-    };
-    // Each is read twice, since all their ranges at once could fill the memory.
+pub(super) fn equity(request: Bytes, abandoned: &CancellationToken) -> Result<Vec<u8>, Status> {
+    let v1::EquityRequest { game, matchups } = decode(request, 2)?;
+    // Each matchup is parsed twice, since all their ranges at once could fill the memory.
     let mut planned = 0u64;
-    each("matchups", &matchups, waited, |matchup| {
-        planned = planned.saturating_add(Count::new(&game, matchup).map_err(wrong)?.work());
-        if planned > MAX_WORK {
-            Err(too_much("split it, or set fewer `samples`; 0 counts every deal"))
-        } else {
-            Ok(())
+    answer_each("matchups", &matchups, abandoned, |matchup| {
+        planned = planned.saturating_add(Count::new(&game, matchup).map_err(invalid_question)?.work());
+        if planned > MAX_RANKED_HANDS {
+            return Err(too_many_hands("split it, or set fewer `samples`; 0 counts every deal"));
         }
+        Ok(())
     })?;
-    let mut done = 0;
-    let equities = each("matchups", &matchups, waited, |matchup| {
-        let counted = Count::new(&game, matchup).map_err(wrong)?.run(|work| {
-            done += work;
-            done <= 2 * MAX_WORK && waited.still()
+    let mut ranked = 0;
+    let equities = answer_each("matchups", &matchups, abandoned, |matchup| {
+        let counted = Count::new(&game, matchup).map_err(invalid_question)?.run(|hands| {
+            ranked += hands;
+            ranked <= 2 * MAX_RANKED_HANDS && !abandoned.is_cancelled()
         });
-        if done > 2 * MAX_WORK {
-            return Err(too_much("these ranges need the same cards, and are dealt again too often"));
+        if ranked > 2 * MAX_RANKED_HANDS {
+            return Err(too_many_hands("these ranges need the same cards, and are dealt again too often"));
         }
-        counted.map_err(wrong)
+        counted.map_err(invalid_question)
     })?;
-    write(&v1::EquityResponse { equities })
+    encode(&v1::EquityResponse { equities })
 }
 
-pub fn judge(call: Bytes, waited: &Waited) -> Result<Vec<u8>, Status> {
-    let v1::JudgeRequest { situations } = read(call, 1)?;
-    let rulings =
-        each("situations", &situations, waited, |situation| engine::judge(situation).map_err(wrong))?;
-    write(&v1::JudgeResponse { rulings })
+pub(super) fn judge(request: Bytes, abandoned: &CancellationToken) -> Result<Vec<u8>, Status> {
+    let v1::JudgeRequest { situations } = decode(request, 1)?;
+    let judge = |situation: &_| engine::judge(situation).map_err(invalid_question);
+    encode(&v1::JudgeResponse { rulings: answer_each("situations", &situations, abandoned, judge)? })
 }
 
-/// The questions, which are in `field`, are counted first: two bytes of one can decode to hundreds.
-fn read<T: Message + Default>(call: Bytes, field: u32) -> Result<T, Status> {
+/// Decodes a request whose questions are in the field with this number. They are counted first, since two bytes of one
+/// can decode to hundreds.
+fn decode<T: Message + Default>(request: Bytes, questions_field: u32) -> Result<T, Status> {
     let unreadable = |error| Status::invalid_argument(format!("the call cannot be read: {error}"));
-    let (mut rest, mut questions) = (&call[..], 0);
+    let mut rest = &request[..];
+    let mut questions = 0;
     while !rest.is_empty() {
-        let (tag, encoding) = decode_key(&mut rest).map_err(unreadable)?;
-        skip_field(encoding, tag, &mut rest, DecodeContext::default()).map_err(unreadable)?;
-        questions += u64::from(tag == field);
+        let (field, wire_type) = decode_key(&mut rest).map_err(unreadable)?;
+        skip_field(wire_type, field, &mut rest, DecodeContext::default()).map_err(unreadable)?;
+        questions += u64::from(field == questions_field);
     }
     if questions > MAX_QUESTIONS {
-        let (most, asked) = (grouped(MAX_QUESTIONS), grouped(questions));
-        return Err(Status::resource_exhausted(format!("a call has at most {most} questions, not {asked}")));
+        let cause =
+            format!("a call has at most {} questions, not {}", grouped(MAX_QUESTIONS), grouped(questions));
+        return Err(Status::resource_exhausted(cause));
     }
-    T::decode(call).map_err(unreadable)
+    T::decode(request).map_err(unreadable)
 }
 
-fn each<Q, A>(
-    list: &str,
+/// Answers the questions in order. An error names the question, by the name of its list and its index.
+fn answer_each<Q, A>(
+    list_name: &str,
     questions: &[Q],
-    waited: &Waited,
+    abandoned: &CancellationToken,
     mut answer: impl FnMut(&Q) -> Result<A, Status>,
 ) -> Result<Vec<A>, Status> {
-    let one = |(nth, question)| {
-        let answer =
-            if waited.still() { answer(question) } else { Err(Status::cancelled("the caller has gone")) };
-        answer.map_err(|status| Status::new(status.code(), format!("{list}[{nth}]: {}", status.message())))
+    let answer_one = |(index, question)| {
+        check_not_abandoned(abandoned).and_then(|()| answer(question)).map_err(|status| {
+            Status::new(status.code(), format!("{list_name}[{index}]: {}", status.message()))
+        })
     };
-    questions.iter().enumerate().map(one).collect()
+    questions.iter().enumerate().map(answer_one).collect()
 }
 
-fn write(answer: &impl Message) -> Result<Vec<u8>, Status> {
-    if answer.encoded_len() > MAX_MESSAGE_BYTES {
+fn encode(response: &impl Message) -> Result<Vec<u8>, Status> {
+    if response.encoded_len() > MAX_MESSAGE_BYTES {
         return Err(Status::resource_exhausted("the answer would be over 4 MiB; split the call"));
     }
-    Ok(answer.encode_to_vec())
+    Ok(response.encode_to_vec())
 }
 
-fn wrong(error: engine::Error) -> Status {
+fn too_many_hands(remedy: &str) -> Status {
+    let limit = grouped(MAX_RANKED_HANDS);
+    Status::resource_exhausted(format!("a call ranks at most {limit} hands (deals times players); {remedy}"))
+}
+
+fn invalid_question(error: engine::Error) -> Status {
     Status::invalid_argument(error.to_string())
 }

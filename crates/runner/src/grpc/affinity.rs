@@ -1,4 +1,8 @@
-//! Lets a connection follow its bot from one [`Lane`](super::Lane) to the next.
+//! Moves a bot's TCP connection to the runtime of the referee thread on which the bot plays.
+//!
+//! The benchmark's `one-table` row needs this. There every decision is a round trip, and a connection that stayed on
+//! the runtime that accepted it would wake another thread for each message. The code is fragile: a connection's
+//! socket and all its tasks must move together, so measure that row after any change here.
 
 use std::{
     io::{self, IoSlice},
@@ -14,57 +18,57 @@ use tokio::{
     sync::watch,
 };
 
-/// Says where the tasks of one connection run.
+/// A `RuntimeAffinity` holds the runtime on which the tasks of one connection run.
 #[derive(Clone)]
-pub(crate) struct RuntimeAffinity(watch::Sender<Handle>);
+pub(super) struct RuntimeAffinity(watch::Sender<Handle>);
 
 impl RuntimeAffinity {
-    pub fn here() -> Self {
+    /// Returns an affinity for the caller's runtime.
+    pub fn current() -> Self {
         Self(watch::Sender::new(Handle::current()))
     }
 
-    /// Brings the connection to the caller's event loop.
-    pub fn pull(&self) {
-        let here = Handle::current();
-        self.0.send_if_modified(|home| std::mem::replace(home, here.clone()).id() != here.id());
+    /// Moves the connection's tasks to the caller's runtime.
+    pub fn move_to_current(&self) {
+        let current = Handle::current();
+        self.0.send_if_modified(|runtime| std::mem::replace(runtime, current.clone()).id() != current.id());
     }
-
-    pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
-        follow(self.0.subscribe(), Box::pin(task));
-    }
-}
-
-fn follow(mut home: watch::Receiver<Handle>, mut task: BoxFuture<'static, ()>) {
-    let handle = home.borrow_and_update().clone();
-    handle.spawn(async move {
-        tokio::select! {
-            biased;
-            () = &mut task => {}
-            Ok(()) = home.changed() => follow(home, task),
-        }
-    });
 }
 
 impl<F: Future<Output = ()> + Send + 'static> hyper::rt::Executor<F> for RuntimeAffinity {
     fn execute(&self, task: F) {
-        self.spawn(task);
+        spawn_movable(self.0.subscribe(), Box::pin(task));
     }
 }
 
-/// A socket that is watched by whichever event loop used it last.
-pub(crate) struct Socket {
+/// Spawns the task on the watched runtime, and spawns what is left of it again whenever that runtime changes.
+fn spawn_movable(mut runtime: watch::Receiver<Handle>, mut task: BoxFuture<'static, ()>) {
+    let handle = runtime.borrow_and_update().clone();
+    handle.spawn(async move {
+        tokio::select! {
+            biased;
+            () = &mut task => {}
+            Ok(()) = runtime.changed() => spawn_movable(runtime, task),
+        }
+    });
+}
+
+/// A `MovableSocket` is registered with whichever runtime used it last.
+pub(super) struct MovableSocket {
+    /// The stream is `None` after a move has failed.
     stream: Option<TcpStream>,
-    home: runtime::Id,
+    runtime: runtime::Id,
 }
 
-impl Socket {
+impl MovableSocket {
     pub fn new(stream: TcpStream) -> Self {
-        Self { stream: Some(stream), home: Handle::current().id() }
+        Self { stream: Some(stream), runtime: Handle::current().id() }
     }
 
-    fn here(&mut self) -> io::Result<Pin<&mut TcpStream>> {
-        let here = Handle::current().id();
-        if std::mem::replace(&mut self.home, here) != here {
+    /// Returns the stream, which is first registered with the caller's runtime if it was on another.
+    fn stream(&mut self) -> io::Result<Pin<&mut TcpStream>> {
+        let current = Handle::current().id();
+        if std::mem::replace(&mut self.runtime, current) != current {
             self.stream =
                 self.stream.take().map(|stream| TcpStream::from_std(stream.into_std()?)).transpose()?;
         }
@@ -72,38 +76,34 @@ impl Socket {
     }
 }
 
-impl AsyncRead for Socket {
-    fn poll_read(
-        mut self: Pin<&mut Self>,
-        cx: &mut Context<'_>,
-        room: &mut ReadBuf<'_>,
-    ) -> Poll<io::Result<()>> {
-        self.here()?.poll_read(cx, room)
+impl AsyncRead for MovableSocket {
+    fn poll_read(mut self: Pin<&mut Self>, cx: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
+        self.stream()?.poll_read(cx, buffer)
     }
 }
 
-impl AsyncWrite for Socket {
-    fn poll_write(mut self: Pin<&mut Self>, cx: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
-        self.here()?.poll_write(cx, bytes)
+impl AsyncWrite for MovableSocket {
+    fn poll_write(mut self: Pin<&mut Self>, cx: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        self.stream()?.poll_write(cx, bytes)
     }
 
     fn poll_write_vectored(
         mut self: Pin<&mut Self>,
-        cx: &mut Context<'_>,
-        parts: &[IoSlice<'_>],
+        cx: &mut Context,
+        parts: &[IoSlice],
     ) -> Poll<io::Result<usize>> {
-        self.here()?.poll_write_vectored(cx, parts)
+        self.stream()?.poll_write_vectored(cx, parts)
     }
 
     fn is_write_vectored(&self) -> bool {
         true
     }
 
-    fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+    fn poll_flush(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
         Poll::Ready(Ok(()))
     }
 
-    fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        self.here()?.poll_shutdown(cx)
+    fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context) -> Poll<io::Result<()>> {
+        self.stream()?.poll_shutdown(cx)
     }
 }

@@ -1,162 +1,119 @@
-//! The way in for one bot. Whoever knows the tokens says which door a hello opens.
+//! Hands a bot's newest stream from the service that accepted it to the task that will play on it.
 
-use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
-use felt_arena_proto::v1::{Hello, PlayRequest, Welcome, play_response::Message};
-use felt_arena_referee::play::EncodedResponse;
-use futures_util::stream::BoxStream;
+use felt_arena_proto::v1::{Hello, Welcome, play_response::Message};
+use parking_lot::Mutex;
 use tokio::sync::{Notify, mpsc};
 use tonic::Status;
 
-use super::{Link, affinity::RuntimeAffinity, stopwatch::Stopwatch};
+use super::{
+    Link,
+    connection::{Connection, Outgoing},
+    stopwatch::Stopwatch,
+};
 
-pub(crate) type Sent = Result<EncodedResponse, Status>;
-pub(crate) type Inbox = BoxStream<'static, Result<PlayRequest, Status>>;
-
+/// An `Authenticator` knows which token belongs to which bot.
 pub trait Authenticator: Send + Sync {
+    /// Returns the slot of the bot whose token is in the hello, or the status that refuses the stream.
     fn door_for(&self, hello: &Hello) -> Result<ConnectionSlot, Status>;
 }
 
-/// A stream that has said hello.
-pub(crate) struct Connection {
-    /// Without its token.
-    pub hello: Hello,
-    pub inbox: Inbox,
-    pub outbox: Option<mpsc::Sender<Sent>>,
-    /// A host's connections have none, and stay where they are.
-    pub tether: Option<RuntimeAffinity>,
-    /// Whether the bot should come back if we drop this unasked.
-    pub is_welcome: bool,
-}
-
-impl Connection {
-    /// Ends the stream, with OK if there is no status.
-    pub fn end(&mut self, status: Option<Status>) {
-        if let (Some(outbox), Some(status)) = (self.outbox.take(), status) {
-            let _ = outbox.try_send(Err(status));
-        }
-    }
-
-    pub fn make_way(&mut self) {
-        self.end(Some(Status::aborted("another connection with this token has taken the seat")));
-    }
-}
-
-impl Drop for Connection {
-    fn drop(&mut self) {
-        self.end(
-            self.is_welcome.then(|| Status::unavailable("the host has let go of this stream; connect again")),
-        );
-    }
-}
-
+/// A `ConnectionSlot` holds the newest stream of one bot until it is taken as a [`Link`]. Its clones share that stream.
 #[derive(Clone)]
-pub struct ConnectionSlot(Arc<Frame>);
-
-struct Frame {
-    state: Mutex<State>,
-    changed: Notify,
-    /// How long a lost bot's seat is held in each match. Without it a lost bot forfeits, and a seat is never taken over.
-    grace: Option<Duration>,
-    stopwatch: Stopwatch,
+pub struct ConnectionSlot {
+    state: Arc<Mutex<SlotState>>,
+    changed: Arc<Notify>,
+    /// How long the bot's seat is held in each match after it has lost its stream. With `None` such a bot forfeits,
+    /// and a second stream never replaces one that is open.
+    pub(super) grace: Option<Duration>,
+    pub(super) stopwatch: Stopwatch,
 }
 
+/// The `SlotState` is what the clones of a slot share.
 #[derive(Default)]
-struct State {
+struct SlotState {
+    /// This is the newest connection, until it is taken.
     waiting: Option<Connection>,
-    /// The stream that came in last. The seat is taken until either side ends it.
-    last: Option<mpsc::WeakSender<Sent>>,
-    is_shut: bool,
+    /// This is the outbox of the newest connection, whether it has been taken or not.
+    newest_outbox: Option<mpsc::WeakSender<Outgoing>>,
+    is_revoked: bool,
+}
+
+impl SlotState {
+    fn is_connected(&self) -> bool {
+        let outbox = self.newest_outbox.as_ref().and_then(mpsc::WeakSender::upgrade);
+        outbox.is_some_and(|outbox| !outbox.is_closed())
+    }
 }
 
 impl ConnectionSlot {
     pub(crate) fn new(grace: Option<Duration>, stopwatch: Stopwatch) -> Self {
-        Self(Arc::new(Frame { state: Mutex::default(), changed: Notify::new(), grace, stopwatch }))
+        Self { state: Arc::default(), changed: Arc::default(), grace, stopwatch }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub(crate) fn grace(&self) -> Option<Duration> {
-        self.0.grace
-    }
-
-    pub(crate) fn stopwatch(&self) -> &Stopwatch {
-        &self.0.stopwatch
-    }
-
-    pub(crate) fn enter(
-        &self,
-        hello: Hello,
-        inbox: Inbox,
-        outbox: mpsc::Sender<Sent>,
-        tether: Option<RuntimeAffinity>,
-    ) -> Result<(), Status> {
-        let mut state = self.state();
-        let is_taken =
-            state.last.as_ref().and_then(mpsc::WeakSender::upgrade).is_some_and(|last| !last.is_closed());
-        // Where bots may come back, the old stream may be dead without our knowing, so the newest wins.
-        if state.is_shut || (is_taken && self.grace().is_none()) {
+    /// Puts a new connection into the slot, or returns the status that refuses it.
+    pub(super) fn put(&self, mut connection: Connection) -> Result<(), Status> {
+        let mut state = self.state.lock();
+        // Where bots may reconnect, the old stream may be dead without our knowing, so the newest wins.
+        if state.is_revoked || (state.is_connected() && self.grace.is_none()) {
             return Err(unknown_token());
         }
-        if let Some(grace) = self.grace() {
+        if let (Some(grace), Some(outbox)) = (self.grace, &connection.outbox) {
             let welcome = Message::Welcome(Welcome { grace_ms: grace.as_millis() as u64 });
             let _ = outbox.try_send(Ok(welcome.into()));
+            connection.may_reconnect = true;
         }
-        state.last = Some(outbox.downgrade());
-        let (hello, is_welcome) = (Hello { token: String::new(), ..hello }, self.grace().is_some());
-        if let Some(mut old) =
-            state.waiting.replace(Connection { hello, inbox, outbox: Some(outbox), tether, is_welcome })
-        {
-            old.make_way();
+        state.newest_outbox = connection.outbox.as_ref().map(mpsc::Sender::downgrade);
+        if let Some(older) = state.waiting.replace(connection) {
+            older.end_as_replaced();
         }
-        self.0.changed.notify_waiters();
+        self.changed.notify_waiters();
         Ok(())
     }
 
-    /// Turns the bot out, even in mid-match, and lets nobody in again.
+    /// Ends the bot's stream, even in the middle of a match, and refuses all later ones.
     pub fn shut(&self) {
-        let mut state = self.state();
-        if let Some(outbox) = state.last.take().and_then(|last| last.upgrade()) {
+        let mut state = self.state.lock();
+        if let Some(outbox) = state.newest_outbox.take().and_then(|outbox| outbox.upgrade()) {
             let _ = outbox.try_send(Err(Status::unauthenticated("this token has been revoked")));
         }
-        (state.is_shut, state.waiting) = (true, None);
-        self.0.changed.notify_waiters();
+        state.is_revoked = true;
+        state.waiting = None;
+        self.changed.notify_waiters();
     }
 
-    /// Whether a bot's stream is open, as far as is known.
+    /// Returns whether the bot's newest stream is open, as far as is known.
     pub fn is_connected(&self) -> bool {
-        self.state().last.as_ref().and_then(mpsc::WeakSender::upgrade).is_some_and(|last| !last.is_closed())
+        self.state.lock().is_connected()
     }
 
-    /// The bot that has come since this was last asked.
+    /// Takes the stream that is waiting in the slot, if there is one.
     pub fn newcomer(&self) -> Option<Link> {
-        let connection = self.state().waiting.take()?;
+        let connection = self.state.lock().waiting.take()?;
         Some(Link::new(connection, self.clone()))
     }
 
-    pub(crate) async fn arrival(&self) -> Link {
-        Link::new(self.until(|state| state.waiting.take()).await, self.clone())
+    /// Waits until there is a stream in the slot, and takes it.
+    pub(crate) async fn wait_for_link(&self) -> Link {
+        Link::new(self.wait_until(|state| state.waiting.take()).await, self.clone())
     }
 
-    /// The same bot again, or why it will not come.
-    pub(crate) async fn comeback(&self, hello: &Hello) -> Result<Connection, &'static str> {
-        self.until(|state| match &state.waiting {
-            _ if state.is_shut => Some(Err("its token was revoked")),
+    /// Waits for another stream with the same hello, or returns the reason why none will come.
+    pub(super) async fn wait_for_reconnection(&self, hello: &Hello) -> Result<Connection, &'static str> {
+        self.wait_until(|state| match &state.waiting {
+            _ if state.is_revoked => Some(Err("its token was revoked")),
             Some(other) if other.hello != *hello => Some(Err("another version of it connected in mid-match")),
             _ => state.waiting.take().map(Ok),
         })
         .await
     }
 
-    async fn until<T>(&self, mut found: impl FnMut(&mut State) -> Option<T>) -> T {
+    /// Calls `find` now and after each change of the state, until it returns something.
+    async fn wait_until<T>(&self, mut find: impl FnMut(&mut SlotState) -> Option<T>) -> T {
         loop {
-            let changed = self.0.changed.notified();
-            if let Some(found) = found(&mut self.state()) {
+            let changed = self.changed.notified();
+            if let Some(found) = find(&mut self.state.lock()) {
                 return found;
             }
             changed.await;
@@ -164,6 +121,7 @@ impl ConnectionSlot {
     }
 }
 
+/// Returns the status that refuses a token. It does not tell a wrong token from one that is in use.
 pub fn unknown_token() -> Status {
     Status::unauthenticated("this token is unknown or in use; send the value of ARENA_TOKEN")
 }

@@ -1,6 +1,6 @@
-//! One bot's stream, once it has said hello.
+//! Carries the messages between a referee's session and one connected bot.
 
-use std::{path::PathBuf, time::Duration};
+use std::{error::Error, time::Duration};
 
 use felt_arena_proto::v1::Hello;
 use felt_arena_referee::{
@@ -12,14 +12,11 @@ use felt_arena_text::quoted;
 use futures_util::{FutureExt, StreamExt};
 use tonic::{Code, Status};
 
-use super::{ConnectionSlot, connection_slot::Connection, stopwatch::Stopwatch};
-use crate::{
-    launcher::{Activity, process::Process},
-    limits,
-    referee_thread::RefereeThread,
-};
+use super::{ConnectionSlot, connection::Connection, stopwatch::Stopwatch};
+use crate::{launcher::process::Process, limits, referee_thread::RefereeThread};
 
-/// A connected bot: its stream, and its process if the runner started it. It may play one job after another.
+/// A `Link` is a connected bot: its stream, and its process if the runner started it. It may play one job after
+/// another.
 pub struct Link {
     /// The referee has these while the bot is seated, and its outcome gives them back.
     pub turn_ids: TurnIds,
@@ -33,34 +30,30 @@ pub struct Link {
 }
 
 impl Link {
-    pub(crate) fn new(connection: Connection, slot: ConnectionSlot) -> Self {
-        let stopwatch = slot.stopwatch().clone();
+    pub(super) fn new(connection: Connection, slot: ConnectionSlot) -> Self {
+        let stopwatch = slot.stopwatch.clone();
         Self { turn_ids: TurnIds::default(), connection, is_lost: false, slot, stopwatch, process: None }
     }
 
+    /// Returns the bot's hello, without its token.
     pub fn hello(&self) -> &Hello {
         &self.connection.hello
     }
 
-    /// Returns the means to watch the bot's process, or `None` for a remote bot.
-    pub(crate) fn activity(&self) -> Option<Activity> {
-        self.process.as_ref()?.activity
-    }
-
     /// Returns whether the bot's seat is held if it loses its stream.
-    pub fn may_come_back(&self) -> bool {
-        self.slot.grace().is_some()
+    pub(crate) fn may_reconnect(&self) -> bool {
+        self.connection.may_reconnect
     }
 
     /// Seats the bot as this player. On a referee's own thread, the connection moves to that thread.
     pub fn take_seat(&mut self, referee: &mut Referee, player: u32) {
         if let Some(stopwatch) = RefereeThread::stopwatch() {
             self.stopwatch = stopwatch;
-            if let Some(affinity) = &self.connection.tether {
-                affinity.pull();
+            if let Some(affinity) = &self.connection.affinity {
+                affinity.move_to_current();
             }
         }
-        referee.seat(player, &self.connection.hello, std::mem::take(&mut self.turn_ids), self.slot.grace());
+        referee.seat(player, &self.connection.hello, std::mem::take(&mut self.turn_ids), self.slot.grace);
     }
 
     /// Does what the bot's session asks for, until the session is idle.
@@ -84,29 +77,26 @@ impl Link {
 
     /// Sends a message. If the stream has ended, that shows when the answer is received.
     async fn send(&mut self, message: EncodedResponse, deadline: Option<Duration>) -> Option<StreamEvent> {
-        let outbox = self.connection.outbox.as_ref()?;
-        self.stopwatch
-            .until(deadline, outbox.send(Ok(message)))
-            .await
-            .is_none()
-            .then_some(StreamEvent::Blocked)
+        let sending = self.connection.outbox.as_ref()?.send(Ok(message));
+        self.stopwatch.timeout_at(deadline, sending).await.is_none().then_some(StreamEvent::Blocked)
     }
 
+    /// Waits for the bot's next message, for the end of its stream, or for a new stream from it.
     async fn receive(&mut self, deadline: Option<Duration>) -> StreamEvent {
-        let Connection { hello, inbox, .. } = &mut self.connection;
+        let Connection { hello, inbox, may_reconnect, .. } = &mut self.connection;
         let next = async {
             tokio::select! {
                 biased;
-                reconnection = self.slot.comeback(hello), if self.slot.grace().is_some() => Err(reconnection),
+                reconnection = self.slot.wait_for_reconnection(hello), if *may_reconnect => Err(reconnection),
                 message = inbox.next(), if !self.is_lost => Ok(message),
             }
         };
-        match self.stopwatch.until(deadline, next).await {
+        match self.stopwatch.timeout_at(deadline, next).await {
             None => StreamEvent::Timeout,
             Some(Ok(Some(Ok(request)))) => StreamEvent::Message(request.message),
-            Some(Ok(ending)) => self.stream_ended(ending.and_then(Result::err)),
+            Some(Ok(end)) => self.stream_ended(end.and_then(Result::err)),
             Some(Err(Ok(connection))) => {
-                std::mem::replace(&mut self.connection, connection).make_way();
+                std::mem::replace(&mut self.connection, connection).end_as_replaced();
                 self.is_lost = false;
                 StreamEvent::Reconnected
             }
@@ -114,22 +104,20 @@ impl Link {
         }
     }
 
+    /// Returns what it means that the stream has ended, with this error if it has one.
     fn stream_ended(&mut self, error: Option<Status>) -> StreamEvent {
         match error {
-            Some(status) if status.code() == Code::OutOfRange => StreamEvent::Closed(format!(
-                "it sent a message past the limit of {} MiB",
-                limits::REQUEST_BYTES >> 20
-            )),
-            Some(status)
-                if status.code() == Code::Internal && std::error::Error::source(&status).is_none() =>
-            {
-                StreamEvent::Closed(format!(
-                    "it sent a message that is not a PlayRequest: {}",
-                    quoted(status.message())
-                ))
+            Some(status) if status.code() == Code::OutOfRange => {
+                let limit = limits::REQUEST_BYTES >> 20;
+                StreamEvent::Closed(format!("it sent a message past the limit of {limit} MiB"))
             }
-            _ if self.may_come_back() => {
-                // A bot that has only hung up its own side waits for ours.
+            // An error of the transport has a source, and one of decoding has none.
+            Some(status) if status.code() == Code::Internal && status.source().is_none() => {
+                let cause = quoted(status.message());
+                StreamEvent::Closed(format!("it sent a message that is not a PlayRequest: {cause}"))
+            }
+            _ if self.may_reconnect() => {
+                // A bot that has closed only its own side waits for ours.
                 self.connection.end(Some(Status::unavailable("the stream broke; connect again")));
                 self.is_lost = true;
                 StreamEvent::Lost
@@ -156,35 +144,22 @@ impl Link {
         self.end(Some(Status::resource_exhausted(limit)));
     }
 
-    /// Ends the stream, since the bot has connected again.
-    pub fn make_way(mut self) {
-        self.connection.make_way();
+    /// Ends the stream, since the bot has opened a newer one.
+    pub fn make_way(self) {
+        self.connection.end_as_replaced();
     }
 
+    /// Ends the stream, with OK if there is no status. The bot's process gets a moment to exit by itself.
     pub(crate) fn end(&mut self, status: Option<Status>) {
         self.connection.end(status);
         if let Some(process) = &mut self.process {
-            process.dismiss();
+            process.kill_after_exit_time();
         }
     }
 
     /// Ends the stream, and waits until the bot's process, if it has one, is gone.
     pub async fn close(mut self) -> Option<ProcessExit> {
         self.end(None);
-        Some(self.process.as_mut()?.ending().await)
-    }
-
-    /// Gives the log of the bot's process another name.
-    pub(crate) fn move_log(&self, path: PathBuf) {
-        if let Some(process) = &self.process {
-            process.log_path.move_to(path);
-        }
-    }
-
-    /// Empties the bot's scratch folder.
-    pub(crate) fn wipe_scratch(&self) {
-        if let Some(process) = &self.process {
-            process.wipe_scratch();
-        }
+        Some(self.process.as_mut()?.wait().await)
     }
 }

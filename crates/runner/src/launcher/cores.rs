@@ -1,63 +1,24 @@
 //! Shares the machine's cores among the referees that are playing.
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
-    time::Duration,
-};
+use std::sync::Arc;
 
-use crate::system;
-
-const FIRST_LOOK: Duration = Duration::from_millis(5);
-const LONGEST_PAUSE: Duration = Duration::from_millis(200);
-
-pub(crate) struct Cores {
-    jobs: usize,
-    referees: AtomicUsize,
+/// A `CoreShare` is one referee's part of the cores, which grows as other referees end.
+///
+/// The launcher keeps the first one, and each referee has a clone, so the count of references tells how many are
+/// playing.
+#[derive(Clone)]
+pub(crate) struct CoreShare {
+    all_cores: Arc<usize>,
 }
-
-impl Cores {
-    pub fn new(jobs: usize) -> Arc<Self> {
-        Arc::new(Self { jobs, referees: 0.into() })
-    }
-
-    pub fn share(self: &Arc<Self>) -> CoreShare {
-        self.referees.fetch_add(1, Relaxed);
-        CoreShare(Arc::clone(self))
-    }
-}
-
-/// One referee's part. It grows as the others end.
-pub struct CoreShare(Arc<Cores>);
 
 impl CoreShare {
+    pub fn new(all_cores: usize) -> Self {
+        Self { all_cores: Arc::new(all_cores) }
+    }
+
+    /// Returns how many cores the referee's bots may fill now.
     pub fn cores(&self) -> usize {
-        (self.0.jobs / self.0.referees.load(Relaxed)).max(1)
-    }
-}
-
-impl Drop for CoreShare {
-    fn drop(&mut self) {
-        self.0.referees.fetch_sub(1, Relaxed);
-    }
-}
-
-/// A process and all below it.
-#[derive(Clone, Copy)]
-pub struct Activity(pub(crate) u32);
-
-impl Activity {
-    /// Resolves once it is found to have no use for a core, as while it waits for a network or a GPU.
-    pub async fn until_asleep(self) {
-        let mut pause = FIRST_LOOK;
-        loop {
-            tokio::time::sleep(pause).await;
-            if system::is_asleep(self.0) {
-                return;
-            }
-            pause = LONGEST_PAUSE.min(2 * pause);
-        }
+        let referees = Arc::strong_count(&self.all_cores) - 1;
+        (*self.all_cores / referees.max(1)).max(1)
     }
 }

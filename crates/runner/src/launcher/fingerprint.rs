@@ -1,33 +1,33 @@
-//! What tells one version of a bot from the next, so that a ladder that grows knows which to play again.
+//! Takes a bot's fingerprint, which tells one version of it from the next, so that a ladder that grows knows which
+//! matches to play again.
 
-use std::{
-    fs::File,
-    io,
-    path::{Path, PathBuf},
-};
+use std::{fs::File, io, path::Path};
 
 use digest_io::IoWrapper;
 use felt_arena_referee::settings::{BotCommand, BotSettings};
 use felt_arena_store::layout::{holds_a_run, holds_shards};
 use felt_arena_text::{InputError, quoted};
+use itertools::Itertools;
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
 use super::LaunchSetup;
 
+/// A `Hasher` takes both texts and whole files.
 type Hasher = IoWrapper<Sha256>;
 
-/// What tells when a bot has changed, beside its commands and its variables.
+/// A `VersionSource` is what tells when a bot has changed, beside its commands and its variables.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct VersionSource {
-    /// If the bot's entry gives a version, that alone tells.
+    /// If the bot's entry gives a version, nothing else goes into the fingerprint.
     pub version: Option<String>,
-    /// The files and folders that are hashed, each with its place in the settings file.
+    /// These files and folders are hashed. Each name comes with its place in the settings file.
     pub files: Vec<(String, String)>,
 }
 
 impl LaunchSetup {
-    /// Its `version`, or else a hash of its commands, the files that they name, its `env` and its `files`.
+    /// Sets the bot's fingerprint. It is the bot's `version`, or else a hash of its commands, the files that they name,
+    /// its `env` and its `files`.
     pub fn take_fingerprint(&self, bot: &mut BotSettings) -> Result<(), InputError> {
         if let Some(version) = &self.version_source(bot).version {
             bot.fingerprint = format!("version {version}");
@@ -38,22 +38,20 @@ impl LaunchSetup {
         match &bot.run {
             BotCommand::Builtin(_) => hash.0.update(env!("CARGO_PKG_VERSION")),
             BotCommand::Remote => {}
-            BotCommand::Adapted(adapted) => add_named(&mut hash, &bot.dir, &adapted.words),
-            BotCommand::Program(words) => add_named(&mut hash, &bot.dir, words),
+            BotCommand::Adapted(adapted) => add_named_files(&mut hash, &bot.dir, &adapted.words),
+            BotCommand::Program(words) => add_named_files(&mut hash, &bot.dir, words),
         }
         if let Some(build) = &bot.build {
             hash.0.update(serde_json::to_string(&build.words).unwrap_or_default());
-            add_named(&mut hash, &bot.dir, &build.words);
+            add_named_files(&mut hash, &bot.dir, &build.words);
         }
         for variable in &self.env(bot).0 {
             hash.0.update(serde_json::to_string(&variable).unwrap_or_default());
         }
         for (name, place) in &self.version_source(bot).files {
-            add_all(&mut hash, &bot.dir, name).map_err(|error| {
-                let name = quoted(name);
-                InputError(format!(
-                    "{place}: {name} cannot be read ({error}); give its path from the bot's folder"
-                ))
+            add_tree(&mut hash, &bot.dir, name).map_err(|error| {
+                let cause = format!("{} cannot be read ({error})", quoted(name));
+                InputError(format!("{place}: {cause}; give its path from the bot's folder"))
             })?;
         }
         bot.fingerprint = hex::encode(&hash.0.finalize()[..16]);
@@ -61,37 +59,37 @@ impl LaunchSetup {
     }
 }
 
-fn add_named(hash: &mut Hasher, dir: &Path, words: &[String]) {
+/// Hashes the files that the words of a command name.
+fn add_named_files(hash: &mut Hasher, dir: &Path, words: &[String]) {
     // A word may be a shell's whole line, or `--flag=file`.
     let parts = words.iter().flat_map(|word| shell_words::split(word).unwrap_or_default());
     let values = parts.flat_map(|part| [part.rsplit('=').next().unwrap_or_default().to_owned(), part]);
-    let named = itertools::Itertools::unique(words.iter().cloned().chain(values));
-    // One that cannot be read may still run, and its name is in the hash.
-    named.filter(|word| dir.join(word).is_file()).for_each(|word| drop(add_file(hash, dir, word.into())));
+    for name in words.iter().cloned().chain(values).unique().filter(|name| dir.join(name).is_file()) {
+        // A file that cannot be read may still run, and its name is in the hash.
+        let _ = add_file(hash, dir, Path::new(&name));
+    }
 }
 
-fn add_all(hash: &mut Hasher, dir: &Path, name: &str) -> io::Result<()> {
+/// Hashes the file with this name, or all the files in the folder with this name.
+fn add_tree(hash: &mut Hasher, dir: &Path, name: &str) -> io::Result<()> {
     // What playing itself writes must not count as a change.
     let is_source = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0
-            || !(name.starts_with('.')
-                || name == "__pycache__"
-                || holds_a_run(entry.path())
-                || holds_shards(entry.path()))
+        let is_cache = name.starts_with('.') || name == "__pycache__";
+        entry.depth() == 0 || !(is_cache || holds_a_run(entry.path()) || holds_shards(entry.path()))
     };
     for entry in WalkDir::new(dir.join(name)).sort_by_file_name().into_iter().filter_entry(is_source) {
         let path =
             entry.map_err(|error| error.into_io_error().unwrap_or(io::ErrorKind::Other.into()))?.into_path();
         if path.is_file() {
-            add_file(hash, dir, path.strip_prefix(dir).unwrap_or(&path).to_owned())?;
+            add_file(hash, dir, path.strip_prefix(dir).unwrap_or(&path))?;
         }
     }
     Ok(())
 }
 
-fn add_file(hash: &mut Hasher, dir: &Path, path: PathBuf) -> io::Result<()> {
-    let length = io::copy(&mut File::open(dir.join(&path))?, hash)?;
+fn add_file(hash: &mut Hasher, dir: &Path, path: &Path) -> io::Result<()> {
+    let length = io::copy(&mut File::open(dir.join(path))?, hash)?;
     hash.0.update(path.as_os_str().as_encoded_bytes());
     hash.0.update(length.to_le_bytes());
     Ok(())

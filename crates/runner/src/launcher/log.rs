@@ -1,84 +1,78 @@
-//! What a bot's process prints: its beginning and its end are kept.
+//! Keeps what a bot's process prints: its beginning, which is called the head, and its end, which is called the tail.
 
 use std::{
     collections::VecDeque,
     fs::{self, File},
     io::Write,
     path::PathBuf,
-    sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
+    sync::Arc,
 };
+
+use parking_lot::Mutex;
 
 const HEAD_BYTES: usize = 1 << 20;
 const TAIL_BYTES: usize = 8 << 10;
-/// For the beginnings of all of one bot's logs together.
-const BOT_BYTES: usize = 16 << 20;
+/// The heads of all of one bot's logs may have this many bytes together.
+const HEAD_BYTES_PER_BOT: usize = 16 << 20;
 
-/// What is left of one bot's room on disk.
-#[derive(Clone)]
-pub(crate) struct Allowance(Arc<AtomicUsize>);
+/// A `LogQuota` counts the bytes in the heads of one bot's logs. Its clones share the count.
+#[derive(Clone, Default)]
+pub(crate) struct LogQuota(Arc<Mutex<usize>>);
 
-impl Default for Allowance {
-    fn default() -> Self {
-        Self(Arc::new(BOT_BYTES.into()))
-    }
-}
-
-impl Allowance {
+impl LogQuota {
+    /// Takes as many of the wanted bytes as are left, and returns how many those are.
     fn take(&self, wanted: usize) -> usize {
-        let before = self.0.fetch_update(Relaxed, Relaxed, |left| Some(left.saturating_sub(wanted)));
-        before.unwrap_or(0).min(wanted)
+        let mut used = self.0.lock();
+        let granted = wanted.min(HEAD_BYTES_PER_BOT - *used);
+        *used += granted;
+        granted
     }
 }
 
-/// Where a log is, or will be. `None` keeps only the end, in memory.
-#[derive(Clone)]
+/// A `LogPath` says where a log's file is, or will be. With no path, only the tail is kept, in memory.
+#[derive(Clone, Default)]
 pub(crate) struct LogPath(Arc<Mutex<Option<PathBuf>>>);
 
 impl LogPath {
-    fn get(&self) -> MutexGuard<'_, Option<PathBuf>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn move_to(&self, new: PathBuf) {
-        if let Some(path) = &mut *self.get() {
-            let _ = fs::rename(&path, &new);
-            *path = new;
+    /// Gives the log's file another name, whether it has been made yet or not.
+    pub fn move_to(&self, new_path: PathBuf) {
+        if let Some(path) = &mut *self.0.lock() {
+            let _ = fs::rename(&path, &new_path);
+            *path = new_path;
         }
     }
 }
 
+/// A `Log` takes the output of one process.
+#[derive(Default)]
 pub(crate) struct Log {
     pub path: LogPath,
-    /// Made at the first output, so that silent bots leave no files.
+    /// The file is made at the first output, so that silent bots leave no files.
     file: Option<File>,
-    allowance: Allowance,
-    written: usize,
-    total: u64,
+    quota: LogQuota,
+    head_bytes: usize,
+    total_bytes: u64,
     tail: VecDeque<u8>,
 }
 
 impl Log {
-    pub fn new(path: Option<PathBuf>, allowance: Allowance) -> Self {
-        let path = LogPath(Arc::new(Mutex::new(path)));
-        Self { path, file: None, allowance, written: 0, total: 0, tail: VecDeque::new() }
+    pub fn new(path: Option<PathBuf>, quota: LogQuota) -> Self {
+        Self { path: LogPath(Arc::new(Mutex::new(path))), quota, ..Self::default() }
     }
 
     pub fn add(&mut self, output: &[u8]) {
-        let room = self.allowance.take(output.len().min(HEAD_BYTES - self.written));
-        self.write(&output[..room]);
-        self.written += room;
-        self.total += output.len() as u64;
+        let for_head = self.quota.take(output.len().min(HEAD_BYTES - self.head_bytes));
+        self.write(&output[..for_head]);
+        self.head_bytes += for_head;
+        self.total_bytes += output.len() as u64;
         self.tail.extend(&output[output.len().saturating_sub(TAIL_BYTES)..]);
         self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
     }
 
-    /// Completes the file, and returns the last output.
+    /// Completes the file, and returns the tail.
     pub fn close(mut self) -> String {
         let tail = Vec::from(std::mem::take(&mut self.tail));
-        let unwritten = self.total - self.written as u64;
+        let unwritten = self.total_bytes - self.head_bytes as u64;
         let kept = unwritten.min(tail.len() as u64);
         if unwritten > kept {
             self.write(format!("\n[{} bytes left out]\n", unwritten - kept).as_bytes());
@@ -87,13 +81,13 @@ impl Log {
         String::from_utf8_lossy(&tail).into_owned()
     }
 
-    /// A log that cannot be written is no reason to stop a match, nor to stop draining the bot.
+    /// Writes to the file, and ignores errors. They must stop neither the match nor the reading of the bot's output.
     fn write(&mut self, bytes: &[u8]) {
         if bytes.is_empty() {
             return;
         }
         if self.file.is_none()
-            && let Some(path) = &*self.path.get()
+            && let Some(path) = &*self.path.0.lock()
         {
             let _ = path.parent().map(fs::create_dir_all);
             self.file = File::create(path).ok();

@@ -1,4 +1,4 @@
-//! From a bot's settings to a [`Link`]: starts its process or waits for it, and checks its hello.
+//! Turns a bot's settings into a [`Link`]: it starts the bot's process or waits for a remote bot, and checks its hello.
 
 mod build;
 mod cores;
@@ -8,102 +8,71 @@ pub(crate) mod process;
 mod setup;
 pub mod supervisor;
 
-pub use build::{FailedBuilds, build};
-pub(crate) use cores::{Activity, CoreShare};
-pub use fingerprint::VersionSource;
-pub use setup::{BotLaunch, Env, LaunchSetup};
+use std::{collections::HashMap, ffi::OsString, path::PathBuf, sync::Arc, time::Duration};
 
-use std::{
-    collections::HashMap,
-    ffi::OsString,
-    path::PathBuf,
-    sync::{Arc, Mutex, PoisonError},
-    time::Duration,
-};
-
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, bail};
+pub use build::{FailedBuilds, build, try_sandbox};
+pub(crate) use cores::CoreShare;
 use felt_arena_proto::{PROTOCOL_VERSION, v1::Hello};
 use felt_arena_referee::settings::{BotCommand, BotSettings, GameSettings};
 use felt_arena_text::{quoted, shell_line};
+pub use fingerprint::VersionSource;
+use parking_lot::Mutex;
+pub use setup::{BotLaunch, Env, LaunchSetup};
 use tokio_util::task::TaskTracker;
 use tonic::{Status, service::Routes};
 
 use self::{
-    cores::Cores,
-    log::{Allowance, Log},
+    log::{Log, LogQuota},
     process::Process,
 };
 use crate::{
     adapters,
+    arena_program::arena_program,
     grpc::{
         Authenticator, ConnectionSlot, Link,
-        lobby::{Lobby, Pass},
-        service::RefereeService,
+        local_server::{Credentials, LocalServer},
+        referee_service,
     },
 };
 
 /// Killing is quick. This only bounds the wait where the system has stalled.
 const KILL_TIME: Duration = Duration::from_secs(5);
 
-/// What outlasts a bot's processes.
-#[derive(Clone)]
-struct Kept {
-    allowance: Allowance,
-    /// A remote bot keeps one token for the whole run.
-    pass: Option<Arc<Pass>>,
-}
-
-struct Entry<'a> {
-    settings: &'a BotSettings,
-    env: &'a Env,
-    allowance: Allowance,
-    /// For a bot of another arena, the command of its adapter, which the bot's own follows.
-    adapter: Vec<OsString>,
-}
-
+/// A `Launcher` starts bots, and has the server on the loopback address to which they connect.
 pub struct Launcher {
-    lobby: Lobby,
-    /// By the bot's name.
-    kept: Mutex<HashMap<String, Kept>>,
+    server: LocalServer,
+    /// All processes of one bot share a quota. The key is the bot's name.
+    log_quotas: Mutex<HashMap<String, LogQuota>>,
+    /// A remote bot keeps one token for the whole run. The key is the bot's name.
+    remote_credentials: Mutex<HashMap<String, Arc<Credentials>>>,
     processes: TaskTracker,
-    cores: Arc<Cores>,
+    pub(crate) cores: CoreShare,
 }
 
 impl Launcher {
-    /// `jobs` is how many cores its bots may fill.
-    pub async fn open(jobs: usize) -> anyhow::Result<Self> {
-        let (lobby, cores) = (Lobby::open().await?, Cores::new(jobs));
-        Ok(Self { lobby, kept: Mutex::default(), processes: TaskTracker::new(), cores })
+    /// Starts the server. The bots may fill this many `cores`.
+    pub async fn open(cores: usize) -> anyhow::Result<Self> {
+        Ok(Self {
+            server: LocalServer::start().await?,
+            log_quotas: Mutex::default(),
+            remote_credentials: Mutex::default(),
+            processes: TaskTracker::new(),
+            cores: CoreShare::new(cores),
+        })
     }
 
-    pub(crate) fn share_cores(&self) -> CoreShare {
-        self.cores.share()
-    }
-
-    /// For a host's remote bot.
+    /// Returns a slot for a host's remote bot, whose seat is held for `grace` if it loses its stream.
     pub fn new_door(&self, grace: Duration) -> ConnectionSlot {
-        ConnectionSlot::new(Some(grace), self.lobby.stopwatch.clone())
+        ConnectionSlot::new(Some(grace), self.server.stopwatch.clone())
     }
 
-    /// The referee's services for another listener, where `doorman` knows the tokens.
-    pub async fn routes(&self, doorman: Arc<dyn Authenticator>) -> anyhow::Result<Routes> {
-        crate::grpc::lobby::routes(RefereeService::new(doorman, self.lobby.stopwatch.clone())).await
+    /// Returns the referee's services for another listener, whose tokens the `authenticator` knows.
+    pub async fn routes(&self, authenticator: Arc<dyn Authenticator>) -> anyhow::Result<Routes> {
+        referee_service::routes(authenticator, self.server.stopwatch.clone()).await
     }
 
-    fn kept_for(&self, bot: &BotSettings) -> Kept {
-        let new = || Kept {
-            allowance: Allowance::default(),
-            pass: (bot.run == BotCommand::Remote).then(|| Arc::new(self.lobby.new_pass())),
-        };
-        self.kept
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(bot.name.clone())
-            .or_insert_with(new)
-            .clone()
-    }
-
-    /// A new connection from this bot. Its output goes to the file `log`.
+    /// Returns a new link to the bot. The output of its process goes to the file `log`.
     pub async fn connect(
         &self,
         bot: &BotSettings,
@@ -111,96 +80,105 @@ impl Launcher {
         game: &GameSettings,
         log: Option<PathBuf>,
     ) -> anyhow::Result<Link> {
-        let Kept { allowance, pass } = self.kept_for(bot);
-        let (settings, adapter) = adapters::as_launched(bot, game)?;
-        let entry = &Entry { settings: &settings, env, allowance, adapter };
-        let name = quoted(&entry.settings.name);
-        let mut link = match pass {
-            Some(pass) => self.wait_for(entry, &pass).await,
-            None => self.launch(entry, log).await,
-        }
-        .with_context(|| format!("bot {name} did not start"))?;
-
+        let connected = match &bot.run {
+            BotCommand::Remote => self.wait_for_remote(bot).await,
+            BotCommand::Builtin(name) => {
+                self.launch(&[arena_program()?.into(), "bot".into(), name.into()], bot, env, log).await
+            }
+            BotCommand::Program(words) => self.launch(&os_words(words), bot, env, log).await,
+            BotCommand::Adapted(adapted) => {
+                let words =
+                    [adapters::command(bot, adapted.protocol, game)?, os_words(&adapted.words)].concat();
+                let dir = adapted.folder.as_ref().map_or_else(|| bot.dir.clone(), |dir| bot.dir.join(dir));
+                self.launch(&words, &BotSettings { dir, ..bot.clone() }, env, log).await
+            }
+        };
+        let name = quoted(&bot.name);
+        let mut link = connected.with_context(|| format!("bot {name} did not start"))?;
         if let Some(refusal) = refusal(link.hello(), game) {
             link.end(Some(Status::failed_precondition(&refusal)));
             link.close().await;
-            return Err(anyhow!("bot {name} is refused: {refusal}"));
+            bail!("bot {name} is refused: {refusal}");
         }
         Ok(link)
     }
 
-    /// Waits until every process is gone. All links must have been dropped.
+    /// Waits until every process is gone, and stops the server. All links must have been dropped.
     pub async fn close(self) {
         self.processes.close();
         let _ = tokio::time::timeout(KILL_TIME, self.processes.wait()).await;
-        drop(self.kept);
-        self.lobby.close().await;
+        drop(self.remote_credentials);
+        self.server.close().await;
     }
 
-    async fn within_startup_time<T>(
-        &self,
-        entry: &Entry<'_>,
-        work: impl Future<Output = T>,
-    ) -> Result<T, String> {
-        let (stopwatch, limit) = (&self.lobby.stopwatch, entry.settings.startup_time);
-        stopwatch.until(limit.map(|limit| stopwatch.now() + limit), work).await.ok_or_else(|| {
-            let limit = humantime::format_duration(limit.unwrap_or_default());
-            format!("said no hello within {limit}; if it needs longer, raise its `startup_time`")
-        })
-    }
-
-    async fn wait_for(&self, entry: &Entry<'_>, Pass { token, door, .. }: &Pass) -> anyhow::Result<Link> {
-        let (name, address) = (quoted(&entry.settings.name), self.lobby.address);
+    /// Tells the user how to start a remote bot, and waits for its hello.
+    async fn wait_for_remote(&self, bot: &BotSettings) -> anyhow::Result<Link> {
+        let issue = || Arc::new(self.server.issue_credentials());
+        let credentials =
+            self.remote_credentials.lock().entry(bot.name.clone()).or_insert_with(issue).clone();
+        let Credentials { address, token, slot, .. } = &*credentials;
+        let name = quoted(&bot.name);
         tracing::info!("Waiting for {name}. Start it with:\n  ARENA_ADDRESS={address} ARENA_TOKEN={token}");
-        let arrival = async {
-            // One that came early may have been stopped since, and that is no forfeit.
+        let hello = async {
+            // A bot that connected early may have been stopped since, and that is not a forfeit.
             loop {
-                let mut link = door.arrival().await;
+                let mut link = slot.wait_for_link().await;
                 if link.is_open() {
                     return link;
                 }
             }
         };
-        self.within_startup_time(entry, arrival).await.map_err(|late| anyhow!("it {late}"))
+        self.within_startup_time(bot, hello).await.map_err(|failure| anyhow!("it {failure}"))
     }
 
-    async fn launch(&self, entry: &Entry<'_>, log: Option<PathBuf>) -> anyhow::Result<Link> {
-        let words: Vec<OsString> = match &entry.settings.run {
-            BotCommand::Builtin(name) => vec![std::env::current_exe()?.into(), "bot".into(), name.into()],
-            BotCommand::Program(words) => words.iter().map(OsString::from).collect(),
-            BotCommand::Remote => unreachable!("a remote bot has a door"),
-            BotCommand::Adapted(bot) => {
-                entry.adapter.iter().cloned().chain(bot.words.iter().map(OsString::from)).collect()
-            }
-        };
-        let pass = self.lobby.new_pass();
-        let env = [("ARENA_ADDRESS", &*self.lobby.address.to_string()), ("ARENA_TOKEN", &*pass.token)];
-        let log = Log::new(log, entry.allowance.clone());
-        let mut process = Process::start(&words, entry.settings, entry.env, &env, log, &self.processes)
+    /// Runs the command in `words` as the bot, and waits for its hello.
+    async fn launch(
+        &self,
+        words: &[OsString],
+        bot: &BotSettings,
+        env: &Env,
+        log: Option<PathBuf>,
+    ) -> anyhow::Result<Link> {
+        let credentials = self.server.issue_credentials();
+        let log = Log::new(log, self.log_quotas.lock().entry(bot.name.clone()).or_default().clone());
+        let mut process = Process::start(words, bot, env, Some(&credentials), log, &self.processes)
             .context("the referee could not start a process")?;
-
-        let arrival = async {
+        let hello = async {
             tokio::select! {
                 biased;
-                link = pass.door.arrival() => Ok(link),
-                ending = process.ending() => Err(ending.exit + " before it said hello"),
+                link = credentials.slot.wait_for_link() => Ok(link),
+                ended = process.wait() => Err(ended.exit + " before it said hello"),
             }
         };
-        match self.within_startup_time(entry, arrival).await.flatten() {
+        match self.within_startup_time(bot, hello).await.flatten() {
             Ok(mut link) => {
                 link.process = Some(process);
                 Ok(link)
             }
-            Err(what) => {
-                process.kill();
+            Err(failure) => {
                 let command = shell_line(words.iter().map(|word| word.to_string_lossy()));
-                Err(anyhow!("`{command}` {what}\n{}", process.ending().await.last_lines()))
+                bail!("`{command}` {failure}\n{}", process.kill().await.last_lines())
             }
         }
     }
+
+    /// Waits for a bot's hello. The error is the end of a sentence about the bot.
+    async fn within_startup_time<F: Future>(&self, bot: &BotSettings, hello: F) -> Result<F::Output, String> {
+        let stopwatch = &self.server.stopwatch;
+        let deadline = bot.startup_time.map(|limit| stopwatch.now() + limit);
+        stopwatch.timeout_at(deadline, hello).await.ok_or_else(|| {
+            let limit = humantime::format_duration(bot.startup_time.unwrap_or_default());
+            format!("said no hello within {limit}; if it needs longer, raise its `startup_time`")
+        })
+    }
 }
 
-/// Why a bot with this hello cannot play the game.
+/// Converts the words of a command to the system's strings.
+fn os_words(words: &[String]) -> Vec<OsString> {
+    words.iter().map(OsString::from).collect()
+}
+
+/// Returns the reason why a bot with this hello cannot play the game, if there is one.
 pub fn refusal(hello: &Hello, game: &GameSettings) -> Option<String> {
     if hello.protocol_version != PROTOCOL_VERSION {
         let version = hello.protocol_version;
@@ -208,11 +186,11 @@ pub fn refusal(hello: &Hello, game: &GameSettings) -> Option<String> {
             "its hello has protocol_version {version}, and this referee speaks {PROTOCOL_VERSION}"
         ));
     }
-    let unlisted = ["holdem".to_owned()];
-    let games = if hello.games.is_empty() { &unlisted } else { &hello.games[..] };
-    let (game, family) = (&game.preset, game.game().family().name);
-    let plays = |listed: &String| ["*", game, family].iter().any(|name| name.eq_ignore_ascii_case(listed));
-    (!games.iter().any(plays)).then(|| {
-        format!("it plays {}, not {game}; add {game} to the `games` of its hello", quoted(&games.join(", ")))
-    })
+    let default_games = ["holdem".to_owned()];
+    let games = if hello.games.is_empty() { &default_games } else { &hello.games[..] };
+    let preset = &game.preset;
+    let accepted = ["*", preset, game.game().family().name];
+    let plays_it = games.iter().any(|listed| accepted.iter().any(|name| name.eq_ignore_ascii_case(listed)));
+    let games = quoted(&games.join(", "));
+    (!plays_it).then(|| format!("it plays {games}, not {preset}; add {preset} to the `games` of its hello"))
 }

@@ -10,11 +10,12 @@ use felt_arena_referee::settings::BotSettings;
 
 use super::VersionSource;
 
-/// The [`BotLaunch`] of each bot, by the bot's name. A bot that is not listed has no variables and no version files.
+/// A `LaunchSetup` holds the [`BotLaunch`] of each bot, by the bot's name. A bot that is not listed has no variables
+/// and no version files.
 #[derive(Clone, Debug, Default)]
 pub struct LaunchSetup(pub HashMap<String, BotLaunch>);
 
-/// The part of a bot's entry that its [`BotSettings`] leave out.
+/// A `BotLaunch` is the part of a bot's entry that its [`BotSettings`] leave out.
 #[derive(Clone, Debug, Default)]
 pub struct BotLaunch {
     pub env: Env,
@@ -27,6 +28,7 @@ static UNLISTED: BotLaunch = BotLaunch {
 };
 
 impl LaunchSetup {
+    /// Returns the bot's environment variables.
     pub fn env(&self, bot: &BotSettings) -> &Env {
         &self.0.get(&bot.name).unwrap_or(&UNLISTED).env
     }
@@ -36,12 +38,13 @@ impl LaunchSetup {
     }
 }
 
-/// A bot's environment variables. A value of `None` is passed on from this process. The values may be secrets, so
-/// they are never stored or printed.
+/// An `Env` holds a bot's environment variables. A value of `None` is passed on from this process. The values may be
+/// secrets, so they are never stored or printed.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Env(pub BTreeMap<String, Option<String>>);
 
 impl Env {
+    /// Returns the name and the value of each variable that has a value.
     pub(crate) fn variables(&self) -> impl Iterator<Item = (OsString, OsString)> {
         self.0.iter().filter_map(|(name, value)| {
             Some((name.into(), value.as_ref().map(OsString::from).or_else(|| std::env::var_os(name))?))

@@ -1,10 +1,10 @@
-//! The small process that stands between the referee and each bot, and outlives both.
+//! The main function of a supervisor, the small process between the referee and each bot that is not in a sandbox.
 //!
-//! Its standard input is a pipe from the referee, which closes when the referee says so or dies in any way.
-//! Then, or when the bot exits, it kills all that the bot started.
+//! Its standard input is a pipe from the referee, which closes when the referee says so or dies in any way. Then, or
+//! when the bot exits, it kills all that the bot started. Its standard error is the bot's log.
 
 use std::{
-    ffi::OsString,
+    ffi::{OsStr, OsString},
     fs::DirBuilder,
     io::{self, Write},
     os::unix::{
@@ -20,14 +20,15 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group
 
 use crate::system;
 
-/// The hidden command that runs [`mind`].
-pub const COMMAND: &str = "mind";
-/// As a shell reports them.
+/// This hidden command of `arena` runs a supervisor.
+pub const COMMAND: &str = "supervise";
+/// This is the exit code with which a shell reports a command that cannot be run.
 pub(crate) const CANNOT_RUN: u8 = 127;
-pub(crate) const SIGNALLED: i32 = 128;
+/// A shell reports a process that a signal has killed with this exit code plus the signal's number.
+pub(crate) const SIGNAL_EXIT_BASE: i32 = 128;
 
 /// Runs the bot, and exits as it did. `scratch` is made and removed here, so no kill of the referee leaves it behind.
-pub fn mind(scratch: &Path, program: &OsString, arguments: &[OsString]) -> ExitCode {
+pub fn mind(scratch: &Path, program: &OsStr, arguments: &[OsString]) -> ExitCode {
     if let Err(error) = DirBuilder::new().mode(0o700).create(scratch) {
         let folder = quoted(&scratch.to_string_lossy());
         let _ = writeln!(io::stderr(), "cannot make the scratch folder {folder}: {error}; check TMPDIR");
@@ -35,32 +36,42 @@ pub fn mind(scratch: &Path, program: &OsString, arguments: &[OsString]) -> ExitC
     }
     let mut command = Command::new(program);
     command.args(arguments).stdin(Stdio::null()).process_group(0);
+    #[cfg(target_os = "linux")]
     system::adopt_orphans(&mut command);
     let code = match command.spawn() {
         Ok(mut bot) => {
             let pid = Pid::from_child(&bot);
-            std::thread::spawn(move || {
-                let _ = io::copy(&mut io::stdin(), &mut io::sink());
-                let _ = (kill_process_group(pid, Signal::KILL), kill_process(pid, Signal::KILL));
+            when_input_closes(move || {
+                let _ = kill_process_group(pid, Signal::KILL);
+                let _ = kill_process(pid, Signal::KILL);
             });
             let status = bot.wait().ok();
             let _ = kill_process_group(pid, Signal::KILL);
             kill_orphans();
             exit_code(status)
         }
-        Err(error) => cannot_run(program, &error),
+        Err(error) => report_cannot_run(program, &error),
     };
     let _ = std::fs::remove_dir_all(scratch);
     ExitCode::from(code)
 }
 
-pub(crate) fn exit_code(status: Option<ExitStatus>) -> u8 {
-    status.and_then(|status| status.code().or(status.signal().map(|signal| SIGNALLED + signal))).unwrap_or(1)
-        as u8
+/// Calls `action` on a new thread once this process's standard input has closed.
+pub(crate) fn when_input_closes(action: impl FnOnce() + Send + 'static) {
+    std::thread::spawn(|| {
+        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        action();
+    });
 }
 
-/// Says why, and returns the exit code.
-pub(crate) fn cannot_run(program: &OsString, error: &io::Error) -> u8 {
+/// Returns the exit code that a shell would report for this status, or 1 if the status is not known.
+pub(crate) fn exit_code(status: Option<ExitStatus>) -> u8 {
+    let code = |status: ExitStatus| status.code().or(status.signal().map(|signal| SIGNAL_EXIT_BASE + signal));
+    status.and_then(code).unwrap_or(1) as u8
+}
+
+/// Writes to the bot's log why its program could not be started, and returns the exit code for that.
+pub(crate) fn report_cannot_run(program: &OsStr, error: &io::Error) -> u8 {
     let remedy = match error.kind() {
         io::ErrorKind::NotFound if Path::new(program).is_file() => {
             "name what runs it, as in `python3 bot.py`, or write `./` before it and check its #! line"
@@ -72,7 +83,8 @@ pub(crate) fn cannot_run(program: &OsString, error: &io::Error) -> u8 {
     CANNOT_RUN
 }
 
-/// A process that left the bot's group falls to us when its parent dies, and its own children after it.
+/// Kills the processes that left the bot's group. Each becomes our child when its parent dies, and its own children
+/// after it.
 fn kill_orphans() {
     while let Ok(reaped) = wait(WaitOptions::NOHANG) {
         if reaped.is_none() {

@@ -16,45 +16,38 @@ use crate::{
     launcher::{LaunchSetup, Launcher},
 };
 
-/// The most processes that are kept waiting just to save their start-up. Each holds memory.
+/// At most this many processes are kept waiting just to save their start-up. Each holds memory.
 pub(super) const MAX_IDLE: usize = 32;
 
-/// A bot did not connect, or was refused.
+/// `BotDidNotStart` is the error for a bot that did not connect, or was refused.
 #[derive(Debug, thiserror::Error)]
 #[error("{cause:#}")]
 pub struct BotDidNotStart {
-    /// The bot's index in the settings.
+    /// This is the bot's index in the settings.
     pub bot: usize,
     cause: anyhow::Error,
 }
 
-/// The links of a plan's bots while they are between jobs. A bot goes by its index in the settings.
+/// A `BotPool` holds the links of a plan's bots while they are between jobs. A bot goes by its index in the settings.
 pub(super) struct BotPool {
     pub launcher: Arc<Launcher>,
     settings: Arc<Settings>,
     launch: Arc<LaunchSetup>,
     logs: PathBuf,
-    /// At a host, the only remote bots that will come.
+    /// At a host, these are the only remote bots that will come.
     connected: Option<Vec<usize>>,
-    /// The links that are in no job. The one that has waited longest is first.
+    /// These links are in no job. The one that has waited longest is first.
     idle: Mutex<VecDeque<(usize, Link)>>,
 }
 
 impl BotPool {
     pub fn new(
-        launcher: &Arc<Launcher>,
-        settings: &Arc<Settings>,
+        launcher: Arc<Launcher>,
+        settings: Arc<Settings>,
         launch: Arc<LaunchSetup>,
         logs: PathBuf,
     ) -> Self {
-        Self {
-            launcher: Arc::clone(launcher),
-            settings: Arc::clone(settings),
-            launch,
-            logs,
-            connected: None,
-            idle: Mutex::default(),
-        }
+        Self { launcher, settings, launch, logs, connected: None, idle: Mutex::default() }
     }
 
     /// Starts with these links, and waits for no other remote bot.
@@ -66,11 +59,13 @@ impl BotPool {
         }
     }
 
+    /// Returns false for a remote bot that will not come.
     pub fn can_fetch(&self, bot: usize) -> bool {
         !self.settings.bots[bot].is_remote()
             || self.connected.as_ref().is_none_or(|connected| connected.contains(&bot))
     }
 
+    /// Removes and returns the idle links of the persistent and the remote bots.
     pub fn take_those_that_remember(&self) -> Vec<(usize, Link)> {
         let mut idle = self.idle.lock();
         let (taken, others): (VecDeque<_>, _) =
@@ -86,8 +81,7 @@ impl BotPool {
         at_once: usize,
     ) -> anyhow::Result<()> {
         let start = async |(bot, leg)| {
-            let link = self.fetch(bot, leg).await?;
-            self.keep(bot, link).await;
+            self.keep(bot, self.fetch(bot, leg).await?).await;
             Ok(())
         };
         // Remote bots come last, all at once: nobody should attach a debugger to a run that cannot start.
@@ -95,6 +89,27 @@ impl BotPool {
             first_legs.into_iter().partition(|&(bot, _)| self.settings.bots[bot].is_remote());
         stream::iter(launched).map(Ok).try_for_each_concurrent(at_once, &start).await?;
         stream::iter(remote).map(Ok).try_for_each_concurrent(None, &start).await
+    }
+
+    /// Returns a link for each of the `players`, which come with their bots. At most `at_once` are launched at a time,
+    /// so that a large field does not overrun its start-up time. Remote bots are waited for once the others have
+    /// started.
+    pub async fn fetch_all(
+        &self,
+        players: Vec<(u32, usize)>,
+        leg: LegId,
+        at_once: usize,
+    ) -> anyhow::Result<Vec<(u32, Link)>> {
+        let fetch = |(player, bot)| async move { anyhow::Ok((player, self.fetch(bot, leg).await?)) };
+        let (remote, launched): (Vec<_>, Vec<_>) =
+            players.into_iter().partition(|&(_, bot)| self.settings.bots[bot].is_remote());
+        let mut links = Vec::new();
+        for (players, at_once) in [(launched, at_once), (remote, usize::MAX)] {
+            links.extend(
+                stream::iter(players).map(fetch).buffer_unordered(at_once).try_collect::<Vec<_>>().await?,
+            );
+        }
+        Ok(links)
     }
 
     /// Returns a link to the bot for this leg: an idle one, or else a new one.
@@ -109,15 +124,16 @@ impl BotPool {
         connected.map_err(|cause| BotDidNotStart { bot, cause }.into())
     }
 
+    /// Takes an idle link to the bot whose stream is still open. `log` is the file for its output in the next leg.
     fn take_idle(&self, bot: usize, log: &Path) -> Option<Link> {
         let mut idle = self.idle.lock();
         loop {
             let index = idle.iter().position(|&(kept, _)| kept == bot)?;
             let (_, mut link) = idle.remove(index)?;
-            if link.may_come_back() || link.is_open() {
+            if link.may_reconnect() || link.is_open() {
                 // It may have been started for another leg, whose own process will need that name for its log.
-                if link.turn_ids.none_used() {
-                    link.move_log(log.to_owned());
+                if let Some(process) = link.process.as_ref().filter(|_| link.turn_ids.none_used()) {
+                    process.log_path.move_to(log.to_owned());
                 }
                 return Some(link);
             }
@@ -127,8 +143,8 @@ impl BotPool {
     /// Takes a bot back after a job. `must_forget` says that the job's deals are played again in another.
     pub async fn give_back(&self, bot: usize, link: Link, must_forget: bool) {
         let settings = &self.settings.bots[bot];
-        if settings.stateless {
-            link.wipe_scratch();
+        if let Some(process) = link.process.as_ref().filter(|_| settings.stateless) {
+            process.empty_scratch();
         }
         if settings.stateless || (settings.remembers() && !must_forget) {
             self.keep(bot, link).await;
@@ -137,16 +153,15 @@ impl BotPool {
         }
     }
 
+    /// Makes a link idle. If too many are, it closes the one that has waited longest and can be started again.
     async fn keep(&self, bot: usize, link: Link) {
         let surplus = {
             let mut idle = self.idle.lock();
             idle.push_back((bot, link));
             let is_replaceable = |(bot, _): &(usize, Link)| !self.settings.bots[*bot].remembers();
             let is_over_the_limit = idle.iter().filter(|kept| is_replaceable(kept)).count() > MAX_IDLE;
-            idle.iter()
-                .position(is_replaceable)
-                .filter(|_| is_over_the_limit)
-                .and_then(|oldest| idle.remove(oldest))
+            let oldest = idle.iter().position(is_replaceable);
+            oldest.filter(|_| is_over_the_limit).and_then(|oldest| idle.remove(oldest))
         };
         if let Some((_, link)) = surplus {
             link.close().await;

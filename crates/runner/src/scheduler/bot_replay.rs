@@ -18,48 +18,51 @@ use crate::{
     launcher::{Env, Launcher},
 };
 
-/// A bot that takes the place of one that played.
+/// A `StandIn` is a bot that takes the place of one that played.
 pub struct StandIn {
     pub settings: BotSettings,
     pub env: Env,
 }
 
-/// The one hand that is of interest. Nothing after it is sent.
+/// A `FocusedHand` is the one hand that is of interest. Nothing after it is sent.
 pub struct FocusedHand<'a> {
     pub match_plan: &'a MatchPlan,
-    /// The hand's number in its match.
+    /// This is the hand's number in its match.
     pub hand: u64,
     pub record: &'a HandRecord,
-    /// See [`Script::plays_on`].
+    /// This is passed on as [`Script::plays_on`].
     pub plays_on: Option<usize>,
     pub breakpoint: Option<Breakpoint>,
 }
 
-/// A decision that is sent alone, once a person is ready for it.
+/// A `Breakpoint` is a decision that is sent alone, once a person is ready for it.
 pub struct Breakpoint {
-    /// The index of the decision among the hand's events.
+    /// This is the index of the decision among the hand's events.
     pub event: usize,
+    /// The decision is sent once this has resolved.
     pub until_ready: BoxFuture<'static, ()>,
 }
 
-/// Why a stand-in forfeited, if it did, and how its last process ended.
+/// A `BotExit` says why a stand-in forfeited, if it did, and how its last process ended.
 pub type BotExit = (Option<Forfeit>, Option<ProcessExit>);
 
-/// A replay of stored hands with stand-ins, and what came of it. A bot goes by its index in the run's settings.
+/// A `BotReplay` replays stored hands with stand-ins, and holds what came of it. A bot goes by its index in the run's
+/// settings.
 pub struct BotReplay<'a> {
     run: &'a RunReader,
-    /// The run's settings, with the stand-ins in place of the bots that played.
+    /// These are the run's settings, with the stand-ins in place of the bots that played.
     settings: Settings,
-    /// The variables of each stand-in.
-    stand_ins: BTreeMap<usize, Env>,
-    /// The links of the stand-ins whose processes last from one job to the next.
-    kept: BTreeMap<usize, Link>,
+    /// These are the variables of each stand-in.
+    stand_in_envs: BTreeMap<usize, Env>,
+    /// These are the links of the stand-ins whose processes last from one job to the next.
+    idle: BTreeMap<usize, Link>,
     until_ready: Option<BoxFuture<'static, ()>>,
     pub diff: ReplayDiff,
     pub exits: BTreeMap<usize, BotExit>,
 }
 
 impl<'a> BotReplay<'a> {
+    /// Prepares a replay in which each of the `stand_ins` takes the place of the bot with that index.
     pub fn new(run: &'a RunReader, stand_ins: BTreeMap<usize, StandIn>, diff: ReplayDiff) -> Self {
         let mut settings = Settings { strict: false, ..run.settings.clone() };
         let mut envs = BTreeMap::new();
@@ -71,14 +74,15 @@ impl<'a> BotReplay<'a> {
         Self {
             run,
             settings,
-            stand_ins: envs,
-            kept: BTreeMap::new(),
+            stand_in_envs: envs,
+            idle: BTreeMap::new(),
             until_ready: None,
             diff,
             exits: BTreeMap::new(),
         }
     }
 
+    /// Gives the stand-ins all the time that they want, as one in a debugger needs.
     pub fn turn_the_clock_off(&mut self) {
         self.settings.clock.decision_time = None;
     }
@@ -95,7 +99,7 @@ impl<'a> BotReplay<'a> {
             outcome = self.replay(&launcher, matches, focus) => outcome,
             reason = stop => Err(reason),
         };
-        for (bot, link) in std::mem::take(&mut self.kept) {
+        for (bot, link) in std::mem::take(&mut self.idle) {
             self.exits.entry(bot).or_default().1 = link.close().await;
         }
         launcher.close().await;
@@ -118,7 +122,7 @@ impl<'a> BotReplay<'a> {
             script.plays_on = plays_on;
             script.stop_at = stop_at;
         };
-        if !self.stand_ins.keys().all(|&bot| self.settings.bots[bot].stateless) {
+        if !self.stand_in_envs.keys().all(|&bot| self.settings.bots[bot].stateless) {
             let last_hand = (match_plan.leg(match_plan.locate(hand).0), hand);
             return self.replay_jobs(launcher, matches, Some(last_hand), Some(Box::new(watch))).await;
         }
@@ -147,11 +151,9 @@ impl<'a> BotReplay<'a> {
         {
             let job = Job::new(&run.settings, match_plan, leg, run)?;
             let is_wanted = job.holds_any(matches) && last_hand.is_none_or(|(last, _)| last.leg == leg);
-            let field = job
-                .field()
-                .into_iter()
-                .filter(|&(_, bot)| is_wanted || self.keeps_its_memory(bot, match_plan));
-            let links = self.fetch(launcher, field.collect::<Vec<_>>()).await?;
+            let mut field = job.field();
+            field.retain(|&(_, bot)| is_wanted || self.keeps_its_memory(bot, match_plan));
+            let links = self.fetch(launcher, field).await?;
             if links.is_empty() {
                 continue;
             }
@@ -190,8 +192,8 @@ impl<'a> BotReplay<'a> {
     ) -> anyhow::Result<Vec<(u32, Link)>> {
         let mut links = Vec::new();
         for (player, bot) in field {
-            let Some(env) = self.stand_ins.get(&bot) else { continue };
-            let link = match self.kept.remove(&bot) {
+            let Some(env) = self.stand_in_envs.get(&bot) else { continue };
+            let link = match self.idle.remove(&bot) {
                 Some(link) => link,
                 None => launcher.connect(&self.settings.bots[bot], env, &self.settings.game, None).await?,
             };
@@ -200,6 +202,7 @@ impl<'a> BotReplay<'a> {
         Ok(links)
     }
 
+    /// Plays one job with these links, and keeps those that the next job can use.
     async fn drive(
         &mut self,
         config: MatchConfig,
@@ -223,7 +226,7 @@ impl<'a> BotReplay<'a> {
             if forfeit.is_none()
                 && (self.settings.bots[bot].stateless || self.keeps_its_memory(bot, match_plan))
             {
-                self.kept.insert(bot, link);
+                self.idle.insert(bot, link);
             } else {
                 self.exits.insert(bot, (forfeit, link.close().await));
             }

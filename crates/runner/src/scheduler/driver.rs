@@ -9,14 +9,14 @@ use felt_arena_referee::{
 use futures_util::future::join_all;
 use tokio::sync::Semaphore;
 
-use crate::{grpc::Link, launcher::CoreShare};
+use crate::{grpc::Link, launcher::CoreShare, system};
 
-/// A [`Referee`], and the link of each bot that it has seated.
+/// A `Driver` holds a [`Referee`], and the link of each bot that it has seated.
 pub(super) struct Driver<'a> {
     pub referee: Referee<'a>,
-    /// The links by player.
+    /// The key of each link is its player.
     links: BTreeMap<u32, Link>,
-    /// The cores that this referee's bots may fill. It bounds how many slow bots think at once.
+    /// This referee's bots may fill these cores, which bounds how many slow bots think at once.
     pub cores: Option<CoreShare>,
     started: Instant,
 }
@@ -70,12 +70,13 @@ impl<'a> Driver<'a> {
 /// Exchanges with one bot. If its clock would suffer from crowding, it first waits for one of the `cores`, which it
 /// gives up as soon as its process is asleep.
 async fn exchange_on_a_core(link: &mut Link, session: &mut Session, cores: Option<&Semaphore>) {
-    let Some((cores, activity)) = cores.zip(link.activity()).filter(|_| session.needs_own_core()) else {
+    let process_id = link.process.as_ref().map(|process| process.id);
+    let Some((cores, process_id)) = cores.zip(process_id).filter(|_| session.needs_own_core()) else {
         return link.exchange(session).await;
     };
     let core = cores.acquire().await;
     let give_up_the_core = async {
-        activity.until_asleep().await;
+        system::until_asleep(process_id).await;
         drop(core);
         std::future::pending().await
     };

@@ -15,7 +15,7 @@ use crate::{
 /// A leg deals no more hands after this, so that a slow bot holds nobody for long.
 const MAX_LEG_TIME: Duration = Duration::from_secs(300);
 
-/// One match of a host's ladder, or one of its ring games or tournaments.
+/// A `HostedPlay` is one match of a host's ladder, or one of its ring games or tournaments.
 pub struct HostedPlay {
     pub settings: Arc<Settings>,
     pub launch: Arc<LaunchSetup>,
@@ -34,8 +34,9 @@ impl HostedPlay {
         links: Vec<(usize, Link)>,
     ) -> (anyhow::Result<()>, Vec<(usize, Link)>) {
         let Self { settings, launch, plan, storage, stop_dealing } = self;
-        let bots = BotPool::new(launcher, &settings, launch, storage.logs.clone()).with_connected(links);
-        let scheduler = Scheduler { settings, plan, bots, storage, parallel_jobs: 1 };
+        let bots = BotPool::new(launcher.clone(), settings.clone(), launch, storage.logs.clone());
+        let scheduler =
+            Scheduler { settings, plan, bots: bots.with_connected(links), storage, parallel_jobs: 1 };
         let outcome = scheduler.play_hosted(stop_dealing).await;
         let kept = scheduler.bots.take_those_that_remember();
         scheduler.bots.close_idle().await;

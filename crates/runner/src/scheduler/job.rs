@@ -1,4 +1,4 @@
-//! Plays one job from where the store has it, and lets its bots go.
+//! Plays one job from where the store has it, and releases its bots.
 
 use std::time::Duration;
 
@@ -21,11 +21,12 @@ use crate::grpc::Link;
 /// forfeited, so a shard waits this long for its own signal before it records a forfeit.
 const FORFEIT_DELAY: Duration = Duration::from_secs(2);
 
-/// Strict play has met a fault.
+/// A `StrictStop` is the error with which strict play stops at a fault.
 #[derive(Debug, thiserror::Error)]
 #[error("{text}")]
 pub struct StrictStop {
     text: String,
+    /// This is the leg and the number of the hand with the fault, if it was in one.
     pub hand: Option<(LegId, u64)>,
 }
 
@@ -88,6 +89,7 @@ impl Scheduler {
         }
     }
 
+    /// Returns a driver whose referee first replays what is stored of the job, and the saver for the new hands.
     fn set_up<'a>(
         &self,
         job: &Job<'a>,
@@ -105,7 +107,7 @@ impl Scheduler {
         let after_replay = if stored.is_whole {
             AfterReplay::Stop
         } else {
-            AfterReplay::Play { redealt: self.redealt(job) }
+            AfterReplay::Play { redealt: self.redealing_invocation(job) }
         };
         let needs_stored_hands =
             |bot: usize| !self.settings.bots[bot].stateless && !self.settings.bots[bot].is_remote();
@@ -116,18 +118,16 @@ impl Scheduler {
             }
         }
 
-        let has_processes = links.iter().any(|(_, link)| link.activity().is_some());
-        let mut driver = Driver::new(
-            Referee::new(config, Box::new(format)).with_replay_diff(ReplayDiff::keeping(1)),
-            links,
-        );
-        driver.cores = has_processes.then(|| self.bots.launcher.share_cores());
+        let has_processes = links.iter().any(|(_, link)| link.process.is_some());
+        let referee = Referee::new(config, Box::new(format)).with_replay_diff(ReplayDiff::keeping(1));
+        let mut driver = Driver::new(referee, links);
+        driver.cores = has_processes.then(|| self.bots.launcher.cores.clone());
         (driver, saver)
     }
 
     /// Returns the invocation whose decks the job's new hands get, or 0 for the planned decks. Nobody knows which of
     /// the coming deals a remote bot saw before the run was stopped.
-    fn redealt(&self, job: &Job) -> u32 {
+    fn redealing_invocation(&self, job: &Job) -> u32 {
         let may_have_seen = self.plan.key(job.match_plan).stored_as.is_some()
             && job.match_plan.legs == 1
             && job.match_plan.bots.iter().any(|&bot| self.settings.bots[bot].is_remote());
@@ -138,6 +138,7 @@ impl Scheduler {
         quoted(&self.settings.bots[job.match_plan.bots[player as usize]].name)
     }
 
+    /// Warns if a bot answered the replayed hands differently from how it had played them.
     fn warn_of_differences(&self, job: &Job, mut diff: ReplayDiff) {
         let counts = format!("{} of {}", grouped(diff.differing), grouped(diff.decisions));
         if let Some(first) = diff.differences().first() {
@@ -151,6 +152,7 @@ impl Scheduler {
         }
     }
 
+    /// Returns the error for a fault in strict play. It has the last output of a bot that forfeited.
     async fn strict_stop(
         &self,
         job: &Job<'_>,
@@ -174,7 +176,7 @@ impl Scheduler {
         StrictStop { text, hand }
     }
 
-    /// Lets the bots go. Unless the job `was_whole` already, this stores its forfeits, and that it is whole now.
+    /// Releases the bots. Unless the job `was_whole` already, this stores its forfeits, and that it is whole now.
     async fn end_job(
         &self,
         job: &Job<'_>,
@@ -189,17 +191,15 @@ impl Scheduler {
         let released = players.into_iter().map(|(PlayerOutcome { player, forfeit, .. }, link)| async move {
             let Some(forfeit) = forfeit else {
                 // A remote bot's only way to forget the cards is to connect again.
-                self.bots
-                    .give_back(job.match_plan.bots[player as usize], link, job.match_plan.legs > 1)
-                    .await;
+                let must_forget = job.match_plan.legs > 1;
+                self.bots.give_back(job.match_plan.bots[player as usize], link, must_forget).await;
                 return Ok(());
             };
             let record = forfeit.to_record(player, first_leg, link.close().await);
             if was_whole {
-                Ok(())
-            } else {
-                self.storage.store.write(move |writer| writer.add_forfeit(&record)).await
+                return Ok(());
             }
+            self.storage.store.write(move |writer| writer.add_forfeit(&record)).await
         });
         try_join_all(released).await?;
         if !was_whole {

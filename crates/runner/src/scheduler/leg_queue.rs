@@ -1,4 +1,4 @@
-//! Which leg may start next.
+//! Decides which leg may start next.
 
 use std::collections::VecDeque;
 
@@ -12,34 +12,31 @@ use super::bot_pool::MAX_IDLE;
 /// This many bots stay running, with two processes each, while the others take turns in the rest of the idle pool.
 const RESIDENT_BOTS: usize = MAX_IDLE / 2 - 3;
 
-/// The legs that have not started, and how busy each bot is.
+/// A `LegQueue` holds the legs that have not started, and knows how busy each bot is.
 pub(super) struct LegQueue<'a> {
     bots: &'a [BotSettings],
     plan: &'a Plan,
     waiting: VecDeque<LegId>,
-    /// How many legs each bot is playing.
+    /// This counts the legs that each bot is playing.
     playing: Vec<usize>,
 }
 
 impl<'a> LegQueue<'a> {
     /// A bot that `must_relearn` is also sent the whole matches that it played before one that is missing.
     pub fn new(bots: &'a [BotSettings], plan: &'a Plan, must_relearn: impl Fn(&BotSettings) -> bool) -> Self {
-        let has_more = |bot: &usize, after: &MatchPlan| {
+        let has_missing_match_after = |bot: &usize, after: &MatchPlan| {
             plan.missing().any(|match_plan| match_plan.number > after.number && match_plan.bots.contains(bot))
         };
         let is_due = |match_plan: &&MatchPlan| {
             !plan.key(match_plan).is_whole
-                || match_plan.bots.iter().any(|bot| must_relearn(&bots[*bot]) && has_more(bot, match_plan))
+                || match_plan
+                    .bots
+                    .iter()
+                    .any(|bot| must_relearn(&bots[*bot]) && has_missing_match_after(bot, match_plan))
         };
-        let legs = plan
-            .matches
-            .iter()
-            .filter(is_due)
-            .flat_map(|match_plan| {
-                (1..=match_plan.legs).map(|leg| LegId { match_number: match_plan.number, leg })
-            })
-            .filter(|&leg| plan.has(leg));
-        let mut waiting: Vec<LegId> = legs.collect();
+        let due = plan.matches.iter().filter(is_due);
+        let legs = due.flat_map(|match_plan| (1..=match_plan.legs).map(|leg| match_plan.leg(leg)));
+        let mut waiting: Vec<LegId> = legs.filter(|&leg| plan.has(leg)).collect();
         if bots.len() > RESIDENT_BOTS && !bots.iter().any(BotSettings::remembers) {
             // In this order most legs find their processes running.
             waiting.sort_by_key(|&leg| {
@@ -82,6 +79,7 @@ impl<'a> LegQueue<'a> {
         Some(leg)
     }
 
+    /// Frees the bots of a leg that has been played.
     pub fn finish(&mut self, leg: LegId) {
         for &bot in self.bots_in(leg) {
             self.playing[bot] -= 1;

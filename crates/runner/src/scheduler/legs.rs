@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use felt_arena_referee::{formats::Job, plan::LegId};
-use futures_util::{future::try_join_all, stream};
+use futures_util::stream;
 use tokio_util::sync::CancellationToken;
 
 use super::{Scheduler, leg_queue::LegQueue};
 use crate::referee_thread::RefereeThreads;
 
 impl Scheduler {
+    /// Plays the legs that the store lacks, each on a referee thread.
     pub(super) async fn play_legs(self: &Arc<Self>, threads: &mut RefereeThreads) -> anyhow::Result<()> {
         let mut queue = LegQueue::new(&self.settings.bots, &self.plan, |bot| self.must_relearn(bot));
         if self.plan.missing().count() > 1 {
@@ -20,11 +21,10 @@ impl Scheduler {
                 && let Some(leg) = queue.start_next()
             {
                 let scheduler = Arc::clone(self);
-                threads
-                    .spawn(async move {
-                        scheduler.play_leg(&scheduler.leg_job(leg)?, None).await.map(|_| Some(leg))
-                    })
-                    .await?;
+                let play = async move {
+                    scheduler.play_leg(&scheduler.leg_job(leg)?, None).await.map(|_| Some(leg))
+                };
+                threads.spawn(play).await?;
             }
             let Some(leg) = threads.join_next().await? else { return Ok(()) };
             queue.finish(leg);
@@ -48,14 +48,7 @@ impl Scheduler {
         stop_dealing: Option<&CancellationToken>,
     ) -> anyhow::Result<u64> {
         let stored = self.storage.reader.stored_play(job)?;
-        let fetch = async |(player, bot)| anyhow::Ok((player, self.bots.fetch(bot, job.first_leg).await?));
-        // A remote bot is not waited for until the others have started.
-        let (remote, launched): (Vec<_>, Vec<_>) = self
-            .needed_players(job, &stored)
-            .into_iter()
-            .partition(|&(_, bot)| self.settings.bots[bot].is_remote());
-        let mut links = try_join_all(launched.into_iter().map(fetch)).await?;
-        links.extend(try_join_all(remote.into_iter().map(fetch)).await?);
+        let links = self.bots.fetch_all(self.needed_players(job, &stored), job.first_leg, usize::MAX).await?;
         if links.is_empty() {
             return Ok(0);
         }

@@ -1,4 +1,4 @@
-//! Plays a plan: it finds connected bots for each job, drives a referee for them, and lets them go.
+//! Plays a plan: it finds connected bots for each job, drives a referee for them, and releases them.
 
 mod bot_pool;
 mod bot_replay;
@@ -21,17 +21,17 @@ pub use job::StrictStop;
 use self::bot_pool::BotPool;
 use crate::{launcher::Launcher, referee_thread::RefereeThreads, run::RunSetup};
 
-/// Where a run's records and its bots' output go.
+/// A `RunStorage` says where a run's records and its bots' output go.
 #[derive(Clone)]
 pub struct RunStorage {
     pub store: StoreHandle,
-    /// A reader of the same store, for what is replayed.
+    /// This reads the same store, for what is replayed.
     pub reader: SharedReader,
-    /// The folder for the bots' output.
+    /// The bots' output goes into this folder.
     pub logs: PathBuf,
 }
 
-/// What all the jobs of one plan share.
+/// A `Scheduler` holds what all the jobs of one plan share.
 struct Scheduler {
     settings: Arc<Settings>,
     plan: Plan,
@@ -50,7 +50,8 @@ pub(crate) async fn play_plan(
 ) -> anyhow::Result<()> {
     let launcher = Arc::new(Launcher::open(parallel_jobs).await?);
     let settings = Arc::new(setup.settings.clone());
-    let bots = BotPool::new(&launcher, &settings, Arc::new(setup.launch.clone()), storage.logs.clone());
+    let launch = Arc::new(setup.launch.clone());
+    let bots = BotPool::new(launcher.clone(), settings.clone(), launch, storage.logs.clone());
     let scheduler = Arc::new(Scheduler { settings, plan: plan.clone(), bots, storage, parallel_jobs });
 
     let mut threads = RefereeThreads::default();

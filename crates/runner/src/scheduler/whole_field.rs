@@ -8,14 +8,14 @@ use felt_arena_referee::{
     settings::{EventSettings, Start},
 };
 use felt_arena_text::quoted;
-use futures_util::{StreamExt, TryStreamExt, stream, stream::FuturesUnordered};
+use futures_util::{StreamExt, stream::FuturesUnordered};
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::Scheduler;
 use crate::grpc::Link;
 
-/// Remote bots get this long to come back to an event that has begun.
-const TIME_TO_RETURN: Duration = Duration::from_secs(60);
+/// Remote bots get this long to reconnect to an event that has begun.
+const RECONNECT_TIME: Duration = Duration::from_secs(60);
 
 impl Scheduler {
     /// Plays the jobs one after another.
@@ -29,7 +29,7 @@ impl Scheduler {
                 // The tickets to an event are read from the store.
                 self.storage.store.flush().await?;
                 let job = Job::new(&self.settings, match_plan, leg, &*self.storage.reader.lock())?;
-                self.gather_and_play(&job).await?;
+                self.wait_and_play(&job).await?;
             }
         }
         Ok(())
@@ -52,32 +52,35 @@ impl Scheduler {
         self.bots.start_each_once(first_legs.collect(), 2 * self.parallel_jobs).await
     }
 
-    async fn gather_and_play(&self, job: &Job<'_>) -> anyhow::Result<()> {
+    /// Waits for the job's start and for its bots, and plays it.
+    async fn wait_and_play(&self, job: &Job<'_>) -> anyhow::Result<()> {
         let stored = self.storage.reader.stored_play(job)?;
         let has_begun = stored.tables.is_some();
         let event =
             TournamentRef::find(&self.settings, job.match_plan.number).map(|tournament| tournament.event);
         // Play does not wait for a remote bot that is late, nor for any once a start is set.
-        let is_optional = |&bot: &usize| {
+        let is_optional = |&(_, bot): &(u32, usize)| {
             let bot = &self.settings.bots[bot];
             bot.may_stay_away() || (bot.is_remote() && event.is_some_and(|event| event.start.is_some()))
         };
-        let (optional, required): (Vec<usize>, Vec<usize>) =
-            self.needed_players(job, &stored).into_iter().map(|(_, bot)| bot).partition(is_optional);
+        let (optional, required): (Vec<_>, Vec<_>) =
+            self.needed_players(job, &stored).into_iter().partition(is_optional);
         if optional.is_empty() && required.is_empty() {
             return Ok(());
         }
-        let mut late_links: FuturesUnordered<_> =
-            optional.into_iter().map(|bot| self.wait_for(bot, job.first_leg)).collect();
+        let mut late_links: FuturesUnordered<_> = optional
+            .into_iter()
+            .map(|(player, bot)| self.wait_for_remote(player, bot, job.first_leg))
+            .collect();
 
         let (wait, registration) = match event {
-            Some(_) if has_begun => (TIME_TO_RETURN, TIME_TO_RETURN),
+            Some(_) if has_begun => (RECONNECT_TIME, RECONNECT_TIME),
             Some(event) => (announce_start(event), event.registration),
             None => (Duration::ZERO, Duration::ZERO),
         };
         let start = Instant::now() + wait;
         sleep_until(start.checked_sub(registration).unwrap_or_else(Instant::now)).await;
-        let mut links = self.fetch_all(required, job.first_leg).await?;
+        let mut links = self.bots.fetch_all(required, job.first_leg, 4 * self.parallel_jobs).await?;
         while let Ok(Some(link)) = timeout_at(start, late_links.next()).await {
             links.push(link);
         }
@@ -88,26 +91,11 @@ impl Scheduler {
         self.play_job(job, stored, links, late_links, None).await.map(drop)
     }
 
-    /// Fetches bots, a few launched ones at a time, so that a large field does not overrun its start-up time.
-    async fn fetch_all(&self, bots: Vec<usize>, leg: LegId) -> anyhow::Result<Vec<(u32, Link)>> {
-        let (remote, launched): (Vec<usize>, Vec<usize>) =
-            bots.into_iter().partition(|&bot| self.settings.bots[bot].is_remote());
-        let mut links = Vec::new();
-        for (bots, at_once) in [(launched, 4 * self.parallel_jobs), (remote, usize::MAX)] {
-            let fetch =
-                |bot: usize| async move { anyhow::Ok((bot as u32, self.bots.fetch(bot, leg).await?)) };
-            links.extend(
-                stream::iter(bots).map(fetch).buffer_unordered(at_once).try_collect::<Vec<_>>().await?,
-            );
-        }
-        Ok(links)
-    }
-
     /// Waits for a remote bot. Its bad hello must not stop everyone's event, so it may try again.
-    async fn wait_for(&self, bot: usize, leg: LegId) -> (u32, Link) {
+    async fn wait_for_remote(&self, player: u32, bot: usize, leg: LegId) -> (u32, Link) {
         loop {
             match self.bots.fetch(bot, leg).await {
-                Ok(link) => return (bot as u32, link),
+                Ok(link) => return (player, link),
                 Err(error) => tracing::warn!("{error:#}"),
             }
         }

@@ -1,4 +1,5 @@
-//! Process 1 of a sandbox. It gives up what rights it has, starts the bot, and ends with it.
+//! The main function of init, which is process 1 of a sandbox. It gives up its privileges, starts the bot, and ends
+//! with it.
 
 use std::{
     fs::{self, File},
@@ -26,39 +27,41 @@ use rustix::{
 };
 use sendfd::SendWithFd;
 
-use super::{Orders, SCRATCH, filter, say, until_input_closes};
+use super::{SCRATCH, SandboxSpec, syscalls, write_to_log};
 use crate::launcher::supervisor;
 
-/// Process 1's own two.
+/// Init's own threads count towards the kernel's limit on the user's processes.
 const OWN_THREADS: u64 = 2;
 const MAX_OPEN_FILES: u64 = 4096;
 
-pub(super) fn run(orders: &Orders) -> anyhow::Result<u8> {
+/// Runs the command, and returns its exit code.
+pub(super) fn run(spec: &SandboxSpec) -> anyhow::Result<u8> {
     close_inherited_files().context("it needs Linux 5.9 or later")?;
-    if let Some(user) = orders.user {
+    if let Some(user) = spec.user {
         change_user(user).context("root cannot change user here; run arena as an ordinary user")?;
     }
     // The bot has the same user, and could otherwise read this process through /proc.
     set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
-    filter::apply().context("system calls cannot be filtered here")?;
+    syscalls::install_filter().context("system calls cannot be filtered here")?;
     fs::create_dir(SCRATCH)?;
-    report(orders)?;
-    std::env::set_current_dir(orders.folder.as_deref().unwrap_or(Path::new(SCRATCH)))
+    send_handles(spec)?;
+    std::env::set_current_dir(spec.bot_folder.as_deref().unwrap_or(Path::new(SCRATCH)))
         .context("the bot's folder cannot be entered; make it readable by all, with `chmod -R a+rX`")?;
-    std::thread::spawn(|| {
-        until_input_closes();
-        std::process::exit(supervisor::SIGNALLED + Signal::KILL.as_raw());
+    supervisor::when_input_closes(|| {
+        std::process::exit(supervisor::SIGNAL_EXIT_BASE + Signal::KILL.as_raw())
     });
 
-    let bot = match command(orders).spawn() {
+    let bot = match limited_command(spec).spawn() {
         Ok(bot) => Pid::from_child(&bot),
         Err(error) => {
-            let code = supervisor::cannot_run(&orders.words[0], &error);
-            say("it must be in the bot's folder or under `readable`, and under root be readable by all");
+            let code = supervisor::report_cannot_run(&spec.words[0], &error);
+            write_to_log(
+                "it must be in the bot's folder or under `readable`, and if arena runs as root, readable by all",
+            );
             return Ok(code);
         }
     };
-    // Orphans fall to process 1.
+    // Orphans become children of process 1, which must reap them too.
     loop {
         if let Some((_, status)) = wait(WaitOptions::empty())?.filter(|&(ended, _)| ended == bot) {
             return Ok(supervisor::exit_code(Some(ExitStatus::from_raw(status.as_raw()))));
@@ -66,7 +69,7 @@ pub(super) fn run(orders: &Orders) -> anyhow::Result<u8> {
     }
 }
 
-/// Whatever the referee's own parent left open.
+/// Closes whatever the referee's own parent left open.
 fn close_inherited_files() -> io::Result<()> {
     // SAFETY: this process has opened nothing yet.
     #[allow(unsafe_code)]
@@ -74,31 +77,33 @@ fn close_inherited_files() -> io::Result<()> {
     if outcome == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
 
-/// Only while there is one thread.
-fn change_user(number: u32) -> io::Result<()> {
-    // So that /dev/stdout can still be opened.
+/// Changes the user and the group of the calling thread, which must be the only one.
+fn change_user(id: u32) -> io::Result<()> {
+    // The new user could otherwise not open /dev/stdout.
     fchmod(io::stdout(), Mode::from_raw_mode(0o622))?;
-    let (user, group) = (Uid::from_raw(number), Gid::from_raw(number));
+    let user = Uid::from_raw(id);
+    let group = Gid::from_raw(id);
     set_thread_groups(&[])?;
     set_thread_res_gid(group, group, group)?;
     Ok(set_thread_res_uid(user, user, user)?)
 }
 
-/// Hands the guard a view of the sandbox, and the socket at which the bot will look for the referee.
-fn report(orders: &Orders) -> io::Result<()> {
+/// Sends the outer process the sandbox's root folder, and the socket at which the bot will look for the referee.
+fn send_handles(spec: &SandboxSpec) -> io::Result<()> {
     let root = File::open("/")?;
-    let listener = orders.referee.filter(|_| !orders.has_network()).map(TcpListener::bind).transpose()?;
-    let handles: Vec<_> =
-        [root.as_raw_fd()].into_iter().chain(listener.as_ref().map(AsRawFd::as_raw_fd)).collect();
+    let listener = spec.referee_address.filter(|_| !spec.has_network()).map(TcpListener::bind).transpose()?;
+    let mut handles = vec![root.as_raw_fd()];
+    handles.extend(listener.as_ref().map(AsRawFd::as_raw_fd));
     UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?).send_with_fd(&[0], &handles).map(drop)
 }
 
-fn command(orders: &Orders) -> Command {
+/// Returns the command, set up to start under the limits that the kernel enforces.
+fn limited_command(spec: &SandboxSpec) -> Command {
     let limits = [
         // A limit on address space would break Java and Node, which reserve far more than they use.
-        (Resource::Data, orders.limits.max_memory),
-        (Resource::Nproc, orders.limits.max_processes + OWN_THREADS),
-        (Resource::Fsize, orders.limits.max_disk),
+        (Resource::Data, spec.limits.max_memory),
+        (Resource::Nproc, spec.limits.max_processes + OWN_THREADS),
+        (Resource::Fsize, spec.limits.max_disk),
         (Resource::Nofile, MAX_OPEN_FILES),
         (Resource::Core, 0),
     ];
@@ -106,18 +111,18 @@ fn command(orders: &Orders) -> Command {
         let most = Some(getrlimit(resource).maximum.map_or(most, |allowed| allowed.min(most)));
         (resource, Rlimit { current: most, maximum: most })
     });
-    // If the machine runs out of memory, a bot goes before the referee.
-    let first_to_go = || {
+    // If the machine runs out of memory, the kernel kills a bot before the referee.
+    let raise_oom_score = || {
         let file = rustix::fs::open(c"/proc/self/oom_score_adj", rustix::fs::OFlags::WRONLY, Mode::empty())?;
         rustix::io::write(file, b"1000")
     };
-    let mut bot = Command::new(&orders.words[0]);
-    bot.args(&orders.words[1..]).env_clear().envs(orders.env.iter().cloned()).stdin(Stdio::null());
+    let mut bot = Command::new(&spec.words[0]);
+    bot.args(&spec.words[1..]).env_clear().envs(spec.env.iter().cloned()).stdin(Stdio::null());
     // SAFETY: the closure makes system calls, and neither allocates nor takes a lock.
     #[allow(unsafe_code)]
     unsafe {
         bot.pre_exec(move || {
-            let _ = set_dumpable_behavior(DumpableBehavior::Dumpable).and_then(|()| first_to_go());
+            let _ = set_dumpable_behavior(DumpableBehavior::Dumpable).and_then(|()| raise_oom_score());
             Ok(limits.into_iter().try_for_each(|(resource, limit)| setrlimit(resource, limit))?)
         });
     }
