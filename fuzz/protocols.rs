@@ -1,6 +1,6 @@
 //! The ACPC's and MIT's replies and files: what is read can be written and read again, to the same end.
 
-use felt_arena_legacy::{acpc, commands, game_file, mit};
+use felt_arena_legacy::{ParsedReply, acpc, commands, game_file, mit};
 use serde_json::json;
 
 use super::{assert_printable, texts};
@@ -50,23 +50,24 @@ fn acpc_reply(text: &str) {
     assert_eq!(acpc::parse_reply(text, STATE).is_some(), echoes);
     let read = |action: &str| acpc::parse_reply(&format!("{STATE}{action}"), STATE).unwrap();
     let written = match read(text) {
-        acpc::Wish::Fold => ":f".to_owned(),
-        acpc::Wish::Call => ":c".to_owned(),
-        acpc::Wish::Raise(None) => ":r".to_owned(),
-        acpc::Wish::Raise(Some(to)) => format!(":r{to}"),
-        acpc::Wish::Unreadable => String::new(),
+        ParsedReply::Fold => ":f".to_owned(),
+        ParsedReply::Check | ParsedReply::Call => ":c".to_owned(),
+        ParsedReply::Raise(None) => ":r".to_owned(),
+        ParsedReply::Raise(Some(to)) => format!(":r{to}"),
+        ParsedReply::Unreadable => String::new(),
     };
     assert_eq!([read(&written), read(&text.to_ascii_uppercase())], [read(text); 2]);
 }
 
 fn mit_reply(text: &str) {
-    let Some(wish) = mit::parse_reply(text) else { return };
-    let written = match wish {
-        mit::Wish::Fold => "F".to_owned(),
-        mit::Wish::Call => "C".to_owned(),
-        mit::Wish::Check => "K".to_owned(),
-        mit::Wish::RaiseTo(to) => format!("R{to}"),
+    let reply = mit::parse_reply(text);
+    let written = match reply {
+        ParsedReply::Fold => "F".to_owned(),
+        ParsedReply::Call => "C".to_owned(),
+        ParsedReply::Check => "K".to_owned(),
+        ParsedReply::Raise(to) => format!("R{}", to.unwrap()),
+        ParsedReply::Unreadable => return,
     };
     assert!(text.trim_start().starts_with(&written[..1]));
-    assert_eq!([mit::parse_reply(&written), mit::parse_reply(&format!("{text}\r\n"))], [Some(wish); 2]);
+    assert_eq!([mit::parse_reply(&written), mit::parse_reply(&format!("{text}\r\n"))], [reply; 2]);
 }
