@@ -1,11 +1,11 @@
 //! The bot of the end-to-end tests. It speaks raw gRPC, misbehaves as its arguments say, and can record all
-//! that it is sent. It is no model for a real bot: the SDKs' examples are.
+//! that it is sent. Do not copy it for a real bot; copy one of the SDKs' examples.
 
-mod ask;
-mod diary;
+mod misbehaviour;
 mod play;
-mod sin;
-mod wire;
+mod raw_stream;
+mod recording;
+mod requests;
 
 use std::{
     env,
@@ -18,16 +18,17 @@ use clap::Parser;
 use felt_arena_proto::v1::{Hello, PlayResponse, Replies, Turn, play_request, play_response::Message};
 use prost::Message as _;
 
-use crate::{diary::Diary, play::Style, sin::Sin, wire::Wire};
+use crate::{misbehaviour::Misbehaviour, play::Style, raw_stream::RawStream, recording::Recording};
 
-/// As good as for ever, but a failed test leaves nothing behind for long.
-const AGES: Duration = Duration::from_secs(600);
+/// A bot that hangs sleeps this long. No test waits for that, and a failed one leaves nothing behind for good.
+const HANG_TIME: Duration = Duration::from_secs(600);
 
 #[derive(Parser)]
 struct Args {
     /// A folder in which each process leaves its notes, and all that it is sent
-    #[arg(long)]
-    diary: Option<PathBuf>,
+    #[arg(long = "diary")]
+    recording_dir: Option<PathBuf>,
+    /// How to choose legal actions
     #[arg(long, value_enum, default_value = "call")]
     play: Style,
     /// Answer with these odds of a fold, a call, a raise, and an illegal raise
@@ -36,37 +37,38 @@ struct Args {
     /// Cut each of those into this many choices
     #[arg(long, default_value_t = 1)]
     mix_copies: usize,
-    /// Always this `Declaration`, by number
+    /// Always make the `Declaration` with this number
     #[arg(long)]
     declare: Option<i32>,
-    /// Committed once, on the first turn that allows it
-    #[arg(long, value_enum)]
-    sin: Option<Sin>,
-    /// The turns to answer well before that
+    /// Misbehave in this way once, on the first turn that allows it
+    #[arg(long = "sin", value_enum)]
+    misbehaviour: Option<Misbehaviour>,
+    /// Answer this many turns well before that
     #[arg(long, default_value_t = 0)]
     after: u64,
-    /// Requests, such as 5000,4:out,6:back
-    #[arg(long, value_delimiter = ',', value_parser = ask::parse)]
-    ask: Vec<ask::Ask>,
-    /// Milliseconds for each turn of the first batch
+    /// Send ring game requests, such as 5000,4:out,6:back
+    #[arg(long, value_delimiter = ',', value_parser = requests::parse)]
+    ask: Vec<requests::ScheduledRequest>,
+    /// Think this many milliseconds for each turn of the first batch
     #[arg(long, default_value_t = 0)]
     think: u64,
     /// Spend them on a core, and not asleep
     #[arg(long)]
     busy: bool,
-    /// With each action. `{hole}` stands for its cards
+    /// Send this note with each action. `{hole}` stands for the bot's cards
     #[arg(long, default_value = "")]
     note: String,
     /// Send each reply by itself
     #[arg(long)]
     parts: bool,
-    /// Start a child and a grandchild, and outstay the stream with them
-    #[arg(long)]
-    cling: bool,
+    /// Start a child and a grandchild, and keep running with them after the stream has ended
+    #[arg(long = "cling")]
+    outlives_stream: bool,
     /// Be a descendant of such a bot, with this many more below
     #[arg(long)]
     descendant: Option<u8>,
 
+    // The rest go into the hello.
     #[arg(long, default_value_t = 1)]
     protocol: u32,
     #[arg(long)]
@@ -81,16 +83,18 @@ struct Args {
     skip_results: bool,
 }
 
+/// A `Bot` is the state of this process while it plays.
 struct Bot {
     args: Args,
-    diary: Diary,
-    wire: Wire,
+    recording: Recording,
+    stream: RawStream,
     turns: u64,
-    /// The sum of its payoffs so far.
+    /// This is the sum of its payoffs so far.
     won: i64,
-    hole_in_mind: u64,
-    /// The turn whose reply it holds back until the next batch.
-    overdue: Option<Turn>,
+    /// This is a checksum of its cards in the last hand that it began.
+    last_hole_checksum: u64,
+    /// It holds back the reply to this turn until the next batch.
+    held_back_turn: Option<Turn>,
 }
 
 #[tokio::main(worker_threads = 1)]
@@ -99,13 +103,13 @@ async fn main() {
     if args.descendant == Some(0) {
         rustix::process::setsid().unwrap();
     }
-    let diary = Diary::open(args.diary.clone());
-    if let Some(below) = args.descendant.or(args.cling.then_some(2)).filter(|&below| below > 0) {
-        diary.beget(below - 1);
+    let recording = Recording::open(args.recording_dir.clone());
+    if let Some(below) = args.descendant.or(args.outlives_stream.then_some(2)).filter(|&below| below > 0) {
+        recording.spawn_descendant(below - 1);
     }
     if args.descendant.is_some() {
-        diary.note("settled", "");
-        return thread::sleep(AGES);
+        recording.note("ready", "");
+        return thread::sleep(HANG_TIME);
     }
 
     let hello = Hello {
@@ -117,43 +121,45 @@ async fn main() {
         skip_results: args.skip_results,
         version: env::var("ARENA_VERSION").unwrap_or_default(),
     };
-    let wire = Wire::open(&env::var("ARENA_ADDRESS").unwrap()).await;
-    match args.sin {
-        Some(Sin::Mute) => {}
-        Some(Sin::RepliesFirst) => wire.reply(Vec::new()),
-        _ => wire.send(play_request::Message::Hello(hello)),
+    let stream = RawStream::open(&env::var("ARENA_ADDRESS").unwrap()).await;
+    match args.misbehaviour {
+        Some(Misbehaviour::Mute) => {}
+        Some(Misbehaviour::RepliesFirst) => stream.reply(Vec::new()),
+        _ => stream.send(play_request::Message::Hello(hello)),
     }
-    Bot { args, diary, wire, turns: 0, won: 0, hole_in_mind: 0, overdue: None }.run().await;
+    Bot { args, recording, stream, turns: 0, won: 0, last_hole_checksum: 0, held_back_turn: None }
+        .run()
+        .await;
 }
 
 impl Bot {
     async fn run(mut self) {
         loop {
-            let bytes = match self.wire.next().await {
+            let bytes = match self.stream.next().await {
                 Ok(Some(bytes)) => bytes,
-                Ok(None) => break self.diary.note("end", "Ok"),
+                Ok(None) => break self.recording.note("end", "Ok"),
                 Err(status) => {
                     let end = format!("{:?}: {}", status.code(), status.message());
                     eprintln!("{end}");
-                    self.diary.note("end", &end);
-                    if self.args.cling {
+                    self.recording.note("end", &end);
+                    if self.args.outlives_stream {
                         break;
                     }
                     process::exit(1);
                 }
             };
-            self.diary.record(&bytes);
+            self.recording.record(&bytes);
             match PlayResponse::decode(bytes).unwrap().message.unwrap() {
                 Message::MatchStart(start) => {
                     println!("a match of {} hands begins", start.hands);
-                    self.diary.litter_scratch();
+                    self.recording.use_scratch();
                 }
                 Message::Batch(batch) => {
                     let payoffs = batch.results.iter().map(|hand| hand.seats[hand.seat as usize].payoff);
                     self.won += payoffs.sum::<i64>();
-                    let requests = ask::due(&mut self.args.ask, &batch);
+                    let requests = requests::take_due(&mut self.args.ask, &batch);
                     if !requests.is_empty() {
-                        self.wire
+                        self.stream
                             .send(play_request::Message::Replies(Replies { replies: Vec::new(), requests }));
                         if batch.turns.is_empty() {
                             continue;
@@ -164,17 +170,17 @@ impl Bot {
                 Message::MatchEnd(_) | Message::Welcome(_) => {}
             }
         }
-        if self.args.cling {
-            thread::sleep(AGES);
+        if self.args.outlives_stream {
+            thread::sleep(HANG_TIME);
         }
     }
 
     fn answer(&mut self, turns: &[Turn]) {
         if turns.is_empty() {
-            return self.wire.reply(Vec::new());
+            return self.stream.reply(Vec::new());
         }
         let think = Duration::from_millis(std::mem::take(&mut self.args.think));
-        let mut replies = Vec::from_iter(self.overdue.take().map(|turn| self.fair_reply(&turn)));
+        let mut replies = Vec::from_iter(self.held_back_turn.take().map(|turn| self.legal_reply(&turn)));
         for turn in turns {
             if !think.is_zero() {
                 self.think(think);
@@ -184,11 +190,11 @@ impl Bot {
             }
             self.turns += 1;
             if turn.round == 0 {
-                self.hole_in_mind = turn.hole.bytes().map(u64::from).sum();
+                self.last_hole_checksum = turn.hole.bytes().map(u64::from).sum();
             }
-            let sin = self.args.sin.filter(|_| self.turns > self.args.after);
-            if sin.is_none_or(|sin| !self.commit(sin, turn, &mut replies)) {
-                replies.push(self.fair_reply(turn));
+            let misbehaviour = self.args.misbehaviour.filter(|_| self.turns > self.args.after);
+            if misbehaviour.is_none_or(|misbehaviour| !self.misbehave(misbehaviour, turn, &mut replies)) {
+                replies.push(self.legal_reply(turn));
             }
             if self.args.parts {
                 self.flush(&mut replies);
@@ -197,18 +203,18 @@ impl Bot {
         self.flush(&mut replies);
     }
 
-    /// Notes when it began and ended.
+    /// Spends this much time, and notes when that began and ended.
     fn think(&self, time: Duration) {
         let now = || UNIX_EPOCH.elapsed().unwrap();
         let start = now();
         while self.args.busy && now() < start + time {}
         thread::sleep((start + time).saturating_sub(now()));
-        self.diary.note("thought", &format!("{} {}", start.as_micros(), now().as_micros()));
+        self.recording.note("thought", &format!("{} {}", start.as_micros(), now().as_micros()));
     }
 
     fn flush(&self, replies: &mut Vec<felt_arena_proto::v1::Reply>) {
         if !replies.is_empty() {
-            self.wire.reply(std::mem::take(replies));
+            self.stream.reply(std::mem::take(replies));
         }
     }
 }

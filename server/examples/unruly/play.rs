@@ -1,4 +1,4 @@
-//! Legal play.
+//! Chooses legal actions.
 
 use felt_arena_proto::v1::{
     Action, CheckOrCall, Choice, Fold, LegalBet, Reply, Turn, action::Kind, turn::Legal,
@@ -6,19 +6,20 @@ use felt_arena_proto::v1::{
 
 use crate::Bot;
 
+/// A `Style` is a way of choosing among the legal actions.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Style {
     /// Checks or calls, stands pat and declares high
     Call,
-    /// The same, but raises the minimum whenever it may
+    /// Plays like `call`, but raises the minimum whenever it may
     Raise,
-    /// A bit of everything, by the turn's seed, and often to a showdown
+    /// Plays a bit of everything, by the turn's seed, and often to a showdown
     Mixed,
-    /// The same, but every result so far sways it
+    /// Plays like `mixed`, but also depends on every result so far
     Learn,
-    /// The same, but swayed by the cards of the last hand that it began, whatever table that was at
+    /// Plays like `mixed`, but also depends on the cards of the last hand that it began, whatever table that was at
     Muddled,
-    /// The same, but swayed by its process's id
+    /// Plays like `mixed`, but also depends on its process's id
     Fickle,
 }
 
@@ -29,7 +30,7 @@ pub fn reply(turn_id: u64, kind: Kind) -> Reply {
 }
 
 impl Bot {
-    /// An action that is not offered gives its odds to the call.
+    /// Returns a reply with the odds of `--mix`. An action that is not offered gives its odds to the call.
     fn mix(&self, turn: &Turn, bet: LegalBet) -> Reply {
         let fold = if bet.to_call > 0 { Kind::Fold(Fold {}) } else { CALL };
         let raise = if bet.min_raise_to > 0 { Kind::RaiseTo(bet.min_raise_to) } else { CALL };
@@ -47,17 +48,17 @@ impl Bot {
         }
     }
 
-    pub fn fair_reply(&self, turn: &Turn) -> Reply {
-        let luck = match self.args.play {
+    pub fn legal_reply(&self, turn: &Turn) -> Reply {
+        let random = match self.args.play {
             Style::Call | Style::Raise => 0,
             Style::Mixed => turn.random_seed,
             Style::Learn => turn.random_seed ^ (self.won / 50) as u64,
-            Style::Muddled => turn.random_seed ^ self.hole_in_mind,
+            Style::Muddled => turn.random_seed ^ self.last_hole_checksum,
             Style::Fickle => turn.random_seed ^ u64::from(std::process::id()),
         };
         let kind = match turn.legal.unwrap() {
             Legal::Bet(bet) if !self.args.mix.is_empty() => return self.mix(turn, bet),
-            Legal::Bet(bet) => match (luck % 32, bet.min_raise_to > 0) {
+            Legal::Bet(bet) => match (random % 32, bet.min_raise_to > 0) {
                 (_, true) if self.args.play == Style::Raise => Kind::RaiseTo(bet.min_raise_to),
                 (1..=6, _) if bet.to_call > 0 => Kind::Fold(Fold {}),
                 (7..=12, true) => Kind::RaiseTo(bet.min_raise_to),
@@ -65,10 +66,10 @@ impl Bot {
                 _ => CALL,
             },
             Legal::Draw(draw) => {
-                let cards = luck % u64::from(draw.max_cards + 1);
+                let cards = random % u64::from(draw.max_cards + 1);
                 Kind::Discard(turn.hole[..2 * cards as usize].to_owned())
             }
-            Legal::Declare(_) => Kind::Declare(self.args.declare.unwrap_or(1 + (luck % 3) as i32)),
+            Legal::Declare(_) => Kind::Declare(self.args.declare.unwrap_or(1 + (random % 3) as i32)),
         };
         Reply { note: self.args.note.replace("{hole}", &turn.hole), ..reply(turn.id, kind) }
     }

@@ -1,4 +1,4 @@
-//! Bots of other arenas. `examples/veteran` checks every line that it is sent against its own copy of the old
+//! Bots of other arenas. `examples/legacy_bot` checks every line that it is sent against its own copy of their
 //! rules, and would forfeit at the first wrong one.
 
 use std::fs;
@@ -12,14 +12,16 @@ const LIMIT_FILE: &str = "GAMEDEF\nlimit\nnumPlayers = 3\nnumRounds = 4\nblind =
     firstPlayer = 3 1 1 1\nmaxRaises = 2 3 3 3\nnumSuits = 4\nnumRanks = 13\nnumHoleCards = 2\n\
     numBoardCards = 0 3 1 1\nEND GAMEDEF\n";
 
-/// With an MIT bot in the folder `old`.
+/// Returns a room with an MIT bot in the folder `old`.
 fn room_with_mit_bot(flags: &[&str]) -> Room {
-    let (room, run) = (Room::new(), [&["veteran"], flags].concat());
+    let room = Room::new();
+    let run = [&["legacy_bot"], flags].concat();
     room.write("old/commands.json", serde_json::json!({"build": [], "run": run}).to_string());
     room
 }
 
-fn diary(room: &Room, name: &str) -> Vec<String> {
+/// Returns the sorted lines that the bot has written with `--hand-log`.
+fn hand_log(room: &Room, name: &str) -> Vec<String> {
     fs::read_to_string(room.path(name)).unwrap().lines().map(str::to_owned).sorted().collect()
 }
 
@@ -30,7 +32,7 @@ fn assert_clean(report: &Value) {
 }
 
 #[test]
-fn an_acpc_bot_hears_every_hand_as_its_log_has_it() {
+fn an_acpc_bot_is_told_every_hand_as_its_log_has_it() {
     for (game, others) in [
         ("acpc-nolimit", "builtin:random"),
         ("acpc-limit", "builtin:random"),
@@ -38,23 +40,24 @@ fn an_acpc_bot_hears_every_hand_as_its_log_has_it() {
         ("'{stack: 1500}'", "builtin:random builtin:tight builtin:fold builtin:call builtin:raise"),
     ] {
         let room = Room::new();
-        let line = format!("match 'acpc:veteran --diary heard {{game}}' {others} --game {game} --hands 150");
+        let line =
+            format!("match 'acpc:legacy_bot --hand-log told {{game}}' {others} --game {game} --hands 150");
         assert_clean(&room.json(&format!("{line} --no-duplicate --no-luck-correction --seed 1")));
-        let log = room.ok("export --format acpc --as veteran");
+        let log = room.ok("export --format acpc --as legacy_bot");
         let states = log.lines().filter(|line| line.starts_with("STATE:"));
         let states = states.map(|state| state.split(':').skip(2).take(2).join(":")).sorted().collect_vec();
-        assert_eq!((states.len(), diary(&room, "heard")), (150, states), "{game}");
+        assert_eq!((states.len(), hand_log(&room, "told")), (150, states), "{game}");
         assert_eq!(room.verify(""), "150 hands, 0 failed");
     }
 }
 
 #[test]
-fn an_mit_bot_is_built_hears_every_result_and_is_told_to_quit() {
+fn an_mit_bot_is_built_and_is_told_every_result_and_to_quit() {
     let room =
         Room::with("{game: mit, hands: 200, seed: 1, bots: [{protocol: MIT, dir: old}, builtin:random]}");
     room.write(
         "old/commands.json",
-        r#"{"build": ["mkdir", "-p", "built"], "run": ["veteran", "--diary", "built/heard"]}"#,
+        r#"{"build": ["mkdir", "-p", "built"], "run": ["legacy_bot", "--hand-log", "built/told"]}"#,
     );
     let report = room.json("run --no-luck-correction");
     assert_clean(&report);
@@ -62,9 +65,12 @@ fn an_mit_bot_is_built_hears_every_result_and_is_told_to_quit() {
         let seat = hand.seat_of("old");
         format!("{} {} {}", 1 - seat, hand.holes()[seat], hand.payoff(seat))
     });
-    let due = hands.chain(["Q".to_owned(), "Q".to_owned()]).sorted().collect_vec();
-    assert!(due.iter().any(|hand| hand.ends_with(" -400")) && due.iter().any(|hand| hand.ends_with(" 1")));
-    assert_eq!(diary(&room, "old/built/heard"), due);
+    let expected = hands.chain(["Q".to_owned(), "Q".to_owned()]).sorted().collect_vec();
+    assert!(
+        expected.iter().any(|hand| hand.ends_with(" -400"))
+            && expected.iter().any(|hand| hand.ends_with(" 1"))
+    );
+    assert_eq!(hand_log(&room, "old/built/told"), expected);
     assert_eq!(room.verify(""), "200 hands, 0 failed");
     assert_has(&room.ok("replay --hand 3 --as old --bot mit:old"), &["differs from the record in 0 of"]);
 }
@@ -72,7 +78,7 @@ fn an_mit_bot_is_built_hears_every_result_and_is_told_to_quit() {
 #[test]
 fn a_stateless_bot_plays_the_same_hands_at_many_tables() {
     for (game, bot) in
-        [("acpc-nolimit", "protocol: acpc, run: [veteran, '{game}']"), ("mit", "run: 'mit:old'")]
+        [("acpc-nolimit", "protocol: acpc, run: [legacy_bot, '{game}']"), ("mit", "run: 'mit:old'")]
     {
         let [one, many] = ["", ", stateless: true"].map(|key| {
             let room = room_with_mit_bot(&[]);
@@ -93,14 +99,14 @@ fn a_game_file_is_a_game_and_a_bots_own_must_agree() {
     let room = Room::new();
     room.write("club/three.game", format!("\u{feff}{}", LIMIT_FILE.replace('\n', "\r\n")));
     room.write("club/own", LIMIT_FILE);
-    let bots = "bots: [{protocol: acpc, run: 'cd . && veteran own'}, builtin:raise, builtin:random]";
+    let bots = "bots: [{protocol: acpc, run: 'cd . && legacy_bot own'}, builtin:raise, builtin:random]";
     room.write("club/arena.yaml", format!("{{game: three.game, hands: 60, {bots}}}"));
     let report = room.json("run club/arena.yaml");
     assert_clean(&report);
     let game = ["seats", "blinds", "cap"].map(|key| report["game"][key].to_string());
     assert_eq!(game, ["3", "[10,20]", "3"]);
 
-    let line = "match 'acpc:veteran club/own' builtin:call builtin:call --hands 9 --game";
+    let line = "match 'acpc:legacy_bot club/own' builtin:call builtin:call --hands 9 --game";
     assert_clean(&room.json(&format!("{line} club/three.game")));
     room.arena(&format!("{line} acpc-limit")).fails(2, &["bot 1", "`club/own` is not the game", "`{game}`"]);
     room.write("short.game", LIMIT_FILE.replace("= 13", "= 9"));
@@ -112,7 +118,7 @@ fn a_game_file_is_a_game_and_a_bots_own_must_agree() {
 fn repairs_are_counted_apart_from_faults() {
     let room = room_with_mit_bot(&["--say", "C"]);
     for (bot, game, first) in [
-        ("'acpc:veteran --say r1 {game}'", "acpc-nolimit", "the nearest legal raise"),
+        ("'acpc:legacy_bot --say r1 {game}'", "acpc-nolimit", "the nearest legal raise"),
         ("mit:old", "mit", "`C` became a check: there is nothing to call"),
     ] {
         let line = format!("match {bot} builtin:call --game {game} --hands 10 --seed 1");
@@ -131,7 +137,7 @@ fn repairs_are_counted_apart_from_faults() {
 #[test]
 fn comments_and_stale_replies_are_dropped() {
     let [plain, chatty] = ["", "--chatty"].map(|flag| {
-        Room::new().json(&format!("match 'acpc:veteran {flag} {{game}}' builtin:call --hands 10 --seed 1"))
+        Room::new().json(&format!("match 'acpc:legacy_bot {flag} {{game}}' builtin:call --hands 10 --seed 1"))
     });
     assert_clean(&chatty);
     assert_eq!(plain["digest"], chatty["digest"]);
@@ -141,8 +147,8 @@ fn comments_and_stale_replies_are_dropped() {
 fn a_raising_war_never_shows_the_bot_more_actions_than_it_has_room_for() {
     let room = Room::new();
     let report =
-        room.json("match 'acpc:veteran --say r0 {game}' builtin:raise --game acpc-nolimit --hands 2");
-    assert_eq!(named(&report["bots"], "veteran")["faults"], 0, "{report:#}");
+        room.json("match 'acpc:legacy_bot --say r0 {game}' builtin:raise --game acpc-nolimit --hands 2");
+    assert_eq!(named(&report["bots"], "legacy_bot")["faults"], 0, "{report:#}");
     assert_has(
         &room.ok("export --format csv"),
         &["the round has too many actions", "the adapter checks or calls"],
@@ -155,29 +161,39 @@ fn a_broken_bot_forfeits_like_any_other() {
     let cases = [
         ("crash", "disconnected", "out of luck"),
         ("flood", "disconnected", "floods its connection"),
-        ("ramble", "disconnected", "more than 4096 bytes"),
+        ("long-line", "disconnected", "more than 4096 bytes"),
         ("hang", "unresponsive", ""),
     ];
-    let running = cases.into_iter().cartesian_product([true, false]).map(|(case @ (sin, ..), is_mit)| {
-        let room = room_with_mit_bot(&["--sin", sin]);
-        let bot = if is_mit { "mit:old".to_owned() } else { format!("'acpc:veteran --sin {sin} {{game}}'") };
-        let clock = if sin == "hang" { SHORT_CLOCK } else { "" };
-        let line = format!("match {bot} builtin:call --game mit --hands 50 --no-duplicate --json {clock}");
-        (case, room.start(&line), room)
-    });
-    for ((sin, code, output), running, _room) in running.collect_vec() {
+    let running =
+        cases.into_iter().cartesian_product([true, false]).map(|(case @ (misbehaviour, ..), is_mit)| {
+            let room = room_with_mit_bot(&["--misbehave", misbehaviour]);
+            let bot = if is_mit {
+                "mit:old".to_owned()
+            } else {
+                format!("'acpc:legacy_bot --misbehave {misbehaviour} {{game}}'")
+            };
+            let clock = if misbehaviour == "hang" { SHORT_CLOCK } else { "" };
+            let line =
+                format!("match {bot} builtin:call --game mit --hands 50 --no-duplicate --json {clock}");
+            (case, room.start(&line), room)
+        });
+    for ((misbehaviour, code, output), running, _room) in running.collect_vec() {
         let report = running.finish().json();
         let forfeit = &report["forfeits"][0];
-        assert_eq!((&report["hands"], &forfeit["code"]), (&50.into(), &code.into()), "{sin}: {report:#}");
+        assert_eq!(
+            (&report["hands"], &forfeit["code"]),
+            (&50.into(), &code.into()),
+            "{misbehaviour}: {report:#}"
+        );
         assert_has(forfeit["output"].as_str().unwrap(), &[output]);
-        assert_eq!(forfeit["exit"] == "exited with status 7", sin == "crash");
+        assert_eq!(forfeit["exit"] == "exited with status 7", misbehaviour == "crash");
     }
 }
 
 #[test]
-fn after_a_late_reply_the_bot_hears_what_was_played_for_it() {
-    let room = room_with_mit_bot(&["--sin", "dawdle"]);
-    for bot in ["mit:old", "'acpc:veteran --sin dawdle {game}'"] {
+fn after_a_late_reply_the_bot_is_told_what_was_played_for_it() {
+    let room = room_with_mit_bot(&["--misbehave", "late"]);
+    for bot in ["mit:old", "'acpc:legacy_bot --misbehave late {game}'"] {
         let report = room
             .json(&format!("match {bot} builtin:raise --game mit --hands 20 --no-duplicate {SHORT_CLOCK}"));
         let old = list(&report["bots"]).iter().find(|bot| bot["name"] != "raise").unwrap();
@@ -191,7 +207,7 @@ fn a_bot_that_does_not_start_is_an_error() {
     for (bot, cause) in [
         ("acpc:./missing", "cannot run `./missing`"),
         ("acpc:false", "before it connected"),
-        ("acpc:veteran --greeting \"# hello\" {game}", "`# hello`, not `VERSION:2.0.0`"),
+        ("acpc:legacy_bot --greeting \"# hello\" {game}", "`# hello`, not `VERSION:2.0.0`"),
     ] {
         room.arena(&format!("match '{bot}' builtin:call")).fails(1, &["did not start", cause]);
     }
@@ -199,7 +215,8 @@ fn a_bot_that_does_not_start_is_an_error() {
 
 #[test]
 fn what_a_protocol_cannot_express_is_refused_at_the_start() {
-    let (acpc, mit) = ("'acpc:veteran {game}'", "'mit:old'");
+    let acpc = "'acpc:legacy_bot {game}'";
+    let mit = "'mit:old'";
     for (settings, bot, cause, remedy) in [
         ("format: ring", acpc, "stacks that carry over", "`format: ladder`"),
         ("format: tournament", mit, "stacks that carry over", "`format: ladder`"),

@@ -4,13 +4,13 @@ use std::fs;
 
 use crate::common::{Room, assert_has};
 
-fn with(entry: &str) -> Room {
+fn room_with_bot(entry: &str) -> Room {
     Room::with(&format!("hands: 20\nseed: 1\nbots:\n- builtin:call\n- {entry}\n"))
 }
 
 #[test]
 fn copies_are_built_once_in_their_folder_and_keep_their_name() {
-    let room = with("{dir: mine, copies: 2, run: sh made.sh, build: 'echo exec unruly >> made.sh'}");
+    let room = room_with_bot("{dir: mine, copies: 2, run: sh made.sh, build: 'echo exec unruly >> made.sh'}");
     room.write("mine/README", "");
     assert_has(&room.ok("run"), &["mine-1", "mine-2"]);
     assert_eq!(fs::read_to_string(room.path("mine/made.sh")).unwrap(), "exec unruly\n");
@@ -19,7 +19,7 @@ fn copies_are_built_once_in_their_folder_and_keep_their_name() {
 #[test]
 fn a_ladder_notices_what_a_build_or_a_variable_changed() {
     let entry = "{name: mine, run: sh bot.sh, files: [style], build: cp -r src/. ., env: {DEPTH: 1}}";
-    let room = with(entry);
+    let room = room_with_bot(entry);
     room.write("src/bot.sh", "exec unruly --play $(cat style)");
     let plays = |matches: &str| assert_has(&room.arena("run --out ladder").err, &[matches]);
     room.write("src/style", "call");
@@ -33,18 +33,18 @@ fn a_ladder_notices_what_a_build_or_a_variable_changed() {
 
 #[test]
 fn a_failed_build_names_the_bot_shows_its_output_and_rates_nothing() {
-    let room = with("{name: mine, run: unruly, build: 'echo line 3: oops >&2; exit 4'}");
+    let room = room_with_bot("{name: mine, run: unruly, build: 'echo line 3: oops >&2; exit 4'}");
     room.arena("run").fails(1, &["bot `mine` was not built", "exited with status 4", "| line 3: oops"]);
     assert!(room.files("runs").is_empty());
-    let room = with("{name: mine, run: unruly, build: 'true', files: [model]}");
+    let room = room_with_bot("{name: mine, run: unruly, build: 'true', files: [model]}");
     room.arena("run").fails(1, &["bot `mine` was not built", "arena.yaml:5: `model` cannot be read"]);
 }
 
 #[test]
 fn a_build_is_stopped_at_its_limit_and_leaves_no_process() {
-    let stray = "setsid sleep 600 & echo $! > pid";
+    let background = "setsid sleep 600 & echo $! > pid";
     for (rest, code) in [("; wait', build_time: 2s", 1), ("'", 0)] {
-        let room = with(&format!("{{name: mine, run: unruly, build: '{stray}{rest}}}"));
+        let room = room_with_bot(&format!("{{name: mine, run: unruly, build: '{background}{rest}}}"));
         let outcome = room.arena("run");
         assert_eq!((outcome.code, outcome.err.contains("raise its `build_time`")), (Some(code), code == 1));
         assert_eq!(room.shell("test -s pid && ! kill -0 $(cat pid)").finish().code, Some(0));
@@ -53,8 +53,9 @@ fn a_build_is_stopped_at_its_limit_and_leaves_no_process() {
 
 #[test]
 fn variables_reach_the_bot_and_its_build_and_are_written_nowhere() {
-    let room =
-        with("{build: sh check.sh, run: sh check.sh && unruly, env: {KEY: sesame-1, OWN: , NONE: ''}}");
+    let room = room_with_bot(
+        "{build: sh check.sh, run: sh check.sh && unruly, env: {KEY: sesame-1, OWN: , NONE: ''}}",
+    );
     room.write("check.sh", "test $KEY$OWN${NONE-unset} = sesame-1sesame-2");
     room.arena("run").fails(2, &["arena.yaml:5: `OWN` has no value"]);
     let arena = shell_words::quote(env!("CARGO_BIN_EXE_arena"));
@@ -74,7 +75,7 @@ fn wrong_entries_are_refused_without_their_values() {
         ("run: x, build_time: 1m", "no `build`"),
         ("run: remote, build: make", "does not start a remote bot"),
     ] {
-        let outcome = with(&format!("{{{keys}}}")).arena("run");
+        let outcome = room_with_bot(&format!("{{{keys}}}")).arena("run");
         assert!(!outcome.err.contains("sesame"), "{}", outcome.err);
         outcome.fails(2, &["arena.yaml:5: ", part]);
     }

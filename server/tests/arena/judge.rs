@@ -5,8 +5,10 @@ use felt_arena_sdk::engine::{Situation, judge, turn_of};
 
 use crate::common::{Phh, Room};
 
+/// Returns the whole of an exported hand as a question for the engine.
 fn situation(hand: &Phh, rules: &v1::Rules) -> Situation {
-    let (mut cards, mut kinds) = (vec![String::new(); hand.players.len()], Vec::new());
+    let mut cards = vec![String::new(); hand.players.len()];
+    let mut kinds = Vec::new();
     for action in &hand.actions {
         match action.split(' ').collect::<Vec<_>>()[..] {
             ["d", "dh", player, dealt] => cards[player[1..].parse::<usize>().unwrap() - 1] += dealt,
@@ -21,8 +23,8 @@ fn situation(hand: &Phh, rules: &v1::Rules) -> Situation {
         |name: &String| v1::Declaration::from_str_name(&format!("DECLARATION_{}", name.to_uppercase()));
     kinds.extend(hand.declarations.iter().filter_map(side).map(|side| Kind::Declare(side.into())));
     let actions = kinds.into_iter().map(|kind| v1::Action { kind: Some(kind) }).collect();
-    let (rules, stacks) = (Some(rules.clone()), hand.starting_stacks.clone());
-    Situation { rules, stacks, cards, board: hand.board(), actions }
+    let stacks = hand.starting_stacks.clone();
+    Situation { rules: Some(rules.clone()), stacks, cards, board: hand.board(), actions }
 }
 
 #[test]
@@ -54,7 +56,9 @@ fn a_ruling_has_the_referees_turn_and_payoffs() {
             }
             so_far.actions.truncate(played);
             let mut expected = v1::Turn { id: 0, hand: 0, table: 0, random_seed: 0, ..sent.clone() };
-            expected.seats.iter_mut().zip(0..).for_each(|(seat, player)| seat.player = player);
+            for (seat, player) in expected.seats.iter_mut().zip(0..) {
+                seat.player = player;
+            }
             let ruling = judge(&so_far).unwrap();
             assert_eq!(turn_of::<()>(&ruling).unwrap().pot(), sent.pot);
             assert_eq!((ruling.turn, ruling.rules.as_ref()), (Some(expected), Some(rules)), "{game}");

@@ -7,10 +7,11 @@ use rustix::process::Signal;
 
 use crate::common::{Room, assert_has, eventually};
 
-const CLINGER: &str =
+/// These arguments seat a bot that keeps running, with two descendants, after its stream has ended.
+const LINGERING_BOT: &str =
     "'unruly --diary seen --cling --sin wait' builtin:call --no-duplicate --decision-time off";
 
-/// The bot, its child, and a grandchild in a session of its own.
+/// Returns whether each process is alive: the bot, its child, and a grandchild in a session of its own.
 fn alive(room: &Room) -> Vec<bool> {
     room.visits("seen").iter().map(|visit| visit.is_alive()).collect()
 }
@@ -19,7 +20,7 @@ fn alive(room: &Room) -> Vec<bool> {
 fn nobody_outlives_the_end_of_a_run() {
     let room = Room::new();
     room.write("seen/go", "");
-    room.ok(&format!("match {CLINGER} --hands 2"));
+    room.ok(&format!("match {LINGERING_BOT} --hands 2"));
     assert_eq!((alive(&room), room.files("tmp")), (vec![false; 3], vec![]));
 }
 
@@ -34,7 +35,7 @@ fn a_crashed_bot_leaves_no_children() {
 fn nobody_outlives_an_interrupt() {
     for signal in [Signal::INT, Signal::TERM] {
         let room = Room::new();
-        let referee = room.start(&format!("match {CLINGER}"));
+        let referee = room.start(&format!("match {LINGERING_BOT}"));
         room.until_waiting("seen");
         assert_eq!(alive(&room), [true; 3]);
         referee.signal(signal);
@@ -47,7 +48,7 @@ fn nobody_outlives_an_interrupt() {
 fn nobody_outlives_a_hard_kill_or_a_closed_terminal() {
     for signal in [Signal::KILL, Signal::HUP] {
         let room = Room::new();
-        let referee = room.start(&format!("match {CLINGER}"));
+        let referee = room.start(&format!("match {LINGERING_BOT}"));
         room.until_waiting("seen");
         referee.signal(signal);
         assert_ne!(referee.finish().code, Some(0));
@@ -57,7 +58,7 @@ fn nobody_outlives_a_hard_kill_or_a_closed_terminal() {
     }
 }
 
-/// A ladder in which the first bot, with these keys, has two matches.
+/// Plays a ladder in which the first bot, with these keys, has two matches.
 fn ladder(keys: &str, flags: &str) -> Room {
     let room =
         Room::with(&format!("bots: [{{run: unruly --diary seen, {keys}}}, builtin:call, builtin:fold]"));
@@ -134,7 +135,7 @@ fn a_large_ladder_of_stateless_bots_starts_few_processes() {
     let room =
         Room::with("{hands: 2, bots: [{run: 'echo >> starts; exec unruly', stateless: true, copies: 40}]}");
     assert_eq!(room.json("run --jobs 1")["hands"], 2 * 780);
-    // Each bot is called once at the start, and once for each group of regulars that it meets.
+    // Each bot is started once before play, and once for each group of resident bots that it meets.
     let starts = std::fs::read(room.path("starts")).unwrap().len();
     assert!(starts <= 40 + 40 + 27 + 14, "{starts}");
 }

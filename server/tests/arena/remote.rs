@@ -15,7 +15,7 @@ use tonic_reflection::pb::v1::{
 
 use crate::common::{Room, Running, assert_has, eventually};
 
-/// The variables that the referee prints when it waits for the nth time, from 0.
+/// Returns the variables that the referee prints when it waits for the nth time, from 0.
 pub fn invitation(referee: &Running, nth: usize) -> String {
     eventually("an invitation", || {
         let printed = referee.err();
@@ -24,6 +24,7 @@ pub fn invitation(referee: &Running, nth: usize) -> String {
     })
 }
 
+/// Starts `unruly` as a remote bot, with the variables that the referee has printed.
 pub fn attach(room: &Room, invitation: &str, flags: &str) -> Running {
     room.shell(&format!("export {invitation}; exec unruly {flags}"))
 }

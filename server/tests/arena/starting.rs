@@ -1,9 +1,10 @@
-//! A bot that never comes to the table is an error, not a result.
+//! A bot that never connects is an error, not a result.
 
 use crate::common::{Room, assert_has};
 
+/// Asserts that a match with this bot fails with these parts in its message, and leaves nothing behind.
 #[track_caller]
-fn is_refused(bot: &str, flags: &str, parts: &[&str]) {
+fn assert_refused(bot: &str, flags: &str, parts: &[&str]) {
     let room = Room::new();
     let outcome = room.arena(&format!("match builtin:call \"{bot}\" --hands 4 {flags}"));
     outcome.fails(1, parts);
@@ -14,14 +15,14 @@ fn is_refused(bot: &str, flags: &str, parts: &[&str]) {
 
 #[test]
 fn a_bot_that_never_starts_is_named_with_its_status_and_last_output() {
-    is_refused("no-such-bot --fast", "", &["bot `no-such-bot` did not start", "status 127", "PATH"]);
-    is_refused(
+    assert_refused("no-such-bot --fast", "", &["bot `no-such-bot` did not start", "status 127", "PATH"]);
+    assert_refused(
         "echo no module named torch >&2; exit 7",
         "",
         &["did not start", "status 7", "| no module named"],
     );
-    is_refused("true", "", &["bot `true` did not start", "status 0", "printed nothing"]);
-    is_refused("kill -9 \\$\\$", "", &["signal 9"]);
+    assert_refused("true", "", &["bot `true` did not start", "status 0", "printed nothing"]);
+    assert_refused("kill -9 \\$\\$", "", &["signal 9"]);
 }
 
 #[test]
@@ -43,12 +44,20 @@ fn starting_is_not_on_the_decision_clock() {
 
 #[test]
 fn a_wrong_hello_is_refused_with_the_reason() {
-    is_refused("unruly --protocol 2", "", &["bot `unruly` is refused", "protocol_version 2"]);
-    is_refused("unruly --token guess", "", &["bot `unruly` did not start", "Unauthenticated", "ARENA_TOKEN"]);
-    is_refused("unruly --sin replies-first", "", &["did not start", "InvalidArgument", "must be a Hello"]);
-    is_refused("unruly --games", "--game badugi", &["bot `unruly` is refused", "`holdem`, not badugi"]);
-    is_refused("unruly --games badugi", "--game badugi-hilo", &["is refused", "not badugi-hilo"]);
-    is_refused("unruly --games holdem-limit", "", &["is refused", "not holdem"]);
+    assert_refused("unruly --protocol 2", "", &["bot `unruly` is refused", "protocol_version 2"]);
+    assert_refused(
+        "unruly --token guess",
+        "",
+        &["bot `unruly` did not start", "Unauthenticated", "ARENA_TOKEN"],
+    );
+    assert_refused(
+        "unruly --sin replies-first",
+        "",
+        &["did not start", "InvalidArgument", "must be a Hello"],
+    );
+    assert_refused("unruly --games", "--game badugi", &["bot `unruly` is refused", "`holdem`, not badugi"]);
+    assert_refused("unruly --games badugi", "--game badugi-hilo", &["is refused", "not badugi-hilo"]);
+    assert_refused("unruly --games holdem-limit", "", &["is refused", "not holdem"]);
 
     let room = Room::new();
     room.arena("match builtin:call 'unruly --diary seen --games draw' --no-duplicate").fails(1, &["refused"]);

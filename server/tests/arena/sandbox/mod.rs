@@ -1,40 +1,39 @@
 //! The sandbox, tried by small bots on files and listeners that each test sets up. Root is confined by other means than
 //! an ordinary user, so as root each test runs as both.
 
+mod isolation;
 mod limits;
 mod settings;
-mod walls;
 
 use std::{fs, os::unix::fs::PermissionsExt};
 
 use crate::common::{Outcome, Room, Running};
 
-/// A host's folder, with the bot `mine` in `bots/mine`.
-struct Host {
+/// An `Organiser` is a user who runs `arena` in a folder of its own, with the bot `mine` in `bots/mine`.
+struct Organiser {
     room: Room,
-    /// What makes a command the user's.
+    /// These words before a command run it as the user.
     prefix: &'static str,
 }
 
-/// One for each user that can be tried here.
-fn hosts() -> Vec<Host> {
+/// Returns an organiser for each user that can be tried here.
+fn organisers() -> Vec<Organiser> {
     let ordinary = "setpriv --reuid 54321 --regid 54321 --clear-groups";
     let prefixes = if rustix::process::geteuid().is_root() { vec!["", ordinary] } else { vec![""] };
-    let host = |prefix| {
+    let organiser = |prefix| {
         let room = Room::new();
         fs::set_permissions(room.path(""), fs::Permissions::from_mode(0o755)).unwrap();
         room.write("bots/mine/bot.sh", "");
         // The checkout may be closed to other users.
-        let (built, own) = (env!("CARGO_BIN_EXE_arena"), room.path("arena"));
-        fs::copy(built, own).unwrap();
-        Host { room, prefix }
+        fs::copy(env!("CARGO_BIN_EXE_arena"), room.path("arena")).unwrap();
+        Organiser { room, prefix }
     };
-    prefixes.into_iter().map(host).collect()
+    prefixes.into_iter().map(organiser).collect()
 }
 
-impl Host {
-    /// `mine` runs the script, which must succeed, and then plays. `keys` go into its entry.
-    fn enter(&self, keys: &str, script: &str) {
+impl Organiser {
+    /// Writes settings in which `mine` runs the script, which must succeed, and then plays. `keys` go into its entry.
+    fn write_bot(&self, keys: &str, script: &str) {
         let arena = self.room.path("arena");
         // Unlike `! command`, this stops a script.
         let never = "never() { if \"$@\"; then echo \"it could: $*\"; exit 9; fi; }";
@@ -49,20 +48,22 @@ impl Host {
         );
     }
 
-    /// A shell's line, in which `arena` is the user's.
+    /// Starts a shell command, in which `arena` runs as the user.
     fn start(&self, line: &str) -> Running {
-        let give =
+        let set_up_user =
             if self.prefix.is_empty() { "" } else { "chown -hR 54321 .; PATH=/usr/local/bin:/usr/bin:/bin;" };
-        self.room.shell(&format!("{give} {}", line.replace("arena ", &format!("{} ./arena ", self.prefix))))
+        self.room
+            .shell(&format!("{set_up_user} {}", line.replace("arena ", &format!("{} ./arena ", self.prefix))))
     }
 
     fn run(&self) -> Outcome {
         self.start("arena run --json").finish()
     }
 
+    /// Asserts that `mine`, with these keys and after this script, plays without a fault.
     #[track_caller]
-    fn plays(&self, keys: &str, script: &str) {
-        self.enter(keys, script);
+    fn assert_plays(&self, keys: &str, script: &str) {
+        self.write_bot(keys, script);
         assert_clean(self.run());
     }
 }

@@ -1,20 +1,22 @@
-//! What is refused.
+//! The settings and the systems that are refused, since no sandbox could hold with them.
 
-use super::hosts;
+use super::organisers;
 use crate::common::Room;
 
 #[test]
 fn a_system_with_no_sandbox_is_refused_and_runs_no_bot() {
-    let host = &hosts()[0];
-    host.enter("", "touch ran");
-    host.start("PATH=/nowhere arena run")
+    let organiser = &organisers()[0];
+    organiser.write_bot("", "touch ran");
+    organiser
+        .start("PATH=/nowhere arena run")
         .finish()
         .fails(1, &["cannot give bots a sandbox", "install bubblewrap"]);
-    host.room
+    organiser
+        .room
         .write("bin/bwrap", "#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2; exit 1");
-    let outcome = host.start("chmod +x bin/bwrap; PATH=$PWD/bin:$PATH arena run").finish();
+    let outcome = organiser.start("chmod +x bin/bwrap; PATH=$PWD/bin:$PATH arena run").finish();
     outcome.fails(1, &["cannot give bots a sandbox", "No permissions to create new namespace"]);
-    assert_eq!(host.room.files("bots/mine"), ["bot.sh"]);
+    assert_eq!(organiser.room.files("bots/mine"), ["bot.sh"]);
 }
 
 #[test]

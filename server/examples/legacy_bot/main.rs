@@ -1,4 +1,4 @@
-//! The old bot of the end-to-end tests. It speaks the ACPC's protocol or MIT's, keeps the rules by itself as
+//! The legacy bot of the end-to-end tests. It speaks the ACPC's protocol or MIT's, keeps the rules by itself as
 //! such bots do, and panics at any line that its own dealer would not have sent.
 
 mod acpc;
@@ -21,15 +21,16 @@ struct Args {
     /// Answer every turn with this, and not with a legal action
     #[arg(long)]
     say: Option<String>,
-    /// Committed at the third turn
+    /// Misbehave in this way at the third turn
     #[arg(long, value_enum)]
-    sin: Option<Sin>,
+    misbehave: Option<Misbehaviour>,
     /// A file for a line about each finished hand
     #[arg(long)]
-    diary: Option<PathBuf>,
+    hand_log: Option<PathBuf>,
     /// Also send comments, and answer each turn twice
     #[arg(long)]
     chatty: bool,
+    /// The first line, in the ACPC's protocol
     #[arg(long, default_value = "VERSION:2.0.0")]
     greeting: String,
     /// GAME_FILE HOST PORT for the ACPC, or PORT for MIT
@@ -37,22 +38,27 @@ struct Args {
     place: Vec<String>,
 }
 
+/// A `Misbehaviour` is one way in which the bot fails its adapter.
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Sin {
+enum Misbehaviour {
     Crash,
     Hang,
-    Dawdle,
+    /// Answers after 1.4 seconds
+    Late,
+    /// Sends lines without end
     Flood,
-    Ramble,
+    /// Sends one line of 8,000 bytes
+    LongLine,
 }
 
-struct Veteran {
+/// A `LegacyBot` is this process's connection to its dealer.
+struct LegacyBot {
     args: Args,
     socket: TcpStream,
     turns: u32,
 }
 
-impl Veteran {
+impl LegacyBot {
     fn lines(&self) -> impl Iterator<Item = String> + use<> {
         let lines = BufReader::new(self.socket.try_clone().unwrap()).split(b'\n');
         lines.map(|line| String::from_utf8(line.unwrap()).unwrap())
@@ -62,31 +68,32 @@ impl Veteran {
         self.socket.write_all(text.as_bytes()).unwrap();
     }
 
-    /// One of the legal actions, by chance but the same for the same `spot`.
+    /// Returns one of the legal actions. The choice is random, but always the same for the same `spot`.
     fn decide(&mut self, spot: &str, legal: &[String]) -> String {
         self.turns += 1;
-        match self.args.sin.filter(|_| self.turns == 3) {
+        match self.args.misbehave.filter(|_| self.turns == 3) {
             None => {}
-            Some(Sin::Crash) => {
+            Some(Misbehaviour::Crash) => {
                 eprintln!("out of luck");
                 process::exit(7);
             }
-            Some(Sin::Hang) => thread::sleep(Duration::from_secs(600)),
-            Some(Sin::Dawdle) => thread::sleep(Duration::from_millis(1400)),
-            Some(Sin::Flood) => loop {
+            Some(Misbehaviour::Hang) => thread::sleep(Duration::from_secs(600)),
+            Some(Misbehaviour::Late) => thread::sleep(Duration::from_millis(1400)),
+            Some(Misbehaviour::Flood) => loop {
                 self.send(&"blah\n".repeat(1000));
             },
-            Some(Sin::Ramble) => self.send(&"blah".repeat(2000)),
+            Some(Misbehaviour::LongLine) => self.send(&"blah".repeat(2000)),
         }
         let mut hasher = DefaultHasher::new();
         spot.hash(&mut hasher);
         self.args.say.clone().unwrap_or_else(|| legal[hasher.finish() as usize % legal.len()].clone())
     }
 
-    fn note(&self, line: &str) {
-        if let Some(path) = &self.args.diary {
-            let mut diary = OpenOptions::new().create(true).append(true).open(path).unwrap();
-            diary.write_all(format!("{line}\n").as_bytes()).unwrap();
+    /// Adds a line to the file of `--hand-log`.
+    fn log_hand(&self, line: &str) {
+        if let Some(path) = &self.args.hand_log {
+            let mut log = OpenOptions::new().create(true).append(true).open(path).unwrap();
+            log.write_all(format!("{line}\n").as_bytes()).unwrap();
         }
     }
 }
@@ -95,14 +102,14 @@ fn main() {
     assert!(std::env::var_os("ARENA_TOKEN").is_none(), "the token is the adapter's");
     let args = Args::parse();
     let place = args.place.clone();
-    let join = |host: &str, port: &str| Veteran {
+    let connect = |host: &str, port: &str| LegacyBot {
         args,
         socket: TcpStream::connect((host, port.parse().unwrap())).unwrap(),
         turns: 0,
     };
     match &place[..] {
-        [file, host, port] => acpc::play(join(host, port), &std::fs::read_to_string(file).unwrap()),
-        [port] => mit::play(join("localhost", port)),
-        _ => panic!("{place:?} is no place to play"),
+        [file, host, port] => acpc::play(connect(host, port), &std::fs::read_to_string(file).unwrap()),
+        [port] => mit::play(connect("localhost", port)),
+        _ => panic!("{place:?} fits neither protocol"),
     }
 }

@@ -1,4 +1,4 @@
-//! The stream as plain bytes, so that anything can be sent and nothing received is lost in decoding.
+//! Opens the stream as plain bytes, so that anything can be sent and nothing received is lost in decoding.
 
 use felt_arena_proto::v1::{PlayRequest, Replies, Reply, play_request};
 use prost::{
@@ -14,16 +14,17 @@ use tonic::{
     transport::Endpoint,
 };
 
-/// Small, so that a bot that does not read soon has a full stream.
+/// The window is small, so that a bot that does not read soon has a full stream.
 const WINDOW_BYTES: u32 = 1 << 16;
 
-pub struct Wire {
+/// A `RawStream` is the bot's side of `Referee.Play`.
+pub struct RawStream {
     out: UnboundedSender<Vec<u8>>,
     incoming: Streaming<Bytes>,
 }
 
-impl Wire {
-    /// The call is awaited before any hello is queued, which the referee must not mind. The limit on a
+impl RawStream {
+    /// Connects. The call is awaited before any hello is queued, which the referee must not mind. The limit on a
     /// message stays at gRPC's usual 4 MiB.
     pub async fn open(address: &str) -> Self {
         let endpoint = Endpoint::from_shared(format!("http://{address}")).unwrap();
@@ -32,7 +33,7 @@ impl Wire {
         client.ready().await.unwrap();
         let (out, queued) = mpsc::unbounded_channel();
         let requests = Request::new(UnboundedReceiverStream::new(queued));
-        let call = client.streaming(requests, "/arena.v1.Referee/Play".parse().unwrap(), Raw).await;
+        let call = client.streaming(requests, "/arena.v1.Referee/Play".parse().unwrap(), BytesCodec).await;
         Self { out, incoming: call.unwrap().into_inner() }
     }
 
@@ -53,9 +54,10 @@ impl Wire {
     }
 }
 
-struct Raw;
+/// The `BytesCodec` passes messages on as they are.
+struct BytesCodec;
 
-impl Codec for Raw {
+impl Codec for BytesCodec {
     type Encode = Vec<u8>;
     type Decode = Bytes;
     type Encoder = Self;
@@ -70,7 +72,7 @@ impl Codec for Raw {
     }
 }
 
-impl Encoder for Raw {
+impl Encoder for BytesCodec {
     type Item = Vec<u8>;
     type Error = Status;
 
@@ -80,7 +82,7 @@ impl Encoder for Raw {
     }
 }
 
-impl Decoder for Raw {
+impl Decoder for BytesCodec {
     type Item = Bytes;
     type Error = Status;
 

@@ -1,29 +1,35 @@
-use crate::Veteran;
+//! Plays by the ACPC's protocol, and checks each state against its own copy of the rules.
 
-/// A hand under the ACPC's rules, where chips are counted over the whole hand.
-struct Hand<'a> {
+use crate::LegacyBot;
+
+/// An `AcpcHand` is a hand under the ACPC's rules, where chips are counted over the whole hand.
+struct AcpcHand<'a> {
+    /// This is the text of the game file.
     game: &'a str,
     spent: Vec<i64>,
     folded: Vec<bool>,
     min_raise_to: i64,
     round: usize,
-    /// In this round.
+    /// The actions and the raises are counted in the current betting round.
     actions: usize,
     raises: i64,
-    owing: usize,
+    /// This many players must still act in the round.
+    left_to_act: usize,
     actor: usize,
     is_over: bool,
 }
 
-fn list(game: &str, key: &str) -> Vec<i64> {
+/// Returns the numbers that follow a key in the game file.
+fn numbers(game: &str, key: &str) -> Vec<i64> {
     let line = game.lines().find_map(|line| line.strip_prefix(key)).unwrap_or_default();
     line.split_whitespace().filter_map(|word| word.parse().ok()).collect()
 }
 
-impl<'a> Hand<'a> {
+impl<'a> AcpcHand<'a> {
     fn replay(game: &'a str, betting: &str) -> Self {
-        let spent = list(game, "blind");
-        let (folded, min_raise_to) = (vec![false; spent.len()], 2 * spent.iter().max().unwrap());
+        let spent = numbers(game, "blind");
+        let folded = vec![false; spent.len()];
+        let min_raise_to = 2 * spent.iter().max().unwrap();
         let mut hand = Self {
             game,
             spent,
@@ -32,7 +38,7 @@ impl<'a> Hand<'a> {
             round: 0,
             actions: 0,
             raises: 0,
-            owing: 0,
+            left_to_act: 0,
             actor: 0,
             is_over: false,
         };
@@ -48,36 +54,39 @@ impl<'a> Hand<'a> {
     }
 
     fn stack(&self) -> i64 {
-        list(self.game, "stack").first().copied().unwrap_or(i32::MAX.into())
+        numbers(self.game, "stack").first().copied().unwrap_or(i32::MAX.into())
     }
 
     fn highest(&self) -> i64 {
         *self.spent.iter().max().unwrap()
     }
 
-    fn acting(&self) -> Vec<usize> {
+    fn seats_with_chips(&self) -> Vec<usize> {
         (0..self.spent.len()).filter(|&seat| !self.folded[seat] && self.spent[seat] < self.stack()).collect()
     }
 
     fn pass_turn(&mut self, first: usize) {
-        let acting = self.acting();
-        self.actor = *acting.iter().find(|&&seat| seat >= first).unwrap_or(&acting[0]);
+        let seats_with_chips = self.seats_with_chips();
+        self.actor = *seats_with_chips.iter().find(|&&seat| seat >= first).unwrap_or(&seats_with_chips[0]);
     }
 
     fn open_round(&mut self) {
-        (self.actions, self.raises, self.owing) = (0, 0, self.acting().len());
-        self.pass_turn(list(self.game, "firstPlayer")[self.round] as usize - 1);
+        self.actions = 0;
+        self.raises = 0;
+        self.left_to_act = self.seats_with_chips().len();
+        self.pass_turn(numbers(self.game, "firstPlayer")[self.round] as usize - 1);
     }
 
     fn may_raise(&self) -> bool {
-        let most = list(self.game, "maxRaises").get(self.round).copied().unwrap_or(255);
+        let most = numbers(self.game, "maxRaises").get(self.round).copied().unwrap_or(255);
         self.raises < most && self.actions + self.spent.len() <= 64 && self.highest() < self.stack()
     }
 
     fn act(&mut self, letter: &str, amount: Option<i64>) {
         assert!(!self.is_over, "an action after the end");
-        let (highest, size) = (self.highest(), list(self.game, "raiseSize").get(self.round).copied());
-        self.owing -= 1;
+        let highest = self.highest();
+        let size = numbers(self.game, "raiseSize").get(self.round).copied();
+        self.left_to_act -= 1;
         match (letter, amount, size) {
             ("f", None, _) if self.spent[self.actor] < highest => self.folded[self.actor] = true,
             ("c", None, _) => self.spent[self.actor] = highest,
@@ -89,34 +98,37 @@ impl<'a> Hand<'a> {
                     (self.min_raise_to.min(self.stack())..=self.stack()).contains(&to),
                     "a raise to {to}"
                 );
-                (self.spent[self.actor], self.min_raise_to) = (to, self.min_raise_to.max(2 * to - highest));
+                self.spent[self.actor] = to;
+                self.min_raise_to = self.min_raise_to.max(2 * to - highest);
             }
             _ => panic!("{letter} is illegal"),
         }
         self.actions += 1;
         if letter == "r" {
             self.raises += 1;
-            self.owing = self.acting().iter().filter(|&&seat| seat != self.actor).count();
+            self.left_to_act = self.seats_with_chips().iter().filter(|&&seat| seat != self.actor).count();
         }
         if self.folded.iter().filter(|&&folded| !folded).count() == 1 {
             self.is_over = true;
-        } else if self.owing > 0 {
+        } else if self.left_to_act > 0 {
             self.pass_turn(self.actor + 1);
-        } else if self.round == 3 || self.acting().len() < 2 {
-            (self.round, self.is_over) = (3, true);
+        } else if self.round == 3 || self.seats_with_chips().len() < 2 {
+            self.round = 3;
+            self.is_over = true;
         } else {
             self.round += 1;
-            self.min_raise_to = self.highest() + list(self.game, "blind").iter().max().unwrap();
+            self.min_raise_to = self.highest() + numbers(self.game, "blind").iter().max().unwrap();
             self.open_round();
         }
     }
 
+    /// Returns the legal actions, each as often as it should be likely.
     fn legal(&self) -> Vec<String> {
         let mut legal = vec!["c".to_owned(); 6];
         legal.extend((self.spent[self.actor] < self.highest()).then(|| "f".to_owned()));
         if self.may_raise() {
             let sizes = [self.min_raise_to, self.min_raise_to, 2 * self.min_raise_to + 1, self.stack()];
-            let is_limit = !list(self.game, "raiseSize").is_empty();
+            let is_limit = !numbers(self.game, "raiseSize").is_empty();
             legal.extend(
                 sizes.map(|to| if is_limit { "r".to_owned() } else { format!("r{}", to.min(self.stack())) }),
             );
@@ -125,23 +137,24 @@ impl<'a> Hand<'a> {
     }
 }
 
-pub fn play(mut bot: Veteran, game: &str) {
+pub fn play(mut bot: LegacyBot, game: &str) {
     bot.send(&format!("{}\n", bot.args.greeting));
-    let (mut next_hand, mut due_actions) = (0, 0);
+    let mut next_hand = 0;
+    let mut expected_actions = 0;
     for line in bot.lines() {
         let state = line.strip_suffix('\r').expect("a line ends in CR LF");
         let ["MATCHSTATE", seat, number, betting, cards] = state.split(':').collect::<Vec<_>>()[..] else {
-            panic!("{state} is no state")
+            panic!("{state} is not a state")
         };
-        let (seat, hand) = (seat.parse::<usize>().unwrap(), Hand::replay(game, betting));
+        let seat: usize = seat.parse().unwrap();
+        let hand = AcpcHand::replay(game, betting);
         if betting.is_empty() {
-            (next_hand, due_actions) = (next_hand + 1, 0);
+            next_hand += 1;
+            expected_actions = 0;
         }
-        assert_eq!(
-            (number.parse(), betting.matches(['f', 'c', 'r']).count()),
-            (Ok(next_hand - 1), due_actions)
-        );
-        due_actions += 1;
+        assert_eq!(number.parse(), Ok(next_hand - 1));
+        assert_eq!(betting.matches(['f', 'c', 'r']).count(), expected_actions);
+        expected_actions += 1;
 
         let streets: Vec<&str> = cards.split('/').collect();
         assert!(streets[1..].iter().map(|street| street.len()).eq([6, 2, 2].into_iter().take(hand.round)));
@@ -151,7 +164,7 @@ pub fn play(mut bot: Veteran, game: &str) {
         assert!(streets[0].split('|').map(|hole| hole.len() == 4).eq(is_seen), "{state}");
 
         if hand.is_over {
-            bot.note(&format!("{betting}:{cards}"));
+            bot.log_hand(&format!("{betting}:{cards}"));
         } else if hand.actor == seat {
             let reply = format!("{state}:{}\r\n", bot.decide(&format!("{betting}{cards}"), &hand.legal()));
             bot.send(&if bot.args.chatty { format!("# hm\n{reply}; well\r\n{reply}") } else { reply });

@@ -1,35 +1,40 @@
-use crate::Veteran;
+//! Plays by MIT's protocol, and checks each packet against its own copy of the rules.
+
+use crate::LegacyBot;
 
 const STACK: i64 = 400;
 
-/// A hand under MIT's rules. Position 0 has the button.
+/// An `MitHand` is a hand under MIT's rules. Position 0 has the button.
 #[derive(Default)]
-struct Hand {
+struct MitHand {
     position: usize,
     cards: String,
     bets: [i64; 2],
     stacks: [i64; 2],
     street: usize,
-    board: usize,
+    board_cards: usize,
     actions: usize,
     actor: usize,
     is_over: bool,
-    owes_cards: bool,
+    /// Whether the hand has come to a showdown, and the opponent's cards have not been sent yet.
+    awaits_shown_cards: bool,
 }
 
-impl Hand {
+impl MitHand {
     fn to_call(&self) -> i64 {
         self.bets[1 - self.actor] - self.bets[self.actor]
     }
 
+    /// Returns the smallest and the largest raise, if one is allowed.
     fn raises(&self) -> Option<[i64; 2]> {
-        let (bet, stack, to_call) = (self.bets[self.actor], self.stacks[self.actor], self.to_call());
-        let most = bet + stack.min(self.stacks[1 - self.actor] + to_call);
+        let bet = self.bets[self.actor];
+        let to_call = self.to_call();
+        let most = bet + self.stacks[self.actor].min(self.stacks[1 - self.actor] + to_call);
         (most > bet + to_call).then(|| [most.min(bet + to_call + to_call.max(2)), most])
     }
 
     fn act(&mut self, letter: &str, amount: &str) {
-        assert!(!self.is_over && self.board == [0, 3, 4, 5][self.street], "{letter} is out of order");
+        assert!(!self.is_over && self.board_cards == [0, 3, 4, 5][self.street], "{letter} is out of order");
         let chips = match (letter, self.to_call(), self.raises(), amount.parse::<i64>()) {
             ("F", 1.., ..) => return self.is_over = true,
             ("K", 0, ..) => 0,
@@ -41,14 +46,24 @@ impl Hand {
         };
         self.bets[self.actor] += chips;
         self.stacks[self.actor] -= chips;
-        (self.actor, self.actions) = (1 - self.actor, self.actions + 1);
+        self.actor = 1 - self.actor;
+        self.actions += 1;
         match (letter == "R" || self.actions == 1, self.street) {
             (true, _) => {}
-            (_, 3) => (self.is_over, self.owes_cards) = (true, true),
-            _ => (self.street, self.bets, self.actions, self.actor) = (self.street + 1, [0; 2], 0, 1),
+            (_, 3) => {
+                self.is_over = true;
+                self.awaits_shown_cards = true;
+            }
+            _ => {
+                self.street += 1;
+                self.bets = [0; 2];
+                self.actions = 0;
+                self.actor = 1;
+            }
         }
     }
 
+    /// Returns the legal actions, each as often as it should be likely.
     fn legal(&self) -> Vec<String> {
         let passive: &[&str] = if self.to_call() == 0 { &["K"; 4] } else { &["C", "C", "C", "F"] };
         let raises = self.raises().into_iter().flatten().map(|to| format!("R{to}"));
@@ -56,11 +71,11 @@ impl Hand {
     }
 }
 
-pub fn play(mut bot: Veteran) {
-    let mut hand = Hand::default();
+pub fn play(mut bot: LegacyBot) {
+    let mut hand = MitHand::default();
     for packet in bot.lines() {
         if packet == "Q" {
-            return bot.note("Q");
+            return bot.log_hand("Q");
         }
         assert!(packet.starts_with('T'), "{packet}");
         let mut has_ended = false;
@@ -70,14 +85,19 @@ pub fn play(mut bot: Veteran) {
                 ("T", seconds) => assert!(seconds.parse::<f64>().unwrap() > 0.0),
                 ("P", position) => {
                     let position = position.parse().unwrap();
-                    hand = Hand { position, bets: [1, 2], stacks: [STACK - 1, STACK - 2], ..Hand::default() };
+                    hand = MitHand {
+                        position,
+                        bets: [1, 2],
+                        stacks: [STACK - 1, STACK - 2],
+                        ..MitHand::default()
+                    };
                 }
                 ("H", cards) => hand.cards = cards.replace(',', ""),
-                ("B", cards) => hand.board = cards.split(',').count(),
-                ("O", _) => assert!(std::mem::take(&mut hand.owes_cards)),
+                ("B", cards) => hand.board_cards = cards.split(',').count(),
+                ("O", _) => assert!(std::mem::take(&mut hand.awaits_shown_cards)),
                 ("D", chips) => {
-                    assert!(hand.is_over && !hand.owes_cards, "{packet}");
-                    bot.note(&format!("{} {} {chips}", hand.position, hand.cards));
+                    assert!(hand.is_over && !hand.awaits_shown_cards, "{packet}");
+                    bot.log_hand(&format!("{} {} {chips}", hand.position, hand.cards));
                     has_ended = true;
                 }
                 // It must have been asked for each action of its own.
