@@ -44,12 +44,12 @@ def furnish(arena, folder):
     (folder / "arena.yaml").write_text(SETTINGS)
     for name in ["new.py", "old.py"]:
         shutil.copy(folder / "bot.py", folder / name)
-    veteran = arena.binary.parent / "examples/veteran"
+    legacy_bot = arena.binary.parent / "examples/legacy_bot"
     caller = "#!/bin/sh\nexec arena bot call\n"
     files = {
         **dict.fromkeys(["new", "old", "target/release/my-bot"], caller),
-        "example_player": f'#!/bin/sh\nexec "{veteran}" "$@"\n',
-        "python_skeleton/commands.json": json.dumps({"run": [str(veteran)]}),
+        "example_player": f'#!/bin/sh\nexec "{legacy_bot}" "$@"\n',
+        "python_skeleton/commands.json": json.dumps({"run": [str(legacy_bot)]}),
         "bot.mjs": f'import "{(ROOT / "sdk/typescript/examples/always-call.js").as_uri()}";',
     }
     for name, text in files.items():
