@@ -9,6 +9,7 @@ mod clock;
 mod common;
 mod damage;
 mod debugger;
+mod embedding;
 mod exports;
 mod faults;
 mod forfeits;
