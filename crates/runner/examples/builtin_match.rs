@@ -20,7 +20,7 @@ pub fn play_match(arena: &Path, out: &Path) -> anyhow::Result<String> {
     // The last argument could stop play early, by returning.
     let playing = invocation.play(&plan, parallel_jobs, async |_store| std::future::pending().await);
     let run = tokio::runtime::Runtime::new()?.block_on(playing)?.map_err(|unfinished| unfinished.cause)?;
-    Ok(run.digest()?)
+    run.digest()
 }
 
 fn main() -> anyhow::Result<()> {
