@@ -1,10 +1,10 @@
 use std::{fs, path::PathBuf, process::ExitCode};
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use felt_arena_store::RunReader;
-use felt_arena_text::{InputError, printable};
+use felt_arena_text::{InputError, printable_path};
 
-use super::serve::USUAL_DIR;
+use super::serve::DEFAULT_HOST_DIR;
 use crate::tokens::Tokens;
 
 /// Copy a run's store, with a host's events and tokens, while it is being played. Logs are left out
@@ -14,7 +14,7 @@ use crate::tokens::Tokens;
 )]
 pub struct Args {
     /// A run's folder
-    #[arg(default_value = USUAL_DIR)]
+    #[arg(default_value = DEFAULT_HOST_DIR)]
     dir: PathBuf,
     /// A folder that is not there yet
     #[arg(long, value_name = "DIR")]
@@ -22,14 +22,13 @@ pub struct Args {
 }
 
 pub fn run(Args { dir, out }: Args) -> anyhow::Result<ExitCode> {
-    let (run, name) = (RunReader::open(&dir)?, printable(&out.to_string_lossy()));
+    let run = RunReader::open(&dir)?;
+    let name = printable_path(&out);
     if out.exists() {
-        return Err(InputError(format!(
-            "--out: {name} is there already, and is never overwritten; name a new folder"
-        ))
-        .into());
+        let cause = format!("{name} is there already, and is never overwritten");
+        bail!(InputError(format!("--out: {cause}; name a new folder")));
     }
-    // It gets its name only once it is whole.
+    // The copy gets its name only once it is complete.
     let partial = out.with_added_extension(format!("partial-{}", std::process::id()));
     let copy = || {
         run.back_up(&partial)?;

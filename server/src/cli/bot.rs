@@ -14,11 +14,8 @@ pub struct Args {
 
 pub fn run(Args { name }: Args) -> anyhow::Result<ExitCode> {
     let play = bots::named(&name).ok_or_else(|| {
-        InputError(format!(
-            "no built-in bot is named {}; {}",
-            quoted(&name),
-            did_you_mean(&name, bots::names())
-        ))
+        let remedy = did_you_mean(&name, bots::names());
+        InputError(format!("no built-in bot is named {}; {remedy}", quoted(&name)))
     })?;
     play();
     Ok(ExitCode::SUCCESS)

@@ -16,7 +16,7 @@ pub struct Args {
 }
 
 pub fn run(Args { shell }: Args) -> anyhow::Result<ExitCode> {
-    // The library panics where it cannot write.
+    // The script is written to memory first, since the library panics if it cannot write.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut super::public_commands(), "arena", &mut script);
     io::stdout().write_all(&script)?;

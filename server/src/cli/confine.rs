@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use felt_arena_runner::sandbox;
 
-/// Run a bot in a sandbox, by the orders on standard input, until that closes
+/// Run a bot in a sandbox, as standard input describes it, until that closes
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(long)]

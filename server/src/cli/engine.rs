@@ -28,7 +28,7 @@ pub fn run(Args { listen }: Args) -> anyhow::Result<ExitCode> {
         let incoming = TcpIncoming::bind(listen)
             .with_context(|| format!("cannot listen on {listen} (choose another with --listen)"))?;
         if !listen.ip().is_loopback() {
-            writeln!(io::stderr(), "warning: whoever can reach {listen} may call it, with no token or TLS")?;
+            tracing::warn!("whoever can reach {listen} may call it, with no token or TLS");
         }
         writeln!(io::stdout(), "{}", incoming.local_addr()?)?;
         let reflection = tonic_reflection::server::Builder::configure()

@@ -1,51 +1,56 @@
-//! A bot that a command is told of: by its name in `arena.yaml`, or as `arena match` takes it.
+//! Finds the one bot that a command is given: by its name in `arena.yaml`, or as `arena match` takes it.
 
 use std::path::Path;
 
 use felt_arena_runner::{launcher, run::RunSetup};
 use felt_arena_text::InputError;
 
-use crate::settings_file::{self, Node};
+use crate::settings_file::{BotKeys, DEFAULT_FILE, SettingsInput};
 
-const FILE: &str = "arena.yaml";
-/// Settings must have a bot for every seat.
-const SPARRING_PARTNERS: usize = 22;
+/// `Overrides` hold the text of the flags that change the settings under which the bot plays.
+#[derive(Default)]
+pub struct Overrides {
+    pub game: Option<String>,
+    pub decision_time: Option<String>,
+}
 
-/// The settings of the `arena.yaml` here with these `changes`, if it has a bot of this name, which is built and put first.
-pub fn in_file(name: &str, changes: &Node) -> anyhow::Result<Option<RunSetup>> {
-    let read = |changes: Option<&Node>| {
-        let mut root = settings_file::from_file(Path::new(FILE))?;
-        changes.inspect(|changes| root.set_all(changes));
-        settings_of(&root)
-    };
-    let bot = match read(None) {
-        Ok(setup) => setup.settings.bots.iter().position(|bot| bot.name == name),
+impl Overrides {
+    fn apply_to(&self, input: &mut SettingsInput) -> Result<(), InputError> {
+        input.keys.play.decision_time.set_from_flag("--decision-time", &self.decision_time);
+        input.set_game(&self.game)
+    }
+}
+
+/// Returns the settings of the `arena.yaml` here, if it has a bot of this name. That bot is built and put first.
+pub fn in_file(name: &str, overrides: &Overrides) -> anyhow::Result<Option<RunSetup>> {
+    let file = Path::new(DEFAULT_FILE);
+    let (setup, mut input) = match SettingsInput::from_file(file)
+        .and_then(|input| Ok((input.resolve()?, input)))
+    {
+        Ok(read) => read,
         // A broken file must not stand in the way of what is plainly a command.
-        Err(_) if !Path::new(FILE).exists() || name.contains([' ', '/', ':']) || name == "remote" => None,
-        Err(wrong) => return Err(wrong.into()),
+        Err(_) if !file.exists() || name.contains([' ', '/', ':']) || name == "remote" => return Ok(None),
+        Err(error) => return Err(error.into()),
     };
-    bot.map(|bot| with_first(read(Some(changes))?, bot)).transpose()
+    let Ok(bot) = setup.settings.find_bot(DEFAULT_FILE, name) else { return Ok(None) };
+    overrides.apply_to(&mut input)?;
+    build_and_put_first(input.resolve()?, bot).map(Some)
 }
 
-/// The same for a command, with the usual settings. `place` is where it was given.
-pub fn for_command(place: &str, command: &str, changes: &Node) -> anyhow::Result<RunSetup> {
-    let (mut root, others) = (changes.clone(), std::iter::repeat_n("builtin:call", SPARRING_PARTNERS));
-    root.set(
-        "bots",
-        Node::list(place, [command].into_iter().chain(others).map(|run| Node::text(place, run)).collect()),
-    );
-    with_first(settings_of(&root)?, 0)
+/// Returns the default settings, whose only bot is run by this command. `argument` is where the command was given.
+pub fn for_command(argument: &str, command: &str, overrides: &Overrides) -> anyhow::Result<RunSetup> {
+    let mut input = SettingsInput::new(argument);
+    input.set_bots([BotKeys::from_argument(argument, command)]);
+    overrides.apply_to(&mut input)?;
+    build_and_put_first(input.resolve_any_field()?, 0)
 }
 
-pub fn first_in_settings(place: &str, bot: &str, changes: &Node) -> anyhow::Result<RunSetup> {
-    in_file(bot, changes)?.map_or_else(|| for_command(place, bot, changes), Ok)
+/// Returns settings whose first bot is the one that `bot` names or runs.
+pub fn first_in_settings(argument: &str, bot: &str, overrides: &Overrides) -> anyhow::Result<RunSetup> {
+    in_file(bot, overrides)?.map_or_else(|| for_command(argument, bot, overrides), Ok)
 }
 
-fn settings_of(root: &Node) -> Result<RunSetup, InputError> {
-    settings_file::read_setup(root, &std::env::current_dir().unwrap_or_default(), None)
-}
-
-fn with_first(mut setup: RunSetup, bot: usize) -> anyhow::Result<RunSetup> {
+fn build_and_put_first(mut setup: RunSetup, bot: usize) -> anyhow::Result<RunSetup> {
     setup.settings.bots.swap(0, bot);
     launcher::build(&mut setup.settings.bots[..1], &setup.launch)?;
     Ok(setup)

@@ -5,26 +5,23 @@ use std::{num::NonZeroUsize, path::PathBuf};
 use felt_arena_runner::run::{Invocation, RunSetup};
 use felt_arena_store::{RunReader, latest_run};
 use felt_arena_text::InputError;
+use itertools::Itertools;
 
-use crate::settings_file::{self, Node};
+use crate::settings_file::{BotKeys, Place, SettingsInput, help};
 
-/// These take the place of the keys of the same names in a file.
+/// `Options` are the flags of every run. They take the place of the keys of the same names in a file.
 #[derive(clap::Args)]
 pub struct Options {
-    /// Any text or number; it fixes the cards [default: 256 random bits]
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, help = help("seed"), allow_hyphen_values = true)]
     seed: Option<String>,
-    /// The most hands in play at once [default: 512]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, help = help("tables"), value_name = "N", allow_negative_numbers = true)]
     tables: Option<String>,
     /// Score the chips as they fell, without taking out the luck of the cards
     #[arg(long)]
     no_luck_correction: bool,
-    /// The time for one decision, such as 500ms; `off` turns the clock off, for a debugger [default: 2s]
-    #[arg(long, value_name = "TIME")]
+    #[arg(long, help = help("decision_time"), value_name = "TIME")]
     decision_time: Option<String>,
-    /// Each bot's reserve for a leg [default: 10s]
-    #[arg(long, value_name = "TIME")]
+    #[arg(long, help = help("time_bank"), value_name = "TIME")]
     time_bank: Option<String>,
     /// Legs to play at once. It changes no result [default: the number of cores]
     #[arg(long, value_name = "N")]
@@ -44,11 +41,10 @@ pub struct Options {
     pub json: bool,
 }
 
-/// For a run of a set length.
+/// `Length` holds the flags of a run whose length is set beforehand.
 #[derive(clap::Args)]
 pub struct Length {
-    /// Hands in each match, over all its legs [default: 10000]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, help = help("hands"), value_name = "N", allow_negative_numbers = true)]
     hands: Option<String>,
     /// Play each deal in every seat rotation, with a remote bot too: it must then connect anew for each leg
     #[arg(long, overrides_with = "no_duplicate")]
@@ -59,53 +55,53 @@ pub struct Length {
 }
 
 impl Length {
-    pub fn apply_to(&self, root: &mut Node) {
-        let duplicate = (self.duplicate || self.no_duplicate).then(|| self.duplicate.to_string());
-        root.set_from_flags([("hands", &self.hands), ("duplicate", &duplicate)]);
+    pub fn apply_to(&self, SettingsInput { keys, .. }: &mut SettingsInput) {
+        keys.play.hands.set_from_flag("--hands", &self.hands);
+        keys.ladder.duplicate.set_if(self.duplicate, "--duplicate", true);
+        keys.ladder.duplicate.set_if(self.no_duplicate, "--no-duplicate", false);
     }
 }
 
-/// For a run with no file.
+/// `Table` holds the flags of a run that has no file.
 #[derive(clap::Args)]
 pub struct Table {
-    /// A game's name, an ACPC game file, or a map as in arena.yaml: '{preset: holdem, stack: 20000}'
-    #[arg(long, default_value = "holdem")]
-    game: String,
-    /// How long each bot may take to connect [default: 30s, and no limit for a remote bot]
-    #[arg(long, value_name = "TIME")]
+    #[arg(long, help = help("game"))]
+    game: Option<String>,
+    #[arg(long, help = help("startup_time"), value_name = "TIME")]
     startup_time: Option<String>,
 }
 
 impl Table {
-    /// What a file would hold. Each bot has its place on the command line, perhaps a name, and its `run`.
-    pub fn root<'a>(
+    /// Returns the input of a command that seats this many of these bots at a table.
+    pub fn input(
         &self,
         command: &str,
-        bots: impl Iterator<Item = (String, Option<&'a str>, &'a String)>,
-    ) -> Result<Node, InputError> {
-        let entries = bots.map(|(place, name, run)| {
-            let mut entry = Node::map(&place);
-            entry.set("run", Node::text(&place, run));
-            entry.set_from_flags([("name", &name.map(str::to_owned)), ("startup_time", &self.startup_time)]);
-            entry
-        });
-        let mut root = Node::map(command);
-        root.set("bots", Node::list(command, entries.collect()));
-        root.set("game", settings_file::from_flag("--game", &self.game)?);
-        Ok(root)
+        seats: usize,
+        bots: impl Iterator<Item = BotKeys>,
+    ) -> Result<SettingsInput, InputError> {
+        let mut input = SettingsInput::new(command);
+        input.players.set(Place::new(command, "seats"), seats);
+        input.set_game(&self.game)?;
+        input.set_bots(
+            bots.update(|bot| bot.startup_time.set_from_flag("--startup-time", &self.startup_time)),
+        );
+        Ok(input)
     }
 }
 
+/// Returns the entries of the bots that a command lists as its arguments.
+pub fn listed_bots(commands: &[String]) -> impl Iterator<Item = BotKeys> {
+    commands.iter().zip(1..).map(|(run, number)| BotKeys::from_argument(&format!("bot {number}"), run))
+}
+
 impl Options {
-    pub fn apply_to(&self, root: &mut Node) {
-        root.set_from_flags([
-            ("seed", &self.seed),
-            ("tables", &self.tables),
-            ("luck_correction", &self.no_luck_correction.then(|| false.to_string())),
-            ("strict", &self.strict.then(|| true.to_string())),
-            ("decision_time", &self.decision_time),
-            ("time_bank", &self.time_bank),
-        ]);
+    pub fn apply_to(&self, SettingsInput { keys, .. }: &mut SettingsInput) {
+        keys.seed.set_from_flag("--seed", &self.seed);
+        keys.tables.set_from_flag("--tables", &self.tables);
+        keys.strict.set_if(self.strict, "--strict", true);
+        keys.play.luck_correction.set_if(self.no_luck_correction, "--no-luck-correction", false);
+        keys.play.decision_time.set_from_flag("--decision-time", &self.decision_time);
+        keys.play.time_bank.set_from_flag("--time-bank", &self.time_bank);
     }
 
     /// Builds the bots, and claims the folder that these flags name.

@@ -11,7 +11,8 @@ use clap_mangen::Man;
 pub struct Args {}
 
 pub fn run(_: Args) -> anyhow::Result<ExitCode> {
-    let (mut arena, mut out) = (super::public_commands().disable_help_subcommand(true), io::stdout().lock());
+    let mut arena = super::public_commands().disable_help_subcommand(true);
+    let mut out = io::stdout().lock();
     arena.build();
     let page = Man::new(arena.clone());
     page.render_title(&mut out)?;
@@ -21,9 +22,10 @@ pub fn run(_: Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// One section, where the library would give the command a page of its own.
+/// Writes a command as one section, where the library would give the command a page of its own.
 fn describe(command: &clap::Command, out: &mut impl Write) -> io::Result<()> {
-    let (page, mut text) = (Man::new(command.clone()), Vec::new());
+    let page = Man::new(command.clone());
+    let mut text = Vec::new();
     page.render_description_section(&mut text)?;
     page.render_synopsis_section(&mut text)?;
     page.render_options_section(&mut text)?;

@@ -16,14 +16,13 @@ mod flags;
 mod foreground;
 mod games;
 mod hands;
-mod in_person;
 mod man;
 mod merge;
 mod messages;
-mod mind;
 mod new;
 mod one_match;
 mod plan;
+mod play;
 mod play_run;
 mod progress;
 mod proto;
@@ -39,6 +38,7 @@ mod slurm;
 mod spot;
 mod standings;
 mod stats;
+mod supervise;
 mod test;
 mod token;
 mod verify;
@@ -50,7 +50,7 @@ use std::{
 };
 
 use clap::{CommandFactory, Parser, Subcommand};
-use felt_arena_runner::{launcher::supervisor, sandbox};
+use felt_arena_runner::{adapters, launcher::supervisor, sandbox};
 use felt_arena_text::InputError;
 
 /// A referee for poker bots: seeded, reproducible matches over gRPC.
@@ -75,7 +75,7 @@ enum Command {
     Stats(stats::Args),
     Hands(hands::Args),
     Replay(replay::Args),
-    Play(in_person::Args),
+    Play(play::Args),
     View(view::Args),
     Report(report::Args),
     Spot(spot::Args),
@@ -96,16 +96,16 @@ enum Command {
     Completions(completions::Args),
     Man(man::Args),
     #[command(name = supervisor::COMMAND, hide = true)]
-    Mind(mind::Args),
-    #[command(name = in_person::SIT, hide = true)]
-    Sit(in_person::SitArgs),
-    #[command(name = felt_arena_runner::adapters::COMMAND, hide = true)]
+    Supervise(supervise::Args),
+    #[command(name = play::SIT, hide = true)]
+    Sit(play::SitArgs),
+    #[command(name = adapters::COMMAND, hide = true)]
     Adapt(adapt::Args),
     #[command(name = sandbox::COMMAND, hide = true)]
     Confine(confine::Args),
 }
 
-/// Without the hidden ones, which completions would offer.
+/// Returns the commands without the hidden ones, which completions would otherwise offer.
 fn public_commands() -> clap::Command {
     let all = Cli::command();
     let public = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
@@ -135,8 +135,8 @@ pub fn main() -> ExitCode {
         Command::Backup(args) => backup::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Replay(args) => replay::run(args),
-        Command::Play(args) => in_person::run(args),
-        Command::Sit(args) => in_person::sit(args),
+        Command::Play(args) => play::run(args),
+        Command::Sit(args) => play::sit(args),
         Command::View(args) => view::run(args),
         Command::Report(args) => report::run(args),
         Command::Export(args) => export::run(args),
@@ -145,7 +145,7 @@ pub fn main() -> ExitCode {
         Command::Proto(args) => proto::run(args),
         Command::Schema(args) => schema::run(args),
         Command::Confine(args) => confine::run(args),
-        Command::Mind(args) => mind::run(args),
+        Command::Supervise(args) => supervise::run(args),
         Command::Adapt(args) => adapt::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Engine(args) => engine::run(args),

@@ -13,7 +13,7 @@ use crate::kit::Language;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  arena new my-bot --lang python")]
 pub struct Args {
-    /// Its folder. Nothing is ever overwritten
+    /// The bot's folder. Nothing is ever overwritten
     dir: PathBuf,
     #[arg(long, default_value = "python", ignore_case = true)]
     lang: Language,
@@ -24,7 +24,8 @@ pub fn run(Args { dir, lang }: Args) -> anyhow::Result<ExitCode> {
     // A relative path to the program would not survive the `cd`.
     let program = Some(command_line::program()).filter(|program| !program.contains('/'));
     let arena = shell_line([program.unwrap_or(std::env::current_exe()?.to_string_lossy().into_owned())]);
-    let (source, dir) = (lang.source(), shell_line([dir.to_string_lossy()]));
+    let source = lang.source();
+    let dir = shell_line([dir.to_string_lossy()]);
     let step = |command: &str, what: &str| format!("  {arena} {command:<28} # {what}\n");
     let text = [
         format!("Your bot is {source} in {dir}. Next:\n  cd {dir}\n"),

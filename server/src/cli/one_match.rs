@@ -3,10 +3,9 @@ use std::process::ExitCode;
 use felt_arena_reports::json;
 
 use super::{
-    flags::{Length, Options, Table},
+    flags::{Length, Options, Table, listed_bots},
     play_run::play_run,
 };
-use crate::settings_file::{self, Node};
 
 /// Play one match, with no file
 #[derive(clap::Args)]
@@ -29,15 +28,8 @@ pub struct Args {
 }
 
 pub fn run(Args { bots, table, length, options }: Args) -> anyhow::Result<ExitCode> {
-    const PLACE: &str = "arena match";
-    let mut root =
-        table.root(PLACE, bots.iter().zip(1..).map(|(bot, nth)| (format!("bot {nth}"), None, bot)))?;
-    length.apply_to(&mut root);
-    options.apply_to(&mut root);
-    let seats = Node::text(PLACE, bots.len().to_string());
-    play_run(
-        settings_file::read_setup(&root, &std::env::current_dir()?, Some(&seats))?,
-        &options,
-        json::one_match,
-    )
+    let mut input = table.input("arena match", bots.len(), listed_bots(&bots))?;
+    length.apply_to(&mut input);
+    options.apply_to(&mut input);
+    play_run(input.resolve()?, &options, json::one_match)
 }

@@ -4,7 +4,7 @@ use std::{
     process::ExitCode,
 };
 
-use felt_arena_text::printable;
+use felt_arena_text::printable_path;
 
 use crate::kit::Files;
 
@@ -12,7 +12,7 @@ use crate::kit::Files;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  arena proto")]
 pub struct Args {
-    /// They go under arena/v1 in this folder. Nothing is ever overwritten
+    /// The files go under arena/v1 in this folder. Nothing is ever overwritten
     #[arg(default_value = "proto")]
     dir: PathBuf,
 }
@@ -21,7 +21,7 @@ pub fn run(Args { dir }: Args) -> anyhow::Result<ExitCode> {
     let protos = Files::protos();
     protos.write_into(&dir)?;
     for path in protos.paths() {
-        writeln!(io::stdout(), "{}", printable(&dir.join(path).to_string_lossy()))?;
+        writeln!(io::stdout(), "{}", printable_path(&dir.join(path)))?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -3,6 +3,7 @@ use std::{
     process::ExitCode,
 };
 
+use anyhow::bail;
 use felt_arena_engine::Seed;
 use felt_arena_referee::{formats::Leg, plan::MatchPlan, record::HandSource};
 use felt_arena_reports::{Differences, Story, deal_heading, exits, setting, tell_deal};
@@ -10,7 +11,7 @@ use felt_arena_store::RunReader;
 use felt_arena_text::{InputError, did_you_mean, printable, quoted, whole_number};
 
 use super::{choice::Choice, command_line, replay_with_bot};
-use crate::settings_file::{self, Node};
+use crate::settings_file::SettingsInput;
 
 /// Tell one hand of a run, ask a changed bot what it would do, or deal a hand from a seed
 #[derive(clap::Args)]
@@ -36,9 +37,10 @@ pub struct Args {
     #[arg(long, requires = "seed")]
     no_duplicate: bool,
     #[command(flatten)]
-    again: replay_with_bot::Args,
+    with_bot: replay_with_bot::Args,
 }
 
+/// Reads the value of `--hand`.
 pub fn hand_number(text: &str) -> Result<u64, &'static str> {
     whole_number(text).filter(|hand| (1..1 << 48).contains(hand)).ok_or("hands count from 1")
 }
@@ -54,63 +56,56 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 fn deal_from_seed(args: &Args, seed_text: &str, hand: u64) -> anyhow::Result<String> {
-    let seats = args.seats.as_ref().map(|seats| Node::text("--seats", seats));
-    let game = settings_file::read_game(
-        &settings_file::from_flag("--game", args.game.as_deref().unwrap_or("holdem"))?,
-        seats.as_ref(),
-    )?;
+    let mut input = SettingsInput::new("arena replay");
+    input.set_game(&args.game)?;
+    input.players.set_from_flag("--seats", &args.seats);
+    let game = input.resolve_game()?;
     let match_plan = MatchPlan::new(1, (0..game.seats).collect(), hand, !args.no_duplicate);
-    let ((leg, index), seed) = (match_plan.locate(hand), Seed::new(seed_text));
+    let (leg, index) = match_plan.locate(hand);
+    let seed = Seed::new(seed_text);
     let deal = Leg::new(&match_plan, leg, &game, seed.clone()).plan_hand(index, 0);
     let cards = tell_deal(game.game(), deal.setup, &deal.players, seed.deck(deal.deal))?;
     Ok(format!("Seed {}, {}{cards}", printable(seed_text), deal_heading(&match_plan, hand, 0, &game)))
 }
 
-fn unnamed(run: &RunReader) -> InputError {
+fn no_player_named(run: &RunReader) -> InputError {
     let names = did_you_mean("", run.settings.bots.iter().map(|bot| bot.name.as_str()));
     InputError(format!("--as: say whose turns the bot is sent; {names}"))
 }
 
 fn tell_hand(
-    Args { choice, again, .. }: &Args,
+    Args { choice, with_bot, .. }: &Args,
     run: &RunReader,
     hand: u64,
 ) -> anyhow::Result<(String, ExitCode)> {
-    let player = again.player(run)?;
+    let player = with_bot.player(run)?;
     let (match_plan, record) = choice.hand(run, player, hand)?;
-    let (names, game) = (run.names(match_plan), run.settings.game.game());
+    let names = run.names(match_plan);
+    let game = run.settings.game.game();
     let [before, after] = setting(run, match_plan, hand, &record)?;
     let story = Story { game: &game, record: &record, names: &names, rehearsed: &[] };
-    if !again.asks_a_bot() {
+    if !with_bot.asks_a_bot() {
         return Ok((format!("{before}{}{after}", story.tell()), ExitCode::SUCCESS));
     }
 
     let bot_in = |seat: usize| match_plan.bots[record.players[seat] as usize];
-    let decider = again
+    let decider = with_bot
         .decision
         .map(|number| replay_with_bot::decision(&record, number))
         .transpose()?
         .map(|decision| bot_in(decision.seat));
-    let player = player.or(decider).ok_or_else(|| unnamed(run))?;
+    let player = player.or(decider).ok_or_else(|| no_player_named(run))?;
     let name = |bot: usize| run.settings.bots[bot].name.as_str();
     let Some(seat) = (0..record.players.len()).find(|&seat| bot_in(seat) == player) else {
-        let seated = (0..record.players.len()).map(|seat| name(bot_in(seat)));
-        return Err(InputError(format!(
-            "--as: {} is not in this hand; {}",
-            quoted(name(player)),
-            did_you_mean("", seated)
-        ))
-        .into());
+        let seated = did_you_mean("", (0..record.players.len()).map(|seat| name(bot_in(seat))));
+        bail!(InputError(format!("--as: {} is not in this hand; {seated}", quoted(name(player)))));
     };
     if let Some(other) = decider.filter(|&decider| decider != player) {
-        return Err(InputError(format!(
-            "--decision: that one was {}'s; leave out --as, or pick another",
-            quoted(name(other))
-        ))
-        .into());
+        let other = quoted(name(other));
+        bail!(InputError(format!("--decision: that one was {other}'s; leave out --as, or pick another")));
     }
 
-    let replay = again.send(run, player, &[match_plan], Some((hand, &record)))?;
+    let replay = with_bot.send(run, player, &[match_plan], Some((hand, &record)))?;
     let own: Vec<_> = replay.diff.watched.iter().filter(|turn| turn.recorded.seat == seat).cloned().collect();
     let mut text = format!(
         "{before}{}{after}{}",
@@ -122,22 +117,26 @@ fn tell_hand(
     Ok((text, ExitCode::from(u8::from(has_failed))))
 }
 
-fn compare_matches(Args { choice, again, .. }: &Args, run: &RunReader) -> anyhow::Result<(String, ExitCode)> {
-    let player = again.player(run)?.ok_or_else(|| unnamed(run))?;
+fn compare_matches(
+    Args { choice, with_bot, .. }: &Args,
+    run: &RunReader,
+) -> anyhow::Result<(String, ExitCode)> {
+    let player = with_bot.player(run)?.ok_or_else(|| no_player_named(run))?;
     let matches: Vec<&MatchPlan> =
         choice.matches(run)?.iter().filter(|match_plan| match_plan.bots.contains(&player)).collect();
     if matches.is_empty() {
         let name = quoted(&run.settings.bots[player].name);
-        return Err(InputError(format!(
-            "--as: {name} is not in that match; leave out --match for all of its own"
-        ))
-        .into());
+        bail!(InputError(format!("--as: {name} is not in that match; leave out --match for all of its own")));
     }
-    let mut replay = again.send(run, player, &matches, None)?;
-    let (decisions, differing) = (replay.diff.decisions, replay.diff.differing);
-    let (listed, command) = (replay.diff.differences(), command_line::again_for_a_hand());
-    let differences = Differences { run, listed, decisions, differing, command: &command };
-    let text = match again.json {
+    let mut replay = with_bot.send(run, player, &matches, None)?;
+    let differences = Differences {
+        run,
+        decisions: replay.diff.decisions,
+        differing: replay.diff.differing,
+        listed: replay.diff.differences(),
+        command: &command_line::again_for_a_hand(),
+    };
+    let text = match with_bot.json {
         true => format!("{:#}\n", differences.json(&replay.exits)),
         false => differences.text()? + &exits(run, &replay.exits, None),
     };

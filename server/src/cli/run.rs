@@ -1,7 +1,4 @@
-use std::{
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+use std::{path::PathBuf, process::ExitCode};
 
 use felt_arena_referee::settings::RunKind;
 use felt_arena_reports::json;
@@ -14,7 +11,7 @@ use super::{
     shard::{self, Shard},
     slurm,
 };
-use crate::settings_file;
+use crate::settings_file::{DEFAULT_FILE, SettingsInput, folder_of, help};
 
 /// Play what a file describes, and print the standings
 #[derive(clap::Args)]
@@ -42,17 +39,15 @@ pub struct Args {
     sbatch: Vec<String>,
 }
 
-/// A file, and the flags that change what it says.
+/// A `Source` is a settings file, and the flags that change what it says.
 #[derive(clap::Args)]
 pub struct Source {
     /// The settings. Flags take the place of its keys
-    #[arg(default_value = "arena.yaml")]
+    #[arg(default_value = DEFAULT_FILE)]
     file: PathBuf,
-    /// How often a ladder plays each match, on fresh deals [default: 1]
-    #[arg(long, value_name = "N")]
+    #[arg(long, help = help("rounds"), value_name = "N")]
     rounds: Option<String>,
-    /// How a ladder is put in order: total or run-off [default: total]
-    #[arg(long, value_name = "RULE")]
+    #[arg(long, help = help("ranking"), value_name = "RULE")]
     ranking: Option<String>,
     #[command(flatten)]
     length: Length,
@@ -61,17 +56,19 @@ pub struct Source {
 }
 
 impl Source {
-    /// The file's folder.
+    /// Returns the file's folder.
     pub fn home(&self) -> std::io::Result<PathBuf> {
-        Ok(std::path::absolute(&self.file)?.parent().unwrap_or(Path::new("/")).to_owned())
+        folder_of(&self.file)
     }
 
+    /// Reads the file, applies the flags, and resolves the result.
     pub fn setup(&self) -> anyhow::Result<RunSetup> {
-        let mut root = settings_file::from_file(&self.file)?;
-        self.length.apply_to(&mut root);
-        self.options.apply_to(&mut root);
-        root.set_from_flags([("rounds", &self.rounds), ("ranking", &self.ranking)]);
-        let mut setup = settings_file::read_setup(&root, &self.home()?, None)?;
+        let mut input = SettingsInput::from_file(&self.file)?;
+        self.length.apply_to(&mut input);
+        self.options.apply_to(&mut input);
+        input.keys.ladder.rounds.set_from_flag("--rounds", &self.rounds);
+        input.keys.ladder.ranking.set_from_flag("--ranking", &self.ranking);
+        let mut setup = input.resolve()?;
         if setup.settings.format.rules().has_independent_hands() {
             setup.settings.kind = RunKind::Growing;
         }

@@ -1,19 +1,15 @@
-use std::{
-    io,
-    num::NonZeroUsize,
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+use std::{io, num::NonZeroUsize, path::PathBuf, process::ExitCode};
 
-use felt_arena_store::RunFolder;
+use felt_arena_store::{RunFolder, RunReader, make_private};
 
 use super::runtime;
 use crate::{
     host, limits,
-    settings_file::{self, Hosting, Node},
+    settings_file::{DEFAULT_FILE, ServeKeys, SettingsInput, help},
 };
 
-pub const USUAL_DIR: &str = "runs/served";
+/// The folder of a host that is given no other.
+pub const DEFAULT_HOST_DIR: &str = "runs/served";
 
 /// Keep a ladder going, for the bots of a file and for remote bots with tokens
 #[derive(clap::Args)]
@@ -21,16 +17,15 @@ pub const USUAL_DIR: &str = "runs/served";
     Example:\n  arena token add mine --owner ann\n  arena serve")]
 pub struct Args {
     /// The settings
-    #[arg(default_value = "arena.yaml")]
+    #[arg(default_value = DEFAULT_FILE)]
     file: PathBuf,
     /// The host's folder. What is there goes on
-    #[arg(long, value_name = "DIR", default_value = USUAL_DIR)]
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_HOST_DIR)]
     out: PathBuf,
     /// Refuse to start unless the folder holds a ladder already
     #[arg(long)]
     resume: bool,
-    /// A port on loopback, or an address and a port. Port 0 is any free one [default: 7777]
-    #[arg(long, value_name = "ADDRESS")]
+    #[arg(long, help = help("listen"), value_name = "ADDRESS")]
     listen: Option<String>,
     /// Listen beyond loopback without TLS, since a proxy of yours ends it
     #[arg(long)]
@@ -44,20 +39,20 @@ pub struct Args {
 }
 
 pub fn run(Args { file, out, resume, listen, behind_proxy, jobs, json }: Args) -> anyhow::Result<ExitCode> {
-    let mut flags = Node::map("arena serve");
-    flags.set_from_flags([("listen", &listen), ("behind_proxy", &behind_proxy.then(|| true.to_string()))]);
-    let home = std::path::absolute(&file)?.parent().unwrap_or(Path::new("/")).to_owned();
+    let mut flags = ServeKeys::default();
+    flags.listen.set_from_flag("--listen", &listen);
+    flags.behind_proxy.set_if(behind_proxy, "--behind-proxy", true);
     let read = || {
-        let mut hosting = Hosting::read(settings_file::from_file(&file)?, &flags, &home)?;
+        let mut hosting = SettingsInput::from_file(&file)?.resolve_hosting(&flags)?;
         hosting.setup.hide(&out);
         Ok(hosting)
     };
     // A wrong file leaves no folder behind.
     read()?;
     if resume {
-        felt_arena_store::RunReader::open(&out)?;
+        RunReader::open(&out)?;
     }
-    let _ = felt_arena_store::make_private(&out);
+    let _ = make_private(&out);
     let folder = RunFolder::claim(Some(&out))?;
 
     let log = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false);
@@ -66,13 +61,13 @@ pub fn run(Args { file, out, resume, listen, behind_proxy, jobs, json }: Args) -
     } else {
         log.init()
     }
-    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let cores = runtime::cores();
     runtime::allow_files(2 * limits::CONNECTIONS as u64);
     let runtime = runtime::start(cores, 0, "arena serve")?;
     let served = runtime.block_on(async {
         host::serve(folder, read, jobs.map_or(cores, NonZeroUsize::get), runtime::interruption()?).await
     });
-    // A build may still be running, and its minder will end it.
+    // A build may still be running, and its supervisor will end it.
     runtime.shutdown_background();
     served.map(|()| ExitCode::SUCCESS)
 }

@@ -3,7 +3,8 @@ use std::{
     process::ExitCode,
 };
 
-use felt_arena_referee::{plan::Plan, settings::BotCommand};
+use anyhow::bail;
+use felt_arena_referee::{plan::Plan, settings::BotSettings};
 use felt_arena_reports::{Report, trial};
 use felt_arena_runner::run::{RunSetup, play_test};
 use felt_arena_scoring::{Scores, Trial, Verdict};
@@ -14,7 +15,7 @@ use super::{
     flags::{Options, Table},
     foreground::Foreground,
 };
-use crate::settings_file::{self, Node};
+use crate::settings_file::BotKeys;
 
 const MAX_POOL: usize = 50;
 
@@ -23,9 +24,9 @@ const MAX_POOL: usize = 50;
 #[command(after_help = "Examples:\n  arena test 'python3 new.py' 'python3 old.py'\n  \
     arena test ./new ./old --against builtin:tight --against builtin:loose --margin 10")]
 pub struct Args {
-    /// A command in quotes, or builtin:NAME
+    /// The bot to test: a command in quotes, or builtin:NAME
     new: String,
-    /// The same, for the bot to beat
+    /// The bot to beat, given in the same way
     old: String,
     /// Compare the two by how they do against this bot, on the same deals. Repeat it for a pool
     #[arg(long, value_name = "BOT")]
@@ -35,7 +36,7 @@ pub struct Args {
     margin: f64,
     /// Give up, undecided, after this many hands in all
     #[arg(long, value_name = "N", default_value = "1,000,000", allow_negative_numbers = true)]
-    max_hands: String,
+    max_hands: Option<String>,
     #[command(flatten)]
     table: Table,
     #[command(flatten)]
@@ -50,25 +51,18 @@ fn margin(text: &str) -> Result<f64, &'static str> {
 impl Args {
     fn setup(&self) -> anyhow::Result<RunSetup> {
         if self.against.len() > MAX_POOL {
-            return Err(
-                InputError(format!("--against: a pool has at most {MAX_POOL} bots; give fewer")).into()
-            );
+            bail!(InputError(format!("--against: a pool has at most {MAX_POOL} bots; give fewer")));
         }
-        let pool = self.against.iter().map(|bot| ("--against".to_owned(), None, bot));
-        let bots = [("NEW".to_owned(), Some("new"), &self.new), ("OLD".to_owned(), Some("old"), &self.old)];
-        let mut root = self.table.root("arena test", bots.into_iter().chain(pool))?;
-        self.options.apply_to(&mut root);
-        root.set("hands", Node::text("--max-hands", &self.max_hands));
-        let setup = settings_file::read_setup(
-            &root,
-            &std::env::current_dir()?,
-            Some(&Node::text("arena test", "2")),
-        )?;
-        if setup.settings.bots.iter().any(|bot| bot.run == BotCommand::Remote) {
-            return Err(InputError(
-                "arena test: it starts its bots many times, so none can be remote; give a command".to_owned(),
-            )
-            .into());
+        let new = BotKeys::from_argument("NEW", &self.new).named("new");
+        let old = BotKeys::from_argument("OLD", &self.old).named("old");
+        let pool = self.against.iter().map(|bot| BotKeys::from_argument("--against", bot));
+        let mut input = self.table.input("arena test", 2, [new, old].into_iter().chain(pool))?;
+        self.options.apply_to(&mut input);
+        input.keys.play.hands.set_from_flag("--max-hands", &self.max_hands);
+        let setup = input.resolve()?;
+        if setup.settings.bots.iter().any(BotSettings::is_remote) {
+            let cause = "it starts its bots many times, so none can be remote";
+            bail!(InputError(format!("arena test: {cause}; give a command")));
         }
         Ok(setup)
     }
@@ -89,14 +83,15 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
     // The rates are the trial's. The digest, faults and forfeits need no second correction.
     let scores = Scores::uncorrected(&run)?;
-    let (program, rerun) = (command_line::program(), command_line::again_with(&settings.seed));
+    let program = command_line::program();
+    let rerun = command_line::again_with(&settings.seed);
     let report = Report { run: &run, scores: &scores, program: &program, rerun: &rerun };
     let text = if args.options.json {
         format!("{:#}\n", trial::json(&report, &trial))
     } else {
         trial::summary(&report, &trial)
     };
-    // Whether anyone reads on, the exit code is the verdict.
+    // The exit code is the verdict, even if nobody reads the output.
     let _ = io::stdout().write_all(text.as_bytes());
     Ok(if trial.verdict() == Verdict::Better { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

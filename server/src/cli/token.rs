@@ -5,10 +5,11 @@ use std::{
 };
 
 use felt_arena_reports::columns;
-use felt_arena_text::{InputError, printable};
-use serde_json::{Value, json};
+use felt_arena_text::{InputError, printable, printable_path};
+use itertools::Itertools;
+use serde::Serialize;
 
-use super::serve::USUAL_DIR;
+use super::serve::DEFAULT_HOST_DIR;
 use crate::tokens::{Holder, Tokens};
 
 /// Say who may connect to `arena serve`. A change holds at once
@@ -20,7 +21,7 @@ pub struct Args {
     #[command(subcommand)]
     command: Command,
     /// The host's folder
-    #[arg(long, global = true, value_name = "DIR", default_value = USUAL_DIR)]
+    #[arg(long, global = true, value_name = "DIR", default_value = DEFAULT_HOST_DIR)]
     out: PathBuf,
 }
 
@@ -49,7 +50,7 @@ enum Command {
     /// Take a name's token away, and turn its bot out. Its record stays
     #[command(after_help = "Example:\n  arena token revoke mine")]
     Revoke {
-        /// As it was added
+        /// The name under which the token was added
         name: String,
     },
 }
@@ -64,11 +65,8 @@ fn name(text: &str) -> Result<String, &'static str> {
 
 pub fn run(Args { command, out }: Args) -> anyhow::Result<ExitCode> {
     if !matches!(command, Command::Add { .. }) && !Tokens::exist_in(&out) {
-        return Err(InputError(format!(
-            "{}: there are no tokens here; name the host's folder with --out",
-            printable(&out.to_string_lossy())
-        ))
-        .into());
+        let remedy = "name the host's folder with --out";
+        anyhow::bail!(InputError(format!("{}: there are no tokens here; {remedy}", printable_path(&out))));
     }
     let tokens = Tokens::open(&out)?;
     let text = match command {
@@ -76,22 +74,34 @@ pub fn run(Args { command, out }: Args) -> anyhow::Result<ExitCode> {
             tokens.add(&name, owner.as_ref().unwrap_or(&name), host)? + "\n"
         }
         Command::Revoke { name } => tokens.revoke(&name).map(|()| String::new())?,
-        Command::List { json: true } => {
-            let holder = |Holder { name, owner, is_host, added, .. }| json!({"name": name, "owner": owner, "host": is_host, "added": added});
-            format!("{:#}\n", tokens.list()?.into_iter().map(holder).collect::<Value>())
-        }
-        Command::List { json: false } => {
-            let row = |Holder { name, owner, is_host, added, .. }| {
-                vec![name, if is_host { "(the host)".to_owned() } else { owner }, added]
+        Command::List { json } => {
+            let listed = |Holder { name, owner, is_host, added, .. }| ListedToken {
+                name,
+                owner,
+                host: is_host,
+                added,
             };
-            columns(
-                [["name", "owner", "added"].map(str::to_owned).to_vec()]
-                    .into_iter()
-                    .chain(tokens.list()?.into_iter().map(row)),
-                |_| true,
-            )
+            let listed = tokens.list()?.into_iter().map(listed).collect_vec();
+            if json { serde_json::to_string_pretty(&listed)? + "\n" } else { table(listed) }
         }
     };
     io::stdout().write_all(text.as_bytes())?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// A `ListedToken` is what `arena token list` says of one token.
+#[derive(Serialize)]
+struct ListedToken {
+    name: String,
+    owner: String,
+    host: bool,
+    added: String,
+}
+
+fn table(tokens: Vec<ListedToken>) -> String {
+    let heading = ["name", "owner", "added"].map(str::to_owned).to_vec();
+    let row = |ListedToken { name, owner, host, added }| {
+        vec![name, if host { "(the host)".to_owned() } else { owner }, added]
+    };
+    columns([heading].into_iter().chain(tokens.into_iter().map(row)), |_| true)
 }

@@ -1,11 +1,7 @@
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-    process::ExitCode,
-};
+use std::{path::PathBuf, process::ExitCode};
 
 use felt_arena_store::latest_run;
-use felt_arena_text::printable;
+use felt_arena_text::printable_path;
 
 use crate::web::{Loopback, Site, local_router};
 
@@ -19,6 +15,7 @@ pub struct Args {
     port: Port,
 }
 
+/// `Port` is the flag of the commands that serve pages on this machine.
 #[derive(clap::Args)]
 pub struct Port {
     /// The port on 127.0.0.1; 0 is any that is free [default: 7780, or any if that is taken]
@@ -28,8 +25,9 @@ pub struct Port {
 
 pub fn run(Args { dir, port }: Args) -> anyhow::Result<ExitCode> {
     let dir = dir.map_or_else(latest_run, Ok)?;
-    let (loopback, site) = (Loopback::bind(port.port)?, Site::local(&dir)?);
-    let _ = writeln!(io::stderr(), "Showing {}, until Ctrl-C. Open:", printable(&dir.to_string_lossy()));
+    let loopback = Loopback::bind(port.port)?;
+    let site = Site::local(&dir)?;
+    tracing::info!("Showing {}, until Ctrl-C. Open:", printable_path(&dir));
     loopback.serve(local_router(site))?;
     Ok(ExitCode::SUCCESS)
 }

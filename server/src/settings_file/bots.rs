@@ -1,4 +1,4 @@
-//! The `bots` key.
+//! The entries of `bots`.
 
 use std::{
     collections::HashMap,
@@ -6,172 +6,270 @@ use std::{
     time::Duration,
 };
 
-use felt_arena_referee::settings::{BotCommand, BotSettings};
-use felt_arena_runner::launcher::{BotLaunch, LaunchSetup};
-use felt_arena_text::{InputError, grouped, quoted};
+use felt_arena_referee::settings::{BotCommand, BotSettings, Build, Protocol};
+use felt_arena_runner::launcher::{BotLaunch, LaunchSetup, VersionSource};
+use felt_arena_text::{grouped, quoted};
 
 use super::{
-    Node, build,
-    command::{self, name_after},
-    env,
-    node::Fields,
-    sandbox, version,
+    adapted,
+    command::{Command, RunCommand, default_name, name_after},
+    env::Variables,
+    levels::LevelNumber,
+    parse::*,
+    sandbox::SandboxKeys,
 };
 
-pub(super) const KEYS: &[&str] = &[
-    "name",
-    "run",
-    "dir",
-    "protocol",
-    "build",
-    "build_time",
-    "env",
-    "stateless",
-    "persistent",
-    "max_instances",
-    "startup_time",
-    "copies",
-    "buy_in",
-    "late_entry",
-    "version",
-    "files",
-    "owner",
-];
+pub const MAX_BOTS: u64 = 2000;
+const DEFAULT_BUILD_TIME: Duration = Duration::from_secs(600);
 
-pub(super) fn all_keys() -> Vec<&'static str> {
-    [KEYS, sandbox::KEYS].concat()
+/// These are the keys of one bot's entry.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct BotKeys {
+    /// The bot's name, which no other may have. Without it, the bot is named after its command.
+    name: Key<Text<Name>>,
+    /// A command, a list of arguments, `builtin:NAME`, `acpc:COMMAND`, `mit:DIR`, or `remote`.
+    pub(super) run: Key<RunCommand>,
+    /// The folder in which the bot starts. Without it, the bot starts in this file's folder.
+    dir: Key<Text<PathName>>,
+    /// The protocol of a bot of another arena, which an adapter then runs.
+    protocol: Key<Word<Protocol>>,
+    /// A command that is run in the bot's folder before play.
+    pub(super) build: Key<Command>,
+    /// The time that `build` may take.
+    #[schemars(extend("default" = Time::text(DEFAULT_BUILD_TIME)))]
+    build_time: Key<TimeLimit>,
+    /// Variables for the bot and its build. One with no value is passed on from the referee.
+    env: Key<Variables>,
+    /// Your word that the bot remembers nothing, so that its process may play many legs.
+    stateless: Key<bool>,
+    /// Whether the bot learns across matches. It then has one process, no duplicate, and fresh deals.
+    persistent: Key<bool>,
+    /// The most processes of the bot that play at once.
+    max_instances: Key<Number<usize, 1, 10_000>>,
+    /// How long a bot may take to connect. A remote bot has no limit unless this is set.
+    #[schemars(extend("default" = Time::text(BotSettings::DEFAULT_STARTUP_TIME)))]
+    pub startup_time: Key<TimeLimit>,
+    /// How many times the bot is entered.
+    copies: Key<Number<usize, 1, MAX_BOTS>>,
+    /// The chips with which the bot sits down in a ring game.
+    pub(super) buy_in: Key<Stack>,
+    /// The level at which the bot enters a tournament.
+    pub(super) late_entry: Key<LevelNumber>,
+    /// Any text. If it is given, it alone tells when the bot has changed.
+    version: Key<Text<Version>>,
+    /// Files and folders that tell when the bot has changed, beside those in its command.
+    files: Key<Paths>,
+    /// The bot's owner at a host. Without it, the bot is its own.
+    owner: Key<Text<Name>>,
+    #[serde(flatten)]
+    sandbox: SandboxKeys,
 }
 
-pub(super) const MAX_BOTS: usize = 2000;
-const MAX_NAME_CHARS: usize = 64;
-const DEFAULT_STARTUP_TIME: Duration = Duration::from_secs(30);
-
-/// Every bot, copies too, and beside them the entry of each. `home` is the folder of the file.
-pub(super) fn read(
-    node: &Node,
-    root: &Fields,
-    home: &Path,
-) -> Result<(Vec<Node>, Vec<BotSettings>, LaunchSetup), InputError> {
-    let listed =
-        node.items().ok_or_else(|| node.is_not("a list of bots", "- {name: caller, run: builtin:call}"))?;
-    let (mut entries, mut bots, mut launches) = (Vec::new(), Vec::new(), Vec::new());
-    for entry in listed {
-        let (bot, launch, named_at, copies) = entry_of(&entry, root, home)?;
-        if bots.len() + copies > MAX_BOTS {
-            let cause = format!("the field is past the limit of {} bots", grouped(MAX_BOTS as u64));
-            return Err(entry.at("copies").wrong(cause, "enter fewer"));
-        }
-        for copy in 1..=copies {
-            let mut bot = bot.clone();
-            if copies > 1 {
-                bot.copy_of = Some(bot.name.clone());
-                bot.name += &format!("-{copy}");
-            }
-            bots.push((bot, named_at.clone()));
-            entries.push(entry.clone());
-            launches.push(launch.clone());
-        }
+impl Section for BotKeys {
+    fn from_shorthand(raw: &Raw) -> Option<Self> {
+        raw.text().map(|_| Self { run: Key::read_as("run", raw), ..Self::default() })
     }
 
-    // Names that differ only in case would be confused by readers, and by some file systems.
+    fn shorthand_schema(generator: &mut SchemaGenerator) -> Option<Schema> {
+        Some(RunCommand::schema(generator))
+    }
+}
+
+impl Item for BotKeys {
+    const PLURAL: &str = "bots";
+    const EXAMPLE: &str = "- {name: caller, run: builtin:call}";
+}
+
+struct Version;
+
+impl Line for Version {
+    const MAX_CHARS: usize = 200;
+    const EXAMPLE: &str = "2";
+}
+
+/// An `Entrant` is one bot of the run, with the entry that it comes from. An entry with `copies` gives several.
+#[derive(Clone)]
+pub struct Entrant<'a> {
+    pub place: &'a Place,
+    pub keys: &'a BotKeys,
+    pub bot: BotSettings,
+    launch: BotLaunch,
+}
+
+/// Returns every bot of these entries, each with a name of its own. `folder` is that of the file.
+pub fn resolve<'a>(
+    entries: &'a [Given<BotKeys>],
+    top: &SandboxKeys,
+    folder: &Path,
+) -> Result<Vec<Entrant<'a>>> {
+    let mut entrants = Vec::new();
+    for entry in entries {
+        let keys = entry.get()?;
+        let entrant = keys.resolve(&entry.place, top, folder)?;
+        let copies = keys.copies.value_or(1)?;
+        if entrants.len() + copies > MAX_BOTS as usize {
+            let cause = format!("the field is past the limit of {} bots", grouped(MAX_BOTS));
+            return keys.copies.place_or(&entry.place).refuse(cause, "enter fewer");
+        }
+        entrants.extend((1..=copies).map(|number| {
+            let mut copy = entrant.clone();
+            if copies > 1 {
+                copy.bot.copy_of = Some(entrant.bot.name.clone());
+                copy.bot.name += &format!("-{number}");
+            }
+            copy
+        }));
+    }
+    make_names_unique(&mut entrants)?;
+    Ok(entrants)
+}
+
+/// Hashes the files of each entry that has no build to wait for, and returns what is needed to launch the bots.
+pub fn take_fingerprints(entrants: &mut [Entrant]) -> Result<LaunchSetup> {
+    let by_name = entrants.iter().map(|entrant| (entrant.bot.name.clone(), entrant.launch.clone()));
+    let launch = LaunchSetup(by_name.collect());
+    for copies in entrants.chunk_by_mut(|one, next| std::ptr::eq(one.keys, next.keys)) {
+        if let [first, others @ ..] = copies
+            && first.bot.build.is_none()
+        {
+            launch.take_fingerprint(&mut first.bot)?;
+            for other in others {
+                other.bot.fingerprint.clone_from(&first.bot.fingerprint);
+            }
+        }
+    }
+    Ok(launch)
+}
+
+/// Names that differ only in case count as the same, since readers and some file systems would confuse them.
+fn make_names_unique(entrants: &mut [Entrant]) -> Result<()> {
     let mut taken = HashMap::new();
-    for (bot, named_at) in &bots {
-        if let Some(here) = named_at
-            && let Some(first) = taken.insert(bot.name.to_lowercase(), here.place.clone())
+    for Entrant { keys, bot, .. } in &*entrants {
+        if let Some(place) = keys.name.place()
+            && let Some(first) = taken.insert(bot.name.to_lowercase(), place)
         {
             let cause = format!("the name {} is used twice, first at {first}", quoted(&bot.name));
-            return Err(here.wrong(cause, "give each bot its own"));
+            return place.refuse(cause, "give each bot its own");
         }
     }
-    for (bot, _) in bots.iter_mut().filter(|(_, named_at)| named_at.is_none()) {
+    for Entrant { place, bot, .. } in entrants.iter_mut().filter(|entrant| !entrant.keys.name.is_given()) {
         let stem = bot.name.clone();
-        let mut copy = 1;
-        while taken.insert(bot.name.to_lowercase(), node.place.clone()).is_some() {
-            copy += 1;
-            bot.name = format!("{stem}-{copy}");
+        let mut number = 1;
+        while taken.insert(bot.name.to_lowercase(), place).is_some() {
+            number += 1;
+            bot.name = format!("{stem}-{number}");
         }
     }
-    let launch = LaunchSetup(bots.iter().map(|(bot, _)| bot.name.clone()).zip(launches).collect());
-    Ok((entries, bots.into_iter().map(|(bot, _)| bot).collect(), launch))
+    Ok(())
 }
 
-/// A bot, its `name` if it has one, and its copies. An entry may be just what `run` would be.
-pub(super) fn entry_of(
-    entry: &Node,
-    root: &Fields,
-    home: &Path,
-) -> Result<(BotSettings, BotLaunch, Option<Node>, usize), InputError> {
-    let mut map = entry.clone();
-    if entry.as_text().is_some() {
-        map = Node::map(&entry.place);
-        map.set("run", entry.clone());
+impl BotKeys {
+    /// Returns the entry of a bot that is given on the command line. `argument` says where.
+    pub fn from_argument(argument: &str, run: &str) -> Self {
+        Self { run: Key::parse(Place::new(argument, "run"), run), ..Self::default() }
     }
-    let mut fields =
-        map.fields(&all_keys(), &[(super::settings::KEYS, "to the top level: it is the same for all bots")])?;
-    let mut dir = fields.read("dir", |dir| folder(dir, home))?.unwrap_or_else(|| home.to_owned());
-    let (run, usual_build) = super::adapted::read_run(entry, &fields, &mut dir)?;
-    if let Some(node) = fields.get("build").or(fields.get("env")).filter(|_| run == BotCommand::Remote) {
-        return Err(node.wrong("the referee does not start a remote bot", format!("remove `{}`", node.key)));
-    }
-    let build = build::read(&fields, &dir, usual_build)?;
-    // The files in a command come and go with its build, and a name must stay.
-    let usual_name = || if build.is_some() { name_after(&dir) } else { command::name(&run, &dir) };
-    let name = fields.read("name", |name| name.line(MAX_NAME_CHARS, "mine"))?.unwrap_or_else(usual_name);
 
-    let persistent = fields.read("persistent", Node::switch)?.unwrap_or(false);
-    let stateless = fields
-        .read("stateless", Node::switch)?
-        .unwrap_or(matches!(run, BotCommand::Builtin(_)) && !persistent);
-    if persistent && stateless {
-        return Err(entry.wrong("a bot cannot be both `persistent` and `stateless`", "keep one"));
+    /// Gives the bot a name that the command chooses.
+    pub fn named(mut self, name: &str) -> Self {
+        self.name.set(self.run.place().cloned().unwrap_or_default(), name.to_owned());
+        self
     }
-    let sandbox = sandbox::read(&mut fields, root, &run, home)?;
-    // Only a new sandbox is sure to be empty.
-    let stateless = stateless && (sandbox.is_none() || matches!(run, BotCommand::Builtin(_)));
-    let only_one = persistent || run == BotCommand::Remote;
-    let max_instances = fields.read("max_instances", |node| match node.number(1..=10_000)? {
-        2.. if only_one => {
-            Err(node.wrong("a persistent or remote bot has one instance", "remove `max_instances`"))
+
+    fn resolve<'a>(&'a self, place: &'a Place, top: &SandboxKeys, folder: &Path) -> Result<Entrant<'a>> {
+        let mut dir = folder.to_owned();
+        dir.extend(self.dir.get()?);
+        if !dir.is_dir() {
+            let cause = format!("there is no folder {}", quoted(&dir.to_string_lossy()));
+            self.dir.forbid(cause, "give `dir` from the folder of this file")?;
         }
-        most => Ok(most),
-    })?;
-    // A person may be slow to start a remote bot.
-    let usual_startup_time = (run != BotCommand::Remote).then_some(DEFAULT_STARTUP_TIME);
-    let startup_time = fields.read("startup_time", Node::time_limit)?.unwrap_or(usual_startup_time);
-    let max_instances = if only_one { Some(1) } else { max_instances };
-    let buy_in = fields.read("buy_in", |chips| chips.number(1..=super::game::MAX_CHIPS))?;
-    let late_entry = fields.read("late_entry", |level| level.number(1..=1000))?;
-    let copies = fields.read("copies", |copies| copies.number(1..=MAX_BOTS as u64))?.unwrap_or(1);
-    let version_source = version::read(&fields)?;
-    let launch = BotLaunch { env: fields.read("env", env::read)?.unwrap_or_default(), version_source };
-    let mut bot = BotSettings {
-        name,
-        fingerprint: String::new(),
-        build,
-        sandbox,
-        copy_of: None,
-        owner: fields.read("owner", |owner| owner.line(MAX_NAME_CHARS, "ann"))?,
-        retired_from: None,
-        run,
-        dir,
-        stateless,
-        persistent,
-        max_instances,
-        startup_time,
-        buy_in,
-        late_entry,
-    };
-    if bot.build.is_none() {
-        LaunchSetup([(bot.name.clone(), launch.clone())].into()).take_fingerprint(&mut bot)?;
-    }
-    Ok((bot, launch, fields.get("name").cloned(), copies))
-}
+        let run = self.command(place, &mut dir)?;
+        if run == BotCommand::Remote {
+            self.build.forbid("the referee does not start a remote bot", "remove `build`")?;
+            self.env.forbid("the referee does not start a remote bot", "remove `env`")?;
+        }
+        let build = self.build(adapted::default_build(&run, place, &dir)?, &dir)?;
+        // The files in a command come and go with its build, and a name must stay.
+        let name =
+            self.name.value_or(if build.is_some() { name_after(&dir) } else { default_name(&run, &dir) })?;
+        let mut bot = BotSettings { dir, build, ..BotSettings::new(&name, run) };
 
-fn folder(node: &Node, home: &Path) -> Result<PathBuf, InputError> {
-    let dir = home.join(node.line(4096, "bots/mine")?);
-    if !dir.is_dir() {
-        let cause = format!("there is no folder {}", quoted(&dir.to_string_lossy()));
-        return Err(node.wrong(cause, "give `dir` from the folder of this file"));
+        bot.persistent = self.persistent.value_or(false)?;
+        bot.stateless = self.stateless.value_or(bot.stateless && !bot.persistent)?;
+        if bot.persistent && bot.stateless {
+            return place.refuse("a bot cannot be both `persistent` and `stateless`", "keep one");
+        }
+        bot.sandbox = self.sandbox.resolve(top, bot.is_remote(), folder)?;
+        // Only a new sandbox is sure to be empty.
+        bot.stateless &= bot.sandbox.is_none() || matches!(bot.run, BotCommand::Builtin(_));
+        bot.max_instances = self.max_instances.value()?;
+        if bot.remembers() && bot.max_instances.replace(1).is_some_and(|most| most > 1) {
+            self.max_instances
+                .forbid("a persistent or remote bot has one instance", "remove `max_instances`")?;
+        }
+        bot.startup_time = self.startup_time.value_or(bot.startup_time)?;
+        bot.buy_in = self.buy_in.value()?;
+        bot.late_entry = self.late_entry.value()?;
+        bot.owner = self.owner.value()?;
+
+        let env = self.env.get()?.map(Variables::resolve).transpose()?.unwrap_or_default();
+        let launch = BotLaunch { env, version_source: self.version_source()? };
+        Ok(Entrant { place, keys: self, bot, launch })
     }
-    Ok(dir)
+
+    /// Returns how the bot is started. `mit:DIR` also moves `dir` into that folder.
+    fn command(&self, entry: &Place, dir: &mut PathBuf) -> Result<BotCommand> {
+        let place = self.run.place_or(entry);
+        match (self.protocol.value()?, self.run.get()?) {
+            (Some(Protocol::Mit), None) => adapted::mit_command(place, dir),
+            (_, None) => place.refuse("this bot has no `run`", "add `run: python3 bot.py` or the like"),
+            (None, Some(RunCommand::Builtin(name))) => Ok(BotCommand::Builtin((*name).to_owned())),
+            (None, Some(RunCommand::Remote)) => Ok(BotCommand::Remote),
+            (None, Some(RunCommand::Program(command))) => {
+                command.resolve(place, dir, "python3 bot.py").map(BotCommand::Program)
+            }
+            (Some(protocol), Some(RunCommand::Program(command))) => {
+                adapted::command(protocol, command, place, dir)
+            }
+            (None | Some(Protocol::Acpc), Some(RunCommand::Acpc(command))) => {
+                adapted::command(Protocol::Acpc, command, place, dir)
+            }
+            (None | Some(Protocol::Mit), Some(RunCommand::Mit(folder))) => {
+                dir.push(folder);
+                adapted::mit_command(place, dir)
+            }
+            (Some(protocol), Some(_)) => place.refuse(
+                format!("this `run` is not the command of an {} bot", protocol.name()),
+                "remove `protocol`",
+            ),
+        }
+    }
+
+    /// Returns the bot's build. `default_words` hold where there is no `build`, and may be empty.
+    fn build(&self, default_words: Vec<String>, dir: &Path) -> Result<Option<Build>> {
+        let words = match self.build.given() {
+            Some(build) => build.get()?.resolve(&build.place, dir, "make")?,
+            None => default_words,
+        };
+        if words.is_empty() {
+            self.build_time.forbid("this bot has no `build`", "add one, or remove `build_time`")?;
+            return Ok(None);
+        }
+        Ok(Some(Build { words, time: self.build_time.value_or(Some(DEFAULT_BUILD_TIME))? }))
+    }
+
+    fn version_source(&self) -> Result<VersionSource> {
+        let version = self.version.value()?;
+        if version.is_some() {
+            self.files
+                .forbid("`version` alone says when this bot has changed", "keep `version` or `files`")?;
+        }
+        let files = self
+            .files
+            .get()?
+            .into_iter()
+            .flatten()
+            .map(|file| Ok((file.get()?.clone(), file.place.to_string())));
+        Ok(VersionSource { version, files: files.collect::<Result<_>>()? })
+    }
 }

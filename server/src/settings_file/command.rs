@@ -1,61 +1,104 @@
-//! What a bot's `run` means.
+//! What a bot's `run` and `build` mean.
 
 use std::path::Path;
 
 use felt_arena_referee::settings::{AdaptedBot, BotCommand, Protocol};
-use felt_arena_text::{InputError, did_you_mean, quoted};
+use felt_arena_text::{did_you_mean, quoted};
 
-use super::{Node, adapted};
+use super::parse::*;
 use crate::bots;
 
 const MAX_WORDS: usize = 1000;
 /// The most spaces that are looked past in a path without quotes.
 const MAX_SPACES_IN_PATH: usize = 16;
 
-/// `dir` is where the bot starts.
-pub fn read(node: &Node, dir: &Path) -> Result<BotCommand, InputError> {
-    let wrong_kind =
-        || node.is_not("a command, a list of arguments, `builtin:NAME` or `remote`", "python3 bot.py");
-    if let Some(adapted) = adapted::from_prefix(node, dir)? {
-        return Ok(BotCommand::Adapted(adapted));
+/// A `Command` is a program and its arguments, as they were written.
+pub enum Command {
+    Line(String),
+    Words(Vec<String>),
+}
+
+impl Setting for Command {
+    type Value = Self;
+
+    fn read(raw: &Raw) -> Result<Self> {
+        let command = match &raw.content {
+            Content::Text(line) => Some(Self::Line(line.trim().to_owned())),
+            Content::List(items) => items
+                .iter()
+                .map(|item| item.text().map(str::to_owned))
+                .collect::<Option<_>>()
+                .map(Self::Words),
+            _ => None,
+        };
+        command.ok_or_else(|| raw.is_not("a command or a list of arguments", "make"))
     }
-    match node.word() {
-        word if word == "remote" => Ok(BotCommand::Remote),
-        word if word.starts_with("builtin:") => builtin(node),
-        _ => words(node, dir, wrong_kind).map(BotCommand::Program),
+
+    fn schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": ["string", "array"], "items": any_scalar()})
     }
 }
 
-/// A program and its arguments, from a line or a list.
-pub(super) fn words(
-    node: &Node,
-    dir: &Path,
-    wrong_kind: impl Fn() -> InputError,
-) -> Result<Vec<String>, InputError> {
-    let words = match (node.as_text().map(str::trim), node.items()) {
-        (Some(line), _) => split(node, line, dir)?,
-        (_, Some(items)) => items
-            .iter()
-            .map(|item| item.as_text().map(str::to_owned))
-            .collect::<Option<_>>()
-            .ok_or_else(&wrong_kind)?,
-        _ => Vec::new(),
-    };
-    if words.first().is_none_or(String::is_empty) || words.iter().any(|word| word.contains('\0')) {
-        return Err(wrong_kind());
+impl Command {
+    /// Returns the program and its arguments. `dir` is where it starts, and `example` is offered in a refusal.
+    pub fn resolve(&self, place: &Place, dir: &Path, example: &str) -> Result<Vec<String>> {
+        let words = match self {
+            Self::Line(line) => split(place, line, dir)?,
+            Self::Words(words) => words.clone(),
+        };
+        if words.first().is_none_or(String::is_empty) || words.iter().any(|word| word.contains('\0')) {
+            let cause = format!("`{}` must be a command that names a program and holds no NUL", place.key);
+            return place.refuse(cause, format!("for example, write `{example}`"));
+        }
+        Ok(words)
     }
-    Ok(words)
 }
 
-/// A name for a bot that was given none: `call`, or `bot` for `python3 bot.py`.
-pub fn name(command: &BotCommand, dir: &Path) -> String {
+/// A `RunCommand` is the value of a bot's `run`.
+pub enum RunCommand {
+    Builtin(&'static str),
+    Remote,
+    Acpc(Command),
+    /// The bot is in this folder, whose `commands.json` says how it is run.
+    Mit(String),
+    Program(Command),
+}
+
+impl Setting for RunCommand {
+    type Value = Self;
+
+    fn read(raw: &Raw) -> Result<Self> {
+        if let Some(name) = raw.word().strip_prefix("builtin:").map(|name| name.trim_start_matches('-')) {
+            return bots::names().find(|&known| known == name).map(Self::Builtin).ok_or_else(|| {
+                raw.place.error(
+                    format!("there is no built-in bot {}", quoted(name)),
+                    did_you_mean(name, bots::names()),
+                )
+            });
+        }
+        let (prefix, rest) = raw.text().and_then(|text| text.trim().split_once(':')).unwrap_or_default();
+        match Protocol::named(&prefix.to_lowercase()) {
+            Some(Protocol::Acpc) => Ok(Self::Acpc(Command::Line(rest.trim().to_owned()))),
+            Some(Protocol::Mit) => Ok(Self::Mit(rest.trim().to_owned())),
+            None if raw.word() == "remote" => Ok(Self::Remote),
+            None => Command::read(raw).map(Self::Program).map_err(|_| {
+                raw.is_not("a command, a list of arguments, `builtin:NAME` or `remote`", "python3 bot.py")
+            }),
+        }
+    }
+
+    fn schema(generator: &mut SchemaGenerator) -> Schema {
+        Command::schema(generator)
+    }
+}
+
+/// Returns the name of a bot that was given none: `call`, or `bot` for `python3 bot.py`.
+pub fn default_name(command: &BotCommand, dir: &Path) -> String {
     match command {
         BotCommand::Builtin(name) => name.clone(),
         BotCommand::Remote => "remote".to_owned(),
-        BotCommand::Adapted(AdaptedBot { protocol: Protocol::Mit, folder, .. }) => {
-            name_after(&dir.join(folder.as_deref().unwrap_or(Path::new(""))))
-        }
-        // Its arguments are a game file and a strategy, which many bots share.
+        BotCommand::Adapted(AdaptedBot { protocol: Protocol::Mit, .. }) => name_after(dir),
+        // The arguments of an ACPC bot are a game file and a strategy, which many bots share.
         BotCommand::Adapted(AdaptedBot { words, .. }) if dir.join(&words[0]).is_file() => {
             name_after(Path::new(&words[0]))
         }
@@ -66,38 +109,27 @@ pub fn name(command: &BotCommand, dir: &Path) -> String {
     }
 }
 
-pub(super) fn name_after(path: &Path) -> String {
+pub fn name_after(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or("bot".as_ref());
     stem.to_string_lossy().chars().filter(|letter| !letter.is_control()).take(40).collect()
 }
 
-fn builtin(node: &Node) -> Result<BotCommand, InputError> {
-    let word = node.word();
-    let name = word["builtin:".len()..].trim_start_matches('-');
-    match bots::names().find(|&known| known == name) {
-        Some(name) => Ok(BotCommand::Builtin(name.to_owned())),
-        None => Err(node
-            .wrong(format!("there is no built-in bot {}", quoted(name)), did_you_mean(name, bots::names()))),
-    }
-}
-
-/// Splits a line as a shell would, but keeps together the words of a path that exists. A line that needs a
-/// shell's other powers is given to one.
-fn split(node: &Node, line: &str, dir: &Path) -> Result<Vec<String>, InputError> {
+/// Splits a line as a shell would, but keeps together the words of a path that exists. A line that needs a shell's
+/// other powers is given to one.
+fn split(place: &Place, line: &str, dir: &Path) -> Result<Vec<String>> {
     let is_file = |path: &str| dir.join(path).is_file();
     let words = match shell_words::split(line) {
         Ok(words) if words.len() > MAX_WORDS => {
-            return Err(
-                node.wrong(format!("the command has more than {MAX_WORDS} words"), "put it in a script")
-            );
+            return place
+                .refuse(format!("the command has more than {MAX_WORDS} words"), "put it in a script");
         }
         Ok(words) => words,
         Err(_) if is_file(line) => return Ok(vec![line.to_owned()]),
         Err(_) => {
-            return Err(node.wrong(
+            return place.refuse(
                 "the command has a quote that is never closed",
                 "close it, or give a list of arguments",
-            ));
+            );
         }
     };
     let sets_variable = words.first().is_some_and(|word| word.contains('=') && !word.starts_with(['/', '.']));
@@ -121,7 +153,7 @@ fn split(node: &Node, line: &str, dir: &Path) -> Result<Vec<String>, InputError>
                 quoted(first),
                 quoted(&word)
             );
-            return Err(node.wrong(cause, "give it as a list of arguments"));
+            return place.refuse(cause, "give it as a list of arguments");
         }
         joined.push(word);
         rest = &rest[longest.unwrap_or(1)..];

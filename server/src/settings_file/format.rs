@@ -1,59 +1,33 @@
-//! The `format` key, and the keys that only one format has.
+//! The `format` key, which keys each format has, and a ring game's buy-in.
 
 use felt_arena_engine::Chips;
-use felt_arena_referee::settings::{
-    BotSettings, FormatSettings, GameSettings, RingSettings, TournamentSettings,
-};
-use felt_arena_text::{InputError, grouped, quoted};
-use itertools::Itertools;
+use felt_arena_referee::settings::RingSettings;
+use felt_arena_text::grouped;
 
 use super::{
-    Node, event,
-    game::{MAX_CHIPS, check_stack},
-    node::Fields,
+    bots::Entrant,
+    game::{ResolvedGame, check_stack},
+    parse::*,
 };
 
-const MAX_REPEAT: u64 = 100_000;
-/// Tournaments times bots. The report holds every place.
-const MAX_ENTRIES: usize = 2_000_000;
+const TOURNAMENT_SEATS: usize = 9;
 
-/// A format before its keys are read.
+/// A `FormatKind` is a format whose own keys have not been resolved yet.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub enum FormatKind {
     Ladder,
     Ring,
     Tournament,
 }
 
-impl Kind {
-    pub fn read(fields: &Fields) -> Result<Self, InputError> {
-        let kind = fields.read("format", |node| match node.word().as_str() {
-            "ladder" => Ok(Self::Ladder),
-            "ring" => Ok(Self::Ring),
-            "tournament" => Ok(Self::Tournament),
-            _ => Err(node.is_not("ladder, ring or tournament", "ring")),
-        })?;
-        let kind = kind.unwrap_or(Self::Ladder);
-        for node in fields.all() {
-            let homes: &[Self] = match &*node.key {
-                "duplicate" | "max_matches" | "rounds" | "ranking" => &[Self::Ladder],
-                "buy_in" => &[Self::Ring, Self::Tournament],
-                key if matches!(key, "repeat" | "events") || event::SHARED_KEYS.contains(&key) => {
-                    &[Self::Tournament]
-                }
-                _ => continue,
-            };
-            if !homes.contains(&kind) {
-                let cause = format!("`{}` has no meaning in a {}", node.key, kind.name());
-                let mut homes =
-                    homes.iter().map(|home| format!("`format: {}`", home.name().trim_end_matches(" game")));
-                return Err(node.wrong(cause, format!("remove it, or set {}", homes.join(" or "))));
-            }
-        }
-        Ok(kind)
-    }
+impl Choice for FormatKind {
+    const WORDS: &[(&str, Self)] =
+        &[("ladder", Self::Ladder), ("ring", Self::Ring), ("tournament", Self::Tournament)];
+}
 
-    pub fn name(self) -> &'static str {
+impl FormatKind {
+    /// Returns what a message calls the format.
+    pub fn noun(self) -> &'static str {
         match self {
             Self::Ladder => "ladder",
             Self::Ring => "ring game",
@@ -61,107 +35,112 @@ impl Kind {
         }
     }
 
-    /// The usual seats at a table, and the most. A game may hold fewer.
-    pub fn seats(self) -> (usize, usize) {
+    pub fn default_seats(self) -> usize {
         match self {
-            Self::Ladder => (2, usize::MAX),
-            Self::Ring => (6, usize::MAX),
-            Self::Tournament => (9, 9),
+            Self::Ladder => 2,
+            Self::Ring => 6,
+            Self::Tournament => TOURNAMENT_SEATS,
         }
+    }
+
+    pub fn max_seats(self) -> usize {
+        if self == Self::Tournament { TOURNAMENT_SEATS } else { usize::MAX }
+    }
+
+    /// Refuses the first of these keys, which belong to the format `owner`, unless this is that format. A ring game
+    /// shares `buy_in` with tournaments.
+    pub fn refuse_keys_of(self, owner: Self, mut keys: impl Iterator<Item = Place>) -> Result<()> {
+        let Some(place) = keys.find(|place| self != owner && !(self == Self::Ring && place.key == "buy_in"))
+        else {
+            return Ok(());
+        };
+        let formats = match owner {
+            Self::Ladder => "`format: ladder`",
+            _ if place.key == "buy_in" => "`format: ring` or `format: tournament`",
+            _ => "`format: tournament`",
+        };
+        place.refuse(
+            format!("`{}` has no meaning in a {}", place.key, self.noun()),
+            format!("remove it, or set {formats}"),
+        )
+    }
+
+    /// Refuses the keys of a bot's entry that belong to another format.
+    pub fn refuse_bot_keys(self, Entrant { keys, .. }: &Entrant) -> Result<()> {
+        for (place, owner) in [(keys.buy_in.place(), Self::Ring), (keys.late_entry.place(), Self::Tournament)]
+        {
+            if let Some(place) = place.filter(|_| self != owner) {
+                return place
+                    .refuse(format!("a bot's `{}` is only for a {}", place.key, owner.noun()), "remove it");
+            }
+        }
+        Ok(())
     }
 }
 
-/// `entries` has each bot's place in the file.
-pub(super) fn read(
-    kind: Kind,
-    fields: &Fields,
-    (game_node, game): (&Node, &mut GameSettings),
-    (entries, bots): (&[Node], &[BotSettings]),
-) -> Result<FormatSettings, InputError> {
-    for (entry, bot) in entries.iter().zip(bots) {
-        for (key, is_set, home) in [
-            ("buy_in", bot.buy_in.is_some(), Kind::Ring),
-            ("late_entry", bot.late_entry.is_some(), Kind::Tournament),
-        ] {
-            if is_set && kind != home {
-                return Err(entry
-                    .at(key)
-                    .wrong(format!("a bot's `{key}` is only for a {}", home.name()), "remove it"));
-            }
-        }
-    }
-    Ok(match kind {
-        Kind::Ladder => FormatSettings::Ladder,
-        Kind::Ring => FormatSettings::Ring(RingSettings {
-            buy_in: ring_buy_in(fields, (game_node, game), (entries, bots))?,
-        }),
-        Kind::Tournament => {
-            let repeat = fields.read("repeat", |node| node.number(1..=MAX_REPEAT))?.unwrap_or(1);
-            let events = event::read_all(fields, (game_node, game), (entries, bots))?;
-            if let Some(node) = fields.get("repeat").filter(|_| repeat > 1) {
-                if repeat as usize * events.len() * bots.len() > MAX_ENTRIES {
-                    let cause = format!(
-                        "tournaments times bots is past the limit of {}",
-                        grouped(MAX_ENTRIES as u64)
-                    );
-                    return Err(node.wrong(cause, "lower `repeat`"));
-                }
-                if let Some(live) = events.iter().find(|event| event.is_live(bots)) {
-                    let cause = format!(
-                        "{} is live, with a start time, timed levels or a late remote bot",
-                        quoted(&live.name)
-                    );
-                    return Err(node.wrong(cause, "a live event is played once, so remove `repeat`"));
-                }
-            }
-            FormatSettings::Tournament(TournamentSettings { repeat, events })
-        }
-    })
+/// A `BuyIn` is one amount, or in a ring game the least and the most.
+#[derive(Clone, Copy)]
+pub enum BuyIn {
+    Fixed(Chips),
+    Range([Chips; 2]),
 }
 
-/// Also settles the game's stack, which is the usual buy-in.
-fn ring_buy_in(
-    fields: &Fields,
-    (game_node, game): (&Node, &mut GameSettings),
-    (entries, bots): (&[Node], &[BotSettings]),
-) -> Result<[Chips; 2], InputError> {
-    let unit = game.stakes().unit();
-    let [least, most] = match fields.get("buy_in") {
-        None => [game.stack.min(40 * unit), game.stack.max(200 * unit)],
-        Some(node) => {
-            let range: [Chips; 2] = match node.items().as_deref() {
-                Some([least, most]) => [least.number(1..=MAX_CHIPS)?, most.number(1..=MAX_CHIPS)?],
-                None if node.as_text().is_some() => [node.number(1..=MAX_CHIPS)?; 2],
-                _ => return Err(node.is_not("the least and the most that a bot may buy", "[4000, 20000]")),
-            };
-            if range[0] > range[1] {
-                return Err(node.wrong(
-                    "the least buy-in is above the most",
-                    format!("write `[{}, {}]`", range[1], range[0]),
-                ));
-            }
-            range.iter().try_for_each(|&stack| check_stack(game, stack, node, "buy_in"))?;
-            range
+impl Setting for BuyIn {
+    type Value = Self;
+
+    fn read(raw: &Raw) -> Result<Self> {
+        match &raw.content {
+            Content::List(items) => match &items[..] {
+                [least, most] => Ok(Self::Range([Stack::read(least)?, Stack::read(most)?])),
+                _ => Err(raw.is_not("one amount, or in a ring game the least and the most", "[4000, 20000]")),
+            },
+            _ => Amount::read(raw).map(Self::Fixed),
         }
+    }
+
+    fn schema(generator: &mut SchemaGenerator) -> Schema {
+        let amount = Amount::schema(generator);
+        json_schema!({"anyOf": [amount, {"type": "array", "items": amount}]})
+    }
+}
+
+/// Returns a ring game's settings. Also brings a preset's stack, which is the default buy-in, into the range.
+pub fn resolve_ring(
+    buy_in: &Key<BuyIn>,
+    game: &mut ResolvedGame,
+    entrants: &[Entrant],
+) -> Result<RingSettings> {
+    let [least, most] = match buy_in.value()? {
+        None => RingSettings::new(&game.settings).buy_in,
+        Some(BuyIn::Fixed(chips)) => [chips; 2],
+        Some(BuyIn::Range(range)) => range,
     };
-    let within = |chips: Chips, node: &Node, what: &str| {
+    if let Some(place) = buy_in.place() {
+        if least > most {
+            return place.refuse("the least buy-in is above the most", format!("write `[{most}, {least}]`"));
+        }
+        check_stack(&game.settings, least, place, "buy_in")?;
+        check_stack(&game.settings, most, place, "buy_in")?;
+    }
+    let check_range = |chips: Chips, place: &Place, what: &str| {
+        if (least..=most).contains(&chips) {
+            return Ok(());
+        }
         let cause = format!(
             "{what} of {} is outside the buy-in range of {} to {}",
             grouped(chips),
             grouped(least),
             grouped(most)
         );
-        (least..=most)
-            .contains(&chips)
-            .then_some(())
-            .ok_or_else(|| node.wrong(cause, "change it, or the top-level `buy_in`"))
+        place.refuse(cause, "change it, or the top-level `buy_in`")
     };
-    match game_node.child("stack") {
-        Some(stack) => within(game.stack, stack, "the usual buy-in, the game's stack")?,
-        None => game.stack = game.stack.clamp(least, most),
+    match &game.stack_place {
+        Some(place) => check_range(game.settings.stack, place, "the usual buy-in, the game's stack")?,
+        None => game.settings.stack = game.settings.stack.clamp(least, most),
     }
-    for (entry, bot) in entries.iter().zip(bots) {
-        bot.buy_in.map_or(Ok(()), |chips| within(chips, entry.at("buy_in"), "this bot's buy-in"))?;
+    for buy_in in entrants.iter().filter_map(|entrant| entrant.keys.buy_in.given()) {
+        check_range(*buy_in.get()?, &buy_in.place, "this bot's buy-in")?;
     }
-    Ok([least, most])
+    game.check_stack()?;
+    Ok(RingSettings { buy_in: [least, most] })
 }

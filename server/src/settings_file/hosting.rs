@@ -1,32 +1,81 @@
 //! The `serve` key, and how `arena serve` reads the rest of the file.
 
 use std::{
+    mem::take,
     net::{Ipv4Addr, SocketAddr, ToSocketAddrs},
     path::{Path, PathBuf},
     time::Duration,
 };
 
-use felt_arena_referee::settings::HostSettings;
+use felt_arena_referee::settings::{HostSettings, RunKind};
 use felt_arena_runner::run::RunSetup;
-use felt_arena_text::{InputError, quoted};
+use felt_arena_text::quoted;
 
-use super::{Node, ScheduledEvent, settings::read_for};
+use super::{
+    command::RunCommand,
+    format::FormatKind,
+    parse::*,
+    scheduled_event::{self, ScheduledEvent, ScheduledEventKeys},
+    top_level::SettingsInput,
+};
 
-pub(super) const KEYS: &[&str] =
-    &["listen", "tls", "behind_proxy", "grace", "publish", "owners_share_tables", "events"];
-pub(super) const TLS_KEYS: &[&str] = &["certificate", "key"];
-
-const USUAL_PORT: u16 = 7777;
+const DEFAULT_PORT: u16 = 7777;
+const DEFAULT_GRACE: Duration = Duration::from_secs(30);
 /// Hundreds of matches may be in play at once, and a bot that leaves loses what it has on the tables.
-const USUAL_TABLES: u32 = 128;
-const USUAL_ROUNDS: u32 = 100;
+const DEFAULT_TABLES: u32 = 128;
+const DEFAULT_ROUNDS: u32 = 100;
 
+/// These are the keys of a host.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ServeKeys {
+    /// A port on loopback, or an address and a port. Port 0 is any free one.
+    #[schemars(extend("default" = DEFAULT_PORT))]
+    pub listen: Key<Text<Address>>,
+    /// The files for TLS, which a host needs beyond loopback unless `behind_proxy` is set.
+    tls: Key<TlsKeys>,
+    /// Your word that a proxy of yours ends TLS, so that the host may listen beyond loopback without it.
+    pub behind_proxy: Key<bool>,
+    /// How long the seat of a bot that has lost its connection is held, in each match.
+    #[schemars(extend("default" = Time::text(DEFAULT_GRACE)))]
+    grace: Key<Time>,
+    /// Whether everyone may see folded cards, notes and logs.
+    publish: Key<bool>,
+    /// Whether one owner's bots may meet at tables of three or more.
+    owners_share_tables: Key<bool>,
+    /// Ring games and tournaments that are held at set times.
+    events: Key<Vec<ScheduledEventKeys>>,
+}
+
+impl Section for ServeKeys {}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct TlsKeys {
+    /// A PEM file with the chain of certificates.
+    certificate: Key<Text<PathName>>,
+    /// A PEM file with the private key.
+    key: Key<Text<PathName>>,
+}
+
+impl Section for TlsKeys {}
+
+/// An `Address` is a port or a host and a port, which has not been looked up yet.
+pub struct Address;
+
+impl Line for Address {
+    const MAX_CHARS: usize = 300;
+    const EXAMPLE: &str = "0.0.0.0:7777";
+}
+
+/// `Tls` holds the paths of a host's PEM files.
 #[derive(Clone, Debug)]
 pub struct Tls {
     pub certificate: PathBuf,
     pub key: PathBuf,
 }
 
+/// A `Hosting` is all that a file tells `arena serve`.
 pub struct Hosting {
     /// The ladder, with the launched bots.
     pub setup: RunSetup,
@@ -35,86 +84,97 @@ pub struct Hosting {
     pub fixtures: Vec<ScheduledEvent>,
 }
 
-impl Hosting {
-    /// `flags` take the place of keys under `serve`.
-    pub fn read(mut root: Node, flags: &Node, home: &Path) -> Result<Self, InputError> {
-        let mut serve =
-            root.take("serve").filter(|serve| !serve.is_empty()).unwrap_or_else(|| Node::map(&root.place));
-        serve.set_all(flags);
-        let fields = serve.fields(KEYS, &[(super::settings::KEYS, "out of `serve`, to the top level")])?;
-        if let Some(format) = root.child("format").filter(|format| format.word() != "ladder") {
-            return Err(format.wrong(
-                "the top level of a served file is its ladder",
-                "move this format to a list under `serve: events:`",
-            ));
-        }
-        let ignored = ["seed", "strict", "max_matches", "ranking"].map(|key| {
-            root.take(key)
-                .map(|node| node.wrong(format!("`{key}` has no effect under `serve`"), "remove it").0)
+impl SettingsInput {
+    /// Resolves the file for a host. What is set in `flags` takes the place of the same keys under `serve`.
+    pub fn resolve_hosting(mut self, flags: &ServeKeys) -> Result<Hosting> {
+        let serve_key = take(&mut self.keys.serve);
+        let no_keys = ServeKeys::default();
+        let serve = serve_key.get()?.and_then(Option::as_ref).unwrap_or(&no_keys);
+        let mut setup = self.resolve_served_ladder()?;
+        setup.settings.kind = RunKind::Served(HostSettings {
+            grace: serve.grace.value_or(DEFAULT_GRACE)?,
+            publish: serve.publish.value_or(false)?,
+            owners_share_tables: serve.owners_share_tables.value_or(false)?,
         });
-        for (key, usual) in [
-            ("sandbox", true.to_string()),
-            ("tables", USUAL_TABLES.to_string()),
-            ("rounds", USUAL_ROUNDS.to_string()),
-        ] {
-            if root.child(key).is_none() {
-                root.set(key, Node::text(&root.place.clone(), usual));
-            }
-        }
-
-        let switch = |key| Ok::<_, InputError>(fields.read(key, Node::switch)?.unwrap_or(false));
-        let host = HostSettings {
-            grace: fields
-                .read("grace", Node::time)?
-                .map_or(Duration::from_secs(30), Option::unwrap_or_default),
-            publish: switch("publish")?,
-            owners_share_tables: switch("owners_share_tables")?,
-        };
-        let mut setup = read_for(&root, home, None, Some(host))?;
-        setup.warnings.extend(ignored.into_iter().flatten());
-
-        let tls = fields.read("tls", |tls| read_tls(tls, home))?;
+        let tls = serve.tls.given().map(|tls| tls.get()?.resolve(&tls.place, &self.folder)).transpose()?;
         if let Some(Tls { key, .. }) = &tls {
             setup.hide(key);
         }
-        let listen = fields.read("listen", address)?.unwrap_or((Ipv4Addr::LOCALHOST, USUAL_PORT).into());
-        if let Some(node) = fields.get("listen").filter(|_| !listen.ip().is_loopback() && tls.is_none())
-            && !switch("behind_proxy")?
+        let listen_key = flags.listen.or(&serve.listen);
+        let listen = look_up(listen_key)?;
+        if !listen.ip().is_loopback()
+            && tls.is_none()
+            && !flags.behind_proxy.or(&serve.behind_proxy).value_or(false)?
         {
-            return Err(node.wrong(
-                format!("at {listen} tokens and cards would cross the network in the clear"),
+            let cause = format!("at {listen} tokens and cards would cross the network in the clear");
+            listen_key.forbid(
+                cause,
                 "set `tls` under `serve`, or pass --behind-proxy if a proxy of yours ends TLS",
-            ));
+            )?;
         }
-        let fixtures = fields
-            .read("events", |events| ScheduledEvent::read_all(events, &root, home))?
-            .unwrap_or_default();
-        Ok(Self { setup, listen, tls, fixtures })
+        let fixtures = scheduled_event::resolve(serve.events.get()?.map_or(&[], Vec::as_slice), &self)?;
+        Ok(Hosting { setup, listen, tls, fixtures })
+    }
+
+    fn resolve_served_ladder(&mut self) -> Result<RunSetup> {
+        let keys = &mut self.keys;
+        if keys.play.format.value_or(FormatKind::Ladder)? != FormatKind::Ladder {
+            let remedy = "move this format to a list under `serve: events:`";
+            keys.play.format.forbid("the top level of a served file is its ladder", remedy)?;
+        }
+        for entry in keys.bots.get()?.into_iter().flatten().flatten() {
+            if let Some(RunCommand::Remote) = entry.get()?.run.get()? {
+                let remedy = "remove this entry, and call `arena token add NAME`";
+                return entry.place.refuse("at a host, remote bots come with tokens", remedy);
+            }
+        }
+        let ignored = [
+            ignore(&mut keys.seed),
+            ignore(&mut keys.strict),
+            ignore(&mut keys.ladder.max_matches),
+            ignore(&mut keys.ladder.ranking),
+        ];
+        if !keys.sandbox.sandbox.is_given() {
+            keys.sandbox.sandbox.set(self.place.clone(), true);
+        }
+        let mut setup = self.resolve_any_field()?;
+        setup.settings.tables = self.keys.tables.value_or(DEFAULT_TABLES)?;
+        setup.settings.repetitions = self.keys.ladder.rounds.value_or(DEFAULT_ROUNDS)?;
+        setup.warnings.extend(ignored.into_iter().flatten());
+        Ok(setup)
     }
 }
 
-/// A port alone is on loopback.
-fn address(node: &Node) -> Result<SocketAddr, InputError> {
-    let text = node.as_text().unwrap_or_default().trim();
-    let on_loopback = text.parse().ok().map(|port: u16| (Ipv4Addr::LOCALHOST, port).into());
-    on_loopback
-        .or_else(|| text.to_socket_addrs().ok()?.next())
-        .ok_or_else(|| node.is_not("a port, or an address and a port", "0.0.0.0:7777"))
+/// Unsets a key that a host has no use for, and returns a warning if it was set.
+fn ignore<T: Setting>(key: &mut Key<T>) -> Option<String> {
+    take(key)
+        .place()
+        .map(|place| place.error(format!("`{}` has no effect under `serve`", place.key), "remove it").0)
 }
 
-fn read_tls(node: &Node, home: &Path) -> Result<Tls, InputError> {
-    let fields = node.fields(TLS_KEYS, &[])?;
-    let file = |key| {
-        let name = fields
-            .get(key)
-            .ok_or_else(|| node.wrong(format!("`tls` has no `{key}`"), "give the paths of both PEM files"))?;
-        let path = home.join(name.line(4096, "host.pem")?);
-        path.is_file().then(|| path.clone()).ok_or_else(|| {
-            name.wrong(
-                format!("there is no file {}", quoted(&path.to_string_lossy())),
-                "give its path from the folder of this file",
-            )
-        })
-    };
-    Ok(Tls { certificate: file("certificate")?, key: file("key")? })
+/// Returns the address at which to listen. A port alone is on loopback.
+fn look_up(listen: &Key<Text<Address>>) -> Result<SocketAddr> {
+    let Some(given) = listen.given() else { return Ok((Ipv4Addr::LOCALHOST, DEFAULT_PORT).into()) };
+    let text = given.get()?.trim();
+    let on_loopback = text.parse().ok().map(|port: u16| (Ipv4Addr::LOCALHOST, port).into());
+    on_loopback.or_else(|| text.to_socket_addrs().ok()?.next()).ok_or_else(|| {
+        let cause = format!("`listen` is {}, and must be a port, or an address and a port", quoted(text));
+        given.place.error(cause, format!("for example, write `{}`", Address::EXAMPLE))
+    })
+}
+
+impl TlsKeys {
+    fn resolve(&self, place: &Place, folder: &Path) -> Result<Tls> {
+        let find = |key: &Key<Text<PathName>>, name: &str| {
+            let Some(path) = key.get()?.map(|path| folder.join(path)) else {
+                return place.refuse(format!("`tls` has no `{name}`"), "give the paths of both PEM files");
+            };
+            if !path.is_file() {
+                let cause = format!("there is no file {}", quoted(&path.to_string_lossy()));
+                key.forbid(cause, "give its path from the folder of this file")?;
+            }
+            Ok(path)
+        };
+        Ok(Tls { certificate: find(&self.certificate, "certificate")?, key: find(&self.key, "key")? })
+    }
 }

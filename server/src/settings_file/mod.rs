@@ -1,40 +1,42 @@
-//! From `arena.yaml` and the command line to [`Settings`]. Both become one tree of [`Node`]s, each of which
-//! knows its place, so one set of checks serves both. `docs/settings.md` lists the keys.
+//! Turns `arena.yaml` and the command line into a [`RunSetup`](felt_arena_runner::run::RunSetup), in two steps.
+//!
+//! **Parsing** looks at nothing but the text, and gives a [`SettingsInput`]. Each key is declared once, as a field of a
+//! struct whose name ends in `Keys`. The field's type reads the value and gives its JSON Schema, and its doc comment is
+//! the help for editors and flags. A flag then sets the same field.
+//!
+//! **Resolving** fills in the defaults, checks the keys against each other, and consults the machine: it finds folders,
+//! reads game files, hashes bots and looks up addresses.
+//!
+//! To add a key, add its field, use it in the `resolve` beside it, and describe it in `docs/reference/settings.md`.
 
 mod adapted;
 mod bots;
-mod build;
 mod command;
 mod env;
 mod event;
-mod fixture;
 mod format;
 mod game;
 mod hosting;
 mod levels;
-mod node;
+mod parse;
 mod prizes;
 mod sandbox;
-mod scalar;
+mod scheduled_event;
 mod schema;
-mod settings;
+mod top_level;
 #[cfg(test)]
 mod tournament_tests;
-mod version;
-mod yaml;
 
-pub use fixture::ScheduledEvent;
-pub use game::read_game;
-pub use hosting::{Hosting, Tls};
-pub use node::Node;
-pub use schema::schema;
-pub use settings::read_setup;
-pub use yaml::{from_file, from_flag};
+pub use bots::BotKeys;
+pub use hosting::{Hosting, ServeKeys, Tls};
+pub use parse::Place;
+pub use scheduled_event::ScheduledEvent;
+pub use schema::{help, schema};
+pub use top_level::{DEFAULT_FILE, SettingsInput, folder_of};
 
 /// Reads settings from text, for the simulation and the fuzzers.
 #[cfg(any(test, fuzzing))]
 pub fn from_text(text: &str) -> felt_arena_referee::settings::Settings {
-    let read =
-        from_flag("settings", text).and_then(|root| read_setup(&root, std::path::Path::new("."), None));
-    read.unwrap_or_else(|error| panic!("{error}\n{text}")).settings
+    let setup = SettingsInput::parse("settings", text).and_then(|input| input.resolve());
+    setup.unwrap_or_else(|error| panic!("{error}\n{text}")).settings
 }

@@ -1,31 +1,26 @@
-use std::{
-    io::{self, Write},
-    os::unix::net::UnixListener,
-    path::PathBuf,
-    process::ExitCode,
-    thread,
-};
+use std::{os::unix::net::UnixListener, path::PathBuf, process::ExitCode, thread};
 
 use felt_arena_referee::settings::BotCommand;
 use felt_arena_runner::run::{Invocation, RunSetup};
 use felt_arena_store::{RunFolder, RunReader};
-use felt_arena_text::{InputError, counted, shell_line};
+use felt_arena_text::{counted, shell_line};
 
 use super::{
     command_line,
-    flags::Table,
+    flags::{Table, listed_bots},
     foreground::{Foreground, StoppedEarly},
     runtime,
     view::Port,
 };
 use crate::{
-    settings_file::{self, Node},
+    settings_file::{BotKeys, help},
     web::{self, Loopback, Seat, Site},
 };
 
+/// The hidden command that plays the person's seat.
 pub const SIT: &str = "sit";
 
-/// Play against your bot yourself, in the browser
+/// Play against your bot yourself, in the browser. You may leave at any time
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  arena play 'python3 bot.py'\n  arena play builtin:tight builtin:loose --game badugi"
@@ -36,11 +31,9 @@ pub struct Args {
     bots: Vec<String>,
     #[command(flatten)]
     table: Table,
-    /// The most hands; you may leave at any time [default: 10000]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, help = help("hands"), value_name = "N", allow_negative_numbers = true)]
     hands: Option<String>,
-    /// Any text or number; it fixes the cards [default: 256 random bits]
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, help = help("seed"), allow_hyphen_values = true)]
     seed: Option<String>,
     /// A new folder for the record [default: one under runs/]
     #[arg(long, value_name = "DIR")]
@@ -49,7 +42,7 @@ pub struct Args {
     port: Port,
 }
 
-/// The person's bot, which `arena play` launches.
+/// Play a person's seat, with the actions that `arena play` sends through this socket
 #[derive(clap::Args)]
 pub struct SitArgs {
     socket: PathBuf,
@@ -61,21 +54,18 @@ pub fn sit(SitArgs { socket }: SitArgs) -> anyhow::Result<ExitCode> {
 }
 
 impl Args {
-    /// The person comes first, and plays by the command `words`.
+    /// Returns the setup of a match whose first player is the person, who plays through the command `words`.
     fn setup(&self, words: Vec<String>) -> anyhow::Result<RunSetup> {
-        const PLACE: &str = "arena play";
-        let (person, off) = ("remote".to_owned(), |word: &str| Some(word.to_owned()));
-        let bots = self.bots.iter().zip(1..).map(|(bot, nth)| (format!("bot {nth}"), None, bot));
-        let mut root =
-            self.table.root(PLACE, [(PLACE.to_owned(), Some("human"), &person)].into_iter().chain(bots))?;
-        root.set_from_flags([
-            ("hands", &self.hands),
-            ("seed", &self.seed),
-            ("duplicate", &off("false")),
-            ("decision_time", &off("off")),
-        ]);
-        let seats = Node::text(PLACE, (self.bots.len() + 1).to_string());
-        let mut setup = settings_file::read_setup(&root, &std::env::current_dir()?, Some(&seats))?;
+        const COMMAND: &str = "arena play";
+        // Like a remote bot, a person has one instance and any time to sit down.
+        let person = BotKeys::from_argument(COMMAND, "remote").named("human");
+        let bots = [person].into_iter().chain(listed_bots(&self.bots));
+        let mut input = self.table.input(COMMAND, self.bots.len() + 1, bots)?;
+        input.keys.play.hands.set_from_flag("--hands", &self.hands);
+        input.keys.seed.set_from_flag("--seed", &self.seed);
+        let mut setup = input.resolve()?;
+        setup.settings.duplicate = Some(false);
+        setup.settings.clock.decision_time = None;
         setup.settings.bots[0].run = BotCommand::Program(words);
         setup.settings.bots[0].persistent = true;
         Ok(setup)
@@ -88,7 +78,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let words = [std::env::current_exe()?, SIT.into(), socket.clone()]
         .map(|word| word.to_string_lossy().into_owned());
     let mut setup = args.setup(words.into())?;
-    let (mut foreground, loopback) = (Foreground::new(&setup, None)?, Loopback::bind(args.port.port)?);
+    let mut foreground = Foreground::new(&setup, None)?;
+    let loopback = Loopback::bind(args.port.port)?;
     setup.build()?;
     let folder = RunFolder::claim(args.out.as_deref())?;
     if !folder.is_new {
@@ -99,12 +90,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let settings = &invocation.setup.settings;
     let names = settings.bots.iter().map(|bot| bot.name.clone()).collect();
     let seat = Seat::new(settings.game.clone(), names, UnixListener::bind(&socket)?);
-    let _ = writeln!(io::stderr(), "The seed's hash is {}. Take your seat at:", settings.seed_hash());
+    tracing::info!("The seed's hash is {}. Take your seat at:", settings.seed_hash());
     let router = seat.clone().router();
     thread::spawn(move || loopback.serve(router));
     let played = foreground.play(&invocation, &invocation.plan());
     drop(foreground);
-    let stays = played.is_ok() || seat.has_left();
+    let keeps_serving = played.is_ok() || seat.has_left();
     if let Err(error) = played
         && !StoppedEarly::is_interruption(&error)
     {
@@ -113,17 +104,17 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
     let waiter = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let interruption = waiter.block_on(async { runtime::interruption() })?;
-    let run: Result<RunReader, InputError> = RunReader::open(&invocation.folder.dir);
-    // The pages wait for a folder that is claimed.
+    let run = RunReader::open(&invocation.folder.dir);
+    // The pages cannot show the run while its folder is claimed.
     drop(invocation);
     if let Ok(run) = &run {
         let view = shell_line([&*command_line::program(), "view", &run.dir.to_string_lossy()]);
         let hands = counted(run.hands_stored(&run.matches[0])?, "hand");
-        let _ = writeln!(io::stderr(), "Kept {hands}. To see them again:\n  {view}");
+        tracing::info!("Kept {hands}. To see them again:\n  {view}");
     }
-    if stays {
+    if keeps_serving {
         seat.close(run.ok().map(|run| Site::local(&run.dir)).transpose()?);
-        let _ = writeln!(io::stderr(), "Play is over. The pages stay up until Ctrl-C.");
+        tracing::info!("Play is over. The pages stay up until Ctrl-C.");
         waiter.block_on(interruption);
     }
     Ok(ExitCode::SUCCESS)

@@ -1,0 +1,165 @@
+//! A ring game or a tournament that a host holds at set times: an item of `events` under `serve`.
+
+use std::{ops::RangeInclusive, time::Duration};
+
+use felt_arena_referee::settings::{
+    BotSettings, EventSettings, FormatSettings, GameSettings, Settings, Start, TournamentSettings,
+};
+use felt_arena_text::quoted;
+use itertools::Itertools;
+
+use super::{
+    event::{self, BotName, EntryKeys, MAX_EVENTS},
+    format::{self, FormatKind},
+    game::ResolvedGame,
+    levels::StructureKeys,
+    parse::*,
+    prizes,
+    top_level::{PlayKeys, SettingsInput, draw_seed},
+};
+
+/// Prizes suit only some sizes of field, and one of up to this many bots must do.
+const MAX_FIELD_FOR_PRIZES: usize = 200;
+const DEFAULT_REGISTRATION: Duration = Duration::from_secs(60);
+const DEFAULT_RING_INTERVAL: Duration = Duration::from_secs(600);
+
+/// These are the keys of an event that a host holds.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ScheduledEventKeys {
+    /// The event's name, of letters, digits and hyphens, which no other may have.
+    name: Key<EventName>,
+    /// When the event is first held: `now`, after a wait such as 10m, or at a time in UTC.
+    start: Key<Start>,
+    /// The time from one start to the next. Without it, a ring game is held every 10m and a tournament once.
+    every: Key<TimeLimit>,
+    /// How long before the start the event is announced and open.
+    #[schemars(extend("default" = Time::text(DEFAULT_REGISTRATION)))]
+    registration: Key<Time>,
+    /// The names of the bots that may enter. Without it, all may.
+    bots: Key<Vec<Text<BotName>>>,
+    #[serde(flatten)]
+    play: PlayKeys,
+    #[serde(flatten)]
+    entry: EntryKeys,
+    #[serde(flatten)]
+    structure: StructureKeys,
+}
+
+impl Section for ScheduledEventKeys {}
+
+impl Item for ScheduledEventKeys {
+    const PLURAL: &str = "events";
+    const EXAMPLE: &str = "- {name: nightly, format: tournament, every: 1d}";
+    const COUNT: RangeInclusive<usize> = 0..=MAX_EVENTS;
+}
+
+/// An `EventName` becomes part of a folder's name and of a URL.
+struct EventName;
+
+impl Setting for EventName {
+    type Value = String;
+
+    fn read(raw: &Raw) -> Result<String> {
+        let is_plain = |text: &&str| {
+            (1..=40).contains(&text.len())
+                && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+        };
+        let name = raw.text().filter(is_plain).map(str::to_owned);
+        name.ok_or_else(|| raw.is_not("1 to 40 letters from a to z, digits and hyphens", "nightly"))
+    }
+}
+
+/// A `ScheduledEvent` is a ring game or a tournament whose field is known only when it starts.
+#[derive(Clone)]
+pub struct ScheduledEvent {
+    pub name: String,
+    pub start: Start,
+    /// The time from one start to the next. With `None` the event is held once.
+    pub every: Option<Duration>,
+    pub registration: Duration,
+    /// The names of the bots that may enter. With `None` all may.
+    pub bots: Option<Vec<String>>,
+    pub game: GameSettings,
+    /// The settings, but for the bots and the seed.
+    template: Settings,
+    prizes_place: Place,
+}
+
+impl ScheduledEvent {
+    /// Returns the settings with which the event is held once, for these bots and with a new secret seed.
+    pub fn settings(&self, bots: Vec<BotSettings>) -> Result<Settings> {
+        let mut settings = Settings { bots, seed: draw_seed(), ..self.template.clone() };
+        if let FormatSettings::Tournament(TournamentSettings { events, .. }) = &mut settings.format {
+            let field = settings.bots.len();
+            events[0].bots = (0..field).collect();
+            prizes::check_field(&events[0], field..=field, &self.prizes_place)?;
+        }
+        Ok(settings)
+    }
+}
+
+/// Returns the events of a host, which inherit from the top level of its file.
+pub fn resolve(items: &[Given<ScheduledEventKeys>], input: &SettingsInput) -> Result<Vec<ScheduledEvent>> {
+    let mut events: Vec<ScheduledEvent> = Vec::new();
+    for item in items {
+        let keys = item.get()?;
+        let event = keys.resolve(&item.place, input)?;
+        if events.iter().any(|other| other.name.eq_ignore_ascii_case(&event.name)) {
+            keys.name
+                .forbid(format!("two events are called {}", quoted(&event.name)), "give each its own name")?;
+        }
+        events.push(event);
+    }
+    Ok(events)
+}
+
+impl ScheduledEventKeys {
+    fn resolve(&self, place: &Place, input: &SettingsInput) -> Result<ScheduledEvent> {
+        let Some(name) = self.name.value()? else {
+            return place.refuse("this event has no `name`", "add `name: nightly` or the like");
+        };
+        let kind = self.play.format.value_or(FormatKind::Ladder)?;
+        kind.refuse_keys_of(
+            FormatKind::Tournament,
+            given_keys(&self.entry).chain(given_keys(&self.structure)),
+        )?;
+        let mut game = input.game(&self.play, place, kind)?;
+        let format_place = self.play.format.place_or(place);
+        let format = match kind {
+            FormatKind::Ladder => {
+                let remedy = "set `format: ring` or `format: tournament`";
+                return format_place.refuse("an event is a ring game or a tournament", remedy);
+            }
+            FormatKind::Ring => {
+                FormatSettings::Ring(format::resolve_ring(&self.entry.buy_in, &mut game, &[])?)
+            }
+            FormatKind::Tournament => {
+                FormatSettings::Tournament(self.tournament(&name, &game, format_place)?)
+            }
+        };
+        let registration = self.registration.value_or(DEFAULT_REGISTRATION)?;
+        let bots = self.bots.get()?.map(|names| names.iter().map(|name| name.get().cloned()).try_collect());
+        Ok(ScheduledEvent {
+            name,
+            start: self.start.value_or(Start::After(registration))?,
+            every: self.every.value_or((kind == FormatKind::Ring).then_some(DEFAULT_RING_INTERVAL))?,
+            registration,
+            bots: bots.transpose()?,
+            template: input.setup(&self.play, format, game.settings.clone())?.settings,
+            game: game.settings,
+            prizes_place: self.entry.prizes.place_or(place).clone(),
+        })
+    }
+
+    fn tournament(&self, name: &str, game: &ResolvedGame, place: &Place) -> Result<TournamentSettings> {
+        event::check_game(game)?;
+        let mut event = EventSettings::new(name, &game.settings, Vec::new());
+        self.entry.apply(&EntryKeys::default(), false, &mut event)?;
+        event.levels = self.structure.resolve(&StructureKeys::default(), &game.settings)?;
+        event::check_first_level(&event, game, self.structure.levels.place_or(place))?;
+        let field = prizes::smallest_field(&event).min(MAX_FIELD_FOR_PRIZES);
+        prizes::check_field(&event, field..=field, self.entry.prizes.place_or(place))?;
+        Ok(TournamentSettings { repeat: 1, events: vec![event] })
+    }
+}
