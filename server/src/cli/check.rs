@@ -15,10 +15,7 @@ use futures_util::future::LocalBoxFuture;
 use tokio::runtime::Runtime;
 
 use super::{entry, runtime};
-use crate::{
-    check::{CheckedBot, Finding, Verdict, check},
-    settings_file::{self, Node},
-};
+use crate::check::{CheckedBot, Finding, Verdict, check};
 
 /// Walk a bot through the awkward cases, and say how to mend what fails. Exits with 1 if anything does
 #[derive(clap::Args)]
@@ -38,12 +35,7 @@ pub struct Args {
 }
 
 pub fn run(Args { bot, game, decision_time, hands }: Args) -> anyhow::Result<ExitCode> {
-    let mut changes = Node::map("arena check");
-    changes.set_from_flags([("decision_time", &decision_time)]);
-    if let Some(game) = game {
-        changes.set("game", settings_file::from_flag("--game", &game)?);
-    }
-    let setup = entry::first_in_settings("arena check", &bot, &changes)?;
+    let setup = entry::first_in_settings("arena check", &bot, &entry::Overrides { game, decision_time })?;
 
     let mut failed = 0;
     let report = |name: &str, Finding { verdict, text }| {

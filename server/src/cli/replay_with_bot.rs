@@ -21,7 +21,6 @@ use felt_arena_text::{InputError, printable, quoted};
 use futures_util::future::BoxFuture;
 
 use super::{entry, runtime};
-use crate::settings_file::Node;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -71,12 +70,12 @@ impl Args {
     fn stand_in(&self, run: &RunReader, player: usize) -> anyhow::Result<StandIn> {
         let text = self.bot.as_deref().unwrap_or("remote");
         let recorded = &run.settings.bots[player];
-        let mut stand_in = match entry::in_file(text, &Node::map("--bot"))? {
+        let mut stand_in = match entry::in_file(text, &Default::default())? {
             Some(setup) => first_bot(setup),
             None if text == recorded.name && text != "remote" => as_recorded(recorded)?,
             None => {
-                let mut changes = Node::map("--bot");
-                changes.set("game", Node::text("--bot", &run.settings.game.preset));
+                let game = Some(run.settings.game.preset.clone());
+                let changes = entry::Overrides { game, decision_time: None };
                 let mut stand_in = first_bot(entry::for_command("--bot", text, &changes)?);
                 // It is taken for a version of the bot that played, so what the settings say of that one holds.
                 if !matches!(recorded.run, BotCommand::Builtin(_)) {
@@ -105,7 +104,7 @@ impl Args {
             let seated = || record.players.iter().map(|&seated| match_plan.bots[seated as usize]);
             for opponent in seated().filter(|&bot| self.play_on && bot != player) {
                 let recorded = &run.settings.bots[opponent];
-                let bot = match entry::in_file(&recorded.name, &Node::map("--play-on"))? {
+                let bot = match entry::in_file(&recorded.name, &Default::default())? {
                     Some(setup) => first_bot(setup),
                     None => as_recorded(recorded)?,
                 };

@@ -1,5 +1,7 @@
 //! Finds things in a run's hands.
 
 mod search;
+mod spot;
 
 pub use search::{Filter, Found, Search};
+pub use spot::{parse_actions, parse_stacks};
