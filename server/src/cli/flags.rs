@@ -1,4 +1,4 @@
-//! The flags that `run`, `match`, `test` and `play` share.
+//! The flags that `run`, `match`, `test` and `play` share. One with no doc comment gets the help of its key.
 
 use std::{num::NonZeroUsize, path::PathBuf};
 
@@ -7,21 +7,21 @@ use felt_arena_store::{RunReader, latest_run};
 use felt_arena_text::InputError;
 use itertools::Itertools;
 
-use crate::settings_file::{BotKeys, Place, SettingsInput, help};
+use crate::settings_file::{BotKeys, Place, SettingsInput};
 
 /// `Options` are the flags of every run. They take the place of the keys of the same names in a file.
 #[derive(clap::Args)]
 pub struct Options {
-    #[arg(long, help = help("seed"), allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true)]
     seed: Option<String>,
-    #[arg(long, help = help("tables"), value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
     tables: Option<String>,
     /// Score the chips as they fell, without taking out the luck of the cards
     #[arg(long)]
     no_luck_correction: bool,
-    #[arg(long, help = help("decision_time"), value_name = "TIME")]
+    #[arg(long, value_name = "TIME")]
     decision_time: Option<String>,
-    #[arg(long, help = help("time_bank"), value_name = "TIME")]
+    #[arg(long, value_name = "TIME")]
     time_bank: Option<String>,
     /// Legs to play at once. It changes no result [default: the number of cores]
     #[arg(long, value_name = "N")]
@@ -44,7 +44,7 @@ pub struct Options {
 /// `Length` holds the flags of a run whose length is set beforehand.
 #[derive(clap::Args)]
 pub struct Length {
-    #[arg(long, help = help("hands"), value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
     hands: Option<String>,
     /// Play each deal in every seat rotation, with a remote bot too: it must then connect anew for each leg
     #[arg(long, overrides_with = "no_duplicate")]
@@ -65,9 +65,9 @@ impl Length {
 /// `Table` holds the flags of a run that has no file.
 #[derive(clap::Args)]
 pub struct Table {
-    #[arg(long, help = help("game"))]
+    #[arg(long)]
     game: Option<String>,
-    #[arg(long, help = help("startup_time"), value_name = "TIME")]
+    #[arg(long, value_name = "TIME")]
     startup_time: Option<String>,
 }
 

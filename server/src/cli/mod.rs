@@ -53,6 +53,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use felt_arena_runner::{adapters, launcher::supervisor, sandbox};
 use felt_arena_text::InputError;
 
+use crate::settings_file;
+
 /// A referee for poker bots: seeded, reproducible matches over gRPC.
 #[derive(Parser)]
 #[command(
@@ -105,16 +107,27 @@ enum Command {
     Confine(confine::Args),
 }
 
+/// Returns every command. A flag that has no help of its own gets that of the settings key with the same name.
+fn all_commands() -> clap::Command {
+    let add_help = |flag: clap::Arg| match settings_file::help(flag.get_id().as_str()) {
+        Some(help) if flag.get_help().is_none() => flag.help(help),
+        _ => flag,
+    };
+    Cli::command().mut_subcommands(|command| command.mut_args(add_help))
+}
+
 /// Returns the commands without the hidden ones, which completions would otherwise offer.
 fn public_commands() -> clap::Command {
-    let all = Cli::command();
+    let all = all_commands();
     let public = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
     let about = all.get_about().cloned().unwrap_or_default();
     clap::Command::new("arena").version(env!("CARGO_PKG_VERSION")).about(about).subcommands(public)
 }
 
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    // Deriving the keys' help would slow the start of every bot, so it is added only when there is something to explain.
+    let Cli { command } = Cli::try_parse()
+        .unwrap_or_else(|error| all_commands().try_get_matches().err().unwrap_or(error).exit());
     // A host writes a log of its own.
     if !matches!(command, Command::Serve(_)) {
         messages::print_events();

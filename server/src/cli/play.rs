@@ -13,7 +13,7 @@ use super::{
     view::Port,
 };
 use crate::{
-    settings_file::{BotKeys, help},
+    settings_file::BotKeys,
     web::{self, Loopback, Seat, Site},
 };
 
@@ -31,9 +31,9 @@ pub struct Args {
     bots: Vec<String>,
     #[command(flatten)]
     table: Table,
-    #[arg(long, help = help("hands"), value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
     hands: Option<String>,
-    #[arg(long, help = help("seed"), allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true)]
     seed: Option<String>,
     /// A new folder for the record [default: one under runs/]
     #[arg(long, value_name = "DIR")]

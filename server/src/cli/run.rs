@@ -11,7 +11,7 @@ use super::{
     shard::{self, Shard},
     slurm,
 };
-use crate::settings_file::{DEFAULT_FILE, SettingsInput, folder_of, help};
+use crate::settings_file::{DEFAULT_FILE, SettingsInput, folder_of};
 
 /// Play what a file describes, and print the standings
 #[derive(clap::Args)]
@@ -45,9 +45,9 @@ pub struct Source {
     /// The settings. Flags take the place of its keys
     #[arg(default_value = DEFAULT_FILE)]
     file: PathBuf,
-    #[arg(long, help = help("rounds"), value_name = "N")]
+    #[arg(long, value_name = "N")]
     rounds: Option<String>,
-    #[arg(long, help = help("ranking"), value_name = "RULE")]
+    #[arg(long, value_name = "RULE")]
     ranking: Option<String>,
     #[command(flatten)]
     length: Length,

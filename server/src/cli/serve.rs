@@ -5,7 +5,7 @@ use felt_arena_store::{RunFolder, RunReader, make_private};
 use super::runtime;
 use crate::{
     host, limits,
-    settings_file::{DEFAULT_FILE, ServeKeys, SettingsInput, help},
+    settings_file::{DEFAULT_FILE, ServeKeys, SettingsInput},
 };
 
 /// The folder of a host that is given no other.
@@ -25,7 +25,7 @@ pub struct Args {
     /// Refuse to start unless the folder holds a ladder already
     #[arg(long)]
     resume: bool,
-    #[arg(long, help = help("listen"), value_name = "ADDRESS")]
+    #[arg(long, value_name = "ADDRESS")]
     listen: Option<String>,
     /// Listen beyond loopback without TLS, since a proxy of yours ends it
     #[arg(long)]

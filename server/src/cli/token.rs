@@ -19,14 +19,14 @@ use crate::tokens::{Holder, Tokens};
 )]
 pub struct Args {
     #[command(subcommand)]
-    command: Command,
+    command: TokenCommand,
     /// The host's folder
     #[arg(long, global = true, value_name = "DIR", default_value = DEFAULT_HOST_DIR)]
     out: PathBuf,
 }
 
 #[derive(clap::Subcommand)]
-enum Command {
+enum TokenCommand {
     /// Print a new token for the bot with this name. It is shown this once
     #[command(after_help = "Example:\n  arena token add mine --owner ann")]
     Add {
@@ -64,17 +64,17 @@ fn name(text: &str) -> Result<String, &'static str> {
 }
 
 pub fn run(Args { command, out }: Args) -> anyhow::Result<ExitCode> {
-    if !matches!(command, Command::Add { .. }) && !Tokens::exist_in(&out) {
+    if !matches!(command, TokenCommand::Add { .. }) && !Tokens::exist_in(&out) {
         let remedy = "name the host's folder with --out";
         anyhow::bail!(InputError(format!("{}: there are no tokens here; {remedy}", printable_path(&out))));
     }
     let tokens = Tokens::open(&out)?;
     let text = match command {
-        Command::Add { name, owner, host } => {
+        TokenCommand::Add { name, owner, host } => {
             tokens.add(&name, owner.as_ref().unwrap_or(&name), host)? + "\n"
         }
-        Command::Revoke { name } => tokens.revoke(&name).map(|()| String::new())?,
-        Command::List { json } => {
+        TokenCommand::Revoke { name } => tokens.revoke(&name).map(|()| String::new())?,
+        TokenCommand::List { json } => {
             let listed = |Holder { name, owner, is_host, added, .. }| ListedToken {
                 name,
                 owner,

@@ -11,20 +11,20 @@ use felt_arena_legacy::{
 use felt_arena_referee::settings::{AdaptedBot, BotCommand, BotSettings, Protocol, Settings};
 use felt_arena_text::{InputError, grouped, printable, printable_path, quoted, read_text};
 
-use super::{command::Command, parse::*};
+use super::{command::CommandLine, parse::*};
 
 /// The limit on a game file or a `commands.json`.
 const MAX_FILE_MIB: u64 = 1;
 
-impl Choice for Protocol {
+impl Keyword for Protocol {
     const WORDS: &[(&str, Self)] = &[("acpc", Self::Acpc), ("mit", Self::Mit)];
 }
 
 /// Returns the command of a bot that an adapter runs.
-pub fn command(protocol: Protocol, command: &Command, place: &Place, dir: &Path) -> Result<BotCommand> {
+pub fn command(protocol: Protocol, command: &CommandLine, place: &Place, dir: &Path) -> Result<BotCommand> {
     let mut words = command.resolve(place, dir, "./player {game}")?;
     // A shell passes on the adapter's arguments only where its line says so.
-    if matches!(command, Command::Line(line) if words == ["sh", "-c", line]) {
+    if matches!(command, CommandLine::Text(line) if words == ["sh", "-c", line]) {
         words[2] += " \"$@\"";
         words.push("sh".to_owned());
     }

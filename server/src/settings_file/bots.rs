@@ -12,7 +12,7 @@ use felt_arena_text::{grouped, quoted};
 
 use super::{
     adapted,
-    command::{Command, RunCommand, default_name, name_after},
+    command::{CommandLine, RunCommand, default_name, name_after},
     env::Variables,
     levels::LevelNumber,
     parse::*,
@@ -35,7 +35,7 @@ pub struct BotKeys {
     /// The protocol of a bot of another arena, which an adapter then runs.
     protocol: Key<Word<Protocol>>,
     /// A command that is run in the bot's folder before play.
-    pub(super) build: Key<Command>,
+    pub(super) build: Key<CommandLine>,
     /// The time that `build` may take.
     #[schemars(extend("default" = Time::text(DEFAULT_BUILD_TIME)))]
     build_time: Key<TimeLimit>,
@@ -57,7 +57,7 @@ pub struct BotKeys {
     /// The level at which the bot enters a tournament.
     pub(super) late_entry: Key<LevelNumber>,
     /// Any text. If it is given, it alone tells when the bot has changed.
-    version: Key<Text<Version>>,
+    version: Key<Text<VersionText>>,
     /// Files and folders that tell when the bot has changed, beside those in its command.
     files: Key<Paths>,
     /// The bot's owner at a host. Without it, the bot is its own.
@@ -81,16 +81,16 @@ impl Item for BotKeys {
     const EXAMPLE: &str = "- {name: caller, run: builtin:call}";
 }
 
-struct Version;
+struct VersionText;
 
-impl Line for Version {
+impl TextKind for VersionText {
     const MAX_CHARS: usize = 200;
     const EXAMPLE: &str = "2";
 }
 
-/// An `Entrant` is one bot of the run, with the entry that it comes from. An entry with `copies` gives several.
+/// A `ResolvedBot` is one bot of the run, with the entry that it comes from. An entry with `copies` gives several.
 #[derive(Clone)]
-pub struct Entrant<'a> {
+pub struct ResolvedBot<'a> {
     pub place: &'a Place,
     pub keys: &'a BotKeys,
     pub bot: BotSettings,
@@ -102,16 +102,12 @@ pub fn resolve<'a>(
     entries: &'a [Given<BotKeys>],
     top: &SandboxKeys,
     folder: &Path,
-) -> Result<Vec<Entrant<'a>>> {
+) -> Result<Vec<ResolvedBot<'a>>> {
     let mut entrants = Vec::new();
-    for entry in entries {
-        let keys = entry.get()?;
-        let entrant = keys.resolve(&entry.place, top, folder)?;
+    for Given { place, value: keys } in entries {
+        let entrant = keys.resolve(place, top, folder)?;
         let copies = keys.copies.value_or(1)?;
-        if entrants.len() + copies > MAX_BOTS as usize {
-            let cause = format!("the field is past the limit of {} bots", grouped(MAX_BOTS));
-            return keys.copies.place_or(&entry.place).refuse(cause, "enter fewer");
-        }
+        check_count(entrants.len() + copies, keys.copies.place_or(place))?;
         entrants.extend((1..=copies).map(|number| {
             let mut copy = entrant.clone();
             if copies > 1 {
@@ -125,8 +121,17 @@ pub fn resolve<'a>(
     Ok(entrants)
 }
 
+/// Refuses a field of more bots than any format allows.
+pub fn check_count(bots: usize, place: &Place) -> Result<()> {
+    if bots as u64 > MAX_BOTS {
+        return place
+            .refuse(format!("the field is past the limit of {} bots", grouped(MAX_BOTS)), "enter fewer");
+    }
+    Ok(())
+}
+
 /// Hashes the files of each entry that has no build to wait for, and returns what is needed to launch the bots.
-pub fn take_fingerprints(entrants: &mut [Entrant]) -> Result<LaunchSetup> {
+pub fn take_fingerprints(entrants: &mut [ResolvedBot]) -> Result<LaunchSetup> {
     let by_name = entrants.iter().map(|entrant| (entrant.bot.name.clone(), entrant.launch.clone()));
     let launch = LaunchSetup(by_name.collect());
     for copies in entrants.chunk_by_mut(|one, next| std::ptr::eq(one.keys, next.keys)) {
@@ -143,9 +148,9 @@ pub fn take_fingerprints(entrants: &mut [Entrant]) -> Result<LaunchSetup> {
 }
 
 /// Names that differ only in case count as the same, since readers and some file systems would confuse them.
-fn make_names_unique(entrants: &mut [Entrant]) -> Result<()> {
+fn make_names_unique(entrants: &mut [ResolvedBot]) -> Result<()> {
     let mut taken = HashMap::new();
-    for Entrant { keys, bot, .. } in &*entrants {
+    for ResolvedBot { keys, bot, .. } in &*entrants {
         if let Some(place) = keys.name.place()
             && let Some(first) = taken.insert(bot.name.to_lowercase(), place)
         {
@@ -153,7 +158,8 @@ fn make_names_unique(entrants: &mut [Entrant]) -> Result<()> {
             return place.refuse(cause, "give each bot its own");
         }
     }
-    for Entrant { place, bot, .. } in entrants.iter_mut().filter(|entrant| !entrant.keys.name.is_given()) {
+    for ResolvedBot { place, bot, .. } in entrants.iter_mut().filter(|entrant| !entrant.keys.name.is_given())
+    {
         let stem = bot.name.clone();
         let mut number = 1;
         while taken.insert(bot.name.to_lowercase(), place).is_some() {
@@ -176,7 +182,7 @@ impl BotKeys {
         self
     }
 
-    fn resolve<'a>(&'a self, place: &'a Place, top: &SandboxKeys, folder: &Path) -> Result<Entrant<'a>> {
+    fn resolve<'a>(&'a self, place: &'a Place, top: &SandboxKeys, folder: &Path) -> Result<ResolvedBot<'a>> {
         let mut dir = folder.to_owned();
         dir.extend(self.dir.get()?);
         if !dir.is_dir() {
@@ -214,7 +220,7 @@ impl BotKeys {
 
         let env = self.env.get()?.map(Variables::resolve).transpose()?.unwrap_or_default();
         let launch = BotLaunch { env, version_source: self.version_source()? };
-        Ok(Entrant { place, keys: self, bot, launch })
+        Ok(ResolvedBot { place, keys: self, bot, launch })
     }
 
     /// Returns how the bot is started. `mit:DIR` also moves `dir` into that folder.
@@ -247,8 +253,8 @@ impl BotKeys {
 
     /// Returns the bot's build. `default_words` hold where there is no `build`, and may be empty.
     fn build(&self, default_words: Vec<String>, dir: &Path) -> Result<Option<Build>> {
-        let words = match self.build.given() {
-            Some(build) => build.get()?.resolve(&build.place, dir, "make")?,
+        let words = match self.build.get_with_place()? {
+            Some((build, place)) => build.resolve(place, dir, "make")?,
             None => default_words,
         };
         if words.is_empty() {
@@ -264,12 +270,10 @@ impl BotKeys {
             self.files
                 .forbid("`version` alone says when this bot has changed", "keep `version` or `files`")?;
         }
-        let files = self
-            .files
-            .get()?
-            .into_iter()
-            .flatten()
-            .map(|file| Ok((file.get()?.clone(), file.place.to_string())));
-        Ok(VersionSource { version, files: files.collect::<Result<_>>()? })
+        let files = self.files.get()?.into_iter().flatten();
+        Ok(VersionSource {
+            version,
+            files: files.map(|file| (file.value.clone(), file.place.to_string())).collect(),
+        })
     }
 }

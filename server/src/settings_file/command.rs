@@ -12,18 +12,18 @@ const MAX_WORDS: usize = 1000;
 /// The most spaces that are looked past in a path without quotes.
 const MAX_SPACES_IN_PATH: usize = 16;
 
-/// A `Command` is a program and its arguments, as they were written.
-pub enum Command {
-    Line(String),
+/// A `CommandLine` is a program and its arguments, as they were written.
+pub enum CommandLine {
+    Text(String),
     Words(Vec<String>),
 }
 
-impl Setting for Command {
+impl Setting for CommandLine {
     type Value = Self;
 
     fn read(raw: &Raw) -> Result<Self> {
         let command = match &raw.content {
-            Content::Text(line) => Some(Self::Line(line.trim().to_owned())),
+            Content::Text(line) => Some(Self::Text(line.trim().to_owned())),
             Content::List(items) => items
                 .iter()
                 .map(|item| item.text().map(str::to_owned))
@@ -39,11 +39,11 @@ impl Setting for Command {
     }
 }
 
-impl Command {
+impl CommandLine {
     /// Returns the program and its arguments. `dir` is where it starts, and `example` is offered in a refusal.
     pub fn resolve(&self, place: &Place, dir: &Path, example: &str) -> Result<Vec<String>> {
         let words = match self {
-            Self::Line(line) => split(place, line, dir)?,
+            Self::Text(line) => split(place, line, dir)?,
             Self::Words(words) => words.clone(),
         };
         if words.first().is_none_or(String::is_empty) || words.iter().any(|word| word.contains('\0')) {
@@ -58,10 +58,10 @@ impl Command {
 pub enum RunCommand {
     Builtin(&'static str),
     Remote,
-    Acpc(Command),
+    Acpc(CommandLine),
     /// The bot is in this folder, whose `commands.json` says how it is run.
     Mit(String),
-    Program(Command),
+    Program(CommandLine),
 }
 
 impl Setting for RunCommand {
@@ -78,17 +78,17 @@ impl Setting for RunCommand {
         }
         let (prefix, rest) = raw.text().and_then(|text| text.trim().split_once(':')).unwrap_or_default();
         match Protocol::named(&prefix.to_lowercase()) {
-            Some(Protocol::Acpc) => Ok(Self::Acpc(Command::Line(rest.trim().to_owned()))),
+            Some(Protocol::Acpc) => Ok(Self::Acpc(CommandLine::Text(rest.trim().to_owned()))),
             Some(Protocol::Mit) => Ok(Self::Mit(rest.trim().to_owned())),
             None if raw.word() == "remote" => Ok(Self::Remote),
-            None => Command::read(raw).map(Self::Program).map_err(|_| {
+            None => CommandLine::read(raw).map(Self::Program).map_err(|_| {
                 raw.is_not("a command, a list of arguments, `builtin:NAME` or `remote`", "python3 bot.py")
             }),
         }
     }
 
     fn schema(generator: &mut SchemaGenerator) -> Schema {
-        Command::schema(generator)
+        CommandLine::schema(generator)
     }
 }
 

@@ -7,7 +7,7 @@ use felt_arena_text::{did_you_mean, grouped, quoted};
 use itertools::Itertools;
 
 use super::{
-    bots::Entrant,
+    bots::ResolvedBot,
     format::BuyIn,
     game::{ResolvedGame, check_stack},
     levels::{MAX_LEVELS, StructureKeys},
@@ -99,7 +99,7 @@ impl Section for TicketKeys {}
 /// A `BotName` refers to a bot, whose name may have the number of a copy after it.
 pub struct BotName;
 
-impl Line for BotName {
+impl TextKind for BotName {
     const MAX_CHARS: usize = Name::MAX_CHARS + "-2000".len();
     const EXAMPLE: &str = "mine";
 }
@@ -165,17 +165,17 @@ pub fn check_first_level(event: &EventSettings, game: &ResolvedGame, place: &Pla
 pub fn resolve_series(
     top: &TopKeys,
     game: &ResolvedGame,
-    entrants: &[Entrant],
+    entrants: &[ResolvedBot],
 ) -> Result<TournamentSettings> {
     let repeat = top.series.repeat.value_or(1)?;
     check_game(game)?;
     let bots = entrants.iter().map(|entrant| entrant.bot.clone()).collect_vec();
-    let only_event = vec![Given::new(top.play.format.place_or(game.place).clone(), EventKeys::default())];
+    let place = top.play.format.place_or(game.place).clone();
+    let only_event = vec![Given { place, value: EventKeys::default() }];
     let items = top.series.events.get()?.unwrap_or(&only_event);
 
     let mut events: Vec<EventSettings> = Vec::new();
-    for (item, number) in items.iter().zip(1..) {
-        let keys = item.get()?;
+    for (Given { place, value: keys }, number) in items.iter().zip(1..) {
         let name = keys.name.value_or(if items.len() == 1 {
             "main".to_owned()
         } else {
@@ -183,19 +183,19 @@ pub fn resolve_series(
         })?;
         if find_event(&events, &name).is_some() {
             let cause = format!("two events are called {}", quoted(&name));
-            return keys.name.place_or(&item.place).refuse(cause, "give each its own name");
+            return keys.name.place_or(place).refuse(cause, "give each its own name");
         }
-        events.push(keys.resolve(&item.place, &name, top, game, &bots)?);
+        events.push(keys.resolve(place, &name, top, game, &bots)?);
     }
     for (index, item) in items.iter().enumerate() {
-        if let Some(tickets) = item.get()?.tickets.given() {
-            events[index].prizes = tickets.get()?.resolve(&tickets.place, index, &events)?;
+        if let Some((tickets, place)) = item.value.tickets.get_with_place()? {
+            events[index].prizes = tickets.resolve(place, index, &events)?;
         }
     }
     let mut earlier_entrants = Vec::new();
     for (item, event) in items.iter().zip(&events) {
         let (field, possible) = possible_field(&events, &earlier_entrants, &bots);
-        item.get()?.check_field(&item.place, top, event, field)?;
+        item.value.check_field(&item.place, top, event, field)?;
         let last = event.late_registration;
         for &bot in possible.iter().filter(|&&bot| bots[bot].late_entry.is_some_and(|level| level > last)) {
             let cause =
@@ -284,10 +284,9 @@ fn find_event(events: &[EventSettings], name: &str) -> Option<usize> {
 }
 
 /// Returns the indexes of the bots with these names. The name of an entry with copies means them all.
-fn find_bots(names: &[Given<Text<BotName>>], bots: &[BotSettings]) -> Result<Vec<usize>> {
+fn find_bots(names: &[Given<String>], bots: &[BotSettings]) -> Result<Vec<usize>> {
     let mut found = BTreeSet::new();
-    for item in names {
-        let name = item.get()?;
+    for Given { place, value: name } in names {
         let named = bots
             .iter()
             .positions(|bot| bot.name == *name || bot.copy_of.as_ref() == Some(name))
@@ -295,10 +294,10 @@ fn find_bots(names: &[Given<Text<BotName>>], bots: &[BotSettings]) -> Result<Vec
         if named.is_empty() {
             let known: BTreeSet<&str> =
                 bots.iter().map(|bot| bot.copy_of.as_deref().unwrap_or(&bot.name)).collect();
-            return item.place.refuse(format!("there is no bot {}", quoted(name)), did_you_mean(name, known));
+            return place.refuse(format!("there is no bot {}", quoted(name)), did_you_mean(name, known));
         }
         if named.iter().all(|bot| found.contains(bot)) {
-            return item.place.refuse(
+            return place.refuse(
                 format!("{} is entered twice", quoted(name)),
                 "use `copies` to enter it more than once",
             );

@@ -5,7 +5,7 @@ use felt_arena_referee::settings::RingSettings;
 use felt_arena_text::grouped;
 
 use super::{
-    bots::Entrant,
+    bots::ResolvedBot,
     game::{ResolvedGame, check_stack},
     parse::*,
 };
@@ -20,7 +20,7 @@ pub enum FormatKind {
     Tournament,
 }
 
-impl Choice for FormatKind {
+impl Keyword for FormatKind {
     const WORDS: &[(&str, Self)] =
         &[("ladder", Self::Ladder), ("ring", Self::Ring), ("tournament", Self::Tournament)];
 }
@@ -66,7 +66,7 @@ impl FormatKind {
     }
 
     /// Refuses the keys of a bot's entry that belong to another format.
-    pub fn refuse_bot_keys(self, Entrant { keys, .. }: &Entrant) -> Result<()> {
+    pub fn refuse_bot_keys(self, ResolvedBot { keys, .. }: &ResolvedBot) -> Result<()> {
         for (place, owner) in [(keys.buy_in.place(), Self::Ring), (keys.late_entry.place(), Self::Tournament)]
         {
             if let Some(place) = place.filter(|_| self != owner) {
@@ -108,7 +108,7 @@ impl Setting for BuyIn {
 pub fn resolve_ring(
     buy_in: &Key<BuyIn>,
     game: &mut ResolvedGame,
-    entrants: &[Entrant],
+    entrants: &[ResolvedBot],
 ) -> Result<RingSettings> {
     let [least, most] = match buy_in.value()? {
         None => RingSettings::new(&game.settings).buy_in,
@@ -138,8 +138,10 @@ pub fn resolve_ring(
         Some(place) => check_range(game.settings.stack, place, "the usual buy-in, the game's stack")?,
         None => game.settings.stack = game.settings.stack.clamp(least, most),
     }
-    for buy_in in entrants.iter().filter_map(|entrant| entrant.keys.buy_in.given()) {
-        check_range(*buy_in.get()?, &buy_in.place, "this bot's buy-in")?;
+    for ResolvedBot { keys, .. } in entrants {
+        if let Some((&chips, place)) = keys.buy_in.get_with_place()? {
+            check_range(chips, place, "this bot's buy-in")?;
+        }
     }
     game.check_stack()?;
     Ok(RingSettings { buy_in: [least, most] })

@@ -128,7 +128,7 @@ impl Setting for Blinds {
     }
 }
 
-impl Choice for Betting {
+impl Keyword for Betting {
     const WORDS: &[(&str, Self)] = &[
         ("no-limit", Self::NoLimit),
         ("pot-limit", Self::PotLimit),
@@ -192,7 +192,7 @@ impl GameKeys {
         game.quads_scoop = self.quads_scoop.value_or(false)?;
         game.muck = self.muck.value_or(false)?;
         if let Some(draws) = self.draws.get()? {
-            game.draws = draws.iter().map(|cards| cards.get().copied()).try_collect()?;
+            game.draws = draws.iter().map(|cards| cards.value).collect();
         }
 
         if let Some(Err(error)) = game.try_game() {

@@ -63,7 +63,7 @@ impl Section for TlsKeys {}
 /// An `Address` is a port or a host and a port, which has not been looked up yet.
 pub struct Address;
 
-impl Line for Address {
+impl TextKind for Address {
     const MAX_CHARS: usize = 300;
     const EXAMPLE: &str = "0.0.0.0:7777";
 }
@@ -96,7 +96,8 @@ impl SettingsInput {
             publish: serve.publish.value_or(false)?,
             owners_share_tables: serve.owners_share_tables.value_or(false)?,
         });
-        let tls = serve.tls.given().map(|tls| tls.get()?.resolve(&tls.place, &self.folder)).transpose()?;
+        let tls =
+            serve.tls.get_with_place()?.map(|(tls, place)| tls.resolve(place, &self.folder)).transpose()?;
         if let Some(Tls { key, .. }) = &tls {
             setup.hide(key);
         }
@@ -123,7 +124,7 @@ impl SettingsInput {
             keys.play.format.forbid("the top level of a served file is its ladder", remedy)?;
         }
         for entry in keys.bots.get()?.into_iter().flatten().flatten() {
-            if let Some(RunCommand::Remote) = entry.get()?.run.get()? {
+            if let Some(RunCommand::Remote) = entry.value.run.get()? {
                 let remedy = "remove this entry, and call `arena token add NAME`";
                 return entry.place.refuse("at a host, remote bots come with tokens", remedy);
             }
@@ -154,12 +155,14 @@ fn ignore<T: Setting>(key: &mut Key<T>) -> Option<String> {
 
 /// Returns the address at which to listen. A port alone is on loopback.
 fn look_up(listen: &Key<Text<Address>>) -> Result<SocketAddr> {
-    let Some(given) = listen.given() else { return Ok((Ipv4Addr::LOCALHOST, DEFAULT_PORT).into()) };
-    let text = given.get()?.trim();
+    let Some((text, place)) = listen.get_with_place()? else {
+        return Ok((Ipv4Addr::LOCALHOST, DEFAULT_PORT).into());
+    };
+    let text = text.trim();
     let on_loopback = text.parse().ok().map(|port: u16| (Ipv4Addr::LOCALHOST, port).into());
     on_loopback.or_else(|| text.to_socket_addrs().ok()?.next()).ok_or_else(|| {
         let cause = format!("`listen` is {}, and must be a port, or an address and a port", quoted(text));
-        given.place.error(cause, format!("for example, write `{}`", Address::EXAMPLE))
+        place.error(cause, format!("for example, write `{}`", Address::EXAMPLE))
     })
 }
 

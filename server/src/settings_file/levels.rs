@@ -1,6 +1,6 @@
 //! The keys that give a tournament's levels: a standard structure or the user's own list, and the antes.
 
-use std::{ops::RangeInclusive, time::Duration};
+use std::ops::RangeInclusive;
 
 use felt_arena_referee::settings::{GameSettings, Level, LevelLength, Levels};
 use felt_arena_text::grouped;
@@ -34,7 +34,7 @@ pub struct StructureKeys {
     antes_from_level: Key<LevelNumber>,
 }
 
-impl Choice for LevelLength {
+impl Keyword for LevelLength {
     const WORDS: &[(&str, Self)] =
         &[("turbo", Self::Hands(10)), ("regular", Levels::DEFAULT_LENGTH), ("deep", Self::Hands(40))];
 }
@@ -46,7 +46,7 @@ enum Antes {
     None,
 }
 
-impl Choice for Antes {
+impl Keyword for Antes {
     const WORDS: &[(&str, Self)] =
         &[("each", Self::Each), ("big-blind", Self::BigBlind), ("none", Self::None)];
     const SYNONYMS: &[(&str, Self)] = &[("true", Self::Each), ("off", Self::None), ("false", Self::None)];
@@ -130,20 +130,20 @@ impl StructureKeys {
 }
 
 fn length(hands: &Key<LevelHands>, time: &Key<Time>) -> Result<Option<LevelLength>> {
-    let Some(time) = time.given() else { return Ok(hands.value()?.map(LevelLength::Hands)) };
-    let place = &time.place;
+    let Some((&time, place)) = time.get_with_place()? else {
+        return Ok(hands.value()?.map(LevelLength::Hands));
+    };
     if let Some(hands) = hands.place() {
         return place.refuse(
             "a level lasts a number of hands or a time",
             format!("keep `{}` or `{}`", hands.key, place.key),
         );
     }
-    match *time.get()? {
-        Duration::ZERO => {
-            place.refuse(format!("`{}` must be a time of 1ms or more", place.key), "for example, write `10m`")
-        }
-        time => Ok(Some(LevelLength::Time(time))),
+    if time.is_zero() {
+        let cause = format!("`{}` must be a time of 1ms or more", place.key);
+        return place.refuse(cause, "for example, write `10m`");
     }
+    Ok(Some(LevelLength::Time(time)))
 }
 
 fn resolve_list(
@@ -156,7 +156,7 @@ fn resolve_list(
     };
     let mut listed: Vec<Level> = Vec::new();
     for item in items {
-        let level = item.get()?.resolve(&item.place, game.blinds[1] > 0, default_length)?;
+        let level = item.value.resolve(&item.place, game.blinds[1] > 0, default_length)?;
         for ((bet, before), (_, now)) in listed.last().into_iter().flat_map(bets).zip(bets(&level)) {
             if now < before {
                 let number = listed.len() + 1;

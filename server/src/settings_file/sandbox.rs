@@ -7,7 +7,7 @@ use felt_arena_runner::sandbox::real_path;
 use felt_arena_text::{quoted, whole_number};
 use itertools::Itertools;
 
-use super::{bots::Entrant, command::default_name, parse::*};
+use super::{bots::ResolvedBot, command::default_name, parse::*};
 
 const MIB: u64 = 1 << 20;
 const GIB: u64 = 1 << 30;
@@ -82,13 +82,14 @@ impl SandboxKeys {
         if !top.sandbox.is_given() {
             self.refuse_idle_limits()?;
         }
-        let readable = self.readable.or(&top.readable).get()?.into_iter().flatten().map(|path| {
-            let name = path.get()?;
-            folder.join(name).canonicalize().map_err(|error| {
-                let cause = format!("{} cannot be read ({error})", quoted(name));
-                path.place.error(cause, "give its path from the folder of this file")
-            })
-        });
+        let readable = self.readable.or(&top.readable).get()?.into_iter().flatten().map(
+            |Given { place, value: name }| {
+                folder.join(name).canonicalize().map_err(|error| {
+                    let cause = format!("{} cannot be read ({error})", quoted(name));
+                    place.error(cause, "give its path from the folder of this file")
+                })
+            },
+        );
         let sandbox = Sandbox {
             network: self.network.or(&top.network).value_or(Network::Never)?,
             max_memory: self.max_memory.or(&top.max_memory).value_or(DEFAULT_MAX_MEMORY_GIB * GIB)?,
@@ -112,7 +113,7 @@ impl SandboxKeys {
 }
 
 /// Hides the secrets from the sandboxed bots, and each bot from the others. Refuses a layout in which that cannot be.
-pub fn keep_apart(entrants: &mut [Entrant], secrets: impl Iterator<Item = PathBuf>) -> Result<()> {
+pub fn keep_apart(entrants: &mut [ResolvedBot], secrets: impl Iterator<Item = PathBuf>) -> Result<()> {
     const REMEDY: &str = "move the bot to a folder of its own, and name that as its `dir`";
     let programs = entrants.iter().map(|entrant| &entrant.bot).filter(|bot| has_folder(bot));
     let folders = programs
@@ -120,7 +121,7 @@ pub fn keep_apart(entrants: &mut [Entrant], secrets: impl Iterator<Item = PathBu
         .unique_by(|(dir, script, _)| (dir.clone(), script.clone()))
         .collect_vec();
     let secrets = secrets.map(|path| real_path(&path)).unique().collect_vec();
-    for Entrant { place, keys, bot, .. } in entrants {
+    for ResolvedBot { place, keys, bot, .. } in entrants {
         let has_folder = has_folder(bot);
         let Some(sandbox) = &mut bot.sandbox else { continue };
         sandbox.hidden.clone_from(&secrets);

@@ -6,9 +6,9 @@ use felt_arena_referee::settings::{
     BotSettings, EventSettings, FormatSettings, GameSettings, Settings, Start, TournamentSettings,
 };
 use felt_arena_text::quoted;
-use itertools::Itertools;
 
 use super::{
+    bots,
     event::{self, BotName, EntryKeys, MAX_EVENTS},
     format::{self, FormatKind},
     game::ResolvedGame,
@@ -83,17 +83,19 @@ pub struct ScheduledEvent {
     pub game: GameSettings,
     /// The settings, but for the bots and the seed.
     template: Settings,
-    prizes_place: Place,
+    /// The place of the prizes, or else of the event, at which a field that does not fit is refused.
+    place: Place,
 }
 
 impl ScheduledEvent {
     /// Returns the settings with which the event is held once, for these bots and with a new secret seed.
     pub fn settings(&self, bots: Vec<BotSettings>) -> Result<Settings> {
+        bots::check_count(bots.len(), &self.place)?;
         let mut settings = Settings { bots, seed: draw_seed(), ..self.template.clone() };
         if let FormatSettings::Tournament(TournamentSettings { events, .. }) = &mut settings.format {
             let field = settings.bots.len();
             events[0].bots = (0..field).collect();
-            prizes::check_field(&events[0], field..=field, &self.prizes_place)?;
+            prizes::check_field(&events[0], field..=field, &self.place)?;
         }
         Ok(settings)
     }
@@ -102,9 +104,8 @@ impl ScheduledEvent {
 /// Returns the events of a host, which inherit from the top level of its file.
 pub fn resolve(items: &[Given<ScheduledEventKeys>], input: &SettingsInput) -> Result<Vec<ScheduledEvent>> {
     let mut events: Vec<ScheduledEvent> = Vec::new();
-    for item in items {
-        let keys = item.get()?;
-        let event = keys.resolve(&item.place, input)?;
+    for Given { place, value: keys } in items {
+        let event = keys.resolve(place, input)?;
         if events.iter().any(|other| other.name.eq_ignore_ascii_case(&event.name)) {
             keys.name
                 .forbid(format!("two events are called {}", quoted(&event.name)), "give each its own name")?;
@@ -139,16 +140,16 @@ impl ScheduledEventKeys {
             }
         };
         let registration = self.registration.value_or(DEFAULT_REGISTRATION)?;
-        let bots = self.bots.get()?.map(|names| names.iter().map(|name| name.get().cloned()).try_collect());
+
         Ok(ScheduledEvent {
             name,
             start: self.start.value_or(Start::After(registration))?,
             every: self.every.value_or((kind == FormatKind::Ring).then_some(DEFAULT_RING_INTERVAL))?,
             registration,
-            bots: bots.transpose()?,
+            bots: self.bots.get()?.map(|names| names.iter().map(|name| name.value.clone()).collect()),
             template: input.setup(&self.play, format, game.settings.clone())?.settings,
             game: game.settings,
-            prizes_place: self.entry.prizes.place_or(place).clone(),
+            place: self.entry.prizes.place_or(place).clone(),
         })
     }
 

@@ -27,13 +27,13 @@ fn adapt_for_editors(schema: &mut Schema) {
     }
 }
 
-/// Returns the help of the flag that sets this key of the top level, of a bot or of `serve`.
-pub fn help(key: &str) -> String {
+/// Returns the help for a flag that sets this key, if the top level, a bot or `serve` has it.
+pub fn help(key: &str) -> Option<String> {
     static SECTIONS: LazyLock<[Map<String, Value>; 3]> =
         LazyLock::new(|| [properties::<TopKeys>(), properties::<BotKeys>(), properties::<ServeKeys>()]);
-    let schema = SECTIONS.iter().find_map(|section| section.get(key)).expect("a flag names a key");
+    let schema = SECTIONS.iter().find_map(|section| section.get(key))?;
     let default = default_text(schema).map_or(String::new(), |default| format!(" [default: {default}]"));
-    format!("{}{default}", description(schema).trim_end_matches('.'))
+    Some(format!("{}{default}", description(schema).trim_end_matches('.')))
 }
 
 fn description(schema: &Value) -> &str {

@@ -14,7 +14,7 @@ use felt_arena_text::{grouped, printable_path, quoted, read_text};
 
 use super::{
     adapted,
-    bots::{self, BotKeys, Entrant, MAX_BOTS},
+    bots::{self, BotKeys, MAX_BOTS, ResolvedBot},
     event::{self, EntryKeys, SeriesKeys, StartKeys},
     format::{self, FormatKind},
     game::{DEFAULT_GAME, GameKeys, ResolvedGame, Seats},
@@ -111,7 +111,7 @@ pub struct LadderKeys {
     pub ranking: Key<Word<Ranking>>,
 }
 
-impl Choice for Ranking {
+impl Keyword for Ranking {
     const WORDS: &[(&str, Self)] = &[("total", Self::Total), ("run-off", Self::RunOff)];
     const SYNONYMS: &[(&str, Self)] = &[("runoff", Self::RunOff), ("instant-run-off", Self::RunOff)];
 }
@@ -119,7 +119,7 @@ impl Choice for Ranking {
 /// A `Seed` is the text that fixes the cards.
 pub struct Seed;
 
-impl Line for Seed {
+impl TextKind for Seed {
     const MAX_CHARS: usize = 1000;
     const EXAMPLE: &str = "42";
 }
@@ -169,7 +169,8 @@ impl SettingsInput {
 
     /// Sets the bots to those of the command line.
     pub fn set_bots(&mut self, bots: impl IntoIterator<Item = BotKeys>) {
-        let entries = bots.into_iter().map(|keys| Given::new(keys.run.place_or(&self.place).clone(), keys));
+        let entries =
+            bots.into_iter().map(|keys| Given { place: keys.run.place_or(&self.place).clone(), value: keys });
         self.keys.bots.set(self.place.clone(), Some(entries.collect()));
     }
 
@@ -227,7 +228,7 @@ impl SettingsInput {
             setup.seed_is_drawn = false;
             setup.warnings.extend(short_seed_warning(settings, keys.seed.place_or(&self.place)));
         }
-        for Entrant { place, bot, .. } in &entrants {
+        for ResolvedBot { place, bot, .. } in &entrants {
             setup.warnings.extend(adapted::check_game(place, bot, settings)?);
         }
         setup.warnings.dedup();
@@ -270,7 +271,7 @@ impl SettingsInput {
         Ok(setup)
     }
 
-    fn entrants(&self, kind: FormatKind, needs_two_bots: bool) -> Result<Vec<Entrant<'_>>> {
+    fn entrants(&self, kind: FormatKind, needs_two_bots: bool) -> Result<Vec<ResolvedBot<'_>>> {
         let entries = self.keys.bots.get()?.and_then(Option::as_deref).unwrap_or_default();
         let mut entrants = bots::resolve(entries, &self.keys.sandbox, &self.folder)?;
         let place = self.keys.bots.place_or(&self.place);

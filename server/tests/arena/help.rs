@@ -34,3 +34,15 @@ fn every_command_has_an_example_a_completion_and_a_place_in_the_manuals() {
     let offered = room.shell("bash -c '. ./arena.bash; COMP_WORDS=(arena hands --wo); COMP_CWORD=2; _arena arena --wo hands; echo $COMPREPLY'");
     assert_eq!(offered.finish().ok(), "--worst\n");
 }
+
+#[test]
+fn a_flag_has_the_help_and_the_default_of_its_key() {
+    let room = Room::new();
+    let schema: serde_json::Value = serde_json::from_str(&room.ok("schema")).unwrap();
+    let keys = &schema["properties"];
+    assert_eq!(keys["tables"]["default"], 512);
+    assert_eq!(keys["tables"]["description"], "The most hands in play at once. The default is 512.");
+    assert_has(&room.ok("run --help"), &["The most hands in play at once [default: 512]"]);
+    assert_has(&room.ok("match --help"), &["[default: holdem]", "[default: 30s]"]);
+    assert_has(&room.ok("serve --help"), &["[default: 7777]"]);
+}

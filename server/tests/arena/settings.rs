@@ -124,6 +124,29 @@ fn flags_take_the_place_of_keys() {
 }
 
 #[test]
+fn a_mistake_in_a_key_that_is_not_used_stops_nothing() {
+    let room = Room::with(&format!("hands: many\nserve: {{grcae: 1s}}\n{BOTS}"));
+    room.ok("run --hands 4");
+    room.arena("serve --listen 0").fails(2, &["arena.yaml:2", "did you mean `grace`?"]);
+}
+
+#[test]
+fn a_map_takes_the_merged_keys_that_it_does_not_set_in_any_spelling() {
+    let room = Room::with(
+        "hands: 2
+bots:
+- &first {name: a, run: builtin:call, Startup-Time: 5s, max_instances: 1,000}
+- {<<: *first, NAME: b, startup_time: 7s}",
+    );
+    room.ok("run --out run");
+    let second = &stored(&room, "run")["bots"][1];
+    assert_eq!(
+        json!(["name", "startup_time", "max_instances"].map(|key| &second[key])),
+        json!(["b", "7s", 1000])
+    );
+}
+
+#[test]
 fn a_match_has_the_fewest_tables_that_anyone_asks_for() {
     for (bot, setting, tables) in [(0, 8, 1), (3, 8, 3), (1024, 8, 8)] {
         let room = Room::new();

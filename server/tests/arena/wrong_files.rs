@@ -96,6 +96,13 @@ fn size_nesting_and_aliases_have_limits() {
     is_wrong("bots: &all [*all]", 1, "its own anchor", "write the value out");
     is_wrong(format!("bots: [{}]", "a, ".repeat(201)), 1, "at most 200 bots", "split the field");
     is_wrong(format!("bots: [{}]", "a, ".repeat(100_000)), 1, "limit of 2,000 bots", "fewer");
+    is_wrong(format!("bots: [{}]", "{a}, ".repeat(50_000)), 1, "unknown key `a`", "use one of");
+    is_wrong(
+        format!("? {}\n: [{}]", "a".repeat(500_000), "a, ".repeat(50_000)),
+        1,
+        "unknown key",
+        "use one of",
+    );
 
     let room = Room::with(&format!("{BOTS}{}", "# padding\n".repeat(110_000)));
     room.arena("run").fails(2, &["arena.yaml", "limit of 1 MiB"]);

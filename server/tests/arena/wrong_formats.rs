@@ -118,3 +118,15 @@ fn a_field_past_the_limit_on_open_files() {
         .fails(2, &["arena.yaml:2: 100 bots at once need 532 open files", "allows 200", "ulimit"]);
     assert_eq!(room.files(""), ["arena.yaml", "tmp"]);
 }
+
+#[test]
+fn the_prizes_of_a_hosts_event_must_fit_some_field() {
+    for (prizes, cause) in
+        [("[300, 150]", "450, and the pool is 400"), ("[20100]", "20,100, and the pool is 20,000")]
+    {
+        let room = Room::with(&format!(
+            "serve:\n  events:\n  - {{name: cup, format: tournament, prizes: {prizes}}}"
+        ));
+        room.arena("serve --listen 0").fails(2, &["arena.yaml:3", cause]);
+    }
+}

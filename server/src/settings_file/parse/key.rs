@@ -21,32 +21,18 @@ pub trait Setting {
 }
 
 /// A `Given` is a value that the user gave, with its place.
-///
-/// A mistake in it is reported only when the value is used. A flag may take its place, a bot may not inherit it, and
-/// all commands but one leave `serve` aside.
-pub struct Given<T: Setting> {
+pub struct Given<V> {
     pub place: Place,
-    value: Result<T::Value>,
-}
-
-impl<T: Setting> Given<T> {
-    pub fn new(place: Place, value: T::Value) -> Self {
-        Self { place, value: Ok(value) }
-    }
-
-    pub fn read(raw: &Raw) -> Self {
-        Self { place: raw.place.clone(), value: T::read(raw) }
-    }
-
-    pub fn get(&self) -> Result<&T::Value> {
-        self.value.as_ref().map_err(|error| InputError(error.0.clone()))
-    }
+    pub value: V,
 }
 
 /// A `Key` holds what the user gave for one key, if anything.
+///
+/// A mistake in the value is reported only when the value is used. A flag may take its place, no bot may inherit it,
+/// and all commands but one leave `serve` aside.
 #[derive(Deserialize)]
 #[serde(from = "Raw", bound = "")]
-pub struct Key<T: Setting>(Option<Box<Given<T>>>);
+pub struct Key<T: Setting>(Option<Box<Given<Result<T::Value>>>>);
 
 impl<T: Setting> Key<T> {
     /// Reads a value that stands for the key with this name, though it was not written under it.
@@ -77,11 +63,7 @@ impl<T: Setting> Key<T> {
     }
 
     pub fn set(&mut self, place: Place, value: T::Value) {
-        self.0 = Some(Box::new(Given::new(place, value)));
-    }
-
-    pub fn given(&self) -> Option<&Given<T>> {
-        self.0.as_deref()
+        self.0 = Some(Box::new(Given { place, value: Ok(value) }));
     }
 
     pub fn is_given(&self) -> bool {
@@ -89,7 +71,7 @@ impl<T: Setting> Key<T> {
     }
 
     pub fn place(&self) -> Option<&Place> {
-        self.given().map(|given| &given.place)
+        self.0.as_ref().map(|given| &given.place)
     }
 
     pub fn place_or<'a>(&'a self, other: &'a Place) -> &'a Place {
@@ -102,7 +84,14 @@ impl<T: Setting> Key<T> {
     }
 
     pub fn get(&self) -> Result<Option<&T::Value>> {
-        self.given().map(Given::get).transpose()
+        self.0
+            .as_ref()
+            .map(|given| given.value.as_ref().map_err(|error| InputError(error.0.clone())))
+            .transpose()
+    }
+
+    pub fn get_with_place(&self) -> Result<Option<(&T::Value, &Place)>> {
+        Ok(self.get()?.zip(self.place()))
     }
 
     /// Fails if the key was given.
@@ -129,7 +118,7 @@ impl<T: Setting> Default for Key<T> {
 
 impl<T: Setting> From<Raw> for Key<T> {
     fn from(raw: Raw) -> Self {
-        Self(Some(Box::new(Given::read(&raw))))
+        Self(Some(Box::new(Given { value: T::read(&raw), place: raw.place })))
     }
 }
 

@@ -115,17 +115,17 @@ impl Setting for TimeLimit {
     }
 }
 
-/// A `Choice` is a value that is named by one of a few words.
-pub trait Choice: Copy + 'static {
+/// A `Keyword` is a value that is named by one of a few words.
+pub trait Keyword: Copy + 'static {
     const WORDS: &[(&str, Self)];
     /// These words are understood too, but not offered.
     const SYNONYMS: &[(&str, Self)] = &[];
 }
 
-/// A `Word` names a [`Choice`], in any letter case.
+/// A `Word` names a [`Keyword`], in any letter case.
 pub struct Word<T>(PhantomData<T>);
 
-impl<T: Choice> Setting for Word<T> {
+impl<T: Keyword> Setting for Word<T> {
     type Value = T;
 
     fn read(raw: &Raw) -> Result<T> {
@@ -142,16 +142,16 @@ impl<T: Choice> Setting for Word<T> {
     }
 }
 
-/// A `Line` is a kind of text that has one line.
-pub trait Line {
+/// A `TextKind` says how long a kind of text may be, and gives an example of it.
+pub trait TextKind {
     const MAX_CHARS: usize;
     const EXAMPLE: &str;
 }
 
-/// A `Text` is a [`Line`], taken as it is written.
+/// A `Text` is one line of a [`TextKind`], taken as it is written.
 pub struct Text<T>(PhantomData<T>);
 
-impl<T: Line> Setting for Text<T> {
+impl<T: TextKind> Setting for Text<T> {
     type Value = String;
 
     fn read(raw: &Raw) -> Result<String> {
@@ -171,7 +171,7 @@ impl<T: Line> Setting for Text<T> {
 /// A `Name` is that of a bot, an owner or an event.
 pub struct Name;
 
-impl Line for Name {
+impl TextKind for Name {
     const MAX_CHARS: usize = 64;
     const EXAMPLE: &str = "mine";
 }
@@ -179,7 +179,7 @@ impl Line for Name {
 /// A `PathName` is the path of a file or a folder.
 pub struct PathName;
 
-impl Line for PathName {
+impl TextKind for PathName {
     const MAX_CHARS: usize = 4096;
     const EXAMPLE: &str = "folder/name";
 }
@@ -188,12 +188,12 @@ impl Line for PathName {
 pub struct Paths;
 
 impl Setting for Paths {
-    type Value = Vec<Given<Text<PathName>>>;
+    type Value = Vec<Given<String>>;
 
     fn read(raw: &Raw) -> Result<Self::Value> {
         match &raw.content {
-            Content::List(items) => Ok(items.iter().map(Given::read).collect()),
-            Content::Text(_) => Ok(vec![Given::read(raw)]),
+            Content::List(items) => read_items::<Text<PathName>>(items),
+            Content::Text(_) => read_items::<Text<PathName>>(std::slice::from_ref(raw)),
             _ => Err(raw.is_not("a list of files and folders", "[model.bin, src]")),
         }
     }
@@ -212,13 +212,11 @@ pub trait Item: Setting {
 }
 
 impl<T: Item> Setting for Vec<T> {
-    type Value = Vec<Given<T>>;
+    type Value = Vec<Given<T::Value>>;
 
     fn read(raw: &Raw) -> Result<Self::Value> {
         match &raw.content {
-            Content::List(items) if T::COUNT.contains(&items.len()) => {
-                Ok(items.iter().map(Given::read).collect())
-            }
+            Content::List(items) if T::COUNT.contains(&items.len()) => read_items::<T>(items),
             _ => Err(raw.is_not(&format!("a list of {}{}", describe(T::COUNT), T::PLURAL), T::EXAMPLE)),
         }
     }
@@ -226,6 +224,10 @@ impl<T: Item> Setting for Vec<T> {
     fn schema(generator: &mut SchemaGenerator) -> Schema {
         json_schema!({"type": "array", "items": T::schema(generator)})
     }
+}
+
+fn read_items<T: Setting>(items: &[Raw]) -> Result<Vec<Given<T::Value>>> {
+    items.iter().map(|item| Ok(Given { place: item.place.clone(), value: T::read(item)? })).collect()
 }
 
 fn describe(count: RangeInclusive<usize>) -> String {

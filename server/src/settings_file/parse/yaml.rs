@@ -17,6 +17,7 @@ const MAX_DEPTH: usize = 16;
 /// The limit on a file with its aliases written out. A few lines of them can stand for gigabytes.
 const MAX_EXPANDED_MIB: usize = 16;
 const BYTES_PER_VALUE: usize = 64;
+const MAX_KEY_CHARS: usize = 32;
 
 /// Parses one document. The places in it have a line if `start` has one.
 pub fn parse_yaml(text: &str, start: &Place) -> Result<Raw> {
@@ -35,14 +36,14 @@ pub fn parse_yaml(text: &str, start: &Place) -> Result<Raw> {
         non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
         ignore_binary_tag_for_string: true,
     };
-    let source = Source { text, start };
-    let documents: Vec<Spanned<Yaml>> =
-        serde_saphyr::from_multiple_with_options(text, options).map_err(|error| source.explain(&error))?;
-    match &documents[..] {
+    let document = Document { text, start };
+    let roots: Vec<Spanned<Yaml>> =
+        serde_saphyr::from_multiple_with_options(text, options).map_err(|error| document.explain(&error))?;
+    match &roots[..] {
         [] => Ok(Raw { place: start.clone(), content: Content::Map(Vec::new()) }),
-        [document] => source.raw(document, source.place(document.defined, &start.key)),
+        [root] => document.raw(root, document.place(root.defined, &start.key)),
         [_, second, ..] => {
-            source.place(second.defined, "").refuse("a second document begins", "remove the `---`")
+            document.place(second.defined, "").refuse("a second document begins", "remove the `---`")
         }
     }
 }
@@ -99,13 +100,13 @@ impl<'de> de::Visitor<'de> for YamlVisitor {
     }
 }
 
-/// A `Source` is the text that is being read, and the place at which it starts.
-struct Source<'a> {
+/// A `Document` is the text that is being read, and the place at which it starts.
+struct Document<'a> {
     text: &'a str,
     start: &'a Place,
 }
 
-impl Source<'_> {
+impl Document<'_> {
     fn place(&self, location: Location, key: &str) -> Place {
         Place {
             line: self.start.line.and(Some(location.line().max(1))),
@@ -148,6 +149,8 @@ impl Source<'_> {
         let groups_digits = pairs()
             .any(|(last, next)| self.thousands(last, next).is_some_and(|group| group.starts_with('0')))
             && pairs().any(|(last, next)| !only_a_comma_parts(last, next));
+        // Each item carries its list's key, so a key that is longer than any of ours is cut short.
+        let key: String = key.chars().take(MAX_KEY_CHARS).collect();
         let mut raws: Vec<Raw> = Vec::new();
         for (index, item) in items.iter().enumerate() {
             let group = items[..index].last().and_then(|last| self.thousands(last, item));
@@ -156,7 +159,7 @@ impl Source<'_> {
                 _ => {
                     // An alias stands where it is written. What is inside it stands where its anchor is.
                     let location = if item.referenced == list { item.defined } else { item.referenced };
-                    raws.push(self.raw(item, self.place(location, key))?);
+                    raws.push(self.raw(item, self.place(location, &key))?);
                 }
             }
         }
@@ -205,10 +208,10 @@ impl Source<'_> {
             error => UserMessageFormatter.format_message(error),
         };
         let line = location.line() as usize;
-        let source = self.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+        let faulty = self.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
         // A key that was not taken for one is noticed only on the next line.
         let mut near = self.text.lines().skip(line.saturating_sub(2)).take(2);
-        let remedy = match source.trim_start_matches(' ').chars().next() {
+        let remedy = match faulty.trim_start_matches(' ').chars().next() {
             Some('\t') => "indent with spaces, not tabs",
             Some('`') => "remove the backticks",
             _ if near.any(|line| line.contains('\u{a0}')) => {
