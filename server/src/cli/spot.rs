@@ -9,6 +9,7 @@ use felt_arena_referee::{
     formats::deal_again,
     plan::MatchPlan,
     play::{self, MatchConfig},
+    settings::BotSettings,
 };
 use felt_arena_reports::analysis::{parse_actions, parse_stacks};
 use felt_arena_sdk::engine::{Situation, judge};
@@ -79,6 +80,7 @@ impl OwnSpot {
         let mut input = SettingsInput::new("arena spot");
         input.set_game(&self.game)?;
         let mut settings = input.resolve_any_field()?.settings;
+        settings.bots = vec![BotSettings::builtin("call")];
         settings.game.seats = if stacks.is_empty() { settings.game.seats } else { stacks.len() };
         let config =
             MatchConfig::new(&settings, &MatchPlan::new(1, vec![0; settings.game.seats], 1, false), 1);

@@ -75,13 +75,7 @@ pub fn run(Args { command, out }: Args) -> anyhow::Result<ExitCode> {
         }
         TokenCommand::Revoke { name } => tokens.revoke(&name).map(|()| String::new())?,
         TokenCommand::List { json } => {
-            let listed = |Holder { name, owner, is_host, added, .. }| ListedToken {
-                name,
-                owner,
-                host: is_host,
-                added,
-            };
-            let listed = tokens.list()?.into_iter().map(listed).collect_vec();
+            let listed = tokens.list()?.into_iter().map(ListedToken::from).collect_vec();
             if json { serde_json::to_string_pretty(&listed)? + "\n" } else { table(listed) }
         }
     };
@@ -96,6 +90,12 @@ struct ListedToken {
     owner: String,
     host: bool,
     added: String,
+}
+
+impl From<Holder> for ListedToken {
+    fn from(Holder { name, owner, is_host, added, .. }: Holder) -> Self {
+        Self { name, owner, host: is_host, added }
+    }
 }
 
 fn table(tokens: Vec<ListedToken>) -> String {

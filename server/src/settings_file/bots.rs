@@ -245,7 +245,7 @@ impl BotKeys {
                 adapted::mit_command(place, dir)
             }
             (Some(protocol), Some(_)) => place.refuse(
-                format!("this `run` is not the command of an {} bot", protocol.name()),
+                format!("this `run` gives no command for an {} bot", protocol.name()),
                 "remove `protocol`",
             ),
         }

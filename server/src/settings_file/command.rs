@@ -47,7 +47,8 @@ impl CommandLine {
             Self::Words(words) => words.clone(),
         };
         if words.first().is_none_or(String::is_empty) || words.iter().any(|word| word.contains('\0')) {
-            let cause = format!("`{}` must be a command that names a program and holds no NUL", place.key);
+            let wanted = "a command or a list of arguments, with a program and no NUL";
+            let cause = format!("`{}` must be {wanted}", place.key);
             return place.refuse(cause, format!("for example, write `{example}`"));
         }
         Ok(words)

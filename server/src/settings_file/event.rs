@@ -28,7 +28,7 @@ pub struct EntryKeys {
     pub buy_in: Key<BuyIn>,
     /// The money that the house adds to the prize pool.
     added: Key<Amount>,
-    /// The prizes as shares or amounts, first place first, as in [50%, 30%, 20%].
+    /// The prizes as shares or amounts, first place first, as in `[50%, 30%, 20%]`.
     pub prizes: Key<Prizes>,
     /// The last level at which a bot may enter.
     #[schemars(extend("default" = EventSettings::DEFAULT_LATE_REGISTRATION))]
@@ -176,11 +176,8 @@ pub fn resolve_series(
 
     let mut events: Vec<EventSettings> = Vec::new();
     for (Given { place, value: keys }, number) in items.iter().zip(1..) {
-        let name = keys.name.value_or(if items.len() == 1 {
-            "main".to_owned()
-        } else {
-            format!("event-{number}")
-        })?;
+        let default_name = if items.len() == 1 { "main".to_owned() } else { format!("event-{number}") };
+        let name = keys.name.value_or(default_name)?;
         if find_event(&events, &name).is_some() {
             let cause = format!("two events are called {}", quoted(&name));
             return keys.name.place_or(place).refuse(cause, "give each its own name");

@@ -59,10 +59,8 @@ impl FormatKind {
             _ if place.key == "buy_in" => "`format: ring` or `format: tournament`",
             _ => "`format: tournament`",
         };
-        place.refuse(
-            format!("`{}` has no meaning in a {}", place.key, self.noun()),
-            format!("remove it, or set {formats}"),
-        )
+        let cause = format!("`{}` has no meaning in a {}", place.key, self.noun());
+        place.refuse(cause, format!("remove it, or set {formats}"))
     }
 
     /// Refuses the keys of a bot's entry that belong to another format.
@@ -126,12 +124,8 @@ pub fn resolve_ring(
         if (least..=most).contains(&chips) {
             return Ok(());
         }
-        let cause = format!(
-            "{what} of {} is outside the buy-in range of {} to {}",
-            grouped(chips),
-            grouped(least),
-            grouped(most)
-        );
+        let range = format!("{} to {}", grouped(least), grouped(most));
+        let cause = format!("{what} of {} is outside the buy-in range of {range}", grouped(chips));
         place.refuse(cause, "change it, or the top-level `buy_in`")
     };
     match &game.stack_place {

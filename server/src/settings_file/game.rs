@@ -27,7 +27,7 @@ pub struct GameKeys {
     seats: Key<Seats>,
     /// Each player's chips. Most presets have 10,000.
     stack: Key<Stack>,
-    /// The small blind and the big blind, as in [50, 100], or `none`.
+    /// The small blind and the big blind, as in `[50, 100]`, or `none`.
     blinds: Key<Blinds>,
     /// A live third blind of at least two big blinds.
     pub(super) straddle: Key<Amount>,
@@ -39,7 +39,7 @@ pub struct GameKeys {
     betting: Key<Word<Betting>>,
     /// The most bets in a round of fixed-limit. Most presets have 4.
     cap: Key<Number<u32, 1, MAX_CAP>>,
-    /// The most cards in each draw, as in [3, 2, 1].
+    /// The most cards in each draw, as in `[3, 2, 1]`.
     draws: Key<Vec<DrawSize>>,
     /// Whether four of a kind or better takes the whole pot in Kkamkkami.
     quads_scoop: Key<bool>,

@@ -60,7 +60,7 @@ fn antes_schema(generator: &mut SchemaGenerator) -> Schema {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct LevelKeys {
-    /// The small blind and the big blind, as in [100, 200].
+    /// The small blind and the big blind, as in `[100, 200]`.
     blinds: Key<Blinds>,
     /// The ante of this level.
     ante: Key<Amount>,

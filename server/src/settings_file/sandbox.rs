@@ -19,7 +19,7 @@ const DEFAULT_MAX_DISK_GIB: u64 = 1;
 #[derive(Default, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
 pub struct SandboxKeys {
-    /// Whether a launched bot and its build are confined. Without it they are, under `arena serve` alone.
+    /// Whether a launched bot and its build are confined. This is off by default, and on under `arena serve`.
     pub sandbox: Key<bool>,
     /// Whether a sandboxed bot, or only its build, may use the network.
     network: Key<Network>,

@@ -71,7 +71,7 @@ impl Section for TopKeys {}
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct PlayKeys {
-    /// A name from `arena games`, an ACPC game file, or a map such as {preset: holdem, stack: 20000}.
+    /// A name from `arena games`, an ACPC game file, or a map such as '{preset: holdem, stack: 20000}'.
     #[schemars(extend("default" = DEFAULT_GAME))]
     game: Key<GameKeys>,
     /// The number of hands in each match, over all its legs.
@@ -98,7 +98,7 @@ pub struct PlayKeys {
 #[derive(Default, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
 pub struct LadderKeys {
-    /// Whether each deal is played in every seat rotation. Without it, it is unless a bot cannot forget cards.
+    /// Whether each deal is played in every seat rotation. This is on by default, unless a bot cannot forget cards.
     pub duplicate: Key<bool>,
     /// With three or more seats, about the most matches that a ladder plays.
     #[schemars(extend("default" = Settings::DEFAULT_MAX_MATCHES))]

@@ -28,8 +28,8 @@ pub struct Given<V> {
 
 /// A `Key` holds what the user gave for one key, if anything.
 ///
-/// A mistake in the value is reported only when the value is used. A flag may take its place, no bot may inherit it,
-/// and all commands but one leave `serve` aside.
+/// A mistake in the value is reported only when the value is used. A value goes unused if a flag takes its
+/// place, if every bot or event sets its own, or if it is under `serve` and the command is another.
 #[derive(Deserialize)]
 #[serde(from = "Raw", bound = "")]
 pub struct Key<T: Setting>(Option<Box<Given<Result<T::Value>>>>);
@@ -37,10 +37,8 @@ pub struct Key<T: Setting>(Option<Box<Given<Result<T::Value>>>>);
 impl<T: Setting> Key<T> {
     /// Reads a value that stands for the key with this name, though it was not written under it.
     pub fn read_as(key: &str, raw: &Raw) -> Self {
-        Self::from(Raw {
-            place: Place { key: key.to_owned(), ..raw.place.clone() },
-            content: raw.content.clone(),
-        })
+        let place = Place { key: key.to_owned(), ..raw.place.clone() };
+        Self::from(Raw { place, content: raw.content.clone() })
     }
 
     /// Reads the text of an argument.
@@ -83,11 +81,10 @@ impl<T: Setting> Key<T> {
         if self.is_given() { self } else { outer }
     }
 
+    /// Returns the value, or the mistake in it.
     pub fn get(&self) -> Result<Option<&T::Value>> {
-        self.0
-            .as_ref()
-            .map(|given| given.value.as_ref().map_err(|error| InputError(error.0.clone())))
-            .transpose()
+        let value = self.0.as_ref().map(|given| given.value.as_ref());
+        value.transpose().map_err(|error| InputError(error.0.clone()))
     }
 
     pub fn get_with_place(&self) -> Result<Option<(&T::Value, &Place)>> {
