@@ -1,4 +1,4 @@
-//! The flags that `run`, `match`, `test` and `play` share. One with no doc comment gets the help of its key.
+//! The flags that `run`, `match`, `test` and `play` share.
 
 use std::{num::NonZeroUsize, path::PathBuf};
 
@@ -9,19 +9,22 @@ use itertools::Itertools;
 
 use crate::settings_file::{BotKeys, Place, SettingsInput};
 
+/// A flag with this help gets that of the settings key with the same name, with its default.
+pub const KEY_HELP: &str = "As in arena.yaml";
+
 /// `Options` are the flags of every run. They take the place of the keys of the same names in a file.
 #[derive(clap::Args)]
 pub struct Options {
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, help = KEY_HELP, allow_hyphen_values = true)]
     seed: Option<String>,
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, help = KEY_HELP, value_name = "N", allow_negative_numbers = true)]
     tables: Option<String>,
     /// Score the chips as they fell, without taking out the luck of the cards
     #[arg(long)]
     no_luck_correction: bool,
-    #[arg(long, value_name = "TIME")]
+    #[arg(long, help = KEY_HELP, value_name = "TIME")]
     decision_time: Option<String>,
-    #[arg(long, value_name = "TIME")]
+    #[arg(long, help = KEY_HELP, value_name = "TIME")]
     time_bank: Option<String>,
     /// Legs to play at once. It changes no result [default: the number of cores]
     #[arg(long, value_name = "N")]
@@ -44,7 +47,7 @@ pub struct Options {
 /// `Length` holds the flags of a run whose length is set beforehand.
 #[derive(clap::Args)]
 pub struct Length {
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, help = KEY_HELP, value_name = "N", allow_negative_numbers = true)]
     hands: Option<String>,
     /// Play each deal in every seat rotation, with a remote bot too: it must then connect anew for each leg
     #[arg(long, overrides_with = "no_duplicate")]
@@ -65,9 +68,9 @@ impl Length {
 /// `Table` holds the flags of a run that has no file.
 #[derive(clap::Args)]
 pub struct Table {
-    #[arg(long)]
+    #[arg(long, help = KEY_HELP)]
     game: Option<String>,
-    #[arg(long, value_name = "TIME")]
+    #[arg(long, help = KEY_HELP, value_name = "TIME")]
     startup_time: Option<String>,
 }
 

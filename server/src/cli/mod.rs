@@ -107,10 +107,10 @@ enum Command {
     Confine(confine::Args),
 }
 
-/// Returns every command. A flag that has no help of its own gets that of the settings key with the same name.
+/// Returns every command, with the help that its flags take from the settings keys.
 fn all_commands() -> clap::Command {
     let add_help = |flag: clap::Arg| match settings_file::help(flag.get_id().as_str()) {
-        Some(help) if flag.get_help().is_none() => flag.help(help),
+        Some(help) if flag.get_help() == Some(&flags::KEY_HELP.into()) => flag.help(help),
         _ => flag,
     };
     Cli::command().mut_subcommands(|command| command.mut_args(add_help))

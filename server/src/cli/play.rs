@@ -7,7 +7,7 @@ use felt_arena_text::{counted, shell_line};
 
 use super::{
     command_line,
-    flags::{Table, listed_bots},
+    flags::{KEY_HELP, Table, listed_bots},
     foreground::{Foreground, StoppedEarly},
     runtime,
     view::Port,
@@ -31,9 +31,9 @@ pub struct Args {
     bots: Vec<String>,
     #[command(flatten)]
     table: Table,
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, help = KEY_HELP, value_name = "N", allow_negative_numbers = true)]
     hands: Option<String>,
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, help = KEY_HELP, allow_hyphen_values = true)]
     seed: Option<String>,
     /// A new folder for the record [default: one under runs/]
     #[arg(long, value_name = "DIR")]

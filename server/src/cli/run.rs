@@ -5,7 +5,7 @@ use felt_arena_reports::json;
 use felt_arena_runner::run::RunSetup;
 
 use super::{
-    flags::{Length, Options},
+    flags::{KEY_HELP, Length, Options},
     plan::Count,
     play_run::play_run,
     shard::{self, Shard},
@@ -45,9 +45,9 @@ pub struct Source {
     /// The settings. Flags take the place of its keys
     #[arg(default_value = DEFAULT_FILE)]
     file: PathBuf,
-    #[arg(long, value_name = "N")]
+    #[arg(long, help = KEY_HELP, value_name = "N")]
     rounds: Option<String>,
-    #[arg(long, value_name = "RULE")]
+    #[arg(long, help = KEY_HELP, value_name = "RULE")]
     ranking: Option<String>,
     #[command(flatten)]
     length: Length,

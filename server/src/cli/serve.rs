@@ -2,7 +2,7 @@ use std::{io, num::NonZeroUsize, path::PathBuf, process::ExitCode};
 
 use felt_arena_store::{RunFolder, RunReader, make_private};
 
-use super::runtime;
+use super::{flags::KEY_HELP, runtime};
 use crate::{
     host, limits,
     settings_file::{DEFAULT_FILE, ServeKeys, SettingsInput},
@@ -25,7 +25,7 @@ pub struct Args {
     /// Refuse to start unless the folder holds a ladder already
     #[arg(long)]
     resume: bool,
-    #[arg(long, value_name = "ADDRESS")]
+    #[arg(long, help = KEY_HELP, value_name = "ADDRESS")]
     listen: Option<String>,
     /// Listen beyond loopback without TLS, since a proxy of yours ends it
     #[arg(long)]

@@ -15,7 +15,7 @@ use felt_arena_reports::analysis::{parse_actions, parse_stacks};
 use felt_arena_sdk::engine::{Situation, judge};
 use felt_arena_text::{InputError, printable};
 
-use super::{choice::Choice, replay::hand_number, replay_with_bot::decision};
+use super::{choice::Choice, flags::KEY_HELP, replay::hand_number, replay_with_bot::decision};
 use crate::settings_file::SettingsInput;
 
 /// Write one decision as a small file, which the SDKs load in a unit test
@@ -51,7 +51,7 @@ struct OwnSpot {
     /// throw CARDS, or draw N for an opponent
     #[arg(long, requires = "hole")]
     actions: Option<String>,
-    #[arg(long, requires = "hole")]
+    #[arg(long, help = KEY_HELP, requires = "hole")]
     game: Option<String>,
     /// The seed of `turn.rng`
     #[arg(long, value_name = "N", requires = "hole")]

@@ -44,5 +44,6 @@ fn a_flag_has_the_help_and_the_default_of_its_key() {
     assert_eq!(keys["tables"]["description"], "The most hands in play at once. The default is 512.");
     assert_has(&room.ok("run --help"), &["The most hands in play at once [default: 512]"]);
     assert_has(&room.ok("match --help"), &["[default: holdem]", "[default: 30s]"]);
+    assert!(!room.ok("export --help").contains("ladder]"), "`--format` is not the key `format`");
     assert_has(&room.ok("serve --help"), &["[default: 7777]"]);
 }
