@@ -16,14 +16,13 @@ mod flags;
 mod foreground;
 mod games;
 mod hands;
-mod in_person;
 mod man;
 mod merge;
 mod messages;
-mod mind;
 mod new;
 mod one_match;
 mod plan;
+mod play;
 mod play_run;
 mod progress;
 mod proto;
@@ -39,6 +38,7 @@ mod slurm;
 mod spot;
 mod standings;
 mod stats;
+mod supervise;
 mod test;
 mod token;
 mod verify;
@@ -50,8 +50,10 @@ use std::{
 };
 
 use clap::{CommandFactory, Parser, Subcommand};
-use felt_arena_runner::{launcher::supervisor, sandbox};
+use felt_arena_runner::{adapters, launcher::supervisor, sandbox};
 use felt_arena_text::InputError;
+
+use crate::settings_file;
 
 /// A referee for poker bots: seeded, reproducible matches over gRPC.
 #[derive(Parser)]
@@ -75,7 +77,7 @@ enum Command {
     Stats(stats::Args),
     Hands(hands::Args),
     Replay(replay::Args),
-    Play(in_person::Args),
+    Play(play::Args),
     View(view::Args),
     Report(report::Args),
     Spot(spot::Args),
@@ -96,25 +98,36 @@ enum Command {
     Completions(completions::Args),
     Man(man::Args),
     #[command(name = supervisor::COMMAND, hide = true)]
-    Mind(mind::Args),
-    #[command(name = in_person::SIT, hide = true)]
-    Sit(in_person::SitArgs),
-    #[command(name = felt_arena_runner::adapters::COMMAND, hide = true)]
+    Supervise(supervise::Args),
+    #[command(name = play::SIT, hide = true)]
+    Sit(play::SitArgs),
+    #[command(name = adapters::COMMAND, hide = true)]
     Adapt(adapt::Args),
     #[command(name = sandbox::COMMAND, hide = true)]
     Confine(confine::Args),
 }
 
-/// Without the hidden ones, which completions would offer.
+/// Returns every command, with the help that its flags take from the settings keys.
+fn all_commands() -> clap::Command {
+    let add_help = |flag: clap::Arg| match settings_file::help(flag.get_id().as_str()) {
+        Some(help) if flag.get_help() == Some(&flags::KEY_HELP.into()) => flag.help(help),
+        _ => flag,
+    };
+    Cli::command().mut_subcommands(|command| command.mut_args(add_help))
+}
+
+/// Returns the commands without the hidden ones, which completions would otherwise offer.
 fn public_commands() -> clap::Command {
-    let all = Cli::command();
+    let all = all_commands();
     let public = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
     let about = all.get_about().cloned().unwrap_or_default();
     clap::Command::new("arena").version(env!("CARGO_PKG_VERSION")).about(about).subcommands(public)
 }
 
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    // Deriving the keys' help would slow the start of every bot, so it is added only when there is something to explain.
+    let Cli { command } = Cli::try_parse()
+        .unwrap_or_else(|error| all_commands().try_get_matches().err().unwrap_or(error).exit());
     // A host writes a log of its own.
     if !matches!(command, Command::Serve(_)) {
         messages::print_events();
@@ -135,8 +148,8 @@ pub fn main() -> ExitCode {
         Command::Backup(args) => backup::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Replay(args) => replay::run(args),
-        Command::Play(args) => in_person::run(args),
-        Command::Sit(args) => in_person::sit(args),
+        Command::Play(args) => play::run(args),
+        Command::Sit(args) => play::sit(args),
         Command::View(args) => view::run(args),
         Command::Report(args) => report::run(args),
         Command::Export(args) => export::run(args),
@@ -145,7 +158,7 @@ pub fn main() -> ExitCode {
         Command::Proto(args) => proto::run(args),
         Command::Schema(args) => schema::run(args),
         Command::Confine(args) => confine::run(args),
-        Command::Mind(args) => mind::run(args),
+        Command::Supervise(args) => supervise::run(args),
         Command::Adapt(args) => adapt::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Engine(args) => engine::run(args),
