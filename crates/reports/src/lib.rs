@@ -2,37 +2,27 @@
 
 pub mod analysis;
 pub mod audit;
-mod differences;
 pub mod export;
-mod games;
-mod hands;
+mod formats;
 pub mod json;
-mod ladder;
 pub mod phh;
-mod ring;
-pub mod served;
-mod setting;
-mod stats;
-mod story;
-mod summary;
-mod tables;
-mod tournament;
-pub mod trial;
-mod words;
+mod text;
 
-pub use differences::{Differences, exits};
-pub use games::games;
-pub use hands::HandList;
-pub use setting::{deal_heading, setting};
-pub use stats::StatsReport;
-pub use story::{HandNarrator, Story, describe_action, tell_deal};
-pub use summary::{method_line, opening_game, summary};
-pub use tables::columns;
-pub use tables::{percent, rate};
-pub use tournament::places_json;
-pub use words::{game_line, rate_name, street_name};
+pub use text::{
+    differences::{Differences, exits},
+    games::games,
+    hand_context::{deal_heading, setting},
+    hands::HandList,
+    served::served_standings,
+    stats::StatsReport,
+    story::{Story, describe_action, tell_deal},
+    summary::summary,
+    tables::{columns, percent, rate},
+    trial,
+    words::{game_line, method_line, rate_name, street_name},
+};
 
-use felt_arena_scoring::Scores;
+use felt_arena_scoring::{BotScore, Scores};
 use felt_arena_store::RunReader;
 
 /// A finished run, ready to be told.
@@ -43,4 +33,13 @@ pub struct Report<'a> {
     pub program: &'a str,
     /// The command that plays the same run again.
     pub rerun: &'a str,
+}
+
+impl<'a> Report<'a> {
+    /// Returns the bots' scores in the order of the settings.
+    fn scores_by_bot(&self) -> Vec<&'a BotScore> {
+        let mut scores: Vec<&BotScore> = self.scores.standings.iter().collect();
+        scores.sort_by_key(|score| score.bot);
+        scores
+    }
 }

@@ -4,7 +4,11 @@ use std::{
     process::ExitCode,
 };
 
-use felt_arena_reports::Report;
+use felt_arena_reports::{
+    Report,
+    json::{self, ServedJson},
+    served_standings, summary,
+};
 use felt_arena_scoring::{Scores, Served};
 use felt_arena_store::{RunReader, latest_run};
 use felt_arena_text::{InputError, printable, shell_line};
@@ -27,19 +31,15 @@ pub fn run(Args { dir, json }: Args) -> anyhow::Result<ExitCode> {
     let text = if run.settings.kind.is_served() {
         let standings = Served::of(&run)?.standings(&run);
         if json {
-            format!("{:#}\n", felt_arena_reports::served::json(&run, &standings))
+            json::pretty(&ServedJson::new(&run, &standings))?
         } else {
-            felt_arena_reports::served::table(&run, &standings)
+            served_standings(&run, &standings)
         }
     } else if run.finished {
         let program = command_line::program();
         let rerun = shell_line([&*program, "audit", &run.dir.to_string_lossy()]);
         let report = Report { run: &run, scores: &Scores::of(&run)?, program: &program, rerun: &rerun };
-        if json {
-            format!("{:#}\n", felt_arena_reports::json::whole_run(&report))
-        } else {
-            felt_arena_reports::summary(&report)
-        }
+        if json { json::pretty(&json::whole_run(&report))? } else { summary(&report) }
     } else {
         let dir = printable(&run.dir.to_string_lossy());
         return Err(InputError(format!(

@@ -3,7 +3,10 @@ use std::{
     process::ExitCode,
 };
 
-use felt_arena_reports::StatsReport;
+use felt_arena_reports::{
+    StatsReport,
+    json::{self, StatsJson},
+};
 use felt_arena_scoring::Stats;
 use felt_arena_text::InputError;
 
@@ -53,7 +56,7 @@ pub fn run(Args { choice, bot, costliest, format, json }: Args) -> anyhow::Resul
     let report = StatsReport { run: &run, stats: &stats, program: &command_line::program() };
     io::stdout().write_all(&match if json { Format::Json } else { format } {
         Format::Table => report.table().into_bytes(),
-        Format::Json => format!("{:#}\n", report.json()).into_bytes(),
+        Format::Json => json::pretty(&StatsJson::new(&report))?.into_bytes(),
         Format::Csv => report.csv()?,
     })?;
     Ok(ExitCode::SUCCESS)

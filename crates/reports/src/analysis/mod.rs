@@ -1,5 +1,6 @@
-//! Finds things in a run's hands.
+//! Finds things in a run's hands. Nothing here formats its results.
 
+mod card_pattern;
 mod search;
 
 pub use search::{Filter, Found, Search};

@@ -8,7 +8,7 @@ use felt_arena_referee::{
 use felt_arena_store::RunReader;
 use felt_arena_text::{grouped, printable};
 
-use crate::words::game_line;
+use super::words::game_line;
 
 /// "hand 17 (deal 9, leg 1 of 2)", and the game.
 pub fn deal_heading(match_plan: &MatchPlan, hand: u64, redealt: u32, game: &GameSettings) -> String {

@@ -3,7 +3,7 @@
 use felt_arena_engine::{Preset, Ranking, Scoop, Showdown};
 use itertools::Itertools;
 
-use crate::tables::columns;
+use super::tables::columns;
 
 fn ranking(ranking: Ranking) -> &'static str {
     match ranking {

@@ -1,0 +1,189 @@
+//! The report of a ladder: the standings, what is known of their order, and the cross-table.
+
+use felt_arena_referee::{plan::LegId, settings::Ranking};
+use felt_arena_scoring::{Estimate, Ladder, MatchScore, Rate};
+use felt_arena_text::{counted, grouped, printable};
+use itertools::{Itertools, chain};
+use serde::Serialize;
+
+use super::{FormatJson, FormatReport};
+use crate::{
+    Report,
+    json::{BotJson, EstimateJson, MatchJson},
+    text::{
+        tables::{percent, place_cell, rate_table, rate_with_margin, table},
+        words::{rate_name, signed},
+    },
+};
+
+/// A cross-table of more bots than this fits no screen.
+const MAX_BOTS_IN_CROSS_TABLE: usize = 16;
+
+impl FormatReport for Ladder {
+    fn overview(&self, report: &Report) -> String {
+        let matches = &report.scores.matches;
+        let range = |value: fn(&MatchScore) -> u64, noun| {
+            let (least, most) = matches.iter().map(value).minmax().into_option().unwrap_or_default();
+            let from = if least < most { format!("{} to ", grouped(least)) } else { String::new() };
+            from + &counted(most, noun)
+        };
+        let duplicate = match matches.iter().filter(|played| played.plan.legs > 1).count() {
+            0 => "without duplicate".to_owned(),
+            all if all == matches.len() => "in duplicate".to_owned(),
+            some => format!("{some} of them in duplicate"),
+        };
+        let hands = range(|played| played.hands, "hand");
+        let tables = range(|played| played.tables.into(), "table");
+        format!("{} of {hands}, {duplicate}, at {tables}", counted(matches.len() as u64, "match"))
+    }
+
+    fn sections(&self, report: &Report) -> Vec<String> {
+        let mut sections = vec![standings(report, self) + &remarks(report, self)];
+        if report.scores.matches.len() > 1 && report.scores.standings.len() > 2 {
+            sections.push(cross_table(report, self));
+        }
+        sections
+    }
+
+    fn describe_forfeit(&self, report: &Report, legs: u64) -> String {
+        let consequence = match &report.scores.matches[..] {
+            [only] => {
+                format!("The referee played for a missing bot in {}", counted(only.forfeited_hands, "hand"))
+            }
+            _ => "It ranks last, and its matches count for nobody else".to_owned(),
+        };
+        format!("forfeited {}. {consequence}.", counted(legs, "leg"))
+    }
+
+    fn describe_leg(&self, leg: LegId) -> String {
+        format!("match {}, leg {}", leg.match_number, leg.leg)
+    }
+
+    fn json(&self, Report { run, scores, .. }: &Report) -> FormatJson {
+        let bots = &scores.standings;
+        let standings = bots.iter().zip(&self.ranks).map(|(score, rank)| LadderStandingJson {
+            bot: BotJson::new(score),
+            place: rank.place,
+            tied: rank.is_tied,
+            chance_better_than_next: rank.gap.and_then(|gap| gap.chance()),
+            hands_to_part: rank.hands_to_part,
+        });
+        let cross_table = bots.iter().zip(&self.cross_table).flat_map(|(bot, row)| {
+            let met = bots.iter().zip(row).filter(|(_, estimate)| estimate.hands > 0);
+            met.map(|(opponent, estimate)| PairingJson {
+                name: bot.name.clone(),
+                opponent: opponent.name.clone(),
+                estimate: EstimateJson::new(estimate),
+                forfeited: bot.forfeited || opponent.forfeited,
+            })
+        });
+        let names = |cycle: &Vec<usize>| cycle.iter().map(|&index| bots[index].name.clone()).collect();
+        FormatJson::Ladder(LadderJson {
+            ranking: run.settings.ranking,
+            standings: standings.collect(),
+            cycles: self.cycles.iter().map(names).collect(),
+            cross_table: cross_table.collect(),
+            matches: scores.matches.iter().map(|played| MatchJson::new(run, played)).collect(),
+        })
+    }
+}
+
+fn standings(report: &Report, ladder: &Ladder) -> String {
+    let scores = report.scores.standings.iter().filter_map(|ranked| match &report.scores.matches[..] {
+        // With one match there is nothing else to go by, so its figures stand even after a forfeit.
+        [only] => only.bots.iter().find(|score| score.bot == ranked.bot),
+        _ => Some(ranked),
+    });
+    let rows = scores.zip(&ladder.ranks).map(|(score, rank)| {
+        let above_next = rank.gap.and_then(|gap| gap.chance()).map(percent).unwrap_or_default();
+        let cells = [above_next, signed(score.estimate.chips), grouped(score.estimate.hands)];
+        (place_cell(rank.place, rank.is_tied), score, cells)
+    });
+    rate_table(report, ["above next", "chips", "hands"], rows)
+}
+
+/// Returns the lines under the standings, which say where their order is in doubt.
+fn remarks(Report { run, scores, .. }: &Report, ladder: &Ladder) -> String {
+    let name = |index: usize| scores.standings[index].name.as_str();
+    let mut remarks = Vec::new();
+    if run.settings.ranking == Ranking::RunOff {
+        remarks.push("The order is by instant run-off; the rates are against all.".to_owned());
+    }
+    for (index, rank) in ladder.ranks.iter().enumerate() {
+        let Some(gap) = rank.gap.filter(|gap| !gap.is_clear()) else { continue };
+        let outlook = match (rank.hands_to_part.map(round_up_roughly), gap.error) {
+            (Some(hands), _) => {
+                format!(
+                    "if the gap is real, about {} for each pairing would part them",
+                    counted(hands, "hand")
+                )
+            }
+            (None, None) => "there are too few hands".to_owned(),
+            (None, Some(_)) => "they are level".to_owned(),
+        };
+        remarks.push(format!("{} and {} cannot be told apart: {outlook}.", name(index), name(index + 1)));
+    }
+    for cycle in &ladder.cycles {
+        let names = chain(cycle, &cycle[..1]).map(|&index| name(index)).join(" beats ");
+        remarks.push(format!("A cycle, which no order can show: {names}."));
+    }
+    remarks.iter().map(|remark| format!("  {}\n", printable(remark))).collect()
+}
+
+/// Rounds a guess up to two significant figures.
+fn round_up_roughly(hands: u64) -> u64 {
+    hands.next_multiple_of(10u64.pow(hands.max(1).ilog10().saturating_sub(1)))
+}
+
+fn cross_table(Report { run, scores, .. }: &Report, ladder: &Ladder) -> String {
+    let bots = &scores.standings;
+    if bots.len() > MAX_BOTS_IN_CROSS_TABLE {
+        return format!(
+            "The cross-table of more than {MAX_BOTS_IN_CROSS_TABLE} bots is printed only with --json.\n"
+        );
+    }
+    let rows = bots.iter().zip(&ladder.cross_table).map(|(bot, row)| {
+        let cells = row.iter().zip(bots).map(|(&Estimate { per_100, margin, .. }, opponent)| {
+            let mark = if bot.forfeited || opponent.forfeited { "*" } else { "" };
+            let cell = rate_with_margin(Rate { per_100, margin }, |larger| usize::from(larger < 10.0));
+            cell.map_or("·".to_owned(), |cell| cell + mark)
+        });
+        chain([bot.name.clone()], cells).collect()
+    });
+    let table = table(chain([""], bots.iter().map(|bot| &*bot.name)), rows, |column| column == 0);
+    let rate = rate_name(&run.settings.game);
+    let against = if scores.matches[0].bots.len() == 2 { "against" } else { "at tables with" };
+    let note = if bots.iter().any(|bot| bot.forfeited) { "  * with a bot that forfeited\n" } else { "" };
+    format!("Each row's {rate} {against} each column, with 95% margins\n{table}{note}")
+}
+
+/// The results of a ladder.
+#[derive(Clone, Debug, Serialize)]
+pub struct LadderJson {
+    pub ranking: Ranking,
+    pub standings: Vec<LadderStandingJson>,
+    pub cycles: Vec<Vec<String>>,
+    pub cross_table: Vec<PairingJson>,
+    pub matches: Vec<MatchJson>,
+}
+
+/// A bot's standing in a ladder.
+#[derive(Clone, Debug, Serialize)]
+pub struct LadderStandingJson {
+    #[serde(flatten)]
+    pub bot: BotJson,
+    pub place: usize,
+    pub tied: bool,
+    pub chance_better_than_next: Option<f64>,
+    pub hands_to_part: Option<u64>,
+}
+
+/// A cell of the cross-table: how one bot did against one opponent.
+#[derive(Clone, Debug, Serialize)]
+pub struct PairingJson {
+    pub name: String,
+    pub opponent: String,
+    #[serde(flatten)]
+    pub estimate: EstimateJson,
+    pub forfeited: bool,
+}

@@ -1,0 +1,50 @@
+//! The parts of a run's report that depend on its format. Each format has one module, with its text and its JSON.
+
+pub mod ladder;
+pub mod ring;
+pub mod tournament;
+
+use felt_arena_referee::plan::LegId;
+use felt_arena_scoring::Detail;
+use serde::Serialize;
+
+use crate::Report;
+
+/// A `FormatReport` reports the scores that only one format has.
+pub trait FormatReport {
+    /// Says what was played, for the heading: "3 matches of 1,000 hands, in duplicate, at 8 tables".
+    fn overview(&self, report: &Report) -> String;
+
+    /// Returns the tables of results, each as a paragraph of text.
+    fn sections(&self, report: &Report) -> Vec<String>;
+
+    /// Says what became of a bot that forfeited this many legs. The text follows the bot's name.
+    fn describe_forfeit(&self, report: &Report, legs: u64) -> String;
+
+    /// Names a leg. Unless a format plays in duplicate, the leg is the whole match.
+    fn describe_leg(&self, leg: LegId) -> String {
+        format!("match {}", leg.match_number)
+    }
+
+    fn json(&self, report: &Report) -> FormatJson;
+}
+
+/// The fields of a run's JSON that depend on its format.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum FormatJson {
+    Ladder(ladder::LadderJson),
+    Ring(ring::RingJson),
+    Tournaments(tournament::TournamentsJson),
+}
+
+impl Report<'_> {
+    /// Returns the report of the run's format. This is the one place where the crate chooses between formats.
+    pub(crate) fn format(&self) -> &dyn FormatReport {
+        match &self.scores.detail {
+            Detail::Ladder(ladder) => ladder,
+            Detail::Ring(books) => books,
+            Detail::Tournaments(tournaments) => tournaments,
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! The JSON of the decisions in which a bot differs from the record.
+
+use serde::Serialize;
+
+use crate::{
+    Differences, describe_action,
+    text::{differences::BotExits, story::describe_answer},
+};
+
+/// The output of `arena replay --bot BOT --json`.
+#[derive(Clone, Debug, Serialize)]
+pub struct DifferencesJson {
+    pub decisions: u64,
+    pub differing: u64,
+    pub differences: Vec<DifferenceJson>,
+    pub forfeited: bool,
+}
+
+/// One decision in which a bot differs from the record.
+#[derive(Clone, Debug, Serialize)]
+pub struct DifferenceJson {
+    pub r#match: u32,
+    pub hand: u64,
+    pub decision: usize,
+    pub recorded: String,
+    pub now: String,
+    pub note: String,
+}
+
+impl DifferencesJson {
+    pub fn new(found: &Differences, exits: &BotExits) -> Self {
+        let differences = found.listed.iter().map(|turn| DifferenceJson {
+            r#match: turn.location.leg.match_number,
+            hand: turn.location.hand,
+            decision: turn.number,
+            recorded: describe_action(turn.recorded.action),
+            now: describe_answer(turn),
+            note: turn.note.clone(),
+        });
+        Self {
+            decisions: found.decisions,
+            differing: found.differing,
+            differences: differences.collect(),
+            forfeited: exits.values().any(|(forfeit, _)| forfeit.is_some()),
+        }
+    }
+}

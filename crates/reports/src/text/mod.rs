@@ -1,0 +1,14 @@
+//! The text that commands print for people. Whatever a bot or a user wrote passes through `printable` first.
+
+pub mod differences;
+pub mod games;
+pub mod hand_context;
+pub mod hands;
+pub mod served;
+pub mod stats;
+mod stats_csv;
+pub mod story;
+pub mod summary;
+pub mod tables;
+pub mod trial;
+pub mod words;

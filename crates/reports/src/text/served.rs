@@ -1,0 +1,43 @@
+//! The standings of a host's ladder.
+
+use felt_arena_scoring::Standing;
+use felt_arena_store::RunReader;
+use felt_arena_text::{counted, grouped, printable};
+
+use super::{
+    tables::{place_cell, rate_cells, raw_cell, table},
+    words::{game_line, rate_name, signed},
+};
+
+/// Returns what `arena standings` prints for a host's ladder.
+pub fn served_standings(run: &RunReader, standings: &[Standing]) -> String {
+    let game = &run.settings.game;
+    let headings = [
+        ["#", "bot", "version", "owner"],
+        [rate_name(game), "95% interval", "raw", "chips"],
+        ["hands", "opponents", "faults", "forfeits"],
+    ];
+    let rows = standings.iter().map(|&Standing { bot, place, is_tied, ref estimate, career, opponents }| {
+        let bot = &run.settings.bots[bot];
+        let [rate, mut interval] = rate_cells(estimate);
+        if estimate.per_100.is_some() && estimate.margin.is_none() {
+            "too few opponents".clone_into(&mut interval);
+        }
+        let place = place.map(|place| place_cell(place, is_tied)).unwrap_or_default();
+        let names = [place, bot.name.clone(), bot.version().to_owned(), bot.owner().to_owned()];
+        let counts = [career.hands, opponents as u64, career.faults, career.forfeits].map(grouped);
+        [names, [rate, interval, raw_cell(estimate), signed(career.chips)], counts].concat()
+    });
+    let table = table(headings.concat(), rows, |column| (1..=3).contains(&column));
+    let closed = run.matches.iter().filter(|match_plan| match_plan.is_closed).count() as u64;
+    let mut text = format!("{}\n{} closed\n\n{table}", printable(&game_line(game)), counted(closed, "match"));
+    let events = run.events();
+    if let Some(last) = events.last() {
+        text += &format!(
+            "\n{} under events/, such as {}\n",
+            counted(events.len() as u64, "event"),
+            printable(last)
+        );
+    }
+    text
+}

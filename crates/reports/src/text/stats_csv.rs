@@ -1,0 +1,66 @@
+//! Bots' statistics as CSV, for a spreadsheet.
+
+use felt_arena_text::spreadsheet_text;
+use serde::Serialize;
+
+use super::stats::{StatsReport, decision_times, habits, milliseconds};
+use crate::json::ChipTotal;
+
+/// A row of the CSV. Each section fills only some of the columns.
+#[derive(Default, Serialize)]
+struct StatsRow {
+    bot: String,
+    section: &'static str,
+    name: String,
+    hands: Option<u64>,
+    forfeited_hands: Option<u64>,
+    /// The chips and the rates are written as in the JSON.
+    chips: String,
+    bb_per_100: String,
+    raw_bb_per_100: String,
+    value: Option<String>,
+    command: String,
+}
+
+impl StatsReport<'_> {
+    /// Returns what `arena stats --format csv` prints.
+    pub fn csv(&self) -> anyhow::Result<Vec<u8>> {
+        let mut csv = csv::Writer::from_writer(Vec::new());
+        for stats in self.stats {
+            let bot = spreadsheet_text(self.name(stats.bot));
+            let row = |section, name: &str, value: Option<f64>| StatsRow {
+                bot: bot.clone(),
+                section,
+                name: spreadsheet_text(name),
+                value: value.map(|value| value.to_string()),
+                ..StatsRow::default()
+            };
+            for (&group, line) in &stats.lines {
+                let (section, name) = self.label(group);
+                csv.serialize(StatsRow {
+                    hands: Some(line.hands),
+                    forfeited_hands: Some(line.forfeited_hands),
+                    chips: serde_json::to_string(&ChipTotal(line.chips))?,
+                    bb_per_100: serde_json::to_string(&line.per_100())?,
+                    raw_bb_per_100: serde_json::to_string(&line.raw_per_100())?,
+                    ..row(section, &name, None)
+                })?;
+            }
+            for (key, _, frequency) in habits(stats) {
+                csv.serialize(row("habit", key, frequency.share()))?;
+            }
+            for (name, time) in decision_times(stats) {
+                csv.serialize(row("decision_ms", name, time.map(milliseconds)))?;
+            }
+            for hand in &stats.costliest {
+                csv.serialize(StatsRow {
+                    forfeited_hands: Some(hand.forfeited.into()),
+                    chips: hand.chips.to_string(),
+                    command: spreadsheet_text(&self.command(hand)),
+                    ..row("costliest_hand", &hand.hole.to_string(), Some(hand.corrected))
+                })?;
+            }
+        }
+        Ok(csv.into_inner()?)
+    }
+}
