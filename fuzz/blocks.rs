@@ -71,7 +71,7 @@ fn tell(run: &RunReader) -> anyhow::Result<String> {
 
 fn search(run: &RunReader) -> anyhow::Result<String> {
     let filter = Filter { worst: true, ..Filter::default() };
-    let (hands, count) = Search::new(&filter, run)?.over(run, &run.matches, 2)?;
+    let (hands, count) = Search::new(&filter, run, str::to_owned)?.over(run, &run.matches, 2)?;
     assert!(hands.is_sorted_by_key(|found| found.chips));
     Ok(HandList { run, hands: &hands, count, program: "arena" }.table())
 }

@@ -13,10 +13,10 @@ use felt_arena_store::RunReader;
 use super::{command_line, flags::Options, foreground::Foreground};
 
 /// Plays a run, scores what was stored, and prints it.
-pub fn play_run(
+pub fn play_run<J: serde::Serialize>(
     setup: RunSetup,
     options: &Options,
-    as_json: fn(&Report) -> serde_json::Value,
+    as_json: fn(&Report) -> J,
 ) -> anyhow::Result<ExitCode> {
     let mut foreground = Foreground::new(&setup, options.jobs)?;
     let invocation = options.begin(setup)?;
@@ -34,14 +34,16 @@ pub fn play_run(
 }
 
 /// Scores a finished run, and prints it. `rerun` is the command that plays the run again.
-pub fn print_report(
+pub fn print_report<J: serde::Serialize>(
     run: &RunReader,
     rerun: &str,
-    as_json: Option<fn(&Report) -> serde_json::Value>,
+    as_json: Option<fn(&Report) -> J>,
 ) -> anyhow::Result<ExitCode> {
     let report = Report { run, scores: &Scores::of(run)?, program: &command_line::program(), rerun };
-    let text = as_json
-        .map_or_else(|| felt_arena_reports::summary(&report), |as_json| format!("{:#}\n", as_json(&report)));
+    let text = match as_json {
+        Some(as_json) => felt_arena_reports::json::pretty(&as_json(&report))?,
+        None => felt_arena_reports::summary(&report),
+    };
     io::stdout().write_all(text.as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }

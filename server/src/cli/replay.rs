@@ -5,7 +5,7 @@ use std::{
 
 use felt_arena_engine::Seed;
 use felt_arena_referee::{formats::Leg, plan::MatchPlan, record::HandSource};
-use felt_arena_reports::{Differences, Story, deal_heading, exits, setting, tell_deal};
+use felt_arena_reports::{Differences, Story, deal_heading, exits, json, setting, tell_deal};
 use felt_arena_store::RunReader;
 use felt_arena_text::{InputError, did_you_mean, printable, quoted, whole_number};
 
@@ -138,7 +138,7 @@ fn compare_matches(Args { choice, again, .. }: &Args, run: &RunReader) -> anyhow
     let (listed, command) = (replay.diff.differences(), command_line::again_for_a_hand());
     let differences = Differences { run, listed, decisions, differing, command: &command };
     let text = match again.json {
-        true => format!("{:#}\n", differences.json(&replay.exits)),
+        true => json::pretty(&json::DifferencesJson::new(&differences, &replay.exits))?,
         false => differences.text()? + &exits(run, &replay.exits, None),
     };
     let has_failed = replay.exits.values().any(|(forfeit, _)| forfeit.is_some());

@@ -4,7 +4,7 @@ use std::{
 };
 
 use felt_arena_referee::{plan::Plan, settings::BotCommand};
-use felt_arena_reports::{Report, trial};
+use felt_arena_reports::{Report, json, trial};
 use felt_arena_runner::run::{RunSetup, play_test};
 use felt_arena_scoring::{Scores, Trial, Verdict};
 use felt_arena_text::InputError;
@@ -92,7 +92,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (program, rerun) = (command_line::program(), command_line::again_with(&settings.seed));
     let report = Report { run: &run, scores: &scores, program: &program, rerun: &rerun };
     let text = if args.options.json {
-        format!("{:#}\n", trial::json(&report, &trial))
+        json::pretty(&json::TrialJson::new(&report, &trial))?
     } else {
         trial::summary(&report, &trial)
     };

@@ -1,8 +1,8 @@
 //! A table at one moment: seats, cards and chips. The replayer, the room and `arena play` all draw it.
 
 use askama::Template;
-use felt_arena_engine::{Card, Chips, Event, Game, Matchup, Range, Seat, Showdown, position_name};
-use felt_arena_reports::{HandNarrator, Story};
+use felt_arena_engine::{Card, Chips, Event, Game, Matchup, Range, Replay, Seat, Showdown, position_name};
+use felt_arena_reports::Story;
 use felt_arena_text::{grouped, printable};
 
 use super::{
@@ -65,10 +65,9 @@ impl Felt {
 /// Lays a hand out on the felt, event by event.
 pub struct Croupier<'a> {
     story: &'a Story<'a>,
-    pub teller: HandNarrator<'a>,
+    pub table: Replay,
     chairs: Vec<Chair>,
-    /// What each seat paid that counts toward no side pot, and what each pot has paid out.
-    dead: Vec<Chips>,
+    /// What each pot has paid out.
     paid: Vec<Chips>,
     fresh: Vec<Card>,
     /// The last that were worked out, with the seats that were in and the size of the board.
@@ -83,31 +82,22 @@ impl<'a> Croupier<'a> {
             position: position_name(seat, seats),
             ..Chair::default()
         };
-        let (chairs, dead) = ((0..seats).map(chair).collect(), vec![0; seats]);
+        let chairs = (0..seats).map(chair).collect();
         let (paid, fresh, equities) = Default::default();
-        Self { story, teller: story.teller(), chairs, dead, paid, fresh, equities }
+        Self { story, table: Replay::new(&story.record.setup), chairs, paid, fresh, equities }
     }
 
     /// Returns who did what, unless it was the dealer.
     pub fn follow(&mut self, event: Event) -> Option<(Seat, String)> {
-        let is_raise = self.teller.seats.iter().any(|seat| seat.bet > 0);
-        let told = self.teller.follow(event);
+        let is_raise = self.table.seats().iter().any(|seat| seat.bet > 0);
+        let told = self.story.narrate(&mut self.table, &event);
         let (seat, badge) = match event {
             Event::Round(_) => {
                 self.chairs.iter_mut().for_each(|chair| chair.badge.clear());
                 return told;
             }
-            Event::Board(cards) | Event::Dealt { cards, .. } if self.teller.round > 0 => {
+            Event::Board(cards) | Event::Dealt { cards, .. } if self.table.round() > 0 => {
                 self.fresh.extend(cards.iter());
-                return told;
-            }
-            Event::Ante { seat, chips } => {
-                let setup = &self.story.record.setup;
-                self.dead[seat] = if setup.dead_antes {
-                    self.dead[seat].saturating_add(chips)
-                } else {
-                    setup.seats[seat].fee
-                };
                 return told;
             }
             Event::Win { seat, pot, chips, .. } => {
@@ -141,7 +131,6 @@ impl<'a> Croupier<'a> {
     }
 
     fn collect(&mut self) {
-        self.teller.seats.iter_mut().for_each(|seat| seat.bet = 0);
         let is_of_betting = |chair: &&mut Chair| !chair.badge.starts_with(char::is_lowercase);
         self.chairs.iter_mut().filter(is_of_betting).for_each(|chair| chair.badge.clear());
     }
@@ -152,23 +141,7 @@ impl<'a> Croupier<'a> {
 
     /// They are cut where a player who is all-in stops.
     fn pots(&self) -> Vec<(String, Chips)> {
-        let (seats, setup) = (&self.teller.seats, &self.story.record.setup);
-        let behind = |seat: Seat| seats[seat].stack.saturating_add(seats[seat].bet);
-        let put_in = |seat: Seat| setup.seats[seat].stack.saturating_sub(behind(seat)).max(0);
-        let staked = |seat: Seat| put_in(seat) - self.dead[seat].clamp(0, put_in(seat));
-        let most = self.seats_in().into_iter().map(staked).max().unwrap_or(0);
-        let stops = self.seats_in().into_iter().filter(|&seat| behind(seat) == 0).map(staked);
-        let mut levels: Vec<Chips> = stops.filter(|&level| level < most).chain([Chips::MAX]).collect();
-        levels.sort_unstable();
-        let up_to = |level: Chips| {
-            (0..seats.len())
-                .map(|seat| put_in(seat) - (staked(seat) - level).max(0))
-                .fold(0, Chips::saturating_add)
-        };
-        let mut below = 0;
-        let layers =
-            levels.into_iter().map(|level| up_to(level) - std::mem::replace(&mut below, up_to(level)));
-        let layers: Vec<Chips> = layers.filter(|&chips| chips > 0).collect();
+        let layers: Vec<Chips> = self.table.pots().map(|pot| pot.chips).filter(|&chips| chips > 0).collect();
         let pot = |(nth, &chips): (usize, &Chips)| {
             let name = match (nth, layers.len()) {
                 (_, 1) => "Pot".to_owned(),
@@ -185,19 +158,19 @@ impl<'a> Croupier<'a> {
         let (game, fresh, mut chairs) =
             (self.story.game, std::mem::take(&mut self.fresh), self.chairs.clone());
         let hole_cards = usize::from(game.family().hole_cards);
-        for (seat, (chair, sitting)) in chairs.iter_mut().zip(&self.teller.seats).enumerate() {
-            (chair.stack, chair.bet) = (sitting.stack.saturating_add(chair.won), sitting.bet);
+        for (seat, (chair, sitting)) in chairs.iter_mut().zip(self.table.seats()).enumerate() {
+            (chair.stack, chair.bet) = (sitting.stack, sitting.bet);
             let down = if chair.has_folded || !sitting.hole.is_empty() { 0 } else { hole_cards };
             chair.cards = Faces { up: sorted(&sitting.hole), down, fresh: fresh.clone() };
             chair.is_in_focus = focus == Some(seat);
             if !chair.has_folded {
-                chair.holding = self.teller.ranked(seat, "");
+                chair.holding = self.story.hand_name(&self.table, seat).unwrap_or_default();
             }
         }
         let seats_in = self.seats_in();
-        let is_whole = |&seat: &Seat| self.teller.seats[seat].hole.len() == hole_cards;
+        let is_whole = |&seat: &Seat| self.table.seats()[seat].hole.len() == hole_cards;
         if odds && self.paid.is_empty() && seats_in.len() > 1 && seats_in.iter().all(is_whole) {
-            let key = (seats_in.clone(), self.teller.board.len());
+            let key = (seats_in.clone(), self.table.board().len());
             if self.equities.0 != key {
                 self.equities = (key, self.equities(&seats_in).unwrap_or_default());
             }
@@ -215,21 +188,21 @@ impl<'a> Croupier<'a> {
             .map(|pot| pot.1)
             .chain(chairs.iter().map(|chair| chair.bet))
             .fold(0, Chips::saturating_add);
-        let board = Faces { up: self.teller.board.clone(), down: 0, fresh };
+        let board = Faces { up: self.table.board().to_vec(), down: 0, fresh };
         Felt { chairs, nearest, board, pots, total, legend: String::new() }
     }
 
     /// Only games with a board have them.
     fn equities(&self, seats_in: &[Seat]) -> Option<Vec<f64>> {
-        let (family, seats) = (self.story.game.family(), &self.teller.seats);
+        let (family, seats) = (self.story.game.family(), self.table.seats());
         let range = |&seat: &Seat| {
             Range::read(&seats[seat].hole.iter().map(Card::to_string).collect::<String>(), family.hole_cards)
                 .ok()
         };
         let folded = (0..seats.len()).filter(|seat| !seats_in.contains(seat));
-        let dead: Vec<Card> = folded.flat_map(|seat| seats[seat].hole.clone()).collect();
+        let dead: Vec<Card> = folded.flat_map(|seat| seats[seat].hole.to_vec()).collect();
         let ranges = seats_in.iter().map(range).collect::<Option<_>>()?;
-        let matchup = Matchup::new(family, ranges, &self.teller.board, &dead).ok()?;
+        let matchup = Matchup::new(family, ranges, &self.table.board(), &dead).ok()?;
         let equities = match matchup.work(None) {
             ..=EQUITY_WORK => matchup.exact(|_| true),
             _ => matchup.sampled(EQUITY_SAMPLES, 0, |_| true),
@@ -244,7 +217,7 @@ impl<'a> Croupier<'a> {
             other => vec![("Best", other.ranking())],
         };
         for (word, ranking) in rankings {
-            let strength = |seat: Seat| ranking.strength(&self.teller.seats[seat].hole, &[]);
+            let strength = |seat: Seat| ranking.strength(&self.table.seats()[seat].hole, &[]);
             let best = seats_in.iter().map(|&seat| strength(seat)).max();
             for &seat in seats_in.iter().filter(|&&seat| Some(strength(seat)) == best) {
                 chairs[seat].lead = if chairs[seat].lead.is_empty() { word } else { "Best both" };

@@ -78,7 +78,7 @@ pub fn line(story: &Story, croupier: &mut Croupier, at: usize) -> Option<Line> {
             _ => return None,
         };
         return Some(Line {
-            street: street_name(story.game, croupier.teller.round),
+            street: street_name(story.game, croupier.table.round()),
             board,
             ..Line::default()
         });

@@ -163,3 +163,8 @@ mod tests {
         );
     }
 }
+
+/// Joins the fields of JSON objects into one object.
+pub fn joined<const N: usize>(objects: [serde_json::Value; N]) -> serde_json::Value {
+    objects.iter().filter_map(|object| object.as_object().cloned()).flatten().collect()
+}

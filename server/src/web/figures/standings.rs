@@ -1,5 +1,6 @@
 //! The standings, read back from the JSON that `arena run --json` prints, so that the two cannot differ.
 
+use crate::web::words::joined;
 use felt_arena_reports::{Report, json};
 use felt_arena_scoring::{Scores, Served};
 use felt_arena_store::RunReader;
@@ -12,7 +13,7 @@ pub const MOST_IN_HEAT_MAP: usize = 20;
 
 /// The same for every viewer, so it holds no secret. Each match has its own route.
 pub(super) fn public_json(run: &RunReader, scores: &Scores, own: Value) -> Value {
-    let mut all = json::joined([json::whole_run(&Report { run, scores, program: "", rerun: "" }), own]);
+    let mut all = joined([json!(json::whole_run(&Report { run, scores, program: "", rerun: "" })), own]);
     if let Value::Object(fields) = &mut all {
         fields.retain(|key, _| {
             !["matches", "tournaments", "forfeits", "dir", "seed", "command"].contains(&&**key)
@@ -28,11 +29,11 @@ pub(super) fn served_json(run: &RunReader, served: &Served, hands: u64) -> Value
     let first = standings.iter().filter(|one| one.place.is_some()).take(MOST_IN_HEAT_MAP).map(|one| one.bot);
     let pairing = |(bot, opponent): (usize, usize)| {
         let names = json!({"name": bots[bot].name, "opponent": bots[opponent].name});
-        Some(json::joined([names, json::estimate_fields(&served.against(bot, opponent)?)]))
+        Some(joined([names, json!(json::EstimateJson::new(&served.against(bot, opponent)?))]))
     };
     let cross_table: Value = first.clone().cartesian_product(first).filter_map(pairing).collect();
     let own = json!({"hands": hands, "cross_table": cross_table, "finished": false, "provisional": false});
-    let mut all = json::joined([felt_arena_reports::served::json(run, &standings), own]);
+    let mut all = joined([json!(json::ServedJson::new(run, &standings)), own]);
     // They have their own route.
     all.as_object_mut().map(|fields| fields.shift_remove("events"));
     all

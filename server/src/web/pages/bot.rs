@@ -1,11 +1,12 @@
 //! A bot: where it wins and loses, how it plays, and how fast.
 
+use crate::web::words::joined;
 use std::time::Duration;
 
 use askama::Template;
 use felt_arena_engine::Rank;
 use felt_arena_referee::settings::FormatSettings;
-use felt_arena_reports::{StatsReport, json::joined, rate_name};
+use felt_arena_reports::{StatsReport, json::BotStatsJson, rate_name};
 use felt_arena_scoring::{Group, Line, Stats};
 use felt_arena_text::{counted, grouped, printable, quoted};
 use itertools::Itertools;
@@ -98,7 +99,7 @@ pub(super) fn answer(visit: &Visit, bot: usize) -> Result<Answer, Refusal> {
     let report = StatsReport { run: visit.gate.run, stats: std::slice::from_ref(&stats), program: "arena" };
     let versions = versions::of(visit, bot)?;
     if visit.wants_json {
-        let mut own = report.json()["bots"][0].take();
+        let mut own = json!(BotStatsJson::new(&report, &stats));
         // It names the run's folder.
         for hand in
             own["costliest_hands"].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut)

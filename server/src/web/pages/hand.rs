@@ -1,9 +1,10 @@
 //! The replayer.
 
+use crate::web::words::joined;
 use askama::Template;
 use felt_arena_engine::{Event, Seat, position_name};
 use felt_arena_referee::record::{HandRecord, HandSource, deck_number, fault_name};
-use felt_arena_reports::{Story, describe_action, game_line, json::joined};
+use felt_arena_reports::{Story, describe_action, game_line};
 use felt_arena_text::{grouped, quoted};
 use itertools::Itertools;
 use serde_json::{Value, json};

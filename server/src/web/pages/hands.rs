@@ -3,8 +3,8 @@
 use askama::Template;
 use felt_arena_referee::record::WINDOW;
 use felt_arena_reports::{
-    HandList,
     analysis::{Filter, Found, Search},
+    json::FoundHandJson,
 };
 use felt_arena_scoring::MatchSeries;
 use felt_arena_text::{InputError, counted, grouped, quoted};
@@ -73,8 +73,7 @@ pub(super) fn answer(visit: &Visit) -> Result<Answer, Refusal> {
     let Stretch { found, searched, next } =
         if visit.is_static { biggest(visit)? } else { search(visit, &query)? };
     if visit.wants_json {
-        let hands =
-            HandList { run: visit.gate.run, hands: &found, count: 0, program: "" }.json()["hands"].take();
+        let hands = found.iter().map(|found| FoundHandJson::new(visit.gate.run, found)).collect_vec();
         return Ok(json!({"hands": hands, "searched": searched, "next": next}).into());
     }
     let entry = |found: Found| Entry {
@@ -111,10 +110,8 @@ fn filter(query: &Query) -> Result<Filter, Refusal> {
 
 fn search(visit: &Visit, query: &Query) -> Result<Stretch, Refusal> {
     let (filter, run) = (filter(query)?, visit.gate.run);
-    let search = Search::new(&filter, run).map_err(|InputError(text)| {
-        let (flag, cause) = text.split_once(": ").unwrap_or(("", &text));
-        Refusal::wrong(format!("`{}`: {cause}", flag.trim_start_matches('-').replace('-', "_")))
-    })?;
+    let search = Search::new(&filter, run, |key| format!("`{key}`"))
+        .map_err(|InputError(text)| Refusal::wrong(text))?;
     let only = query.get("match").map(|number| visit.gate.open(number)).transpose()?;
     let from = query.get("from").map_or(Some((1, 1)), |text| {
         let (number, hand) = text.split_once('-')?;
@@ -178,7 +175,8 @@ fn biggest(visit: &Visit) -> anyhow::Result<Stretch> {
             course.biggest.into_iter().enumerate().map(|(nth, big)| ((nth, -big.pot), shown, big.hand)),
         );
     }
-    let (search, mut found) = (Search::new(&Filter { best: true, ..Filter::default() }, run)?, Vec::new());
+    let (search, mut found) =
+        (Search::new(&Filter { best: true, ..Filter::default() }, run, str::to_owned)?, Vec::new());
     for (_, shown, hand) in pots.into_iter().sorted_by_key(|&(order, ..)| order).take(LISTED) {
         found.extend(shown.hand(hand)?.and_then(|record| search.pick(shown.match_plan, hand, &record)));
     }

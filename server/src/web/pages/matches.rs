@@ -1,11 +1,9 @@
 //! The list of matches, or of tournaments.
 
+use crate::web::words::joined;
 use askama::Template;
 use felt_arena_referee::{plan::MatchPlan, record::HandSource, settings::FormatSettings};
-use felt_arena_reports::{
-    json::{estimate_fields, joined},
-    rate_name,
-};
+use felt_arena_reports::{json::EstimateJson, rate_name};
 use felt_arena_scoring::{Estimate, Outcome};
 use felt_arena_text::{counted, grouped};
 use itertools::Itertools;
@@ -110,7 +108,7 @@ fn reading(visit: &Visit, match_plan: &MatchPlan) -> anyhow::Result<Reading> {
 
 fn summary(visit: &Visit, match_plan: &MatchPlan) -> anyhow::Result<Value> {
     let Reading { deals, is_done, estimates } = reading(visit, match_plan)?;
-    let bot = |(name, estimate)| joined([json!({"name": name}), estimate_fields(estimate)]);
+    let bot = |(name, estimate)| joined([json!({"name": name}), json!(EstimateJson::new(estimate))]);
     Ok(json!({
         "match": match_plan.number,
         "finished": is_done,

@@ -14,7 +14,7 @@ use felt_arena_referee::{
     plan::{MatchPlan, TournamentRef},
     settings::{FormatSettings, TournamentSettings},
 };
-use felt_arena_reports::{game_line, opening_game};
+use felt_arena_reports::game_line;
 use felt_arena_text::{printable, quoted};
 
 use super::{
@@ -69,7 +69,7 @@ impl Fact {
 }
 
 fn game(visit: &Visit) -> String {
-    game_line(&opening_game(visit.gate.run, 1))
+    game_line(&visit.settings.opening_game(1))
 }
 
 /// "Match 3", "Ring game", "main, tournament 12".

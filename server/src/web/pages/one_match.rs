@@ -1,5 +1,6 @@
 //! A match: its results, the winnings over its hands, its faults, and how to play it again.
 
+use crate::web::words::joined;
 use std::{fs, io::Read, path::PathBuf};
 
 use askama::Template;
@@ -9,11 +10,7 @@ use felt_arena_referee::{
     record::HandSource,
     settings::{BotCommand, FormatSettings, GameSettings},
 };
-use felt_arena_reports::{
-    game_line,
-    json::{joined, match_fields},
-    opening_game, rate_name,
-};
+use felt_arena_reports::{game_line, json::MatchJson, rate_name};
 use felt_arena_scoring::{MatchScore, MatchSeries, Z_95};
 use felt_arena_store::log_path;
 use felt_arena_text::{counted, grouped, printable, shell_line};
@@ -103,7 +100,7 @@ pub(super) fn answer(visit: &Visit, match_plan: &MatchPlan) -> Result<Answer, Re
                 .render()?
         }
     };
-    let game = game_line(&opening_game(visit.gate.run, match_plan.number));
+    let game = game_line(&visit.settings.opening_game(match_plan.number));
     let subtitle = if heading == title(visit, match_plan) {
         game
     } else {
@@ -158,7 +155,7 @@ fn figures(visit: &Visit, shown: Shown) -> Result<Value, Refusal> {
         },
         "biggest_pots": pots.collect::<Value>(),
     });
-    Ok(joined([match_fields(visit.gate.run, &score), own, room::figures(visit, shown)?]))
+    Ok(joined([json!(MatchJson::new(visit.gate.run, &score)), own, room::figures(visit, shown)?]))
 }
 
 /// Unless it `stands_alone`, the results are above it already.

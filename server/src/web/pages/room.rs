@@ -1,5 +1,6 @@
 //! What only a ring game or a tournament has: tables, stacks, levels, places and prizes.
 
+use crate::web::words::joined;
 use std::collections::BTreeSet;
 
 use askama::Template;
@@ -9,7 +10,7 @@ use felt_arena_referee::{
     record::{HandRecord, HandSource, RoomEvent, WINDOW},
     settings::{EventSettings, FormatSettings},
 };
-use felt_arena_reports::{json::joined, places_json};
+use felt_arena_reports::json::PlaceJson;
 use felt_arena_scoring::{MatchSeries, Outcome};
 use felt_arena_text::{counted, grouped};
 use itertools::Itertools;
@@ -201,7 +202,7 @@ pub(super) fn figures(visit: &Visit, shown: Shown) -> Result<Value, Refusal> {
             "level": event.level_at(room.hand),
             "bubble_hand": event.bubble_hand,
             "pool": event.outcome.pool,
-            "places": places_json(visit.gate.run, &event.outcome),
+            "places": PlaceJson::list(visit.gate.run, &event.outcome),
         });
         all = joined([all, own]);
     }
