@@ -1,92 +1,81 @@
-//! The `Results` service. It reads only the store, and off the threads that serve bots.
+//! The `Results` service. It reads only the store, through the viewer's gate, and not on the threads that serve bots.
 
-use std::{path::Path, sync::Arc};
+use std::{cell::Cell, path::Path, sync::Arc};
 
+use anyhow::{Context, ensure};
 use felt_arena_proto::v1::{self as proto, results_server::Results};
-use felt_arena_referee::{
-    plan::MatchPlan,
-    record::{HandSource, WINDOW},
-    settings::FormatSettings,
-};
-use felt_arena_reports::export::phh_of;
-use felt_arena_scoring::{Estimate, Scores, Served};
+use felt_arena_referee::record::{HandRecord, WINDOW};
+use felt_arena_scoring::Served;
 use felt_arena_store::{RunReader, event_dir};
 use felt_arena_text::quoted;
+use itertools::Itertools;
 use tokio::sync::Mutex;
 use tonic::{Request, Response, Status};
 
 use crate::{
     limits,
-    tokens::{Holder, Tokens, bearer},
+    tokens::{Tokens, bearer},
+    viewer::{Gate, ListedMatch, Viewer},
 };
 
-const USUAL_PAGE_SIZE: u32 = 100;
-/// Well within what a gRPC client takes.
+const DEFAULT_PAGE_SIZE: u32 = 100;
+/// A page of hands ends after this many bytes, which is well within what a gRPC client takes.
 const PAGE_BYTES: usize = 2 << 20;
+
+type CallResult<T> = Result<Response<T>, Status>;
 
 pub(super) struct ResultsService {
     tokens: Arc<Tokens>,
-    /// One call is answered at a time, which bounds what callers can take from play.
-    books: Arc<Mutex<(RunReader, Served)>>,
+    /// The served run and its results. One call has them at a time, which bounds what callers can take from play.
+    ladder: Arc<Mutex<(RunReader, Served)>>,
 }
 
-/// What a call is answered from.
-struct Desk<'a> {
-    ladder: &'a RunReader,
-    /// The ladder, or the event that was asked for.
-    run: &'a RunReader,
-    served: &'a Served,
-    caller: Option<Holder>,
-    /// How many items come before this page, and the most that it has.
+/// A `ResultsCall` is all that one call is answered from.
+struct ResultsCall<'a> {
+    /// The served run, or the event that was asked for, as the caller may see it.
+    gate: Gate<'a>,
+    /// The served run's results, unless an event was asked for.
+    served: Option<&'a Served>,
+    /// The number of items before this page.
     skipped: usize,
-    size: usize,
+    page_size: usize,
 }
 
 impl ResultsService {
     pub fn new(dir: &Path, tokens: &Arc<Tokens>) -> anyhow::Result<Self> {
-        Ok(Self {
-            tokens: Arc::clone(tokens),
-            books: Arc::new(Mutex::new((RunReader::open(dir)?, Served::default()))),
-        })
+        let ladder = Arc::new(Mutex::new((RunReader::open(dir)?, Served::default())));
+        Ok(Self { tokens: Arc::clone(tokens), ladder })
     }
 
+    /// Answers a request. `paging` returns its `event`, `page_size` and `page_token`. An error that is a [`Status`]
+    /// reaches the caller, and any other is only logged.
     async fn answer<Q: Send + 'static, A: Send + 'static>(
         &self,
         request: Request<Q>,
-        page: fn(&Q) -> (&str, u32, &str),
-        answer: fn(&Desk, &Q) -> anyhow::Result<A>,
-    ) -> Result<Response<A>, Status> {
-        let (metadata, _, question) = request.into_parts();
-        let (tokens, mut books) = (Arc::clone(&self.tokens), Arc::clone(&self.books).lock_owned().await);
+        paging: fn(&Q) -> (&str, u32, &str),
+        answer: fn(&ResultsCall, &Q) -> anyhow::Result<A>,
+    ) -> CallResult<A> {
+        let (metadata, _, message) = request.into_parts();
+        let tokens = Arc::clone(&self.tokens);
+        let mut ladder = Arc::clone(&self.ladder).lock_owned().await;
         let work = move || {
-            let holder = |token| {
-                tokens
-                    .holder(token)?
-                    .ok_or_else(|| anyhow::Error::from(Status::unauthenticated("this token is unknown")))
-            };
-            let caller = bearer(&metadata.into_headers()).map(holder).transpose()?;
-            let (event, size, token) = page(&question);
-            let skipped = if token.is_empty() { Some(0) } else { token.parse::<u32>().ok() };
-            let skipped = skipped
-                .ok_or_else(|| Status::invalid_argument("page_token must be empty, or a next_page_token"))?
-                as usize;
-            let size = if size == 0 { USUAL_PAGE_SIZE } else { size.min(limits::PAGE_SIZE) } as usize;
+            let holder =
+                |token| tokens.holder(token)?.context(Status::unauthenticated("this token is unknown"));
+            let viewer = Viewer::Remote(bearer(&metadata.into_headers()).map(holder).transpose()?);
+            let (event, size, token) = paging(&message);
+            let skipped = if token.is_empty() { Ok(0) } else { token.parse::<u32>() };
+            let refusal = Status::invalid_argument("page_token must be empty, or a next_page_token");
+            let skipped = skipped.or(Err(refusal))? as usize;
+            let page_size = if size == 0 { DEFAULT_PAGE_SIZE } else { size.min(limits::PAGE_SIZE) } as usize;
 
-            let (ladder, served) = &mut *books;
+            let (ladder, served) = &mut *ladder;
             ladder.catch_up()?;
             served.catch_up(ladder)?;
-            if !event.is_empty() && !ladder.events().iter().any(|name| name == event) {
-                return Err(Status::not_found(format!(
-                    "there is no event {}; ListEvents names them",
-                    quoted(event)
-                ))
-                .into());
-            }
-            let event =
-                (!event.is_empty()).then(|| RunReader::open(&event_dir(&ladder.dir, event))).transpose()?;
+            let event = (!event.is_empty()).then(|| open_event(ladder, event)).transpose()?;
+            let gate = Gate::new(event.as_ref().unwrap_or(ladder), &viewer, &ladder.settings.kind);
             answer(
-                &Desk { ladder, run: event.as_ref().unwrap_or(ladder), served, caller, skipped, size },
-                &question,
+                &ResultsCall { gate, served: event.is_none().then_some(served), skipped, page_size },
+                &message,
             )
         };
         let answered = tokio::task::spawn_blocking(work).await.map_err(anyhow::Error::from).flatten();
@@ -99,188 +88,149 @@ impl ResultsService {
     }
 }
 
+fn open_event(ladder: &RunReader, name: &str) -> anyhow::Result<RunReader> {
+    let refusal = Status::not_found(format!("there is no event {}; ListEvents names them", quoted(name)));
+    ensure!(ladder.events().iter().any(|known| known == name), refusal);
+    Ok(RunReader::open(&event_dir(&ladder.dir, name))?)
+}
+
 #[tonic::async_trait]
 impl Results for ResultsService {
     async fn list_standings(
         &self,
         request: Request<proto::ListStandingsRequest>,
-    ) -> Result<Response<proto::ListStandingsResponse>, Status> {
-        self.answer(
-            request,
-            |asked| (&asked.event, asked.page_size, &asked.page_token),
-            |desk, _| desk.standings(),
-        )
-        .await
+    ) -> CallResult<proto::ListStandingsResponse> {
+        self.answer(request, |asked| (&asked.event, asked.page_size, &asked.page_token), standings).await
     }
 
     async fn list_matches(
         &self,
         request: Request<proto::ListMatchesRequest>,
-    ) -> Result<Response<proto::ListMatchesResponse>, Status> {
-        self.answer(
-            request,
-            |asked| (&asked.event, asked.page_size, &asked.page_token),
-            |desk, asked| desk.matches(&asked.bot),
-        )
-        .await
+    ) -> CallResult<proto::ListMatchesResponse> {
+        self.answer(request, |asked| (&asked.event, asked.page_size, &asked.page_token), matches).await
     }
 
     async fn list_hands(
         &self,
         request: Request<proto::ListHandsRequest>,
-    ) -> Result<Response<proto::ListHandsResponse>, Status> {
-        self.answer(
-            request,
-            |asked| (&asked.event, asked.page_size, &asked.page_token),
-            |desk, asked| desk.hands(asked.r#match),
-        )
-        .await
+    ) -> CallResult<proto::ListHandsResponse> {
+        self.answer(request, |asked| (&asked.event, asked.page_size, &asked.page_token), hands).await
     }
 
     async fn list_events(
         &self,
         request: Request<proto::ListEventsRequest>,
-    ) -> Result<Response<proto::ListEventsResponse>, Status> {
-        self.answer(
-            request,
-            |asked| ("", asked.page_size, &asked.page_token),
-            |desk, _| {
-                let (events, next_page_token) = desk.page(desk.ladder.events().into_iter());
-                Ok(proto::ListEventsResponse { events, next_page_token })
-            },
-        )
-        .await
+    ) -> CallResult<proto::ListEventsResponse> {
+        self.answer(request, |asked| ("", asked.page_size, &asked.page_token), events).await
     }
 }
 
-impl Desk<'_> {
-    fn page<T>(&self, items: impl Iterator<Item = T>) -> (Vec<T>, String) {
-        let mut items = items.skip(self.skipped);
-        let page = items.by_ref().take(self.size).collect();
-        (page, items.next().map(|_| (self.skipped + self.size).to_string()).unwrap_or_default())
+impl ResultsCall<'_> {
+    /// Returns the items on this call's page, and the token of the next page.
+    fn page<T>(&self, items: impl IntoIterator<Item = T>) -> (Vec<T>, String) {
+        let mut items = items.into_iter().skip(self.skipped);
+        let page = items.by_ref().take(self.page_size).collect();
+        (page, items.next().map(|_| (self.skipped + self.page_size).to_string()).unwrap_or_default())
     }
+}
 
-    fn is_closed(&self, match_plan: &MatchPlan) -> bool {
-        match_plan.is_closed || self.run.finished
-    }
+fn events(call: &ResultsCall, _: &proto::ListEventsRequest) -> anyhow::Result<proto::ListEventsResponse> {
+    let (events, next_page_token) = call.page(call.gate.event_names());
+    Ok(proto::ListEventsResponse { events, next_page_token })
+}
 
-    fn standings(&self) -> anyhow::Result<proto::ListStandingsResponse> {
-        let row = |bot: usize, place: usize, estimate: &Estimate, [faults, forfeits]: [u64; 2]| {
-            let bot = &self.run.settings.bots[bot];
-            proto::Standing {
-                name: bot.name.clone(),
-                version: bot.version().to_owned(),
-                owner: bot.owner().to_owned(),
-                place: place as u32,
-                hands: estimate.hands,
-                chips: estimate.chips.clamp(i64::MIN.into(), i64::MAX.into()) as i64,
-                bb_per_100: estimate
-                    .per_100
-                    .filter(|_| !matches!(self.run.settings.format, FormatSettings::Tournament { .. })),
-                ci95: estimate.ci95().map(Vec::from).unwrap_or_default(),
-                faults,
-                forfeits,
-            }
-        };
-        let (standings, next_page_token) = if self.run.settings.kind.is_served() {
-            let all = self.served.standings(self.run);
-            self.page(all.iter().map(|one| {
-                row(one.bot, one.place.unwrap_or(0), &one.estimate, [one.career.faults, one.career.forfeits])
-            }))
-        } else if self.run.finished {
-            let all = Scores::of(self.run)?.standings;
-            self.page((1..).zip(&all).map(|(place, one)| {
-                row(one.bot, place, &one.estimate, [one.fault_count(), one.forfeited.into()])
-            }))
-        } else {
-            return Err(Status::failed_precondition("this event is still being played").into());
-        };
-        Ok(proto::ListStandingsResponse { standings, next_page_token })
-    }
-
-    fn matches(&self, bot: &str) -> anyhow::Result<proto::ListMatchesResponse> {
-        let (run, settings) = (self.run, &self.run.settings);
-        let has_bot = |match_plan: &&MatchPlan| {
-            bot.is_empty() || match_plan.bots.iter().any(|&seated| settings.bots[seated].entrant() == bot)
-        };
-        let (page, next_page_token) = self.page(run.matches.iter().filter(has_bot));
-        let record = |match_plan: &MatchPlan| {
-            let players = run.names(match_plan).into_iter().map(str::to_owned).collect();
-            let open = proto::MatchRecord {
-                number: match_plan.number,
-                players,
-                seed_hash: match_plan.seed_hash(settings),
-                ..Default::default()
-            };
-            if !self.is_closed(match_plan) {
-                return Ok(open);
-            }
-            Ok(proto::MatchRecord {
-                closed: true,
-                seed: match_plan.seed.as_ref().unwrap_or(&settings.seed).clone(),
-                hands: run.hands_stored(match_plan)?,
-                chips: run.totals(match_plan)?.into_iter().map(|totals| totals.chips).collect(),
-                legs: match_plan.legs,
-                forfeited: run.forfeits(match_plan)?.iter().map(|forfeit| forfeit.player as u32).collect(),
-                ..open
-            })
-        };
-        Ok(proto::ListMatchesResponse {
-            matches: page.into_iter().map(record).collect::<anyhow::Result<_>>()?,
-            next_page_token,
-        })
-    }
-
-    fn hands(&self, number: u32) -> anyhow::Result<proto::ListHandsResponse> {
-        let (run, count) = (self.run, self.run.matches.len());
-        let match_plan = (number as usize).checked_sub(1).and_then(|index| run.matches.get(index));
-        let match_plan = match_plan.ok_or_else(|| {
-            Status::not_found(format!("there is no match {number}; they count from 1, and there are {count}"))
-        })?;
-        if !self.is_closed(match_plan) {
-            return Err(Status::failed_precondition(format!(
-                "match {number} is not closed, so its deals may still be used"
-            ))
-            .into());
+fn standings(
+    call: &ResultsCall,
+    _: &proto::ListStandingsRequest,
+) -> anyhow::Result<proto::ListStandingsResponse> {
+    let rows = match call.served {
+        Some(served) => call.gate.served_rows(served),
+        None => {
+            call.gate.event_rows()?.ok_or(Status::failed_precondition("this event is still being played"))?
         }
-        let is_published = self.ladder.settings.kind.host().is_some_and(|host| host.publish);
-        let knows = |bot: usize| {
-            is_published || self.caller.as_ref().is_some_and(|caller| caller.knows(&run.settings.bots[bot]))
-        };
-        let known: Vec<u32> =
-            (0..).zip(&match_plan.bots).filter(|&(_, &bot)| knows(bot)).map(|(player, _)| player).collect();
-
-        // The token is the last hand that was given, so that a page needs only its own window.
-        let (after, mut hands, mut bytes, mut has_more) = (self.skipped as u64, Vec::new(), 0, false);
-        for window in match_plan.locate(after.max(1)).1 / WINDOW.. {
-            let mut is_empty = true;
-            run.window(match_plan, window)?.for_each(|leg, index, raw| {
-                let hand = match_plan.hand_number(leg, index);
-                (is_empty, has_more) = (false, hands.len() == self.size || bytes > PAGE_BYTES);
-                if hand > after && !has_more {
-                    let record = raw.read(match_plan.bots.len())?.redact_for(&known);
-                    let notes = (1..)
-                        .zip(record.decisions())
-                        .filter_map(|(nth, turn)| Some((nth, record.note_at(turn.event)?.to_owned())))
-                        .collect();
-                    let played = proto::PlayedHand {
-                        hand,
-                        phh: phh_of(run, match_plan, hand, &record),
-                        notes,
-                        players: record.players,
-                        payoffs: record.payoffs,
-                    };
-                    bytes += prost::Message::encoded_len(&played);
-                    hands.push(played);
-                }
-                Ok(())
-            })?;
-            if is_empty || has_more {
-                break;
-            }
+    };
+    let (standings, next_page_token) = call.page(rows.iter().map(|row| {
+        let bot = call.gate.bot(row.bot);
+        proto::Standing {
+            name: bot.name.to_owned(),
+            version: bot.version.to_owned(),
+            owner: bot.owner.to_owned(),
+            place: row.place.unwrap_or(0) as u32,
+            hands: row.hands,
+            chips: row.chips.clamp(i64::MIN.into(), i64::MAX.into()) as i64,
+            bb_per_100: row.rate.value,
+            ci95: row.rate.ci95.map(Vec::from).unwrap_or_default(),
+            faults: row.faults,
+            forfeits: row.forfeits.max(row.has_forfeited.into()),
         }
-        let next_page_token =
-            hands.last().filter(|_| has_more).map(|last| last.hand.to_string()).unwrap_or_default();
-        Ok(proto::ListHandsResponse { hands, next_page_token })
+    }));
+    Ok(proto::ListStandingsResponse { standings, next_page_token })
+}
+
+fn matches(
+    call: &ResultsCall,
+    asked: &proto::ListMatchesRequest,
+) -> anyhow::Result<proto::ListMatchesResponse> {
+    let is_asked_for = |&bot: &usize| asked.bot.is_empty() || call.gate.bot(bot).entrant == asked.bot;
+    let found = call.gate.matches().filter(|listed| listed.bots.iter().any(is_asked_for));
+    let (page, next_page_token) = call.page(found);
+    Ok(proto::ListMatchesResponse {
+        matches: page.into_iter().map(match_record).try_collect()?,
+        next_page_token,
+    })
+}
+
+fn match_record(listed: ListedMatch) -> anyhow::Result<proto::MatchRecord> {
+    let mut record = proto::MatchRecord {
+        number: listed.number,
+        players: listed.names().into_iter().map(str::to_owned).collect(),
+        seed_hash: listed.seed_hash(),
+        ..Default::default()
+    };
+    if let Some(visible) = listed.visible() {
+        record.closed = true;
+        record.seed = visible.seed().to_owned();
+        record.hands = visible.hands_stored()?;
+        record.chips = visible.chips()?;
+        record.legs = visible.plan.legs;
+        record.forfeited = visible.forfeiting_players()?;
     }
+    Ok(record)
+}
+
+fn hands(call: &ResultsCall, asked: &proto::ListHandsRequest) -> anyhow::Result<proto::ListHandsResponse> {
+    let number = asked.r#match;
+    let count = call.gate.matches().len();
+    let unknown = format!("there is no match {number}; they count from 1, and there are {count}");
+    let listed = call.gate.find_match(number as usize).ok_or(Status::not_found(unknown))?;
+    let still_open = format!("match {number} is not closed, so its deals may still be used");
+    let visible = listed.visible().ok_or(Status::failed_precondition(still_open))?;
+
+    // The page token is the last hand that was given, so that a page needs only its own window.
+    let after = call.skipped as u64;
+    let mut hands = Vec::new();
+    let mut bytes = 0;
+    let has_more = Cell::new(false);
+    let mut add = |hand, record: HandRecord| {
+        has_more.set(hands.len() == call.page_size || bytes > PAGE_BYTES);
+        if !has_more.get() {
+            let notes = record.decisions().map(|decision| record.note_at(decision.event)).zip(1..);
+            let notes = notes.filter_map(|(note, nth)| Some((nth, note?.to_owned()))).collect();
+            let phh = visible.phh(hand, &record);
+            let played =
+                proto::PlayedHand { hand, phh, notes, players: record.players, payoffs: record.payoffs };
+            bytes += prost::Message::encoded_len(&played);
+            hands.push(played);
+        }
+    };
+    for window in visible.plan.locate(after.max(1)).1 / WINDOW.. {
+        if visible.read_window(window, |hand| hand > after && !has_more.get(), &mut add)? == 0
+            || has_more.get()
+        {
+            break;
+        }
+    }
+    let last = hands.last().filter(|_| has_more.get());
+    let next_page_token = last.map(|last| last.hand.to_string()).unwrap_or_default();
+    Ok(proto::ListHandsResponse { hands, next_page_token })
 }

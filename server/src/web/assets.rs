@@ -1,23 +1,27 @@
-//! What pages load. All of it is in the program.
+//! The style sheet, the script and the icon that pages load. All are built into the program.
 
 use std::sync::LazyLock;
 
-use super::{reply::Reply, seating};
+use super::{Reply, table::seating};
 
 static STYLE: LazyLock<String> = LazyLock::new(|| {
-    [include_str!("assets/pages.css"), include_str!("assets/felt.css"), &seating::style()].concat()
+    [include_str!("assets/pages.css"), include_str!("assets/table.css"), &seating::style()].concat()
 });
 
-/// A file on its own has no headers, so each page says this too.
+/// The content security policy. An exported file has no headers, so each page states it too.
 pub const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; \
     connect-src 'self'; form-action 'self'; base-uri 'none'";
 
-pub const PATHS: [&str; 3] = ["assets/arena.css", "assets/arena.js", "assets/icon.svg"];
+pub const STYLE_PATH: &str = "assets/arena.css";
+pub const SCRIPT_PATH: &str = "assets/arena.js";
+pub const ICON_PATH: &str = "assets/icon.svg";
 
-pub fn asset(path: &str) -> Option<Reply> {
-    Some(match PATHS.iter().position(|known| *known == path)? {
-        0 => Reply::new("text/css; charset=utf-8", STYLE.as_str()),
-        1 => Reply::new("text/javascript; charset=utf-8", include_str!("assets/arena.js")),
-        _ => Reply::new("image/svg+xml", include_str!("assets/icon.svg")),
-    })
+/// Returns the asset at this path, if there is one.
+pub fn find(path: &str) -> Option<Reply> {
+    match path {
+        STYLE_PATH => Some(Reply::new("text/css; charset=utf-8", STYLE.as_str())),
+        SCRIPT_PATH => Some(Reply::new("text/javascript; charset=utf-8", include_str!("assets/arena.js"))),
+        ICON_PATH => Some(Reply::new("image/svg+xml", include_str!("assets/icon.svg"))),
+        _ => None,
+    }
 }

@@ -1,151 +1,140 @@
 //! Graphs and bars, as SVG. Places are in percent, so that they fit any width while their text keeps its size.
 
-use std::fmt::{self, Display};
-
-use askama::{Template, filters::HtmlSafe};
+use askama::Template;
 use itertools::Itertools;
 
-use super::words::{amount, short, tone};
+use super::markup::{amount, short, sign_class};
+use crate::viewer::Measure;
 
-/// The least room between two lines' names, in percent of the height.
+/// The least room between the names of two lines, in percent of the height.
 const LABEL_ROOM: f64 = 6.5;
 const LABEL_CHARS: usize = 12;
 
+/// A `Series` is one line of a graph. One with the class `band` is filled.
 pub struct Series {
-    /// It stands at the line's end, unless it is empty.
+    /// The name at the line's end, or nothing.
     pub label: String,
     pub class: String,
     pub points: Vec<[f64; 2]>,
 }
 
+/// A `Tick` is a text at a place along one axis.
 struct Tick {
     at: f64,
     text: String,
     class: String,
 }
 
+/// A `Chart` is a graph of lines over the hands of a match.
 #[derive(Template)]
 #[template(path = "chart.html")]
 pub struct Chart {
     description: String,
-    /// Each with its class. One of class `band` is filled.
-    lines: Vec<(String, String)>,
+    /// The lines, with their points in percent of the chart.
+    lines: Vec<Series>,
     labels: Vec<Tick>,
     across: Vec<Tick>,
     up: Vec<Tick>,
-    markers: Vec<Tick>,
+    /// The place of a tournament's bubble along the hands.
+    bubble: Option<f64>,
 }
 
-/// Round numbers between the two, about `count` of them.
-fn round_numbers(low: f64, high: f64, count: f64, least_step: f64) -> impl Iterator<Item = f64> {
-    let rough = ((high - low) / count).max(least_step);
+/// Returns about six round numbers between `low` and `high`.
+fn round_numbers(low: f64, high: f64, least_step: f64) -> impl Iterator<Item = f64> {
+    let rough = ((high - low) / 6.0).max(least_step);
     let power = 10f64.powf(rough.log10().floor());
     let step = [1.0, 2.0, 5.0].into_iter().find(|step| step * power >= rough).unwrap_or(10.0) * power;
     ((low / step).ceil() as i64..=(high / step).floor() as i64).map(move |nth| nth as f64 * step)
 }
 
 impl Chart {
-    /// Both axes take in 0. `markers` are named places on the lower one.
-    pub fn new(description: String, series: Vec<Series>, markers: &[(f64, String)]) -> Self {
-        let all = || series.iter().flat_map(|series| &series.points);
-        let right = all().map(|point| point[0]).fold(1.0, f64::max);
-        let (low, high) =
-            all().fold((0.0, 0.0), |(low, high), point| (point[1].min(low), point[1].max(high)));
-        let room = f64::max(0.05 * (high - low), 0.5);
-        let (low, high) = (if low < 0.0 { low - room } else { 0.0 }, high + room);
-        let (x, y) = (|value: f64| 100.0 * value / right, |value: f64| 100.0 * (high - value) / (high - low));
-
-        let tick = |at, value: f64| Tick { at, text: short(value), class: tone(value).to_owned() };
-        let label = |series: &Series| {
-            let text = match series.label.char_indices().nth(LABEL_CHARS) {
-                Some((end, _)) => format!("{}…", &series.label[..end]),
-                None => series.label.clone(),
-            };
-            Some(Tick { at: y(series.points.last()?[1]), text, class: series.class.clone() })
-        };
-        let mut labels =
-            series.iter().rev().filter(|series| !series.label.is_empty()).filter_map(label).collect_vec();
-        labels.sort_by(|a, b| a.at.total_cmp(&b.at));
-        let (mut top, mut bottom) = (0.0, 100.0);
-        for label in &mut labels {
-            label.at = label.at.max(top);
-            top = label.at + LABEL_ROOM;
+    /// Fits the axes to the lines. Both axes include 0.
+    pub fn new(description: String, mut lines: Vec<Series>, bubble_hand: Option<u64>) -> Self {
+        let values = |axis: usize| lines.iter().flat_map(|line| &line.points).map(move |point| point[axis]);
+        let right = values(0).fold(1.0, f64::max);
+        let lowest = values(1).fold(0.0, f64::min);
+        let highest = values(1).fold(0.0, f64::max);
+        let margin = f64::max(0.05 * (highest - lowest), 0.5);
+        let low = if lowest < 0.0 { lowest - margin } else { 0.0 };
+        let high = highest + margin;
+        let x = |value: f64| 100.0 * value / right;
+        let y = |value: f64| 100.0 * (high - value) / (high - low);
+        for point in lines.iter_mut().flat_map(|line| &mut line.points) {
+            *point = [x(point[0]), y(point[1])];
         }
-        for label in labels.iter_mut().rev() {
-            label.at = label.at.min(bottom);
-            bottom = label.at - LABEL_ROOM;
-        }
-        let line = |series: &Series| {
-            let points = series
-                .points
-                .iter()
-                .map(|point| format!("{:.1},{:.1}", 10.0 * x(point[0]), 10.0 * y(point[1])));
-            (series.class.clone(), points.format(" ").to_string())
-        };
+        let tick = |at, value: f64| Tick { at, text: short(value), class: sign_class(value).to_owned() };
         Self {
             description,
-            lines: series.iter().map(line).collect(),
-            labels,
-            across: round_numbers(0.0, right, 6.0, 1.0).map(|value| tick(x(value), value)).collect(),
-            up: round_numbers(low, high, 6.0, 0.01).map(|value| tick(y(value), value)).collect(),
-            markers: markers
-                .iter()
-                .map(|(at, text)| Tick { at: x(*at), text: text.clone(), class: String::new() })
-                .collect(),
+            labels: labels(&lines),
+            lines,
+            across: round_numbers(0.0, right, 1.0).map(|value| tick(x(value), value)).collect(),
+            up: round_numbers(low, high, 0.01).map(|value| tick(y(value), value)).collect(),
+            bubble: bubble_hand.map(|hand| x(hand as f64)),
         }
     }
 }
 
-/// One scale for a column of bars.
-#[derive(Clone, Copy)]
-pub struct Scale([f64; 2]);
-
-impl Scale {
-    pub fn of(figures: impl Iterator<Item = (Option<f64>, Option<[f64; 2]>)>) -> Self {
-        let values = figures.flat_map(|(value, interval)| interval.into_iter().flatten().chain(value));
-        Self(values.fold([0.0, 1e-9], |[low, high], value| [value.min(low), value.max(high)]))
+/// Places the lines' names at their ends, and moves them apart where they would overlap.
+fn labels(lines: &[Series]) -> Vec<Tick> {
+    let label = |line: &Series| {
+        let text = match line.label.char_indices().nth(LABEL_CHARS) {
+            Some((end, _)) => format!("{}…", &line.label[..end]),
+            None => line.label.clone(),
+        };
+        Some(Tick { at: line.points.last()?[1], text, class: line.class.clone() })
+    };
+    let mut labels = lines.iter().rev().filter(|line| !line.label.is_empty()).filter_map(label).collect_vec();
+    labels.sort_by(|a, b| a.at.total_cmp(&b.at));
+    let mut top = 0.0;
+    for label in &mut labels {
+        label.at = label.at.max(top);
+        top = label.at + LABEL_ROOM;
     }
-
-    pub fn bar(self, value: Option<f64>, interval: Option<[f64; 2]>) -> Bar {
-        Bar { scale: self, value, interval }
+    let mut bottom = 100.0;
+    for label in labels.iter_mut().rev() {
+        label.at = label.at.min(bottom);
+        bottom = label.at - LABEL_ROOM;
     }
+    labels
 }
 
-/// From 0 to a figure, with its interval across the end.
+/// A `Bar` reaches from 0 to a figure, and has the figure's interval across its end.
+#[derive(Template)]
+#[template(path = "bar.html")]
 pub struct Bar {
-    scale: Scale,
-    value: Option<f64>,
-    interval: Option<[f64; 2]>,
+    pub measure: Measure,
+    /// The ends of the scale.
+    low: f64,
+    high: f64,
 }
 
 impl Bar {
-    pub fn interval(&self) -> String {
-        self.interval.map_or("too few to tell".to_owned(), |[low, high]| {
-            format!("{} to {}", amount(low, 1), amount(high, 1))
-        })
+    /// Returns a bar for each measure, all on one scale.
+    pub fn column(measures: impl Iterator<Item = Measure> + Clone) -> Vec<Self> {
+        let values =
+            measures.clone().flat_map(|measure| measure.ci95.into_iter().flatten().chain(measure.value));
+        let low = values.clone().fold(0.0, f64::min);
+        let high = values.fold(1e-9, f64::max);
+        measures.map(|measure| Self { measure, low, high }).collect()
+    }
+
+    fn x(&self, value: f64) -> f64 {
+        2.0 + 96.0 * (value - self.low) / (self.high - self.low)
+    }
+
+    /// Returns the attributes of a rectangle that reaches from one value to another.
+    fn span(&self, from: f64, to: f64) -> String {
+        format!(r#"x="{:.2}%" width="{:.2}%""#, self.x(from.min(to)), (self.x(from) - self.x(to)).abs())
     }
 }
 
-impl HtmlSafe for Bar {}
-
-impl Display for Bar {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (Scale([low, high]), Some(value)) = (self.scale, self.value) else { return Ok(()) };
-        let x = |value: f64| 2.0 + 96.0 * (value - low) / (high - low);
-        let mut rectangle = |start: &str, class: &str, one: f64, other: f64| {
-            let (left, width) = (x(one.min(other)), (x(one) - x(other)).abs());
-            write!(f, r#"{start}<rect class="{class}" x="{left:.2}%" width="{width:.2}%" height="100%"/>"#)
-        };
-        rectangle(&format!(r#"<svg class="bar {}" aria-hidden="true">"#, tone(value)), "reach", 0.0, value)?;
-        self.interval.map_or(Ok(()), |[low, high]| rectangle("", "interval", low, high))?;
-        for (class, at) in [("zero", x(0.0)), ("value", x(value))] {
-            write!(f, r#"<line class="{class}" x1="{at:.2}%" x2="{at:.2}%" y2="100%"/>"#)?;
-        }
-        f.write_str("</svg>")
-    }
+/// Returns a measure's interval in words.
+pub fn interval(measure: &Measure) -> String {
+    let words = |[low, high]: [f64; 2]| format!("{} to {}", amount(low, 1), amount(high, 1));
+    measure.ci95.map_or("too few to tell".to_owned(), words)
 }
 
-/// A cell's colour: from `down4` through `even0` to `up4`, where `most` is the strongest.
+/// Returns the classes that colour a cell, from `down4` through `even0` to `up4`. `most` gets the strongest colour.
 pub fn heat(value: f64, most: f64) -> String {
-    format!("heat {}{}", tone(value), (4.0 * (value.abs() / most.max(1e-9)).sqrt()).ceil().min(4.0))
+    format!("heat {}{}", sign_class(value), (4.0 * (value.abs() / most.max(1e-9)).sqrt()).ceil().min(4.0))
 }

@@ -1,28 +1,37 @@
-//! The web pages, and the JSON behind them. `docs/web.md` has the routes.
+//! The web pages, and the JSON behind them. `docs/experiments/web.md` lists the routes.
 //!
 //! ```text
-//! store -> figures (one thread, kept in a cache) -> site (routes, behind the gate) -> http, or files
+//! store -> index (one thread, with a cache) -> viewer's gate -> pages -> server, or export
 //! ```
+//!
+//! What differs between the formats is in [`formats`], and what differs between the kinds of run is in [`kinds`].
 
 mod assets;
 mod chart;
-mod felt;
-mod figures;
-mod files;
-mod gate;
-mod hosting;
-mod http;
+mod context;
+mod export;
+mod formats;
+mod index;
+mod kinds;
+mod layout;
+mod links;
+mod markup;
 mod pages;
 mod play;
-mod replay;
+mod query;
 mod reply;
-mod seating;
+mod server;
 mod site;
-mod visit;
-mod words;
+mod table;
 
-pub use files::write_files;
-pub use hosting::hosted_router;
-pub use http::{Loopback, local_router};
-pub use play::{Seat, sit};
+use chart::{Bar, Chart, Series};
+use context::PageContext;
+pub use export::write_files;
+use layout::{Fact, Page};
+use links::Link;
+use markup::{CardRow, Signed};
+pub use play::{PersonSeat as Seat, sit};
+use query::Query;
+use reply::{Answer, PageError, PageResult, Reply};
+pub use server::{Loopback, hosted_router, local_router};
 pub use site::Site;

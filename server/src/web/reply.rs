@@ -1,9 +1,27 @@
-//! What a route answers, and the frame around every page.
+//! What a route answers with: a page, some bytes, or an error.
 
 use askama::Template;
 use axum::{body::Bytes, http::StatusCode};
-use serde_json::Value;
+use serde::Serialize;
 
+use super::Page;
+
+pub type PageResult<T = Answer> = Result<T, PageError>;
+
+/// An `Answer` is what a route makes of a request that it accepts.
+pub enum Answer {
+    /// A page that still lacks the site's menu.
+    Page(Page),
+    Complete(Reply),
+}
+
+impl Answer {
+    pub fn json(value: &impl Serialize) -> PageResult {
+        Ok(Self::Complete(Reply::json(value)))
+    }
+}
+
+/// A `Reply` is ready to be sent over HTTP, or written to a file.
 pub struct Reply {
     pub status: StatusCode,
     pub media_type: &'static str,
@@ -15,95 +33,62 @@ impl Reply {
         Self { status: StatusCode::OK, media_type, body: body.into() }
     }
 
-    pub fn json(value: &Value) -> Self {
-        Self::new("application/json", value.to_string())
+    pub fn json(value: &impl Serialize) -> Self {
+        Self::new("application/json", serde_json::to_vec(value).expect("every key of our JSON is text"))
+    }
+
+    pub fn text(status: StatusCode, text: impl Into<Bytes>) -> Self {
+        Self { status, ..Self::new("text/plain; charset=utf-8", text) }
     }
 }
 
-/// Why there is no such page, in words for the viewer.
-pub struct Refusal {
+/// A `PageError` tells the viewer why a request has no page.
+#[derive(Serialize)]
+pub struct PageError {
+    #[serde(skip)]
     pub status: StatusCode,
+    #[serde(rename = "error")]
     pub text: String,
 }
 
-impl Refusal {
-    pub fn not_found(text: String) -> Self {
-        Self { status: StatusCode::NOT_FOUND, text }
+#[derive(Template)]
+#[template(path = "error.html")]
+struct ErrorBody<'a> {
+    text: &'a str,
+    home: &'a str,
+}
+
+impl PageError {
+    pub fn not_found(text: impl Into<String>) -> Self {
+        Self { status: StatusCode::NOT_FOUND, text: text.into() }
     }
 
-    pub fn forbidden(text: String) -> Self {
-        Self { status: StatusCode::FORBIDDEN, text }
+    pub fn forbidden(text: impl Into<String>) -> Self {
+        Self { status: StatusCode::FORBIDDEN, text: text.into() }
     }
 
-    pub fn wrong(text: String) -> Self {
-        Self { status: StatusCode::BAD_REQUEST, text }
+    pub fn bad_request(text: impl Into<String>) -> Self {
+        Self { status: StatusCode::BAD_REQUEST, text: text.into() }
     }
 
+    pub fn json_reply(&self) -> Reply {
+        Reply { status: self.status, ..Reply::json(self) }
+    }
+
+    /// Returns the page that shows the error, with a link back to `home`.
     pub fn page(&self, home: &str) -> Page {
-        #[derive(Template)]
-        #[template(path = "refusal.html")]
-        struct Body<'a> {
-            text: &'a str,
-            home: &'a str,
-        }
         let title = match self.status {
             StatusCode::NOT_FOUND => "Not found",
             StatusCode::BAD_REQUEST => "That cannot be read",
             StatusCode::FORBIDDEN | StatusCode::UNAUTHORIZED => "Not shown",
             _ => "Something went wrong",
         };
-        Page::new(title, "", Body { text: &self.text, home }.to_string())
+        Page::new(title, "", ErrorBody { text: &self.text, home })
     }
 }
 
-impl<E: Into<anyhow::Error>> From<E> for Refusal {
+impl<E: Into<anyhow::Error>> From<E> for PageError {
     fn from(error: E) -> Self {
         Self { status: StatusCode::INTERNAL_SERVER_ERROR, text: format!("{:#}", error.into()) }
-    }
-}
-
-pub struct Link {
-    pub text: String,
-    pub href: String,
-    pub is_current: bool,
-}
-
-impl Link {
-    pub fn new(text: impl ToString, href: String) -> Self {
-        Self { text: text.to_string(), href, is_current: false }
-    }
-
-    pub fn current(self, is_current: bool) -> Self {
-        Self { is_current, ..self }
-    }
-}
-
-#[derive(Default, Template)]
-#[template(path = "page.html")]
-pub struct Page {
-    pub title: String,
-    pub subtitle: String,
-    /// HTML from a template.
-    pub body: String,
-    /// Whether it should be fetched again and again.
-    pub is_live: bool,
-    /// The way from the page up to the site's top, such as `../`.
-    pub root: String,
-    pub home: String,
-    pub menu: Vec<Link>,
-    pub notice: String,
-}
-
-impl Page {
-    pub fn new(title: impl Into<String>, subtitle: impl Into<String>, body: String) -> Self {
-        Self { title: title.into(), subtitle: subtitle.into(), body, ..Self::default() }
-    }
-
-    pub fn live(self, is_live: bool) -> Self {
-        Self { is_live, ..self }
-    }
-
-    pub fn reply(&self, status: StatusCode) -> Reply {
-        Reply { status, ..Reply::new("text/html; charset=utf-8", self.to_string()) }
     }
 }

@@ -1,141 +1,113 @@
 //! The list of matches, or of tournaments.
 
-use crate::web::words::joined;
 use askama::Template;
-use felt_arena_referee::{plan::MatchPlan, record::HandSource, settings::FormatSettings};
-use felt_arena_reports::{json::EstimateJson, rate_name};
-use felt_arena_scoring::{Estimate, Outcome};
+use felt_arena_reports::json::EstimateJson;
 use felt_arena_text::{counted, grouped};
 use itertools::Itertools;
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::{bot, game, match_link, one_match};
-use crate::web::{
-    figures::{Key, Reading},
-    reply::{Link, Page, Refusal},
-    visit::{Answer, Visit},
-    words::Signed,
-};
+use super::one_match;
+use crate::viewer::ListedMatch;
+use crate::web::{Answer, Link, Page, PageContext, PageError, PageResult, Signed, index::MatchProgress};
 
-const IN_A_PAGE: usize = 50;
-/// A report's list has no second page.
-const IN_A_REPORT: usize = 500;
+const PAGE_SIZE: usize = 50;
+/// An exported list has no second page, so its first is longer.
+const STATIC_PAGE_SIZE: usize = 500;
 const PLAYERS_SHOWN: usize = 6;
-
-struct Entry {
-    link: Link,
-    state: &'static str,
-    hands: u64,
-    /// The best first, each with its rate or its prize.
-    players: Vec<(Link, Signed)>,
-    others: usize,
-}
 
 #[derive(Template)]
 #[template(path = "matches.html")]
-struct Body {
-    figure: String,
-    entries: Vec<Entry>,
-    pages: Vec<Link>,
+struct MatchListBody<'a> {
+    context: &'a PageContext<'a>,
+    rows: Vec<MatchListRow>,
+    page_links: Vec<Link>,
 }
 
-/// The way to the matches in which two bots met.
-pub(super) fn between(visit: &Visit, bot: usize, opponent: usize) -> Option<String> {
-    let matches = &visit.gate.run.matches;
-    let mut met = matches
-        .iter()
-        .filter(|match_plan| match_plan.bots.contains(&bot) && match_plan.bots.contains(&opponent));
-    let only = (matches.len() <= IN_A_REPORT).then(|| met.next().filter(|_| met.next().is_none())).flatten();
-    match only {
-        Some(only) => Some(visit.to_match(only.number)),
-        None if visit.is_static => None,
-        None => Some(visit.to(&format!("matches?bot={}&opponent={}", bot + 1, opponent + 1))),
-    }
+struct MatchListRow {
+    link: Link,
+    progress: MatchProgress,
+    /// The bots with their results, the best first.
+    bots: Vec<(usize, Signed)>,
 }
 
-pub(super) fn answer(visit: &Visit) -> Result<Answer, Refusal> {
-    let all = &visit.gate.run.matches;
-    if let ([only], false, FormatSettings::Ring { .. }) = (&all[..], visit.wants_json, &visit.settings.format)
-    {
-        return one_match::answer(visit, only);
+#[derive(Serialize)]
+struct MatchListJson<'a> {
+    count: usize,
+    page: usize,
+    pages: usize,
+    matches: Vec<ListedMatchJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ListedMatchJson<'a> {
+    r#match: u32,
+    finished: bool,
+    hands: u64,
+    bots: Vec<ListedPlayerJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ListedPlayerJson<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    estimate: EstimateJson,
+}
+
+pub fn answer(context: &PageContext) -> PageResult {
+    if context.format.is_one_match() && !context.wants_json {
+        return one_match::answer(context, context.find_match("1")?);
     }
-    let query = visit.query(&["bot", "opponent", "page"])?;
+    let query = context.request.query.filters(&["bot", "opponent", "page"])?;
     let bots = ["bot", "opponent"].iter().filter_map(|key| query.get(key));
-    let bots: Vec<usize> = bots.map(|number| bot::numbered(visit, number)).try_collect()?;
-    let mut found =
-        all.iter().filter(|match_plan| bots.iter().all(|bot| match_plan.bots.contains(bot))).collect_vec();
-    if visit.settings.kind.is_served() {
+    let bots: Vec<usize> = bots.map(|bot| context.find_bot(bot)).try_collect()?;
+    let has_bots = |listed: &ListedMatch| bots.iter().all(|bot| listed.bots.contains(bot));
+    let mut found = context.gate.matches().filter(has_bots).collect_vec();
+    if context.kind.lists_newest_first() {
         found.reverse();
     }
-    let size = if visit.is_static { IN_A_REPORT } else { IN_A_PAGE };
-    let (page, pages) = (visit.number("page")?.unwrap_or(1) as usize, found.len().div_ceil(size).max(1));
+    let size = if context.is_static { STATIC_PAGE_SIZE } else { PAGE_SIZE };
+    let page = context.request.query.number("page")?.unwrap_or(1) as usize;
+    let pages = found.len().div_ceil(size).max(1);
     if !(1..=pages).contains(&page) {
-        return Err(Refusal::not_found(format!("There is no page {page}. The list has {pages}.")));
+        return Err(PageError::not_found(format!("There is no page {page}. The list has {pages}.")));
     }
-    let listed = found.iter().skip((page - 1) * size).take(size);
-    if visit.wants_json {
-        let matches: Vec<Value> = listed.map(|match_plan| summary(visit, match_plan)).try_collect()?;
-        return Ok(json!({"count": found.len(), "page": page, "pages": pages, "matches": matches}).into());
+    let on_page = found.iter().copied().skip((page - 1) * size).take(size);
+    if context.wants_json {
+        let matches = on_page.map(|listed| row_json(context, listed)).try_collect()?;
+        return Answer::json(&MatchListJson { count: found.len(), page, pages, matches });
     }
 
-    let is_tournament = matches!(visit.settings.format, FormatSettings::Tournament { .. });
-    let turns = [("← Previous", page - 1), ("Next →", page + 1)].into_iter();
-    let turns = turns.filter(|(_, to)| (1..=pages).contains(to) && !visit.is_static);
-    let body = Body {
-        figure: if is_tournament { "prizes" } else { rate_name(&visit.settings.game) }.to_owned(),
-        entries: listed.map(|match_plan| entry(visit, match_plan, is_tournament)).try_collect()?,
-        pages: turns.map(|(text, to)| Link::new(text, query.clone().with("page", to).text())).collect(),
+    let rows = on_page.map(|listed| row(context, listed)).try_collect()?;
+    let neighbours = [("← Previous", page - 1), ("Next →", page + 1)].into_iter();
+    let neighbours = neighbours.filter(|(_, to)| (1..=pages).contains(to) && !context.is_static);
+    let page_links =
+        neighbours.map(|(text, to)| Link::new(text, query.clone().with("page", to).text())).collect();
+    let words = context.words();
+    let names = bots.iter().map(|&bot| context.bot_name(bot)).join(" and ");
+    let title = if bots.is_empty() {
+        words.list_title.to_owned()
+    } else {
+        format!("{} of {names}", words.list_title)
     };
-    let (title, noun) = if is_tournament { ("Tournaments", "tournament") } else { ("Matches", "match") };
-    let whose = bots.iter().map(|&bot| visit.name(bot)).join(" and ");
-    let title = if bots.is_empty() { title.to_owned() } else { format!("{title} of {whose}") };
-    let part = match (pages, visit.is_static) {
-        (1, _) => String::new(),
-        (_, true) => format!(", of which these are {size}"),
-        (_, false) => format!(", page {page} of {pages}"),
+    let part = match pages {
+        1 => String::new(),
+        _ if context.is_static => format!(", of which these are {size}"),
+        _ => format!(", page {page} of {pages}"),
     };
-    let subtitle = format!("{} · {}{part}", game(visit), counted(found.len() as u64, noun));
-    Ok(Page::new(title, subtitle, body.render()?).live(visit.is_live()).into())
+    let subtitle =
+        format!("{} · {}{part}", context.game_line(), counted(found.len() as u64, words.match_noun));
+    Page::new(title, subtitle, MatchListBody { context, rows, page_links }).answer(context.is_live())
 }
 
-fn reading(visit: &Visit, match_plan: &MatchPlan) -> anyhow::Result<Reading> {
-    let kept =
-        visit.gate.shown(match_plan).map(|_| visit.cache.get(Key::Reading(match_plan.number))).transpose()?;
-    let mut reading: Reading = kept.flatten().unwrap_or_default();
-    reading.estimates.resize(match_plan.bots.len(), Estimate::default());
-    Ok(reading)
+fn row(context: &PageContext, listed: ListedMatch) -> anyhow::Result<MatchListRow> {
+    let progress = context.match_progress(listed)?;
+    let bots = context.format.ranked_bots(listed, &progress)?;
+    Ok(MatchListRow { link: context.match_link(listed), progress, bots })
 }
 
-fn summary(visit: &Visit, match_plan: &MatchPlan) -> anyhow::Result<Value> {
-    let Reading { deals, is_done, estimates } = reading(visit, match_plan)?;
-    let bot = |(name, estimate)| joined([json!({"name": name}), json!(EstimateJson::new(estimate))]);
-    Ok(json!({
-        "match": match_plan.number,
-        "finished": is_done,
-        "hands": deals * u64::from(match_plan.legs),
-        "bots": visit.gate.run.names(match_plan).into_iter().zip(&estimates).map(bot).collect::<Value>(),
-    }))
-}
-
-fn entry(visit: &Visit, match_plan: &MatchPlan, is_tournament: bool) -> anyhow::Result<Entry> {
-    let Reading { deals, is_done, estimates } = reading(visit, match_plan)?;
-    let mut players =
-        match_plan.bots.iter().copied().zip(estimates.iter().map(|own| own.per_100)).collect_vec();
-    players.sort_by(|a, b| b.1.unwrap_or(0.0).total_cmp(&a.1.unwrap_or(0.0)));
-    let mut players = players.into_iter().map(|(bot, rate)| (bot, Signed::rate(rate))).collect_vec();
-    if is_tournament {
-        let places = if is_done { Outcome::read(visit.gate.run, match_plan)?.places } else { Vec::new() };
-        players = places.iter().map(|place| (place.bot, Signed::chips(place.prize))).collect();
-    }
-    Ok(Entry {
-        link: match_link(visit, match_plan),
-        state: if is_done { "" } else { "not finished" },
-        hands: deals * u64::from(match_plan.legs),
-        others: players.len().saturating_sub(PLAYERS_SHOWN),
-        players: players
-            .into_iter()
-            .take(PLAYERS_SHOWN)
-            .map(|(bot, figure)| (visit.bot(bot), figure))
-            .collect(),
-    })
+fn row_json<'a>(context: &PageContext, listed: ListedMatch<'a>) -> anyhow::Result<ListedMatchJson<'a>> {
+    let MatchProgress { hands, is_done, estimates } = context.match_progress(listed)?;
+    let players = listed.names().into_iter().zip(estimates.iter().map(EstimateJson::new));
+    let bots = players.map(|(name, estimate)| ListedPlayerJson { name, estimate }).collect();
+    Ok(ListedMatchJson { r#match: listed.number, finished: is_done, hands, bots })
 }

@@ -1,0 +1,123 @@
+//! All that a route has to make its answer from.
+
+use std::cell::RefCell;
+
+use felt_arena_reports::{game_line, rate_name};
+use felt_arena_scoring::{Estimate, MatchSeries, Stats};
+use felt_arena_text::{printable, quoted};
+
+use super::{
+    PageError, PageResult,
+    formats::{self, FormatPages, FormatWords},
+    index::{Cache, CacheKey, MatchProgress, Progress, Snapshot},
+    kinds::{self, KindRules},
+    site::SiteRequest,
+};
+use crate::viewer::{Gate, ListedMatch, Redacted, Standings, VisibleMatch};
+
+/// A `PageContext` is one request, with the run as its viewer may see it. It gives no way around the gate.
+pub struct PageContext<'a> {
+    pub gate: Gate<'a>,
+    pub format: &'a dyn FormatPages,
+    pub kind: &'static dyn KindRules,
+    pub standings: &'a Standings,
+    pub progress: Progress,
+    pub request: &'a SiteRequest,
+    /// The name of the run, if it is one of a host's events.
+    pub event: Option<&'a str>,
+    /// The segments of the path within the run's own pages, without `api`.
+    pub segments: Vec<&'a str>,
+    pub wants_json: bool,
+    /// Whether the page is written to a file, where nothing can be searched for or refreshed.
+    pub is_static: bool,
+    /// The paths that a static page has linked to.
+    pub linked_paths: RefCell<Vec<String>>,
+    cache: &'a Cache,
+}
+
+impl<'a> PageContext<'a> {
+    pub fn new(
+        gate: Gate<'a>,
+        snapshot: &'a Snapshot,
+        cache: &'a Cache,
+        request: &'a SiteRequest,
+        event: Option<&'a str>,
+    ) -> Self {
+        let prefix_length = event.map_or(0, |name| format!("events/{name}/").len());
+        let path = request.path.get(prefix_length..).unwrap_or_default();
+        Self {
+            format: formats::pages_of(gate.format),
+            kind: kinds::rules_of(gate.kind),
+            gate,
+            standings: &snapshot.standings,
+            progress: snapshot.progress,
+            request,
+            event,
+            segments: path.strip_prefix("api/").unwrap_or(path).split_terminator('/').collect(),
+            wants_json: path.starts_with("api/"),
+            is_static: request.is_static,
+            linked_paths: RefCell::default(),
+            cache,
+        }
+    }
+
+    /// Returns whether the run's figures may still change.
+    pub fn is_live(&self) -> bool {
+        !self.gate.is_finished || self.standings.is_provisional || self.progress.read < self.progress.stored
+    }
+
+    /// Returns the game with which the run begins, in words.
+    pub fn game_line(&self) -> String {
+        game_line(&self.gate.opening_game(1))
+    }
+
+    /// Returns the unit of win rates, such as `bb/100`.
+    pub fn rate_name(&self) -> &'static str {
+        rate_name(self.gate.game)
+    }
+
+    pub fn words(&self) -> FormatWords {
+        self.format.words(self.rate_name())
+    }
+
+    pub fn bot_name(&self, bot: usize) -> String {
+        printable(self.gate.bot(bot).name)
+    }
+
+    /// Finds the bot that an address names, by its number from 1 or else by its name.
+    pub fn find_bot(&self, text: &str) -> PageResult<usize> {
+        let count = self.gate.bots().len();
+        let numbered = text.parse().ok().filter(|number| (1..=count).contains(number));
+        let error = format!("There is no bot {}. They count from 1, and there are {count}.", quoted(text));
+        numbered.map(|number| number - 1).or(self.gate.find_bot(text)).ok_or(PageError::not_found(error))
+    }
+
+    pub fn find_match(&self, text: &str) -> PageResult<ListedMatch<'_>> {
+        let count = self.gate.matches().len();
+        let error = format!("There is no match {}. They count from 1, and there are {count}.", quoted(text));
+        text.parse().ok().and_then(|number| self.gate.find_match(number)).ok_or(PageError::not_found(error))
+    }
+
+    pub fn find_visible_match(&self, text: &str) -> PageResult<VisibleMatch<'_>> {
+        let error = format!("Match {text} is not over. Its hands are shown once nothing can use its deals.");
+        self.find_match(text)?.visible().ok_or(PageError::forbidden(error))
+    }
+
+    /// Returns how far a match has been indexed. One that the viewer may not see seems not to have begun.
+    pub fn match_progress(&self, listed: ListedMatch) -> anyhow::Result<MatchProgress> {
+        let mut progress: MatchProgress = match listed.visible() {
+            Some(_) => self.cache.get(CacheKey::MatchProgress(listed.number))?.unwrap_or_default(),
+            None => MatchProgress::default(),
+        };
+        progress.estimates.resize(listed.bots.len(), Estimate::default());
+        Ok(progress)
+    }
+
+    pub fn series(&self, visible: VisibleMatch) -> anyhow::Result<MatchSeries> {
+        Ok(self.cache.get(CacheKey::Series(visible.plan.number))?.unwrap_or_default())
+    }
+
+    pub fn stats(&self, bot: usize) -> anyhow::Result<Redacted<Stats>> {
+        Ok(self.gate.stats(self.cache.get(CacheKey::Stats(bot))?.unwrap_or_else(|| Stats::new(bot, 0))))
+    }
+}

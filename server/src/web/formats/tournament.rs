@@ -1,0 +1,232 @@
+//! A tournament's parts of the pages: levels, the bubble, places and prizes.
+
+use anyhow::Context;
+use askama::Template;
+use felt_arena_engine::Chips;
+use felt_arena_referee::{
+    formats::FormatRules,
+    record::RoomEvent,
+    settings::{EventSettings, TournamentSettings},
+};
+use felt_arena_reports::json::PlaceJson;
+use felt_arena_scoring::Outcome;
+use felt_arena_text::{counted, grouped, printable};
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::{
+    Column, FormatPages, FormatWords,
+    room::{NAMED_LINES, Room, RoomJson, RoomSections, players_chart},
+};
+use crate::{
+    viewer::{ListedMatch, MatchResults, Measure, StandingsRow, VisibleMatch},
+    web::{Fact, PageContext, PageResult, Signed, index::MatchProgress, markup::share},
+};
+
+/// A `TournamentState` is how one tournament stands. As a template, it is the table of places and prizes.
+#[derive(Template)]
+#[template(path = "places.html")]
+struct TournamentState<'a> {
+    context: &'a PageContext<'a>,
+    event: &'a EventSettings,
+    outcome: Outcome,
+    /// The prize of each paid place.
+    prizes: Vec<Chips>,
+    /// The first hand and the number of each level.
+    levels: Vec<(u64, u32)>,
+    /// The hand in which the last unpaid player went out.
+    bubble_hand: Option<u64>,
+}
+
+/// A `TournamentStateJson` has the fields that a tournament adds to the JSON of its room.
+#[derive(Serialize)]
+pub struct TournamentStateJson {
+    event: String,
+    entrants: usize,
+    level: u32,
+    bubble_hand: Option<u64>,
+    pool: Chips,
+    places: Vec<PlaceJson>,
+}
+
+impl FormatPages for TournamentSettings {
+    fn words(&self, _: &'static str) -> FormatWords {
+        FormatWords {
+            menu_item: "Tournaments",
+            list_title: "Tournaments",
+            match_noun: "tournament",
+            list_unit: "prizes",
+            standings_unit: "return, %",
+        }
+    }
+
+    fn match_title(&self, number: u32) -> String {
+        match self.tournament(number) {
+            Some(only) if self.repeat == 1 => printable(&only.event.name),
+            Some(one) => format!("{} #{}", printable(&one.event.name), one.repetition + 1),
+            None => format!("Match {number}"),
+        }
+    }
+
+    fn match_sections(
+        &self,
+        context: &PageContext,
+        visible: VisibleMatch,
+        MatchResults { series, .. }: &MatchResults,
+        _: bool,
+    ) -> PageResult<String> {
+        let state = TournamentState::read(context, self, visible)?;
+        let bubble_hand = state.bubble_hand;
+        let room = &Room::read(context, visible, bubble_hand.filter(|_| state.players_left() == 0))?;
+        let stacks = |player: usize| {
+            let points = series
+                .marks
+                .iter()
+                .filter_map(|mark| Some([mark.hands as f64, mark.points[player].stack? as f64]));
+            points.take_while_inclusive(|point| point[1] > 0.0).collect()
+        };
+        // The names of those who are out would all stand in one corner, so only the best have one.
+        let chart = players_chart(
+            &visible.listed.names(),
+            series,
+            stacks,
+            |_| (0..NAMED_LINES).collect(),
+            bubble_hand,
+        );
+        let chart_title = "Chip counts".to_owned();
+        let facts = state.facts(room.last_hand);
+        let level = state.level_at(room.hand);
+        let stakes = format!(" · level {level}, {}", state.stakes(level));
+        let sections = RoomSections { context, room, facts, chart_title, chart, bubble_hand, stakes };
+        Ok(sections.render()? + &state.render()?)
+    }
+
+    fn room_json<'a>(
+        &self,
+        context: &PageContext,
+        visible: VisibleMatch<'a>,
+    ) -> PageResult<Option<RoomJson<'a>>> {
+        let room = Room::read(context, visible, None)?;
+        let state = TournamentState::read(context, self, visible)?;
+        Ok(Some(room.json(Some(TournamentStateJson {
+            event: state.event.name.clone(),
+            entrants: state.outcome.entrants,
+            level: state.level_at(room.hand),
+            bubble_hand: state.bubble_hand,
+            pool: state.outcome.pool,
+            places: visible.places_json(&state.outcome),
+        }))))
+    }
+
+    fn ranked_bots(
+        &self,
+        listed: ListedMatch,
+        progress: &MatchProgress,
+    ) -> anyhow::Result<Vec<(usize, Signed)>> {
+        let Some(finished) = listed.visible().filter(|_| progress.is_done) else { return Ok(Vec::new()) };
+        let places = finished.tournament_outcome()?.places;
+        Ok(places.iter().map(|place| (place.bot, Signed::chips(place.prize))).collect())
+    }
+
+    fn standings_tables<'a>(&self, context: &'a PageContext) -> Vec<(String, &'a [StandingsRow])> {
+        match &context.standings.events[..] {
+            // The places of a run's only tournament say all that its standings would.
+            [_] if context.gate.matches().len() == 1 => Vec::new(),
+            [] | [_] => vec![(String::new(), &context.standings.rows)],
+            all => {
+                self.events.iter().zip(all).map(|(event, rows)| (printable(&event.name), &rows[..])).collect()
+            }
+        }
+    }
+
+    fn standings_measure(&self, row: &StandingsRow) -> Measure {
+        row.roi
+    }
+
+    fn standings_columns(&self) -> [Column; 4] {
+        let place =
+            |row: &StandingsRow| row.average_place.map(|place| format!("{place:.2}")).unwrap_or_default();
+        [
+            Column { heading: "Average place", cell: place },
+            Column { heading: "In the money", cell: |row| share(row.in_the_money) },
+            Column { heading: "Prizes", cell: |row| grouped(row.prizes) },
+            Column { heading: "Entries", cell: |row| grouped(row.entries) },
+        ]
+    }
+
+    fn headline(&self, _: &PageContext, row: &StandingsRow) -> Fact {
+        Fact::new("In the money", share(row.in_the_money), counted(row.entries, "tournament"))
+    }
+}
+
+impl<'a> TournamentState<'a> {
+    fn read(
+        context: &'a PageContext,
+        all: &'a TournamentSettings,
+        visible: VisibleMatch,
+    ) -> anyhow::Result<Self> {
+        let event = all.tournament(visible.plan.number).context("the match is not a tournament")?.event;
+        let outcome = visible.tournament_outcome()?;
+        let prizes = event.prizes(outcome.entrants.max(1));
+        let mut state = Self { context, event, outcome, prizes, levels: Vec::new(), bubble_hand: None };
+        let bubble_place = state.prizes.len() + 1;
+        for (next_hand, room_event) in visible.room_events()? {
+            match room_event {
+                RoomEvent::Level { level, .. } => state.levels.push((next_hand, level)),
+                RoomEvent::Finished { prize: 0, ticket: false, place, .. }
+                    if place as usize <= bubble_place =>
+                {
+                    state.bubble_hand = Some(next_hand.saturating_sub(1).max(1));
+                }
+                _ => {}
+            }
+        }
+        Ok(state)
+    }
+
+    fn level_at(&self, hand: u64) -> u32 {
+        self.levels.iter().filter(|&&(first, _)| first <= hand).map(|&(_, level)| level).fold(1, u32::max)
+    }
+
+    /// Returns a level's blinds and ante in words.
+    fn stakes(&self, level: u32) -> String {
+        let stakes = self.event.levels.nth(level).0;
+        let ante = stakes.ante + stakes.big_blind_ante;
+        let blinds = format!("{}/{}", grouped(stakes.small_blind), grouped(stakes.big_blind));
+        let parts =
+            [(stakes.big_blind > 0).then_some(blinds), (ante > 0).then(|| format!("ante {}", grouped(ante)))];
+        parts.iter().flatten().join(", ")
+    }
+
+    fn players_left(&self) -> usize {
+        self.outcome.entrants.saturating_sub(self.outcome.places.len())
+    }
+
+    /// Returns the best place that was not paid, once the bubble has burst.
+    fn bubble_place(&self) -> Option<u32> {
+        self.bubble_hand
+            .and(self.outcome.places.iter().find(|place| !place.in_the_money))
+            .map(|unpaid| unpaid.place)
+    }
+
+    fn facts(&self, last_hand: u64) -> [Fact; 4] {
+        let level = self.level_at(last_hand);
+        let left = self.players_left();
+        let progress = if left == 0 { counted(last_hand, "hand") } else { format!("{left} left") };
+        let buy_in = match self.event.buy_in {
+            0 => "a freeroll".to_owned(),
+            chips => format!("buy-in {}", grouped(chips)),
+        };
+        let bubble = match left.saturating_sub(self.prizes.len()) {
+            0 => self.bubble_hand.map_or("None".to_owned(), |hand| format!("Hand {}", grouped(hand))),
+            1 => "Now".to_owned(),
+            more => format!("{more} to go"),
+        };
+        [
+            Fact::new(if left == 0 { "Last level" } else { "Level" }, level, self.stakes(level)),
+            Fact::new("Entrants", grouped(self.outcome.entrants as u64), progress),
+            Fact::new("Prize pool", grouped(self.prizes.iter().sum::<Chips>()), buy_in),
+            Fact::new("Bubble", bubble, format!("{} paid", counted(self.prizes.len() as u64, "place"))),
+        ]
+    }
+}

@@ -1,0 +1,88 @@
+//! The addresses of pages. They are relative, so a site may stand anywhere.
+
+use felt_arena_text::grouped;
+use itertools::Itertools;
+
+use super::{PageContext, Query, export::file_name};
+use crate::viewer::ListedMatch;
+
+/// With more matches than this, no time is spent on finding the only one in which two bots met.
+const MOST_MATCHES_SEARCHED: usize = 500;
+
+/// A `Link` is a text with an address. If the address is empty, the text stands alone.
+#[derive(Clone)]
+pub struct Link {
+    pub text: String,
+    pub href: String,
+    /// Whether the link leads to what is being shown.
+    pub is_current: bool,
+}
+
+impl Link {
+    pub fn new(text: impl ToString, href: impl Into<String>) -> Self {
+        Self { text: text.to_string(), href: href.into(), is_current: false }
+    }
+
+    pub fn current(self, is_current: bool) -> Self {
+        Self { is_current, ..self }
+    }
+}
+
+impl PageContext<'_> {
+    /// Returns the address of the site's top.
+    pub fn root(&self) -> String {
+        format!("./{}", "../".repeat(self.request.path.matches('/').count()))
+    }
+
+    /// Returns the address of a path that begins at the site's top. An export goes on to write that page too.
+    pub fn site_href(&self, path: &str) -> String {
+        if !self.is_static {
+            return self.root() + path;
+        }
+        self.linked_paths.borrow_mut().push(path.to_owned());
+        self.root() + &file_name(path)
+    }
+
+    /// Returns the address of a page of this run, which may be one of a host's events.
+    pub fn href(&self, path: &str) -> String {
+        self.site_href(&self.event.map_or_else(|| path.to_owned(), |name| format!("events/{name}/{path}")))
+    }
+
+    pub fn link(&self, text: impl ToString, path: &str) -> Link {
+        Link::new(text, self.href(path))
+    }
+
+    pub fn bot_link(&self, bot: usize) -> Link {
+        self.link(self.bot_name(bot), &format!("bots/{}", bot + 1))
+    }
+
+    pub fn match_link(&self, listed: ListedMatch) -> Link {
+        self.link(self.format.match_title(listed.number), &format!("matches/{}", listed.number))
+    }
+
+    pub fn hand_href(&self, match_number: u32, hand: u64) -> String {
+        self.href(&format!("matches/{match_number}/hands/{hand}"))
+    }
+
+    pub fn hand_link(&self, match_number: u32, hand: u64) -> Link {
+        Link::new(format!("Hand {}", grouped(hand)), self.hand_href(match_number, hand))
+    }
+
+    /// Returns the address of a search among a bot's hands. An exported site has none.
+    pub fn search_href(&self, bot: usize, key: &str, value: &str) -> Option<String> {
+        let query = Query::default().with("as", self.gate.bot(bot).name).with(key, value);
+        (!self.is_static).then(|| self.href(&format!("hands{}", query.text())))
+    }
+
+    /// Returns the address of the only match in which two bots met, or else that of the list of their matches.
+    pub fn meetings_href(&self, bot: usize, opponent: usize) -> Option<String> {
+        let is_searched = self.gate.matches().len() <= MOST_MATCHES_SEARCHED;
+        let searched = self.gate.matches().take_while(|_| is_searched);
+        let met = searched.filter(|listed| listed.bots.contains(&bot) && listed.bots.contains(&opponent));
+        match met.exactly_one() {
+            Ok(only) => Some(self.match_link(only).href),
+            Err(_) if self.is_static => None,
+            Err(_) => Some(self.href(&format!("matches?bot={}&opponent={}", bot + 1, opponent + 1))),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The JSON of one hand.
+
+use felt_arena_engine::{Chips, Event, Seat, position_name};
+use felt_arena_referee::record::{MixChoice, fault_name};
+use felt_arena_reports::{Story, describe_action};
+use serde::Serialize;
+
+use crate::web::table::TableView;
+
+#[derive(Serialize)]
+pub struct HandJson<'a> {
+    pub r#match: u32,
+    pub hand: u64,
+    pub leg: u32,
+    pub deal: u64,
+    pub table: u32,
+    pub seats: Vec<HandSeatJson<'a>>,
+    pub events: Vec<HandEventJson<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct HandSeatJson<'a> {
+    name: &'a str,
+    position: &'static str,
+    stack: Chips,
+    chips: Chips,
+}
+
+#[derive(Serialize)]
+pub struct HandEventJson<'a> {
+    #[serde(flatten)]
+    kind: EventKindJson,
+    #[serde(flatten)]
+    decision: Option<DecisionJson<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum EventKindJson {
+    Ante { seat: Seat, chips: Chips },
+    Blind { seat: Seat, chips: Chips },
+    Call { seat: Seat, chips: Chips },
+    Returned { seat: Seat, chips: Chips },
+    Raise { seat: Seat, to: Chips },
+    Dealt { seat: Seat, cards: String },
+    Discard { seat: Seat, cards: String },
+    Show { seat: Seat, cards: String },
+    Fold { seat: Seat },
+    Check { seat: Seat },
+    Muck { seat: Seat },
+    Declare { seat: Seat, declaration: &'static str },
+    Win { seat: Seat, pot: u8, share: String, chips: Chips },
+    Round { round: u8 },
+    Board { cards: String },
+}
+
+/// A `DecisionJson` has the fields that an event gains by being a player's decision.
+#[derive(Serialize)]
+struct DecisionJson<'a> {
+    decision: usize,
+    /// The equity of each seat before the decision.
+    equities: Vec<Option<f64>>,
+    note: Option<&'a str>,
+    mix: Option<Vec<MixChoiceJson>>,
+    faults: Vec<FaultJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct MixChoiceJson {
+    action: String,
+    probability: f64,
+}
+
+#[derive(Serialize)]
+struct FaultJson<'a> {
+    code: String,
+    detail: &'a str,
+}
+
+pub fn seats<'a>(&Story { record, names, .. }: &Story<'a>) -> Vec<HandSeatJson<'a>> {
+    let seats = record.players.iter().enumerate().map(|(seat, &player)| HandSeatJson {
+        name: names[player as usize],
+        position: position_name(seat, record.players.len()),
+        stack: record.setup.seats[seat].stack,
+        chips: record.payoffs[seat],
+    });
+    seats.collect()
+}
+
+pub fn events<'a>(story: &'a Story) -> Vec<HandEventJson<'a>> {
+    let record = story.record;
+    let mut view = TableView::new(story);
+    let mut decisions = 1..;
+    let events = record.events.iter().enumerate().map(|(at, &event)| {
+        let choice = |choice: &MixChoice| MixChoiceJson {
+            action: describe_action(choice.action),
+            probability: choice.probability,
+        };
+        let faults = record.faults_at(at).map(|found| &found.fault);
+        let decision = event.action().and_then(|_| decisions.next()).map(|decision| DecisionJson {
+            decision,
+            equities: view.picture(0, None, true).seats.iter().map(|seat| seat.equity).collect(),
+            note: record.note_at(at),
+            mix: record.mix_at(at).map(|mix| mix.choices.iter().map(choice).collect()),
+            faults: faults
+                .map(|fault| FaultJson { code: fault_name(fault.code), detail: &fault.detail })
+                .collect(),
+        });
+        view.follow(at);
+        HandEventJson { kind: event.into(), decision }
+    });
+    events.collect()
+}
+
+impl From<Event> for EventKindJson {
+    fn from(event: Event) -> Self {
+        match event {
+            Event::Ante { seat, chips } => Self::Ante { seat, chips },
+            Event::Blind { seat, chips } => Self::Blind { seat, chips },
+            Event::Call { seat, chips } => Self::Call { seat, chips },
+            Event::Returned { seat, chips } => Self::Returned { seat, chips },
+            Event::Raise { seat, to } => Self::Raise { seat, to },
+            Event::Dealt { seat, cards } => Self::Dealt { seat, cards: cards.to_string() },
+            Event::Discard { seat, cards } => Self::Discard { seat, cards: cards.to_string() },
+            Event::Show { seat, cards } => Self::Show { seat, cards: cards.to_string() },
+            Event::Fold { seat } => Self::Fold { seat },
+            Event::Check { seat } => Self::Check { seat },
+            Event::Muck { seat } => Self::Muck { seat },
+            Event::Declare { seat, declaration } => Self::Declare { seat, declaration: declaration.name() },
+            Event::Win { seat, pot, share, chips } => {
+                Self::Win { seat, pot, share: format!("{share:?}").to_lowercase(), chips }
+            }
+            Event::Round(round) => Self::Round { round },
+            Event::Board(cards) => Self::Board { cards: cards.to_string() },
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! One hand in the replayer, as a whole, from one seat, or beside the same deal in another leg.
+
+mod json;
+
+use askama::Template;
+use felt_arena_engine::Seat;
+use felt_arena_referee::record::{HandRecord, deck_number};
+use felt_arena_reports::{Story, game_line};
+use felt_arena_text::{grouped, quoted};
+use itertools::{Itertools, chain};
+
+use crate::viewer::VisibleMatch;
+use crate::web::table::replayer::{Replayer, ReplayerOptions, step_ends};
+use crate::web::{Answer, Link, Page, PageContext, PageError, PageResult, table::nearest_seat};
+
+#[derive(Template)]
+#[template(path = "hand.html")]
+struct HandBody<'a> {
+    context: &'a PageContext<'a>,
+    visible: VisibleMatch<'a>,
+    hand: u64,
+    record: &'a HandRecord,
+    /// The seat from which the hand is seen.
+    seat: Option<Seat>,
+    /// The number of the hand that is shown beside this one.
+    beside: Option<u64>,
+    deals_stored: u64,
+    replayers: Vec<Replayer>,
+}
+
+/// Answers for the hand with this number in a match. The `rest` of the path is nothing, `seats/N` or `beside/HAND`.
+pub fn answer(context: &PageContext, match_number: &str, hand: &str, rest: &[&str]) -> PageResult {
+    let visible = context.find_visible_match(match_number)?;
+    let plan = visible.plan;
+    let (hand, mut record) = find_hand(context, visible, hand)?;
+    let mut seat = None;
+    let mut beside = None;
+    match *rest {
+        [] => {}
+        ["seats", text] => {
+            let last = record.players.len() - 1;
+            let error = format!("There is no seat {}. They run from 0 to {last}.", quoted(text));
+            let found = text.parse().ok().filter(|&seat| seat <= last).ok_or(PageError::not_found(error))?;
+            let player = record.players[found];
+            record = record.redact_for(&[player]);
+            seat = Some(found);
+        }
+        ["beside", other] if !context.wants_json => beside = Some(find_hand(context, visible, other)?),
+        _ => return Err(PageError::not_found("A hand has the pages `seats/N` and `beside/HAND`.")),
+    }
+    let names = visible.listed.names();
+    let story = Story { game: &context.gate.game.game(), record: &record, names: &names, rehearsed: &[] };
+    let (leg, index) = plan.locate(hand);
+    let deal = deck_number(plan.first_deal + index, record.redealt);
+    if context.wants_json {
+        let seats = json::seats(&story);
+        let events = json::events(&story);
+        let table = record.table;
+        return Answer::json(&json::HandJson { r#match: plan.number, hand, leg, deal, table, seats, events });
+    }
+
+    let nearest = seat.unwrap_or(nearest_seat(&record));
+    let first_step = first_step(context, &record)?;
+    let options = ReplayerOptions { nearest, shows_odds: seat.is_none(), first_step, id_prefix: "" };
+    let mut replayers = vec![Replayer::new(&story, options)];
+    if let Some((other, record)) = &beside {
+        // Both legs have the same seat at the bottom, and so the same cards.
+        let nearest = nearest.min(record.players.len() - 1);
+        let options = ReplayerOptions { nearest, id_prefix: "other-", ..options };
+        replayers.push(Replayer::new(&Story { record, ..story }, options));
+        for (replayer, hand) in replayers.iter_mut().zip([hand, *other]) {
+            replayer.heading = format!("Hand {}, leg {}", grouped(hand), plan.locate(hand).0);
+        }
+    }
+    let game = context.gate.game;
+    let place = match plan.legs {
+        1 if record.round_of_hands == 0 => game_line(game),
+        1 => format!("table {} · {}", record.table, game.preset),
+        legs => format!("deal {}, leg {leg} of {legs} · {}", grouped(deal), game_line(game)),
+    };
+    let subtitle = format!("{} · {place}", context.format.match_title(plan.number));
+    let beside = beside.map(|(other, _)| other);
+    let deals_stored = visible.deals_stored()?;
+    let body = HandBody { context, visible, hand, record: &record, seat, beside, deals_stored, replayers };
+    Page::new(format!("Hand {}", grouped(hand)), subtitle, body).answer(false)
+}
+
+/// Returns the number and the record of the hand that an address names.
+fn find_hand(context: &PageContext, visible: VisibleMatch, text: &str) -> PageResult<(u64, HandRecord)> {
+    let hand = text.parse().unwrap_or(0);
+    if let Some(record) = visible.hand(hand)? {
+        return Ok((hand, record));
+    }
+    let title = context.format.match_title(visible.plan.number);
+    let hands = grouped(visible.deals_stored()? * u64::from(visible.plan.legs));
+    Err(PageError::not_found(format!(
+        "{title} has no hand {}. They count from 1, and it has {hands}.",
+        quoted(text)
+    )))
+}
+
+/// Returns the step that the address asks for, by `decision` or by `step`.
+fn first_step(context: &PageContext, record: &HandRecord) -> PageResult<usize> {
+    let query = &context.request.query;
+    let Some(number) = query.number("decision")? else {
+        return Ok(query.number("step")?.unwrap_or(0) as usize);
+    };
+    let error = format!("There is no decision {number}. They run from 1 to {}.", record.decisions().count());
+    let decision = (number as usize).checked_sub(1).and_then(|index| record.decisions().nth(index));
+    let decision = decision.ok_or(PageError::not_found(error))?;
+    Ok(step_ends(record).partition_point(|&end| end <= decision.event))
+}
+
+impl HandBody<'_> {
+    /// Returns a link to a page of this hand, whose path goes on with `rest`.
+    fn link(&self, text: impl ToString, rest: &str) -> Link {
+        self.context.link(text, &format!("matches/{}/hands/{}{rest}", self.visible.plan.number, self.hand))
+    }
+
+    /// Returns links to the whole table, and to each seat whose cards the viewer may see.
+    fn view_links(&self) -> Vec<Link> {
+        let Self { context, record, .. } = self;
+        let bot = |seat: Seat| self.visible.plan.bots[record.players[seat] as usize];
+        let mut seats =
+            (0..record.players.len()).filter(|&seat| context.gate.shows_secrets_of(bot(seat))).collect_vec();
+        let whole =
+            self.link(if seats.len() == record.players.len() { "All cards" } else { "The table" }, "");
+        // An export would grow by a page for every seat, so it has only the two that lost and won most.
+        let extremes = [record.payoffs.iter().position_min(), record.payoffs.iter().position_max()];
+        seats.retain(|&seat| !context.is_static || extremes.contains(&Some(seat)));
+        let link = |seat| self.link(context.bot_name(bot(seat)), &format!("/seats/{seat}"));
+        let seats = seats.into_iter().map(|seat| link(seat).current(self.seat == Some(seat)));
+        chain([whole.current(self.seat.is_none())], seats).collect()
+    }
+
+    /// Returns links that put the same deal in another leg beside this hand. An export has only the next leg.
+    fn leg_links(&self) -> Vec<Link> {
+        let plan = self.visible.plan;
+        let (leg, index) = plan.locate(self.hand);
+        let others = (1..=plan.legs).filter(|&other| other != leg && index < self.deals_stored);
+        let links =
+            others.filter(|&other| !self.context.is_static || other == leg % plan.legs + 1).map(|other| {
+                let hand = plan.hand_number(other, index);
+                let is_current = self.beside == Some(hand);
+                let text = if plan.legs == 2 { "Other leg".to_owned() } else { format!("Leg {other}") };
+                self.link(text, &if is_current { String::new() } else { format!("/beside/{hand}") })
+                    .current(is_current)
+            });
+        links.collect()
+    }
+
+    /// Returns links to the match, to the hand's JSON, and to the hands before and after this one.
+    fn other_links(&self) -> Vec<Link> {
+        let Self { context, visible, hand, .. } = *self;
+        let number = visible.plan.number;
+        let json = context.link("JSON", &format!("api/matches/{number}/hands/{hand}"));
+        let stored = 1..=self.deals_stored * u64::from(visible.plan.legs);
+        let neighbours = [("← Hand", hand - 1), ("Hand →", hand + 1)].into_iter();
+        let neighbours = neighbours.filter(|(_, other)| !context.is_static && stored.contains(other));
+        let neighbours = neighbours.map(|(text, other)| Link::new(text, context.hand_href(number, other)));
+        chain([context.match_link(visible.listed), json], neighbours).collect()
+    }
+}

@@ -1,0 +1,102 @@
+//! The JSON of one match.
+
+use felt_arena_engine::Chips;
+use felt_arena_reports::json::MatchJson;
+use felt_arena_scoring::Z_95;
+use serde::Serialize;
+
+use crate::viewer::{ListedMatch, VisibleMatch};
+use crate::web::{Answer, PageContext, PageResult, formats::RoomJson};
+
+#[derive(Serialize)]
+struct VisibleMatchJson<'a> {
+    #[serde(flatten)]
+    summary: &'a MatchJson,
+    finished: bool,
+    seed_hash: String,
+    seed: &'a str,
+    command: Option<String>,
+    graph: GraphJson<'a>,
+    biggest_pots: Vec<BigPotJson<'a>>,
+    #[serde(flatten)]
+    room: Option<RoomJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct GraphJson<'a> {
+    hands: Vec<u64>,
+    bots: Vec<GraphLineJson<'a>>,
+}
+
+/// A `GraphLineJson` has one player's values at each point of the graph.
+#[derive(Serialize)]
+struct GraphLineJson<'a> {
+    name: &'a str,
+    chips: Vec<Chips>,
+    corrected: Vec<f64>,
+    margin: Vec<f64>,
+    stack: Vec<Option<Chips>>,
+}
+
+#[derive(Serialize)]
+struct BigPotJson<'a> {
+    hand: u64,
+    pot: Chips,
+    name: &'a str,
+    chips: Chips,
+}
+
+#[derive(Serialize)]
+struct WithheldMatchJson<'a> {
+    r#match: u32,
+    finished: bool,
+    bots: Vec<NameJson<'a>>,
+    seed_hash: String,
+}
+
+#[derive(Serialize)]
+struct NameJson<'a> {
+    name: &'a str,
+}
+
+pub fn visible(context: &PageContext, visible: VisibleMatch) -> PageResult {
+    let results = visible.results(context.series(visible)?)?;
+    let series = &results.series;
+    let names = visible.listed.names();
+    let lines = names.iter().enumerate().map(|(player, name)| {
+        let points = || series.marks.iter().map(|mark| mark.points[player]);
+        GraphLineJson {
+            name,
+            chips: points().map(|point| point.chips).collect(),
+            corrected: points().map(|point| f64::from(point.corrected).round()).collect(),
+            margin: points().map(|point| (Z_95 * f64::from(point.error)).round()).collect(),
+            stack: points().map(|point| point.stack).collect(),
+        }
+    });
+    let pots = series.biggest.iter();
+    let pots = pots.map(|big| BigPotJson {
+        hand: big.hand,
+        pot: big.pot,
+        name: names[big.winner],
+        chips: big.chips,
+    });
+    Answer::json(&VisibleMatchJson {
+        summary: &results.summary,
+        finished: context.match_progress(visible.listed)?.is_done,
+        seed_hash: visible.listed.seed_hash(),
+        seed: visible.seed(),
+        command: context.format.command(context, visible),
+        graph: GraphJson {
+            hands: series.marks.iter().map(|mark| mark.hands).collect(),
+            bots: lines.collect(),
+        },
+        biggest_pots: pots.collect(),
+        room: context.format.room_json(context, visible)?,
+    })
+}
+
+pub fn withheld(listed: ListedMatch) -> PageResult {
+    let bots = listed.names().into_iter().map(|name| NameJson { name }).collect();
+    let seed_hash = listed.seed_hash();
+    Answer::json(&WithheldMatchJson { r#match: listed.number, finished: false, bots, seed_hash })
+}

@@ -1,0 +1,98 @@
+//! A hand as steps to go through. All steps are in the page, so stepping needs neither the server nor a script.
+
+use askama::Template;
+use felt_arena_engine::{Event, Seat};
+use felt_arena_referee::record::HandRecord;
+use felt_arena_reports::{Story, street_name};
+use itertools::{Itertools, chain};
+
+use super::{HistoryLine, TablePicture, TableView};
+
+/// The most seats that one page draws, over all its steps. Only a long raising war has more, and takes several pages.
+const MOST_SEATS_DRAWN: usize = 3000;
+
+struct ReplayerStep {
+    id: String,
+    href: String,
+    lines: Vec<HistoryLine>,
+    /// The table after the step, unless that is on another page.
+    picture: Option<TablePicture>,
+}
+
+/// A `Replayer` shows one hand, step by step.
+#[derive(Template)]
+#[template(path = "replayer.html")]
+pub struct Replayer {
+    pub heading: String,
+    steps: Vec<ReplayerStep>,
+    first_step: usize,
+}
+
+/// `ReplayerOptions` say how a hand is shown.
+#[derive(Clone, Copy)]
+pub struct ReplayerOptions {
+    /// The seat that is drawn at the bottom.
+    pub nearest: Seat,
+    pub shows_odds: bool,
+    /// The step that is shown unless the address names another.
+    pub first_step: usize,
+    /// The text before each step's id, which tells apart two hands on one page.
+    pub id_prefix: &'static str,
+}
+
+/// Returns, for each step, how many events have happened by its end.
+pub fn step_ends(record: &HandRecord) -> Vec<usize> {
+    let ends_step = |event: &Event, next: &Event| match (*event, *next) {
+        (Event::Ante { .. } | Event::Blind { .. } | Event::Round(_) | Event::Returned { .. }, _) => false,
+        (Event::Dealt { .. }, Event::Dealt { .. }) => false,
+        (Event::Show { .. } | Event::Muck { .. }, Event::Show { .. } | Event::Muck { .. }) => false,
+        (Event::Win { pot, .. }, Event::Win { pot: next, .. }) => pot != next,
+        _ => true,
+    };
+    let ends = record.events.iter().tuple_windows().positions(|(event, next)| ends_step(event, next));
+    ends.map(|at| at + 1).chain([record.events.len()]).collect()
+}
+
+impl Replayer {
+    pub fn new(story: &Story, options: ReplayerOptions) -> Self {
+        let ReplayerOptions { nearest, shows_odds, first_step, id_prefix } = options;
+        let record = story.record;
+        let ends = step_ends(record);
+        let most_drawn = MOST_SEATS_DRAWN / record.players.len();
+        let first_drawn =
+            first_step.saturating_sub(most_drawn / 2).min(ends.len().saturating_sub(most_drawn));
+        let mut view = TableView::new(story);
+        let mut decisions = 0;
+        let mut steps = Vec::new();
+        let mut lines = vec![HistoryLine { street: street_name(story.game, 0), ..HistoryLine::default() }];
+        for (nth, (from, to)) in chain([0], ends).tuple_windows().enumerate() {
+            let mut id = format!("{id_prefix}step-{nth}");
+            let mut focus = None;
+            for at in from..to {
+                let Some(mut line) = view.follow(at) else { continue };
+                if let Some((seat, _)) = record.events[at].action() {
+                    decisions += 1;
+                    id = format!("{id_prefix}decision-{decisions}");
+                    focus = Some(seat);
+                    line.decision = Some(decisions);
+                }
+                lines.push(line);
+            }
+            let is_drawn = (first_drawn..first_drawn + most_drawn).contains(&nth);
+            let href = if is_drawn { format!("#{id}") } else { format!("?step={nth}") };
+            let picture = is_drawn.then(|| view.picture(nearest, focus, shows_odds));
+            steps.push(ReplayerStep { id, href, lines: std::mem::take(&mut lines), picture });
+        }
+        if let Some(last) = steps.last_mut().and_then(|step| step.picture.as_mut()) {
+            for (seat, &payoff) in last.seats.iter_mut().zip(&record.payoffs) {
+                seat.payoff = Some(payoff);
+            }
+        }
+        Self { heading: String::new(), first_step: first_step.min(steps.len() - 1), steps }
+    }
+
+    /// Returns the address of the step that is so many `steps` on, or of the nearest that there is.
+    fn href(&self, from: &usize, steps: isize) -> &str {
+        &self.steps[from.saturating_add_signed(steps).min(self.steps.len() - 1)].href
+    }
+}
