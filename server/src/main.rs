@@ -16,6 +16,7 @@ mod settings_file;
 #[cfg(any(test, fuzzing))]
 mod simulation;
 mod tokens;
+mod viewer;
 mod web;
 
 #[global_allocator]
