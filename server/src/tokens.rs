@@ -10,7 +10,6 @@ use std::{
 
 use anyhow::Context;
 use axum::http::{HeaderMap, header};
-use felt_arena_referee::settings::BotSettings;
 use felt_arena_text::{InputError, did_you_mean, grouped, printable, quoted};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use sha2::{Digest, Sha256};
@@ -39,11 +38,6 @@ pub struct Holder {
 }
 
 impl Holder {
-    /// Whether it may see this bot's folded cards, notes and logs.
-    pub fn knows(&self, bot: &BotSettings) -> bool {
-        self.is_host || self.owner == bot.owner()
-    }
-
     fn read(row: &Row) -> rusqlite::Result<Self> {
         row.try_into().map(|(name, owner, is_host, hash, added)| Self { name, owner, is_host, hash, added })
     }
