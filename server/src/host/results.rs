@@ -24,6 +24,7 @@ const PAGE_BYTES: usize = 2 << 20;
 
 type CallResult<T> = Result<Response<T>, Status>;
 
+/// `ResultsService` answers the gRPC calls for standings, matches, hands and events.
 pub(super) struct ResultsService {
     tokens: Arc<Tokens>,
     /// The served run and its results. One call has them at a time, which bounds what callers can take from play.
@@ -73,10 +74,8 @@ impl ResultsService {
             served.catch_up(ladder)?;
             let event = (!event.is_empty()).then(|| open_event(ladder, event)).transpose()?;
             let gate = Gate::new(event.as_ref().unwrap_or(ladder), &viewer, &ladder.settings.kind);
-            answer(
-                &ResultsCall { gate, served: event.is_none().then_some(served), skipped, page_size },
-                &message,
-            )
+            let served = event.is_none().then_some(&*served);
+            answer(&ResultsCall { gate, served, skipped, page_size }, &message)
         };
         let answered = tokio::task::spawn_blocking(work).await.map_err(anyhow::Error::from).flatten();
         answered.map(Response::new).map_err(|error| {
@@ -134,21 +133,17 @@ impl ResultsCall<'_> {
     }
 }
 
-fn events(call: &ResultsCall, _: &proto::ListEventsRequest) -> anyhow::Result<proto::ListEventsResponse> {
+fn events<Q>(call: &ResultsCall, _: &Q) -> anyhow::Result<proto::ListEventsResponse> {
     let (events, next_page_token) = call.page(call.gate.event_names());
     Ok(proto::ListEventsResponse { events, next_page_token })
 }
 
-fn standings(
-    call: &ResultsCall,
-    _: &proto::ListStandingsRequest,
-) -> anyhow::Result<proto::ListStandingsResponse> {
+fn standings<Q>(call: &ResultsCall, _: &Q) -> anyhow::Result<proto::ListStandingsResponse> {
     let rows = match call.served {
-        Some(served) => call.gate.served_rows(served),
-        None => {
-            call.gate.event_rows()?.ok_or(Status::failed_precondition("this event is still being played"))?
-        }
+        Some(served) => Some(call.gate.served_rows(served)),
+        None => call.gate.event_rows()?,
     };
+    let rows = rows.ok_or(Status::failed_precondition("this event is still being played"))?;
     let (standings, next_page_token) = call.page(rows.iter().map(|row| {
         let bot = call.gate.bot(row.bot);
         proto::Standing {
@@ -174,10 +169,8 @@ fn matches(
     let is_asked_for = |&bot: &usize| asked.bot.is_empty() || call.gate.bot(bot).entrant == asked.bot;
     let found = call.gate.matches().filter(|listed| listed.bots.iter().any(is_asked_for));
     let (page, next_page_token) = call.page(found);
-    Ok(proto::ListMatchesResponse {
-        matches: page.into_iter().map(match_record).try_collect()?,
-        next_page_token,
-    })
+    let matches = page.into_iter().map(match_record).try_collect()?;
+    Ok(proto::ListMatchesResponse { matches, next_page_token })
 }
 
 fn match_record(listed: ListedMatch) -> anyhow::Result<proto::MatchRecord> {
@@ -224,9 +217,8 @@ fn hands(call: &ResultsCall, asked: &proto::ListHandsRequest) -> anyhow::Result<
         }
     };
     for window in visible.plan.locate(after.max(1)).1 / WINDOW.. {
-        if visible.read_window(window, |hand| hand > after && !has_more.get(), &mut add)? == 0
-            || has_more.get()
-        {
+        let in_window = visible.read_window(window, |hand| hand > after && !has_more.get(), &mut add)?;
+        if in_window == 0 || has_more.get() {
             break;
         }
     }

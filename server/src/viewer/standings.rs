@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use felt_arena_referee::settings::Ranking;
-use felt_arena_reports::{Report, json};
+use felt_arena_reports::{Report, json, json::FormatJson};
 use felt_arena_scoring::{Scores, Served, Standing};
 use felt_arena_store::RunReader;
 use itertools::Itertools;
@@ -73,7 +73,8 @@ pub struct Pairing {
     pub has_forfeit: bool,
 }
 
-/// The fields of `arena run --json` that anyone may see. Three of them are not known while the run is played.
+/// A `PublicRunJson` has the fields of `arena run --json` that anyone may see.
+/// Three of them are not known while the run is played.
 #[derive(Serialize)]
 struct PublicRunJson {
     format: &'static str,
@@ -110,7 +111,7 @@ enum PublicFormatJson {
     },
 }
 
-/// The fields of a served run's `arena standings --json` that anyone may see, with a cross-table.
+/// A `PublicServedJson` has the fields of a served run's `arena standings --json` that anyone may see, with a cross-table.
 #[derive(Serialize)]
 struct PublicServedJson<'a> {
     format: &'static str,
@@ -189,16 +190,14 @@ impl Standings {
     }
 
     /// Fills in the rows from a format's results, and returns the part of those that is public.
-    fn add_results(&mut self, run: &RunReader, results: json::FormatJson) -> PublicFormatJson {
+    fn add_results(&mut self, run: &RunReader, results: FormatJson) -> PublicFormatJson {
         let bots: HashMap<&String, usize> = run.settings.bots.iter().map(|bot| &bot.name).zip(0..).collect();
         let row = |place, json::BotJson { name, estimate, conduct }: &json::BotJson| StandingsRow {
             has_forfeited: conduct.forfeited,
             ..StandingsRow::new(bots[name], Some(place), estimate, conduct.faults)
         };
         match results {
-            json::FormatJson::Ladder(json::LadderJson {
-                ranking, standings, cycles, cross_table, ..
-            }) => {
+            FormatJson::Ladder(json::LadderJson { ranking, standings, cycles, cross_table, .. }) => {
                 self.rows.extend(standings.iter().map(|standing| StandingsRow {
                     is_tied: standing.tied,
                     chance_better_than_next: standing.chance_better_than_next,
@@ -214,23 +213,27 @@ impl Standings {
                 self.cycles = cycles.clone();
                 PublicFormatJson::Ladder { ranking, standings, cycles, cross_table }
             }
-            json::FormatJson::Ring(json::RingJson { standings, books, tables }) => {
+            FormatJson::Ring(json::RingJson { standings, books, tables }) => {
                 for (place, json::RingStandingJson { bot, account }) in (1..).zip(&standings) {
                     self.rows.push(StandingsRow { buy_ins: account.buy_ins, ..row(place, bot) });
                 }
                 PublicFormatJson::Ring { standings, books, tables }
             }
-            json::FormatJson::Tournaments(json::TournamentsJson { standings, events, .. }) => {
+            FormatJson::Tournaments(json::TournamentsJson { standings, events, .. }) => {
                 for (place, standing) in (1..).zip(&standings) {
                     self.rows.push(row(place, &standing.bot).with_record(&standing.record));
                 }
-                let event_row = |(place, json::EventStandingJson { name, record }): (_, &_)| {
-                    StandingsRow { bot: bots[name], place: Some(place), ..Default::default() }
-                        .with_record(record)
-                };
-                let event_rows =
-                    |event: &json::EventJson| (1..).zip(&event.standings).map(event_row).collect();
-                self.events = events.iter().map(event_rows).collect();
+                for event in &events {
+                    let rows = event.standings.iter().zip(1..).map(|(standing, place)| {
+                        let row = StandingsRow {
+                            bot: bots[&standing.name],
+                            place: Some(place),
+                            ..Default::default()
+                        };
+                        row.with_record(&standing.record)
+                    });
+                    self.events.push(rows.collect());
+                }
                 PublicFormatJson::Tournaments { standings, events }
             }
         }
@@ -251,13 +254,12 @@ impl Standings {
             pairings.push(Pairing { bot, opponent, hands: estimate.hands, rate, has_forfeit: false });
             cross_table.push(ServedPairingJson { name: name(bot), opponent: name(opponent), estimate });
         }
-        let json::ServedJson { format, game, closed_matches, standings, .. } =
-            json::ServedJson::new(run, &ranked);
+        let all = json::ServedJson::new(run, &ranked);
         let json = serde_json::to_string(&PublicServedJson {
-            format,
-            game,
-            closed_matches,
-            standings,
+            format: all.format,
+            game: all.game,
+            closed_matches: all.closed_matches,
+            standings: all.standings,
             hands,
             cross_table,
             finished: false,

@@ -27,9 +27,8 @@ impl Gate<'_> {
         // Starting hands and the costliest hands tell of cards that the bot folded.
         let shows_secrets = self.shows_secrets_of(all.bot);
         let is_visible = |group: &Group| match group {
-            Group::All | Group::Position(..) | Group::Opponent(_) | Group::Street(_) | Group::Showdown(_) => {
-                true
-            }
+            Group::All | Group::Position(..) | Group::Opponent(_) => true,
+            Group::Street(_) | Group::Showdown(_) => true,
             Group::StartingHand(..) => shows_secrets,
         };
         let mut visible = Stats::new(all.bot, 0);
@@ -49,33 +48,22 @@ impl Gate<'_> {
     }
 
     pub fn stats_json(&self, stats: &Redacted<Stats>) -> BotStatsJson {
-        let BotStatsJson {
-            name,
-            overall,
-            sections,
-            vpip,
-            pfr,
-            three_bet,
-            aggression,
-            decision_ms,
-            costliest_hands,
-        } = BotStatsJson::new(&self.stats_report(), stats);
-        let costliest_hands = costliest_hands.into_iter().map(|costly| {
+        let all = BotStatsJson::new(&self.stats_report(), stats);
+        let costliest_hands = all.costliest_hands.into_iter().map(|costly| {
             // The command names the run's folder.
             let CostlyHandJson { r#match, hand, position, hole, chips, bb, forfeited, command: _ } = costly;
             CostlyHandJson { r#match, hand, position, hole, chips, bb, forfeited, command: None }
         });
-        let costliest_hands = costliest_hands.collect();
         BotStatsJson {
-            name,
-            overall,
-            sections,
-            vpip,
-            pfr,
-            three_bet,
-            aggression,
-            decision_ms,
-            costliest_hands,
+            name: all.name,
+            overall: all.overall,
+            sections: all.sections,
+            vpip: all.vpip,
+            pfr: all.pfr,
+            three_bet: all.three_bet,
+            aggression: all.aggression,
+            decision_ms: all.decision_ms,
+            costliest_hands: costliest_hands.collect(),
         }
     }
 

@@ -7,11 +7,10 @@ use felt_arena_scoring::{Estimate, MatchSeries, Stats};
 use felt_arena_text::{printable, quoted};
 
 use super::{
-    PageError, PageResult,
+    PageError, PageResult, SiteRequest,
     formats::{self, FormatPages, FormatWords},
     index::{Cache, CacheKey, MatchProgress, Progress, Snapshot},
     kinds::{self, KindRules},
-    site::SiteRequest,
 };
 use crate::viewer::{Gate, ListedMatch, Redacted, Standings, VisibleMatch};
 

@@ -6,7 +6,7 @@ use anyhow::{Context, ensure};
 use felt_arena_store::RunReader;
 use felt_arena_text::{InputError, printable_path};
 
-use super::{Site, assets, index::Pace, site::SiteRequest};
+use super::{Site, SiteRequest, assets, index::Pace};
 use crate::viewer::{Viewer, host_of_event};
 
 /// Returns the name of the file that holds the page at this path.

@@ -3,7 +3,7 @@
 use felt_arena_referee::settings::RunKind;
 use felt_arena_scoring::{Group, Stats};
 use felt_arena_text::printable;
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::{PageContext, formats::Column, index::Indexer, pages::ResultRow};
 use crate::viewer::{ListedBot, VersionResults, VisibleMatch};
@@ -57,7 +57,7 @@ pub trait KindRules {
     /// Returns a bot's results against each opponent.
     fn opponent_rows(&self, context: &PageContext, stats: &Stats) -> Vec<ResultRow> {
         if context.standings.cross_table.is_empty() {
-            return opponents_in_stats(context, stats, |_| None);
+            return opponents_in_stats(context, stats, false);
         }
         let pairings = context.standings.cross_table.iter().filter(|pairing| pairing.bot == stats.bot);
         let rows = pairings.map(|pairing| ResultRow {
@@ -119,20 +119,20 @@ impl KindRules for ServedRun {
     }
 
     fn tags(&self, bot: ListedBot) -> Vec<String> {
-        let tags =
-            [bot.has_named_version.then_some(bot.version), (bot.owner != bot.name).then_some(bot.owner)];
-        tags.into_iter().flatten().filter(|tag| !tag.is_empty()).map(printable).collect()
+        let version = bot.has_named_version.then_some(bot.version);
+        let owner = (bot.owner != bot.name).then_some(bot.owner);
+        chain(version, owner).filter(|tag| !tag.is_empty()).map(printable).collect()
     }
 
-    /// The cross-table has only the best bots, so the rows come from the statistics.
     fn opponent_rows(&self, context: &PageContext, stats: &Stats) -> Vec<ResultRow> {
-        opponents_in_stats(context, stats, |opponent| context.meetings_href(stats.bot, opponent))
+        // The cross-table has only the best bots, so the rows come from the statistics.
+        opponents_in_stats(context, stats, true)
     }
 
     fn versions(&self, context: &PageContext, bot: usize) -> anyhow::Result<Vec<VersionResults>> {
         let gate = &context.gate;
-        let rows =
-            context.standings.rows.iter().filter(|row| gate.bot(row.bot).entrant == gate.bot(bot).entrant);
+        let entrant = gate.bot(bot).entrant;
+        let rows = context.standings.rows.iter().filter(|row| gate.bot(row.bot).entrant == entrant);
         let versions = rows.sorted_by_key(|row| row.bot).map(|row| {
             let name = gate.bot(row.bot).version.to_owned();
             VersionResults { name, bot: Some(row.bot), hands: row.hands, rate: row.rate }
@@ -141,11 +141,9 @@ impl KindRules for ServedRun {
     }
 }
 
-fn opponents_in_stats(
-    context: &PageContext,
-    stats: &Stats,
-    href: impl Fn(usize) -> Option<String>,
-) -> Vec<ResultRow> {
+/// Returns a row for each opponent in a bot's statistics, which leads to their matches if `is_linked`.
+fn opponents_in_stats(context: &PageContext, stats: &Stats, is_linked: bool) -> Vec<ResultRow> {
+    let href = |opponent| is_linked.then(|| context.meetings_href(stats.bot, opponent)).flatten();
     let rows = stats.lines.iter().filter_map(|(group, line)| match *group {
         Group::Opponent(opponent) => Some(ResultRow::new(context.bot_link(opponent), line, href(opponent))),
         _ => None,

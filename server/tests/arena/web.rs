@@ -1,4 +1,4 @@
-//! `view`, `report` and `play`. `tests/browser` has what takes a browser.
+//! Tests of `view`, `report` and `play`. Those that need a browser are in `tests/browser`.
 
 use std::fs;
 
@@ -16,45 +16,47 @@ bots:
   - builtin:call
 ";
 
-/// Every field of `shown` that `told` has too. Figures that were kept as text may differ in their last bit.
+/// Compares every field that a page shows and a command prints too. Cached figures may differ in their last bit.
 #[track_caller]
-fn assert_agrees(shown: &Value, told: &Value) {
-    match (shown, told) {
-        (Value::Object(shown), Value::Object(told)) => {
-            let shared = shown.iter().filter(|(key, _)| told.contains_key(*key) && *key != "command");
+fn assert_agrees(shown: &Value, printed: &Value) {
+    match (shown, printed) {
+        (Value::Object(shown), Value::Object(printed)) => {
+            let shared = shown.iter().filter(|(key, _)| printed.contains_key(*key) && *key != "command");
             assert!(
-                shared.map(|(key, value)| assert_agrees(value, &told[key])).count() > 0 || told.is_empty()
+                shared.map(|(key, value)| assert_agrees(value, &printed[key])).count() > 0
+                    || printed.is_empty()
             );
         }
-        (Value::Array(shown), Value::Array(told)) => {
-            assert_eq!(shown.len(), told.len());
-            shown.iter().zip(told).for_each(|(shown, told)| assert_agrees(shown, told));
+        (Value::Array(shown), Value::Array(printed)) => {
+            assert_eq!(shown.len(), printed.len());
+            shown.iter().zip(printed).for_each(|(shown, printed)| assert_agrees(shown, printed));
         }
-        (Value::Number(shown), Value::Number(told)) => {
-            let [shown, told] = [shown, told].map(|number| number.as_f64().unwrap());
-            assert!((shown - told).abs() <= 1e-9 * told.abs().max(1.0), "{shown} is not {told}");
+        (Value::Number(shown), Value::Number(printed)) => {
+            let [shown, printed] = [shown, printed].map(|number| number.as_f64().unwrap());
+            assert!((shown - printed).abs() <= 1e-9 * printed.abs().max(1.0), "{shown} is not {printed}");
         }
-        _ => assert_eq!(shown, told),
+        _ => assert_eq!(shown, printed),
     }
 }
 
 #[test]
 fn the_figures_are_those_of_the_terminal_and_are_kept() {
     let room = Room::with("{hands: 2200, seed: 7, bots: [builtin:tight, builtin:loose, builtin:fold]}");
-    let (report, stats) = (room.json("run --out run"), room.json("stats run --costliest 10"));
+    let report = room.json("run --out run");
+    let stats = room.json("stats run --costliest 10");
     for is_first in [true, false] {
         let (_view, pages) = room.pages("view run");
         assert!(is_first || !pages.ok("/").contains("data-live"));
         pages.settle();
         assert_agrees(&pages.json("standings"), &report);
-        for (told, number) in list(&report["matches"]).iter().zip(1..) {
+        for (printed, number) in list(&report["matches"]).iter().zip(1..) {
             let shown = pages.json(&format!("matches/{number}"));
-            assert_agrees(&shown, told);
+            assert_agrees(&shown, printed);
             let graph = list(&shown["graph"]["bots"][0]["chips"]);
-            assert!((120..=240).contains(&graph.len()) && graph.last() == Some(&told["bots"][0]["chips"]));
+            assert!((120..=240).contains(&graph.len()) && graph.last() == Some(&printed["bots"][0]["chips"]));
         }
-        for (told, bot) in list(&stats["bots"]).iter().zip(1..) {
-            assert_agrees(&pages.json(&format!("bots/{bot}")), told);
+        for (printed, bot) in list(&stats["bots"]).iter().zip(1..) {
+            assert_agrees(&pages.json(&format!("bots/{bot}")), printed);
         }
     }
 }
@@ -76,6 +78,21 @@ fn figures_that_are_damaged_or_in_use_or_cannot_be_written_are_worked_out_again(
     fs::remove_dir(room.path("run/figures.sqlite")).unwrap();
     room.write("run/figures.sqlite", "rubbish".repeat(999));
     let _all_at_once = [view(), view(), view()];
+}
+
+#[test]
+fn figures_of_another_version_are_worked_out_again() {
+    let room = Room::with("{hands: 20, bots: [builtin:tight, builtin:call]}");
+    let report = room.json("run --out run");
+    room.ok("report run --out site");
+    let cache = rusqlite::Connection::open(room.path("run/figures.sqlite")).unwrap();
+    let other = zstd::bulk::compress(br#""0.1.0 1""#, 1).unwrap();
+    assert!(cache.execute("UPDATE figures SET json = ?", [other]).unwrap() > 1);
+    drop(cache);
+    let (_view, pages) = room.pages("view run");
+    pages.settle();
+    assert_agrees(&pages.json("standings"), &report);
+    assert_eq!(pages.json("bots/tight")["hands"], 20);
 }
 
 #[test]
@@ -119,17 +136,18 @@ fn hands_are_listed_as_on_the_command_line_and_wrong_requests_are_helped() {
     let room = Room::with(LADDER);
     room.ok("run --out run");
     let (_view, pages) = room.pages("view run");
-    let told = room.json("hands run --as tight --position BTN --showdown --worst --limit 50");
+    let printed = room.json("hands run --as tight --position BTN --showdown --worst --limit 50");
     assert_eq!(
         pages.json("hands?as=tight&position=btn&showdown=on&worst=true&cards=")["hands"],
-        told["hands"]
+        printed["hands"]
     );
 
-    let (mut listed, mut next) = (Vec::new(), Value::from("1-1"));
+    let mut listed = Vec::new();
+    let mut next = Value::from("1-1");
     while let Some(from) = next.as_str() {
-        let mut stretch = pages.json(&format!("hands?showdown=true&from={from}"));
-        listed.extend_from_slice(list(&stretch["hands"]));
-        next = stretch["next"].take();
+        let mut part = pages.json(&format!("hands?showdown=true&from={from}"));
+        listed.extend_from_slice(list(&part["hands"]));
+        next = part["next"].take();
     }
     assert_eq!(listed, list(&room.json("hands run --showdown --limit 1000")["hands"]));
 
@@ -201,7 +219,8 @@ fn a_seat_s_view_has_only_its_own_cards() {
     let room = Room::new();
     let hands = room.hands(&room.json("match builtin:fold builtin:raise --hands 2"));
     let (_view, pages) = room.pages("view");
-    let (holes, seen) = (hands[0].holes(), pages.ok("/api/matches/1/hands/1/seats/1"));
+    let holes = hands[0].holes();
+    let seen = pages.ok("/api/matches/1/hands/1/seats/1");
     assert!(seen.contains(holes[1]) && !seen.contains(holes[0]), "{seen}");
 }
 
@@ -251,7 +270,9 @@ fn an_empty_run_says_what_to_do() {
     eventually("the run", || playing.err().contains("Waiting for").then_some(()));
     let (_view, pages) = room.pages("view run");
     assert_has(&pages.ok("/"), &["No hands yet", "arena match"]);
-    ["/matches", "/matches/1", "/bots/1", "/hands"].iter().for_each(|path| drop(pages.ok(path)));
+    for path in ["/matches", "/matches/1", "/bots/1", "/hands"] {
+        pages.ok(path);
+    }
 }
 
 #[test]
@@ -269,7 +290,9 @@ fn a_person_is_held_to_what_is_legal_and_sees_no_secret_while_playing() {
         assert_has(&pages.post("/play", &format!("serial=0&{form}")).body, &[refusal]);
     }
     // The second is a double click.
-    (0..2).for_each(|_| assert_eq!(pages.post("/play", "serial=0&action=fold").status, 303));
+    for _ in 0..2 {
+        assert_eq!(pages.post("/play", "serial=0&action=fold").status, 303);
+    }
     assert_eq!(table("You lose").matches("a hidden card").count(), 2);
 
     playing.signal(Signal::INT);

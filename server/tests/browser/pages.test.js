@@ -4,7 +4,7 @@ import { join } from "node:path";
 import test from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { arena, exported, folder, number, open, serve, settled } from "./room.js";
+import { arena, exported, folder, number, open, serve, settled } from "./harness.js";
 
 const HOSTILE = "<script>alert(1)</script>";
 const sum = (numbers) => numbers.reduce((total, more) => total + more, 0);
@@ -21,7 +21,7 @@ const ladder = play("ladder", {
   bots: ["builtin:tight", { name: HOSTILE, run: "builtin:loose" }, "builtin:call"],
 });
 
-/** The first hand of which `arena replay` tells this. */
+/** Returns the number and the story of the first hand whose `arena replay` has these words. */
 function firstHand(run, filter, words) {
   const { hands } = JSON.parse(arena("hands", run, ...filter, "--limit", "200", "--json"));
   const found = hands.find(({ hand }) => words.test(arena("replay", run, "--hand", String(hand))));

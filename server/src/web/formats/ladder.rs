@@ -8,20 +8,17 @@ use felt_arena_scoring::Z_95;
 use felt_arena_text::{counted, grouped, printable, shell_line};
 use itertools::{Itertools, chain};
 
-use super::{Column, FormatPages, FormatWords, RoomJson, best_first, run_command};
-use crate::{
-    viewer::{ListedMatch, MatchResults, StandingsRow, VisibleMatch},
-    web::{Bar, Chart, Fact, PageContext, PageResult, Series, Signed, chart::interval, markup::amount},
-};
+use super::{Column, FormatPages, FormatWords, best_first, run_command};
+use crate::viewer::{ListedMatch, MatchResults, StandingsRow};
+use crate::web::{Bar, Chart, Fact, MatchPage, PageResult, Series, Signed, chart::interval, markup::amount};
 
+/// `LadderPages` stands for the ladder, which has no settings of its own.
 pub struct LadderPages;
 
 #[derive(Template)]
 #[template(path = "ladder.html")]
 struct LadderSections<'a> {
-    context: &'a PageContext<'a>,
-    results: &'a MatchResults,
-    stands_alone: bool,
+    page: &'a MatchPage<'a>,
     facts: [Fact; 4],
     /// The players, the best first.
     order: Vec<usize>,
@@ -44,14 +41,9 @@ impl FormatPages for LadderPages {
         (listed.bots.len() == 2).then(|| printable(&listed.names().join(" against ")))
     }
 
-    fn match_sections(
-        &self,
-        context: &PageContext,
-        VisibleMatch { plan, .. }: VisibleMatch,
-        results: &MatchResults,
-        stands_alone: bool,
-    ) -> PageResult<String> {
-        let MatchResults { summary, scores, .. } = results;
+    fn match_sections(&self, page: &MatchPage) -> PageResult<String> {
+        let MatchResults { summary, scores, .. } = &*page.results;
+        let plan = page.visible.plan;
         let planned = (summary.hands < plan.hands()).then(|| format!("of {}", grouped(plan.hands())));
         let facts = [
             Fact::new("Hands", grouped(summary.hands), planned.unwrap_or_default()),
@@ -65,37 +57,25 @@ impl FormatPages for LadderPages {
         let order = best_first(scores.iter().map(|score| &score.estimate));
         // Heads-up, the second chart would be the first upside down.
         let charted = if order.len() == 2 { &order[..1] } else { &order };
-        let charts =
-            charted.iter().filter(|_| summary.hands > 0).map(|&player| chart(context, results, player));
-        let charts = charts.collect();
+        let charted = charted.iter().filter(|_| summary.hands > 0);
+        let charts = charted.map(|&player| chart(page, player)).collect();
         let bars = Bar::column(summary.bots.iter().map(|bot| (&bot.estimate).into()));
-        Ok(LadderSections { context, results, stands_alone, facts, order, bars, charts }.render()?)
+        Ok(LadderSections { page, facts, order, bars, charts }.render()?)
     }
 
-    fn room_json<'a>(&self, _: &PageContext, _: VisibleMatch<'a>) -> PageResult<Option<RoomJson<'a>>> {
-        Ok(None)
-    }
-
-    /// Where the bots' commands cannot be shown, the command only deals the match's cards.
-    fn command(&self, context: &PageContext, visible: VisibleMatch) -> Option<String> {
+    /// Returns `arena match` or, where the bots' commands cannot be shown, a command that only deals the cards.
+    fn command(&self, &MatchPage { context, visible, .. }: &MatchPage) -> Option<String> {
         let plan = visible.plan;
+        let first_hand = plan.hand_number(1, plan.first_deal - 1);
         let local = context.gate.local_settings();
         let start = match local.and_then(|settings| Some((settings, bot_words(settings, &plan.bots)?))) {
             Some(_) if plan.first_deal > 1 => return Some(run_command(visible)),
             Some((settings, bots)) => {
                 let luck = if settings.luck_correction { "" } else { " --no-luck-correction" };
-                format!(
-                    "match {} --hands {} --tables {}{luck}",
-                    shell_line(bots),
-                    plan.hands(),
-                    settings.tables
-                )
+                let length = format!("--hands {} --tables {}", plan.hands(), settings.tables);
+                format!("match {} {length}{luck}", shell_line(bots))
             }
-            None => format!(
-                "replay --hand {} --seats {}",
-                plan.hand_number(1, plan.first_deal - 1),
-                plan.bots.len()
-            ),
+            None => format!("replay --hand {first_hand} --seats {}", plan.bots.len()),
         };
         let cards = shell_line(["--game", &game_flag(context.gate.game)?, "--seed", visible.seed()]);
         Some(format!("arena {start} {cards}{}", if plan.legs == 1 { " --no-duplicate" } else { "" }))
@@ -108,7 +88,7 @@ impl FormatPages for LadderPages {
 }
 
 /// Returns the name of a player's bot, and the chart of its winnings.
-fn chart(context: &PageContext, results: &MatchResults, player: usize) -> (String, Chart) {
+fn chart(MatchPage { context, results, .. }: &MatchPage, player: usize) -> (String, Chart) {
     let unit = context.gate.game.stakes().unit() as f64;
     // A line lies so many margins from the corrected winnings or, with `None`, follows the chips as they fell.
     let line = |margins: Option<f64>| {

@@ -12,8 +12,8 @@ use felt_arena_text::{grouped, shell_line};
 use itertools::Itertools;
 pub use room::RoomJson;
 
-use super::{Fact, PageContext, PageResult, Signed, chart::interval, index::MatchProgress, markup::amount};
-use crate::viewer::{ListedMatch, MatchResults, Measure, StandingsRow, VisibleMatch};
+use super::{Fact, MatchPage, PageContext, PageResult, Signed, chart, index::MatchProgress, markup::amount};
+use crate::viewer::{ListedMatch, Measure, StandingsRow, VisibleMatch};
 
 pub fn pages_of(format: &FormatSettings) -> &dyn FormatPages {
     match format {
@@ -41,33 +41,21 @@ pub trait FormatPages {
         false
     }
 
-    /// Returns the HTML at the top of a match's page. `stands_alone` is false when the standings are above it.
-    fn match_sections(
-        &self,
-        context: &PageContext,
-        visible: VisibleMatch,
-        results: &MatchResults,
-        stands_alone: bool,
-    ) -> PageResult<String>;
+    /// Returns the HTML at the top of a match's page.
+    fn match_sections(&self, page: &MatchPage) -> PageResult<String>;
 
     /// Returns the fields that the format adds to a match's JSON.
-    fn room_json<'a>(
-        &self,
-        context: &PageContext,
-        visible: VisibleMatch<'a>,
-    ) -> PageResult<Option<RoomJson<'a>>>;
+    fn room_json(&self, _page: &MatchPage) -> PageResult<Option<RoomJson>> {
+        Ok(None)
+    }
 
     /// Returns the command that plays a match again, if the viewer may know one.
-    fn command(&self, context: &PageContext, visible: VisibleMatch) -> Option<String> {
-        context.gate.viewer.is_local().then(|| run_command(visible))
+    fn command(&self, page: &MatchPage) -> Option<String> {
+        page.context.gate.viewer.is_local().then(|| run_command(page.visible))
     }
 
     /// Returns a match's bots with their results, the best first.
-    fn ranked_bots(
-        &self,
-        listed: ListedMatch,
-        progress: &MatchProgress,
-    ) -> anyhow::Result<Vec<(usize, Signed)>> {
+    fn ranked_bots(&self, listed: ListedMatch, progress: &MatchProgress) -> PageResult<Vec<(usize, Signed)>> {
         let result = |player: usize| (listed.bots[player], Signed::rate(progress.estimates[player].per_100));
         Ok(best_first(progress.estimates.iter()).into_iter().map(result).collect())
     }
@@ -88,7 +76,7 @@ pub trait FormatPages {
     /// Returns the main figure on a bot's page.
     fn headline(&self, context: &PageContext, row: &StandingsRow) -> Fact {
         let rate = row.rate.value.map_or("–".to_owned(), |rate| amount(rate, 1));
-        Fact::new(context.rate_name(), rate, interval(&row.rate))
+        Fact::new(context.rate_name(), rate, chart::interval(&row.rate))
     }
 }
 

@@ -5,14 +5,9 @@ use felt_arena_referee::settings::RingSettings;
 use felt_arena_text::{counted, grouped};
 use itertools::chain;
 
-use super::{
-    Column, FormatPages, FormatWords,
-    room::{NAMED_LINES, Room, RoomJson, RoomSections, players_chart},
-};
-use crate::{
-    viewer::{MatchResults, VisibleMatch},
-    web::{Fact, PageContext, PageResult},
-};
+use super::room::{NAMED_LINES, Room, RoomJson, RoomSections, players_chart};
+use super::{Column, FormatPages, FormatWords};
+use crate::web::{Fact, MatchPage, PageResult};
 
 impl FormatPages for RingSettings {
     fn words(&self, rate_name: &'static str) -> FormatWords {
@@ -27,14 +22,9 @@ impl FormatPages for RingSettings {
         true
     }
 
-    fn match_sections(
-        &self,
-        context: &PageContext,
-        visible: VisibleMatch,
-        MatchResults { series, .. }: &MatchResults,
-        _: bool,
-    ) -> PageResult<String> {
-        let room = &Room::read(context, visible, None)?;
+    fn match_sections(&self, page: &MatchPage) -> PageResult<String> {
+        let MatchPage { context, visible, results, .. } = page;
+        let room = &Room::read(page, None)?;
         let seats = room.tables.iter().flat_map(|(_, record)| &record.setup.seats);
         let bots = counted(visible.plan.bots.len() as u64, "bot");
         let facts = [
@@ -45,26 +35,22 @@ impl FormatPages for RingSettings {
         ];
         let unit = context.gate.game.stakes().unit() as f64;
         let winnings = |player: usize| {
-            let points =
-                series.marks.iter().map(|mark| [mark.hands as f64, mark.points[player].chips as f64 / unit]);
+            let point = |hands: u64, chips| [hands as f64, chips as f64 / unit];
+            let points = results.series.marks.iter().map(|mark| point(mark.hands, mark.points[player].chips));
             chain([[0.0, 0.0]], points).collect()
         };
         let best_and_worst = |count| {
             let is_named = |rank: &usize| *rank < NAMED_LINES / 2 || rank + NAMED_LINES / 2 >= count;
             (0..count).filter(is_named).collect()
         };
-        let chart = players_chart(&visible.listed.names(), series, winnings, best_and_worst, None);
+        let chart = players_chart(page, winnings, best_and_worst, None);
         let chart_title = format!("Winnings, in {}s", context.gate.game.unit_name());
         let stakes = String::new();
-        Ok(RoomSections { context, room, facts, chart_title, chart, bubble_hand: None, stakes }.render()?)
+        Ok(RoomSections { room, facts, chart_title, chart, bubble_hand: None, stakes }.render()?)
     }
 
-    fn room_json<'a>(
-        &self,
-        context: &PageContext,
-        visible: VisibleMatch<'a>,
-    ) -> PageResult<Option<RoomJson<'a>>> {
-        Ok(Some(Room::read(context, visible, None)?.json(None)))
+    fn room_json(&self, page: &MatchPage) -> PageResult<Option<RoomJson>> {
+        Ok(Some(Room::read(page, None)?.json(None)))
     }
 
     fn standings_columns(&self) -> [Column; 4] {

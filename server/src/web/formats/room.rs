@@ -3,16 +3,13 @@
 use askama::Template;
 use felt_arena_engine::{Chips, Seat};
 use felt_arena_referee::record::{HandRecord, WINDOW};
-use felt_arena_scoring::MatchSeries;
+
 use felt_arena_text::{counted, grouped, printable};
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::tournament::TournamentStateJson;
-use crate::{
-    viewer::VisibleMatch,
-    web::{Chart, Fact, Link, PageContext, PageError, PageResult, Series, table::TablePicture},
-};
+use crate::web::{Chart, Fact, Link, MatchPage, PageError, PageResult, Series, table::TablePicture};
 
 /// The most lines of a chart that have a name and a colour.
 pub const NAMED_LINES: usize = 8;
@@ -20,7 +17,7 @@ const MOST_LINES: usize = 60;
 
 /// A `Room` is all the tables of a match, after each has played one hand in step with the others.
 pub struct Room<'a> {
-    pub visible: VisibleMatch<'a>,
+    pub page: &'a MatchPage<'a>,
     /// The hand that chose the moment.
     pub hand: u64,
     pub last_hand: u64,
@@ -28,10 +25,10 @@ pub struct Room<'a> {
     pub tables: Vec<(u64, HandRecord)>,
 }
 
+/// `RoomSections` are the facts, the chart and the tables at the top of a match's page.
 #[derive(Template)]
 #[template(path = "room.html")]
 pub struct RoomSections<'a> {
-    pub context: &'a PageContext<'a>,
     pub room: &'a Room<'a>,
     pub facts: [Fact; 4],
     pub chart_title: String,
@@ -43,22 +40,22 @@ pub struct RoomSections<'a> {
 
 /// A `RoomJson` has the fields that a ring game or a tournament adds to a match's JSON.
 #[derive(Serialize)]
-pub struct RoomJson<'a> {
-    room: Vec<RoomTableJson<'a>>,
+pub struct RoomJson {
+    room: Vec<RoomTableJson>,
     #[serde(flatten)]
     tournament: Option<TournamentStateJson>,
 }
 
 #[derive(Serialize)]
-struct RoomTableJson<'a> {
+struct RoomTableJson {
     table: u32,
     hand: u64,
-    seats: Vec<RoomSeatJson<'a>>,
+    seats: Vec<RoomSeatJson>,
 }
 
 #[derive(Serialize)]
-struct RoomSeatJson<'a> {
-    name: &'a str,
+struct RoomSeatJson {
+    name: String,
     stack: Chips,
 }
 
@@ -68,17 +65,13 @@ fn final_stack(record: &HandRecord, seat: Seat) -> Chips {
 
 impl<'a> Room<'a> {
     /// Reads the room at the hand that the address names, or else at `default_hand`, or else at the last hand.
-    pub fn read(
-        context: &PageContext,
-        visible: VisibleMatch<'a>,
-        default_hand: Option<u64>,
-    ) -> PageResult<Self> {
+    pub fn read(page: &'a MatchPage, default_hand: Option<u64>) -> PageResult<Self> {
+        let MatchPage { context, visible, .. } = page;
         let last_hand = visible.deals_stored()?;
         let hand = context.request.query.number("hand")?.or(default_hand).unwrap_or(last_hand);
         if hand > last_hand || hand == 0 && last_hand > 0 {
-            return Err(PageError::not_found(format!(
-                "There is no hand {hand}. They run from 1 to {last_hand}."
-            )));
+            let text = format!("There is no hand {hand}. They run from 1 to {last_hand}.");
+            return Err(PageError::not_found(text));
         }
         // Each table has one hand in the step, and at least two players.
         let most_tables = visible.plan.bots.len() as u64 / 2;
@@ -91,25 +84,22 @@ impl<'a> Room<'a> {
         let step = tables.iter().find(|(number, _)| *number == hand).map(|(_, record)| record.round_of_hands);
         tables.retain(|(_, record)| Some(record.round_of_hands) == step);
         tables.sort_by_key(|(_, record)| record.table);
-        Ok(Self { visible, hand, last_hand, tables })
+        Ok(Self { page, hand, last_hand, tables })
     }
 
-    pub fn json(&self, tournament: Option<TournamentStateJson>) -> RoomJson<'a> {
-        let names = self.visible.listed.names();
+    pub fn json(&self, tournament: Option<TournamentStateJson>) -> RoomJson {
+        let names = self.page.visible.listed.names();
         let tables = self.tables.iter().map(|(hand, record)| {
-            let name = |seat: Seat| names[record.players[seat] as usize];
+            let name = |seat: Seat| names[record.players[seat] as usize].to_owned();
             let seat = |seat| RoomSeatJson { name: name(seat), stack: final_stack(record, seat) };
-            RoomTableJson {
-                table: record.table,
-                hand: *hand,
-                seats: (0..record.players.len()).map(seat).collect(),
-            }
+            let seats = (0..record.players.len()).map(seat).collect();
+            RoomTableJson { table: record.table, hand: *hand, seats }
         });
         RoomJson { room: tables.collect(), tournament }
     }
 
     fn picture(&self, record: &HandRecord) -> TablePicture {
-        let mut picture = TablePicture::new(record, &self.visible.listed.names());
+        let mut picture = TablePicture::new(record, &self.page.visible.listed.names());
         picture.legend = format!("Table {}", record.table);
         for (seat, shown) in picture.seats.iter_mut().enumerate() {
             shown.stack = final_stack(record, seat);
@@ -122,12 +112,12 @@ impl<'a> Room<'a> {
 impl RoomSections<'_> {
     /// Returns links to the room at the hands that are most worth a look.
     fn moments(&self) -> Vec<Link> {
-        let Room { visible, hand: current, last_hand, .. } = *self.room;
+        let Room { page, hand: current, last_hand, .. } = *self.room;
         let moments =
             [("First hand", Some(1)), ("The bubble", self.bubble_hand), ("Last hand", Some(last_hand))];
         let links = moments.into_iter().filter_map(|(text, hand)| {
-            let path = format!("matches/{}?hand={}#tables", visible.plan.number, hand?);
-            Some(self.context.link(text, &path).current(hand == Some(current)))
+            let path = format!("matches/{}?hand={}#tables", page.visible.plan.number, hand?);
+            Some(page.context.link(text, &path).current(hand == Some(current)))
         });
         links.collect()
     }
@@ -136,13 +126,13 @@ impl RoomSections<'_> {
 /// Returns a chart with the `line` of each player. Whoever lasted longest ranks first, and then whoever has most.
 /// `named` is given the number of lines, and returns the ranks of those that get a name.
 pub fn players_chart(
-    names: &[&str],
-    series: &MatchSeries,
+    page: &MatchPage,
     line: impl Fn(usize) -> Vec<[f64; 2]>,
     named: fn(usize) -> Vec<usize>,
     bubble_hand: Option<u64>,
 ) -> Chart {
-    let lines = names.iter().zip((0..).map(line)).filter(|(_, points)| !points.is_empty());
+    let lines = page.visible.listed.names().into_iter().zip((0..).map(line));
+    let lines = lines.filter(|(_, points)| !points.is_empty());
     let ranked = lines.sorted_by_key(|(_, points)| points.last().map(|&[x, y]| (-x as i64, -y as i64)));
     let named = named(ranked.len().min(MOST_LINES));
     let lines = ranked.take(MOST_LINES).enumerate().map(|(rank, (name, points))| {
@@ -151,6 +141,6 @@ pub fn players_chart(
             None => Series { label: String::new(), class: "faint".to_owned(), points },
         }
     });
-    let description = format!("Each player's chips over {}", counted(series.hands, "hand"));
+    let description = format!("Each player's chips over {}", counted(page.results.series.hands, "hand"));
     Chart::new(description, lines.rev().collect(), bubble_hand)
 }

@@ -14,20 +14,16 @@ use felt_arena_text::{counted, grouped, printable};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{
-    Column, FormatPages, FormatWords,
-    room::{NAMED_LINES, Room, RoomJson, RoomSections, players_chart},
-};
-use crate::{
-    viewer::{ListedMatch, MatchResults, Measure, StandingsRow, VisibleMatch},
-    web::{Fact, PageContext, PageResult, Signed, index::MatchProgress, markup::share},
-};
+use super::room::{NAMED_LINES, Room, RoomJson, RoomSections, players_chart};
+use super::{Column, FormatPages, FormatWords};
+use crate::viewer::{ListedMatch, Measure, StandingsRow};
+use crate::web::{Fact, MatchPage, PageContext, PageResult, Signed, index::MatchProgress, markup::share};
 
 /// A `TournamentState` is how one tournament stands. As a template, it is the table of places and prizes.
 #[derive(Template)]
 #[template(path = "places.html")]
 struct TournamentState<'a> {
-    context: &'a PageContext<'a>,
+    page: &'a MatchPage<'a>,
     event: &'a EventSettings,
     outcome: Outcome,
     /// The prize of each paid place.
@@ -68,74 +64,52 @@ impl FormatPages for TournamentSettings {
         }
     }
 
-    fn match_sections(
-        &self,
-        context: &PageContext,
-        visible: VisibleMatch,
-        MatchResults { series, .. }: &MatchResults,
-        _: bool,
-    ) -> PageResult<String> {
-        let state = TournamentState::read(context, self, visible)?;
+    fn match_sections(&self, page: &MatchPage) -> PageResult<String> {
+        let state = TournamentState::read(page, self)?;
         let bubble_hand = state.bubble_hand;
-        let room = &Room::read(context, visible, bubble_hand.filter(|_| state.players_left() == 0))?;
+        let room = &Room::read(page, bubble_hand.filter(|_| state.players_left() == 0))?;
         let stacks = |player: usize| {
-            let points = series
-                .marks
-                .iter()
-                .filter_map(|mark| Some([mark.hands as f64, mark.points[player].stack? as f64]));
+            let marks = page.results.series.marks.iter();
+            let points =
+                marks.filter_map(|mark| Some([mark.hands as f64, mark.points[player].stack? as f64]));
             points.take_while_inclusive(|point| point[1] > 0.0).collect()
         };
         // The names of those who are out would all stand in one corner, so only the best have one.
-        let chart = players_chart(
-            &visible.listed.names(),
-            series,
-            stacks,
-            |_| (0..NAMED_LINES).collect(),
-            bubble_hand,
-        );
+        let chart = players_chart(page, stacks, |_| (0..NAMED_LINES).collect(), bubble_hand);
         let chart_title = "Chip counts".to_owned();
         let facts = state.facts(room.last_hand);
         let level = state.level_at(room.hand);
         let stakes = format!(" · level {level}, {}", state.stakes(level));
-        let sections = RoomSections { context, room, facts, chart_title, chart, bubble_hand, stakes };
+        let sections = RoomSections { room, facts, chart_title, chart, bubble_hand, stakes };
         Ok(sections.render()? + &state.render()?)
     }
 
-    fn room_json<'a>(
-        &self,
-        context: &PageContext,
-        visible: VisibleMatch<'a>,
-    ) -> PageResult<Option<RoomJson<'a>>> {
-        let room = Room::read(context, visible, None)?;
-        let state = TournamentState::read(context, self, visible)?;
+    fn room_json(&self, page: &MatchPage) -> PageResult<Option<RoomJson>> {
+        let room = Room::read(page, None)?;
+        let state = TournamentState::read(page, self)?;
         Ok(Some(room.json(Some(TournamentStateJson {
             event: state.event.name.clone(),
             entrants: state.outcome.entrants,
             level: state.level_at(room.hand),
             bubble_hand: state.bubble_hand,
             pool: state.outcome.pool,
-            places: visible.places_json(&state.outcome),
+            places: page.visible.places_json(&state.outcome),
         }))))
     }
 
-    fn ranked_bots(
-        &self,
-        listed: ListedMatch,
-        progress: &MatchProgress,
-    ) -> anyhow::Result<Vec<(usize, Signed)>> {
+    fn ranked_bots(&self, listed: ListedMatch, progress: &MatchProgress) -> PageResult<Vec<(usize, Signed)>> {
         let Some(finished) = listed.visible().filter(|_| progress.is_done) else { return Ok(Vec::new()) };
         let places = finished.tournament_outcome()?.places;
         Ok(places.iter().map(|place| (place.bot, Signed::chips(place.prize))).collect())
     }
 
     fn standings_tables<'a>(&self, context: &'a PageContext) -> Vec<(String, &'a [StandingsRow])> {
+        let events = self.events.iter().zip(&context.standings.events);
         match &context.standings.events[..] {
             // The places of a run's only tournament say all that its standings would.
             [_] if context.gate.matches().len() == 1 => Vec::new(),
             [] | [_] => vec![(String::new(), &context.standings.rows)],
-            all => {
-                self.events.iter().zip(all).map(|(event, rows)| (printable(&event.name), &rows[..])).collect()
-            }
+            _ => events.map(|(event, rows)| (printable(&event.name), &rows[..])).collect(),
         }
     }
 
@@ -160,22 +134,17 @@ impl FormatPages for TournamentSettings {
 }
 
 impl<'a> TournamentState<'a> {
-    fn read(
-        context: &'a PageContext,
-        all: &'a TournamentSettings,
-        visible: VisibleMatch,
-    ) -> anyhow::Result<Self> {
+    fn read(page: &'a MatchPage, all: &'a TournamentSettings) -> anyhow::Result<Self> {
+        let visible = page.visible;
         let event = all.tournament(visible.plan.number).context("the match is not a tournament")?.event;
         let outcome = visible.tournament_outcome()?;
         let prizes = event.prizes(outcome.entrants.max(1));
-        let mut state = Self { context, event, outcome, prizes, levels: Vec::new(), bubble_hand: None };
-        let bubble_place = state.prizes.len() + 1;
+        let mut state = Self { page, event, outcome, prizes, levels: Vec::new(), bubble_hand: None };
+        let bubble_place = state.prizes.len() as u32 + 1;
         for (next_hand, room_event) in visible.room_events()? {
             match room_event {
                 RoomEvent::Level { level, .. } => state.levels.push((next_hand, level)),
-                RoomEvent::Finished { prize: 0, ticket: false, place, .. }
-                    if place as usize <= bubble_place =>
-                {
+                RoomEvent::Finished { prize: 0, ticket: false, place, .. } if place <= bubble_place => {
                     state.bubble_hand = Some(next_hand.saturating_sub(1).max(1));
                 }
                 _ => {}
@@ -204,9 +173,8 @@ impl<'a> TournamentState<'a> {
 
     /// Returns the best place that was not paid, once the bubble has burst.
     fn bubble_place(&self) -> Option<u32> {
-        self.bubble_hand
-            .and(self.outcome.places.iter().find(|place| !place.in_the_money))
-            .map(|unpaid| unpaid.place)
+        let unpaid = self.outcome.places.iter().find(|place| !place.in_the_money)?;
+        self.bubble_hand.and(Some(unpaid.place))
     }
 
     fn facts(&self, last_hand: u64) -> [Fact; 4] {

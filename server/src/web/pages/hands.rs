@@ -139,9 +139,8 @@ fn search(context: &PageContext, query: &Query) -> PageResult<SearchResults> {
 fn biggest_pots(context: &PageContext) -> anyhow::Result<SearchResults> {
     let mut pots = Vec::new();
     for visible in context.gate.matches().rev().filter_map(ListedMatch::visible).take(STATIC_MATCHES) {
-        pots.extend(
-            context.series(visible)?.biggest.into_iter().zip(0..).map(|(big, rank)| (visible, big, rank)),
-        );
+        let biggest = context.series(visible)?.biggest;
+        pots.extend(biggest.into_iter().zip(0..).map(|(big, rank)| (visible, big, rank)));
     }
     let search = context.gate.search(&Filter { best: true, ..Filter::default() })?;
     let mut found = Vec::new();

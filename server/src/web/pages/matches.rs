@@ -84,11 +84,8 @@ pub fn answer(context: &PageContext) -> PageResult {
         neighbours.map(|(text, to)| Link::new(text, query.clone().with("page", to).text())).collect();
     let words = context.words();
     let names = bots.iter().map(|&bot| context.bot_name(bot)).join(" and ");
-    let title = if bots.is_empty() {
-        words.list_title.to_owned()
-    } else {
-        format!("{} of {names}", words.list_title)
-    };
+    let whose = if bots.is_empty() { names } else { format!(" of {names}") };
+    let title = words.list_title.to_owned() + &whose;
     let part = match pages {
         1 => String::new(),
         _ if context.is_static => format!(", of which these are {size}"),
@@ -99,7 +96,7 @@ pub fn answer(context: &PageContext) -> PageResult {
     Page::new(title, subtitle, MatchListBody { context, rows, page_links }).answer(context.is_live())
 }
 
-fn row(context: &PageContext, listed: ListedMatch) -> anyhow::Result<MatchListRow> {
+fn row(context: &PageContext, listed: ListedMatch) -> PageResult<MatchListRow> {
     let progress = context.match_progress(listed)?;
     let bots = context.format.ranked_bots(listed, &progress)?;
     Ok(MatchListRow { link: context.match_link(listed), progress, bots })

@@ -10,6 +10,7 @@ mod standings;
 
 pub use bot::ResultRow;
 use felt_arena_text::quoted;
+pub use one_match::MatchPage;
 
 use super::{PageContext, PageError, PageResult};
 

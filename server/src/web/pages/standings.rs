@@ -7,7 +7,7 @@ use felt_arena_referee::settings::Ranking;
 use felt_arena_text::{counted, grouped, printable};
 use itertools::Itertools;
 
-use super::one_match;
+use super::MatchPage;
 use crate::viewer::{MOST_IN_CROSS_TABLE, StandingsRow};
 use crate::web::{Answer, Bar, Link, Page, PageContext, PageResult, Reply, Signed, chart, markup::amount};
 
@@ -40,7 +40,8 @@ pub fn answer(context: &PageContext) -> PageResult {
         let body = EmptyRunBody { is_local: context.gate.viewer.is_local() };
         return Page::new("No hands yet", context.game_line(), body).answer(true);
     }
-    let only_match = context.kind.only_match(context).map(|only| one_match::body(context, only, false));
+    let only_match =
+        context.kind.only_match(context).map(|only| MatchPage::new(context, only, false)?.html());
     let body = StandingsBody { context, only_match: only_match.transpose()?.unwrap_or_default() };
     let subtitle = format!("{} · {}", context.game_line(), counted(context.standings.hands, "hand"));
     Page::new("Standings", subtitle, body).answer(context.is_live())
@@ -63,13 +64,12 @@ impl StandingsBody<'_> {
     fn remarks(&self) -> Vec<String> {
         let PageContext { gate, standings, kind, .. } = self.context;
         let has_tie = standings.rows.iter().any(|row| row.is_tied);
-        let is_run_off = gate.ranking == Ranking::RunOff && !standings.is_provisional;
+        let is_provisional = standings.is_provisional;
+        let is_run_off = gate.ranking == Ranking::RunOff && !is_provisional;
         let remarks = [
             has_tie.then_some("Bots that share a place, marked =, cannot be told apart yet"),
             is_run_off.then_some("The order is by instant run-off; the rates are against all"),
-            standings
-                .is_provisional
-                .then_some("Until all is played and scored, these figures are provisional"),
+            is_provisional.then_some("Until all is played and scored, these figures are provisional"),
             kind.standings_remark(),
             Some(gate.method_line()).filter(|line| !line.is_empty()),
         ];
@@ -87,21 +87,19 @@ impl StandingsBody<'_> {
             return Vec::new();
         }
         let pairings = standings.cross_table.iter().take_while(|pairing| bots.contains(&pairing.bot));
-        let pairings = pairings.filter(|pairing| bots.contains(&pairing.opponent));
-        let pairings: HashMap<_, _> =
-            pairings.map(|pairing| ((pairing.bot, pairing.opponent), pairing)).collect();
+        let shown = pairings.filter(|pairing| bots.contains(&pairing.opponent));
+        let pairings: HashMap<_, _> = shown.map(|one| ((one.bot, one.opponent), one)).collect();
         let most = pairings.values().filter_map(|pairing| pairing.rate.value).fold(0.0, f64::max);
         let cell = |bot: usize, opponent: usize| {
             let pairing = pairings.get(&(bot, opponent))?;
             let rate = pairing.rate.value?;
             let is_clear = pairing.rate.ci95.is_some_and(|[low, high]| low > 0.0 || high < 0.0);
-            let margin =
-                pairing.rate.ci95.map(|[_, high]| format!("±{}", grouped((high - rate).round() as i128)));
+            let margin = |[_, high]: [f64; 2]| format!("±{}", grouped((high - rate).round() as i128));
+            let star = if pairing.has_forfeit { "*" } else { "" };
             Some(HeatCell {
                 class: if is_clear { chart::heat(rate, most) } else { "heat unclear".to_owned() },
-                text: amount(rate, usize::from(rate.abs() < 10.0))
-                    + if pairing.has_forfeit { "*" } else { "" },
-                margin: margin.unwrap_or_default(),
+                text: amount(rate, usize::from(rate.abs() < 10.0)) + star,
+                margin: pairing.rate.ci95.map(margin).unwrap_or_default(),
                 href: self.context.meetings_href(bot, opponent),
             })
         };

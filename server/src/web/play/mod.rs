@@ -29,9 +29,7 @@ use person::SeatMessage;
 pub use person::sit;
 use rustix::process::{Signal, getpid, kill_process};
 
-use super::{
-    Page, PageError, Query, Reply, Site, assets, markup::amount, server::off_thread, site::SiteRequest,
-};
+use super::{Page, PageError, Query, Reply, Site, SiteRequest, assets, markup::amount, server::off_thread};
 use crate::viewer::Viewer;
 
 /// After this long, the page says that the other seats are thinking, and asks again.

@@ -15,6 +15,7 @@ use crate::web::{CardRow, Query, Signed};
 const POT_SHARES: [(&str, Chips, Chips); 4] =
     [("⅓ pot", 1, 3), ("½ pot", 1, 2), ("¾ pot", 3, 4), ("Pot", 1, 1)];
 
+/// A `SeatBody` is the page of one turn, or of the end of a hand.
 #[derive(Template)]
 #[template(path = "seat.html")]
 pub struct SeatBody<'a> {
@@ -59,9 +60,8 @@ fn record(message: &SeatMessage, game: &GameSettings) -> HandRecord {
         for (seat, result) in results.iter().enumerate() {
             let declaration = result.declaration.map(|index| Declaration::ALL[index]);
             events.extend(declaration.map(|declaration| Event::Declare { seat, declaration }));
-            events.extend(
-                (!result.shown.is_empty()).then(|| Event::Show { seat, cards: cards(&result.shown) }),
-            );
+            let show = Event::Show { seat, cards: cards(&result.shown) };
+            events.extend((!result.shown.is_empty()).then_some(show));
         }
     }
     HandRecord {

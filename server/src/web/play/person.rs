@@ -23,6 +23,7 @@ pub struct SeatMessage {
     pub prompt: Prompt,
 }
 
+/// A `PastEvent` is one entry of the history that the referee gives a bot.
 #[derive(Serialize, Deserialize)]
 pub struct PastEvent {
     pub seat: usize,
@@ -30,6 +31,7 @@ pub struct PastEvent {
     pub action: PastAction,
 }
 
+/// A `PastAction` is what a seat did, with the chips or the number of cards.
 #[derive(Serialize, Deserialize)]
 pub enum PastAction {
     Ante(Chips),
@@ -54,6 +56,7 @@ pub enum Prompt {
     Over(Vec<SeatResult>),
 }
 
+/// A `SeatResult` is how a hand ended for one seat.
 #[derive(Serialize, Deserialize)]
 pub struct SeatResult {
     pub payoff: Chips,

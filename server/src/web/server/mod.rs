@@ -11,7 +11,7 @@ pub use hosted::hosted_router;
 pub use local::{Loopback, local_router};
 use tokio::sync::Semaphore;
 
-use super::{Query, Reply, assets::POLICY, site::SiteRequest};
+use super::{Query, Reply, SiteRequest, assets::POLICY};
 
 const CROSS_SITE_REFUSAL: &str = "Another site's page may not act here.\n";
 

@@ -1,7 +1,7 @@
 //! Follows a hand event by event, and gives the picture of the table and a line of history after each.
 
 use felt_arena_engine::{Card, Cards, Chips, Declaration, Event, Replay, Seat, SeatSet};
-use felt_arena_referee::record::fault_name;
+use felt_arena_referee::record::{MixChoice, fault_name};
 use felt_arena_reports::{Story, describe_action, street_name};
 use felt_arena_text::printable;
 use itertools::{Itertools, chain};
@@ -54,24 +54,16 @@ impl<'a> TableView<'a> {
                 Event::Round(_) if game.family().has_draws() => CardRow::default(),
                 _ => return None,
             };
-            return Some(HistoryLine {
-                street: street_name(game, self.replay.round()),
-                board,
-                ..Default::default()
-            });
+            let street = street_name(game, self.replay.round());
+            return Some(HistoryLine { street, board, ..Default::default() });
         };
         let faults = record.faults_at(at).map(|found| &found.fault);
         let faults = faults.map(|fault| ("fault", format!("{}: {}", fault_name(fault.code), fault.detail)));
         let mix = record.mix_at(at).map(|mix| {
-            let choices =
-                mix.choices.iter().map(|choice| (describe_action(choice.action), 100.0 * choice.probability));
-            (
-                "mix",
-                format!(
-                    "Mixed: {}",
-                    choices.map(|(action, odds)| format!("{action} {odds:.1}%")).format(", ")
-                ),
-            )
+            let choices = mix.choices.iter().map(|MixChoice { action, probability }| {
+                format!("{} {:.1}%", describe_action(*action), 100.0 * probability)
+            });
+            ("mix", format!("Mixed: {}", choices.format(", ")))
         });
         let note = record.note_at(at).map(|note| ("note", note.to_owned()));
         let remarks = chain!(faults, mix, note).map(|(class, text)| (class, printable(&text))).collect();

@@ -1,4 +1,4 @@
-//! A command's web pages, read with no help from the server.
+//! Reads a command's web pages over HTTP, with none of the server's own code.
 
 use std::{
     io::{Read, Write},
@@ -9,14 +9,15 @@ use serde_json::Value;
 
 use super::{Room, Running, eventually};
 
+/// `Pages` is one viewer of a site.
 pub struct Pages {
-    /// `127.0.0.1:PORT`.
+    /// The address, as `127.0.0.1:PORT`.
     pub address: String,
-    /// Lines that every request has.
+    /// The header lines that every request has.
     pub headers: String,
 }
 
-pub struct Page {
+pub struct HttpReply {
     pub status: u16,
     pub headers: String,
     pub body: String,
@@ -35,29 +36,35 @@ impl Room {
 }
 
 impl Pages {
+    /// Returns a viewer whose requests have one more header.
     pub fn with(&self, header: &str) -> Self {
         Self { address: self.address.clone(), headers: format!("{header}\r\n{}", self.headers) }
     }
 
-    fn ask(&self, method: &str, path: &str, form: &str) -> Page {
+    fn ask(&self, method: &str, path: &str, form: &str) -> HttpReply {
         let Self { address, headers } = self;
         let host = if headers.contains("Host:") { String::new() } else { format!("Host: {address}\r\n") };
         let kind =
             format!("Content-Type: application/x-www-form-urlencoded\r\nContent-Length: {}", form.len());
-        let (mut stream, mut reply) = (TcpStream::connect(address).unwrap(), String::new());
+        let mut stream = TcpStream::connect(address).unwrap();
+        let mut reply = String::new();
         stream
             .write_all(format!("{method} {path} HTTP/1.0\r\n{host}{headers}{kind}\r\n\r\n{form}").as_bytes())
             .unwrap();
         stream.read_to_string(&mut reply).unwrap();
         let (headers, body) = reply.split_once("\r\n\r\n").unwrap();
-        Page { status: headers[9..12].parse().unwrap(), headers: headers.to_owned(), body: body.to_owned() }
+        HttpReply {
+            status: headers[9..12].parse().unwrap(),
+            headers: headers.to_owned(),
+            body: body.to_owned(),
+        }
     }
 
-    pub fn get(&self, path: &str) -> Page {
+    pub fn get(&self, path: &str) -> HttpReply {
         self.ask("GET", path, "")
     }
 
-    pub fn post(&self, path: &str, form: &str) -> Page {
+    pub fn post(&self, path: &str, form: &str) -> HttpReply {
         self.ask("POST", path, form)
     }
 

@@ -10,10 +10,11 @@ use felt_arena_proto::v1::{
 };
 use prost::Message as _;
 
+/// A `Visit` is the diary of one process: its notes, and every message that it was sent.
 pub struct Visit {
     path: PathBuf,
     pub notes: String,
-    /// Each message as it came over the wire.
+    /// The bytes of each message as it came over the wire.
     pub bytes: Vec<Vec<u8>>,
     pub messages: Vec<Message>,
 }
@@ -21,7 +22,8 @@ pub struct Visit {
 impl Visit {
     pub(super) fn read(path: &Path) -> Self {
         let sent = fs::read(path.with_extension("sent")).unwrap();
-        let (mut rest, mut bytes) = (&sent[..], Vec::new());
+        let mut rest = &sent[..];
+        let mut bytes = Vec::new();
         while let Some((length, after)) = rest.split_first_chunk()
             && let Some((message, after)) = after.split_at_checked(u32::from_le_bytes(*length) as usize)
         {
@@ -41,7 +43,7 @@ impl Visit {
         self.notes.lines().filter_map(|line| line.strip_prefix(key)?.strip_prefix(' ')).collect()
     }
 
-    /// The id and the hand of the turn on which it misbehaved.
+    /// Returns the id and the hand of the turn on which the bot misbehaved.
     #[track_caller]
     pub fn sinned(&self) -> (u64, u64) {
         let (id, hand) = self.noted("sinned").first().expect("it had no chance").split_once(' ').unwrap();
@@ -88,7 +90,7 @@ impl Visit {
             .collect()
     }
 
-    /// The messages without the one field that depends on timing.
+    /// Returns the messages without the one field that depends on timing.
     pub fn timeless(&self) -> Vec<Message> {
         let timeless = |message| match message {
             Message::Batch(batch) => Message::Batch(Batch { time_bank_ms: 0, ..batch }),

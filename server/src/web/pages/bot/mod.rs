@@ -53,12 +53,8 @@ struct BotPageJson {
 
 impl ResultRow {
     pub fn new(name: Link, line: &Line, hands_href: Option<String>) -> Self {
-        Self {
-            name,
-            hands: line.hands,
-            rate: Measure { value: Some(line.per_100()), ci95: None },
-            hands_href,
-        }
+        let rate = Measure { value: Some(line.per_100()), ci95: None };
+        Self { name, hands: line.hands, rate, hands_href }
     }
 }
 

@@ -37,6 +37,7 @@ pub fn grid(context: &PageContext, stats: &Stats) -> Vec<Vec<GridCell>> {
         let percentages @ [folds, calls, raises] =
             line.first_actions.map(|times| 100.0 * times as f64 / acted);
         let commonest = line.first_actions.iter().position_max().filter(|&at| percentages[at] > 0.0);
+        let commonest = commonest.map(|at| format!("{}{:.0}", ACTION_INITIALS[at], percentages[at]));
         let per_hand = line.per_100() / 100.0;
         let result = format!("{}, {} a hand", counted(line.hands, "hand"), amount(per_hand, 2));
         let decimals = usize::from(per_hand.abs() < 9.95);
@@ -45,9 +46,7 @@ pub fn grid(context: &PageContext, stats: &Stats) -> Vec<Vec<GridCell>> {
             href: context.search_href(stats.bot, "cards", &name),
             heat: heat(line.per_100(), most),
             winnings: if line.hands == 0 { String::new() } else { amount(per_hand, decimals) },
-            commonest: commonest
-                .map(|at| format!("{}{:.0}", ACTION_INITIALS[at], percentages[at]))
-                .unwrap_or_default(),
+            commonest: commonest.unwrap_or_default(),
             calls,
             raises,
             name,

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::web::table::TableView;
 
+/// A `HandJson` is one redacted hand, with its place in its match.
 #[derive(Serialize)]
 pub struct HandJson<'a> {
     pub r#match: u32,
@@ -18,6 +19,7 @@ pub struct HandJson<'a> {
     pub events: Vec<HandEventJson<'a>>,
 }
 
+/// A `HandSeatJson` is one seat, with the stack that it began with and the chips that it won.
 #[derive(Serialize)]
 pub struct HandSeatJson<'a> {
     name: &'a str,
@@ -26,6 +28,7 @@ pub struct HandSeatJson<'a> {
     chips: Chips,
 }
 
+/// A `HandEventJson` is one thing that happened in a hand.
 #[derive(Serialize)]
 pub struct HandEventJson<'a> {
     #[serde(flatten)]
@@ -97,14 +100,13 @@ pub fn events<'a>(story: &'a Story) -> Vec<HandEventJson<'a>> {
             probability: choice.probability,
         };
         let faults = record.faults_at(at).map(|found| &found.fault);
+        let faults = faults.map(|fault| FaultJson { code: fault_name(fault.code), detail: &fault.detail });
         let decision = event.action().and_then(|_| decisions.next()).map(|decision| DecisionJson {
             decision,
             equities: view.picture(0, None, true).seats.iter().map(|seat| seat.equity).collect(),
             note: record.note_at(at),
             mix: record.mix_at(at).map(|mix| mix.choices.iter().map(choice).collect()),
-            faults: faults
-                .map(|fault| FaultJson { code: fault_name(fault.code), detail: &fault.detail })
-                .collect(),
+            faults: faults.collect(),
         });
         view.follow(at);
         HandEventJson { kind: event.into(), decision }

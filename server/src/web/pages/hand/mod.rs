@@ -93,10 +93,8 @@ fn find_hand(context: &PageContext, visible: VisibleMatch, text: &str) -> PageRe
     }
     let title = context.format.match_title(visible.plan.number);
     let hands = grouped(visible.deals_stored()? * u64::from(visible.plan.legs));
-    Err(PageError::not_found(format!(
-        "{title} has no hand {}. They count from 1, and it has {hands}.",
-        quoted(text)
-    )))
+    let error = format!("{title} has no hand {}. They count from 1, and it has {hands}.", quoted(text));
+    Err(PageError::not_found(error))
 }
 
 /// Returns the step that the address asks for, by `decision` or by `step`.
@@ -121,16 +119,15 @@ impl HandBody<'_> {
     fn view_links(&self) -> Vec<Link> {
         let Self { context, record, .. } = self;
         let bot = |seat: Seat| self.visible.plan.bots[record.players[seat] as usize];
-        let mut seats =
-            (0..record.players.len()).filter(|&seat| context.gate.shows_secrets_of(bot(seat))).collect_vec();
-        let whole =
-            self.link(if seats.len() == record.players.len() { "All cards" } else { "The table" }, "");
+        let mut seats = (0..record.players.len()).collect_vec();
+        seats.retain(|&seat| context.gate.shows_secrets_of(bot(seat)));
+        let whole = if seats.len() == record.players.len() { "All cards" } else { "The table" };
         // An export would grow by a page for every seat, so it has only the two that lost and won most.
         let extremes = [record.payoffs.iter().position_min(), record.payoffs.iter().position_max()];
         seats.retain(|&seat| !context.is_static || extremes.contains(&Some(seat)));
         let link = |seat| self.link(context.bot_name(bot(seat)), &format!("/seats/{seat}"));
         let seats = seats.into_iter().map(|seat| link(seat).current(self.seat == Some(seat)));
-        chain([whole.current(self.seat.is_none())], seats).collect()
+        chain([self.link(whole, "").current(self.seat.is_none())], seats).collect()
     }
 
     /// Returns links that put the same deal in another leg beside this hand. An export has only the next leg.
@@ -138,14 +135,14 @@ impl HandBody<'_> {
         let plan = self.visible.plan;
         let (leg, index) = plan.locate(self.hand);
         let others = (1..=plan.legs).filter(|&other| other != leg && index < self.deals_stored);
-        let links =
-            others.filter(|&other| !self.context.is_static || other == leg % plan.legs + 1).map(|other| {
-                let hand = plan.hand_number(other, index);
-                let is_current = self.beside == Some(hand);
-                let text = if plan.legs == 2 { "Other leg".to_owned() } else { format!("Leg {other}") };
-                self.link(text, &if is_current { String::new() } else { format!("/beside/{hand}") })
-                    .current(is_current)
-            });
+        let others = others.filter(|&other| !self.context.is_static || other == leg % plan.legs + 1);
+        let links = others.map(|other| {
+            let hand = plan.hand_number(other, index);
+            let is_current = self.beside == Some(hand);
+            let text = if plan.legs == 2 { "Other leg".to_owned() } else { format!("Leg {other}") };
+            let rest = if is_current { String::new() } else { format!("/beside/{hand}") };
+            self.link(text, &rest).current(is_current)
+        });
         links.collect()
     }
 

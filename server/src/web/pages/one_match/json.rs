@@ -5,8 +5,8 @@ use felt_arena_reports::json::MatchJson;
 use felt_arena_scoring::Z_95;
 use serde::Serialize;
 
-use crate::viewer::{ListedMatch, VisibleMatch};
-use crate::web::{Answer, PageContext, PageResult, formats::RoomJson};
+use crate::viewer::ListedMatch;
+use crate::web::{Answer, MatchPage, PageResult, formats::RoomJson};
 
 #[derive(Serialize)]
 struct VisibleMatchJson<'a> {
@@ -19,7 +19,7 @@ struct VisibleMatchJson<'a> {
     graph: GraphJson<'a>,
     biggest_pots: Vec<BigPotJson<'a>>,
     #[serde(flatten)]
-    room: Option<RoomJson<'a>>,
+    room: Option<RoomJson>,
 }
 
 #[derive(Serialize)]
@@ -59,8 +59,8 @@ struct NameJson<'a> {
     name: &'a str,
 }
 
-pub fn visible(context: &PageContext, visible: VisibleMatch) -> PageResult {
-    let results = visible.results(context.series(visible)?)?;
+pub fn visible(page: &MatchPage) -> PageResult {
+    let MatchPage { context, visible, results, is_done, .. } = page;
     let series = &results.series;
     let names = visible.listed.names();
     let lines = names.iter().enumerate().map(|(player, name)| {
@@ -73,8 +73,8 @@ pub fn visible(context: &PageContext, visible: VisibleMatch) -> PageResult {
             stack: points().map(|point| point.stack).collect(),
         }
     });
-    let pots = series.biggest.iter();
-    let pots = pots.map(|big| BigPotJson {
+    let hands = series.marks.iter().map(|mark| mark.hands).collect();
+    let pots = series.biggest.iter().map(|big| BigPotJson {
         hand: big.hand,
         pot: big.pot,
         name: names[big.winner],
@@ -82,16 +82,13 @@ pub fn visible(context: &PageContext, visible: VisibleMatch) -> PageResult {
     });
     Answer::json(&VisibleMatchJson {
         summary: &results.summary,
-        finished: context.match_progress(visible.listed)?.is_done,
+        finished: *is_done,
         seed_hash: visible.listed.seed_hash(),
         seed: visible.seed(),
-        command: context.format.command(context, visible),
-        graph: GraphJson {
-            hands: series.marks.iter().map(|mark| mark.hands).collect(),
-            bots: lines.collect(),
-        },
+        command: context.format.command(page),
+        graph: GraphJson { hands, bots: lines.collect() },
         biggest_pots: pots.collect(),
-        room: context.format.room_json(context, visible)?,
+        room: context.format.room_json(page)?,
     })
 }
 

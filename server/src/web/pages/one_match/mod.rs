@@ -9,21 +9,22 @@ use axum::http::StatusCode;
 use felt_arena_reports::game_line;
 use felt_arena_text::{grouped, printable};
 
-use crate::viewer::{ListedMatch, MatchResults, VisibleMatch};
+use crate::viewer::{ListedMatch, MatchResults, Redacted, VisibleMatch};
 use crate::web::{Answer, Link, Page, PageContext, PageError, PageResult, Reply, Signed};
 
 /// The most that is shown of each leg's log.
 const LOG_BYTES: u64 = 1 << 20;
 
+/// A `MatchPage` is all that the HTML and the JSON of a visible match are made from.
 #[derive(Template)]
 #[template(path = "match.html")]
-struct MatchBody<'a> {
-    context: &'a PageContext<'a>,
-    visible: VisibleMatch<'a>,
-    results: &'a MatchResults,
+pub struct MatchPage<'a> {
+    pub context: &'a PageContext<'a>,
+    pub visible: VisibleMatch<'a>,
+    pub results: Redacted<MatchResults>,
+    /// Whether the match has a page to itself. Otherwise the standings are above it.
+    pub stands_alone: bool,
     is_done: bool,
-    /// The HTML that the match's format adds.
-    sections: String,
 }
 
 /// A `WithheldBody` stands in for a match or an event that the viewer may not see yet.
@@ -36,9 +37,11 @@ pub struct WithheldBody {
 
 pub fn answer(context: &PageContext, listed: ListedMatch) -> PageResult {
     let body = match listed.visible() {
-        Some(visible) if context.wants_json => return json::visible(context, visible),
+        Some(visible) if context.wants_json => {
+            return json::visible(&MatchPage::new(context, visible, true)?);
+        }
         None if context.wants_json => return json::withheld(listed),
-        Some(visible) => body(context, visible, true)?,
+        Some(visible) => MatchPage::new(context, visible, true)?.html()?,
         None => {
             let players = listed.bots.iter().map(|&bot| context.bot_link(bot)).collect();
             WithheldBody { players, seed_hash: listed.seed_hash() }.render()?
@@ -53,18 +56,20 @@ pub fn answer(context: &PageContext, listed: ListedMatch) -> PageResult {
     page.answer(!context.match_progress(listed)?.is_done)
 }
 
-/// Returns the HTML of a match. `stands_alone` is false when the standings are above it.
-pub fn body(context: &PageContext, visible: VisibleMatch, stands_alone: bool) -> PageResult<String> {
-    let results = &visible.results(context.series(visible)?)?;
-    let sections = context.format.match_sections(context, visible, results, stands_alone)?;
-    let is_done = context.match_progress(visible.listed)?.is_done;
-    Ok(MatchBody { context, visible, results, is_done, sections }.render()?)
-}
+impl<'a> MatchPage<'a> {
+    pub fn new(context: &'a PageContext, visible: VisibleMatch<'a>, stands_alone: bool) -> PageResult<Self> {
+        let results = visible.results(context.series(visible)?)?;
+        let is_done = context.match_progress(visible.listed)?.is_done;
+        Ok(Self { context, visible, results, stands_alone, is_done })
+    }
 
-impl MatchBody<'_> {
+    /// Returns the sections of the match's format, followed by those that every match has.
+    pub fn html(&self) -> PageResult<String> {
+        Ok(self.context.format.match_sections(self)? + &self.render()?)
+    }
+
     fn has_faults(&self) -> bool {
-        !self.results.summary.forfeits.is_empty()
-            || self.results.scores.iter().any(|score| !score.faults.is_empty())
+        self.results.scores.iter().any(|score| score.forfeited || !score.faults.is_empty())
     }
 
     /// Returns a link to the hand of a fault, if it has one and that hand has been read.
@@ -76,8 +81,8 @@ impl MatchBody<'_> {
     fn log_links(&self) -> Vec<Link> {
         let Self { context, visible, .. } = self;
         let path = |bot: usize| format!("matches/{}/logs/{}", visible.plan.number, bot + 1);
-        let bots =
-            visible.plan.bots.iter().filter(|&&bot| !context.is_static && !visible.log_files(bot).is_empty());
+        let has_logs = |&&bot: &&usize| !context.is_static && !visible.log_files(bot).is_empty();
+        let bots = visible.plan.bots.iter().filter(has_logs);
         bots.map(|&bot| context.link(context.bot_name(bot), &path(bot))).collect()
     }
 }
@@ -87,9 +92,8 @@ pub fn logs(context: &PageContext, number: &str, bot: &str) -> PageResult {
     let visible = context.find_visible_match(number)?;
     let bot = context.find_bot(bot)?;
     if !context.gate.shows_logs_of(bot) {
-        return Err(PageError::forbidden(
-            "A bot's output is for its owner and the host. Sign in with its token.",
-        ));
+        let text = "A bot's output is for its owner and the host. Sign in with its token.";
+        return Err(PageError::forbidden(text));
     }
     let mut text = Vec::new();
     for (leg, path) in visible.log_files(bot) {

@@ -1,4 +1,4 @@
-// A folder to play in, the real `arena`, and Chromium.
+// What the browser tests share: a folder to play in, the real `arena`, and Chromium.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -42,7 +42,7 @@ export async function serve(test, ...words) {
   throw new Error(`arena ${words.join(" ")} gave no address`);
 }
 
-/** A page that fails its test if it breaks its content policy, or its script fails. */
+/** Opens a page that fails its test if it breaks its content policy, or its script fails. */
 export async function open(test, address, options = {}) {
   const page = await browser.newPage(options);
   const errors = [];
@@ -62,7 +62,7 @@ export const settled = (page) => page.locator("main:not([data-live])").waitFor()
 
 export const number = (text) => (text === "All-in" ? 0 : Number(text.replace("−", "-").replace(/[+,]/g, "")));
 
-/** A hand's arrays, from `arena export`. Those that the tests need are JSON but for their quotes. */
+/** Returns a hand's arrays from `arena export`. Those that the tests need are JSON but for their quotes. */
 export function exported(run, hand) {
   const text = arena("export", run).split(/^\[\d+\]$/m)[hand];
   const list = (key) => {
