@@ -139,9 +139,10 @@ impl Display for Sentence {
     }
 }
 
-fn escaped(text: &str) -> impl Display {
+/// Writes a text as HTML.
+pub fn escaped(text: &str) -> String {
     let Ok(safe) = escape(text, Html);
-    safe
+    safe.to_string()
 }
 
 #[cfg(test)]

@@ -49,6 +49,7 @@ fn the_figures_are_those_of_the_terminal_and_are_kept() {
         assert!(is_first || !pages.ok("/").contains("data-live"));
         pages.settle();
         assert_agrees(&pages.json("standings"), &report);
+        assert_has(&pages.ok("/"), &["&#62;99%"]);
         for (printed, number) in list(&report["matches"]).iter().zip(1..) {
             let shown = pages.json(&format!("matches/{number}"));
             assert_agrees(&shown, printed);

@@ -10,7 +10,8 @@ use itertools::{Itertools, chain};
 
 use super::{Column, FormatPages, FormatWords, best_first, run_command};
 use crate::viewer::{ListedMatch, MatchResults, StandingsRow};
-use crate::web::{Bar, Chart, Fact, MatchPage, PageResult, Series, Signed, chart::interval, markup::amount};
+use crate::web::markup::{amount, escaped};
+use crate::web::{Bar, Chart, Fact, MatchPage, PageResult, Series, Signed, chart::interval};
 
 /// `LadderPages` stands for the ladder, which has no settings of its own.
 pub struct LadderPages;
@@ -82,7 +83,8 @@ impl FormatPages for LadderPages {
     }
 
     fn standings_columns(&self) -> [Column; 4] {
-        let cell = |row: &StandingsRow| row.chance_better_than_next.map(percent).unwrap_or_default();
+        let cell =
+            |row: &StandingsRow| escaped(&row.chance_better_than_next.map(percent).unwrap_or_default());
         Column { heading: "Above next", cell }.among_rate_columns()
     }
 }
