@@ -5,7 +5,6 @@ use std::{fs::OpenOptions, os::unix::fs::OpenOptionsExt, path::Path};
 
 use anyhow::{Context, bail};
 use axum::http::{HeaderMap, header};
-use felt_arena_referee::settings::BotSettings;
 use felt_arena_store::{make_private, now_as_text};
 use felt_arena_text::{InputError, did_you_mean, grouped, printable_path, quoted};
 use parking_lot::Mutex;
@@ -38,11 +37,6 @@ pub struct Holder {
 }
 
 impl Holder {
-    /// Returns whether the holder may see this bot's folded cards, notes and logs.
-    pub fn knows(&self, bot: &BotSettings) -> bool {
-        self.is_host || self.owner == bot.owner()
-    }
-
     fn from_row(row: &Row) -> rusqlite::Result<Self> {
         row.try_into().map(|(name, owner, is_host, hash, added)| Self { name, owner, is_host, hash, added })
     }

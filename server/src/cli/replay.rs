@@ -6,7 +6,7 @@ use std::{
 use anyhow::bail;
 use felt_arena_engine::Seed;
 use felt_arena_referee::{formats::Leg, plan::MatchPlan, record::HandSource};
-use felt_arena_reports::{Differences, Story, deal_heading, exits, setting, tell_deal};
+use felt_arena_reports::{Differences, Story, deal_heading, exits, json, setting, tell_deal};
 use felt_arena_store::RunReader;
 use felt_arena_text::{InputError, did_you_mean, printable, quoted, whole_number};
 
@@ -137,7 +137,7 @@ fn compare_matches(
         command: &command_line::again_for_a_hand(),
     };
     let text = match with_bot.json {
-        true => format!("{:#}\n", differences.json(&replay.exits)),
+        true => json::pretty(&json::DifferencesJson::new(&differences, &replay.exits))?,
         false => differences.text()? + &exits(run, &replay.exits, None),
     };
     let has_failed = replay.exits.values().any(|(forfeit, _)| forfeit.is_some());

@@ -5,7 +5,7 @@ use std::{
 
 use anyhow::bail;
 use felt_arena_referee::{plan::Plan, settings::BotSettings};
-use felt_arena_reports::{Report, trial};
+use felt_arena_reports::{Report, json, trial};
 use felt_arena_runner::run::{RunSetup, play_test};
 use felt_arena_scoring::{Scores, Trial, Verdict};
 use felt_arena_text::InputError;
@@ -87,7 +87,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let rerun = command_line::again_with(&settings.seed);
     let report = Report { run: &run, scores: &scores, program: &program, rerun: &rerun };
     let text = if args.options.json {
-        format!("{:#}\n", trial::json(&report, &trial))
+        json::pretty(&json::TrialJson::new(&report, &trial))?
     } else {
         trial::summary(&report, &trial)
     };
