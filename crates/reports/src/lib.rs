@@ -1,4 +1,38 @@
-//! What people and programs are told about a run. All of it comes from the store.
+//! Turns a stored run of Felt Arena into text for people, JSON for programs, and exports for other tools.
+//!
+//! Everything here reads a run's store or its scores, and returns a value. Only the `arena` program prints.
+//!
+//! | folder | what it holds | what to add there |
+//! |---|---|---|
+//! | [`analysis`] | code that finds things in hands, such as the search | a new question about hands |
+//! | `text` | tables and stories for people, exported at the crate's root | a module for a new report |
+//! | [`json`] | the types of all `--json` output | that report's JSON, as a struct that derives `Serialize` |
+//! | `formats` | what differs between a ladder, a ring game and tournaments | a module that implements `FormatReport`, and its arms in `formats/mod.rs` |
+//! | [`export`] | one module for each export format | a module with a `write` function, and its entry in [`export::ExportFormat::ALL`] |
+//! | [`phh`] | the writer and the checker of Poker Hand History files | |
+//! | [`audit`] | the check of a run against its seeds | |
+//!
+//! This example opens a finished run, reports it, and exports its hands:
+//!
+//! ```
+//! use felt_arena_reports::{Report, export::{ExportFormat, Selection}, json, summary};
+//! use felt_arena_scoring::Scores;
+//! use felt_arena_store::RunReader;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let dir = folder.path();
+//! # std::fs::copy("../../server/tests/stored/1/ladder/run.sqlite", dir.join("run.sqlite"))?;
+//! let run = RunReader::open(dir)?;
+//! let report = Report { run: &run, scores: &Scores::of(&run)?, program: "arena", rerun: "arena run" };
+//! assert!(summary(&report).contains("95% interval"));
+//! assert_eq!(json::whole_run(&report).format, "ladder");
+//!
+//! let mut history = Vec::new();
+//! let all_hands = Selection { run: &run, matches: &run.matches, viewer: None };
+//! all_hands.write(ExportFormat::named("phh").unwrap(), &mut history)?;
+//! assert!(history.starts_with(b"[1]\nvariant = "));
+//! # anyhow::Ok(())
+//! ```
 
 pub mod analysis;
 pub mod audit;
@@ -25,11 +59,11 @@ pub use text::{
 use felt_arena_scoring::{BotScore, Scores};
 use felt_arena_store::RunReader;
 
-/// A finished run, ready to be told.
+/// A `Report` is a finished run with its scores, from which [`summary`] makes text and [`json::whole_run`] JSON.
 pub struct Report<'a> {
     pub run: &'a RunReader,
     pub scores: &'a Scores,
-    /// How the user calls this program.
+    /// The name by which the user calls this program.
     pub program: &'a str,
     /// The command that plays the same run again.
     pub rerun: &'a str,

@@ -1,3 +1,5 @@
+//! `arena audit`, which checks a run against its seeds.
+
 use std::{
     io::{self, Write},
     process::ExitCode,
@@ -21,17 +23,17 @@ pub struct Args {
     hash: Vec<String>,
 }
 
-pub fn run(Args { choice, mut hash }: Args) -> anyhow::Result<ExitCode> {
+pub fn run(Args { choice, hash: mut unmatched_hashes }: Args) -> anyhow::Result<ExitCode> {
     let run = RunReader::open(&choice.dir.clone().map_or_else(latest_run, Ok)?)?;
-    let (mut hands, mut matches, mut failures) = (0, 0, Vec::new());
+    let mut hands = 0;
+    let mut matches = 0;
+    let mut failures = Vec::new();
     let mut check = |run: &RunReader, chosen: &[MatchPlan], place: &str| {
-        hash.retain(|given| {
-            chosen
-                .iter()
-                .all(|match_plan| !given.trim().eq_ignore_ascii_case(&match_plan.seed_hash(&run.settings)))
-        });
+        let hashes = || chosen.iter().map(|match_plan| match_plan.seed_hash(&run.settings));
+        unmatched_hashes.retain(|given| !hashes().any(|hash| given.trim().eq_ignore_ascii_case(&hash)));
         let (followed, failed) = audit(run, chosen)?;
-        (hands, matches) = (hands + followed, matches + chosen.len() as u64);
+        hands += followed;
+        matches += chosen.len() as u64;
         failures.extend(failed.iter().map(|failure| format!("{place}{failure}")));
         anyhow::Ok(())
     };
@@ -40,19 +42,15 @@ pub fn run(Args { choice, mut hash }: Args) -> anyhow::Result<ExitCode> {
         let event = RunReader::open(&event_dir(&run.dir, &name))?;
         check(&event, &event.matches, &format!("{name}, "))?;
     }
-    failures.extend(hash.iter().map(|given| format!("no seed here has the hash {}", quoted(given))));
+    failures
+        .extend(unmatched_hashes.iter().map(|given| format!("no seed here has the hash {}", quoted(given))));
 
-    // Whether anyone reads on, the exit code is the verdict.
+    // The exit code is the verdict, even if nobody reads the output.
     let mut out = io::stdout().lock();
     for failure in &failures {
         let _ = writeln!(out, "{}", printable(failure));
     }
-    let _ = writeln!(
-        out,
-        "{} in {}, {} failed",
-        counted(hands, "hand"),
-        counted(matches, "match"),
-        grouped(failures.len() as u64)
-    );
+    let failed = grouped(failures.len() as u64);
+    let _ = writeln!(out, "{} in {}, {failed} failed", counted(hands, "hand"), counted(matches, "match"));
     Ok(ExitCode::from(u8::from(!failures.is_empty())))
 }

@@ -1,20 +1,19 @@
-//! Which run, and which of its matches, a command is about.
+//! The arguments that say which run, and which of its matches, a command is about.
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::path::PathBuf;
 
 use felt_arena_referee::{
     plan::{MatchPlan, TournamentRef},
     record::{HandRecord, HandSource},
 };
 use felt_arena_store::{RunReader, latest_run};
-use felt_arena_text::{InputError, counted, grouped, printable, quoted};
+use felt_arena_text::{InputError, counted, grouped, printable, printable_path, quoted};
 use itertools::Itertools;
 
+/// An error about `--match` lists at most this many matches.
 const MATCHES_LISTED: usize = 30;
 
+// A doc comment here would become the help text of each command that includes these arguments.
 #[derive(clap::Args)]
 pub struct Choice {
     /// A run's folder [default: the latest under runs/]
@@ -25,29 +24,25 @@ pub struct Choice {
 }
 
 impl Choice {
+    /// Opens the run, which must have at least one match.
     pub fn open(&self) -> Result<RunReader, InputError> {
         let run = RunReader::open(&self.dir.clone().map_or_else(latest_run, Ok)?)?;
         if run.matches.is_empty() {
-            return Err(InputError(format!(
-                "{}: no match has been played there yet; try again once two bots have met",
-                printable(&run.dir.to_string_lossy())
-            )));
+            let cause = "no match has been played there yet; try again once two bots have met";
+            return Err(InputError(format!("{}: {cause}", printable_path(&run.dir))));
         }
         Ok(run)
     }
 
-    /// The match that `--match` names, or else all, for a command that goes through their hands.
+    /// Returns the match that `--match` names, or else all of them, for a command that goes through their hands.
     pub fn matches<'a>(&self, run: &'a RunReader) -> Result<&'a [MatchPlan], InputError> {
-        if !run.finished && !run.settings.kind.is_served() {
-            let _ = writeln!(
-                io::stderr(),
-                "warning: the run is not finished, so these are only the hands stored so far"
-            );
+        if !run.settings.kind.is_served() {
+            warn_if_unfinished(run);
         }
         Ok(self.pick(run)?.map_or(&run.matches[..], std::slice::from_ref))
     }
 
-    /// A hand of the match that `--match` names, or else of the first that has this bot.
+    /// Returns a hand of the match that `--match` names, or else of the first match that has this bot.
     pub fn hand<'a>(
         &self,
         run: &'a RunReader,
@@ -63,42 +58,49 @@ impl Choice {
             hands if run.finished || match_plan.is_closed => format!("hands 1 to {}", grouped(hands)),
             hands => format!("{} so far, and is not finished", counted(hands, "hand")),
         };
-        Err(InputError(format!("--hand: there is no hand {hand}; match {} has {held}", match_plan.number))
-            .into())
+        let message = format!("--hand: there is no hand {hand}; match {} has {held}", match_plan.number);
+        Err(InputError(message).into())
     }
 
-    /// The match that `--match` names, if it is given.
+    /// Returns the match that `--match` names, if it is given.
     pub fn pick<'a>(&self, run: &'a RunReader) -> Result<Option<&'a MatchPlan>, InputError> {
         let Some(which) = &self.which else { return Ok(None) };
         let by_number = run.matches.iter().find(|match_plan| *which == match_plan.number.to_string());
         // A name may hold a comma itself.
-        let as_listed = || run.matches.iter().find(|match_plan| *which == called(run, match_plan).join(","));
+        let as_listed =
+            || run.matches.iter().find(|match_plan| *which == match_names(run, match_plan).join(","));
         let names = which.split(',').map(str::trim).collect_vec();
         let by_names = || {
-            let seats_all =
-                |match_plan: &&MatchPlan| names.iter().all(|name| called(run, match_plan).contains(name));
+            let seats_all = |match_plan: &&MatchPlan| {
+                names.iter().all(|name| match_names(run, match_plan).contains(name))
+            };
             run.matches.iter().find(seats_all).filter(|_| names.iter().all_unique())
         };
-        by_number.or_else(as_listed).or_else(by_names).map(Some).ok_or_else(|| {
-            let listed = run.matches.iter().take(MATCHES_LISTED).map(|match_plan| {
-                format!("\n  {:>2}  {}", match_plan.number, printable(&called(run, match_plan).join(",")))
-            });
-            let more = run
-                .matches
-                .len()
-                .checked_sub(MATCHES_LISTED + 1)
-                .map(|_| format!("\n  and so on, up to {}", run.matches.len()));
-            InputError(format!(
-                "--match: the run has no match {}; pick one of these:{}",
-                quoted(which),
-                listed.chain(more).join("")
-            ))
-        })
+        by_number.or_else(as_listed).or_else(by_names).map(Some).ok_or_else(|| no_such_match(run, which))
     }
 }
 
-/// Every tournament lists every bot, so it goes by its event.
-fn called<'a>(run: &'a RunReader, match_plan: &MatchPlan) -> Vec<&'a str> {
+pub fn warn_if_unfinished(run: &RunReader) {
+    if !run.finished {
+        tracing::warn!("the run is not finished, so these are only the hands stored so far");
+    }
+}
+
+fn no_such_match(run: &RunReader, which: &str) -> InputError {
+    let mut message = format!("--match: the run has no match {}; pick one of these:", quoted(which));
+    for match_plan in run.matches.iter().take(MATCHES_LISTED) {
+        let names = match_names(run, match_plan).join(",");
+        message += &format!("\n  {:>2}  {}", match_plan.number, printable(&names));
+    }
+    if run.matches.len() > MATCHES_LISTED {
+        message += &format!("\n  and so on, up to {}", run.matches.len());
+    }
+    InputError(message)
+}
+
+/// Returns the names by which `--match` knows a match: those of its bots. Every tournament lists every bot, so a
+/// tournament goes by the name of its event.
+fn match_names<'a>(run: &'a RunReader, match_plan: &MatchPlan) -> Vec<&'a str> {
     TournamentRef::find(&run.settings, match_plan.number)
-        .map_or_else(|| run.names(match_plan), |edition| vec![&edition.event.name])
+        .map_or_else(|| run.names(match_plan), |tournament| vec![&tournament.event.name])
 }

@@ -1,14 +1,17 @@
+//! `arena export`, which writes hands for other programs.
+
 use std::{
-    io::{self, BufWriter, Write},
+    io::{self, BufWriter},
     process::ExitCode,
 };
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use felt_arena_referee::plan::MatchPlan;
-use felt_arena_reports::export::{Format, Selection};
+use felt_arena_reports::export::{ExportFormat, Selection};
 use felt_arena_store::RunReader;
 use felt_arena_text::{InputError, did_you_mean, quoted};
 
-use super::choice::Choice;
+use super::choice::{Choice, warn_if_unfinished};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -20,34 +23,35 @@ const BUFFER_BYTES: usize = 1 << 16;
 pub struct Args {
     #[command(flatten)]
     choice: Choice,
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Phh)]
-    format: Format,
+    #[arg(long, value_parser = format_parser(), ignore_case = true, default_value = "phh")]
+    format: ExportFormat,
     /// Write only this bot's hands, and of them only what it could see
     #[arg(long = "as", value_name = "NAME")]
     viewer: Option<String>,
 }
 
+fn format_parser() -> impl TypedValueParser<Value = ExportFormat> {
+    let names =
+        ExportFormat::ALL.iter().map(|format| PossibleValue::new(format.name).help(format.description));
+    PossibleValuesParser::new(names).try_map(|name| ExportFormat::named(&name).ok_or("unknown format"))
+}
+
 pub fn run(Args { choice, format, viewer }: Args) -> anyhow::Result<ExitCode> {
     let run = choice.open()?;
     let matches = choice.pick(&run)?.map_or(&run.matches[..], std::slice::from_ref);
-    let viewer = viewer.map(|name| bot_named(&name, &run, matches)).transpose()?;
-    if !run.finished {
-        let _ = writeln!(
-            io::stderr(),
-            "warning: the run is not finished, so these are only the hands stored so far"
-        );
-    }
+    let viewer = viewer.map(|name| find_viewer(&name, &run, matches)).transpose()?;
+    warn_if_unfinished(&run);
     let mut out = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
     Selection { run: &run, matches, viewer }.write(format, &mut out)?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn bot_named(name: &str, run: &RunReader, matches: &[MatchPlan]) -> Result<usize, InputError> {
-    let playing = run.settings.bots.iter().enumerate();
-    let playing = playing.filter(|(bot, _)| matches.iter().any(|match_plan| match_plan.bots.contains(bot)));
-    let found = playing.clone().find(|(_, bot)| bot.name.to_lowercase() == name.to_lowercase());
-    found.map(|(bot, _)| bot).ok_or_else(|| {
-        let remedy = did_you_mean(name, playing.map(|(_, bot)| bot.name.as_str()));
+/// Returns the bot that `--as` names, which must have played in one of the matches.
+fn find_viewer(name: &str, run: &RunReader, matches: &[MatchPlan]) -> Result<usize, InputError> {
+    let has_played = |bot: &usize| matches.iter().any(|match_plan| match_plan.bots.contains(bot));
+    run.settings.find_bot("--as", name).ok().filter(has_played).ok_or_else(|| {
+        let bots = &run.settings.bots;
+        let remedy = did_you_mean(name, (0..bots.len()).filter(has_played).map(|bot| &*bots[bot].name));
         InputError(format!("--as: no bot named {} played these hands; {remedy}", quoted(name)))
     })
 }

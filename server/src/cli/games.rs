@@ -1,3 +1,5 @@
+//! `arena games`, which lists the games.
+
 use std::{
     io::{self, Write},
     process::ExitCode,

@@ -1,3 +1,5 @@
+//! `arena report`, which writes a run's pages as files.
+
 use std::{
     io::{self, Write},
     path::PathBuf,
@@ -5,7 +7,7 @@ use std::{
 };
 
 use felt_arena_store::latest_run;
-use felt_arena_text::{counted, printable};
+use felt_arena_text::{counted, printable_path};
 
 use crate::web::write_files;
 
@@ -22,6 +24,6 @@ pub struct Args {
 
 pub fn run(Args { dir, out }: Args) -> anyhow::Result<ExitCode> {
     let files = counted(write_files(&dir.map_or_else(latest_run, Ok)?, &out)? as u64, "file");
-    writeln!(io::stdout(), "Wrote {files}. Open {}", printable(&out.join("index.html").to_string_lossy()))?;
+    writeln!(io::stdout(), "Wrote {files}. Open {}", printable_path(&out.join("index.html")))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,3 +1,5 @@
+//! `arena standings`, which reports a run from its store.
+
 use std::{
     io::{self, Write},
     path::PathBuf,
@@ -11,7 +13,7 @@ use felt_arena_reports::{
 };
 use felt_arena_scoring::{Scores, Served};
 use felt_arena_store::{RunReader, latest_run};
-use felt_arena_text::{InputError, printable, shell_line};
+use felt_arena_text::{InputError, printable_path, shell_line};
 
 use super::command_line;
 
@@ -41,11 +43,8 @@ pub fn run(Args { dir, json }: Args) -> anyhow::Result<ExitCode> {
         let report = Report { run: &run, scores: &Scores::of(&run)?, program: &program, rerun: &rerun };
         if json { json::pretty(&json::whole_run(&report))? } else { summary(&report) }
     } else {
-        let dir = printable(&run.dir.to_string_lossy());
-        return Err(InputError(format!(
-            "{dir}: this run is not finished; go on with it, or follow it with `arena view`"
-        ))
-        .into());
+        let cause = "this run is not finished; go on with it, or follow it with `arena view`";
+        return Err(InputError(format!("{}: {cause}", printable_path(&run.dir))).into());
     };
     io::stdout().write_all(text.as_bytes())?;
     Ok(ExitCode::SUCCESS)

@@ -1,8 +1,11 @@
+//! `arena stats`, which shows where bots win and lose.
+
 use std::{
     io::{self, Write},
     process::ExitCode,
 };
 
+use anyhow::bail;
 use felt_arena_reports::{
     StatsReport,
     json::{self, StatsJson},
@@ -26,15 +29,15 @@ pub struct Args {
     /// How many of its costliest hands to list
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(..=1000))]
     costliest: u16,
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Table)]
-    format: Format,
+    #[arg(long, value_enum, ignore_case = true, default_value_t = OutputFormat::Table)]
+    format: OutputFormat,
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
     json: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum OutputFormat {
     Table,
     Json,
     Csv,
@@ -49,15 +52,13 @@ pub fn run(Args { choice, bot, costliest, format, json }: Args) -> anyhow::Resul
     };
     let stats = Stats::of(&run, matches, &bots, costliest.into())?;
     if stats.is_empty() {
-        return Err(
-            InputError("no such hands are stored; choose another run, --match or --bot".to_owned()).into()
-        );
+        bail!(InputError("no such hands are stored; choose another run, --match or --bot".to_owned()));
     }
     let report = StatsReport { run: &run, stats: &stats, program: &command_line::program() };
-    io::stdout().write_all(&match if json { Format::Json } else { format } {
-        Format::Table => report.table().into_bytes(),
-        Format::Json => json::pretty(&StatsJson::new(&report))?.into_bytes(),
-        Format::Csv => report.csv()?,
+    io::stdout().write_all(&match if json { OutputFormat::Json } else { format } {
+        OutputFormat::Table => report.table().into_bytes(),
+        OutputFormat::Json => json::pretty(&StatsJson::new(&report))?.into_bytes(),
+        OutputFormat::Csv => report.csv()?,
     })?;
     Ok(ExitCode::SUCCESS)
 }

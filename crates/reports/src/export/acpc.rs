@@ -1,4 +1,4 @@
-//! For each match, a log as the ACPC's dealer writes one.
+//! Exports each match as a log of the dealer of the Annual Computer Poker Competition (ACPC).
 
 use std::io::{self, Write};
 
@@ -8,30 +8,30 @@ use felt_arena_referee::record::HandSource;
 use felt_arena_text::{InputError, counted};
 use itertools::Itertools;
 
-use super::{Exported, Selection, bare};
+use super::{ExportedHand, Selection, unquoted_name};
 
-pub fn write(selection: &Selection, out: &mut impl Write) -> anyhow::Result<()> {
+pub fn write(selection: &Selection, out: &mut dyn Write) -> anyhow::Result<()> {
     let settings = &selection.run.settings;
     let game = Holdem::of(&settings.game, &settings.format).map_err(|misfit| {
         InputError(format!("--format acpc: such a log cannot express {}; use `--format phh`", misfit.what))
     })?;
+    let is_reserved = |letter: char| ":|".contains(letter) || letter.is_whitespace();
     let mut too_long = 0;
     for match_plan in selection.matches() {
-        let names = selection.run.names(match_plan).into_iter();
-        let names = names.map(|name| bare(name, |letter| ":|".contains(letter) || letter.is_whitespace()));
-        let names = names.collect_vec();
-        // No seed of the dealer's gives these cards.
+        let names =
+            selection.run.names(match_plan).iter().map(|name| unquoted_name(name, is_reserved)).collect_vec();
+        // The seed is written as 0, since no seed of the ACPC's dealer gives these cards.
+        let preset = &settings.game.preset;
         writeln!(
             out,
-            "# name/game/hands/seed match-{} {} {} 0",
+            "# name/game/hands/seed match-{} {preset} {} 0",
             match_plan.number,
-            settings.game.preset,
             match_plan.hands()
         )?;
         game_file::write(&game).lines().try_for_each(|line| writeln!(out, "# {line}"))?;
 
         let mut totals = vec![0_i128; names.len()];
-        selection.for_each_in(match_plan, |hand @ Exported { record, .. }| {
+        selection.for_each_hand_in(match_plan, |hand @ ExportedHand { record, .. }| {
             for (&player, &payoff) in record.players.iter().zip(&record.payoffs) {
                 totals[player as usize] += i128::from(payoff);
             }
@@ -43,21 +43,16 @@ pub fn write(selection: &Selection, out: &mut impl Write) -> anyhow::Result<()> 
     }
     if too_long > 0 {
         let hands = counted(too_long, "hand");
-        let _ = writeln!(
-            io::stderr(),
-            "warning: tools on the ACPC's code will skip {hands} with too many actions in a round"
-        );
+        tracing::warn!("tools on the ACPC's code will skip {hands} with too many actions in a round");
     }
     Ok(())
 }
 
-fn write_play(
-    out: &mut impl Write,
-    game: &Holdem,
-    &Exported { number, record, .. }: &Exported,
-) -> io::Result<acpc::Betting> {
-    let (mut betting, mut holes) = (acpc::Betting::new(game), vec![Cards::NONE; record.players.len()]);
-    for event in &record.events {
+/// Writes the start of a hand's line, up to its cards, and returns the betting that it wrote.
+fn write_play(out: &mut dyn Write, game: &Holdem, hand: &ExportedHand) -> io::Result<acpc::Betting> {
+    let mut betting = acpc::Betting::new(game);
+    let mut holes = vec![Cards::NONE; hand.record.players.len()];
+    for event in &hand.record.events {
         match (*event, event.action()) {
             (Event::Dealt { seat, cards } | Event::Show { seat, cards }, _) if cards.unknown() == 0 => {
                 holes[seat] = cards;
@@ -67,8 +62,8 @@ fn write_play(
             _ => {}
         }
     }
-    write!(out, "STATE:{}:{}:{}", number - 1, betting.text(), holes.iter().format("|"))?;
-    for event in &record.events {
+    write!(out, "STATE:{}:{}:{}", hand.number - 1, betting.text(), holes.iter().format("|"))?;
+    for event in &hand.record.events {
         if let Event::Board(cards) = event {
             write!(out, "/{cards}")?;
         }

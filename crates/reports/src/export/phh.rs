@@ -1,4 +1,4 @@
-//! One `.phhs` file, with a table for each hand, counted from 1 through all the matches.
+//! Exports one `.phhs` file. Each hand is a TOML table, and the tables count from 1 through all the matches.
 
 use std::io::Write;
 
@@ -8,56 +8,45 @@ use felt_arena_referee::{
     record::{HandRecord, HandSource},
 };
 use felt_arena_store::RunReader;
+use itertools::Itertools;
 
-use super::{Exported, Selection};
-use crate::phh::{Played, write_hand};
+use super::{ExportedHand, Selection};
+use crate::phh::{FinishedHand, write_hand};
 
-pub fn write(selection: &Selection, out: &mut impl Write) -> anyhow::Result<()> {
+pub fn write(selection: &Selection, out: &mut dyn Write) -> anyhow::Result<()> {
     let game = selection.run.settings.game.game();
-    let (mut text, mut written) = (String::new(), 0);
-    selection.for_each(|hand| {
+    let mut text = String::new();
+    let mut written = 0;
+    selection.for_each_hand(|hand| {
         written += 1;
         text.clear();
-        write_one(&mut text, written, &game, hand);
+        append(&mut text, written, &game, hand);
         Ok(out.write_all(text.as_bytes())?)
     })
 }
 
-/// One hand, as a file with one table.
+/// Returns one hand as a `.phhs` file, under its number in its match.
 pub fn phh_of(run: &RunReader, match_plan: &MatchPlan, number: u64, record: &HandRecord) -> String {
-    let (all, mut text) = (run.names(match_plan), String::new());
-    let names: Vec<&str> = record.players.iter().map(|&player| all[player as usize]).collect();
-    let deal = record.deal(match_plan.first_deal + match_plan.locate(number).1);
-    write_one(
-        &mut text,
-        number,
-        &run.settings.game.game(),
-        &Exported { match_plan, number, deal, record, names: &names, viewer: None },
-    );
+    let hand = ExportedHand { match_plan, number, record, names: &run.names(match_plan), viewer: None };
+    let mut text = String::new();
+    append(&mut text, number, &run.settings.game.game(), &hand);
     text
 }
 
-fn write_one(
-    text: &mut String,
-    table: u64,
-    game: &Game,
-    &Exported { match_plan, number, deal, record, names, .. }: &Exported,
-) {
-    let extra = [
-        ("_match", match_plan.number.into()),
-        ("_deal", deal),
-        ("table", record.table.into()),
-        ("_round", record.round_of_hands),
+fn append(text: &mut String, heading: u64, game: &Game, hand: &ExportedHand) {
+    let HandRecord { setup, events, payoffs, table, round_of_hands, .. } = hand.record;
+    let fields = [
+        ("_match", hand.match_plan.number.into()),
+        ("_deal", hand.deal()),
+        ("table", (*table).into()),
+        ("_round", *round_of_hands),
     ];
-    let played = Played {
-        game,
-        setup: &record.setup,
-        events: &record.events,
-        payoffs: &record.payoffs,
-        players: names,
-        hand: number,
-        // A ladder's tables are no part of its result.
-        extra: if record.round_of_hands == 0 { &extra[..2] } else { &extra },
-    };
-    write_hand(text, table, &played);
+    // A ladder's tables are not part of its result.
+    let extra = if *round_of_hands == 0 { &fields[..2] } else { &fields };
+    let players = &hand.names_by_seat().collect_vec();
+    write_hand(
+        text,
+        heading,
+        &FinishedHand { game, setup, events, payoffs, players, number: hand.number, extra },
+    );
 }

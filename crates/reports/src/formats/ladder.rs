@@ -1,7 +1,11 @@
 //! The report of a ladder: the standings, what is known of their order, and the cross-table.
 
-use felt_arena_referee::{plan::LegId, settings::Ranking};
+use felt_arena_referee::{
+    plan::{LegId, MatchPlan},
+    settings::Ranking,
+};
 use felt_arena_scoring::{Estimate, Ladder, MatchScore, Rate};
+use felt_arena_store::RunReader;
 use felt_arena_text::{counted, grouped, printable};
 use itertools::{Itertools, chain};
 use serde::Serialize;
@@ -11,6 +15,7 @@ use crate::{
     Report,
     json::{BotJson, EstimateJson, MatchJson},
     text::{
+        hand_context::deal_heading,
         tables::{percent, place_cell, rate_table, rate_with_margin, table},
         words::{rate_name, signed},
     },
@@ -86,6 +91,11 @@ impl FormatReport for Ladder {
             matches: scores.matches.iter().map(|played| MatchJson::new(run, played)).collect(),
         })
     }
+}
+
+pub(super) fn hand_heading(run: &RunReader, match_plan: &MatchPlan, hand: u64, redealt: u32) -> String {
+    let heading = deal_heading(match_plan, hand, redealt, &run.settings.game);
+    format!("Match {} of {}, {heading}", match_plan.number, run.matches.len())
 }
 
 fn standings(report: &Report, ladder: &Ladder) -> String {

@@ -1,11 +1,18 @@
 //! The parts of a run's report that depend on its format. Each format has one module, with its text and its JSON.
+//!
+//! This file is the one place where the crate chooses between the formats.
 
 pub mod ladder;
 pub mod ring;
 pub mod tournament;
 
-use felt_arena_referee::plan::LegId;
+use felt_arena_referee::{
+    plan::{LegId, MatchPlan},
+    record::HandRecord,
+    settings::FormatSettings,
+};
 use felt_arena_scoring::Detail;
+use felt_arena_store::RunReader;
 use serde::Serialize;
 
 use crate::Report;
@@ -39,12 +46,26 @@ pub enum FormatJson {
 }
 
 impl Report<'_> {
-    /// Returns the report of the run's format. This is the one place where the crate chooses between formats.
+    /// Returns the report of the run's format.
     pub(crate) fn format(&self) -> &dyn FormatReport {
         match &self.scores.detail {
             Detail::Ladder(ladder) => ladder,
             Detail::Ring(books) => books,
             Detail::Tournaments(tournaments) => tournaments,
         }
+    }
+}
+
+/// Returns the lines that say where in its run a hand was played, and at which stakes.
+pub fn hand_heading(
+    run: &RunReader,
+    match_plan: &MatchPlan,
+    hand: u64,
+    record: &HandRecord,
+) -> anyhow::Result<String> {
+    match run.settings.format {
+        FormatSettings::Ladder => Ok(ladder::hand_heading(run, match_plan, hand, record.redealt)),
+        FormatSettings::Ring(_) => Ok(ring::hand_heading(run, hand, record.table)),
+        FormatSettings::Tournament(_) => tournament::hand_heading(run, match_plan, hand, record.table),
     }
 }

@@ -2,6 +2,7 @@
 
 use felt_arena_referee::settings::{FormatSettings, RingSettings};
 use felt_arena_scoring::{Account, Books};
+use felt_arena_store::RunReader;
 use felt_arena_text::{counted, grouped};
 use serde::Serialize;
 
@@ -9,7 +10,7 @@ use super::{FormatJson, FormatReport};
 use crate::{
     Report,
     json::{BotJson, ChipTotal},
-    text::{tables::rate_table, words::signed},
+    text::{hand_context::table_heading, tables::rate_table, words::signed},
 };
 
 impl FormatReport for Books {
@@ -58,6 +59,10 @@ impl FormatReport for Books {
         let books = AccountJson::new(&self.total);
         FormatJson::Ring(RingJson { standings: standings.collect(), books, tables: self.tables })
     }
+}
+
+pub(super) fn hand_heading(run: &RunReader, hand: u64, table: u32) -> String {
+    format!("Ring game, {}", table_heading(hand, table, &run.settings.game))
 }
 
 /// The results of a ring game.

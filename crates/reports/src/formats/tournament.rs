@@ -1,9 +1,11 @@
 //! The report of one tournament or many.
 
+use anyhow::Context;
 use felt_arena_engine::Chips;
 use felt_arena_referee::{
-    plan::TournamentRef,
-    settings::{EventSettings, Prizes},
+    plan::{MatchPlan, TournamentRef},
+    record::{HandSource, RoomEvent},
+    settings::{EventSettings, GameSettings, Prizes},
 };
 use felt_arena_scoring::{BotScore, Figure, Outcome, Record, Tournaments};
 use felt_arena_store::RunReader;
@@ -15,7 +17,7 @@ use super::{FormatJson, FormatReport};
 use crate::{
     Report,
     json::{BotJson, ChipTotal},
-    text::{tables::table, words::labels},
+    text::{hand_context::table_heading, tables::table, words::labels},
 };
 
 impl FormatReport for Tournaments {
@@ -90,6 +92,26 @@ impl FormatReport for Tournaments {
             tournaments: tournaments.collect(),
         })
     }
+}
+
+pub(super) fn hand_heading(
+    run: &RunReader,
+    match_plan: &MatchPlan,
+    hand: u64,
+    table: u32,
+) -> anyhow::Result<String> {
+    let levels = run.room_events(match_plan)?.into_iter().filter_map(|(next_hand, event)| match event {
+        RoomEvent::Level { level, .. } if next_hand <= hand => Some(level),
+        _ => None,
+    });
+    let level = levels.fold(1, u32::max);
+    let number = match_plan.number;
+    let event = TournamentRef::find(&run.settings, number)
+        .context("the store is damaged: a tournament has no event")?
+        .event;
+    let game = GameSettings { stack: event.stack, ..run.settings.game.at_stakes(&event.levels.nth(level).0) };
+    let title = format!("Tournament {number} of {} ({})", run.matches.len(), printable(&event.name));
+    Ok(format!("{title}, level {level}, {}", table_heading(hand, table, &game)))
 }
 
 fn events<'a>(report: &Report<'a>) -> &'a [EventSettings] {

@@ -1,12 +1,13 @@
-//! One entry of `actions`, parsed but not yet judged.
+//! Parses one entry of a hand's `actions`.
 
 use felt_arena_engine::{Cards, Seat};
 use felt_arena_text::quoted;
 
 use super::amount::Amount;
 
+/// A `PhhAction` is an action as it is written. Whether it is legal is for the engine to say.
 #[derive(Clone, Copy, Debug)]
-pub enum Entry {
+pub enum PhhAction {
     Comment,
     Deal(Seat, Cards),
     Board(Cards),
@@ -14,12 +15,13 @@ pub enum Entry {
     CheckOrCall(Seat),
     RaiseTo(Seat, Amount),
     Discard(Seat, Cards),
-    /// Without cards, what was dealt.
+    /// A show without cards shows those that were dealt.
     Show(Seat, Option<Cards>),
     Muck(Seat),
 }
 
-impl Entry {
+impl PhhAction {
+    /// Parses an action of a hand with this many seats. The error is a message for the user.
     pub fn parse(text: &str, seats: usize) -> Result<Self, String> {
         let mut words = text.split_once('#').map_or(text, |(action, _)| action).split_whitespace();
         let seat = |word: &str| {
@@ -53,7 +55,7 @@ impl Entry {
         })
     }
 
-    /// The player who acts, or who is dealt to.
+    /// Returns the seat that acts, or that is dealt to.
     pub fn seat(self) -> Option<Seat> {
         match self {
             Self::Comment | Self::Board(_) => None,
@@ -67,6 +69,7 @@ impl Entry {
         }
     }
 
+    /// Returns the amount of a bet or a raise.
     pub fn amount(self) -> Option<Amount> {
         if let Self::RaiseTo(_, amount) = self { Some(amount) } else { None }
     }

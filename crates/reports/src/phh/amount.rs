@@ -1,17 +1,18 @@
-//! Decimal amounts, read exactly and turned into whole chips.
+//! Reads decimal amounts exactly, and turns them into whole chips.
 
 use felt_arena_engine::{Chips, MAX_CHIPS};
 
 /// The most decimal places in an amount. With more, 1 would be over [`MAX_CHIPS`].
 const MAX_PLACES: u32 = MAX_CHIPS.ilog10();
 
-/// An amount as written: `0.10` is 10 at two places.
+/// An `Amount` is a decimal number as it is written: `0.10` has the digits 10 and two places.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Amount {
     digits: i64,
     places: u32,
 }
 
+/// An `AmountError` says why an amount cannot be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum AmountError {
     #[error("an amount is a plain number, such as 1200 or 0.25")]
@@ -47,10 +48,8 @@ impl Amount {
             .try_fold(0i64, |sum, figure| sum.checked_mul(10)?.checked_add((figure - b'0').into()))
             .and_then(|digits| digits.checked_mul(10i64.checked_pow((-places).max(0) as u32)?))
             .ok_or(AmountError::TooLarge)?;
-        Ok(Self {
-            digits: if number.starts_with('-') { -digits } else { digits },
-            places: places.max(0) as u32,
-        })
+        let sign = if number.starts_with('-') { -1 } else { 1 };
+        Ok(Self { digits: sign * digits, places: places.max(0) as u32 })
     }
 
     pub fn is_negative(self) -> bool {
@@ -58,31 +57,32 @@ impl Amount {
     }
 }
 
-/// What one chip is worth in a hand.
+/// A `ChipUnit` is what one chip is worth in a hand: 1, 0.1, 0.01 and so on.
 #[derive(Clone, Copy, Debug)]
-pub struct Unit {
+pub struct ChipUnit {
     places: u32,
 }
 
-impl Unit {
-    /// The finest decimal among these.
+impl ChipUnit {
+    /// Returns the unit of the finest decimal place among these amounts.
     pub fn finest(amounts: impl Iterator<Item = Amount>) -> Self {
         Self { places: amounts.map(|amount| amount.places).max().unwrap_or(0) }
     }
 
-    /// One of the amounts that this unit was made from, in chips.
+    /// Converts an amount to chips. It must be one of those from which the unit was made.
     pub fn chips(self, amount: Amount) -> Result<Chips, AmountError> {
         let chips = amount.digits.checked_mul(10i64.pow(self.places - amount.places));
         chips.filter(|&chips| chips != Chips::MIN).ok_or(AmountError::TooLarge)
     }
 
-    /// Chips as the hand would write them.
+    /// Writes chips as the hand would write them.
     pub fn text(self, chips: Chips) -> String {
-        let (sign, size) = (if chips < 0 { "-" } else { "" }, chips.unsigned_abs());
-        let (one, places) = (10u64.pow(self.places), self.places as usize);
-        match places {
-            0 => chips.to_string(),
-            _ => format!("{sign}{}.{:0places$}", size / one, size % one),
+        if self.places == 0 {
+            return chips.to_string();
         }
+        let sign = if chips < 0 { "-" } else { "" };
+        let one = 10u64.pow(self.places);
+        let size = chips.unsigned_abs();
+        format!("{sign}{}.{:0places$}", size / one, size % one, places = self.places as usize)
     }
 }

@@ -1,160 +1,142 @@
 //! Puts the engine's refusals in a player's words, with the hand's own names and amounts.
 
-use std::fmt;
-
 use felt_arena_engine::{
-    Betting, Chips, Hand, IllegalAction, IllegalCards, Legal, Next, NoRaise, Seat, SetupError,
+    Betting, Chips, IllegalAction, IllegalCards, Legal, Next, NoRaise, Seat, SetupError,
 };
+use felt_arena_text::counted;
 use itertools::Itertools;
 
-use super::amount::Unit;
+use super::replay::HandChecker;
 
-/// A seat as PHH calls it.
-pub struct Name(pub Seat);
-
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "p{}", self.0 + 1)
-    }
+/// Returns PHH's name for the player in a seat: `p1` for seat 0.
+pub fn player_name(seat: Seat) -> String {
+    format!("p{}", seat + 1)
 }
 
-fn cards(count: impl Into<usize>) -> String {
-    match count.into() {
-        1 => "1 card".into(),
-        count => format!("{count} cards"),
-    }
+fn card_count(count: impl Into<usize>) -> String {
+    counted(count.into() as u64, "card")
 }
 
-/// A hand that has just refused something.
-pub struct Explainer<'a> {
-    pub hand: &'a Hand,
-    pub unit: Unit,
-}
-
-impl Explainer<'_> {
-    pub fn setup(error: SetupError) -> String {
-        match error {
-            SetupError::Stack { seat } => {
-                format!("`starting_stacks`: {} has no chips to play with", Name(seat))
-            }
-            SetupError::BetSize => "`min_bet`, `small_bet` and `big_bet` must be above 0".into(),
-            _ => error.to_string(),
+pub fn explain_setup(error: SetupError) -> String {
+    match error {
+        SetupError::Stack { seat } => {
+            format!("`starting_stacks`: {} has no chips to play with", player_name(seat))
         }
+        SetupError::BetSize => "`min_bet`, `small_bet` and `big_bet` must be above 0".into(),
+        _ => error.to_string(),
     }
+}
 
-    /// What the hand waits for.
-    pub fn due(&self) -> String {
+impl HandChecker {
+    /// Says what the hand waits for.
+    pub fn what_is_due(&self) -> String {
         match self.hand.next() {
-            Next::Deal { seat, cards: owed } => {
-                format!("{} is still to be dealt {}", Name(seat), cards(owed))
+            Next::Deal { seat, cards } => {
+                format!("{} is still to be dealt {}", player_name(seat), card_count(cards))
             }
-            Next::Board { cards: owed } => {
+            Next::Board { cards } => {
                 let street = ["flop", "turn", "river"].get(usize::from(self.hand.round()) - 1);
-                format!("the {} is still to be dealt ({})", street.unwrap_or(&"board"), cards(owed))
+                format!("the {} is still to be dealt ({})", street.unwrap_or(&"board"), card_count(cards))
             }
-            Next::Turn { seat, legal: Legal::Bet { to_call: 0, .. } } => {
-                format!("it is {}'s turn to bet or check", Name(seat))
+            Next::Turn { seat, legal } => {
+                let choice = match legal {
+                    Legal::Bet { to_call: 0, .. } => " to bet or check".into(),
+                    Legal::Bet { to_call, .. } => format!(", with {} to call", self.unit.text(to_call)),
+                    _ => " to draw".into(),
+                };
+                format!("it is {}'s turn{choice}", player_name(seat))
             }
-            Next::Turn { seat, legal: Legal::Bet { to_call, .. } } => {
-                format!("it is {}'s turn, with {} to call", Name(seat), self.unit.text(to_call))
+            Next::Declarations => {
+                let names = self.hand.turns().map(|(seat, _)| player_name(seat)).join(", ");
+                format!("the betting is over, and {names} must declare high, low or swing in `_declarations`")
             }
-            Next::Turn { seat, .. } => format!("it is {}'s turn to draw", Name(seat)),
-            Next::Declarations => format!(
-                "the betting is over, and {} must declare high, low or swing in `_declarations`",
-                self.hand.turns().map(|(seat, _)| Name(seat)).join(", ")
-            ),
             Next::Showdown => "the betting is over, and only the showdown is left".into(),
             Next::Over => "the hand is over".into(),
         }
     }
 
-    pub fn action(&self, seat: Seat, error: IllegalAction) -> String {
-        let (name, player) = (Name(seat), &self.hand.players()[seat]);
+    pub fn explain_action(&self, seat: Seat, error: IllegalAction) -> String {
+        let player = &self.hand.players()[seat];
         let is_drawing = matches!(self.hand.next(), Next::Turn { legal: Legal::Draw { .. }, .. });
-        match error {
+        let due = self.what_is_due();
+        let mistake = match error {
             IllegalAction::OutOfTurn if player.is_all_in() && !is_drawing => {
-                format!("{name} is all-in and has no turn: {}", self.due())
+                format!("is all-in and has no turn: {due}")
             }
-            IllegalAction::OutOfTurn => format!("{name} acts out of turn: {}", self.due()),
-            IllegalAction::WrongKind { .. } if is_drawing => {
-                format!("{name} must draw or stand pat here, not bet")
+            IllegalAction::OutOfTurn => format!("acts out of turn: {due}"),
+            IllegalAction::WrongKind { .. } if is_drawing => "must draw or stand pat here, not bet".into(),
+            IllegalAction::WrongKind { .. } => format!("cannot draw now: {due}"),
+            IllegalAction::NoRaise(NoRaise::NotReopened) => {
+                "may only call or fold: a short all-in, less than a full raise, does not reopen the betting"
+                    .into()
             }
-            IllegalAction::WrongKind { .. } => format!("{name} cannot draw now: {}", self.due()),
-            IllegalAction::NoRaise(NoRaise::NotReopened) => format!(
-                "{name} may only call or fold: a short all-in, less than a full raise, does not reopen the betting"
-            ),
-            IllegalAction::NoRaise(reason) => format!("{name} may not raise: {reason}"),
-            IllegalAction::RaiseTooSmall { to, min } => self.wrong_size(seat, to, min),
-            IllegalAction::RaiseTooLarge { to, max } => self.wrong_size(seat, to, max),
-            IllegalAction::TooManyDiscards { cards: thrown, most } => {
-                format!("{name} discards {}, and this draw allows at most {most}", cards(thrown))
+            IllegalAction::NoRaise(reason) => format!("may not raise: {reason}"),
+            IllegalAction::RaiseTooSmall { to, min } => return self.explain_size(seat, to, min),
+            IllegalAction::RaiseTooLarge { to, max } => return self.explain_size(seat, to, max),
+            IllegalAction::TooManyDiscards { cards, most } => {
+                format!("discards {}, and this draw allows at most {most}", card_count(cards))
             }
             IllegalAction::CardNotHeld(card) => {
-                format!("{name} discards {card}, which is not in the hand {}", player.hole())
+                format!("discards {card}, which is not in the hand {}", player.hole())
             }
-            IllegalAction::CardRepeated(card) => format!("{name} discards {card} twice"),
-            _ => error.to_string(),
-        }
-    }
-
-    fn wrong_size(&self, seat: Seat, to: Chips, bound: Chips) -> String {
-        let player = &self.hand.players()[seat];
-        let (all_in, betting) = (player.bet() + player.stack(), self.hand.game().betting());
-        let is_opening =
-            player.bet() == 0 && matches!(self.hand.legal(seat), Some(Legal::Bet { to_call: 0, .. }));
-        let kind = if is_opening { "a bet of" } else { "a raise to" };
-        let (side, limit) = if to < bound { ("below", "minimum") } else { ("above", "maximum") };
-        let (name, to_text, bound_text) = (Name(seat), self.unit.text(to), self.unit.text(bound));
-        let rule = match betting {
-            _ if bound == all_in && to > bound => {
-                format!("is more than {name}'s stack: all-in is {bound_text}")
-            }
-            _ if bound == all_in => {
-                format!("is below the minimum, which for {name} is all-in for {bound_text}")
-            }
-            Betting::FixedLimit { .. } => {
-                format!("is {side} the fixed limit: it must be exactly {bound_text}")
-            }
-            _ if to < bound => format!("is {side} the {limit} of {bound_text}"),
-            _ => format!("is {side} the {} {limit} of {bound_text}", betting.name()),
+            IllegalAction::CardRepeated(card) => format!("discards {card} twice"),
+            _ => return error.to_string(),
         };
-        format!("{kind} {to_text} {rule}")
+        format!("{} {mistake}", player_name(seat))
     }
 
-    /// Cards for a seat, or else for the board.
-    pub fn deal(&self, seat: Option<Seat>, error: IllegalCards) -> String {
-        let target = seat.map_or("the board".into(), |seat| Name(seat).to_string());
+    /// Explains a bet or a raise that goes past `bound`, which is either the minimum or the maximum.
+    fn explain_size(&self, seat: Seat, to: Chips, bound: Chips) -> String {
+        let player = &self.hand.players()[seat];
+        let is_all_in = bound == player.bet() + player.stack();
+        let name = player_name(seat);
+        let limit = self.unit.text(bound);
+        let side = if to < bound { "below" } else { "above" };
+        let rule = match self.hand.game().betting() {
+            _ if is_all_in && to > bound => format!("more than {name}'s stack: all-in is {limit}"),
+            _ if is_all_in => format!("below the minimum, which for {name} is all-in for {limit}"),
+            Betting::FixedLimit { .. } => format!("{side} the fixed limit: it must be exactly {limit}"),
+            _ if to < bound => format!("below the minimum of {limit}"),
+            betting => format!("above the {} maximum of {limit}", betting.name()),
+        };
+        let is_bet =
+            player.bet() == 0 && matches!(self.hand.legal(seat), Some(Legal::Bet { to_call: 0, .. }));
+        format!("{} {} is {rule}", if is_bet { "a bet of" } else { "a raise to" }, self.unit.text(to))
+    }
+
+    /// Explains a wrong deal to a seat or, if there is no seat, to the board.
+    pub fn explain_deal(&self, seat: Option<Seat>, error: IllegalCards) -> String {
+        let target = seat.map_or("the board".into(), player_name);
+        let family = self.hand.game().family();
         match error {
-            IllegalCards::NotDue if seat.is_none() && self.hand.game().family().has_draws() => {
-                format!("{} has no board", self.hand.game().family().name)
+            IllegalCards::NotDue if seat.is_none() && family.has_draws() => {
+                format!("{} has no board", family.name)
             }
-            IllegalCards::NotDue => format!("no cards are due to {target}: {}", self.due()),
-            IllegalCards::WrongCount { cards: dealt, due } => {
-                format!("{target} is dealt {}, and is due {due}", cards(dealt))
+            IllegalCards::NotDue => format!("no cards are due to {target}: {}", self.what_is_due()),
+            IllegalCards::WrongCount { cards, due } => {
+                format!("{target} is dealt {}, and is due {due}", card_count(cards))
             }
             _ => error.to_string(),
         }
     }
 
-    /// A show or a muck.
-    pub fn show(&self, seat: Seat, error: IllegalCards) -> String {
-        let (name, hole) = (Name(seat), self.hand.players()[seat].hole());
-        match error {
-            IllegalCards::NotDue if self.hand.betting_is_over() => format!("{name} has mucked already"),
+    /// Explains a wrong show or muck.
+    pub fn explain_show(&self, seat: Seat, error: IllegalCards) -> String {
+        let hole = self.hand.players()[seat].hole();
+        let mistake = match error {
+            IllegalCards::NotDue if self.hand.betting_is_over() => "has mucked already".into(),
             IllegalCards::NotDue => {
-                format!("{name} may not show or muck before the betting is over: {}", self.due())
+                format!("may not show or muck before the betting is over: {}", self.what_is_due())
             }
-            IllegalCards::WrongCount { cards: shown, due } => {
-                format!(
-                    "{name} shows {}, and holds {due}; write ?? for a card that stays hidden",
-                    cards(shown)
-                )
+            IllegalCards::WrongCount { cards, due } => {
+                format!("shows {}, and holds {due}; write ?? for a card that stays hidden", card_count(cards))
             }
             IllegalCards::NotHeld(card) if hole.unknown() > 0 || hole.contains(&card) => {
-                format!("{name} shows {card}, which is already elsewhere")
+                format!("shows {card}, which is already elsewhere")
             }
-            IllegalCards::NotHeld(card) => format!("{name} shows {card}, which is not in the hand {hole}"),
-            _ => error.to_string(),
-        }
+            IllegalCards::NotHeld(card) => format!("shows {card}, which is not in the hand {hole}"),
+            _ => return error.to_string(),
+        };
+        format!("{} {mistake}", player_name(seat))
     }
 }

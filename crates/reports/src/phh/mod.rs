@@ -1,37 +1,40 @@
-//! The Poker Hand History format. `docs/phh.md` says what is written and what is read.
+//! Writes and checks hands in the Poker Hand History (PHH) format, as `docs/reference/phh.md` describes.
 //!
-//! To be checked, a file is `split` into hands, each hand's `fields` become a `record`, and `replay` feeds
-//! that to the engine, which alone knows the rules.
+//! [`verify`] checks whole files. A [`Splitter`] cuts each file into the text of its hands, and [`check`] parses a
+//! hand's fields and plays its actions in the engine, which alone knows the rules.
 
 mod action;
 mod amount;
 mod check;
 mod explain;
 mod fields;
-mod record;
+mod files;
+mod parse;
 mod replay;
 mod split;
 #[cfg(test)]
 mod tests;
 mod variant;
+mod verify;
 mod write;
 
 pub use check::{Tally, check};
-pub use split::{Layout, Piece, Splitter};
-pub use write::{Played, write_hand};
+pub use split::{HandText, Layout, Splitter};
+pub use verify::verify;
+pub(crate) use write::{FinishedHand, write_hand};
 
-/// Why a hand fails.
+/// A `Failure` says why a hand fails the check.
 #[derive(Debug)]
 struct Failure {
-    /// The offset of the fault in the hand's text, if it has one place.
-    at: Option<usize>,
-    /// The action at fault, as a message names it.
+    /// The offset of the mistake in the hand's text, if it is in one place.
+    offset: Option<usize>,
+    /// The action that is wrong, as a message names it.
     action: Option<String>,
     reason: String,
 }
 
 impl Failure {
-    fn new(at: impl Into<Option<usize>>, reason: impl Into<String>) -> Self {
-        Self { at: at.into(), action: None, reason: reason.into() }
+    fn new(offset: impl Into<Option<usize>>, reason: impl Into<String>) -> Self {
+        Self { offset: offset.into(), action: None, reason: reason.into() }
     }
 }

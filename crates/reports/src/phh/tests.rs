@@ -1,4 +1,4 @@
-//! What we write, we read: random hands of every game go through the writer and the checker.
+//! Sends random hands of every game through the writer and then the checker.
 
 use felt_arena_engine::{
     Action, Betting, Chips, Dealer, Declaration, Event, Game, Hand, Legal, Preset, Seed, Setup, Stakes,
@@ -68,7 +68,7 @@ fn random_hand(game: Game, deal: u64, rng: &mut ChaCha8Rng) -> Hand {
     }
 }
 
-/// This many hands of each preset in each betting structure.
+/// Returns this many hands of each preset in each betting structure.
 fn random_hands(each: u64) -> impl Iterator<Item = Hand> {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let bettings = Betting::ALL.into_iter().chain([Betting::FixedLimit { cap: None }]);
@@ -78,13 +78,15 @@ fn random_hands(each: u64) -> impl Iterator<Item = Hand> {
 }
 
 fn written(table: u64, hand: &Hand, payoffs: &[Chips], name: &str) -> String {
-    let (game, setup, events) = (hand.game(), hand.setup(), hand.events());
+    let game = hand.game();
+    let setup = hand.setup();
+    let events = hand.events();
     let players = &vec![name; payoffs.len()];
     let mut text = String::new();
     write_hand(
         &mut text,
         table,
-        &Played { game, setup, events, payoffs, players, hand: 7, extra: &[("_deal", 3)] },
+        &FinishedHand { game, setup, events, payoffs, players, number: 7, extra: &[("_deal", 3)] },
     );
     text
 }
@@ -96,16 +98,16 @@ fn export(hands: impl Iterator<Item = Hand>) -> String {
         .collect()
 }
 
-fn verify(text: &[u8]) -> Tally {
+fn check_text(text: &[u8]) -> Tally {
     let mut tally = Tally::default();
-    Splitter::new(text, Layout::Either).for_each(|piece| check("test", &piece, &mut tally));
+    Splitter::new(text, Layout::Either).for_each(|hand| check("test", &hand, &mut tally));
     tally
 }
 
 #[test]
 fn written_hands_pass() {
     let text = export(random_hands(100));
-    let tally = verify(text.as_bytes());
+    let tally = check_text(text.as_bytes());
     assert_eq!((tally.hands, tally.failures), (8000, vec![]));
     let codes = ["'NT'", "'FT'", "'PO'", "'FB'", "'N2L1D'", "'F2L3D'", "'custom'"];
     for sample in codes.into_iter().chain(["_fees", "_quads_scoop", "'swing'", " sm'", "-10"]) {
@@ -121,10 +123,11 @@ fn a_chip_paid_to_the_wrong_player_fails() {
             Event::Win { seat, .. } => Some(seat),
             _ => None,
         });
-        let (winner, seats) = (winner.unwrap(), payoffs.len());
+        let winner = winner.unwrap();
+        let seats = payoffs.len();
         payoffs[winner] -= 1;
         payoffs[(winner + 1) % seats] += 1;
-        let failures = verify(written(1, &hand, &payoffs, "bot").as_bytes()).failures;
+        let failures = check_text(written(1, &hand, &payoffs, "bot").as_bytes()).failures;
         assert!(failures[0].contains(&format!("p{} ends with", winner + 1)), "{failures:?}");
     }
 }
@@ -139,7 +142,7 @@ fn names_hold_any_text() {
         let tables: toml::Table = text.parse().unwrap();
         assert_eq!(tables["1"]["players"][0].as_str(), Some(name));
         assert!(text.lines().all(|line| felt_arena_text::printable(line) == line), "{text}");
-        let tally = verify(text.as_bytes());
+        let tally = check_text(text.as_bytes());
         assert_eq!((tally.hands, tally.failures), (1, vec![]));
     }
 }
@@ -152,14 +155,15 @@ fn mutated_text_never_panics() {
             .split(' ')
             .collect();
     let mut rng = ChaCha8Rng::seed_from_u64(2);
-    let (mut passed, mut failed) = (0, 0);
+    let mut passed = 0;
+    let mut failed = 0;
     for hand in random_hands(4) {
         let original = export([hand].into_iter());
         for _ in 0..20 {
             let mut parts: Vec<&str> = original.split(' ').flat_map(|word| [word, " "]).collect();
             parts = parts.iter().flat_map(|part| part.split_inclusive(['\'', ',', '[', ']'])).collect();
             for _ in 0..rng.random_range(1..3) {
-                let (at, other) = (rng.random_range(0..parts.len()), rng.random_range(0..parts.len()));
+                let [at, other] = [(); 2].map(|()| rng.random_range(0..parts.len()));
                 match rng.random_range(0..4) {
                     0 => parts[at] = words.choose(&mut rng).unwrap(),
                     1 => parts.insert(at, words.choose(&mut rng).unwrap()),
@@ -167,7 +171,7 @@ fn mutated_text_never_panics() {
                     _ => _ = parts.remove(at),
                 }
             }
-            let tally = verify(parts.concat().as_bytes());
+            let tally = check_text(parts.concat().as_bytes());
             assert!(tally.failures.iter().all(|line| !line.contains(char::is_control)), "{tally:?}");
             *if tally.failures.is_empty() { &mut passed } else { &mut failed } += 1;
         }
@@ -175,7 +179,7 @@ fn mutated_text_never_panics() {
     assert!(passed > 100 && failed > 100, "{passed} passed, {failed} failed");
 }
 
-/// These stay valid TOML, so they reach the engine, with states that no dealer gives it.
+/// These mutations stay valid TOML, so they bring the engine into states that no dealer would.
 #[test]
 fn mutated_actions_never_panic() {
     let mut rng = ChaCha8Rng::seed_from_u64(3);
@@ -187,7 +191,7 @@ fn mutated_actions_never_panic() {
         for _ in 0..30 {
             let mut actions: Vec<String> = actions.split("', '").map(String::from).collect();
             for _ in 0..rng.random_range(1..5) {
-                let (at, other) = (rng.random_range(0..actions.len()), rng.random_range(0..actions.len()));
+                let [at, other] = [(); 2].map(|()| rng.random_range(0..actions.len()));
                 let verb = ["sm", "sm -", "f", "cc", "sd ??", "sd"].choose(&mut rng).unwrap();
                 match rng.random_range(0..8) {
                     0 => actions.swap(at, other),
@@ -201,7 +205,7 @@ fn mutated_actions_never_panic() {
                 }
             }
             let text = format!("{head}actions = ['{}']{tail}", actions.join("', '"));
-            settled += usize::from(verify(text.as_bytes()).failures.is_empty());
+            settled += usize::from(check_text(text.as_bytes()).failures.is_empty());
         }
     }
     assert!(settled > 100, "only {settled} hands reached their end");

@@ -5,7 +5,7 @@ use felt_arena_engine::{Betting, Game};
 /// The code of every game that has none of its own. `_game` then names the family.
 pub const CUSTOM: &str = "custom";
 
-/// A standard code for a game that the engine plays.
+/// A `Variant` is a standard code for a game that the engine plays.
 pub struct Variant {
     pub code: &'static str,
     pub family: &'static str,
@@ -15,6 +15,7 @@ pub struct Variant {
 
 const LIMIT: Betting = Betting::FixedLimit { cap: None };
 
+/// The standard codes for the games that the engine plays.
 pub static VARIANTS: [Variant; 6] = [
     Variant { code: "NT", family: "holdem", draws: &[], betting: Betting::NoLimit },
     Variant { code: "FT", family: "holdem", draws: &[], betting: LIMIT },
@@ -24,7 +25,7 @@ pub static VARIANTS: [Variant; 6] = [
     Variant { code: "F2L3D", family: "deuce-to-seven", draws: &[5, 5, 5], betting: LIMIT },
 ];
 
-/// The standard codes for games that it does not play.
+/// The standard codes for games that the engine does not play, each with the name of its game.
 pub static UNSUPPORTED: [(&str, &str); 5] = [
     ("NS", "no-limit short-deck hold'em"),
     ("FO/8", "fixed-limit Omaha hi-lo"),
@@ -34,8 +35,8 @@ pub static UNSUPPORTED: [(&str, &str); 5] = [
 ];
 
 impl Variant {
-    /// The code that fits a game. One with a board may go by a code with looser limits, as pot-limit hold'em goes
-    /// by `NT`: its bets are legal there too.
+    /// Returns the variant that fits a game. A game with a board may go by a code with looser limits, as pot-limit
+    /// hold'em goes by `NT`, because its bets are legal there too.
     pub fn of(game: &Game) -> Option<&'static Self> {
         let fits = |code: Betting| match (game.betting(), code) {
             (Betting::HalfPot, Betting::PotLimit)

@@ -6,26 +6,26 @@ use felt_arena_engine::{Betting, Cards, Chips, Event, Game, Seat, SeatSetup, Set
 
 use super::variant::{CUSTOM, Variant};
 
-/// A finished hand. Its lists run clockwise from the button's left.
-pub struct Played<'a> {
+/// A `FinishedHand` is all that is written about a hand. Its lists run clockwise from the button's left.
+pub struct FinishedHand<'a> {
     pub game: &'a Game,
     pub setup: &'a Setup,
     pub events: &'a [Event],
     pub payoffs: &'a [Chips],
     pub players: &'a [&'a str],
-    pub hand: u64,
-    /// More fields, such as `_match`. Each name is a bare TOML key that starts with `_`.
+    pub number: u64,
+    /// Further fields, such as `_match`. Each name must be a bare TOML key.
     pub extra: &'a [(&'a str, u64)],
 }
 
-/// Appends a hand to a `.phhs` file, under the heading `[table]`.
-pub fn write_hand(out: &mut String, table: u64, hand: &Played) {
-    write_table(out, table, hand).expect("a string takes any text");
+/// Appends a hand to a `.phhs` file, under the heading `[heading]`.
+pub fn write_hand(out: &mut String, heading: u64, hand: &FinishedHand) {
+    write_table(out, heading, hand).expect("a string takes any text");
 }
 
-fn write_table(out: &mut String, table: u64, hand: &Played) -> fmt::Result {
-    let Played { game, setup, events, .. } = *hand;
-    writeln!(out, "[{table}]")?;
+fn write_table(out: &mut String, heading: u64, hand: &FinishedHand) -> fmt::Result {
+    let FinishedHand { game, setup, events, .. } = *hand;
+    writeln!(out, "[{heading}]")?;
     write_game(out, game)?;
     write_forced_bets(out, setup)?;
     match game.betting() {
@@ -37,8 +37,8 @@ fn write_table(out: &mut String, table: u64, hand: &Played) -> fmt::Result {
     write_list(out, "starting_stacks", setup.seats.iter().map(|seat| seat.stack))?;
     write_actions(out, events)?;
     write_declarations(out, events, setup.seats.len())?;
-    writeln!(out, "hand = {}", hand.hand)?;
-    write_list(out, "players", hand.players.iter().map(|name| Quoted(name)))?;
+    writeln!(out, "hand = {}", hand.number)?;
+    write_list(out, "players", hand.players.iter().map(|name| TomlString(name)))?;
     let stacks = setup.seats.iter().zip(hand.payoffs).map(|(seat, payoff)| seat.stack + payoff);
     write_list(out, "finishing_stacks", stacks)?;
     for (name, value) in hand.extra {
@@ -48,7 +48,8 @@ fn write_table(out: &mut String, table: u64, hand: &Played) -> fmt::Result {
 }
 
 fn write_game(out: &mut String, game: &Game) -> fmt::Result {
-    let (variant, betting) = (Variant::of(game), game.betting());
+    let variant = Variant::of(game);
+    let betting = game.betting();
     writeln!(out, "variant = '{}'", variant.map_or(CUSTOM, |variant| variant.code))?;
     if variant.is_none() {
         writeln!(out, "_game = '{}'", game.family().name)?;
@@ -84,19 +85,19 @@ fn write_forced_bets(out: &mut String, setup: &Setup) -> fmt::Result {
     write_list(out, "blinds_or_straddles", seats().map(blind))
 }
 
-/// Whether adding the fees to the antes and calling them all dead, which any reader follows, gives the same
-/// pots. Only a short stack can tell the difference.
+/// Returns whether adding the fees to the antes and calling them all dead, which any reader follows, gives the
+/// same pots. Only a short stack can tell the difference.
 fn fees_pass_as_antes(setup: &Setup) -> bool {
     let seats = &setup.seats;
     let as_good_as_dead =
         setup.dead_antes || seats.iter().all(|seat| seat.ante == seats[0].ante && seat.stack >= seat.ante);
     // A fee is paid after the blind, and an ante before it unless nobody else antes.
     let payers = || seats.iter().filter(|seat| seat.ante + seat.fee > 0);
-    let order_is_moot = |seat: &SeatSetup| match seat.blind + seat.posted {
+    let order_does_not_matter = |seat: &SeatSetup| match seat.blind + seat.posted {
         0 => true,
         blind => seat.stack >= seat.ante + seat.fee + blind,
     };
-    as_good_as_dead && (payers().count() == 1 || payers().all(order_is_moot))
+    as_good_as_dead && (payers().count() == 1 || payers().all(order_does_not_matter))
 }
 
 fn write_actions(out: &mut String, events: &[Event]) -> fmt::Result {
@@ -145,7 +146,7 @@ fn write_declarations(out: &mut String, events: &[Event], seats: usize) -> fmt::
             _ => None,
         })
     };
-    write_list(out, "_declarations", (0..seats).map(|seat| Quoted(declared(seat).unwrap_or(""))))
+    write_list(out, "_declarations", (0..seats).map(|seat| TomlString(declared(seat).unwrap_or(""))))
 }
 
 fn write_list(out: &mut String, name: &str, items: impl Iterator<Item = impl Display>) -> fmt::Result {
@@ -160,10 +161,10 @@ fn write_list(out: &mut String, name: &str, items: impl Iterator<Item = impl Dis
     writeln!(out, "]")
 }
 
-/// Any text as a TOML string, on one line.
-struct Quoted<'a>(&'a str);
+/// A `TomlString` writes any text as a TOML string on one line.
+struct TomlString<'a>(&'a str);
 
-impl Display for Quoted<'_> {
+impl Display for TomlString<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A terminal would obey control characters, and those that reorder text.
         let is_unsafe = |letter: char| {

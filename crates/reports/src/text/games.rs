@@ -1,11 +1,11 @@
-//! The list of presets, worded from their rules so that it cannot go stale.
+//! The list of games. It is written from their rules, so that it cannot go stale.
 
 use felt_arena_engine::{Preset, Ranking, Scoop, Showdown};
 use itertools::Itertools;
 
-use super::tables::columns;
+use super::tables::table;
 
-fn ranking(ranking: Ranking) -> &'static str {
+fn describe_ranking(ranking: Ranking) -> &'static str {
     match ranking {
         Ranking::Omaha => "high, with two hole cards",
         Ranking::AceToFive => "ace-to-five low",
@@ -17,30 +17,32 @@ fn ranking(ranking: Ranking) -> &'static str {
 }
 
 fn row(preset: &Preset) -> Vec<String> {
-    let (game, stakes) = (preset.game(), preset.stakes);
+    let game = preset.game();
     let family = game.family();
     let cards = if family.has_draws() {
         format!("{}, draws {}", family.hole_cards, game.draws().join("-"))
     } else {
         format!("{}, board {}", family.hole_cards, family.board.iter().join("-"))
     };
-    let forced = match stakes.big_blind {
-        0 => format!("ante {}", stakes.ante),
-        big => format!("blinds {}/{big}", stakes.small_blind),
+    let forced = match preset.stakes.big_blind {
+        0 => format!("ante {}", preset.stakes.ante),
+        big => format!("blinds {}/{big}", preset.stakes.small_blind),
     };
     let wins = match game.showdown() {
         Showdown::Declared { high, low, scoop } => {
             let golf = if scoop == Some(Scoop::Golf) { "; golf scoops" } else { "" };
-            format!("{} and {}, declared{golf}", ranking(high), ranking(low))
+            format!("{} and {}, declared{golf}", describe_ranking(high), describe_ranking(low))
         }
-        other => ranking(other.ranking()).to_owned(),
+        other => describe_ranking(other.ranking()).to_owned(),
     };
-    let (seats, betting) =
-        (format!("2-{}", family.max_seats), format!("{}, {forced}", game.betting().name()));
+    let seats = format!("2-{}", family.max_seats);
+    let betting = format!("{}, {forced}", game.betting().name());
     vec![preset.name.to_owned(), seats, cards, betting, wins, preset.aliases.join(", ")]
 }
 
+/// Returns what `arena games` prints.
 pub fn games() -> String {
-    let head = ["game", "seats", "cards", "betting", "wins", "also called"].map(str::to_owned).to_vec();
-    columns([head].into_iter().chain(Preset::all().iter().map(row)), |_| true)
+    table(["game", "seats", "cards", "betting", "wins", "also called"], Preset::all().iter().map(row), |_| {
+        true
+    })
 }

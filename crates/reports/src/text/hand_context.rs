@@ -1,102 +1,74 @@
-//! Where a replayed hand belongs, and what happened to its players just before and after it.
+//! Says where a hand belongs in its run, and what happened to its players just before and after it.
 
 use felt_arena_referee::{
-    plan::{MatchPlan, TournamentRef},
+    plan::MatchPlan,
     record::{HandRecord, HandSource, RoomEvent, deck_number},
-    settings::{FormatSettings, GameSettings},
+    settings::GameSettings,
 };
 use felt_arena_store::RunReader;
 use felt_arena_text::{grouped, printable};
 
 use super::words::game_line;
+use crate::formats::hand_heading;
 
-/// "hand 17 (deal 9, leg 1 of 2)", and the game.
+/// Returns the heading of a hand in a ladder: "hand 17 (deal 9, leg 1 of 2)", and a line for the game.
 pub fn deal_heading(match_plan: &MatchPlan, hand: u64, redealt: u32, game: &GameSettings) -> String {
     let (leg, index) = match_plan.locate(hand);
     let leg = if match_plan.legs > 1 { format!(", leg {leg} of {}", match_plan.legs) } else { String::new() };
-    format!(
-        "hand {hand} (deal {}{leg})\n{}\n\n",
-        deck_number(match_plan.first_deal + index, redealt),
-        printable(&game_line(game))
-    )
+    let deal = deck_number(match_plan.first_deal + index, redealt);
+    format!("hand {hand} (deal {deal}{leg})\n{}\n\n", printable(&game_line(game)))
 }
 
-/// What stands before the story of a hand, and what after it.
+/// Returns the heading of a hand in a room with tables: "hand 17, table 2", and a line for the game.
+pub fn table_heading(hand: u64, table: u32, game: &GameSettings) -> String {
+    format!("hand {hand}, table {table}\n{}\n\n", printable(&game_line(game)))
+}
+
+/// Returns the text that goes before the story of a hand, and the text that goes after it.
 pub fn setting(
     run: &RunReader,
     match_plan: &MatchPlan,
     hand: u64,
     record: &HandRecord,
 ) -> anyhow::Result<[String; 2]> {
-    let (settings, count) = (&run.settings, run.matches.len());
-    if settings.format == FormatSettings::Ladder {
-        return Ok([
-            format!(
-                "Match {} of {count}, {}",
-                match_plan.number,
-                deal_heading(match_plan, hand, record.redealt, &settings.game)
-            ),
-            String::new(),
-        ]);
-    }
-    let bulletins = run.room_events(match_plan)?;
-    let (mut title, mut game) = ("Ring game".to_owned(), settings.game.clone());
-    if let Some(TournamentRef { event, .. }) = TournamentRef::find(settings, match_plan.number) {
-        let levels = bulletins.iter().filter_map(|&(next, bulletin)| match bulletin {
-            RoomEvent::Level { level, .. } if next <= hand => Some(level),
-            _ => None,
-        });
-        let level = levels.fold(1, u32::max);
-        title = format!(
-            "Tournament {} of {count} ({}), level {level}",
-            match_plan.number,
-            printable(&event.name)
-        );
-        game = GameSettings { stack: event.stack, ..game.at_stakes(&event.levels.nth(level).0) };
-    }
-
-    // A bulletin bears the number of the next hand, and a round has fewer hands than there are players.
-    let is_in_round = |other: u64| {
-        run.hand(match_plan, other)
-            .ok()
-            .flatten()
-            .is_some_and(|other| other.round_of_hands == record.round_of_hands)
+    // Hands are dealt together at all tables, and there are fewer tables than players.
+    let is_dealt_together = |other: u64| {
+        let other = run.hand(match_plan, other).ok().flatten();
+        other.is_some_and(|other| other.round_of_hands == record.round_of_hands)
     };
     let earlier: Vec<u64> = (hand.saturating_sub(match_plan.bots.len() as u64).max(1)..hand).collect();
-    let first =
-        earlier.get(earlier.partition_point(|&other| !is_in_round(other))).map_or(hand, |&first| first);
+    let first = *earlier.get(earlier.partition_point(|&other| !is_dealt_together(other))).unwrap_or(&hand);
     let names = run.names(match_plan);
-    let lines = |wanted: &dyn Fn(u64, RoomEvent) -> bool| -> String {
-        let told = bulletins.iter().filter_map(|&(next, bulletin)| {
-            let player = bulletin
-                .player()
-                .filter(|player| record.players.contains(player) && wanted(next, bulletin))?;
-            Some(format!("  {} {}\n", printable(names[player as usize]), deed(bulletin)?))
-        });
-        told.collect()
-    };
-    let is_out = |player| {
-        (0..record.players.len()).any(|seat| {
-            record.players[seat] == player && record.setup.seats[seat].stack == -record.payoffs[seat]
-        })
-    };
-    let before = lines(&|next, bulletin| {
-        (first..=hand).contains(&next) && !matches!(bulletin, RoomEvent::Finished { .. })
-    });
-    // Whoever finishes with chips does so right after the last round.
-    let after = lines(
-        &|next, bulletin| matches!(bulletin, RoomEvent::Finished { player, .. } if is_out(player) || next > hand && is_in_round(next - 1)),
-    );
-    let [before, after] =
-        [before, after].map(|lines| if lines.is_empty() { lines } else { format!("\n{lines}") });
-    Ok([
-        format!("{title}, hand {hand}, table {}\n{}\n{before}\n", record.table, printable(&game_line(&game))),
-        after,
-    ])
+    let mut before = String::new();
+    let mut after = String::new();
+    // Each room event is stored with the number of the hand that came next.
+    for (next_hand, event) in run.room_events(match_plan)? {
+        let seat = record.players.iter().position(|&player| Some(player) == event.player());
+        let Some(seat) = seat else { continue };
+        let Some(what) = describe_room_event(event) else { continue };
+        let line = format!("  {} {what}\n", printable(names[record.players[seat] as usize]));
+        if matches!(event, RoomEvent::Finished { .. }) {
+            let is_knocked_out = record.setup.seats[seat].stack == -record.payoffs[seat];
+            // A player who finishes with chips does so right after the last hands.
+            if is_knocked_out || (next_hand > hand && is_dealt_together(next_hand - 1)) {
+                after += &line;
+            }
+        } else if (first..=hand).contains(&next_hand) {
+            before += &line;
+        }
+    }
+    if !before.is_empty() {
+        before.push('\n');
+    }
+    if !after.is_empty() {
+        after.insert(0, '\n');
+    }
+    Ok([hand_heading(run, match_plan, hand, record)? + &before, after])
 }
 
-fn deed(bulletin: RoomEvent) -> Option<String> {
-    Some(match bulletin {
+/// Says what a player did in a room event, if the event is worth telling beside a hand.
+fn describe_room_event(event: RoomEvent) -> Option<String> {
+    Some(match event {
         RoomEvent::Seated { table, .. } => format!("sits down at table {table}"),
         RoomEvent::BoughtIn { chips, .. } => format!("buys {} chips", grouped(chips)),
         RoomEvent::CameBack { .. } => "comes back".to_owned(),

@@ -1,9 +1,9 @@
-//! Just enough of TOML to tell a table's heading from a line of a string or a list.
+//! Scans just enough of TOML to tell a table's heading from a line of a string or a list.
 
-/// What is open at the end of the lines scanned so far.
+/// A `Scanner` knows which strings and brackets are open at the end of the lines scanned so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Scanner {
-    /// The quote of a multi-line string.
+    /// The quote character of the multi-line string that is open.
     long_string: Option<u8>,
     brackets: usize,
 }
@@ -20,7 +20,7 @@ impl Scanner {
     pub fn scan(&mut self, mut line: &[u8]) {
         loop {
             if let Some(quote) = self.long_string {
-                let Some(rest) = after(line, &[quote; 3]) else { return };
+                let Some(rest) = after_closing(line, &[quote; 3]) else { return };
                 // The string's last letters may be quotes too.
                 line = &rest[rest.iter().take(2).take_while(|&&byte| byte == quote).count()..];
                 self.long_string = None;
@@ -31,7 +31,7 @@ impl Scanner {
                     self.long_string = Some(*quote);
                     &rest[2..]
                 }
-                [quote @ (b'\'' | b'"'), rest @ ..] => after(rest, &[*quote]).unwrap_or_default(),
+                [quote @ (b'\'' | b'"'), rest @ ..] => after_closing(rest, &[*quote]).unwrap_or_default(),
                 [byte, rest @ ..] => {
                     match byte {
                         b'[' | b'{' => self.brackets += 1,
@@ -45,8 +45,8 @@ impl Scanner {
     }
 }
 
-/// What follows the quotes that close a string.
-fn after<'a, const N: usize>(mut text: &'a [u8], quotes: &[u8; N]) -> Option<&'a [u8]> {
+/// Returns what follows the quotes that close a string.
+fn after_closing<'a, const N: usize>(mut text: &'a [u8], quotes: &[u8; N]) -> Option<&'a [u8]> {
     loop {
         text = match text {
             [] => return None,
@@ -57,20 +57,20 @@ fn after<'a, const N: usize>(mut text: &'a [u8], quotes: &[u8; N]) -> Option<&'a
     }
 }
 
-/// If the line looks like a heading: its first key, and whether more follow, as in `[1._notes]`.
-pub fn heading(line: &[u8]) -> Option<(&[u8], bool)> {
+/// If the line looks like a heading, returns its first key, and whether more keys follow, as in `[1._notes]`.
+pub fn parse_heading(line: &[u8]) -> Option<(&[u8], bool)> {
     let inside = line.trim_ascii_start().strip_prefix(b"[")?;
     let inside = inside.strip_prefix(b"[").unwrap_or(inside).trim_ascii_start();
     let (name, rest) = match inside {
         [quote @ (b'\'' | b'"'), text @ ..] => {
-            let rest = after(text, &[*quote])?;
+            let rest = after_closing(text, &[*quote])?;
             (&text[..text.len() - rest.len() - 1], rest)
         }
         _ => inside
             .split_at(inside.iter().position(|byte| b".],= \t\r\n".contains(byte)).unwrap_or(inside.len())),
     };
     let is_nested = rest.trim_ascii_start().starts_with(b".");
-    // A list's item, such as `[1],`, is none.
+    // A list's item, such as `[1],`, is not a heading.
     let code = rest.split(|&byte| byte == b'#').next()?;
     (!code.contains(&b',')).then_some((name, is_nested))
 }

@@ -1,59 +1,63 @@
-//! One hand's fields, in the engine's terms.
+//! Turns one hand's fields into the engine's types.
 
 use felt_arena_engine::{Betting, Chips, Declaration, Family, Game, GameError, MAX_CHIPS, SeatSetup, Setup};
 use felt_arena_text::{did_you_mean, quoted};
 
 use super::{
     Failure,
-    action::Entry,
-    amount::{Amount, AmountError, Unit},
+    action::PhhAction,
+    amount::{Amount, AmountError, ChipUnit},
     fields::{Field, Fields},
     variant::{CUSTOM, UNSUPPORTED, VARIANTS, Variant},
 };
 
-/// What stands for a stack that the log does not know. It is deep enough never to be all-in.
+/// The chips that stand for a stack that the history does not know. They are enough never to be all-in.
 pub const UNKNOWN_STACK: Chips = MAX_CHIPS;
 
-pub struct Record<'a> {
+/// A `ParsedHand` is a hand whose fields have been read, but whose actions have not been played.
+pub struct ParsedHand<'a> {
     pub game: Game,
     pub setup: Setup,
-    pub unit: Unit,
-    pub actions: Vec<Line<'a>>,
+    pub unit: ChipUnit,
+    pub actions: Vec<ActionEntry<'a>>,
+    /// The `_declarations` field, and each seat's declaration in it.
     pub declarations: Option<(Field<'a>, Vec<Option<Declaration>>)>,
-    /// An unknown stack is `None`.
+    /// The `finishing_stacks` field, and each seat's stack in it. An unknown stack is `None`.
     pub finishing_stacks: Option<(Field<'a>, Vec<Option<Chips>>)>,
 }
 
-/// An action. One that cannot be read fails only in its turn, so that the first fault is the one reported.
-pub struct Line<'a> {
+/// An `ActionEntry` is one item of `actions`. If it cannot be parsed, it fails only when its turn comes, so that
+/// the first mistake of the hand is the one that is reported.
+pub struct ActionEntry<'a> {
     pub offset: usize,
     pub text: &'a str,
-    pub entry: Result<Entry, String>,
+    pub action: Result<PhhAction, String>,
 }
 
-impl<'a> Record<'a> {
-    pub fn read(fields: Fields<'a>) -> Result<Self, Failure> {
+impl<'a> ParsedHand<'a> {
+    pub fn parse(fields: Fields<'a>) -> Result<Self, Failure> {
         let game = read_game(fields)?;
-        let stakes = Stakes::read(fields, &game)?;
+        let stakes = WrittenStakes::read(fields, &game)?;
         let seats = stakes.stacks.len();
-        let actions = fields.need("actions")?.list(|action| {
-            let text = action.text()?;
-            Ok(Line { offset: action.offset(), text, entry: Entry::parse(text, seats) })
+        let actions = fields.required("actions")?.list(|item| {
+            let text = item.text()?;
+            Ok(ActionEntry { offset: item.offset(), text, action: PhhAction::parse(text, seats) })
         })?;
         if let Some(players) = fields.get("players") {
-            players.each(seats, Field::text)?;
+            players.per_player(seats, Field::text)?;
         }
         let declarations = fields.get("_declarations");
-        let declarations = declarations.map(|field| Ok((field, field.each(seats, read_declaration)?)));
+        let declarations = declarations.map(|field| Ok((field, field.per_player(seats, read_declaration)?)));
 
         fields.refuse_misspelling_of("finishing_stacks")?;
-        let finish = fields.get("finishing_stacks");
-        let stacks = finish.map(|field| field.each(seats, Field::stack)).transpose()?.unwrap_or_default();
-        let bets = actions.iter().filter_map(|line| line.entry.as_ref().ok()?.amount());
-        let unit = Unit::finest(stakes.amounts().chain(bets).chain(stacks.iter().flatten().copied()));
-        let finishing_stacks = finish.map(|field| {
+        let stacks_field = fields.get("finishing_stacks");
+        let stacks =
+            stacks_field.map(|field| field.per_player(seats, Field::stack)).transpose()?.unwrap_or_default();
+        let bets = actions.iter().filter_map(|entry| entry.action.as_ref().ok()?.amount());
+        let unit = ChipUnit::finest(stakes.amounts().chain(bets).chain(stacks.iter().flatten().copied()));
+        let finishing_stacks = stacks_field.map(|field| {
             let chips = stacks.iter().map(|stack| stack.map(|stack| unit.chips(stack)).transpose());
-            Ok((field, chips.collect::<Result<_, _>>().map_err(|error| field.wrong(error))?))
+            Ok((field, chips.collect::<Result<_, _>>().map_err(|error| field.error(error))?))
         });
         Ok(Self {
             game,
@@ -67,14 +71,14 @@ impl<'a> Record<'a> {
 }
 
 fn unknown<'a>(field: Field, word: &str, known: impl IntoIterator<Item = &'a str>) -> Failure {
-    field.wrong(format_args!("{} is unknown; {}", quoted(word), did_you_mean(word, known)))
+    field.error(format_args!("{} is unknown; {}", quoted(word), did_you_mean(word, known)))
 }
 
-/// The standard variant, or nothing for a custom one.
+/// Reads the standard variant, which is `None` for a custom game.
 fn read_variant(field: Field) -> Result<Option<&'static Variant>, Failure> {
     let code = field.text()?;
     if let Some((_, game)) = UNSUPPORTED.iter().find(|&&(other, _)| other == code) {
-        return Err(field.wrong(format_args!("{code} is {game}, which is not supported")));
+        return Err(field.error(format_args!("{code} is {game}, which is not supported")));
     }
     match VARIANTS.iter().find(|variant| variant.code == code) {
         None if code != CUSTOM => {
@@ -88,49 +92,45 @@ fn read_family(fields: Fields, variant: Option<&Variant>) -> Result<&'static Fam
     if let (Some(variant), None) = (variant, fields.get("_game")) {
         return Ok(Family::named(variant.family).expect("a variant names a family"));
     }
-    let field = fields.need("_game")?;
+    let field = fields.required("_game")?;
     let name = field.text()?;
     if let Some(Variant { code, family, .. }) = variant.filter(|variant| variant.family != name) {
-        return Err(
-            field.wrong(format_args!("{code} is {family}; for another game set `variant` to '{CUSTOM}'"))
-        );
+        let reason = format!("{code} is {family}; for another game set `variant` to '{CUSTOM}'");
+        return Err(field.error(reason));
     }
     Family::named(name).ok_or_else(|| unknown(field, name, Family::all().iter().map(|family| family.name)))
 }
 
 fn read_betting(fields: Fields, variant: Option<&Variant>) -> Result<Betting, Failure> {
-    let betting = match (variant, fields.get("_betting")) {
+    let mut betting = match (variant, fields.get("_betting")) {
         (Some(variant), None) => variant.betting,
         _ => {
-            let field = fields.need("_betting")?;
+            let field = fields.required("_betting")?;
             let name = field.text()?;
             Betting::named(name).ok_or_else(|| unknown(field, name, Betting::ALL.map(Betting::name)))?
         }
     };
-    Ok(match betting {
-        Betting::FixedLimit { .. } => {
-            Betting::FixedLimit { cap: fields.get("_bet_cap").map(Field::count).transpose()? }
-        }
-        _ => betting,
-    })
+    if let Betting::FixedLimit { cap } = &mut betting {
+        *cap = fields.get("_bet_cap").map(Field::count).transpose()?;
+    }
+    Ok(betting)
 }
 
 fn read_game(fields: Fields) -> Result<Game, Failure> {
-    let variant = read_variant(fields.need("variant")?)?;
+    let variant = read_variant(fields.required("variant")?)?;
     let family = read_family(fields, variant)?;
     let draws = match (variant, fields.get("_draws")) {
         (Some(variant), None) => variant.draws.to_vec(),
         (None, None) if !family.has_draws() => Vec::new(),
-        _ => fields.need("_draws")?.list(Field::count)?,
+        _ => fields.required("_draws")?.list(Field::count)?,
     };
-    let impossible = |name| {
-        move |error: GameError| {
-            Failure::new(fields.get(name).map(Field::offset), format!("`{name}`: {error}"))
-        }
+    let refuse = |name, error: GameError| {
+        Failure::new(fields.get(name).map(Field::offset), format!("`{name}`: {error}"))
     };
-    let game = Game::new(family, &draws, read_betting(fields, variant)?).map_err(impossible("_draws"))?;
-    match fields.get("_quads_scoop").map(Field::flag).transpose()? {
-        Some(true) => game.with_quads_scoop().map_err(impossible("_quads_scoop")),
+    let betting = read_betting(fields, variant)?;
+    let game = Game::new(family, &draws, betting).map_err(|error| refuse("_draws", error))?;
+    match fields.get("_quads_scoop").map(Field::boolean).transpose()? {
+        Some(true) => game.with_quads_scoop().map_err(|error| refuse("_quads_scoop", error)),
         _ => Ok(game),
     }
 }
@@ -143,10 +143,10 @@ fn read_declaration(field: Field) -> Result<Option<Declaration>, Failure> {
     }
 }
 
-/// The stacks and the stakes as written, before the worth of a chip is known.
-struct Stakes {
+/// `WrittenStakes` holds the stacks and the stakes as they are written, before the worth of a chip is known.
+struct WrittenStakes {
     stacks: Vec<Option<Amount>>,
-    /// These three start at the small blind.
+    /// The antes, the blinds and the fees are listed from the small blind on.
     antes: Vec<Amount>,
     blinds: Vec<Amount>,
     fees: Vec<Amount>,
@@ -155,24 +155,24 @@ struct Stakes {
     dead_antes: bool,
 }
 
-impl Stakes {
+impl WrittenStakes {
     fn read(fields: Fields, game: &Game) -> Result<Self, Failure> {
-        let stacks = fields.need("starting_stacks")?.list(Field::stack)?;
+        let stacks = fields.required("starting_stacks")?.list(Field::stack)?;
         let seats = stacks.len();
-        let (min_bet, big_bet) = match game.betting() {
+        let (min_bet_key, big_bet_key) = match game.betting() {
             Betting::FixedLimit { .. } => ("small_bet", "big_bet"),
             _ => ("min_bet", "min_bet"),
         };
         fields.refuse_misspelling_of("ante_trimming_status")?;
-        let fees = fields.get("_fees").map(|fees| fees.each(seats, Field::amount)).transpose()?;
+        let fees = fields.get("_fees").map(|fees| fees.per_player(seats, Field::amount)).transpose()?;
         Ok(Self {
             stacks,
-            antes: fields.need("antes")?.each(seats, Field::amount)?,
-            blinds: fields.need("blinds_or_straddles")?.each(seats, Field::signed_amount)?,
+            antes: fields.required("antes")?.per_player(seats, Field::amount)?,
+            blinds: fields.required("blinds_or_straddles")?.per_player(seats, Field::signed_amount)?,
             fees: fees.unwrap_or_else(|| vec![Amount::default(); seats]),
-            min_bet: fields.need(min_bet)?.amount()?,
-            big_bet: fields.need(big_bet)?.amount()?,
-            dead_antes: fields.get("ante_trimming_status").map(Field::flag).transpose()? != Some(true),
+            min_bet: fields.required(min_bet_key)?.amount()?,
+            big_bet: fields.required(big_bet_key)?.amount()?,
+            dead_antes: fields.get("ante_trimming_status").map(Field::boolean).transpose()? != Some(true),
         })
     }
 
@@ -181,7 +181,7 @@ impl Stakes {
         lists.copied().chain([self.min_bet, self.big_bet])
     }
 
-    fn setup(&self, unit: Unit) -> Result<Setup, AmountError> {
+    fn setup(&self, unit: ChipUnit) -> Result<Setup, AmountError> {
         let chips = |amount| match unit.chips(amount)? {
             chips if chips.abs() > MAX_CHIPS => Err(AmountError::TooLarge),
             chips => Ok(chips),
@@ -197,7 +197,7 @@ impl Stakes {
                 fee: chips(self.fees[place])?,
             };
         }
-        let (min_bet, big_bet) = (chips(self.min_bet)?, chips(self.big_bet)?);
-        Ok(Setup { seats, min_bet, big_bet, dead_antes: self.dead_antes })
+        let min_bet = chips(self.min_bet)?;
+        Ok(Setup { seats, min_bet, big_bet: chips(self.big_bet)?, dead_antes: self.dead_antes })
     }
 }
