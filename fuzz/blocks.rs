@@ -6,7 +6,7 @@ use felt_arena_reports::{
     HandList, Report, StatsReport, Story,
     analysis::{Filter, Search},
     audit::audit,
-    export::{Format, Selection},
+    export::{ExportFormat, Selection},
     phh::{Layout, Splitter, Tally, check},
 };
 use felt_arena_scoring::{Scores, Stats};
@@ -92,23 +92,24 @@ fn score(run: &RunReader) -> anyhow::Result<String> {
 
 fn export(run: &RunReader) {
     let written = |format, viewer| {
+        let format = ExportFormat::named(format).unwrap();
         let mut out = Vec::new();
         Selection { run, matches: &run.matches, viewer }.write(format, &mut out).map(|()| out)
     };
-    for format in [Format::Acpc, Format::Pokerstars, Format::Phh] {
+    for format in ["acpc", "pokerstars", "phh"] {
         let _ = [None, Some(0)].map(|viewer| written(format, viewer));
     }
-    for line in written(Format::Jsonl, None).unwrap_or_default().split_inclusive(|&byte| byte == b'\n') {
+    for line in written("jsonl", None).unwrap_or_default().split_inclusive(|&byte| byte == b'\n') {
         serde_json::from_slice::<serde_json::Value>(line).unwrap();
     }
-    let rows = written(Format::Csv, Some(0)).unwrap_or_default();
+    let rows = written("csv", Some(0)).unwrap_or_default();
     csv::Reader::from_reader(&rows[..]).records().for_each(|row| drop(row.unwrap()));
 
     // What the audit passes is poker by another reader's lights too.
     if let Ok((hands, failures)) = audit(run, &run.matches)
         && failures.is_empty()
     {
-        let (history, mut tally) = (written(Format::Phh, None).unwrap(), Tally::default());
+        let (history, mut tally) = (written("phh", None).unwrap(), Tally::default());
         Splitter::new(&history[..], Layout::Tables).for_each(|piece| check("export", &piece, &mut tally));
         assert_eq!((tally.hands, tally.failures), (hands, failures));
     }
