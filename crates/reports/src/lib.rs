@@ -2,15 +2,15 @@
 //!
 //! Everything here reads a run's store or its scores, and returns a value. Only the `arena` program prints.
 //!
-//! | folder | what it holds | what to add there |
-//! |---|---|---|
-//! | [`analysis`] | code that finds things in hands, such as the search | a new question about hands |
-//! | `text` | tables and stories for people, exported at the crate's root | a module for a new report |
-//! | [`json`] | the types of all `--json` output | that report's JSON, as a struct that derives `Serialize` |
-//! | `formats` | what differs between a ladder, a ring game and tournaments | a module that implements `FormatReport`, and its arms in `formats/mod.rs` |
-//! | [`export`] | one module for each export format | a module with a `write` function, and its entry in [`export::ExportFormat::ALL`] |
-//! | [`phh`] | the writer and the checker of Poker Hand History files | |
-//! | [`audit`] | the check of a run against its seeds | |
+//! - [`analysis`] finds things in hands. A new question about hands goes there.
+//! - `text` writes tables and stories for people, and its items are exported at the crate's root. A new report is a
+//!   module there, with a struct in [`json`] for its `--json` output.
+//! - `formats` has the text and the JSON that differ between a ladder, a ring game and tournaments. A new format is
+//!   a module there that implements `FormatReport`, and an arm in each of the two matches in `formats/mod.rs`.
+//! - [`export`] streams hands for other programs. A new export is a module there with a `write` function, and an
+//!   entry in [`export::ExportFormat::ALL`].
+//! - [`phh`] writes and checks Poker Hand History files.
+//! - [`audit`] checks a run against its seeds.
 //!
 //! This example opens a finished run, reports it, and exports its hands:
 //!

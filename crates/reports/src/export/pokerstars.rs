@@ -183,7 +183,8 @@ impl<'a> HandWriter<'a> {
         Ok(())
     }
 
-    /// Writes the shows, mucks and wins. All-in hands are turned up before the board is dealt, but are written after it.
+    /// Writes the shows, mucks and wins. All-in hands are turned up before the board is dealt, but are written
+    /// after it.
     fn showdown(&mut self) -> io::Result<()> {
         let events = &self.hand.record.events;
         if events.iter().any(|event| matches!(event, Event::Show { .. })) {

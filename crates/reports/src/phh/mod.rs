@@ -1,6 +1,6 @@
 //! Writes and checks hands in the Poker Hand History (PHH) format, as `docs/reference/phh.md` describes.
 //!
-//! [`verify`] checks whole files. A [`Splitter`] cuts each file into the text of its hands, and [`check`] parses a
+//! [`verify()`] checks whole files. A [`Splitter`] cuts each file into the text of its hands, and [`check()`] parses a
 //! hand's fields and plays its actions in the engine, which alone knows the rules.
 
 mod action;

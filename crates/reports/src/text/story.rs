@@ -5,7 +5,7 @@ use felt_arena_engine::{
 };
 use felt_arena_referee::{
     play::{ReplayDiff, ReplayedTurn},
-    record::{HandRecord, fault_name},
+    record::{Fault, HandRecord, fault_name},
 };
 use felt_arena_text::{counted, grouped, printable};
 use itertools::{Itertools, chain};
@@ -71,31 +71,31 @@ impl Story<'_> {
                 let now = self.rehearsed.iter().find(|turn| turn.recorded.event == at).map(compare_answer);
                 text += format!("{line:<48}  {}", chain(note, now).join("  ")).trim_end();
                 text.push('\n');
-            } else if matches!(event, Event::Board(_))
-                || matches!(event, Event::Round(_) if self.game.family().has_draws())
-            {
-                let street = chain(
-                    [street_name(self.game, table.round())],
-                    table.board().iter().map(ToString::to_string),
-                )
-                .join(" ");
+            } else if let Some(street) = self.street_heading(&table, event) {
                 text += &format!("\n{street} (pot {})\n", grouped(table.pot()));
             }
         }
         text
     }
 
+    /// Returns the heading of the street that an event begins, if it begins one.
+    fn street_heading(&self, table: &Replay, event: &Event) -> Option<String> {
+        let name = street_name(self.game, table.round());
+        match event {
+            Event::Board(_) => Some(format!("{name} {}", spaced(&table.board()))),
+            Event::Round(_) => self.game.family().has_draws().then_some(name),
+            _ => None,
+        }
+    }
+
     /// Returns the lines that come before the event at an index: the faults there, and the odds of a mixed action.
     fn faults_and_mix(&self, at: usize) -> String {
         let mut text = String::new();
         for found in self.record.faults_at(at) {
-            let detail = printable(&found.fault.detail);
-            text +=
-                &format!("      ! {}, {}: {detail}\n", self.name(found.seat), fault_name(found.fault.code));
+            text += &format!("      ! {}, {}\n", self.name(found.seat), describe_fault(&found.fault));
         }
         if let Some(mix) = self.record.mix_at(at) {
-            let choices = mix.choices.iter();
-            let odds = choices.map(|choice| {
+            let odds = mix.choices.iter().map(|choice| {
                 format!("{} {:.1}%", describe_action(choice.action), 100.0 * choice.probability)
             });
             text += &format!("      ~ {} mixes: {}\n", self.name(mix.seat), odds.format(", "));
@@ -199,6 +199,10 @@ impl Story<'_> {
     }
 }
 
+fn describe_fault(fault: &Fault) -> String {
+    format!("{}: {}", fault_name(fault.code), printable(&fault.detail))
+}
+
 fn describe_share(share: Share) -> &'static str {
     match share {
         Share::Whole => "",
@@ -228,7 +232,7 @@ pub fn describe_action(action: Action) -> String {
 pub fn describe_answer(turn: &ReplayedTurn) -> String {
     match &turn.answer {
         Some(Ok(action)) => describe_action(*action),
-        Some(Err(fault)) => format!("{}: {}", fault_name(fault.code), printable(&fault.detail)),
+        Some(Err(fault)) => describe_fault(fault),
         None => "no answer".to_owned(),
     }
 }
