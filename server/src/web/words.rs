@@ -141,6 +141,11 @@ fn escaped(text: &str) -> impl Display {
     safe
 }
 
+/// Joins the fields of JSON objects into one object.
+pub fn joined<const N: usize>(objects: [serde_json::Value; N]) -> serde_json::Value {
+    objects.iter().filter_map(|object| object.as_object().cloned()).flatten().collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -162,9 +167,4 @@ mod tests {
                 && html.contains("ace of spades")
         );
     }
-}
-
-/// Joins the fields of JSON objects into one object.
-pub fn joined<const N: usize>(objects: [serde_json::Value; N]) -> serde_json::Value {
-    objects.iter().filter_map(|object| object.as_object().cloned()).flatten().collect()
 }
