@@ -1,160 +1,157 @@
 //! A win rate and its interval, from independent samples.
 
+use std::cmp::Ordering;
+
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
-use crate::luck::Outcome;
+use crate::Winnings;
 
-/// One kind of result, summed over deals.
+/// A 95% interval reaches this many standard errors to each side, under the normal distribution.
+pub const Z_95: f64 = 1.959_964;
+/// From this many degrees of freedom on, Student's t is taken to be the normal distribution.
+pub(crate) const NORMAL_FREEDOM: u64 = 100_000;
+
+/// The sum of some samples, and the sum of their squares.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Sums {
-    /// Both sums are taken about the first sample, so a steady win has a variance of exactly 0.
+struct Moments {
+    /// The first sample. Both sums are taken about it, so a steady win has a variance of exactly 0.
     origin: f64,
     sum: f64,
     squares: f64,
 }
 
-impl Sums {
-    /// Of the sum of `count` samples. It takes two.
+impl Moments {
+    /// Returns the variance of the sum of `count` samples, if there are at least two.
     fn variance(self, count: f64) -> Option<f64> {
         (count > 1.0)
             .then(|| f64::max(self.squares - self.sum * self.sum / count, 0.0) * count / (count - 1.0))
     }
 }
 
-/// Samples of one kind, each the outcome of one deal.
+/// Independent samples of a player's winnings. A host stores them, so the names of the fields are fixed.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Samples {
-    count: u64,
-    chips: i128,
-    raw: Sums,
-    all_in: Sums,
-    corrected: Sums,
+pub(crate) struct Samples {
+    pub count: u64,
+    pub chips: i128,
+    raw: Moments,
+    all_in: Moments,
+    corrected: Moments,
 }
 
 impl Samples {
-    /// The degrees of freedom of their sum, on the safe side.
+    /// Returns the degrees of freedom of the groups' sum, erring on the safe side.
     pub fn freedom(groups: &[Self]) -> u64 {
         groups.iter().map(|group| group.count.saturating_sub(1)).min().unwrap_or(0)
     }
 
-    /// The standard error of the corrected sum, in chips. It is 0 with too few samples.
-    pub fn error(&self) -> f64 {
-        self.corrected.variance(self.count as f64).unwrap_or(0.0).sqrt()
-    }
-
+    /// Returns the variance of the sum of the corrected winnings, if there are at least two samples.
     pub fn variance_of_sum(&self) -> Option<f64> {
         self.corrected.variance(self.count as f64)
     }
 
-    /// Takes in others of the same kind.
+    /// Adds other samples from the same distribution.
     pub fn merge(&mut self, other: &Self) {
-        let kinds = [
-            (&mut self.raw, other.raw),
-            (&mut self.all_in, other.all_in),
-            (&mut self.corrected, other.corrected),
-        ];
-        for (sums, Sums { origin, sum, squares }) in kinds {
+        let own = [&mut self.raw, &mut self.all_in, &mut self.corrected];
+        for (own, more) in own.into_iter().zip([other.raw, other.all_in, other.corrected]) {
             if self.count == 0 {
-                sums.origin = origin;
+                own.origin = more.origin;
             }
-            let (shift, count) = (origin - sums.origin, other.count as f64);
-            sums.squares += squares + shift * (2.0 * sum + shift * count);
-            sums.sum += sum + shift * count;
+            let shift = more.origin - own.origin;
+            own.squares += more.squares + shift * (2.0 * more.sum + shift * other.count as f64);
+            own.sum += more.sum + shift * other.count as f64;
         }
         self.count = self.count.saturating_add(other.count);
         self.chips = self.chips.saturating_add(other.chips);
     }
 
-    pub fn add(&mut self, deal: Outcome) {
-        let kinds = [
-            (&mut self.raw, deal.raw as f64),
-            (&mut self.all_in, deal.all_in),
-            (&mut self.corrected, deal.corrected),
-        ];
-        for (sums, chips) in kinds {
+    pub fn add(&mut self, sample: Winnings) {
+        let own = [&mut self.raw, &mut self.all_in, &mut self.corrected];
+        for (own, chips) in own.into_iter().zip([sample.raw as f64, sample.all_in, sample.corrected]) {
             if self.count == 0 {
-                sums.origin = chips;
+                own.origin = chips;
             }
-            sums.sum += chips - sums.origin;
-            sums.squares += (chips - sums.origin) * (chips - sums.origin);
+            own.sum += chips - own.origin;
+            own.squares += (chips - own.origin) * (chips - own.origin);
         }
         self.count += 1;
-        self.chips += i128::from(deal.raw);
+        self.chips += i128::from(sample.raw);
     }
 }
 
-/// In big blinds, or antes, for each 100 hands.
+/// A `Rate` is a win rate in big blinds, or antes, for each 100 hands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rate {
-    /// `None` with no hands.
+    /// The rate, or `None` with no hands.
     pub per_100: Option<f64>,
-    /// Half the width of the 95% interval. `None` with too few hands.
+    /// Half the width of the 95% interval, or `None` with too few hands.
     pub margin: Option<f64>,
 }
 
 impl Rate {
-    fn new(groups: &[Samples], kind: fn(&Samples) -> Sums, hands: u64, unit: i64) -> Self {
+    fn new(groups: &[Samples], moments_of: fn(&Samples) -> Moments, hands: u64, unit: i64) -> Self {
         let per_100 = |chips: f64| chips * 100.0 / (unit as f64 * hands as f64);
-        let sums = groups.iter().map(|group| (group.count as f64, kind(group)));
-        let chips = sums.clone().fold(0.0, |chips, (count, sums)| chips + sums.origin * count + sums.sum);
-        let variance: Option<f64> = sums.map(|(count, sums)| sums.variance(count)).sum();
-        let freedom = Samples::freedom(groups);
-        let margin =
-            variance.zip(quantile(freedom)).map(|(variance, quantile)| per_100(quantile * variance.sqrt()));
+        let moments = groups.iter().map(|group| (group.count as f64, moments_of(group)));
+        let chips = moments.clone().fold(0.0, |chips, (count, own)| chips + own.origin * count + own.sum);
+        let variance: Option<f64> = moments.map(|(count, own)| own.variance(count)).sum();
+        let t = t_95(Samples::freedom(groups));
+        let margin = variance.zip(t).map(|(variance, t)| per_100(t * variance.sqrt()));
         Self { per_100: (hands > 0).then(|| per_100(chips)), margin }
     }
 
+    /// Returns the two ends of the 95% interval.
     pub fn ci95(&self) -> Option<[f64; 2]> {
         self.per_100.zip(self.margin).map(|(rate, margin)| [rate - margin, rate + margin])
     }
 }
 
-/// What a bot won over some hands.
+/// An `Estimate` says what a bot won over some hands, and at what rate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     pub hands: u64,
-    /// What was really won.
+    /// The chips that were really won.
     pub chips: i128,
-    /// These two are the best unbiased [`Rate`].
+    /// The best unbiased rate, with all the luck taken out that can be.
     pub per_100: Option<f64>,
+    /// Half the width of that rate's 95% interval.
     pub margin: Option<f64>,
-    /// From the chips alone.
+    /// The rate of the chips alone.
     pub raw: Rate,
-    /// With all-in pots at their expected value, and no other correction.
+    /// The rate with all-in pots at their expected value, and no other correction.
     pub all_in: Rate,
 }
 
 impl Estimate {
-    /// `groups` must be independent of each other: each is from its own range of deals.
-    pub(super) fn new(groups: &[Samples], hands: u64, unit: i64) -> Self {
-        let rate = |kind| Rate::new(groups, kind, hands, unit);
-        let Rate { per_100, margin } = rate(|group| group.corrected);
-        let chips = groups.iter().map(|group| group.chips).sum();
-        Self {
-            hands,
-            chips,
-            per_100,
-            margin,
-            raw: rate(|group| group.raw),
-            all_in: rate(|group| group.all_in),
-        }
+    /// These read the corrected rate, the raw rate and the all-in rate.
+    pub(crate) const RATES: [fn(&Self) -> Rate; 3] = [Self::corrected, |own| own.raw, |own| own.all_in];
+
+    /// The `groups` must be independent of each other: each is from its own range of deals.
+    pub(crate) fn new(groups: &[Samples], hands: u64, unit: i64) -> Self {
+        let Rate { per_100, margin } = Rate::new(groups, |group| group.corrected, hands, unit);
+        let raw = Rate::new(groups, |group| group.raw, hands, unit);
+        let all_in = Rate::new(groups, |group| group.all_in, hands, unit);
+        Self { hands, chips: groups.iter().map(|group| group.chips).sum(), per_100, margin, raw, all_in }
     }
 
-    /// Adds one hand to the totals, and not to the rates.
-    pub(super) fn count(&mut self, chips: i64) {
-        (self.hands, self.chips) = (self.hands + 1, self.chips + i128::from(chips));
+    fn corrected(&self) -> Rate {
+        Rate { per_100: self.per_100, margin: self.margin }
     }
 
+    /// Returns the two ends of the corrected rate's 95% interval.
     pub fn ci95(&self) -> Option<[f64; 2]> {
-        Rate { per_100: self.per_100, margin: self.margin }.ci95()
+        self.corrected().ci95()
+    }
+
+    /// Orders the higher rate first, and an estimate with no rate last.
+    pub(crate) fn best_first(&self, other: &Self) -> Ordering {
+        other.per_100.unwrap_or(f64::NEG_INFINITY).total_cmp(&self.per_100.unwrap_or(f64::NEG_INFINITY))
     }
 }
 
-/// Student's t for 95%. With very many samples it is the normal's, which is found more exactly.
-pub(super) fn quantile(freedom: u64) -> Option<f64> {
+/// Returns Student's t for a 95% interval. With very many samples it is the normal's, which is found more exactly.
+pub(crate) fn t_95(freedom: u64) -> Option<f64> {
     match freedom {
-        100_000.. => Some(Normal::standard().inverse_cdf(0.975)),
+        NORMAL_FREEDOM.. => Some(Normal::standard().inverse_cdf(0.975)),
         _ => StudentsT::new(0.0, 1.0, freedom as f64).ok().map(|t| t.inverse_cdf(0.975)),
     }
 }
@@ -165,16 +162,17 @@ mod tests {
 
     fn estimate(chips: &[i64], hands: u64) -> Estimate {
         let mut samples = Samples::default();
-        chips.iter().for_each(|&chips| samples.add(Outcome::uncorrected(chips)));
+        chips.iter().for_each(|&chips| samples.add(Winnings::uncorrected(chips)));
         Estimate::new(&[samples], hands, 100)
     }
 
     #[test]
     fn merged_samples_are_as_if_they_were_taken_together() {
-        let (chips, mut merged) = ([700, -50, 30, 30, -900, 100, 250], Samples::default());
+        let chips = [700, -50, 30, 30, -900, 100, 250];
+        let mut merged = Samples::default();
         for part in chips.chunks(3) {
             let mut samples = Samples::default();
-            part.iter().for_each(|&chips| samples.add(Outcome::uncorrected(chips)));
+            part.iter().for_each(|&chips| samples.add(Winnings::uncorrected(chips)));
             merged.merge(&samples);
         }
         assert_eq!(Estimate::new(&[merged], 7, 100), estimate(&chips, 7));
@@ -191,14 +189,15 @@ mod tests {
     #[test]
     fn too_little_data_gives_no_figure_and_no_variance_a_finite_one() {
         assert_eq!(Estimate::new(&[], 0, 100), Estimate::default());
-        assert_eq!((estimate(&[50], 2).per_100, estimate(&[50], 2).ci95()), (Some(25.0), None));
+        assert_eq!(estimate(&[50], 2).per_100, Some(25.0));
+        assert_eq!(estimate(&[50], 2).ci95(), None);
         assert_eq!(estimate(&[150; 1000], 2000).ci95(), Some([75.0, 75.0]));
     }
 
     #[test]
     fn the_quantile_falls_smoothly_to_the_normals() {
         for (freedom, t) in [(1, 12.7062), (30, 2.0423), (4999, 1.9604), (99_999, 1.96), (1 << 40, 1.96)] {
-            assert!((quantile(freedom).unwrap() - t).abs() < 1e-4, "{freedom}");
+            assert!((t_95(freedom).unwrap() - t).abs() < 1e-4, "{freedom}");
         }
     }
 }

@@ -1,31 +1,53 @@
-//! From a stored run to scores. `docs/scoring.md` explains the method.
+//! Scores the runs of Felt Arena: win rates with their intervals, the luck correction, rankings and sequential tests.
+//!
+//! Scoring reads a run through a [`HandSource`](felt_arena_referee::record::HandSource), which may be a store or a
+//! run in memory. It uses nothing else, so the same hands always get the same scores.
+//! `docs/experiments/scoring.md` explains the method.
+//!
+//! | to score | use | module |
+//! |---|---|---|
+//! | a finished ladder, ring game or series of tournaments | [`Scores::of`] | `formats`, with one module for each |
+//! | a run that is still being played | [`IncrementalScorer`] and [`Scores::interim`] | `live` |
+//! | a new bot against an old one, stage by stage | [`SequentialTest`] | `sequential` |
+//! | the ladder of a host, which never ends | [`ServedLadder`] | `served` |
+//!
+//! All four read hands through the one reader in `deals`, which takes the luck out of each deal with `luck`. The
+//! [`Winnings`] of independent deals are the samples from which an [`Estimate`] is made.
+//!
+//! This plays a short match in one process, and prints each bot's win rate.
+//!
+//! ```
+#![doc = include_str!("../examples/score_a_match.rs")]
+//! ```
 
-mod course;
-mod covariance;
+mod deals;
 mod estimate;
-mod interim;
-pub mod luck;
+mod formats;
+mod live;
+mod luck;
 mod method;
-mod outcomes;
-mod pass;
-mod ranking;
-mod ring;
-mod room;
 mod scores;
-mod sequence;
+mod sequential;
 mod served;
-mod stats;
-mod tournament;
-mod trial;
 
-pub use course::{IncrementalScorer, MatchSeries};
-pub use estimate::{Estimate, Rate};
-pub use interim::Z_95;
+pub use estimate::{Estimate, Rate, Z_95};
+pub use formats::{
+    FormatScores,
+    ladder::{Gap, LadderScores, Rank},
+    ring::{LedgerEntry, RingLedger},
+    tournament::{Finish, Ratio, TournamentRecord, TournamentResult, TournamentScores},
+};
+pub use live::{BigPot, Checkpoint, IncrementalScorer, MatchSeries, Point, ScoredSeat, SeatObserver};
+pub use luck::Winnings;
 pub use method::Method;
-pub use ranking::Rank;
-pub use ring::{Account, Books};
-pub use scores::{BotScore, Detail, Ladder, MatchScore, Scores};
-pub use served::{Served, Standing, agrees_with_hands, result_of};
-pub use stats::{CostlyHand, Frequency, Group, Line, Stats};
-pub use tournament::{Figure, Outcome, Record, Tournaments};
-pub use trial::{Look, Trial, Verdict};
+pub use scores::{BotScore, MatchScore, Scores};
+pub use sequential::{SequentialTest, StageResult, Verdict};
+pub use served::{Career, ServedLadder, ServedStanding, agrees_with_hands, result_of};
+
+// The other crates import these types under the names on the right.
+pub use self::{
+    FormatScores as Detail, LadderScores as Ladder, LedgerEntry as Account, Ratio as Figure,
+    RingLedger as Books, SequentialTest as Trial, ServedLadder as Served, ServedStanding as Standing,
+    StageResult as Look, TournamentRecord as Record, TournamentResult as Outcome,
+    TournamentScores as Tournaments,
+};

@@ -1,13 +1,15 @@
-//! What was done to take luck out of a match's rates.
+//! What is done to take the luck out of a match's rates.
 
 use felt_arena_referee::{plan::MatchPlan, record::HandSource};
 
-use crate::outcomes::luck_of;
+use crate::formats::luck_of;
 
+/// A `Method` says in which ways the luck was taken out of a rate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Method {
+    /// Whether each deal was played in every rotation of the seats.
     pub duplicate: bool,
-    /// All-in pots at their expected value, and the terms for each street's cards and for mixes.
+    /// Whether all-in pots count at their expected value, and the luck of cards and mixes is subtracted.
     pub luck_correction: bool,
 }
 
@@ -16,11 +18,12 @@ impl Method {
         Self { duplicate: match_plan.legs > 1, luck_correction: Self::corrects_luck(run) }
     }
 
+    /// Returns whether the run's settings, game and format all allow the luck correction.
     pub fn corrects_luck(run: &dyn HandSource) -> bool {
         luck_of(run).is_some()
     }
 
-    /// Programs rely on these.
+    /// Returns the method's name in JSON, on which programs rely.
     pub fn name(self) -> &'static str {
         match (self.duplicate, self.luck_correction) {
             (true, true) => "duplicate+luck_correction",

@@ -1,228 +1,182 @@
-//! The scores of a finished run: each match, the standings and the cross-table.
+//! The scores that every format has: those of each match, and the standings.
 
-use anyhow::ensure;
-use felt_arena_proto::v1::FaultCode;
+use anyhow::{Result, ensure};
 use felt_arena_referee::{
     plan::MatchPlan,
-    record::{FaultCount, ForfeitRecord, HandSource, RunDigest, fault_name},
-    settings::FormatSettings,
+    record::{FaultCount, ForfeitRecord, HandSource, RunDigest},
 };
 
 use crate::{
-    Books, Estimate, Method, Rank, Tournaments,
+    Estimate, FormatScores, Method,
+    deals::{MatchTotals, SeatResult, read_match},
+    formats::{luck_of, scoring_of},
     luck::Luck,
-    outcomes::luck_of,
-    pass::{MatchTotals, Pass, Tally},
-    ranking,
 };
 
-#[derive(Clone)]
+/// A `BotScore` is what one bot won and what it did wrong, in one match or in a whole run.
+#[derive(Clone, Default)]
 pub struct BotScore {
-    /// Its place in the settings.
+    /// The bot's index in the settings.
     pub bot: usize,
     pub name: String,
     pub estimate: Estimate,
-    /// One for each kind, with its first case.
+    /// One count for each kind of fault, with its first case.
     pub faults: Vec<FaultCount>,
-    /// What its adapter mended. The store keeps these among the faults, but they are none.
+    /// The replies that the bot's adapter repaired. They are stored among the faults, but do not count as faults.
     pub repairs: Option<FaultCount>,
     pub forfeited: bool,
 }
 
 impl BotScore {
-    /// Before any hand.
-    pub(super) fn blank(run: &dyn HandSource, bot: usize) -> Self {
-        let name = run.settings().bots[bot].name.clone();
-        Self { bot, name, estimate: Estimate::default(), faults: Vec::new(), repairs: None, forfeited: false }
+    fn new(run: &dyn HandSource, bot: usize) -> Self {
+        Self { bot, name: run.settings().bots[bot].name.clone(), ..Self::default() }
     }
 
     pub fn fault_count(&self) -> u64 {
         self.faults.iter().map(|kind| kind.count).sum()
     }
 
-    /// Best first, and whoever forfeited last.
-    pub(super) fn rank(scores: &mut [Self]) {
-        let rate = |score: &Self| score.estimate.per_100.unwrap_or(f64::NEG_INFINITY);
-        scores.sort_by(|a, b| a.forfeited.cmp(&b.forfeited).then(rate(b).total_cmp(&rate(a))));
+    /// Puts the best rate first, and the bots that forfeited last.
+    pub(crate) fn sort(scores: &mut [Self]) {
+        scores.sort_by(|a, b| a.forfeited.cmp(&b.forfeited).then(a.estimate.best_first(&b.estimate)));
     }
 
-    pub(super) fn add_faults(&mut self, more: &FaultCount) {
+    fn add_faults(&mut self, more: FaultCount) {
         match self.faults.iter_mut().chain(&mut self.repairs).find(|kind| kind.code == more.code) {
             Some(kind) => kind.count += more.count,
-            None if more.code == fault_name(FaultCode::Repaired) => self.repairs = Some(more.clone()),
-            None => self.faults.push(more.clone()),
+            None if more.is_repair() => self.repairs = Some(more),
+            None => self.faults.push(more),
         }
     }
 }
 
+/// A `MatchScore` is the result of one match.
 pub struct MatchScore {
     pub plan: MatchPlan,
     pub method: Method,
     pub hands: u64,
     pub decisions: u64,
+    /// The number of hands in which the referee played for a bot that had forfeited.
     pub forfeited_hands: u64,
     pub tables: u32,
     pub digest: String,
-    /// In the order of the match's players. Only a ladder's matches have them.
+    /// The score of each player. In [`Scores::matches`], only a ladder's matches have them.
     pub bots: Vec<BotScore>,
     pub forfeits: Vec<ForfeitRecord>,
 }
 
 impl MatchScore {
-    /// Also adds the match's digest to the run's.
-    pub(super) fn new(
-        run: &dyn HandSource,
-        match_plan: &MatchPlan,
-        totals: MatchTotals,
-        bots: Vec<BotScore>,
-        forfeits: Vec<ForfeitRecord>,
-        run_digest: &mut RunDigest,
-    ) -> anyhow::Result<Self> {
-        let MatchTotals { digest, hands, decisions, forfeited_hands } = totals;
-        run_digest.add(&digest);
+    pub(crate) fn new(run: &dyn HandSource, plan: &MatchPlan, totals: &MatchTotals) -> Result<Self> {
         Ok(Self {
-            plan: match_plan.clone(),
-            method: Method::of(run, match_plan),
-            hands,
-            decisions,
-            forfeited_hands,
-            tables: run.tables(match_plan)?,
-            digest: digest.to_hex(),
-            bots,
-            forfeits,
+            plan: plan.clone(),
+            method: Method::of(run, plan),
+            hands: totals.hands,
+            decisions: totals.decisions,
+            forfeited_hands: totals.forfeited_hands,
+            tables: run.tables(plan)?,
+            digest: totals.digest.to_hex(),
+            bots: Vec::new(),
+            forfeits: run.forfeits(plan)?,
         })
     }
-}
 
-/// All in the order of the standings.
-pub struct Ladder {
-    pub ranks: Vec<Rank>,
-    /// What each bot won with each other at its table.
-    pub cross_table: Vec<Vec<Estimate>>,
-    pub cycles: Vec<Vec<usize>>,
-}
-
-impl Ladder {
-    pub(super) fn new(
-        run: &dyn HandSource,
-        standings: &[BotScore],
-        ranks: Vec<Rank>,
-        estimate: impl Fn(Tally) -> Estimate,
-    ) -> Self {
-        let row = |match_plan: &BotScore| {
-            standings
-                .iter()
-                .map(|other| estimate(Tally::Against { bot: match_plan.bot, opponent: other.bot }))
-                .collect()
-        };
-        let cross_table: Vec<Vec<Estimate>> = standings.iter().map(row).collect();
-        // With more seats, a win at a table is no win over any one bot.
-        let duellists =
-            standings.iter().filter(|score| !score.forfeited && run.settings().game.seats == 2).count();
-        Self { ranks, cycles: ranking::cycles(&cross_table, duellists), cross_table }
+    /// Adds the score of each player. A player that is not in `estimates` has played no hands.
+    pub(crate) fn add_bots(&mut self, run: &dyn HandSource, estimates: &[Estimate]) -> Result<()> {
+        for (player, &bot) in self.plan.bots.iter().enumerate() {
+            let estimate = estimates.get(player).copied().unwrap_or_default();
+            let forfeited = self.forfeits.iter().any(|forfeit| forfeit.player == player);
+            self.bots.push(BotScore { estimate, forfeited, ..BotScore::new(run, bot) });
+        }
+        for faults in run.faults(&self.plan)? {
+            self.bots[faults.player].add_faults(faults);
+        }
+        Ok(())
     }
 }
 
-/// What only one format has.
-pub enum Detail {
-    Ladder(Ladder),
-    Ring(Books),
-    Tournaments(Tournaments),
-}
-
+/// The `Scores` of a run are all that its report is made from.
 pub struct Scores {
+    /// The digest of all the run's hands, in hex.
     pub digest: String,
     pub matches: Vec<MatchScore>,
-    /// Best first.
+    /// The score of every bot over the whole run, the best first.
     pub standings: Vec<BotScore>,
-    pub detail: Detail,
+    pub detail: FormatScores,
 }
 
 impl Scores {
-    /// What every match had. Each match also has its own.
-    pub fn method(&self) -> Method {
-        let all = |has: fn(Method) -> bool| self.matches.iter().all(|played| has(played.method));
-        Method {
-            duplicate: all(|method| method.duplicate),
-            luck_correction: all(|method| method.luck_correction),
-        }
-    }
-
-    pub fn of(run: &dyn HandSource) -> anyhow::Result<Self> {
+    /// Scores a finished run.
+    pub fn of(run: &dyn HandSource) -> Result<Self> {
         ensure!(run.is_finished(), "the run is not finished, so it has no scores");
-        if run.settings().format == FormatSettings::Ladder {
-            Self::of_ladder(run, luck_of(run))
-        } else {
-            super::room::scores(run)
-        }
+        Self::with_luck(run, luck_of(run))
     }
 
     /// Scores a test's run as the chips fell. The test has its own rates, so this saves a second luck correction.
-    pub fn uncorrected(run: &dyn HandSource) -> anyhow::Result<Self> {
-        Self::of_ladder(run, None)
+    pub fn uncorrected(run: &dyn HandSource) -> Result<Self> {
+        Self::with_luck(run, None)
     }
 
-    fn of_ladder(run: &dyn HandSource, luck: Option<Luck>) -> anyhow::Result<Self> {
-        let forfeits = run
-            .matches()
-            .iter()
-            .map(|match_plan| run.forfeits(match_plan))
-            .collect::<anyhow::Result<Vec<_>>>()?;
-        let mut forfeited = vec![false; run.settings().bots.len()];
-        for (match_plan, forfeits) in run.matches().iter().zip(&forfeits) {
-            forfeits.iter().for_each(|forfeit| forfeited[match_plan.bots[forfeit.player]] = true);
-        }
-        let mut pass = Pass::over(run, luck, |match_plan, bot| tallies(&forfeited, match_plan, bot))?;
-
-        let totals = std::mem::take(&mut pass.matches);
-        let score = |bot, tally, forfeited| BotScore {
-            estimate: pass.estimate(tally),
-            forfeited,
-            ..BotScore::blank(run, bot)
-        };
-        let mut standings: Vec<BotScore> =
-            (0..forfeited.len()).map(|bot| score(bot, Tally::Overall { bot }, forfeited[bot])).collect();
-        let (mut matches, mut digest) = (Vec::new(), RunDigest::default());
-        for ((match_plan, totals), forfeits) in run.matches().iter().zip(totals).zip(forfeits) {
-            ensure!(
-                totals.hands == match_plan.hands(),
-                "match {} has {} of its {} hands",
-                match_plan.number,
-                totals.hands,
-                match_plan.hands()
-            );
-            let in_match = |(player, &bot)| {
-                score(
-                    bot,
-                    Tally::InMatch { number: match_plan.number, bot },
-                    forfeits.iter().any(|forfeit| forfeit.player == player),
-                )
-            };
-            let mut bots: Vec<BotScore> = match_plan.bots.iter().enumerate().map(in_match).collect();
-            for faults in run.faults(match_plan)? {
-                bots[faults.player].add_faults(&faults);
-                standings[match_plan.bots[faults.player]].add_faults(&faults);
-            }
-            matches.push(MatchScore::new(run, match_plan, totals, bots, forfeits, &mut digest)?);
-        }
-
-        BotScore::rank(&mut standings);
-        let ranks = ranking::ranks(run, &pass, &mut standings)?;
-        let detail = Detail::Ladder(Ladder::new(run, &standings, ranks, |tally| pass.estimate(tally)));
+    fn with_luck(run: &dyn HandSource, luck: Option<Luck>) -> Result<Self> {
+        let mut scorer = RunScorer { luck, ..RunScorer::new(run, run.matches().iter())? };
+        let detail = scoring_of(run).score(&mut scorer)?;
+        let RunScorer { digest, matches, standings, .. } = scorer;
         Ok(Self { digest: digest.to_hex(), matches, standings, detail })
+    }
+
+    /// Returns what the methods of all the matches have in common.
+    pub fn method(&self) -> Method {
+        Method {
+            duplicate: self.matches.iter().all(|played| played.method.duplicate),
+            luck_correction: self.matches.iter().all(|played| played.method.luck_correction),
+        }
     }
 }
 
-/// Where a bot's results in a match count.
-/// Crashing must not pay, nor favour whoever sat opposite: a bot that forfeits anywhere ranks last, and
-/// none of its matches counts for the others.
-pub(super) fn tallies(forfeited: &[bool], match_plan: &MatchPlan, bot: usize) -> Vec<Tally> {
-    let counts = forfeited[bot] || !match_plan.bots.iter().any(|&other| forfeited[other]);
-    let opponents =
-        match_plan.bots.iter().filter(|&&opponent| opponent != bot && (counts || forfeited[opponent]));
-    let against = opponents.map(|&opponent| Tally::Against { bot, opponent });
-    against
-        .chain([Tally::InMatch { number: match_plan.number, bot }])
-        .chain(counts.then_some(Tally::Overall { bot }))
-        .collect()
+/// A `RunScorer` holds a run's scores while its format works them out.
+pub(crate) struct RunScorer<'a> {
+    pub run: &'a dyn HandSource,
+    pub luck: Option<Luck>,
+    /// The score of every bot. They begin in the order of the settings, with faults and forfeits but no estimates.
+    pub standings: Vec<BotScore>,
+    matches: Vec<MatchScore>,
+    digest: RunDigest,
+}
+
+impl<'a> RunScorer<'a> {
+    /// Begins with the faults and forfeits of these `matches`.
+    pub fn new(run: &'a dyn HandSource, matches: impl Iterator<Item = &'a MatchPlan>) -> Result<Self> {
+        let mut standings: Vec<_> =
+            (0..run.settings().bots.len()).map(|bot| BotScore::new(run, bot)).collect();
+        for match_plan in matches {
+            for forfeit in run.forfeits(match_plan)? {
+                standings[match_plan.bots[forfeit.player]].forfeited = true;
+            }
+            for faults in run.faults(match_plan)? {
+                standings[match_plan.bots[faults.player]].add_faults(faults);
+            }
+        }
+        Ok(Self { run, luck: None, standings, matches: Vec::new(), digest: RunDigest::default() })
+    }
+
+    /// Adds the run's next match, and returns its score.
+    pub fn add_match(&mut self, match_plan: &MatchPlan, totals: &MatchTotals) -> Result<&mut MatchScore> {
+        self.digest.add(&totals.digest);
+        Ok(self.matches.push_mut(MatchScore::new(self.run, match_plan, totals)?))
+    }
+
+    /// Adds all the matches of a run in which every bot is a player of every match. Counts each bot's hands and
+    /// chips, and calls `each` with every seat of every hand.
+    pub fn add_all_matches(&mut self, mut each: impl FnMut(&SeatResult)) -> Result<()> {
+        for match_plan in self.run.matches() {
+            let totals = read_match(self.run, match_plan, self.luck, |deal| {
+                for seat in &deal.seats {
+                    self.standings[seat.player].estimate.hands += 1;
+                    self.standings[seat.player].estimate.chips += i128::from(seat.winnings.raw);
+                    each(seat);
+                }
+            })?;
+            self.add_match(match_plan, &totals)?;
+        }
+        Ok(())
+    }
 }

@@ -5,36 +5,39 @@ use std::array;
 use felt_arena_engine::Chips;
 
 use super::{
+    Luck,
     features::WIDTH,
-    fit::{Fit, Weights},
+    fit::{RidgeFit, Weights},
     prior::prior,
-    terms::{FAMILIES, Terms, WEIGHTS},
+    terms::{FAMILIES, LuckTerms, WEIGHTS},
 };
 
 /// Trust starts as if this many deals had borne the weights out.
-const BENEFIT_OF_DOUBT: f64 = 8.0;
+const PRIOR_TRUSTED_DEALS: f64 = 8.0;
+/// The weights are first fitted after this many deals, and again whenever the match has grown by a third.
 const FIRST_REFIT: u64 = 32;
 /// Past this many deals the weights are nearly settled, and learn from one deal in [`THINNING`].
 const SETTLED: u64 = 40_000;
 const THINNING: u64 = 5;
 
-/// One player's result, in chips.
+/// `Winnings` are what one player won, in chips, with and without the luck of the cards.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Outcome {
+pub struct Winnings {
+    /// The chips that were really won.
     pub raw: Chips,
-    /// With all-in pots at their expected value.
+    /// The chips with all-in pots at their expected value.
     pub all_in: f64,
-    /// With all the luck taken out that can be.
+    /// The chips with all the luck taken out that can be.
     pub corrected: f64,
 }
 
-impl Outcome {
-    pub fn uncorrected(chips: Chips) -> Self {
+impl Winnings {
+    pub(crate) fn uncorrected(chips: Chips) -> Self {
         Self { raw: chips, all_in: chips as f64, corrected: chips as f64 }
     }
 }
 
-impl std::ops::AddAssign for Outcome {
+impl std::ops::AddAssign for Winnings {
     fn add_assign(&mut self, other: Self) {
         self.raw = self.raw.saturating_add(other.raw);
         self.all_in += other.all_in;
@@ -43,102 +46,100 @@ impl std::ops::AddAssign for Outcome {
 }
 
 /// A family's weights, and how far they have earned trust on deals that they had not seen.
-struct Family {
-    fit: Fit,
-    /// The sums of its corrections times what they were to explain, and of their squares.
+struct FamilyWeights {
+    fit: RidgeFit,
+    /// The sum of the family's corrections times what they were to explain.
     agreement: f64,
-    size: f64,
+    /// The sum of the squares of its corrections.
+    squares: f64,
     rows: f64,
 }
 
-impl Family {
-    /// From 0 to 1. It starts full, and a few deals against it are enough to take it away.
+impl FamilyWeights {
+    /// Returns the trust, from 0 to 1. It starts full, and a few deals against it are enough to take it away.
     fn trust(&self) -> f64 {
-        if self.size <= 0.0 {
+        if self.squares <= 0.0 {
             return 1.0;
         }
-        ((self.agreement / self.size * self.rows + BENEFIT_OF_DOUBT) / (self.rows + BENEFIT_OF_DOUBT))
-            .clamp(0.0, 1.0)
+        let borne_out = self.agreement / self.squares * self.rows;
+        ((borne_out + PRIOR_TRUSTED_DEALS) / (self.rows + PRIOR_TRUSTED_DEALS)).clamp(0.0, 1.0)
     }
 }
 
-/// Corrects one match, a deal at a time and in order.
+/// A `Corrector` corrects one match, a deal at a time and in order.
+#[derive(Default)]
 pub struct Corrector {
-    fixed_limit: bool,
-    /// Each player's chips on the first deal.
-    first: Option<Vec<Chips>>,
-    /// Empty until the results have varied: before that, a correction could only add noise.
-    families: Vec<Family>,
+    pub luck: Luck,
+    /// Each player's winnings on the first deal.
+    first_deal: Option<Vec<Winnings>>,
+    /// There are no weights until the results have varied, since before that a correction could only add noise.
+    families: Vec<FamilyWeights>,
     deals: u64,
     next_refit: u64,
-    /// Each player's corrected chips so far, and their deals.
-    totals: Vec<(f64, f64)>,
-    /// These two are of the last deal: its hands' results by player, and each family's luck for each player.
-    hands: Vec<Outcome>,
-    luck: Vec<[f64; FAMILIES]>,
+    players: Vec<PlayerLuck>,
+    /// Each player's winnings in the first hand of the last deal, then in the second, and so on.
+    hands: Vec<Winnings>,
+}
+
+#[derive(Clone, Default)]
+struct PlayerLuck {
+    /// The player's corrected chips over all its `deals`.
+    corrected: f64,
+    deals: f64,
+    /// The luck that each family found in the last deal.
+    last_deal: [f64; FAMILIES],
 }
 
 impl Corrector {
-    pub(super) fn new(players: usize, fixed_limit: bool) -> Self {
-        Self {
-            fixed_limit,
-            first: None,
-            families: Vec::new(),
-            deals: 0,
-            next_refit: FIRST_REFIT,
-            totals: vec![(0.0, 0.0); players],
-            hands: Vec::new(),
-            luck: vec![[0.0; _]; players],
-        }
+    /// Begins a match whose hands name players from 0 up to `players`. Not all need be in every hand.
+    pub fn new(luck: Luck, players: usize) -> Self {
+        Self { luck, next_refit: FIRST_REFIT, players: vec![Default::default(); players], ..Self::default() }
     }
 
-    /// Whether the next deal, with these chips for each player, is like all before it. If so it stands as it
-    /// is, and the caller may spare itself the terms and [`correct`](Self::correct).
-    pub fn passes_over(&mut self, chips: &[Chips]) -> bool {
-        self.families.is_empty() && self.first.get_or_insert_with(|| chips.to_vec()) == chips
+    /// Returns whether the next deal, with these uncorrected winnings for each player, is like all before it. If so
+    /// it stands as it is, and the caller may skip its terms and [`correct`](Self::correct).
+    pub fn is_steady(&mut self, winnings: &[Winnings]) -> bool {
+        self.families.is_empty() && self.first_deal.get_or_insert_with(|| winnings.to_vec()) == winnings
     }
 
-    /// Each player's result on the next deal. It is 0 for those who were not dealt in.
-    pub fn correct(&mut self, deal: &Terms) -> Vec<Outcome> {
+    /// Returns each player's winnings on the next deal. They are 0 for those who were not dealt in.
+    pub fn correct(&mut self, deal: &LuckTerms) -> Vec<Winnings> {
         self.weigh(deal);
-        let mut outcomes = vec![Outcome::default(); self.totals.len()];
-        for hand in self.last_hands() {
-            outcomes.iter_mut().zip(hand).for_each(|(sum, &outcome)| *sum += outcome);
+        let mut winnings = vec![Winnings::default(); self.players.len()];
+        for hand in self.hands.chunks(winnings.len()) {
+            winnings.iter_mut().zip(hand).for_each(|(sum, &won)| *sum += won);
         }
         if !self.families.is_empty() {
-            self.learn(deal, &outcomes);
-        } else if !self.passes_over(&outcomes.iter().map(|outcome| outcome.raw).collect::<Vec<_>>()) {
-            let family = |family| Family {
-                fit: prior(family, self.fixed_limit),
-                agreement: 0.0,
-                size: 0.0,
-                rows: 0.0,
-            };
-            self.families = (0..FAMILIES).map(family).collect();
+            self.learn(deal, &winnings);
+        } else if !self.is_steady(&winnings) {
+            let fits = (0..FAMILIES).map(|family| prior(family, self.luck.fixed_limit));
+            self.families =
+                fits.map(|fit| FamilyWeights { fit, agreement: 0.0, squares: 0.0, rows: 0.0 }).collect();
         }
-        outcomes
+        winnings
     }
 
-    /// Each player's result in each hand of the deal last corrected.
-    pub fn last_hands(&self) -> impl Iterator<Item = &[Outcome]> {
-        self.hands.chunks(self.totals.len())
+    /// Returns each player's winnings in one hand of the deal that was corrected last.
+    pub fn last_hand(&self, hand: usize) -> &[Winnings] {
+        &self.hands[hand * self.players.len()..][..self.players.len()]
     }
 
-    fn weigh(&mut self, deal: &Terms) {
-        let players = self.totals.len();
+    /// Values a deal's terms with the present weights, and subtracts them from its hands.
+    fn weigh(&mut self, deal: &LuckTerms) {
+        let players = self.players.len();
         self.hands.clear();
-        self.hands.resize(deal.hands.len() * players, Outcome::default());
-        self.luck.fill([0.0; _]);
-        for (hand, outcomes) in deal.hands.iter().zip(self.hands.chunks_mut(players)) {
+        self.hands.resize(deal.hands.len() * players, Winnings::default());
+        self.players.iter_mut().for_each(|player| player.last_deal = [0.0; _]);
+        for (hand, winnings) in deal.hands.iter().zip(self.hands.chunks_mut(players)) {
             for seat in &hand.seats {
                 let all_in = seat.chips as f64 - if self.families.is_empty() { 0.0 } else { seat.all_in };
-                outcomes[seat.player] += Outcome { raw: seat.chips, all_in, corrected: all_in };
+                winnings[seat.player] += Winnings { raw: seat.chips, all_in, corrected: all_in };
             }
             for (at, family) in self.families.iter().enumerate() {
                 let trust = family.trust();
                 let mut take_out = |player: usize, luck: f64| {
-                    self.luck[player][at] += luck;
-                    outcomes[player].corrected -= trust * luck;
+                    self.players[player].last_deal[at] += luck;
+                    winnings[player].corrected -= trust * luck;
                 };
                 for seat in &hand.seats {
                     take_out(seat.player, family.fit.weights[0] * seat.equity[at]);
@@ -152,26 +153,28 @@ impl Corrector {
         }
     }
 
-    fn learn(&mut self, deal: &Terms, outcomes: &[Outcome]) {
+    /// Adds a corrected deal to what the weights and their trust are fitted to.
+    fn learn(&mut self, deal: &LuckTerms, winnings: &[Winnings]) {
         self.deals += 1;
         let trust: [f64; FAMILIES] = array::from_fn(|at| self.families[at].trust());
         // With two players, the second's row would only mirror the first's.
-        let rows = if outcomes.len() == 2 { 1 } else { outcomes.len() };
+        let rows = if winnings.len() == 2 { 1 } else { winnings.len() };
         let seats = deal.hands.iter().flat_map(|hand| &hand.seats);
         for player in (0..rows).filter(|&player| seats.clone().any(|seat| seat.player == player)) {
-            let (chips, deals) = &mut self.totals[player];
-            (*chips, *deals) = (*chips + outcomes[player].corrected, *deals + 1.0);
-            let error = outcomes[player].corrected - *chips / *deals;
+            let own = &mut self.players[player];
+            own.corrected += winnings[player].corrected;
+            own.deals += 1.0;
+            let error = winnings[player].corrected - own.corrected / own.deals;
             for (at, family) in self.families.iter_mut().enumerate() {
-                let luck = self.luck[player][at];
+                let luck = own.last_deal[at];
                 if luck == 0.0 && at > 0 {
                     continue;
                 }
                 // Large pots are much noisier than small ones, and would otherwise decide the weights alone.
-                let pot = deal.hands.iter().map(|hand| hand.pots[at]).fold(1.0, f64::max);
-                let (target, importance) = (error + trust[at] * luck, 1.0 / pot);
+                let importance = 1.0 / deal.hands.iter().map(|hand| hand.pots[at]).fold(1.0, f64::max);
+                let target = error + trust[at] * luck;
                 family.agreement += importance * luck * target;
-                family.size += importance * luck * luck;
+                family.squares += importance * luck * luck;
                 family.rows += 1.0;
                 if self.deals < SETTLED || self.deals.is_multiple_of(THINNING) {
                     family.fit.add(&row(deal, at, player), target, error, importance);
@@ -185,16 +188,12 @@ impl Corrector {
     }
 }
 
-/// What each of a family's weights multiplies, for one player over the whole deal.
-fn row(deal: &Terms, family: usize, player: usize) -> Weights {
+/// Returns what each of a family's weights multiplies, for one player over the whole deal.
+fn row(deal: &LuckTerms, family: usize, player: usize) -> Weights {
     let mut row = [0.0; WEIGHTS];
     for hand in &deal.hands {
-        row[0] += hand
-            .seats
-            .iter()
-            .filter(|seat| seat.player == player)
-            .map(|seat| seat.equity[family])
-            .sum::<f64>();
+        let seats = hand.seats.iter().filter(|seat| seat.player == player);
+        row[0] += seats.map(|seat| seat.equity[family]).sum::<f64>();
         for term in hand.terms.iter().filter(|term| term.family == family && term.players.contains(&player)) {
             let sign = if term.players[0] == player { 1.0 } else { -1.0 };
             for ((scale, features), sums) in term.parts().zip(row[1..].as_chunks_mut::<WIDTH>().0) {

@@ -6,13 +6,14 @@
 
 use std::array;
 
-use super::strength::Look;
+use super::strength::HandStrength;
 
-/// The measures of how strong a hand is.
+/// The number of measures of how strong a hand is.
 pub(super) const GRADES: usize = 6;
 /// Each grade gives three features: both hands strong, the loser strong, and either strong.
 pub(super) const WIDTH: usize = 3 * GRADES;
 
+/// `Features` describe two hands against each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Features {
     /// These change sign when the two swap cards. The first is the edge itself.
@@ -23,14 +24,14 @@ pub(super) struct Features {
 }
 
 impl Features {
-    /// `edge` is the first player's chance of the better hand at showdown, less the second's. Every feature
+    /// The `edge` is the first player's chance of the better hand at showdown, less the second's. Every feature
     /// is linear in it, so that a sampled edge gives unbiased features.
     #[inline]
-    pub fn new(first: Look, second: Look, edge: f32) -> Self {
-        let (first, second) = (grades(first), grades(second));
-        let (wins, loses) = (0.5 + edge / 2.0, 0.5 - edge / 2.0);
+    pub fn new(first: HandStrength, second: HandStrength, edge: f32) -> Self {
+        let wins = 0.5 + edge / 2.0;
+        let loses = 0.5 - edge / 2.0;
         let mut features = Self::default();
-        for (grade, (first, second)) in first.into_iter().zip(second).enumerate() {
+        for (grade, (first, second)) in grades(first).into_iter().zip(grades(second)).enumerate() {
             features.odd[grade] = edge * first * second;
             features.odd[GRADES + grade] = wins * second - loses * first;
             features.odd[2 * GRADES + grade] = (first - second) / 2.0;
@@ -44,9 +45,10 @@ impl Features {
         features
     }
 
-    /// These features less the mean of all those that could have been, each in so many ways.
+    /// Returns these features less the mean of all those that could have been, each in so many ways.
     pub fn less_mean(self, possible: impl IntoIterator<Item = (Self, f32)>) -> Self {
-        let (mut sum, mut count) = (Self::default(), 0.0);
+        let mut sum = Self::default();
+        let mut count = 0.0;
         for (features, ways) in possible {
             sum = sum.plus(&features, ways);
             count += ways;
@@ -63,10 +65,10 @@ impl Features {
     }
 }
 
-/// Four powers of strength, which pick out about the top half, quarter, tenth and thirtieth of hands, and
-/// whether the hand is made, and big.
+/// Returns four powers of the strength, which pick out about the top half, quarter, tenth and thirtieth of hands,
+/// then whether the hand is made, and whether it is big.
 #[inline]
-fn grades(Look { strength, made }: Look) -> [f32; GRADES] {
+fn grades(HandStrength { strength, made }: HandStrength) -> [f32; GRADES] {
     // High powers of less would be subnormal numbers, which are slow.
     let strength = strength.max(0.2);
     let square = strength * strength;

@@ -10,7 +10,7 @@ pub(super) type Weights = [f64; WEIGHTS];
 /// Payoffs have heavy tails, so a few rows understate the noise. At this many, it is taken to be double.
 const FEW_ROWS: f64 = 200.0;
 
-pub(super) struct Fit {
+pub(super) struct RidgeFit {
     pub weights: Weights,
     prior: Weights,
     /// How far each weight is expected to be from its prior.
@@ -23,13 +23,13 @@ pub(super) struct Fit {
     rows: f64,
 }
 
-impl Fit {
+impl RidgeFit {
     pub fn new(prior: Weights, spread: Weights) -> Self {
         let products = vec![0.0; start(WEIGHTS)];
         Self { weights: prior, prior, spread, products, moments: [0.0; _], squared_errors: 0.0, rows: 0.0 }
     }
 
-    /// A term's worth in chips.
+    /// Returns a term's worth in chips.
     pub fn value(&self, term: &Term) -> f64 {
         let parts = term.parts().zip(self.weights[1..].as_chunks::<WIDTH>().0);
         let mut sums = [0.0; WIDTH];
@@ -39,7 +39,7 @@ impl Fit {
         sums.iter().sum()
     }
 
-    /// `target` is what the row should explain, and `error` what the weights in use left of it.
+    /// Adds a row. `target` is what it should explain, and `error` what the weights in use left of it.
     pub fn add(&mut self, row: &Weights, target: f64, error: f64, importance: f64) {
         let unexplained = target - dot(row, &self.prior);
         for (at, &value) in row.iter().enumerate().filter(|&(_, &value)| value != 0.0) {
@@ -52,17 +52,21 @@ impl Fit {
         self.rows += 1.0;
     }
 
-    /// Solves by Cholesky's method. Where rounding defeats it, the weights stay as they were.
+    /// Fits the weights to the rows so far, by Cholesky's method. Where rounding defeats it, they stay as they were.
+    ///
+    /// It is written out, as is [`dot`], to fix the order of the additions. A library's order varies with its version
+    /// and with the processor, and every corrected score would then vary in its last digits.
     pub fn refit(&mut self) {
         let noise = self.squared_errors / self.rows * (1.0 + FEW_ROWS / self.rows);
-        let (mut lower, mut shift) = (self.products.clone(), self.moments);
+        let mut lower = self.products.clone();
+        let mut shift = self.moments;
         for row in 0..WEIGHTS {
             let (above, own) = lower.split_at_mut(start(row));
             for column in 0..row {
                 let other = &above[start(column)..start(column + 1)];
                 own[column] = (own[column] - dot(&own[..column], other)) / other[column];
             }
-            // The sliver keeps terms that nearly repeat each other apart when there is no noise to do it.
+            // The small second part keeps terms that nearly repeat each other apart when there is no noise to do it.
             let ridge = noise / (self.spread[row] * self.spread[row]) + 1e-7 * own[row];
             own[row] = (own[row] + ridge - dot(&own[..row], own)).sqrt();
             shift[row] = (shift[row] - dot(&own[..row], &shift)) / own[row];
@@ -78,14 +82,15 @@ impl Fit {
     }
 }
 
+/// Returns where a row of a lower triangle starts.
 fn start(row: usize) -> usize {
     row * (row + 1) / 2
 }
 
-/// Over the length of the first. Four sums at once are four times as fast as one.
+/// Returns the dot product, over the length of the first. Four sums at once are four times as fast as one.
 fn dot(one: &[f64], other: &[f64]) -> f64 {
-    let ((ones, one_rest), (others, other_rest)) =
-        (one.as_chunks::<4>(), other[..one.len()].as_chunks::<4>());
+    let (ones, one_rest) = one.as_chunks::<4>();
+    let (others, other_rest) = other[..one.len()].as_chunks::<4>();
     let mut sums = [0.0; 4];
     for (one, other) in ones.iter().zip(others) {
         (0..4).for_each(|at| sums[at] += one[at] * other[at]);

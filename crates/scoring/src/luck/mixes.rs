@@ -7,43 +7,39 @@ use felt_arena_engine::Action;
 use felt_arena_referee::record::MixAt;
 
 use super::{
-    cards::{DealCards, each_seat},
+    cards::DealCards,
     table::Table,
-    terms::{HandTerms, MAX_DUELLISTS, MIXES, Term},
+    terms::{HandTerms, MIXES, Term},
 };
 
 impl HandTerms {
-    pub(super) fn add_mix(
-        &mut self,
-        mix: &MixAt,
-        table: &Table,
-        cards: &mut DealCards,
-        street: usize,
-        min_bet: f64,
-    ) {
-        let (seat, pot, live) = (mix.seat, table.pot(), table.live.count_ones());
-        if mix.choices.len() < 2 || live > MAX_DUELLISTS[street.min(1)] {
+    pub(super) fn add_mix(&mut self, mix: &MixAt, table: &Table, cards: &mut DealCards) {
+        if mix.choices.len() < 2 || !table.has_few_matchups() {
             return;
         }
+        let seat = mix.seat;
+        let seats_in = table.replay.seats_in();
+        let pot = table.replay.pot() as f64;
+        let to_call = table.replay.to_call(seat) as f64;
+        let part = 1.0 / (seats_in.len() as f64 - 1.0);
         let surprise = |measure: &dyn Fn(Action) -> f64| {
             let mean: f64 =
                 mix.choices.iter().map(|choice| choice.probability * measure(choice.action)).sum();
             measure(mix.choices[mix.picked].action) - mean
         };
-        let (bet, to_call) = table.facing(seat);
         let stays = surprise(&|action| f64::from(action != Action::Fold));
         let raises = surprise(&|action| f64::from(matches!(action, Action::RaiseTo(_))));
-        self.pots[MIXES] = self.pots[MIXES].max(pot / min_bet);
+        self.pots[MIXES] = self.pots[MIXES].max(pot / table.min_bet);
 
-        for opponent in each_seat(table.live).filter(|&other| other != seat) {
-            let (part, stack) = (1.0 / f64::from(live - 1), table.effective_stack([seat, opponent]));
+        for opponent in seats_in.iter().filter(|&other| other != seat) {
+            let stack = table.effective_stack([seat, opponent]);
             let raised = surprise(&|action| match action {
-                Action::RaiseTo(to) => (to as f64 - bet).clamp(0.0, stack),
+                Action::RaiseTo(to) => (to as f64 - table.replay.highest_bet() as f64).clamp(0.0, stack),
                 _ => 0.0,
             });
-            let features = cards.features([seat, opponent], street);
-            // What staying in is worth if nobody bets again.
-            let share = (1.0 + f64::from(features.odd[0])) / f64::from(live);
+            let features = cards.features([seat, opponent], table.street);
+            // This is what staying in is worth if nobody bets again.
+            let share = (1.0 + f64::from(features.odd[0])) / seats_in.len() as f64;
             let worth = part * stays * (share * (pot + to_call) - to_call);
             self.seats[seat].equity[MIXES] += worth;
             self.seats[opponent].equity[MIXES] -= worth;

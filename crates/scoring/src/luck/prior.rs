@@ -2,18 +2,20 @@
 
 use super::{
     features::{GRADES, WIDTH},
-    fit::Fit,
+    fit::RidgeFit,
     terms::{FAMILIES, MIXES, ODD_SCALES, WEIGHTS},
 };
 
 /// How much betting is still to come after each family's cards, where the last round is 1.
 const TO_COME: [f64; FAMILIES] = [2.0, 1.5, 1.25, 1.0, 0.75];
 
-/// `fixed_limit` says whether bets to come are of a set size, or grow with the pot.
-pub(super) fn prior(family: usize, fixed_limit: bool) -> Fit {
-    let (mut weights, mut spread) = ([0.0; WEIGHTS], [0.0; WEIGHTS]);
+/// Returns a family's fit before any deal. `fixed_limit` says whether bets to come are of a set size, or grow with the pot.
+pub(super) fn prior(family: usize, fixed_limit: bool) -> RidgeFit {
+    let mut weights = [0.0; WEIGHTS];
+    let mut spread = [0.0; WEIGHTS];
     // The best hand does not always get to the showdown, so equity counts for less than its face value.
-    (weights[0], spread[0]) = (0.7, 0.3);
+    weights[0] = 0.7;
+    spread[0] = 0.3;
 
     let bets = &mut weights[1 + usize::from(fixed_limit && family != MIXES) * WIDTH..][..WIDTH];
     // More goes in the better both hands are, and without a limit far more when both are very good.
@@ -36,5 +38,5 @@ pub(super) fn prior(family: usize, fixed_limit: bool) -> Fit {
         let by_scale = if at / WIDTH < ODD_SCALES { 0.5 } else { 0.3 };
         *spread = TO_COME[family] * by_grade[at % GRADES] * by_game * by_scale;
     }
-    Fit::new(weights, spread)
+    RidgeFit::new(weights, spread)
 }

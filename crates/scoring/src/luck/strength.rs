@@ -5,8 +5,10 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use felt_arena_engine::{Card, CardSet, Category, HighHand, Rank, Suit};
+use felt_arena_engine::{Card, Category, HighHand, Rank, Suit};
 use itertools::Itertools;
+
+use super::stub::stub;
 
 pub(super) type Hole = [Card; 2];
 
@@ -16,17 +18,17 @@ const MADE_DRAW: f32 = 0.96;
 const FIRST_ROWS: [usize; 4] = [0, 455, 2275, 8463];
 const RANK_PAIRS: usize = 91;
 
-/// How a hand looks, to a bot that counts what it beats and to one that goes by its name.
+/// A `HandStrength` says how good a hand looks, to a bot that counts what it beats and to one that goes by its name.
 #[derive(Clone, Copy)]
-pub(super) struct Look {
+pub(super) struct HandStrength {
     pub strength: f32,
-    /// 1 where the hole cards make a better kind of hand than the board alone, and 2 for a big hand.
+    /// This is 1 where the hole cards make a better kind of hand than the board alone, and 2 for a big hand.
     pub made: u8,
 }
 
 /// One board's ranks against each pair of ranks, with suits left out.
-struct Row {
-    /// In 65,535ths, straight draws included.
+struct BoardRow {
+    /// The strengths in 65,535ths, with straight draws included.
     strengths: [u16; RANK_PAIRS],
     made: [u8; RANK_PAIRS],
     /// The share of hands below a full house.
@@ -34,14 +36,15 @@ struct Row {
 }
 
 /// A short match meets few boards, so each row is made when first asked for.
-static ROWS: [OnceLock<Box<Row>>; FIRST_ROWS[3]] = [const { OnceLock::new() }; _];
+static ROWS: [OnceLock<Box<BoardRow>>; FIRST_ROWS[3]] = [const { OnceLock::new() }; _];
 
-/// What `MULTISETS[place][rank]` adds to the number of a sorted list of ranks.
+/// `MULTISETS[place][rank]` is what a rank in that place adds to the number of a sorted list of ranks.
 const MULTISETS: [[usize; 13]; 5] = {
     let mut table = [[0; 13]; 5];
     let mut cell = 0;
     while cell < 5 * 13 {
-        let (place, rank) = (cell / 13, cell % 13);
+        let place = cell / 13;
+        let rank = cell % 13;
         if rank > 0 {
             table[place][rank] = table[place][rank - 1] + if place == 0 { 1 } else { table[place - 1][rank] };
         }
@@ -50,9 +53,9 @@ const MULTISETS: [[usize; 13]; 5] = {
     table
 };
 
-/// Three to five community cards.
+/// A `Board` is three to five community cards, prepared for judging hands quickly.
 pub(super) struct Board {
-    row: &'static Row,
+    row: &'static BoardRow,
     /// The ranks in each suit, as bits.
     suits: [u16; 4],
     counts: [u8; 4],
@@ -65,29 +68,32 @@ pub(super) struct Board {
 impl Board {
     #[inline]
     pub fn new(cards: &[Card]) -> Self {
-        let (mut suits, mut counts, mut number) = ([0; 4], [0; 4], FIRST_ROWS[cards.len() - 3]);
+        let mut suits = [0; 4];
+        let mut counts = [0; 4];
+        let mut number = FIRST_ROWS[cards.len() - 3];
         for card in cards {
             suits[card.suit() as usize] |= 1 << card.rank() as u16;
             counts[card.suit() as usize] += 1;
             number += MULTISETS[cards.iter().filter(|&other| other < card).count()][card.rank() as usize];
         }
         let per_out = [0.03, 0.018, 0.0][cards.len() - 3];
-        let row = ROWS[number].get_or_init(|| Box::new(Row::new(cards, per_out)));
+        let row = ROWS[number].get_or_init(|| Box::new(BoardRow::new(cards, per_out)));
         let longest = counts.iter().position(|&count| count >= 3).unwrap_or(0);
         Self { row, suits, counts, longest, per_out }
     }
 
     #[inline]
-    pub fn look(&self, hole: Hole) -> Look {
+    pub fn strength(&self, hole: Hole) -> HandStrength {
         let ranks = rank_pair(hole[0].rank(), hole[1].rank());
-        let (by_rank, made) = (f32::from(self.row.strengths[ranks]) / 65_535.0, self.row.made[ranks]);
+        let by_rank = f32::from(self.row.strengths[ranks]) / 65_535.0;
+        let made = self.row.made[ranks];
         let held = |suit: usize| hole.iter().filter(|card| card.suit() as usize == suit).count() as u8;
         let shared = self.counts[self.longest];
         let strength = match shared {
             ..3 => by_rank,
-            _ if by_rank > self.row.below_full => return Look { strength: by_rank, made },
+            _ if by_rank > self.row.below_full => return HandStrength { strength: by_rank, made },
             _ if shared + held(self.longest) >= 5 => {
-                return Look { strength: self.row.below_full * self.flush(hole), made: 2 };
+                return HandStrength { strength: self.row.below_full * self.flush(hole), made: 2 };
             }
             3 => by_rank * 0.955,
             _ => by_rank * 0.64,
@@ -98,10 +104,10 @@ impl Board {
             (false, false) => 0.0,
             _ => 6.0,
         };
-        Look { strength: with_draw(strength, outs * self.per_out), made }
+        HandStrength { strength: with_draw(strength, outs * self.per_out), made }
     }
 
-    /// The share of hands without a higher flush.
+    /// Returns the share of hands without a higher flush.
     fn flush(&self, hole: Hole) -> f32 {
         let own = hole.iter().filter(|card| card.suit() as usize == self.longest);
         let own = own.fold(0u16, |ranks, card| ranks | 1 << card.rank() as u16);
@@ -114,21 +120,17 @@ impl Board {
     }
 }
 
-impl Row {
+impl BoardRow {
     fn new(cards: &[Card], per_out: f32) -> Self {
-        // Suits in turn, so that no two more cards make a flush.
+        // The suits are given in turn, so that no two more cards make a flush.
         let ranks = cards.iter().map(|card| card.rank()).sorted();
         let board = ranks.zip(Suit::ALL.into_iter().cycle()).map(|(rank, suit)| Card::new(rank, suit));
         let board = board.collect_vec();
-        let (shared, taken) = (HighHand::of(&board), board.iter().copied().collect::<CardSet>());
+        let shared = HighHand::of(&board);
         let shared_ranks = board.iter().fold(0, |ranks, card| ranks | 1 << card.rank() as u32);
-        let left = Rank::ALL.map(|rank| {
-            Suit::ALL
-                .map(|suit| Card::new(rank, suit))
-                .into_iter()
-                .filter(|&card| !taken.contains(card))
-                .collect_vec()
-        });
+        let unseen = stub(board.iter().copied());
+        let left =
+            Rank::ALL.map(|rank| unseen.iter().copied().filter(|card| card.rank() == rank).collect_vec());
 
         let mut holes = Vec::with_capacity(RANK_PAIRS);
         for (high, highs) in left.iter().enumerate() {
@@ -146,10 +148,11 @@ impl Row {
         // The worst hand has only what the board gives everyone.
         let given = Category::of(holes[0].0) as u8;
         let all: f32 = holes.iter().map(|&(.., ways)| ways).sum();
-        let (mut row, mut below) = (Self { strengths: [0; _], made: [0; _], below_full: 0.0 }, 0.0);
+        let mut row = Self { strengths: [0; _], made: [0; _], below_full: 0.0 };
+        let mut below = 0.0;
         for tied in holes.chunk_by(|one, other| one.0 == other.0) {
-            let (ways, category) =
-                (tied.iter().map(|&(.., ways)| ways).sum::<f32>(), Category::of(tied[0].0));
+            let ways: f32 = tied.iter().map(|&(.., ways)| ways).sum();
+            let category = Category::of(tied[0].0);
             for &(_, [high, low], _) in tied {
                 let own = shared_ranks | 1 << high.rank() as u32 | 1 << low.rank() as u32;
                 let fills =
@@ -183,9 +186,9 @@ fn has_straight(ranks: u32) -> bool {
     ranks & ranks >> 1 & ranks >> 2 & ranks >> 3 & ranks >> 4 != 0
 }
 
-/// A starting hand as players name it: `AKs`, `72o`, `99`.
+/// A `StartingHand` is two hole cards as players name them: `AKs`, `72o`, `99`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Starting {
+pub(super) struct StartingHand {
     high: u8,
     low: u8,
     suited: bool,
@@ -194,21 +197,21 @@ pub(super) struct Starting {
 /// For each score, the share of starting hands below it.
 static PERCENTILES: LazyLock<[f32; 128]> = LazyLock::new(|| {
     let mut counts = [0.0; 128];
-    Starting::holes().for_each(|hole| counts[Starting::of(hole).score()] += 1.0 / 1326.0);
+    StartingHand::holes().for_each(|hole| counts[StartingHand::of(hole).score()] += 1.0 / 1326.0);
     std::array::from_fn(|score| counts[..score].iter().sum::<f32>() + counts[score] / 2.0)
 });
 
-impl Starting {
+impl StartingHand {
     pub fn of([one, other]: Hole) -> Self {
-        let (high, low) = (one.max(other).rank() as u8, one.min(other).rank() as u8);
-        Self { high, low, suited: one.suit() == other.suit() }
+        let suited = one.suit() == other.suit();
+        Self { high: one.max(other).rank() as u8, low: one.min(other).rank() as u8, suited }
     }
 
     pub fn holes() -> impl Iterator<Item = Hole> {
         Card::ALL.into_iter().array_combinations()
     }
 
-    /// Orders hands much as their equity against a random hand does.
+    /// Returns a number that orders hands much as their equity against a random hand does.
     fn score(self) -> usize {
         usize::from(match self.high - self.low {
             0 => 42 + 5 * self.high,
@@ -217,16 +220,15 @@ impl Starting {
     }
 
     /// A pair or two high cards count as made, and a high pair or the best aces as big.
-    pub fn look(self) -> Look {
-        let (is_pair, low) = (self.high == self.low, Rank::ALL[usize::from(self.low)]);
+    pub fn strength(self) -> HandStrength {
+        let is_pair = self.high == self.low;
+        let low = Rank::ALL[usize::from(self.low)];
         let is_big = is_pair && low >= Rank::Ten || self.high == Rank::Ace as u8 && low >= Rank::Queen;
-        Look {
-            strength: PERCENTILES[self.score()],
-            made: u8::from(is_pair || low >= Rank::Ten) + u8::from(is_big),
-        }
+        let made = u8::from(is_pair || low >= Rank::Ten) + u8::from(is_big);
+        HandStrength { strength: PERCENTILES[self.score()], made }
     }
 
-    /// The chance of winning less that of losing, by the match-ups that every player knows.
+    /// Returns the chance of winning less that of losing, by the match-ups that every player knows.
     pub fn edge(self, other: Self) -> f32 {
         let order = |hand: Self| (hand.high == hand.low, hand.high, hand.low);
         if order(self) < order(other) {

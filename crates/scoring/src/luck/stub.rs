@@ -2,18 +2,19 @@
 
 use felt_arena_engine::{Card, CardSet, Cards};
 
-/// Folded hands are on record, so they are left out. Burnt cards are not, so they stay in.
+/// Returns the cards that have not been `seen`. Folded hands are on record, so they are left out. Burnt cards are
+/// not, so they stay in.
 pub(super) fn stub(seen: impl IntoIterator<Item = Card>) -> Vec<Card> {
     let mut stub = Vec::with_capacity(Card::ALL.len());
     stub.extend((CardSet::FULL - seen.into_iter().collect()).iter());
     stub
 }
 
-/// Cards that come to the same, being of one rank and of suits that do not matter. One stands for all.
-pub(super) struct Alike(Cards);
+/// `EquivalentCards` are of one rank and of suits that do not matter, so that one can stand for all.
+pub(super) struct EquivalentCards(Cards);
 
-impl Alike {
-    /// `stub` is in order, and `matters` is by suit.
+impl EquivalentCards {
+    /// Divides the `stub`, which is in order, into groups. `matters` says for each suit whether it does.
     pub fn among(stub: &[Card], matters: [bool; 4]) -> impl Iterator<Item = Self> {
         let matters = move |card: &Card| matters[card.suit() as usize];
         let ranks = stub.chunk_by(|one, other| one.rank() == other.rank());
@@ -39,10 +40,13 @@ impl Alike {
 pub(super) fn sample(
     stub: &[Card],
     mut key: u64,
-    (count, length, stride): (usize, usize, usize),
+    count: usize,
+    length: usize,
+    stride: usize,
     mut each: impl FnMut(&[Card]),
 ) {
-    let (size, mut ring) = (stub.len(), stub.repeat(2));
+    let size = stub.len();
+    let mut ring = stub.repeat(2);
     for _ in 0..count.div_ceil(size / stride) {
         for last in (1..size).rev() {
             let place = (u128::from(split_mix(&mut key)) * (last as u128 + 1)) >> 64;
@@ -53,7 +57,7 @@ pub(super) fn sample(
     }
 }
 
-/// SplitMix64, written out because a library's small generators change between versions.
+/// Returns the next number of SplitMix64. It is written out because a library's small generators change between versions.
 pub(super) fn split_mix(state: &mut u64) -> u64 {
     *state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let mixed = (*state ^ *state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -1,18 +1,22 @@
 //! Each bot's rate against the whole field, where lineups have had unequal numbers of hands and some have never met.
 //!
 //! Every lineup counts the same. Once all have met, a rate is the plain mean over them. Until then each result is
-//! first adjusted for how strong those opponents are, as fitted by least squares to all results.
+//! first adjusted for how strong those opponents are, as fitted by least squares to all results. The fit takes a
+//! bot's rate in a lineup to be its strength less the mean strength of the others.
 
-use crate::{Rate, estimate::quantile};
+use itertools::Itertools;
+use nalgebra::{DMatrix, DVector};
+
+use crate::{Rate, estimate::t_95};
 
 const MAX_ITERATIONS: usize = 2000;
-/// In big blinds for each 100 hands.
-const CLOSE_ENOUGH: f64 = 1e-6;
+/// The iteration has converged once no strength moves by this many big blinds for each 100 hands.
+const TOLERANCE: f64 = 1e-6;
 
-/// Each bot with its rate there, which has a margin.
+/// The bots of a lineup, each with its rate there, which has a margin.
 pub(super) type Lineup = Vec<(usize, Rate)>;
 
-/// For each of `bots`, the sum over its lineups of what `value` makes of its seat there.
+/// Returns for each of `bots` the sum, over its lineups, of what `value` makes of its seat there.
 fn sum_by_bot(lineups: &[Lineup], bots: usize, value: impl Fn(&Lineup, usize, Rate) -> f64) -> Vec<f64> {
     let mut sums = vec![0.0; bots];
     for lineup in lineups {
@@ -21,7 +25,7 @@ fn sum_by_bot(lineups: &[Lineup], bots: usize, value: impl Fn(&Lineup, usize, Ra
     sums
 }
 
-/// The plain mean over each bot's lineups.
+/// Returns each bot's plain mean over its lineups.
 pub(super) fn means(lineups: &[Lineup], bots: usize) -> Vec<Rate> {
     let met = sum_by_bot(lineups, bots, |_, _, _| 1.0);
     let rates = sum_by_bot(lineups, bots, |_, _, rate| rate.per_100.unwrap_or(0.0));
@@ -33,71 +37,106 @@ pub(super) fn means(lineups: &[Lineup], bots: usize) -> Vec<Rate> {
     (0..bots).map(|bot| if met[bot] > 0.0 { mean(bot) } else { Rate::default() }).collect()
 }
 
+/// Returns each bot's rate against the whole field, which is all the bots that are in any lineup.
 pub(super) fn rates(lineups: &[Lineup], bots: usize, seats: usize) -> Vec<Rate> {
-    let (mut rates, met) = (means(lineups, bots), sum_by_bot(lineups, bots, |_, _, _| 1.0));
-    let field = met.iter().filter(|&&met| met > 0.0).count();
+    let mut rates = means(lineups, bots);
+    let met = sum_by_bot(lineups, bots, |_, _, _| 1.0);
+    let field = (0..bots).filter(|&bot| met[bot] > 0.0).collect_vec();
     let possible: f64 =
-        (1..seats).map(|others| field.saturating_sub(others) as f64 / others as f64).product();
-    if met.iter().all(|&met| met == 0.0 || met + 0.5 > possible) {
+        (1..seats).map(|others| field.len().saturating_sub(others) as f64 / others as f64).product();
+    if field.iter().all(|&bot| met[bot] + 0.5 > possible) {
         return rates;
     }
 
-    // A bot's rate in a lineup is taken to be its strength less the mean of the others'.
-    let others = |strengths: &[f64], lineup: &Lineup, bot: usize| {
-        (lineup.iter().map(|&(seated, _)| strengths[seated]).sum::<f64>() - strengths[bot])
-            / (seats - 1) as f64
-    };
-    let (mut strengths, mut opposition) = (vec![0.0; bots], Vec::new());
-    for _ in 0..MAX_ITERATIONS {
-        opposition = sum_by_bot(lineups, bots, |lineup, bot, _| others(&strengths, lineup, bot));
-        // Half steps, since whole ones swing for ever between two groups that meet only each other.
-        let step = |bot: usize| {
-            rates[bot].per_100.map_or(0.0, |rate| (rate + opposition[bot] / met[bot] - strengths[bot]) / 2.0)
+    // Published rates must keep their last digits, and those are the iteration's. A direct solution differs from it
+    // by about the tolerance, so it is used only where the iteration is too slow, as on a long chain of pairings.
+    let opposition_of =
+        |strengths: &[f64]| sum_by_bot(lineups, bots, |lineup, bot, _| others(strengths, lineup, bot));
+    let mut strengths = vec![0.0; bots];
+    let mut opposition = Vec::new();
+    let has_converged = (0..MAX_ITERATIONS).any(|_| {
+        opposition = opposition_of(&strengths);
+        // It takes half steps, since whole ones swing for ever between two groups that meet only each other.
+        let step = |&bot: &usize| {
+            (rates[bot].per_100.unwrap_or(0.0) + opposition[bot] / met[bot] - strengths[bot]) / 2.0
         };
-        let drift = (0..bots).map(step).sum::<f64>() / field as f64;
-        let steps: Vec<f64> =
-            (0..bots).map(|bot| if met[bot] > 0.0 { step(bot) - drift } else { 0.0 }).collect();
-        strengths.iter_mut().zip(&steps).for_each(|(strength, step)| *strength += step);
-        if steps.iter().all(|step| step.abs() < CLOSE_ENOUGH) {
-            break;
-        }
+        let steps = field.iter().map(step).collect_vec();
+        let drift = steps.iter().sum::<f64>() / field.len() as f64;
+        field.iter().zip(&steps).for_each(|(&bot, step)| strengths[bot] += step - drift);
+        steps.iter().all(|step| (step - drift).abs() < TOLERANCE)
+    });
+    if !has_converged && let Some(solution) = solve(lineups, &field, &met) {
+        field.iter().zip(&solution).for_each(|(&bot, &strength)| strengths[bot] = strength);
+        opposition = opposition_of(&strengths);
     }
 
-    // Strength is not all: how far results stray from the fit says what the lineups that are missing might hold.
-    let stray = |lineup: &Lineup, bot: usize, rate: Rate| {
+    // Strength is not all: how far results are from the fit says what the missing lineups might hold.
+    let residuals = sum_by_bot(lineups, bots, |lineup, bot, rate| {
         (rate.per_100.unwrap_or(0.0) - strengths[bot] + others(&strengths, lineup, bot)).powi(2)
-    };
-    let (strays, results) = (sum_by_bot(lineups, bots, stray), lineups.len() * (seats - 1));
-    let freedom = results.saturating_sub(field - 1);
+    });
+    let results = lineups.len() * (seats - 1);
+    let freedom = results.saturating_sub(field.len() - 1);
     let pooled =
-        strays.iter().sum::<f64>() / (lineups.len() * seats) as f64 * results as f64 / freedom as f64;
-    for (bot, rate) in rates.iter_mut().enumerate().filter(|&(bot, _)| met[bot] > 0.0) {
+        residuals.iter().sum::<f64>() / (lineups.len() * seats) as f64 * results as f64 / freedom as f64;
+    for &bot in &field {
+        let rate = &mut rates[bot];
         let missing = (1.0 - met[bot] / possible).max(0.0);
-        // The strengths sum to 0, so the others' mean is this.
-        let whole_field = -strengths[bot] / (field - 1) as f64;
+        // The strengths sum to 0, so this is the mean strength of all the others.
+        let whole_field = -strengths[bot] / (field.len() - 1) as f64;
         rate.per_100 = rate.per_100.map(|mean| mean + opposition[bot] / met[bot] - whole_field);
         if missing > 1e-9 {
-            let unknown = quantile(freedom as u64)
-                .map(|t| t * t * pooled.max(strays[bot] / met[bot]) * missing / met[bot]);
-            rate.margin =
-                rate.margin.zip(unknown).map(|(margin, unknown)| (margin * margin + unknown).sqrt());
+            let variance = pooled.max(residuals[bot] / met[bot]);
+            let unknown = t_95(freedom as u64).map(|t| t * t * variance * missing / met[bot]);
+            rate.margin = rate.margin.zip(unknown).map(|(known, unknown)| (known * known + unknown).sqrt());
         }
     }
     rates
 }
 
+/// Returns the mean strength of a bot's opponents in a lineup.
+fn others(strengths: &[f64], lineup: &Lineup, bot: usize) -> f64 {
+    (lineup.iter().map(|&(seated, _)| strengths[seated]).sum::<f64>() - strengths[bot])
+        / (lineup.len() - 1) as f64
+}
+
+/// Solves the normal equations for the strength of each bot of the `field`. The strengths sum to 0.
+///
+/// The results say nothing of how groups that have never met compare. So each group gets one more equation, which
+/// puts its mean strength near 0, as the iteration does. A bot counts in it once for each lineup that it has `met`.
+fn solve(lineups: &[Lineup], field: &[usize], met: &[f64]) -> Option<DVector<f64>> {
+    let row_of = |&(bot, _): &(usize, Rate)| field.partition_point(|&other| other < bot);
+    let mut matrix = DMatrix::from_diagonal(&DVector::from_fn(field.len(), |row, _| met[field[row]]));
+    let mut totals = DVector::zeros(field.len());
+    let mut groups = (0..field.len()).collect_vec();
+    for lineup in lineups {
+        lineup.iter().for_each(|seat| totals[row_of(seat)] += seat.1.per_100.unwrap_or(0.0));
+        for [one, other] in lineup.iter().map(row_of).array_combinations() {
+            // Cholesky's method reads only the lower triangle.
+            matrix[(one.max(other), one.min(other))] -= 1.0 / (lineup.len() - 1) as f64;
+            if groups[one] != groups[other] {
+                groups =
+                    groups.iter().map(|&old| if old == groups[other] { groups[one] } else { old }).collect();
+            }
+        }
+    }
+    let weight =
+        |a: usize, b: usize| if groups[a] == groups[b] { met[field[a]] * met[field[b]] } else { 0.0 };
+    let strengths = (matrix + DMatrix::from_fn(field.len(), field.len(), weight)).cholesky()?.solve(&totals);
+    Some(strengths.add_scalar(-strengths.mean()))
+}
+
 #[cfg(test)]
 mod tests {
-    use itertools::Itertools;
     use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 
     use super::*;
 
-    fn lineup(bots: &[usize], strengths: &[f64], twist: f64) -> Lineup {
+    /// Returns the rates that these strengths predict, with `noise` added to the first and taken from the second.
+    fn lineup(bots: &[usize], strengths: &[f64], noise: f64) -> Lineup {
         let total: f64 = bots.iter().map(|&bot| strengths[bot]).sum();
         let rate = |at: usize, bot: usize| {
             strengths[bot] - (total - strengths[bot]) / (bots.len() - 1) as f64
-                + [twist, -twist, 0.0][at.min(2)]
+                + [noise, -noise, 0.0][at.min(2)]
         };
         bots.iter()
             .enumerate()
@@ -112,21 +151,46 @@ mod tests {
             (2, vec![vec![0, 1], vec![1, 3], vec![0, 3], vec![3, 4], vec![2, 4], vec![2, 5], vec![4, 5]]),
             (3, vec![vec![0, 1, 3], vec![2, 4, 5], vec![3, 4, 5]]),
         ] {
-            let of = |met: Vec<Vec<usize>>| {
+            let rates_of = |met: Vec<Vec<usize>>| {
                 rates(&met.iter().map(|bots| lineup(bots, &strengths, 0.0)).collect_vec(), 7, seats)
             };
-            let (some, all) = (of(met), of((0..6).combinations(seats).collect()));
+            let some = rates_of(met);
+            let all = rates_of((0..6).combinations(seats).collect());
             assert!(
                 (0..6).all(|bot| (some[bot].per_100.unwrap() - all[bot].per_100.unwrap()).abs() < 1e-3),
                 "{some:?}"
             );
-            assert_eq!((all[0].per_100, some[6]), (Some(360.0), Rate::default()));
+            assert_eq!(all[0].per_100, Some(360.0));
+            assert_eq!(some[6], Rate::default());
+        }
+    }
+
+    #[test]
+    fn a_long_chain_of_pairings_gives_the_rates_against_all() {
+        let strengths = (0..80).map(|bot| 10.0 * f64::from(bot)).collect_vec();
+        let chain = (1..80).map(|bot| lineup(&[bot - 1, bot], &strengths, 0.0)).collect_vec();
+        let all = (0..80).combinations(2).map(|bots| lineup(&bots, &strengths, 0.0)).collect_vec();
+        for (fitted, truth) in rates(&chain, 80, 2).iter().zip(rates(&all, 80, 2)) {
+            assert!((fitted.per_100.unwrap() - truth.per_100.unwrap()).abs() < 1e-6, "{fitted:?}, {truth:?}");
+        }
+    }
+
+    #[test]
+    fn groups_that_never_met_count_as_equally_strong() {
+        let strengths = [500.0, 300.0, -90.0, -100.0, -110.0];
+        let lineups = [[0, 1], [2, 3], [3, 4]].map(|bots| lineup(&bots, &strengths, 0.0));
+        let solved = solve(&lineups, &[0, 1, 2, 3, 4], &[1.0, 1.0, 1.0, 2.0, 1.0]).unwrap();
+        let iterated = rates(&lineups, 5, 2);
+        for (bot, strength) in [100.0, -100.0, 10.0, 0.0, -10.0].into_iter().enumerate() {
+            assert!((solved[bot] - strength).abs() < 1e-9, "{solved}");
+            assert!((iterated[bot].per_100.unwrap() - 1.25 * strength).abs() < 1e-4, "{iterated:?}");
         }
     }
 
     #[test]
     fn intervals_cover_the_rate_against_all_though_strength_is_not_all() {
-        let (mut rng, mut covered) = (ChaCha8Rng::seed_from_u64(1), 0);
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
+        let mut covered = 0;
         for _ in 0..20 {
             let strengths = (0..30).map(|_| rng.random_range(-300.0..300.0)).collect_vec();
             let all = (0..30)

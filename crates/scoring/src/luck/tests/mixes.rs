@@ -4,7 +4,7 @@ use felt_arena_referee::record::{MixAt, MixChoice};
 use itertools::Itertools;
 
 use super::*;
-use crate::luck::{Terms, terms::MIXES};
+use crate::luck::{Corrector, LuckTerms, terms::MIXES};
 
 const ODDS: [f64; 3] = [0.25, 0.35, 0.4];
 
@@ -33,9 +33,10 @@ fn hand_with_mix(deal: u64, street: u8, picked: usize, players: &[u32]) -> HandR
 fn every_term_has_a_mean_of_exactly_zero_over_the_picks() {
     for (deal, street) in (0..10).cartesian_product(0..4) {
         let values = |picked| {
-            let terms = Terms::of(&[hand_with_mix(deal, street, picked, &[0, 1])], &mut luck().cards(deal))
-                .hands
-                .remove(0);
+            let terms =
+                LuckTerms::of(&[hand_with_mix(deal, street, picked, &[0, 1])], &mut luck().cards(deal))
+                    .hands
+                    .remove(0);
             let term = terms.terms.iter().filter(|term| term.family == MIXES).exactly_one().ok().unwrap();
             let parts =
                 term.parts().flat_map(|(scale, features)| features.map(|feature| f64::from(scale * feature)));
@@ -53,8 +54,8 @@ fn every_term_has_a_mean_of_exactly_zero_over_the_picks() {
 #[test]
 fn knowing_the_odds_takes_out_the_luck_of_the_pick() {
     let variance = |knows_the_odds: bool| {
-        let mut corrector = luck().corrector(2);
-        let outcome = |deal: u64| {
+        let mut corrector = Corrector::new(luck(), 2);
+        let won = |deal: u64| {
             let legs = [[0, 1], [1, 0]].map(|players: [u32; 2]| {
                 let lot = Seed::new("test").mix_lot(deal, players[0] as usize, 0);
                 let picked = usize::from(lot >= ODDS[0]) + usize::from(lot >= ODDS[0] + ODDS[1]);
@@ -62,10 +63,11 @@ fn knowing_the_odds_takes_out_the_luck_of_the_pick() {
                 hand.mixes.retain(|_| knows_the_odds);
                 hand
             });
-            corrector.correct(&Terms::of(&legs, &mut luck().cards(deal)))[0].corrected
+            corrector.correct(&LuckTerms::of(&legs, &mut luck().cards(deal)))[0].corrected
         };
-        moments(&(0..1200).map(outcome).skip(400).collect_vec()).1
+        moments(&(0..1200).map(won).skip(400).collect_vec()).1
     };
-    let (blind, knowing) = (variance(false), variance(true));
-    assert!(knowing < blind / 4.0, "{knowing} against {blind}");
+    let without_odds = variance(false);
+    let with_odds = variance(true);
+    assert!(with_odds < without_odds / 4.0, "{with_odds} against {without_odds}");
 }

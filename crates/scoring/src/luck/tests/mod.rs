@@ -27,7 +27,7 @@ fn table(stacks: &[Chips]) -> Setup {
     Setup::new(&holdem().stakes, stacks.iter().copied())
 }
 
-/// `cards` are each seat's two and then the board. `players` says whose strategy each seat plays.
+/// Plays a hand. `cards` are each seat's two and then the board. `players` says whose strategy each seat plays.
 fn play(setup: &Setup, cards: &[Card], players: &[u32], strategies: &[Strategy]) -> HandRecord {
     play_by(setup, cards, players, |hand, seat| strategies[players[seat] as usize](hand, seat))
 }
@@ -38,7 +38,8 @@ fn play_by(
     players: &[u32],
     mut act: impl FnMut(&Hand, Seat) -> Action,
 ) -> HandRecord {
-    let (mut hand, mut cards) = (Hand::new(holdem().game(), setup.clone()).unwrap(), cards.iter().copied());
+    let mut hand = Hand::new(holdem().game(), setup.clone()).unwrap();
+    let mut cards = cards.iter().copied();
     loop {
         match hand.next() {
             Next::Deal { seat, .. } => hand.deal(seat, cards.by_ref().take(2).collect()).unwrap(),
@@ -86,7 +87,8 @@ fn shove(hand: &Hand, seat: Seat) -> Action {
 
 /// Bets with a pair, calls with a court card, and otherwise gives up.
 fn by_cards(hand: &Hand, seat: Seat) -> Action {
-    let (hole, board) = (hand.players()[seat].hole(), hand.board());
+    let hole = hand.players()[seat].hole();
+    let board = hand.board();
     let paired = board.iter().chain(&hole[1..]).any(|card| card.rank() == hole[0].rank())
         || board.iter().any(|card| card.rank() == hole[1].rank());
     match (paired, hole.iter().any(|card| card.index() >= 36)) {
@@ -96,7 +98,7 @@ fn by_cards(hand: &Hand, seat: Seat) -> Action {
     }
 }
 
-/// The mean and the variance.
+/// Returns the mean and the variance.
 fn moments(samples: &[f64]) -> (f64, f64) {
     let count = samples.len() as f64;
     let mean = samples.iter().sum::<f64>() / count;

@@ -4,17 +4,17 @@ use felt_arena_engine::Stakes;
 use itertools::Itertools;
 
 use super::*;
-use crate::luck::{Terms, duel::Duel, features::WIDTH, strength::Starting};
+use crate::luck::{LuckTerms, features::WIDTH, matchup::Matchup, strength::StartingHand};
 
-/// All that a family gives the weights to multiply, in chips.
+/// Returns all that a family gives the weights to multiply, in chips.
 fn values(hand: HandRecord, key: u64, family: usize) -> Vec<f64> {
-    let terms = Terms::of(&[hand], &mut luck().cards(key)).hands.remove(0);
+    let terms = LuckTerms::of(&[hand], &mut luck().cards(key)).hands.remove(0);
     let parts = terms.terms.iter().filter(|term| term.family == family).flat_map(|term| term.parts());
     let scaled = parts.flat_map(|(scale, features)| features.map(|feature| f64::from(scale * feature)));
     scaled.chain(terms.seats.iter().map(|seat| seat.equity[family])).collect()
 }
 
-/// The mean and the variance of each column.
+/// Returns the mean and the variance of each column.
 fn columns(rows: &[Vec<f64>]) -> Vec<(f64, f64)> {
     assert!(rows.iter().map(Vec::len).all_equal());
     let columns =
@@ -23,7 +23,7 @@ fn columns(rows: &[Vec<f64>]) -> Vec<(f64, f64)> {
     columns
 }
 
-/// The deck with each later card in turn at this place.
+/// Returns the deck with each later card in turn at this place.
 fn each_card_at(deck: &[Card], place: usize) -> impl Iterator<Item = Vec<Card>> {
     (place..deck.len()).map(move |other| {
         let mut deck = deck.to_vec();
@@ -41,14 +41,15 @@ fn bet_once(hand: &Hand, seat: Seat) -> Action {
 
 #[test]
 fn hole_cards_exactly() {
-    let (mut sums, mut count) = ([0.0; 2 * WIDTH], 0.0);
-    for (first, kin) in Starting::holes()
+    let mut sums = [0.0; 2 * WIDTH];
+    let mut count = 0.0;
+    for (first, kin) in StartingHand::holes()
         .into_group_map_by(|&hole| (hole.map(Card::rank), hole[0].suit() == hole[1].suit()))
         .values()
         .map(|kin| (kin[0], kin.len() as f64))
     {
-        for second in Starting::holes().filter(|second| !second.iter().any(|card| first.contains(card))) {
-            let change = Duel::new([first, second]).change(&[], &[], 0);
+        for second in StartingHand::holes().filter(|second| !second.iter().any(|card| first.contains(card))) {
+            let change = Matchup::new([first, second]).change(&[], &[], 0);
             sums.iter_mut()
                 .zip(change.odd.iter().chain(&change.even))
                 .for_each(|(sum, &value)| *sum += kin * f64::from(value));
@@ -77,7 +78,8 @@ fn turn_and_river_exactly_with_folded_hands_and_a_side_pot() {
 /// At a table of 21 only ten cards are left, so every flop can be tried, each with samples of its own.
 #[test]
 fn the_flop_within_the_noise_of_its_samples() {
-    let (deck, setup) = (deck(1), table(&[9000; 21]));
+    let deck = deck(1);
+    let setup = table(&[9000; 21]);
     let players = (0..21).map(|seat| u32::from(seat > 2)).collect_vec();
     let hands = deck[42..].iter().combinations(3).map(|flop| {
         let rest = deck[42..].iter().filter(|card| !flop.contains(card));
@@ -92,9 +94,9 @@ fn the_flop_within_the_noise_of_its_samples() {
     }
 }
 
-/// Seat by seat: the chips, and the chips with all-in pots at their expected value.
+/// Returns for each seat the chips, and the chips with all-in pots at their expected value.
 fn all_in(hand: HandRecord, key: u64) -> Vec<(f64, f64)> {
-    let terms = Terms::of(&[hand], &mut luck().cards(key)).hands.remove(0);
+    let terms = LuckTerms::of(&[hand], &mut luck().cards(key)).hands.remove(0);
     terms.seats.iter().map(|seat| (seat.chips as f64, seat.chips as f64 - seat.all_in)).collect()
 }
 

@@ -1,18 +1,19 @@
-//! How the engine's types in a bot's figures are written down, and read back.
+//! How the engine's types are written in the statistics that the web pages cache, and read back.
 
 use std::{collections::BTreeMap, fmt::Display, str::FromStr};
 
-use felt_arena_engine::{Rank, position_name};
+use felt_arena_engine::{MAX_SEATS, Rank, position_name};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-use super::{Group, Line};
+use super::{GroupTotals, HandGroup};
 
-pub(super) fn position<'de, D: Deserializer<'de>>(from: D) -> Result<&'static str, D::Error> {
+pub(super) fn read_position<'de, D: Deserializer<'de>>(from: D) -> Result<&'static str, D::Error> {
     let name = String::deserialize(from)?;
-    let mut known = (0..23).map(|seat| position_name(seat, 23));
+    let mut known = (0..MAX_SEATS).map(|seat| position_name(seat, MAX_SEATS));
     known.find(|known| *known == name).ok_or_else(|| D::Error::custom("no such position"))
 }
 
+/// A rank is written as its symbol.
 pub(super) mod rank {
     use super::*;
 
@@ -22,13 +23,12 @@ pub(super) mod rank {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Rank, D::Error> {
         let symbol = char::deserialize(from)?;
-        Rank::ALL
-            .into_iter()
-            .find(|rank| rank.symbol() == symbol)
-            .ok_or_else(|| D::Error::custom("no such rank"))
+        let rank = Rank::ALL.into_iter().find(|rank| rank.symbol() == symbol);
+        rank.ok_or_else(|| D::Error::custom("no such rank"))
     }
 }
 
+/// A value is written as the text that it displays.
 pub(super) mod text {
     use super::*;
 
@@ -41,15 +41,17 @@ pub(super) mod text {
     }
 }
 
-/// A key in JSON can only be text.
-pub(super) mod lines {
+/// A map of groups is written as a list of pairs, because a key in JSON can only be text.
+pub(super) mod pairs {
     use super::*;
 
-    pub fn serialize<S: Serializer>(lines: &BTreeMap<Group, Line>, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_seq(lines)
+    type Groups = BTreeMap<HandGroup, GroupTotals>;
+
+    pub fn serialize<S: Serializer>(groups: &Groups, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(groups)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<Group, Line>, D::Error> {
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Groups, D::Error> {
         Ok(Vec::deserialize(from)?.into_iter().collect())
     }
 }

@@ -1,0 +1,177 @@
+//! The statistics of `arena stats`: where a bot wins and loses.
+
+mod habits;
+mod serde_forms;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    iter::repeat,
+};
+
+use felt_arena_engine::{Card, Cards, Chips, Rank, position_name};
+use felt_arena_referee::{
+    plan::MatchPlan,
+    record::{DecisionTimes, HandSource},
+};
+use felt_arena_scoring::{IncrementalScorer, ScoredSeat, SeatObserver};
+pub use habits::{Frequency, Habits};
+use serde::{Deserialize, Serialize};
+use serde_forms::rank;
+
+/// The alias keeps serde from taking the name to be borrowed from the text that it reads.
+type PositionName = &'static str;
+
+/// A `HandGroup` names some of a bot's hands, which are added up together. Groups sort in the order of a report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum HandGroup {
+    All,
+    /// The hands in a position, which is given by its place in the order SB, BB, UTG … BTN and by its name.
+    Position(usize, #[serde(deserialize_with = "serde_forms::read_position")] PositionName),
+    /// The hands against the bot with this index in the settings.
+    Opponent(usize),
+    /// The hands in which this was the last round in which the bot bet, checked or folded.
+    Street(u8),
+    Showdown(bool),
+    /// The hands of hold'em with these hole cards: the higher rank, the lower, and whether they are suited.
+    StartingHand(#[serde(with = "rank")] Rank, #[serde(with = "rank")] Rank, bool),
+}
+
+impl HandGroup {
+    fn position(seat: usize, name: PositionName) -> Self {
+        let order = match name {
+            "SB" => 0,
+            "BB" => 1,
+            _ => ["LJ", "HJ", "CO", "BTN"].iter().position(|&late| late == name).map_or(seat, |at| 100 + at),
+        };
+        Self::Position(order, name)
+    }
+
+    fn starting_hand(hole: &[Card]) -> Option<Self> {
+        let &[one, other] = hole else { return None };
+        Some(Self::StartingHand(one.max(other).rank(), one.min(other).rank(), one.suit() == other.suit()))
+    }
+}
+
+/// `GroupTotals` add up the hands of one [`HandGroup`].
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct GroupTotals {
+    pub hands: u64,
+    /// The number of hands in which the referee played for a bot that had forfeited.
+    pub forfeited_hands: u64,
+    pub chips: i128,
+    /// How often the bot began with a fold, with a check or call, and with a bet or raise.
+    pub first_actions: [u64; 3],
+    /// The winnings, each hand's in its own big blinds.
+    raw: f64,
+    /// The same winnings, with the luck taken out where that can be done.
+    best: f64,
+}
+
+impl GroupTotals {
+    /// Returns the win rate, with the luck taken out where that can be done.
+    pub fn per_100(&self) -> f64 {
+        100.0 * self.best / self.hands.max(1) as f64
+    }
+
+    pub fn raw_per_100(&self) -> f64 {
+        100.0 * self.raw / self.hands.max(1) as f64
+    }
+}
+
+/// A `CostlyHand` is one of the hands in which a bot lost most, once the luck is taken out.
+#[derive(Serialize, Deserialize)]
+pub struct CostlyHand {
+    pub match_number: u32,
+    pub hand: u64,
+    #[serde(deserialize_with = "serde_forms::read_position")]
+    pub position: PositionName,
+    #[serde(with = "serde_forms::text")]
+    pub hole: Cards,
+    pub chips: Chips,
+    /// The result with the luck taken out, in big blinds.
+    pub corrected: f64,
+    pub forfeited: bool,
+}
+
+/// `BotStats` say where one bot wins and loses, and how it plays. The web pages cache them as JSON.
+#[derive(Default, Serialize, Deserialize)]
+pub struct BotStats {
+    /// The bot's index in the settings.
+    pub bot: usize,
+    #[serde(with = "serde_forms::pairs")]
+    pub lines: BTreeMap<HandGroup, GroupTotals>,
+    pub habits: Habits,
+    pub times: DecisionTimes,
+    /// The costliest hands, the worst first.
+    pub costliest: Vec<CostlyHand>,
+    most_costliest: usize,
+}
+
+impl BotStats {
+    /// Returns the statistics of a bot before any hand. They will keep its `costliest` worst hands.
+    pub fn new(bot: usize, costliest: usize) -> Self {
+        Self { bot, most_costliest: costliest, ..Self::default() }
+    }
+
+    /// Returns the statistics of each of `bots` that was dealt a hand of these matches.
+    pub fn of(
+        run: &dyn HandSource,
+        matches: &[MatchPlan],
+        bots: &BTreeSet<usize>,
+        costliest: usize,
+    ) -> anyhow::Result<Vec<Self>> {
+        let mut all: BTreeMap<_, _> = bots.iter().map(|&bot| (bot, Self::new(bot, costliest))).collect();
+        for match_plan in matches.iter().filter(|plan| plan.bots.iter().any(|bot| bots.contains(bot))) {
+            let mut scorer = IncrementalScorer::new(run, match_plan, 0);
+            while scorer.advance(run, match_plan, &mut all)? {}
+            for (player, times) in run.decision_times(match_plan)? {
+                all.entry(match_plan.bots[player]).and_modify(|stats| stats.times.merge(&times));
+            }
+        }
+        Ok(all.into_values().filter(|stats| !stats.lines.is_empty()).collect())
+    }
+}
+
+impl SeatObserver for BotStats {
+    fn observe(&mut self, &ScoredSeat { match_plan, hand_number, hand, seat, winnings }: &ScoredSeat) {
+        let play = self.habits.add(hand, seat);
+        let position = position_name(seat, hand.players.len());
+        let forfeited = hand.forfeited != 0;
+        let unit = hand.setup.min_bet.max(1) as f64;
+        let raw = winnings.raw as f64 / unit;
+        let corrected = winnings.corrected / unit;
+
+        // Taking out the luck is unbiased only over hands that were chosen before any card was dealt.
+        let bots = hand.players.iter().map(|&player| match_plan.bots[player as usize]);
+        let opponents = bots.filter(|&bot| bot != self.bot).map(HandGroup::Opponent);
+        let before_deal = opponents.chain([HandGroup::All, HandGroup::position(seat, position)]);
+        let by_play = [HandGroup::Street(play.last_round), HandGroup::Showdown(play.showdown)];
+        let after_deal = HandGroup::starting_hand(&play.hole).into_iter().chain(by_play);
+        for (group, best) in before_deal.zip(repeat(corrected)).chain(after_deal.zip(repeat(raw))) {
+            let totals = self.lines.entry(group).or_default();
+            totals.hands += 1;
+            totals.forfeited_hands += u64::from(forfeited);
+            if let Some(action) = play.first_action {
+                totals.first_actions[action] += 1;
+            }
+            totals.chips += i128::from(winnings.raw);
+            totals.raw += raw;
+            totals.best += best;
+        }
+
+        let place = self.costliest.partition_point(|worse| worse.corrected <= corrected);
+        if corrected < 0.0 && place < self.most_costliest {
+            let costly = CostlyHand {
+                match_number: match_plan.number,
+                hand: hand_number,
+                position,
+                hole: play.hole,
+                chips: winnings.raw,
+                corrected,
+                forfeited,
+            };
+            self.costliest.insert(place, costly);
+            self.costliest.truncate(self.most_costliest);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Reads a match's deals in order, a window at a time, and takes the luck out of them.
+
+use anyhow::Result;
+use felt_arena_engine::MAX_SEATS;
+use felt_arena_referee::{
+    plan::MatchPlan,
+    record::{EncodedHand, HandRecord, HandSource, MatchDigest, WINDOW, Window},
+};
+use rayon::prelude::*;
+
+use crate::luck::{Corrector, DealCards, Luck, LuckTerms, Winnings};
+
+/// The digest and the counts of the hands that have been read.
+#[derive(Default)]
+pub(crate) struct MatchTotals {
+    pub digest: MatchDigest,
+    pub hands: u64,
+    pub decisions: u64,
+    /// The number of hands in which the referee played for a bot that had forfeited.
+    pub forfeited_hands: u64,
+    /// The number of hands of the next deal, which are not counted above until every leg has played it.
+    pub waiting_hands: u64,
+}
+
+/// What one seat won in one hand.
+pub(crate) struct SeatResult {
+    /// The hand's index in its deal.
+    leg: usize,
+    pub player: usize,
+    pub winnings: Winnings,
+}
+
+/// One deal of a match, with a hand for each leg.
+pub(crate) struct ScoredDeal<'a> {
+    hands: Vec<EncodedHand<'a>>,
+    /// The number of players in the match. In a ring game or a tournament, few of them are in any one hand.
+    players: usize,
+    /// The seats of the first hand, then those of the second, and so on.
+    pub seats: Vec<SeatResult>,
+}
+
+impl ScoredDeal<'_> {
+    /// Returns each player's winnings over all the deal's hands.
+    pub fn by_player(&self) -> Vec<Winnings> {
+        let mut sums = vec![Winnings::default(); self.players];
+        for seat in &self.seats {
+            sums[seat.player] += seat.winnings;
+        }
+        sums
+    }
+
+    pub fn read_hands(&self) -> Result<Vec<HandRecord>> {
+        self.hands.iter().map(|hand| Ok(hand.read(self.players)?)).collect()
+    }
+}
+
+/// A `MatchReader` walks through a match, and can go on when more of it is stored.
+#[derive(Default)]
+pub(crate) struct MatchReader {
+    pub corrector: Option<Corrector>,
+    /// Whether all the work stays on the calling thread, and so at that thread's priority.
+    pub is_single_threaded: bool,
+    /// The number of deals that have been read.
+    pub deals: u64,
+    pub totals: MatchTotals,
+}
+
+impl MatchReader {
+    pub fn new(luck: Option<Luck>, match_plan: &MatchPlan) -> Self {
+        Self { corrector: luck.map(|luck| Corrector::new(luck, match_plan.bots.len())), ..Self::default() }
+    }
+
+    /// Returns the stored hands of the window that has the next deal.
+    pub fn next_window(&self, run: &dyn HandSource, match_plan: &MatchPlan) -> Result<Window> {
+        run.window(match_plan, self.deals / WINDOW)
+    }
+
+    /// Returns the deals of the [next window](Self::next_window) that are new, and that all legs have played.
+    ///
+    /// `cards` starts empty. Matches on the same deals save most of their work by sharing it for a window.
+    pub fn score<'a>(
+        &mut self,
+        window: &'a Window,
+        match_plan: &MatchPlan,
+        cards: &mut Vec<DealCards>,
+    ) -> Result<Vec<ScoredDeal<'a>>> {
+        let first_deal = match_plan.first_deal + self.deals;
+        let mut deals = Vec::new();
+        let mut hands = Vec::new();
+        window.for_each(|_, index, hand| {
+            if index == self.deals {
+                hands.push(hand);
+            }
+            if hands.len() == match_plan.legs as usize {
+                deals.push(self.count(std::mem::take(&mut hands), match_plan.bots.len())?);
+            }
+            Ok(())
+        })?;
+        self.totals.waiting_hands = hands.len() as u64;
+        self.correct(&mut deals, first_deal, cards)?;
+        Ok(deals)
+    }
+
+    /// Adds a deal's hands to the totals, and returns the deal as the chips fell.
+    fn count<'a>(&mut self, hands: Vec<EncodedHand<'a>>, players: usize) -> Result<ScoredDeal<'a>> {
+        let mut seats = Vec::with_capacity(hands.len() * players.min(MAX_SEATS));
+        for (leg, hand) in hands.iter().enumerate() {
+            let outline = hand.payoffs(players, |player, chips| {
+                seats.push(SeatResult { leg, player, winnings: Winnings::uncorrected(chips) });
+            })?;
+            self.totals.digest.add(hand);
+            self.totals.hands += 1;
+            self.totals.decisions += u64::from(outline.decisions);
+            self.totals.forfeited_hands += u64::from(outline.forfeited != 0);
+        }
+        self.deals += 1;
+        Ok(ScoredDeal { hands, players, seats })
+    }
+
+    /// Makes the terms of all deals at once, which is most of the work. The corrector learns, so it goes in order.
+    fn correct(&mut self, deals: &mut [ScoredDeal], first: u64, cards: &mut Vec<DealCards>) -> Result<()> {
+        let Some(corrector) = &mut self.corrector else { return Ok(()) };
+        cards.extend((cards.len()..deals.len()).map(|at| corrector.luck.cards(first + at as u64)));
+        let steady = deals.iter().take_while(|deal| corrector.is_steady(&deal.by_player())).count();
+        let varied = &mut deals[steady..];
+
+        let terms_of = |(deal, cards): (&ScoredDeal, _)| Ok(LuckTerms::of(&deal.read_hands()?, cards));
+        let terms: Result<Vec<_>> = if self.is_single_threaded {
+            varied.iter().zip(&mut cards[steady..]).map(terms_of).collect()
+        } else {
+            varied.par_iter().zip(&mut cards[steady..]).map(terms_of).collect()
+        };
+        for (deal, terms) in varied.iter_mut().zip(terms?) {
+            corrector.correct(&terms);
+            for seat in &mut deal.seats {
+                seat.winnings = corrector.last_hand(seat.leg)[seat.player];
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Calls `each` with every deal of a match that all legs have played.
+pub(crate) fn read_match(
+    run: &dyn HandSource,
+    match_plan: &MatchPlan,
+    luck: Option<Luck>,
+    mut each: impl FnMut(&ScoredDeal),
+) -> Result<MatchTotals> {
+    let mut reader = MatchReader::new(luck, match_plan);
+    loop {
+        let window = reader.next_window(run, match_plan)?;
+        let deals = reader.score(&window, match_plan, &mut Vec::new())?;
+        deals.iter().for_each(&mut each);
+        if deals.len() < WINDOW as usize {
+            return Ok(reader.totals);
+        }
+    }
+}
