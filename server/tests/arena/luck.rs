@@ -19,14 +19,16 @@ fn width(interval: &Value) -> f64 {
 #[test]
 fn the_correction_narrows_the_interval_and_leaves_the_raw_figures() {
     const MATCH: &str = "match builtin:tight builtin:loose --hands 2200";
-    let (on, off) = (report(MATCH), report(&format!("{MATCH} --no-luck-correction")));
-    assert_eq!([&on["method"], &off["method"]], ["duplicate+luck_correction", "duplicate"]);
+    let on = report(MATCH);
+    let off = report(&format!("{MATCH} --no-luck-correction"));
+    assert_eq!(on["method"], "duplicate+luck_correction");
+    assert_eq!(off["method"], "duplicate");
     assert_eq!(on["digest"], off["digest"]);
-    let (bot, raw) = (&on["bots"][0], &off["bots"][0]);
-    assert_eq!(
-        [&bot["chips"], &bot["raw_bb_per_100"], &bot["raw_ci95"]],
-        [&raw["chips"], &raw["bb_per_100"], &raw["ci95"]]
-    );
+    let bot = &on["bots"][0];
+    let raw = &off["bots"][0];
+    assert_eq!(bot["chips"], raw["chips"]);
+    assert_eq!(bot["raw_bb_per_100"], raw["bb_per_100"]);
+    assert_eq!(bot["raw_ci95"], raw["ci95"]);
     assert!(width(&bot["ci95"]) < 0.9 * width(&raw["ci95"]), "{bot}");
     assert!(
         (bot["bb_per_100"].as_f64().unwrap() + on["bots"][1]["bb_per_100"].as_f64().unwrap()).abs() < 1e-9

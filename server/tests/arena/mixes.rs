@@ -2,12 +2,13 @@
 
 use crate::common::{Room, assert_has, named};
 
-/// Folds 20%, calls 50%, and raises the least 30%, as far as those are legal.
+/// This bot folds 20%, calls 50%, and raises the least 30%, as far as those are legal.
 const MIXER: &str = "'unruly --mix 0.2,0.5,0.3'";
 
 #[test]
 fn picks_follow_the_odds_and_the_seed() {
-    let (room, command) = (Room::new(), format!("match {MIXER} builtin:call --hands 2000 --seed 42"));
+    let room = Room::new();
+    let command = format!("match {MIXER} builtin:call --hands 2000 --seed 42");
     let report = room.json(&command);
     assert_eq!(report["bots"][0]["faults"], 0);
     assert_eq!(room.json(&format!("{command} --tables 100"))["digest"], report["digest"]);
@@ -15,12 +16,12 @@ fn picks_follow_the_odds_and_the_seed() {
     let hands = room.hands(&report);
     let opens: Vec<&str> =
         hands.iter().filter(|hand| hand.seat_of("unruly") == 1).map(|hand| &*hand.actions[2]).collect();
-    for (action, due) in [("p2 f", 200), ("p2 cc", 500), ("p2 cbr 200", 300)] {
+    for (action, expected) in [("p2 f", 200), ("p2 cc", 500), ("p2 cbr 200", 300)] {
         let count = opens.iter().filter(|&&open| open == action).count();
-        assert!(count.abs_diff(due) < 60, "{count} × {action}");
+        assert!(count.abs_diff(expected) < 60, "{count} × {action}");
     }
-    let told = room.ok("replay --hand 1 --bot 'unruly --mix 0.2,0.5,0.3' --as unruly");
-    assert_has(&told, &["unruly mixes: ", "raises to 200 30.0%", "differs from the record in 0 of"]);
+    let replay = room.ok("replay --hand 1 --bot 'unruly --mix 0.2,0.5,0.3' --as unruly");
+    assert_has(&replay, &["unruly mixes: ", "raises to 200 30.0%", "differs from the record in 0 of"]);
 }
 
 #[test]

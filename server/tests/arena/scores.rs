@@ -9,26 +9,26 @@ use statrs::{
 
 use crate::common::{Phh, Room, assert_has, list};
 
-/// Each deal is one sample, in however many legs and matches it was played.
+/// Asserts that a raw rate and its interval follow from the hands. Each deal is one sample, in however many legs
+/// and matches it was played.
 #[track_caller]
 fn assert_agrees<'a>(score: &Value, hands: impl Iterator<Item = &'a Phh>) {
     let name = score["name"].as_str().unwrap();
     let hands = hands.filter(|hand| hand.players.iter().any(|player| player == name)).collect_vec();
     let by_deal =
         hands.iter().map(|hand| (hand.deal, hand.payoff(hand.seat_of(name)))).into_grouping_map().sum();
-    assert_eq!(
-        (&score["hands"], &score["chips"]),
-        (&json!(hands.len()), &json!(by_deal.values().sum::<i64>()))
-    );
+    assert_eq!(score["hands"], hands.len());
+    assert_eq!(score["chips"], by_deal.values().sum::<i64>());
 
     // With a big blind of 100, chips a hand are big blinds for each 100.
     let deals = by_deal.len() as f64;
     let rates = by_deal.values().map(|&chips| chips as f64 * deals / hands.len() as f64).collect_vec();
     let t = StudentsT::new(0.0, 1.0, deals - 1.0).unwrap().inverse_cdf(0.975);
-    let (rate, margin) = ((&rates).mean(), t * (&rates).std_dev() / deals.sqrt());
+    let rate = (&rates).mean();
+    let margin = t * (&rates).std_dev() / deals.sqrt();
     let reported = [&score["raw_bb_per_100"], &score["raw_ci95"][0], &score["raw_ci95"][1]];
-    for (reported, due) in reported.into_iter().zip([rate, rate - margin, rate + margin]) {
-        assert!((reported.as_f64().unwrap() - due).abs() < 1e-6, "{due} is due in {score:#}");
+    for (reported, expected) in reported.into_iter().zip([rate, rate - margin, rate + margin]) {
+        assert!((reported.as_f64().unwrap() - expected).abs() < 1e-6, "expected {expected} in {score:#}");
     }
 }
 
@@ -68,12 +68,12 @@ fn standings_matches_and_the_cross_table_follow_from_the_hands() {
 
 #[test]
 fn a_sweep_has_a_finite_interval_and_one_deal_has_none() {
-    let (room, sweep) = (Room::new(), "match builtin:raise builtin:fold");
+    let room = Room::new();
+    let sweep = "match builtin:raise builtin:fold";
     let bot = &room.json(&format!("{sweep} --hands 100"))["bots"][0];
-    assert_eq!(
-        (&bot["chips"], &bot["bb_per_100"], &bot["ci95"]),
-        (&json!(7500), &json!(75.0), &json!([75.0, 75.0]))
-    );
+    assert_eq!(bot["chips"], json!(7500));
+    assert_eq!(bot["bb_per_100"], json!(75.0));
+    assert_eq!(bot["ci95"], json!([75.0, 75.0]));
     assert_eq!(room.json(&format!("{sweep} --hands 2"))["bots"][0]["ci95"], Value::Null);
     assert_has(&room.ok(&format!("{sweep} --hands 2")), &["too few hands"]);
 }

@@ -1,4 +1,4 @@
-//! What the standings say is known.
+//! How sure a ladder's standings are of their order: chances, ties and run-offs.
 
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -13,7 +13,7 @@ fn names(report: &Value) -> Vec<&str> {
     list(&report["standings"]).iter().map(|bot| bot["name"].as_str().unwrap()).collect()
 }
 
-/// From the difference between two bots' chips on each deal, in the matches among `field`.
+/// Returns the chance that one bot is better than another, from their chips on each deal in the matches among `field`.
 fn chance(hands: &[Phh], field: &[&str], [one, other]: [&str; 2]) -> f64 {
     let among = hands.iter().filter(|hand| hand.players.iter().all(|name| field.contains(&name.as_str())));
     let lead = |hand: &Phh| {
@@ -33,14 +33,19 @@ const FIELD: &str = "hands: 300\nseed: 42\nluck_correction: false\n\
 fn the_chance_of_being_better_allows_for_shared_deals() {
     let room = Room::with(FIELD);
     let report = room.json("run");
-    let (hands, names) = (room.hands(&report), names(&report));
+    let hands = room.hands(&report);
+    let names = names(&report);
     for (bot, pair) in list(&report["standings"]).iter().zip(names.array_windows()) {
-        let due = chance(&hands, &names, *pair);
+        let expected = chance(&hands, &names, *pair);
         assert!(
-            (bot["chance_better_than_next"].as_f64().unwrap() - due).abs() < 1e-6,
-            "{due} is due in {bot:#}"
+            (bot["chance_better_than_next"].as_f64().unwrap() - expected).abs() < 1e-6,
+            "expected {expected} in {bot:#}"
         );
-        assert_eq!(bot["hands_to_part"].as_u64().is_some_and(|hands| hands > 300), due < 0.975, "{bot:#}");
+        assert_eq!(
+            bot["hands_to_part"].as_u64().is_some_and(|hands| hands > 300),
+            expected < 0.975,
+            "{bot:#}"
+        );
     }
     assert_eq!(report["standings"][4]["chance_better_than_next"], Value::Null);
 }
@@ -48,8 +53,11 @@ fn the_chance_of_being_better_allows_for_shared_deals() {
 #[test]
 fn a_run_off_drops_the_weakest_again_and_again() {
     let room = Room::with(FIELD);
-    let (total, run_off) = (room.json("run --out ladder"), room.json("run --out ladder --ranking run-off"));
-    let (hands, mut left, mut out) = (room.hands(&total), names(&total), Vec::new());
+    let total = room.json("run --out ladder");
+    let run_off = room.json("run --out ladder --ranking run-off");
+    let hands = room.hands(&total);
+    let mut left = names(&total);
+    let mut out = Vec::new();
     while !left.is_empty() {
         let cells = || {
             list(&total["cross_table"])
@@ -68,11 +76,9 @@ fn a_run_off_drops_the_weakest_again_and_again() {
     assert_eq!(names(&run_off), out);
     assert_ne!(names(&total), out, "this field was chosen for the two rules to differ");
     for at in 0..4 {
-        let (reported, due) = (
-            &run_off["standings"][at]["chance_better_than_next"],
-            chance(&hands, &out[..at + 2], [out[at], out[at + 1]]),
-        );
-        assert!((reported.as_f64().unwrap() - due).abs() < 1e-6, "{reported} against {due}");
+        let reported = &run_off["standings"][at]["chance_better_than_next"];
+        let expected = chance(&hands, &out[..at + 2], [out[at], out[at + 1]]);
+        assert!((reported.as_f64().unwrap() - expected).abs() < 1e-6, "{reported} against {expected}");
     }
 }
 
