@@ -4,12 +4,12 @@
 use felt_arena_referee::record::HandSource;
 use felt_arena_reports::{
     HandList, Report, StatsReport, Story,
-    analysis::{Filter, Search},
+    analysis::{Filter, Search, Stats},
     audit::audit,
     export::{Format, Selection},
     phh::{Layout, Splitter, Tally, check},
 };
-use felt_arena_scoring::{Scores, Stats};
+use felt_arena_scoring::Scores;
 use felt_arena_store::RunReader;
 use rusqlite::Connection;
 

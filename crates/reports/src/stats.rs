@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use felt_arena_scoring::{CostlyHand, Frequency, Group, Line, Method, Stats};
+use felt_arena_scoring::Method;
 use felt_arena_store::RunReader;
 use felt_arena_text::{counted, grouped, printable, spreadsheet_text};
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
 use crate::{
+    analysis::{CostlyHand, Frequency, Group, Line, Stats},
     json::chips,
     summary::{method_line, replay_command},
     tables::{columns, rate},

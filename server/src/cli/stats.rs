@@ -3,8 +3,7 @@ use std::{
     process::ExitCode,
 };
 
-use felt_arena_reports::StatsReport;
-use felt_arena_scoring::Stats;
+use felt_arena_reports::{StatsReport, analysis::Stats};
 use felt_arena_text::InputError;
 
 use super::{choice::Choice, command_line};

@@ -12,7 +12,8 @@ use felt_arena_referee::{
     plan::{MatchPlan, TournamentRef},
     record::HandSource,
 };
-use felt_arena_scoring::{Estimate, IncrementalScorer, Outcome, Scores, Served, Stats};
+use felt_arena_reports::analysis::Stats;
+use felt_arena_scoring::{Estimate, IncrementalScorer, Outcome, Scores, Served};
 use felt_arena_store::{RunFolder, RunReader};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
