@@ -52,6 +52,13 @@ impl ScoredDeal<'_> {
     pub fn read_hands(&self) -> Result<Vec<HandRecord>> {
         self.hands.iter().map(|hand| Ok(hand.read(self.players)?)).collect()
     }
+
+    fn correct(&mut self, corrector: &mut Corrector, terms: &LuckTerms) {
+        corrector.correct(terms);
+        for seat in &mut self.seats {
+            seat.winnings = corrector.last_hand(seat.leg)[seat.player];
+        }
+    }
 }
 
 /// A `MatchReader` walks through a match, and can go on when more of it is stored.
@@ -85,7 +92,7 @@ impl MatchReader {
         cards: &mut Vec<DealCards>,
     ) -> Result<Vec<ScoredDeal<'a>>> {
         let first_deal = match_plan.first_deal + self.deals;
-        let mut deals = Vec::new();
+        let mut deals = Vec::with_capacity(WINDOW as usize);
         let mut hands = Vec::new();
         window.for_each(|_, index, hand| {
             if index == self.deals {
@@ -117,23 +124,22 @@ impl MatchReader {
         Ok(ScoredDeal { hands, players, seats })
     }
 
-    /// Makes the terms of all deals at once, which is most of the work. The corrector learns, so it goes in order.
+    /// Takes the luck out of the deals from number `first` on. The corrector learns, so it must see them in order.
     fn correct(&mut self, deals: &mut [ScoredDeal], first: u64, cards: &mut Vec<DealCards>) -> Result<()> {
         let Some(corrector) = &mut self.corrector else { return Ok(()) };
-        cards.extend((cards.len()..deals.len()).map(|at| corrector.luck.cards(first + at as u64)));
         let steady = deals.iter().take_while(|deal| corrector.is_steady(&deal.by_player())).count();
-        let varied = &mut deals[steady..];
-
-        let terms_of = |(deal, cards): (&ScoredDeal, _)| Ok(LuckTerms::of(&deal.read_hands()?, cards));
-        let terms: Result<Vec<_>> = if self.is_single_threaded {
-            varied.iter().zip(&mut cards[steady..]).map(terms_of).collect()
+        if self.is_single_threaded {
+            for (deal, number) in deals.iter_mut().zip(first..).skip(steady) {
+                let terms = LuckTerms::of(&deal.read_hands()?, &mut corrector.luck.cards(number));
+                deal.correct(corrector, &terms);
+            }
         } else {
-            varied.par_iter().zip(&mut cards[steady..]).map(terms_of).collect()
-        };
-        for (deal, terms) in varied.iter_mut().zip(terms?) {
-            corrector.correct(&terms);
-            for seat in &mut deal.seats {
-                seat.winnings = corrector.last_hand(seat.leg)[seat.player];
+            // Making the terms is most of the work, and needs no other deal.
+            cards.extend((cards.len()..deals.len()).map(|at| corrector.luck.cards(first + at as u64)));
+            let varied = deals.par_iter().zip(cards).skip(steady);
+            let terms = varied.map(|(deal, cards)| Ok(LuckTerms::of(&deal.read_hands()?, cards)));
+            for (terms, deal) in terms.collect::<Result<Vec<_>>>()?.iter().zip(&mut deals[steady..]) {
+                deal.correct(corrector, terms);
             }
         }
         Ok(())

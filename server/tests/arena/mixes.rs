@@ -35,8 +35,8 @@ fn a_malformed_mix_is_a_fault_whatever_would_be_picked() {
     let room = Room::new();
     for (flags, cause) in [
         ("--mix 0.2,0.5,0.2", "sum to 0.8"),
-        ("--mix 0.5,-0.5,1", "-0.5 is no probability"),
-        ("--mix 0,NaN,0", "NaN is no probability"),
+        ("--mix 0.5,-0.5,1", "-0.5 is not a probability"),
+        ("--mix 0,NaN,0", "NaN is not a probability"),
         ("--mix 0,0.999,0,0.001", "one choice is illegal"),
         ("--mix 0,1,0 --mix-copies 30", "at most 64 choices"),
     ] {

@@ -37,7 +37,8 @@ pub use terms::LuckTerms;
 /// The luck correction of one run.
 #[derive(Clone, Copy, Default)]
 pub struct Luck {
-    /// The key that seeds the sampled means. It is derived apart from the decks' key, so it says nothing about the cards.
+    /// The key that seeds the sampled means. It is derived apart from the decks' key, so it says nothing about
+    /// the cards.
     key: u64,
     fixed_limit: bool,
 }

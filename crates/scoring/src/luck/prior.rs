@@ -9,7 +9,8 @@ use super::{
 /// How much betting is still to come after each family's cards, where the last round is 1.
 const TO_COME: [f64; FAMILIES] = [2.0, 1.5, 1.25, 1.0, 0.75];
 
-/// Returns a family's fit before any deal. `fixed_limit` says whether bets to come are of a set size, or grow with the pot.
+/// Returns a family's fit before any deal. `fixed_limit` says whether bets to come are of a set size, or grow
+/// with the pot.
 pub(super) fn prior(family: usize, fixed_limit: bool) -> RidgeFit {
     let mut weights = [0.0; WEIGHTS];
     let mut spread = [0.0; WEIGHTS];

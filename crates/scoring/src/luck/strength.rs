@@ -5,10 +5,8 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use felt_arena_engine::{Card, Category, HighHand, Rank, Suit};
+use felt_arena_engine::{Card, CardSet, Category, HighHand, Rank, Suit};
 use itertools::Itertools;
-
-use super::stub::stub;
 
 pub(super) type Hole = [Card; 2];
 
@@ -127,10 +125,11 @@ impl BoardRow {
         let board = ranks.zip(Suit::ALL.into_iter().cycle()).map(|(rank, suit)| Card::new(rank, suit));
         let board = board.collect_vec();
         let shared = HighHand::of(&board);
+        let taken: CardSet = board.iter().copied().collect();
         let shared_ranks = board.iter().fold(0, |ranks, card| ranks | 1 << card.rank() as u32);
-        let unseen = stub(board.iter().copied());
+        let in_each_suit = |rank| Suit::ALL.map(|suit| Card::new(rank, suit)).into_iter();
         let left =
-            Rank::ALL.map(|rank| unseen.iter().copied().filter(|card| card.rank() == rank).collect_vec());
+            Rank::ALL.map(|rank| in_each_suit(rank).filter(|&card| !taken.contains(card)).collect_vec());
 
         let mut holes = Vec::with_capacity(RANK_PAIRS);
         for (high, highs) in left.iter().enumerate() {

@@ -57,7 +57,8 @@ pub(super) fn sample(
     }
 }
 
-/// Returns the next number of SplitMix64. It is written out because a library's small generators change between versions.
+/// Returns the next number of SplitMix64. It is written out because a library's small generators change between
+/// versions.
 pub(super) fn split_mix(state: &mut u64) -> u64 {
     *state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let mixed = (*state ^ *state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

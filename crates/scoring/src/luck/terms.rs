@@ -29,7 +29,8 @@ pub(super) struct Term {
     /// The scales of the odd and the even features. They are in chips, and known before the chance event.
     pub odd_scales: [f32; ODD_SCALES],
     pub even_scales: [f32; EVEN_SCALES],
-    /// What the event did to the features. Its mean is zero, given all that came before. For a mix, it is the scales that have that mean.
+    /// What the event did to the features. Its mean is zero, given all that came before. For a mix, it is the
+    /// scales that have that mean.
     pub change: Features,
 }
 

@@ -10,7 +10,8 @@
 const ODDS: f64 = 40.0;
 /// The share of its wealth that the boldest bet would lose on the worst possible deal.
 const BOLDEST: f64 = 0.75;
-/// The number of bets. Each stakes half as much as the one before, which covers any spread of results and length of test.
+/// The number of bets. Each stakes half as much as the one before, which covers any spread of results and
+/// length of test.
 const BETS: i32 = 20;
 /// Deviations are taken from the mean so far, kept within this share of the bound.
 const MAX_CENTRE: f64 = 0.1;
