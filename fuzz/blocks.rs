@@ -4,12 +4,12 @@
 use felt_arena_referee::record::HandSource;
 use felt_arena_reports::{
     HandList, Report, StatsReport, Story,
-    analysis::{Filter, Search},
+    analysis::{BotStats, Filter, Search},
     audit::audit,
     export::{ExportFormat, Selection},
     phh::{Layout, Splitter, Tally, check},
 };
-use felt_arena_scoring::{Scores, Stats};
+use felt_arena_scoring::Scores;
 use felt_arena_store::RunReader;
 use rusqlite::Connection;
 
@@ -61,9 +61,9 @@ fn tell(run: &RunReader) -> anyhow::Result<String> {
     let (match_plan, game, mut text) = (&run.matches[0], run.settings.game.game(), String::new());
     for hand in 1..=3 {
         if let Some(record) = run.hand(match_plan, hand)? {
-            text += &felt_arena_reports::setting(run, match_plan, hand, &record)?.concat();
+            text += &felt_arena_reports::hand_context(run, match_plan, hand, &record)?.concat();
             text +=
-                &Story { game: &game, record: &record, names: &run.names(match_plan), rehearsed: &[] }.tell();
+                &Story { game: &game, record: &record, names: &run.names(match_plan), replayed: &[] }.tell();
         }
     }
     Ok(text)
@@ -71,13 +71,13 @@ fn tell(run: &RunReader) -> anyhow::Result<String> {
 
 fn search(run: &RunReader) -> anyhow::Result<String> {
     let filter = Filter { worst: true, ..Filter::default() };
-    let (hands, count) = Search::new(&filter, run, str::to_owned)?.over(run, &run.matches, 2)?;
+    let (hands, count) = Search::new(&filter, run, str::to_owned)?.find_in(run, &run.matches, 2)?;
     assert!(hands.is_sorted_by_key(|found| found.chips));
     Ok(HandList { run, hands: &hands, count, program: "arena" }.table())
 }
 
 fn stats(run: &RunReader) -> anyhow::Result<String> {
-    let stats = Stats::of(run, &run.matches, &[0].into(), 2)?;
+    let stats = BotStats::of(run, &run.matches, &[0].into(), 2)?;
     Ok(StatsReport { run, stats: &stats, program: "arena" }.table())
 }
 

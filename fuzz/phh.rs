@@ -23,7 +23,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
 
 fn verdict(file: &[u8]) -> Tally {
     let mut tally = Tally::default();
-    Splitter::new(file, Layout::Either).for_each(|piece| check("file", &piece, &mut tally));
+    Splitter::new(file, Layout::TablesOrOneHand).for_each(|piece| check("file", &piece, &mut tally));
     tally
 }
 

@@ -23,9 +23,9 @@ const CREATE_TABLE: &str = "CREATE TABLE IF NOT EXISTS tokens (
 ) STRICT";
 const COLUMNS: &str = "name, owner, host, hash, added";
 
-/// A `Holder` is the bot or the person to whom a token was given.
+/// A `TokenHolder` is the bot or the person to whom a token was given.
 #[derive(Clone, Debug)]
-pub struct Holder {
+pub struct TokenHolder {
     pub name: String,
     pub owner: String,
     /// Whether the token is the organiser's, which sees everything and seats no bot.
@@ -36,7 +36,7 @@ pub struct Holder {
     pub added: String,
 }
 
-impl Holder {
+impl TokenHolder {
     fn from_row(row: &Row) -> rusqlite::Result<Self> {
         row.try_into().map(|(name, owner, is_host, hash, added)| Self { name, owner, is_host, hash, added })
     }
@@ -97,15 +97,15 @@ impl Tokens {
     }
 
     /// Returns all the holders, in the order of their names.
-    pub fn list(&self) -> anyhow::Result<Vec<Holder>> {
+    pub fn list(&self) -> anyhow::Result<Vec<TokenHolder>> {
         let sql = format!("SELECT {COLUMNS} FROM tokens ORDER BY name");
-        Ok(self.0.lock().prepare(&sql)?.query_map([], Holder::from_row)?.collect::<Result<_, _>>()?)
+        Ok(self.0.lock().prepare(&sql)?.query_map([], TokenHolder::from_row)?.collect::<Result<_, _>>()?)
     }
 
     /// Returns the holder of a token, or `None` if the token is unknown or revoked.
-    pub fn holder(&self, token: &str) -> anyhow::Result<Option<Holder>> {
+    pub fn holder(&self, token: &str) -> anyhow::Result<Option<TokenHolder>> {
         let sql = format!("SELECT {COLUMNS} FROM tokens WHERE hash = ?");
-        Ok(self.0.lock().prepare_cached(&sql)?.query_row([hash(token)], Holder::from_row).optional()?)
+        Ok(self.0.lock().prepare_cached(&sql)?.query_row([hash(token)], TokenHolder::from_row).optional()?)
     }
 
     /// Returns a number that changes whenever another process has changed the tokens.

@@ -16,17 +16,17 @@ const MAX_NUMBER: Chips = i32::MAX as Chips;
 /// This is the largest value of `maxRaises`, and its default.
 const MAX_RAISES: Chips = 255;
 
-/// A `Flaw` says why a file does not define a game that the referee plays.
+/// A `GameFileError` says why a file does not define a game that the referee plays.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Flaw {
+pub struct GameFileError {
     /// Lines are numbered from 1.
     pub line: usize,
     pub cause: String,
     pub remedy: String,
 }
 
-fn error_at(line: usize, cause: impl Into<String>, remedy: impl Into<String>) -> Flaw {
-    Flaw { line, cause: cause.into(), remedy: remedy.into() }
+fn error_at(line: usize, cause: impl Into<String>, remedy: impl Into<String>) -> GameFileError {
+    GameFileError { line, cause: cause.into(), remedy: remedy.into() }
 }
 
 /// Returns every key that takes numbers, with the numbers that define this game.
@@ -67,7 +67,7 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Returns whether a text is meant to be a game file, whether it is a valid one or not.
-pub fn is_one(text: &str) -> bool {
+pub fn is_game_file(text: &str) -> bool {
     lines(text).any(|line| line.trim().eq_ignore_ascii_case("gamedef"))
 }
 
@@ -81,7 +81,7 @@ struct Definition {
 
 impl Definition {
     /// Reads a file as the dealer does, which skips unknown lines and takes the last of two with one key.
-    fn read(text: &str) -> Result<Self, Flaw> {
+    fn read(text: &str) -> Result<Self, GameFileError> {
         let keys = keys_and_numbers(&Holdem::default()).map(|(key, _)| key);
         let mut definition = Self { is_limit: true, keys: HashMap::new(), last_line: 1 };
         for (line_number, line) in (1..).zip(lines(text)) {
@@ -123,7 +123,7 @@ impl Definition {
 }
 
 /// Reads what follows a key on its line.
-fn parse_numbers(text: &str, line: usize) -> Result<Vec<Chips>, Flaw> {
+fn parse_numbers(text: &str, line: usize) -> Result<Vec<Chips>, GameFileError> {
     let text = text.trim_start();
     let parse = |word: &str| {
         word.parse().ok().filter(|number| (0..=MAX_NUMBER).contains(number)).ok_or_else(|| {
@@ -135,8 +135,8 @@ fn parse_numbers(text: &str, line: usize) -> Result<Vec<Chips>, Flaw> {
 }
 
 /// Reads a game file. A game without stacks gets the largest that such a file can give.
-pub fn parse(text: &str) -> Result<Holdem, Flaw> {
-    if !is_one(text) {
+pub fn parse(text: &str) -> Result<Holdem, GameFileError> {
+    if !is_game_file(text) {
         let cause = "this is not an ACPC game file, since it has no line `GAMEDEF`";
         return Err(error_at(1, cause, "name such a file, or a game"));
     }

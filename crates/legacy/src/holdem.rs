@@ -29,7 +29,7 @@ pub struct UnsupportedGame {
 
 impl Holdem {
     /// Returns the game that these settings describe, if it is such a game.
-    pub fn of(game: &GameSettings, format: &FormatSettings) -> Result<Self, UnsupportedGame> {
+    pub fn from_settings(game: &GameSettings, format: &FormatSettings) -> Result<Self, UnsupportedGame> {
         let GameSettings { seats, stack, cap, blinds: [small_blind, big_blind], .. } = *game;
         let (what, remedy) = match game.game().betting() {
             _ if !format.rules().has_independent_hands() => {

@@ -47,4 +47,4 @@ mod protocol;
 pub use codec::{Answer, Codec, HandUpdate, ParsedLine, ParsedReply};
 pub use holdem::{Holdem, UnsupportedGame};
 pub use mit::MIT_HANDS;
-pub use protocol::{express, new_codec};
+pub use protocol::{game_for_protocol, new_codec};

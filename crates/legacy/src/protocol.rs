@@ -13,14 +13,14 @@ pub fn new_codec(protocol: Protocol, game: Holdem) -> Box<dyn Codec> {
 }
 
 /// Returns the game as this protocol's bots play it. If they cannot, the error is the cause and then the remedy.
-pub fn express(
+pub fn game_for_protocol(
     protocol: Protocol,
     game: &GameSettings,
     format: &FormatSettings,
 ) -> Result<Holdem, (String, String)> {
     let (holdem, presets) = match protocol {
-        Protocol::Acpc => (Holdem::of(game, format), "`acpc-nolimit` or `acpc-limit`"),
-        Protocol::Mit => (Holdem::of(game, format).and_then(mit::check_game), "`mit`"),
+        Protocol::Acpc => (Holdem::from_settings(game, format), "`acpc-nolimit` or `acpc-limit`"),
+        Protocol::Mit => (Holdem::from_settings(game, format).and_then(mit::check_game), "`mit`"),
     };
     holdem.map_err(|unsupported| {
         let remedy = unsupported.remedy.map_or_else(|| format!("set the game to {presets}"), str::to_owned);

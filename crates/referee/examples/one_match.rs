@@ -28,6 +28,7 @@ fn main() -> anyhow::Result<()> {
         }
         run.add(recorder.take_all())?;
     }
-    println!("{}", run.digest(&run.matches()[0])?);
+    println!("Digest  {}", run.digest()?);
+    println!("Match   {}", run.match_digest(&run.matches()[0])?.to_hex());
     Ok(())
 }

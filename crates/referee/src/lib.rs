@@ -9,8 +9,8 @@
 //! | [`play`] | The [`Referee`](play::Referee), which deals the hands, asks for turns and judges the answers. |
 //! | [`record`] | What was played, in the bytes that the store keeps. |
 //!
-//! This plays a seeded match in one process. It prints the digest that
-//! `arena match builtin:call builtin:fold --hands 1000 --seed 42` prints.
+//! This plays a seeded match in one process. It prints the run's digest, as
+//! `arena match builtin:call builtin:fold --hands 1000 --seed 42` does, and then the match's, as `--json` has it.
 //!
 //! ```
 #![doc = include_str!("../examples/one_match.rs")]

@@ -43,9 +43,9 @@ pub mod phh;
 mod text;
 
 pub use text::{
-    differences::{Differences, exits},
+    differences::{Differences, describe_exits},
     games::games,
-    hand_context::{deal_heading, setting},
+    hand_context::{deal_heading, hand_context},
     hands::HandList,
     served::served_standings,
     stats::StatsReport,

@@ -41,7 +41,7 @@ pub(crate) fn children() -> impl Iterator<Item = Pid> {
 /// Lowers the priority of the calling thread, to a niceness of at most 19. On other systems it does nothing, since a
 /// priority would be that of the whole process.
 #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-pub fn give_way(niceness: i32) {
+pub fn lower_thread_priority(niceness: i32) {
     #[cfg(target_os = "linux")]
     let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), niceness);
 }

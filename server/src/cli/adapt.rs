@@ -3,7 +3,7 @@ use std::process::ExitCode;
 use felt_arena_engine::Chips;
 use felt_arena_legacy::Holdem;
 use felt_arena_referee::settings::Protocol;
-use felt_arena_runner::adapters::relay;
+use felt_arena_runner::adapters::run_adapter;
 
 /// Play a bot of another arena at the referee in ARENA_ADDRESS
 #[derive(clap::Args)]
@@ -32,5 +32,10 @@ pub fn run(
     Args { protocol, seats, small_blind, big_blind, stack, cap, copies, command }: Args,
 ) -> anyhow::Result<ExitCode> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime.block_on(relay(protocol, Holdem { seats, small_blind, big_blind, stack, cap }, copies, &command))
+    runtime.block_on(run_adapter(
+        protocol,
+        Holdem { seats, small_blind, big_blind, stack, cap },
+        copies,
+        &command,
+    ))
 }

@@ -67,7 +67,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let filter = Filter { bot, worst, best, faults, all_in, showdown, position, cards, board, note, min_pot };
     let run = args.choice.open()?;
     let search = Search::new(&filter, &run, |key| format!("--{}", key.replace('_', "-")))?;
-    let (hands, count) = search.over(&run, args.choice.matches(&run)?, args.limit)?;
+    let (hands, count) = search.find_in(&run, args.choice.matches(&run)?, args.limit)?;
     let list = HandList { run: &run, hands: &hands, count, program: &command_line::program() };
     let text = if args.json { json::pretty(&HandListJson::new(&list))? } else { list.table() };
     io::stdout().write_all(text.as_bytes())?;

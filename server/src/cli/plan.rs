@@ -21,12 +21,12 @@ pub struct Args {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    count: Count,
+    count: ShardCountFlag,
 }
 
-// A `Count` is the `--shards` flag, which `plan` and `run --slurm` share.
+// A `ShardCountFlag` is the `--shards` flag, which `plan` and `run --slurm` share.
 #[derive(clap::Args)]
-pub struct Count {
+pub struct ShardCountFlag {
     /// How many shards to make, if the work can be split so far [default: 16]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SHARDS)))]
     pub shards: Option<u32>,

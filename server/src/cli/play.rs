@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     settings_file::BotKeys,
-    web::{self, Loopback, Seat, Site},
+    web::{self, Loopback, PersonSeat, Site},
 };
 
 /// The hidden command that plays the person's seat.
@@ -89,7 +89,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let invocation = Invocation::in_folder(setup, folder, None)?;
     let settings = &invocation.setup.settings;
     let names = settings.bots.iter().map(|bot| bot.name.clone()).collect();
-    let seat = Seat::new(settings.game.clone(), names, UnixListener::bind(&socket)?);
+    let seat = PersonSeat::new(settings.game.clone(), names, UnixListener::bind(&socket)?);
     tracing::info!("The seed's hash is {}. Take your seat at:", settings.seed_hash());
     let router = seat.clone().router();
     thread::spawn(move || loopback.serve(router));

@@ -41,7 +41,7 @@ pub async fn note_for_slurm(store: &StoreHandle, dir: &Path) -> anyhow::Error {
         let dir = dir.to_owned();
         let hands = stored_before + store.hands();
         // A network disk may stall.
-        let _ = tokio::task::spawn_blocking(move || cluster::note_progress(&dir, hands)).await;
+        let _ = tokio::task::spawn_blocking(move || cluster::write_progress(&dir, hands)).await;
         tokio::time::sleep(Duration::from_secs(5)).await;
     }
 }

@@ -6,7 +6,7 @@ use std::{
 use anyhow::bail;
 use felt_arena_engine::Seed;
 use felt_arena_referee::{formats::Leg, plan::MatchPlan, record::HandSource};
-use felt_arena_reports::{Differences, Story, deal_heading, exits, json, setting, tell_deal};
+use felt_arena_reports::{Differences, Story, deal_heading, describe_exits, hand_context, json, tell_deal};
 use felt_arena_store::RunReader;
 use felt_arena_text::{InputError, did_you_mean, printable, quoted, whole_number};
 
@@ -82,8 +82,8 @@ fn tell_hand(
     let (match_plan, record) = choice.hand(run, player, hand)?;
     let names = run.names(match_plan);
     let game = run.settings.game.game();
-    let [before, after] = setting(run, match_plan, hand, &record)?;
-    let story = Story { game: &game, record: &record, names: &names, rehearsed: &[] };
+    let [before, after] = hand_context(run, match_plan, hand, &record)?;
+    let story = Story { game: &game, record: &record, names: &names, replayed: &[] };
     if !with_bot.asks_a_bot() {
         return Ok((format!("{before}{}{after}", story.tell()), ExitCode::SUCCESS));
     }
@@ -109,10 +109,10 @@ fn tell_hand(
     let own: Vec<_> = replay.diff.watched.iter().filter(|turn| turn.recorded.seat == seat).cloned().collect();
     let mut text = format!(
         "{before}{}{after}{}",
-        Story { rehearsed: &own, ..story }.tell(),
-        story.verdict(seat, &own, &replay.diff)
+        Story { replayed: &own, ..story }.tell(),
+        story.describe_replay(seat, &own, &replay.diff)
     );
-    text += &exits(run, &replay.exits, Some(player));
+    text += &describe_exits(run, &replay.exits, Some(player));
     let has_failed = replay.exits.values().any(|(forfeit, _)| forfeit.is_some());
     Ok((text, ExitCode::from(u8::from(has_failed))))
 }
@@ -138,7 +138,7 @@ fn compare_matches(
     };
     let text = match with_bot.json {
         true => json::pretty(&json::DifferencesJson::new(&differences, &replay.exits))?,
-        false => differences.text()? + &exits(run, &replay.exits, None),
+        false => differences.text()? + &describe_exits(run, &replay.exits, None),
     };
     let has_failed = replay.exits.values().any(|(forfeit, _)| forfeit.is_some());
     Ok((text, ExitCode::from(u8::from(has_failed))))

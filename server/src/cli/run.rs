@@ -6,7 +6,7 @@ use felt_arena_runner::run::RunSetup;
 
 use super::{
     flags::{KEY_HELP, Length, Options},
-    plan::Count,
+    plan::ShardCountFlag,
     play_run::play_run,
     shard::{self, Shard},
     slurm,
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long)]
     slurm: bool,
     #[command(flatten)]
-    count: Count,
+    count: ShardCountFlag,
     /// With --slurm, options for sbatch
     #[arg(last = true, value_name = "SBATCH_OPTION", requires = "slurm")]
     sbatch: Vec<String>,
@@ -57,7 +57,7 @@ pub struct Source {
 
 impl Source {
     /// Returns the file's folder.
-    pub fn home(&self) -> std::io::Result<PathBuf> {
+    pub fn folder(&self) -> std::io::Result<PathBuf> {
         folder_of(&self.file)
     }
 

@@ -34,7 +34,7 @@ struct CompleteShardJson<'a> {
 pub fn run(source: &Source, shard: Shard, plan_dir: Option<&Path>) -> anyhow::Result<ExitCode> {
     let Shard { number, count } = shard;
     let mut setup = source.setup()?;
-    let run = ShardRun::prepare(&mut setup, shard, source.options.out.clone(), plan_dir, &source.home()?)?;
+    let run = ShardRun::prepare(&mut setup, shard, source.options.out.clone(), plan_dir, &source.folder()?)?;
     let mut foreground = Foreground::new(&setup, source.options.jobs)?;
     let rerun = command_line::on_one_machine(&setup.settings.seed);
     run.complete(setup, rerun, |invocation, plan| {

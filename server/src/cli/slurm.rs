@@ -7,10 +7,10 @@ use felt_arena_store::RunReader;
 use felt_arena_text::printable_path;
 use indicatif::ProgressBar;
 
-use super::{command_line, plan::Count, play_run::print_report, run::Source, runtime};
+use super::{command_line, plan::ShardCountFlag, play_run::print_report, run::Source, runtime};
 use crate::cluster::SlurmRun;
 
-pub fn run(source: &Source, count: &Count, sbatch_options: Vec<String>) -> anyhow::Result<ExitCode> {
+pub fn run(source: &Source, count: &ShardCountFlag, sbatch_options: Vec<String>) -> anyhow::Result<ExitCode> {
     let mut setup = source.setup()?;
     let run = SlurmRun::plan(&mut setup, source.options.out.clone(), count.shards, sbatch_options)?;
     if run.is_merged() {

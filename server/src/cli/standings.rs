@@ -11,7 +11,7 @@ use felt_arena_reports::{
     json::{self, ServedJson},
     served_standings, summary,
 };
-use felt_arena_scoring::{Scores, Served};
+use felt_arena_scoring::{Scores, ServedLadder};
 use felt_arena_store::{RunReader, latest_run};
 use felt_arena_text::{InputError, printable_path, shell_line};
 
@@ -31,7 +31,7 @@ pub struct Args {
 pub fn run(Args { dir, json }: Args) -> anyhow::Result<ExitCode> {
     let run = RunReader::open(&dir.map_or_else(latest_run, Ok)?)?;
     let text = if run.settings.kind.is_served() {
-        let standings = Served::of(&run)?.standings(&run);
+        let standings = ServedLadder::of(&run)?.standings(&run);
         if json {
             json::pretty(&ServedJson::new(&run, &standings))?
         } else {

@@ -8,9 +8,9 @@ use std::{
 use anyhow::bail;
 use felt_arena_reports::{
     StatsReport,
+    analysis::BotStats,
     json::{self, StatsJson},
 };
-use felt_arena_scoring::Stats;
 use felt_arena_text::InputError;
 
 use super::{choice::Choice, command_line};
@@ -50,7 +50,7 @@ pub fn run(Args { choice, bot, costliest, format, json }: Args) -> anyhow::Resul
         Some(name) => [run.settings.find_bot("--as", &name)?].into(),
         None => (0..run.settings.bots.len()).collect(),
     };
-    let stats = Stats::of(&run, matches, &bots, costliest.into())?;
+    let stats = BotStats::of(&run, matches, &bots, costliest.into())?;
     if stats.is_empty() {
         bail!(InputError("no such hands are stored; choose another run, --match or --bot".to_owned()));
     }

@@ -11,5 +11,5 @@ pub struct Args {
 }
 
 pub fn run(Args { scratch, command }: Args) -> anyhow::Result<ExitCode> {
-    Ok(supervisor::mind(&scratch, &command[0], &command[1..]))
+    Ok(supervisor::supervise(&scratch, &command[0], &command[1..]))
 }

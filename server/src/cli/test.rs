@@ -7,7 +7,7 @@ use anyhow::bail;
 use felt_arena_referee::{plan::Plan, settings::BotSettings};
 use felt_arena_reports::{Report, json, trial};
 use felt_arena_runner::run::{RunSetup, play_test};
-use felt_arena_scoring::{Scores, Trial, Verdict};
+use felt_arena_scoring::{Scores, SequentialTest, Verdict};
 use felt_arena_text::InputError;
 
 use super::{
@@ -75,7 +75,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let settings = &invocation.setup.settings;
     tracing::info!("Testing. The seed's hash is {}", settings.seed_hash());
 
-    let mut trial = Trial::new(settings, args.margin);
+    let mut trial = SequentialTest::new(settings, args.margin);
     let play = |plan: &Plan| foreground.play(&invocation, plan);
     let run = play_test(&invocation, &mut trial, play, |look| {
         tracing::info!("{}", trial::look_line(look, &settings.game))

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::serve::DEFAULT_HOST_DIR;
-use crate::tokens::{Holder, Tokens};
+use crate::tokens::{TokenHolder, Tokens};
 
 /// Say who may connect to `arena serve`. A change holds at once
 #[derive(clap::Args)]
@@ -92,8 +92,8 @@ struct ListedToken {
     added: String,
 }
 
-impl From<Holder> for ListedToken {
-    fn from(Holder { name, owner, is_host, added, .. }: Holder) -> Self {
+impl From<TokenHolder> for ListedToken {
+    fn from(TokenHolder { name, owner, is_host, added, .. }: TokenHolder) -> Self {
         Self { name, owner, host: is_host, added }
     }
 }

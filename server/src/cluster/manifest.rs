@@ -69,7 +69,7 @@ impl ShardManifest {
 }
 
 /// Writes down how many hands the shard in `dir` has played. The number is only displayed, so a failure is ignored.
-pub fn note_progress(dir: &Path, hands: u64) {
+pub fn write_progress(dir: &Path, hands: u64) {
     let _ = fs::write(dir.join(PROGRESS_FILE), format!("{hands}\n"));
 }
 

@@ -15,7 +15,7 @@ mod spec;
 mod split;
 
 use itertools::Itertools;
-pub use manifest::note_progress;
+pub use manifest::write_progress;
 pub use merge::merge;
 pub use plan_file::make_or_follow_plan;
 pub use shard::{NO_SEED, Shard, ShardRun};

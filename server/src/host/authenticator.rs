@@ -14,7 +14,7 @@ use tonic::Status;
 use super::metrics::Metrics;
 use crate::limits::{HELLOS_PER_MINUTE, VERSION_CHARS};
 use crate::settings_file::Hosting;
-use crate::tokens::{Holder, Tokens};
+use crate::tokens::{TokenHolder, Tokens};
 
 /// A `TokenAuthenticator` admits the remote bots that have one of the host's tokens.
 pub(super) struct TokenAuthenticator {
@@ -41,7 +41,7 @@ struct AdmissionState {
 /// A `RemoteBot` is a token with which a bot has been admitted.
 #[derive(Clone)]
 pub(super) struct RemoteBot {
-    pub holder: Holder,
+    pub holder: TokenHolder,
     pub slot: ConnectionSlot,
     /// The start of the minute in which `hellos` were counted.
     minute_start: Instant,
@@ -64,7 +64,7 @@ impl TokenAuthenticator {
         let settings = &hosting.setup.settings;
         let mut state = self.state.lock();
         state.games = vec![settings.game.clone()];
-        state.games.extend(hosting.fixtures.iter().map(|event| event.game.clone()));
+        state.games.extend(hosting.events.iter().map(|event| event.game.clone()));
         state.taken_names = settings.bots.iter().map(|bot| bot.name.to_lowercase()).collect();
         state.grace = settings.kind.host().map(|host| host.grace).unwrap_or_default();
         state.checked_revision = None;
@@ -81,7 +81,7 @@ impl TokenAuthenticator {
             };
             for (name, bot) in remote_bots.extract_if(.., is_invalid) {
                 tracing::info!(bot = name, "a bot's token no longer holds");
-                bot.slot.shut();
+                bot.slot.revoke();
             }
         }
         Ok(remote_bots.clone())
@@ -101,10 +101,10 @@ impl TokenAuthenticator {
 
         // The name may have been revoked and given a new token since the tokens were last checked.
         if let Some(old) = state.remote_bots.get(&holder.name).filter(|old| old.holder.hash != holder.hash) {
-            old.slot.shut();
+            old.slot.revoke();
             state.remote_bots.remove(&holder.name);
         }
-        let slot = self.launcher.upgrade().ok_or_else(unavailable)?.new_door(state.grace);
+        let slot = self.launcher.upgrade().ok_or_else(unavailable)?.new_slot(state.grace);
         let new = RemoteBot { holder, slot, minute_start: Instant::now(), hellos: 0 };
         let bot = state.remote_bots.entry(new.holder.name.clone()).or_insert(new);
         if bot.minute_start.elapsed() > Duration::from_secs(60) {
@@ -123,7 +123,7 @@ impl TokenAuthenticator {
 
 impl AdmissionState {
     /// Checks that the holder of a valid token can be seated with this hello.
-    fn check(&self, holder: &Holder, hello: &Hello) -> Result<(), Status> {
+    fn check(&self, holder: &TokenHolder, hello: &Hello) -> Result<(), Status> {
         let reason = if holder.is_host {
             "this is a host's token, which seats no bot".to_owned()
         } else if self.taken_names.contains(&holder.name.to_lowercase()) {
@@ -142,7 +142,7 @@ impl AdmissionState {
 }
 
 impl Authenticator for TokenAuthenticator {
-    fn door_for(&self, hello: &Hello) -> Result<ConnectionSlot, Status> {
+    fn slot_for(&self, hello: &Hello) -> Result<ConnectionSlot, Status> {
         // Refusals are counted and not logged, so that nobody can fill the host's disk with them.
         self.admit(hello)
             .inspect(|_| self.bot_admitted.notify_one())

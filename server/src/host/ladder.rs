@@ -2,14 +2,19 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use felt_arena_referee::plan::{MatchKey, MatchPlan, Plan};
-use felt_arena_referee::record::HandSource;
+use felt_arena_referee::{
+    plan::{MatchKey, MatchPlan, Plan},
+    record::HandSource,
+};
 use felt_arena_runner::scheduler::{HostedPlay, RunStorage};
-use felt_arena_scoring::result_of;
+use felt_arena_scoring::served_result_json;
 use itertools::Itertools;
 
-use super::lineups::{Candidate, LineupRules, choose_lineups};
-use super::{Host, play::InPlay};
+use super::{
+    Host,
+    lineups::{Candidate, LineupRules, choose_lineups},
+    play::InPlay,
+};
 
 impl Host {
     /// Resumes the matches that were open when the host stopped. One with a remote bot is closed as it stands: the
@@ -76,7 +81,7 @@ impl Host {
             }
             // A match is worth what it would take off the variance of the pairing's mean result.
             let variance =
-                if settings.game.seats == 2 { self.served.doubt(one, other) } else { 1.0 / hands as f64 };
+                if settings.game.seats == 2 { self.served.variance(one, other) } else { 1.0 / hands as f64 };
             Some(variance * (settings.hands as f64 / (hands + settings.hands) as f64))
         })
     }
@@ -115,7 +120,11 @@ impl Host {
             let run = reader.lock_owned().await;
             let scored = match_plan.clone();
             let scoring = tokio::task::spawn_blocking(move || {
-                anyhow::Ok((result_of(&*run, &scored)?, run.forfeits(&scored)?, run.hands_stored(&scored)?))
+                anyhow::Ok((
+                    served_result_json(&*run, &scored)?,
+                    run.forfeits(&scored)?,
+                    run.hands_stored(&scored)?,
+                ))
             });
             let (result, forfeits, hands) = scoring.await??;
             let number = match_plan.number;

@@ -86,7 +86,7 @@ impl Host {
     /// Applies a file whose bots are built. The first one also resumes what was in play when the host last stopped.
     async fn apply_file(&mut self, hosting: Hosting, is_first: bool) -> anyhow::Result<()> {
         let RunSetup { settings, launch, .. } = hosting.setup;
-        tracing::info!(bots = settings.bots.len(), events = hosting.fixtures.len(), "the file is read");
+        tracing::info!(bots = settings.bots.len(), events = hosting.events.len(), "the file is read");
         if !is_first {
             // The store keeps a host's bots apart from its settings.
             let amended = Settings { bots: Vec::new(), ..settings.clone() };
@@ -94,7 +94,7 @@ impl Host {
         }
         self.launch = launch.into();
         self.roster.apply_file(settings).await?;
-        self.schedule.apply_file(hosting.fixtures);
+        self.schedule.apply_file(hosting.events);
         if is_first {
             self.schedule.add_interrupted(&self.run, self.roster.host_settings().grace);
             self.resume_matches().await?;

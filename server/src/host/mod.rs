@@ -20,11 +20,13 @@ use std::{collections::HashMap, sync::Arc};
 
 use felt_arena_referee::plan::Plan;
 use felt_arena_runner::launcher::{self, LaunchSetup, Launcher};
-use felt_arena_scoring::Served;
+use felt_arena_scoring::ServedLadder;
 use felt_arena_store::{RunFolder, RunReader, SharedReader, StoreHandle, WriterThread};
 use felt_arena_text::InputError;
-use tokio::signal::unix::{SignalKind, signal};
-use tokio::task::{self, JoinSet};
+use tokio::{
+    signal::unix::{SignalKind, signal},
+    task::{self, JoinSet},
+};
 
 use self::{authenticator::TokenAuthenticator, listener::Listener, metrics::Metrics, roster::Roster};
 use crate::{settings_file::Hosting, tokens::Tokens};
@@ -38,7 +40,7 @@ struct Host {
     referees_reader: SharedReader,
     scoring_reader: Arc<tokio::sync::Mutex<RunReader>>,
     /// The results of the ladder's closed matches.
-    served: Served,
+    served: ServedLadder,
     launcher: Arc<Launcher>,
     launch: Arc<LaunchSetup>,
     authenticator: Arc<TokenAuthenticator>,
@@ -111,7 +113,7 @@ impl Host {
             authenticator: Arc::new(TokenAuthenticator::new(Tokens::open(&folder.dir)?, &launcher, &metrics)),
             roster: Roster::new(run.settings.clone(), &store),
             last_match_number: run.matches.len() as u32,
-            served: Served::default(),
+            served: ServedLadder::default(),
             launch: Arc::default(),
             schedule: Default::default(),
             tasks: JoinSet::new(),

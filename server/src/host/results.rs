@@ -5,7 +5,7 @@ use std::{cell::Cell, path::Path, sync::Arc};
 use anyhow::{Context, ensure};
 use felt_arena_proto::v1::{self as proto, results_server::Results};
 use felt_arena_referee::record::{HandRecord, WINDOW};
-use felt_arena_scoring::Served;
+use felt_arena_scoring::ServedLadder;
 use felt_arena_store::{RunReader, event_dir};
 use felt_arena_text::quoted;
 use itertools::Itertools;
@@ -28,7 +28,7 @@ type CallResult<T> = Result<Response<T>, Status>;
 pub(super) struct ResultsService {
     tokens: Arc<Tokens>,
     /// The served run and its results. One call has them at a time, which bounds what callers can take from play.
-    ladder: Arc<Mutex<(RunReader, Served)>>,
+    ladder: Arc<Mutex<(RunReader, ServedLadder)>>,
 }
 
 /// A `ResultsCall` is all that one call is answered from.
@@ -36,7 +36,7 @@ struct ResultsCall<'a> {
     /// The served run, or the event that was asked for, as the caller may see it.
     gate: Gate<'a>,
     /// The served run's results, unless an event was asked for.
-    served: Option<&'a Served>,
+    served: Option<&'a ServedLadder>,
     /// The number of items before this page.
     skipped: usize,
     page_size: usize,
@@ -44,7 +44,7 @@ struct ResultsCall<'a> {
 
 impl ResultsService {
     pub fn new(dir: &Path, tokens: &Arc<Tokens>) -> anyhow::Result<Self> {
-        let ladder = Arc::new(Mutex::new((RunReader::open(dir)?, Served::default())));
+        let ladder = Arc::new(Mutex::new((RunReader::open(dir)?, ServedLadder::default())));
         Ok(Self { tokens: Arc::clone(tokens), ladder })
     }
 

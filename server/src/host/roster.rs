@@ -162,15 +162,17 @@ impl Roster {
         for (name, RemoteBot { holder, slot, .. }) in remote {
             // The connection of a bot that comes back in mid-match is left to its referee.
             let is_playing = self.entrants.get(&name).is_some_and(|entrant| entrant.playing > 0);
-            let Some(mut link) = (!is_playing).then(|| slot.newcomer()).flatten() else { continue };
+            let Some(mut link) = (!is_playing).then(|| slot.take_link()).flatten() else { continue };
             let bot = BotSettings::visitor(&name, &holder.owner, &link.hello().version);
             let versions = self.settings.bots.iter().filter(|known| known.name == name);
             if versions.filter(|known| !is_same_version(known, &bot)).count() >= VERSIONS {
-                link.turn_away(&format!("a bot has at most {VERSIONS} versions; connect as one of those"));
+                link.end_over_limit(&format!(
+                    "a bot has at most {VERSIONS} versions; connect as one of those"
+                ));
                 continue;
             }
             if let Some(old_link) = self.entrants.get_mut(&name).and_then(|entrant| entrant.link.take()) {
-                old_link.make_way();
+                old_link.end_as_replaced();
             }
             tracing::info!(bot = name, "a bot has come");
             let entrant = self.enter(bot).await?;

@@ -5,8 +5,8 @@ use std::path::Path;
 use felt_arena_legacy::{
     Holdem, MIT_HANDS,
     commands::{self, Commands},
-    express,
-    game_file::{self, Flaw},
+    game_file::{self, GameFileError},
+    game_for_protocol,
 };
 use felt_arena_referee::settings::{AdaptedBot, BotCommand, BotSettings, Protocol, Settings};
 use felt_arena_text::{InputError, grouped, printable, printable_path, quoted, read_text};
@@ -65,15 +65,17 @@ pub fn read_game_file(name: &str, folder: &Path) -> Result<Option<Holdem>> {
     if !path.is_file() && !name.contains('/') && !name.ends_with(".game") {
         return Ok(None);
     }
-    game_file::parse(&read_text(&path, MAX_FILE_MIB)?).map(Some).map_err(|Flaw { line, cause, remedy }| {
-        InputError(format!("{}:{line}: {cause}; {remedy}", printable(name)))
-    })
+    game_file::parse(&read_text(&path, MAX_FILE_MIB)?).map(Some).map_err(
+        |GameFileError { line, cause, remedy }| {
+            InputError(format!("{}:{line}: {cause}; {remedy}", printable(name)))
+        },
+    )
 }
 
 /// Refuses a game in which an adapted bot would misread its hands. Returns a warning, if one is due.
 pub fn check_game(place: &Place, bot: &BotSettings, settings: &Settings) -> Result<Option<String>> {
     let BotCommand::Adapted(AdaptedBot { protocol, words, .. }) = &bot.run else { return Ok(None) };
-    let game = express(*protocol, &settings.game, &settings.format)
+    let game = game_for_protocol(*protocol, &settings.game, &settings.format)
         .map_err(|(cause, remedy)| place.error(cause, remedy))?;
     if settings.game.muck {
         return place.refuse(
@@ -92,7 +94,7 @@ pub fn check_game(place: &Place, bot: &BotSettings, settings: &Settings) -> Resu
         let text = read_text(&bot.dir.join(word), MAX_FILE_MIB).unwrap_or_default();
         // A script may hold a game file, but does not start with one.
         let first_line = text.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
-        if first_line.is_some_and(game_file::is_one)
+        if first_line.is_some_and(game_file::is_game_file)
             && !game_file::parse(&text).is_ok_and(|own| own.plays_like(&game))
         {
             let cause = format!("the bot's {} is not the game that is to be played", quoted(word));

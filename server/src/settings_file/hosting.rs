@@ -81,7 +81,7 @@ pub struct Hosting {
     pub setup: RunSetup,
     pub listen: SocketAddr,
     pub tls: Option<Tls>,
-    pub fixtures: Vec<ScheduledEvent>,
+    pub events: Vec<ScheduledEvent>,
 }
 
 impl SettingsInput {
@@ -113,8 +113,8 @@ impl SettingsInput {
                 "set `tls` under `serve`, or pass --behind-proxy if a proxy of yours ends TLS",
             )?;
         }
-        let fixtures = scheduled_event::resolve(serve.events.get()?.map_or(&[], Vec::as_slice), &self)?;
-        Ok(Hosting { setup, listen, tls, fixtures })
+        let events = scheduled_event::resolve(serve.events.get()?.map_or(&[], Vec::as_slice), &self)?;
+        Ok(Hosting { setup, listen, tls, events })
     }
 
     fn resolve_served_ladder(&mut self) -> Result<RunSetup> {

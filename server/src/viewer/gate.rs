@@ -6,7 +6,7 @@ use felt_arena_store::{RunReader, event_dir};
 use serde::Serialize;
 
 use super::Viewer;
-use crate::tokens::Holder;
+use crate::tokens::TokenHolder;
 
 /// A `Gate` is a run as one viewer may see it. Its public fields are the settings that anyone may know.
 pub struct Gate<'a> {
@@ -66,7 +66,7 @@ impl<'a> Gate<'a> {
     }
 
     fn owns(&self, bot: usize) -> bool {
-        let is_owner = |holder: &Holder| holder.is_host || holder.owner == self.bot(bot).owner;
+        let is_owner = |holder: &TokenHolder| holder.is_host || holder.owner == self.bot(bot).owner;
         self.viewer.is_local() || self.viewer.holder().is_some_and(is_owner)
     }
 

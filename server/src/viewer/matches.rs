@@ -7,11 +7,11 @@ use felt_arena_referee::{
     record::{FaultCount, ForfeitRecord, HandRecord, HandSource, RoomEvent},
 };
 use felt_arena_reports::{
-    analysis::{Filter, Found, Search},
+    analysis::{Filter, FoundHand, Search},
     export::phh_of,
     json::{BotJson, ForfeitJson, FoundHandJson, MatchJson, PlaceJson},
 };
-use felt_arena_scoring::{BotScore, MatchSeries, Outcome};
+use felt_arena_scoring::{BotScore, MatchSeries, TournamentResult};
 use felt_arena_store::log_path;
 use felt_arena_text::InputError;
 use itertools::Itertools;
@@ -64,7 +64,7 @@ impl Gate<'_> {
         Search::new(filter, self.run, |key| format!("`{key}`"))
     }
 
-    pub fn found_json(&self, found: &Found) -> FoundHandJson {
+    pub fn found_json(&self, found: &FoundHand) -> FoundHandJson {
         FoundHandJson::new(self.run, found)
     }
 }
@@ -115,11 +115,11 @@ impl<'a> VisibleMatch<'a> {
         self.gate.run.room_events(self.plan)
     }
 
-    pub fn tournament_outcome(self) -> anyhow::Result<Outcome> {
-        Outcome::read(self.gate.run, self.plan)
+    pub fn tournament_outcome(self) -> anyhow::Result<TournamentResult> {
+        TournamentResult::read(self.gate.run, self.plan)
     }
 
-    pub fn places_json(self, outcome: &Outcome) -> Vec<PlaceJson> {
+    pub fn places_json(self, outcome: &TournamentResult) -> Vec<PlaceJson> {
         PlaceJson::list(self.gate.run, outcome)
     }
 

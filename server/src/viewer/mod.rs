@@ -18,14 +18,14 @@ pub use matches::{ListedMatch, MatchResults, VisibleMatch};
 pub use standings::{MOST_IN_CROSS_TABLE, Measure, Standings, StandingsRow};
 pub use stats::VersionResults;
 
-use crate::tokens::Holder;
+use crate::tokens::TokenHolder;
 
 /// A `Viewer` is whoever asks to see a run.
 pub enum Viewer {
     /// Someone who has the run's folder on their own machine, and so may see everything.
     Local,
     /// Someone who asks a host, with the holder of their token if they gave one.
-    Remote(Option<Holder>),
+    Remote(Option<TokenHolder>),
 }
 
 impl Viewer {
@@ -38,7 +38,7 @@ impl Viewer {
         matches!(self, Self::Local)
     }
 
-    pub fn holder(&self) -> Option<&Holder> {
+    pub fn holder(&self) -> Option<&TokenHolder> {
         if let Self::Remote(holder) = self { holder.as_ref() } else { None }
     }
 

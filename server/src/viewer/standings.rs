@@ -3,8 +3,11 @@
 use std::collections::HashMap;
 
 use felt_arena_referee::settings::Ranking;
-use felt_arena_reports::{Report, json, json::FormatJson};
-use felt_arena_scoring::{Scores, Served, Standing};
+use felt_arena_reports::{
+    Report,
+    json::{self, FormatJson},
+};
+use felt_arena_scoring::{Scores, ServedLadder, ServedStanding};
 use felt_arena_store::RunReader;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -145,8 +148,8 @@ impl StandingsRow {
         Self { bot, place, hands, chips: chips.0, rate: estimate.into(), raw_rate, faults, ..Self::default() }
     }
 
-    fn served(standing: &Standing) -> Self {
-        let Standing { bot, place, is_tied, opponents, career, .. } = *standing;
+    fn served(standing: &ServedStanding) -> Self {
+        let ServedStanding { bot, place, is_tied, opponents, career, .. } = *standing;
         let row = Self::new(bot, place, &json::EstimateJson::new(&standing.estimate), career.faults);
         Self { is_tied, opponents, forfeits: career.forfeits, ..row }
     }
@@ -240,7 +243,7 @@ impl Standings {
     }
 
     /// Ranks a served run by its closed matches, which have so many `hands`.
-    pub fn of_served(run: &RunReader, served: &Served, hands: u64) -> anyhow::Result<Self> {
+    pub fn of_served(run: &RunReader, served: &ServedLadder, hands: u64) -> anyhow::Result<Self> {
         let ranked = served.standings(run);
         let rows = ranked.iter().map(StandingsRow::served).collect_vec();
         let best = rows.iter().filter(|row| row.place.is_some()).take(MOST_IN_CROSS_TABLE).map(|row| row.bot);
@@ -271,7 +274,7 @@ impl Standings {
 
 impl Gate<'_> {
     /// Ranks a served run by these results.
-    pub fn served_rows(&self, served: &Served) -> Vec<StandingsRow> {
+    pub fn served_rows(&self, served: &ServedLadder) -> Vec<StandingsRow> {
         served.standings(self.run).iter().map(StandingsRow::served).collect()
     }
 

@@ -2,9 +2,9 @@
 
 use felt_arena_reports::{
     StatsReport,
+    analysis::{BotStats, HandGroup},
     json::{BotStatsJson, CostlyHandJson},
 };
-use felt_arena_scoring::{Group, Stats};
 use serde::Serialize;
 
 use super::{Gate, Measure, Redacted};
@@ -23,15 +23,15 @@ pub struct VersionResults {
 
 impl Gate<'_> {
     /// Returns the part of a bot's statistics that the viewer may see.
-    pub fn stats(&self, all: Stats) -> Redacted<Stats> {
+    pub fn stats(&self, all: BotStats) -> Redacted<BotStats> {
         // Starting hands and the costliest hands tell of cards that the bot folded.
         let shows_secrets = self.shows_secrets_of(all.bot);
-        let is_visible = |group: &Group| match group {
-            Group::All | Group::Position(..) | Group::Opponent(_) => true,
-            Group::Street(_) | Group::Showdown(_) => true,
-            Group::StartingHand(..) => shows_secrets,
+        let is_visible = |group: &HandGroup| match group {
+            HandGroup::All | HandGroup::Position(..) | HandGroup::Opponent(_) => true,
+            HandGroup::Street(_) | HandGroup::Showdown(_) => true,
+            HandGroup::StartingHand(..) => shows_secrets,
         };
-        let mut visible = Stats::new(all.bot, 0);
+        let mut visible = BotStats::new(all.bot, 0);
         visible.lines = all.lines.into_iter().filter(|(group, _)| is_visible(group)).collect();
         visible.habits = all.habits;
         visible.times = all.times;
@@ -43,11 +43,11 @@ impl Gate<'_> {
         StatsReport { run: self.run, stats: &[], program: "" }
     }
 
-    pub fn group_name(&self, group: Group) -> String {
+    pub fn group_name(&self, group: HandGroup) -> String {
         self.stats_report().label(group).1
     }
 
-    pub fn stats_json(&self, stats: &Redacted<Stats>) -> BotStatsJson {
+    pub fn stats_json(&self, stats: &Redacted<BotStats>) -> BotStatsJson {
         let all = BotStatsJson::new(&self.stats_report(), stats);
         let costliest_hands = all.costliest_hands.into_iter().map(|costly| {
             // The command names the run's folder.

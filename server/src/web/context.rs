@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
-use felt_arena_reports::{game_line, rate_name};
-use felt_arena_scoring::{Estimate, MatchSeries, Stats};
+use felt_arena_reports::{analysis::BotStats, game_line, rate_name};
+use felt_arena_scoring::{Estimate, MatchSeries};
 use felt_arena_text::{printable, quoted};
 
 use super::{
@@ -116,7 +116,7 @@ impl<'a> PageContext<'a> {
         Ok(self.cache.get(CacheKey::Series(visible.plan.number))?.unwrap_or_default())
     }
 
-    pub fn stats(&self, bot: usize) -> anyhow::Result<Redacted<Stats>> {
-        Ok(self.gate.stats(self.cache.get(CacheKey::Stats(bot))?.unwrap_or_else(|| Stats::new(bot, 0))))
+    pub fn stats(&self, bot: usize) -> anyhow::Result<Redacted<BotStats>> {
+        Ok(self.gate.stats(self.cache.get(CacheKey::Stats(bot))?.unwrap_or_else(|| BotStats::new(bot, 0))))
     }
 }

@@ -1,7 +1,7 @@
 //! What the site does differently for each kind of run. [`rules_of`] is the one place that asks which kind a run is.
 
 use felt_arena_referee::settings::RunKind;
-use felt_arena_scoring::{Group, Stats};
+use felt_arena_reports::analysis::{BotStats, HandGroup};
 use felt_arena_text::printable;
 use itertools::{Itertools, chain};
 
@@ -55,7 +55,7 @@ pub trait KindRules {
     }
 
     /// Returns a bot's results against each opponent.
-    fn opponent_rows(&self, context: &PageContext, stats: &Stats) -> Vec<ResultRow> {
+    fn opponent_rows(&self, context: &PageContext, stats: &BotStats) -> Vec<ResultRow> {
         if context.standings.cross_table.is_empty() {
             return opponents_in_stats(context, stats, false);
         }
@@ -124,7 +124,7 @@ impl KindRules for ServedRun {
         chain(version, owner).filter(|tag| !tag.is_empty()).map(printable).collect()
     }
 
-    fn opponent_rows(&self, context: &PageContext, stats: &Stats) -> Vec<ResultRow> {
+    fn opponent_rows(&self, context: &PageContext, stats: &BotStats) -> Vec<ResultRow> {
         // The cross-table has only the best bots, so the rows come from the statistics.
         opponents_in_stats(context, stats, true)
     }
@@ -142,10 +142,12 @@ impl KindRules for ServedRun {
 }
 
 /// Returns a row for each opponent in a bot's statistics, which leads to their matches if `is_linked`.
-fn opponents_in_stats(context: &PageContext, stats: &Stats, is_linked: bool) -> Vec<ResultRow> {
+fn opponents_in_stats(context: &PageContext, stats: &BotStats, is_linked: bool) -> Vec<ResultRow> {
     let href = |opponent| is_linked.then(|| context.meetings_href(stats.bot, opponent)).flatten();
     let rows = stats.lines.iter().filter_map(|(group, line)| match *group {
-        Group::Opponent(opponent) => Some(ResultRow::new(context.bot_link(opponent), line, href(opponent))),
+        HandGroup::Opponent(opponent) => {
+            Some(ResultRow::new(context.bot_link(opponent), line, href(opponent)))
+        }
         _ => None,
     });
     rows.collect()

@@ -31,7 +31,7 @@ use layout::{Fact, Page};
 use links::Link;
 use markup::{CardRow, Signed};
 use pages::MatchPage;
-pub use play::{PersonSeat as Seat, sit};
+pub use play::{PersonSeat, sit};
 use query::Query;
 use reply::{Answer, PageError, PageResult, Reply};
 pub use server::{Loopback, hosted_router, local_router};

@@ -59,7 +59,7 @@ fn a_bot_in_the_file_is_checked_on_the_files_terms() {
         (vec!["reproducible".to_owned()], true)
     );
     assert!(
-        room.visits("d").iter().all(|visit| visit.starts()[0].rules.as_ref().unwrap().game == "badugi-hilo")
+        room.diaries("d").iter().all(|visit| visit.starts()[0].rules.as_ref().unwrap().game == "badugi-hilo")
     );
 }
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use crate::common::{Room, SHORT_CLOCK, Visit, assert_has, list};
+use crate::common::{BotDiary, Room, SHORT_CLOCK, assert_has, list};
 
 const HOUR_MS: u64 = 3_600_000;
 
@@ -23,7 +23,7 @@ fn the_bank_pays_for_a_slow_decision_and_is_not_refilled() {
     assert_no_faults(
         &room.json(&format!("match 'unruly --diary seen --think 800' builtin:call --hands 5 {clock}")),
     );
-    let visit = room.only_visit("seen");
+    let visit = room.only_diary("seen");
     assert_eq!(visit.starts()[0].clock, Some(Clock { decision_ms: 10, time_bank_ms: HOUR_MS, max_batch: 1 }));
     let bank: Vec<_> = visit.batches().iter().map(|batch| batch.time_bank_ms).collect();
     assert!(bank[0] == HOUR_MS && bank[1] < HOUR_MS && bank.is_sorted_by(|a, b| a >= b), "{bank:?}");
@@ -46,7 +46,7 @@ bots: [unruly --sin hang, unruly --sin hang --max-batch 1000 --diary seen]",
     let faults = list(&report["matches"][0]["bots"]).iter().map(|bot| bot["faults_by_code"].clone());
     let expected = [3, 12].map(|timeouts| json!({"timeout": timeouts, "unresponsive": 1}));
     assert_eq!(faults.collect::<Vec<_>>(), expected);
-    assert_eq!(room.only_visit("seen").starts()[0].clock.unwrap().max_batch, 4);
+    assert_eq!(room.only_diary("seen").starts()[0].clock.unwrap().max_batch, 4);
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_round_trip_waits_for_no_delayed_acknowledgement() {
     let room = Room::new();
     let bots = "'unruly --diary seen --sin ahead' builtin:call";
     assert_no_faults(&room.json(&format!("match {bots} --hands 100 --tables 1 --no-duplicate")));
-    let visit = room.only_visit("seen");
+    let visit = room.only_diary("seen");
     let times = visit.noted("micros").into_iter().map(|time| time.parse::<i64>().unwrap());
     let waits = times.step_by(2).tuple_windows().map(|(before, after)| after - before).sorted().collect_vec();
     assert!(waits[waits.len() / 5] < 35_000, "{waits:?}");
@@ -93,11 +93,11 @@ fn more_jobs_than_cores_get_a_warning() {
 fn think_together(flags: &str, jobs: u32) -> bool {
     let (room, bot) = (Room::new(), format!("'unruly --diary seen --think 1500 {flags}'"));
     assert_no_faults(&room.json(&format!("match {bot} {bot} --hands 2 --no-duplicate --jobs {jobs}")));
-    let span = |visit: &Visit| {
+    let span = |visit: &BotDiary| {
         visit.noted("thought")[0].split(' ').map(|time| time.parse::<u64>().unwrap()).collect_tuple().unwrap()
     };
     let (one, other): ((u64, u64), (u64, u64)) =
-        room.visits("seen").iter().map(span).collect_tuple().unwrap();
+        room.diaries("seen").iter().map(span).collect_tuple().unwrap();
     one.0 < other.1 && other.0 < one.1
 }
 

@@ -12,7 +12,7 @@ fn a_bot_is_sent_the_recorded_turns_and_its_answers_stand_beside_them() {
     let room = Room::new();
     let bots = "builtin:call 'unruly --play mixed --diary then' builtin:call";
     room.ok(&format!("match {bots} --game kkamkkami-2 --hands 12 --tables 3 --seed 42 --no-duplicate"));
-    let then = room.only_visit("then");
+    let then = room.only_diary("then");
     let (hand, turns) = then
         .turns()
         .into_iter()
@@ -26,7 +26,7 @@ fn a_bot_is_sent_the_recorded_turns_and_its_answers_stand_beside_them() {
     let same = replay("unruly --play mixed --diary now").ok();
     assert_eq!(same.matches("| now: the same").count(), turns.len());
     assert_has(&same, &[&format!("differs from the record in 0 of {} decisions", turns.len())]);
-    let now = room.only_visit("now");
+    let now = room.only_diary("now");
     let without_id = |turn: &Turn| Turn { id: 0, table: 0, ..turn.clone() };
     assert!(now.turns().into_iter().map(without_id).eq(turns.into_iter().map(without_id)));
     assert!(now.turns().iter().all(|turn| turn.table < now.starts()[0].tables));
@@ -53,8 +53,8 @@ fn a_bot_with_memory_is_sent_the_recorded_batches_in_every_format() {
         let room = Room::with(&format!("game: {{seats: 3}}\nseed: 1\n{format}\nbots: {bots}"));
         room.ok("run");
         let report = room.json(&format!("replay --as mine --bot '{LEARNER} {asks} --diary now'"));
-        let (then, now) = (room.only_visit("then"), room.only_visit("now"));
-        assert!(then.timeless() == now.timeless(), "{format}");
+        let (then, now) = (room.only_diary("then"), room.only_diary("now"));
+        assert!(then.without_timing() == now.without_timing(), "{format}");
         assert_eq!((&report["differing"], &report["decisions"]), (&0.into(), &then.turns().len().into()));
     }
 }
@@ -128,12 +128,12 @@ fn a_stop_sends_one_turn_alone_with_the_clock_off_once_enter_is_pressed() {
     let bot = room.shell(&format!("{variables} {LEARNER} --diary now"));
     eventually("the pause", || referee.err().contains("press Enter").then_some(()));
     assert_has(&referee.err(), &["`turn.hand` is 41", "has 3 events"]);
-    assert!(room.only_visit("now").turns().iter().all(|turn| turn.hand != 41));
+    assert!(room.only_diary("now").turns().iter().all(|turn| turn.hand != 41));
 
     room.shell("echo >keys").finish().ok();
     assert_has(&referee.finish().ok(), &["| now: the same", "in 0 of 1 decision"]);
     bot.finish().ok();
-    let now = room.only_visit("now");
+    let now = room.only_diary("now");
     let last = &now.batches().last().unwrap().turns;
     assert_eq!(
         (last.len(), last[0].hand, last[0].history.len(), now.starts()[0].clock.unwrap().decision_ms),
@@ -148,8 +148,8 @@ fn a_spot_is_the_turn_that_was_sent() {
     for game in ["holdem", "kkamkkami-2"] {
         let room = Room::new();
         room.ok(&format!("match 'unruly --play mixed --diary a' 'unruly --diary b' --game {game} --hands 3 --no-duplicate --tables 1 --seed 3"));
-        let visits = [room.only_visit("a"), room.only_visit("b")];
-        let sent = visits.iter().flat_map(|visit| visit.turns()).filter(|turn| turn.hand == 3).collect_vec();
+        let diaries = [room.only_diary("a"), room.only_diary("b")];
+        let sent = diaries.iter().flat_map(|visit| visit.turns()).filter(|turn| turn.hand == 3).collect_vec();
         for decision in 1..=sent.len() {
             let spot = Spot::from_json(&room.ok(&format!("spot --hand 3 --decision {decision}"))).unwrap();
             assert!(
@@ -200,7 +200,9 @@ fn a_note_stands_beside_its_action_capped_and_harmless_and_no_opponent_sees_it()
         line.contains("unruly checks") && line.contains("\\u{1b}[2J") && line.matches('é').count() == 92,
         "{line}"
     );
-    assert!(room.visits("other").iter().all(|visit| !format!("{:?}", visit.timeless()).contains("secret")));
+    assert!(
+        room.diaries("other").iter().all(|visit| !format!("{:?}", visit.without_timing()).contains("secret"))
+    );
     assert_eq!(report["digest"], room.json("match unruly unruly --hands 4 --seed 1")["digest"]);
 }
 

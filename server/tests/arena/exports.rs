@@ -31,7 +31,7 @@ fn a_row_has_what_the_bot_was_sent_and_what_came_of_it() {
         let own = all.iter().filter(|row| row["bot"] == "unruly").cloned().collect_vec();
         assert_eq!(own, rows(&room, "--as UNRULY"));
 
-        for (row, turn) in own.iter().zip_eq(room.only_visit("seen").turns()) {
+        for (row, turn) in own.iter().zip_eq(room.only_diary("seen").turns()) {
             use felt_arena_proto::v1::turn::Legal;
             let text = |column: &str| row[column].as_str().unwrap_or_default();
             assert_eq!(

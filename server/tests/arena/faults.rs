@@ -15,7 +15,7 @@ fn name(code: FaultCode) -> String {
 #[track_caller]
 fn one_fault(room: &Room, sin: &str, rest: &str, code: FaultCode, bound: &str) -> (Value, String) {
     let report = room.json(&format!("match 'unruly --diary seen --sin {sin}' {rest} {TERMS}"));
-    let (bot, visit) = (&report["bots"][0], room.only_visit("seen"));
+    let (bot, visit) = (&report["bots"][0], room.only_diary("seen"));
     assert_eq!(
         (&bot["faults_by_code"], &bot["forfeited"]),
         (&json!({name(code): 1}), &json!(false)),
@@ -32,8 +32,8 @@ fn one_fault(room: &Room, sin: &str, rest: &str, code: FaultCode, bound: &str) -
 fn costs_the_turn(sin: &str, rest: &str, code: FaultCode, bound: &str, default_action: &str) {
     let room = Room::new();
     let (_, detail) = one_fault(&room, sin, rest, code, bound);
-    let visit = room.only_visit("seen");
-    let (turn, hand) = visit.sinned();
+    let visit = room.only_diary("seen");
+    let (turn, hand) = visit.misbehaved();
     assert_eq!((visit.faults()[0].turn_id, visit.faults()[0].hand), (turn, hand));
     let story = room.ok(&format!("replay --hand {hand}"));
     assert!(
@@ -113,7 +113,7 @@ fn a_message_that_answers_nothing_changes_no_hand() {
         let room = Room::new();
         let (report, detail) = one_fault(&room, sin, "builtin:raise", code, bound);
         assert_eq!(report["digest"], clean["digest"], "{sin}");
-        assert_eq!(room.only_visit("seen").faults()[0].turn_id, turn);
+        assert_eq!(room.only_diary("seen").faults()[0].turn_id, turn);
         if sin == "twice" {
             let story = room.ok("replay --hand 1");
             assert_has(line_after(&story, &format!("! unruly, repeated_reply: {detail}")), &["unruly calls"]);

@@ -15,7 +15,7 @@ fn forfeit(room: &Room, sin: &str, flags: &str, code: &str, reason: &str) -> Val
     let [bot, other] = list(&report["bots"]) else { panic!() };
     assert_eq!((&bot["forfeited"], &bot["faults_by_code"][code]), (&json!(true), &json!(1)));
     assert_eq!((&other["forfeited"], &other["faults"]), (&json!(false), &json!(0)));
-    assert!(!room.only_visit("seen").is_alive());
+    assert!(!room.only_diary("seen").is_alive());
 
     assert_has(&room.ok(&format!("replay --hand {}", forfeit["hand"])), &["! unruly, "]);
     assert_has(&room.ok(&format!("replay --hand {}", report["hands"])), &["the referee played for it"]);
@@ -24,7 +24,7 @@ fn forfeit(room: &Room, sin: &str, flags: &str, code: &str, reason: &str) -> Val
 
 #[track_caller]
 fn is_told(room: &Room, reason: &str) {
-    assert_has(room.only_visit("seen").noted("end")[0], &["Aborted: this bot forfeits", reason]);
+    assert_has(room.only_diary("seen").noted("end")[0], &["Aborted: this bot forfeits", reason]);
 }
 
 #[test]

@@ -94,7 +94,7 @@ fn house_games_are_played_as_written_and_told_to_the_bots() {
         play(&room, &game, 3, 120);
         assert_has(&room.ok("export"), &[exported]);
         room.ok(&format!("match 'unruly --diary seen' builtin:call builtin:call --game '{game}' --hands 1"));
-        assert_eq!(room.visits("seen")[0].starts()[0].rules, Some(rules));
+        assert_eq!(room.diaries("seen")[0].starts()[0].rules, Some(rules));
     }
 }
 
@@ -151,7 +151,7 @@ fn hands_with_no_decision_are_dealt_out_and_told() {
     assert_eq!((&report["hands"], &report["decisions"]), (&50.into(), &0.into()));
     assert!(room.hands(&report).iter().all(|hand| hand.board().len() == 10));
     assert_eq!(room.verify(""), "50 hands, 0 failed");
-    assert_eq!(room.visits("seen").iter().map(|visit| visit.results().len()).collect_vec(), [25, 25]);
+    assert_eq!(room.diaries("seen").iter().map(|visit| visit.results().len()).collect_vec(), [25, 25]);
     assert_has(&room.ok("replay --hand 1 --bot builtin:fold --as call"), &["0 of 0 decisions"]);
 }
 
@@ -160,7 +160,7 @@ fn news_that_fills_a_message_comes_in_batches_without_turns() {
     let room = Room::new();
     let game = "--game '{blinds: none, ante: 100, stack: 100}' --no-duplicate";
     let report = room.json(&format!("match 'unruly --diary seen' builtin:call {game} --hands 40000"));
-    let visit = room.only_visit("seen");
+    let visit = room.only_diary("seen");
     assert!(visit.batches().len() > 1 && visit.turns().is_empty());
     assert_eq!((visit.results().len(), &report["bots"][0]["faults"]), (40_000, &0.into()));
 }
@@ -173,7 +173,7 @@ fn long_hands_at_many_tables_are_split_over_batches() {
     let report = room
         .json(&format!("match {bots} --hands 4096 --tables 4096 --no-duplicate --game '{{stack: 6000}}'"));
     assert!(list(&report["bots"]).iter().all(|bot| bot["faults"] == 0), "{report:#}");
-    let visit = room.only_visit("seen");
+    let visit = room.only_diary("seen");
     assert!(visit.batches().iter().any(|batch| batch.turns.len() < 2048));
     assert!(visit.bytes.iter().all(|message| message.len() < (1 << 20) + 10_000));
 }

@@ -42,7 +42,7 @@ fn a_ruling_has_the_referees_turn_and_payoffs() {
         let flags = format!("--game '{game}' --hands 40 --seed 1 --no-duplicate");
         let hands =
             room.hands(&room.json(&format!("match 'unruly --diary seen --play mixed' {others} {flags}")));
-        let visit = room.only_visit("seen");
+        let visit = room.only_diary("seen");
         let rules = visit.starts()[0].rules.as_ref().unwrap();
         assert!(visit.turns().len() > 20);
 

@@ -13,7 +13,7 @@ const LINGERING_BOT: &str =
 
 /// Returns whether each process is alive: the bot, its child, and a grandchild in a session of its own.
 fn alive(room: &Room) -> Vec<bool> {
-    room.visits("seen").iter().map(|visit| visit.is_alive()).collect()
+    room.diaries("seen").iter().map(|visit| visit.is_alive()).collect()
 }
 
 #[test]
@@ -69,31 +69,31 @@ fn ladder(keys: &str, flags: &str) -> Room {
 #[test]
 fn each_leg_has_a_fresh_process_and_an_empty_scratch_folder() {
     let room = ladder("", "--jobs 1");
-    let visits = room.visits("seen");
-    assert_eq!(visits.iter().map(|visit| visit.noted("scratch")).collect_vec(), [["0"]; 4]);
+    let diaries = room.diaries("seen");
+    assert_eq!(diaries.iter().map(|visit| visit.noted("scratch")).collect_vec(), [["0"]; 4]);
     let token = |variable: &&str| variable.starts_with("ARENA_TOKEN=");
-    assert!(visits.iter().map(|visit| visit.noted("variable").into_iter().find(token)).all_unique());
+    assert!(diaries.iter().map(|visit| visit.noted("variable").into_iter().find(token)).all_unique());
     assert_eq!(room.files("tmp"), [""; 0]);
 }
 
 #[test]
 fn a_stateless_bot_keeps_its_process_but_not_its_files() {
-    let visit = ladder("stateless: true", "--jobs 1").only_visit("seen");
+    let visit = ladder("stateless: true", "--jobs 1").only_diary("seen");
     assert_eq!(visit.noted("scratch"), ["0"; 4]);
     assert!(visit.turns().iter().map(|turn| turn.id).all_unique());
 }
 
 #[test]
 fn a_persistent_bot_has_one_process_and_no_duplicate() {
-    let visit = ladder("persistent: true", "--jobs 4").only_visit("seen");
+    let visit = ladder("persistent: true", "--jobs 4").only_diary("seen");
     assert_eq!(visit.starts().iter().map(|start| start.hands).collect_vec(), [20, 20]);
     assert_eq!((visit.noted("scratch"), visit.noted("end")), (vec!["0", "1"], vec!["Ok"]));
 }
 
 #[test]
 fn max_instances_bounds_the_copies_that_are_alive() {
-    let visits = ladder("max_instances: 1", "--jobs 4").visits("seen");
-    assert_eq!(visits.iter().map(|visit| visit.noted("others")).collect_vec(), [["0"]; 4]);
+    let diaries = ladder("max_instances: 1", "--jobs 4").diaries("seen");
+    assert_eq!(diaries.iter().map(|visit| visit.noted("others")).collect_vec(), [["0"]; 4]);
 }
 
 #[test]

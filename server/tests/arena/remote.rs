@@ -42,7 +42,7 @@ fn a_remote_bot_plays_without_duplicate_and_may_have_the_clock_off() {
     attach(&room, &invitation, "--diary seen").finish().ok();
     let report = referee.finish().json();
     assert_eq!((&report["hands"], &report["duplicate"]), (&10.into(), &false.into()));
-    let visit = room.only_visit("seen");
+    let visit = room.only_diary("seen");
     assert_eq!(visit.starts()[0].clock, Some(Clock { decision_ms: 0, time_bank_ms: 0, max_batch: 1 }));
     assert_eq!(visit.ends()[0].hands, 10);
 }
@@ -56,7 +56,7 @@ fn with_duplicate_each_leg_waits_for_a_new_connection() {
     }
     let launched = room.json("match unruly builtin:random --hands 10 --seed 1");
     assert_eq!(referee.finish().json()["digest"], launched["digest"]);
-    assert_eq!(room.visits("seen").iter().map(|visit| visit.results().len()).collect_vec(), [5, 5]);
+    assert_eq!(room.diaries("seen").iter().map(|visit| visit.results().len()).collect_vec(), [5, 5]);
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn in_a_ladder_one_stream_carries_every_match_and_no_deal_twice() {
     let (own, shared): (Vec<_>, Vec<_>) =
         hands.iter().partition(|hand| hand.players.contains(&"remote".into()));
     assert!(own.iter().all(|hand| shared.iter().all(|other| other.deal != hand.deal)));
-    let visit = room.only_visit("seen");
+    let visit = room.only_diary("seen");
     assert_eq!(
         (visit.starts().len(), visit.results().iter().map(|hand| &hand.board).unique().count()),
         (3, 30)

@@ -134,7 +134,7 @@ fn a_remote_bot_never_sees_a_deal_again() {
     let kept = stored(&room);
     sit("--diary after").0.finish().ok();
 
-    let (before, after) = (room.only_visit("before"), room.only_visit("after"));
+    let (before, after) = (room.only_diary("before"), room.only_diary("after"));
     assert!(
         before.turns().iter().any(|turn| turn.hand > kept)
             && after.turns().iter().all(|turn| turn.hand > kept)

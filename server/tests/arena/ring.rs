@@ -4,14 +4,14 @@ use felt_arena_proto::v1::{FaultCode, RingState, notice::Kind};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::common::{Room, Visit, assert_has, list, named};
+use crate::common::{BotDiary, Room, assert_has, list, named};
 
 fn ring(keys: &str, bots: &str) -> Room {
     Room::with(&format!("format: ring\nseed: 7\n{keys}\nbots: [{bots}]"))
 }
 
 /// Those that it was told of, without repeats.
-fn states(visit: &Visit) -> Vec<RingState> {
+fn states(visit: &BotDiary) -> Vec<RingState> {
     let state = |kind| if let Kind::RingStatus(status) = kind { Some(status.state()) } else { None };
     visit.notices().into_iter().filter_map(state).dedup().collect()
 }
@@ -89,9 +89,9 @@ fn a_seat_that_is_left_goes_to_the_waiting_list() {
     assert!(report["books"]["cashed_out"].as_u64() > Some(0));
 
     // Three copies are three processes. One that waits has an empty batch before each hand, until it leaves.
-    let visits = room.visits("seen");
-    assert_eq!((visits.len(), states(&visits[0])), (3, vec![RingState::WaitingList]));
-    assert_eq!((visits[0].batches().len(), visits[0].turns().len()), (11, 0));
+    let diaries = room.diaries("seen");
+    assert_eq!((diaries.len(), states(&diaries[0])), (3, vec![RingState::WaitingList]));
+    assert_eq!((diaries[0].batches().len(), diaries[0].turns().len()), (11, 0));
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn a_wrong_request_is_a_fault_and_changes_no_chips() {
         let bots =
             format!("{{name: mine, run: 'unruly --diary seen --ask {asks}'}}, builtin:call, builtin:call");
         let room = ring("hands: 12", &bots);
-        (room.json("run"), room.only_visit("seen"))
+        (room.json("run"), room.only_diary("seen"))
     };
     let (right, visit) = play("5000,2:700,4:out,6:back");
     assert_eq!(named(&right["standings"], "mine")["bought_in"], 5700);

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::common::{Phh, Room, Visit, list};
+use crate::common::{BotDiary, Phh, Room, list};
 
 const SEED: &str = "a seed that is long enough to be found";
 const NAME: &str = "incognito";
@@ -181,7 +181,7 @@ impl Seen {
     }
 }
 
-fn holds_no_secret(visit: &Visit) {
+fn holds_no_secret(visit: &BotDiary) {
     let key = |purpose| Sha256::digest(format!("felt-arena/v1/{purpose}/{SEED}"))[..8].to_vec();
     let keys = ["deck", "seating", "turn"].map(key);
     let secrets =
@@ -207,7 +207,7 @@ fn watch(game: &str, seats: usize) -> Vec<Phh> {
     let (hands, mut checked) = (room.hands(&report), 0);
     assert!(list(&report["standings"]).iter().all(|bot| bot["faults"] == 0));
 
-    for visit in room.visits("seen") {
+    for visit in room.diaries("seen") {
         holds_no_secret(&visit);
         let (turns, results) = (visit.turns(), visit.results());
         assert!(turns.iter().map(|turn| turn.id).eq(1..=turns.len() as u64));
@@ -269,7 +269,7 @@ fn declare_games_hide_as_much() {
 fn a_bot_that_wants_no_results_gets_none() {
     let room = Room::new();
     room.ok("match 'unruly --diary seen --skip-results' builtin:call --hands 20 --no-duplicate");
-    let visit = room.only_visit("seen");
+    let visit = room.only_diary("seen");
     assert_eq!((visit.turns().len(), visit.results().len(), visit.ends()[0].hands), (80, 0, 20));
 }
 
@@ -281,11 +281,11 @@ fn nothing_sent_before_the_result_depends_on_another_declaration() {
         let other = format!("'unruly --play mixed --declare {side}'");
         let bots = format!("{other} 'unruly --play mixed --diary seen' {other}");
         room.ok(&format!("match {bots} --game kkamkkami-1 --hands 60 --tables 4 --seed 1 --no-duplicate"));
-        room.only_visit("seen")
+        room.only_diary("seen")
     });
     let outlines = sent.each_ref().map(|visit| {
         let mut ended = Vec::new();
-        let outline = visit.timeless().into_iter().filter_map(|message| {
+        let outline = visit.without_timing().into_iter().filter_map(|message| {
             let Message::Batch(batch) = message else { return None };
             ended.extend(batch.results.iter().map(|result| result.hand));
             assert!(batch.turns.iter().all(|turn| !ended.contains(&turn.hand)));

@@ -74,10 +74,14 @@ fn a_learner_is_sent_the_same_on_every_run() {
              - {name: heavy, run: builtin:call, max_instances: 1}",
         );
         let digest = room.json(&format!("run --hands 60 --tables 5 --seed 42 {jobs}"))["digest"].clone();
-        let fresh =
-            room.visits("fresh").iter().map(|visit| format!("{:?}", visit.timeless())).sorted().collect_vec();
+        let fresh = room
+            .diaries("fresh")
+            .iter()
+            .map(|visit| format!("{:?}", visit.without_timing()))
+            .sorted()
+            .collect_vec();
         assert_eq!(fresh.len(), 5);
-        (digest, room.only_visit("kept").timeless(), fresh)
+        (digest, room.only_diary("kept").without_timing(), fresh)
     });
     assert!(sent.iter().all_equal());
 }
@@ -108,7 +112,7 @@ fn a_drawn_seed_matches_the_hash_given_out_before_play() {
         let hash = hex::encode(Sha256::digest(format!("felt-arena/v1/hash/{seed}")));
         assert_eq!(hex::decode(&seed).unwrap().len(), 32);
         assert!(announced.contains(&hash) && !announced.contains(&seed), "{announced}");
-        assert_eq!(room.only_visit("seen").starts()[0].seed_hash, hash);
+        assert_eq!(room.only_diary("seen").starts()[0].seed_hash, hash);
         seed
     });
     assert_ne!(seeds[0], seeds[1]);

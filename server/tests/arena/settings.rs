@@ -155,7 +155,7 @@ fn a_match_has_the_fewest_tables_that_anyone_asks_for() {
             room.json(&format!("match {bots} --hands 40 --tables {setting} --no-duplicate"))["tables"],
             tables
         );
-        assert_eq!(room.only_visit("seen").turns().iter().map(|turn| turn.table).unique().count(), tables);
+        assert_eq!(room.only_diary("seen").turns().iter().map(|turn| turn.table).unique().count(), tables);
     }
 }
 
@@ -232,8 +232,8 @@ fn paths_with_spaces_reach_the_right_program_in_the_right_folder() {
     symlink(unruly(), room.path("my ladder/my bots/the bot")).unwrap();
     room.ok("run 'my ladder/arena.yaml' --out 'my run'");
     for (dir, diary) in [("", "bare"), ("", "a diary"), ("/my bots", "a $list;"), ("", "script")] {
-        let visits = room.visits(&format!("my ladder{dir}/{diary}"));
-        assert_eq!(visits[0].noted("dir"), [room.path(format!("my ladder{dir}")).to_str().unwrap()]);
+        let diaries = room.diaries(&format!("my ladder{dir}/{diary}"));
+        assert_eq!(diaries[0].noted("dir"), [room.path(format!("my ladder{dir}")).to_str().unwrap()]);
     }
     assert_eq!(stored(&room, "my run")["bots"][0]["run"]["program"][0], "./my bots/the bot");
 

@@ -39,7 +39,7 @@ fn starting_is_not_on_the_decision_clock() {
     let room = Room::new();
     let report = room.json("match 'sleep 1; unruly --diary seen' builtin:call --hands 2 --no-duplicate --decision-time 10ms --time-bank 1h");
     assert_eq!(report["bots"][0]["faults"], 0);
-    assert_eq!(room.only_visit("seen").batches()[0].time_bank_ms, 3_600_000);
+    assert_eq!(room.only_diary("seen").batches()[0].time_bank_ms, 3_600_000);
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn a_wrong_hello_is_refused_with_the_reason() {
 
     let room = Room::new();
     room.arena("match builtin:call 'unruly --diary seen --games draw' --no-duplicate").fails(1, &["refused"]);
-    let visit = room.only_visit("seen");
+    let visit = room.only_diary("seen");
     assert!(visit.messages.is_empty() && visit.noted("end")[0].starts_with("FailedPrecondition"));
 }
 
@@ -84,7 +84,7 @@ fn a_broken_bot_at_the_end_of_a_ladder_stops_it_before_the_first_hand() {
             "bots: [unruly --diary seen, builtin:call, builtin:fold, {{name: last, run: '{last}'}}]"
         ));
         room.arena("run").fails(1, &["bot `last`", "Nothing was rated"]);
-        assert!(room.visits("seen").iter().all(|visit| visit.messages.is_empty() && !visit.is_alive()));
+        assert!(room.diaries("seen").iter().all(|visit| visit.messages.is_empty() && !visit.is_alive()));
     }
 }
 

@@ -104,7 +104,7 @@ fn a_bot_is_told_what_it_plays_for_and_replay_tells_it_the_same() {
     let room = tournament("seats: 3", "prizes: [300, 200]", bots);
     let report = room.json("run");
     let (hands, places) = (room.hands(&report), &report["tournaments"][0]["places"]);
-    for visit in room.visits("seen") {
+    for visit in room.diaries("seen") {
         let (player, notices) = (visit.starts()[0].player as usize, visit.notices());
         let name = format!("mine-{}", player + 1);
         for turn in visit.turns() {
@@ -125,7 +125,7 @@ fn a_bot_is_told_what_it_plays_for_and_replay_tells_it_the_same() {
 
         let last = *visit.turns().last().unwrap();
         room.ok(&format!("replay --hand {} --as {name} --bot 'unruly --diary {name}'", last.hand));
-        assert_eq!(room.only_visit(&name).turns().last().unwrap().tournament, last.tournament);
+        assert_eq!(room.only_diary(&name).turns().last().unwrap().tournament, last.tournament);
     }
     let story = room.ok(&format!("replay --hand {}", hands.len()));
     assert_has(&story, &["finishes in place 1, for 300", "finishes in place 2, for 200"]);
@@ -193,7 +193,7 @@ fn join_during_the_first_hand(keys: &str) -> (Room, Value) {
 fn a_remote_bot_that_comes_after_the_start_takes_its_seat() {
     let (room, report) = join_during_the_first_hand("");
     assert_eq!(room.hands(&report)[0].players.len(), 3);
-    let visit = room.visits("seen").pop().unwrap();
+    let visit = room.diaries("seen").pop().unwrap();
     assert!(!visit.turns().is_empty());
     assert_eq!(visit.notices()[0], Kind::TableMove(TableMove { tournament: 1, table: 1 }));
 }

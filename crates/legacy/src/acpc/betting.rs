@@ -49,7 +49,7 @@ impl Betting {
     }
 
     /// Opens every betting round up to this one.
-    pub fn reach(&mut self, round: u32) {
+    pub fn open_rounds_up_to(&mut self, round: u32) {
         while self.round < round {
             self.paid_earlier += std::mem::take(&mut self.bet);
             self.round += 1;

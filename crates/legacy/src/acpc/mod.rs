@@ -105,7 +105,7 @@ impl Codec for AcpcCodec {
             if self.betting.is_too_long() {
                 return false;
             }
-            self.betting.reach(update.round_after(index));
+            self.betting.open_rounds_up_to(update.round_after(index));
             self.write_state(update, update.results.filter(|_| index + 1 == update.actions.len()), out);
         }
         true

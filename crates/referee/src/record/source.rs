@@ -7,7 +7,7 @@ use felt_arena_engine::Hand;
 
 use super::{
     Damaged, DecisionTimes, EncodedHand, FaultCount, ForfeitRecord, HandRecord, MatchDigest, PlayerTotals,
-    RoomEvent, WINDOW,
+    RoomEvent, RunDigest, WINDOW,
 };
 use crate::{
     plan::{LegId, MatchPlan},
@@ -93,13 +93,22 @@ pub trait HandSource {
         Ok(Some(record))
     }
 
-    /// Returns a match's digest, which is what `arena match` prints.
-    fn digest(&self, match_plan: &MatchPlan) -> anyhow::Result<String> {
+    /// Returns a match's digest, which is the `digest` that `arena match --json` prints.
+    fn match_digest(&self, match_plan: &MatchPlan) -> anyhow::Result<MatchDigest> {
         let mut digest = MatchDigest::default();
         self.for_each_hand(match_plan, &mut |_, _, hand| {
             digest.add(&hand);
             Ok(())
         })?;
+        Ok(digest)
+    }
+
+    /// Returns the run's digest in hex, which is the one that a report ends with.
+    fn digest(&self) -> anyhow::Result<String> {
+        let mut digest = RunDigest::default();
+        for match_plan in self.matches() {
+            digest.add(&self.match_digest(match_plan)?);
+        }
         Ok(digest.to_hex())
     }
 }

@@ -3,6 +3,8 @@
 mod card_pattern;
 mod search;
 mod spot;
+mod stats;
 
-pub use search::{Filter, Found, Search};
+pub use search::{Filter, FoundHand, Search};
 pub use spot::{parse_actions, parse_stacks};
+pub use stats::{BotStats, CostlyHand, Frequency, GroupTotals, Habits, HandGroup};

@@ -35,7 +35,7 @@ pub struct Filter {
 
 /// A hand that a search found, from the point of view of one seat.
 #[derive(Clone, Debug)]
-pub struct Found {
+pub struct FoundHand {
     pub match_number: u32,
     pub hand: u64,
     /// The index in the settings of the seat's bot.
@@ -99,12 +99,12 @@ impl Search {
     }
 
     /// Returns the key by which found hands are sorted. It is 0 for all of them if they stay in the order of play.
-    pub fn rank(&self, found: &Found) -> Chips {
+    pub fn sort_key(&self, found: &FoundHand) -> Chips {
         found.chips * (Chips::from(self.filter.worst) - Chips::from(self.filter.best))
     }
 
     /// Returns the hand if it fits the search. Of several seats that fit, it takes the first by [`rank`](Self::rank).
-    pub fn pick(&self, match_plan: &MatchPlan, hand: u64, record: &HandRecord) -> Option<Found> {
+    pub fn pick(&self, match_plan: &MatchPlan, hand: u64, record: &HandRecord) -> Option<FoundHand> {
         let has_note = |seat, text: &str| {
             record.notes.iter().any(|note| note.seat == seat && note.text.to_lowercase().contains(text))
         };
@@ -112,12 +112,12 @@ impl Search {
         (0..record.players.len())
             .filter(|&seat| self.bot.is_none_or(|bot| bot == match_plan.bots[record.players[seat] as usize]))
             .filter(|&seat| self.filter.note.as_ref().is_none_or(|text| has_note(seat, text)))
-            .map(|seat| Found::new(match_plan, hand, record, &table, seat))
+            .map(|seat| FoundHand::new(match_plan, hand, record, &table, seat))
             .filter(|found| self.fits(found))
-            .min_by_key(|found| self.rank(found))
+            .min_by_key(|found| self.sort_key(found))
     }
 
-    fn fits(&self, found: &Found) -> bool {
+    fn fits(&self, found: &FoundHand) -> bool {
         (self.positions.is_empty() || self.positions.contains(&found.position))
             && (!self.filter.faults || found.faults + found.repairs > 0)
             && (!self.filter.all_in || found.all_in)
@@ -128,16 +128,16 @@ impl Search {
     }
 
     /// Searches whole matches. Returns the first `limit` hands that fit, and the number of all that do.
-    pub fn over(
+    pub fn find_in(
         &self,
         run: &RunReader,
         matches: &[MatchPlan],
         limit: usize,
-    ) -> anyhow::Result<(Vec<Found>, u64)> {
+    ) -> anyhow::Result<(Vec<FoundHand>, u64)> {
         let mut list = Vec::new();
         let mut count = 0;
-        let trim = |list: &mut Vec<Found>| {
-            list.sort_by_key(|found| self.rank(found));
+        let trim = |list: &mut Vec<FoundHand>| {
+            list.sort_by_key(|found| self.sort_key(found));
             list.truncate(limit);
         };
         for match_plan in matches.iter().filter(|match_plan| self.may_be_in(match_plan)) {
@@ -163,7 +163,7 @@ fn list_items(list: &Option<String>) -> impl Iterator<Item = &str> {
     list.iter().flat_map(|list| list.split(',')).map(str::trim)
 }
 
-impl Found {
+impl FoundHand {
     /// Describes one seat's part in a hand. `table` is the table at the end of that hand.
     pub(crate) fn new(
         match_plan: &MatchPlan,

@@ -12,7 +12,7 @@ use super::{ExportedHand, Selection, unquoted_name};
 
 pub fn write(selection: &Selection, out: &mut dyn Write) -> anyhow::Result<()> {
     let settings = &selection.run.settings;
-    let game = Holdem::of(&settings.game, &settings.format).map_err(|misfit| {
+    let game = Holdem::from_settings(&settings.game, &settings.format).map_err(|misfit| {
         InputError(format!("--format acpc: such a log cannot express {}; use `--format phh`", misfit.what))
     })?;
     let is_reserved = |letter: char| ":|".contains(letter) || letter.is_whitespace();
@@ -57,7 +57,7 @@ fn write_play(out: &mut dyn Write, game: &Holdem, hand: &ExportedHand) -> io::Re
             (Event::Dealt { seat, cards } | Event::Show { seat, cards }, _) if cards.unknown() == 0 => {
                 holes[seat] = cards;
             }
-            (Event::Round(round), _) => betting.reach(round.into()),
+            (Event::Round(round), _) => betting.open_rounds_up_to(round.into()),
             (_, Some((_, action))) => betting.add(action),
             _ => {}
         }

@@ -4,7 +4,7 @@ use felt_arena_referee::{
     plan::{LegId, MatchPlan},
     settings::Ranking,
 };
-use felt_arena_scoring::{Estimate, Ladder, MatchScore, Rate};
+use felt_arena_scoring::{Estimate, LadderScores, MatchScore, Rate};
 use felt_arena_store::RunReader;
 use felt_arena_text::{counted, grouped, printable};
 use itertools::{Itertools, chain};
@@ -24,7 +24,7 @@ use crate::{
 /// A cross-table of more bots than this fits no screen.
 const MAX_BOTS_IN_CROSS_TABLE: usize = 16;
 
-impl FormatReport for Ladder {
+impl FormatReport for LadderScores {
     fn overview(&self, report: &Report) -> String {
         let matches = &report.scores.matches;
         let range = |value: fn(&MatchScore) -> u64, noun| {
@@ -98,7 +98,7 @@ pub(super) fn hand_heading(run: &RunReader, match_plan: &MatchPlan, hand: u64, r
     format!("Match {} of {}, {heading}", match_plan.number, run.matches.len())
 }
 
-fn standings(report: &Report, ladder: &Ladder) -> String {
+fn standings(report: &Report, ladder: &LadderScores) -> String {
     let scores = report.scores.standings.iter().filter_map(|ranked| match &report.scores.matches[..] {
         // With one match there is nothing else to go by, so its figures stand even after a forfeit.
         [only] => only.bots.iter().find(|score| score.bot == ranked.bot),
@@ -113,7 +113,7 @@ fn standings(report: &Report, ladder: &Ladder) -> String {
 }
 
 /// Returns the lines under the standings, which say where their order is in doubt.
-fn remarks(Report { run, scores, .. }: &Report, ladder: &Ladder) -> String {
+fn remarks(Report { run, scores, .. }: &Report, ladder: &LadderScores) -> String {
     let name = |index: usize| scores.standings[index].name.as_str();
     let mut remarks = Vec::new();
     if run.settings.ranking == Ranking::RunOff {
@@ -145,7 +145,7 @@ fn round_up_roughly(hands: u64) -> u64 {
     hands.next_multiple_of(10u64.pow(hands.max(1).ilog10().saturating_sub(1)))
 }
 
-fn cross_table(Report { run, scores, .. }: &Report, ladder: &Ladder) -> String {
+fn cross_table(Report { run, scores, .. }: &Report, ladder: &LadderScores) -> String {
     let bots = &scores.standings;
     if bots.len() > MAX_BOTS_IN_CROSS_TABLE {
         return format!(

@@ -11,7 +11,7 @@ use felt_arena_referee::{
     record::HandRecord,
     settings::FormatSettings,
 };
-use felt_arena_scoring::Detail;
+use felt_arena_scoring::FormatScores;
 use felt_arena_store::RunReader;
 use serde::Serialize;
 
@@ -49,9 +49,9 @@ impl Report<'_> {
     /// Returns the report of the run's format.
     pub(crate) fn format(&self) -> &dyn FormatReport {
         match &self.scores.detail {
-            Detail::Ladder(ladder) => ladder,
-            Detail::Ring(books) => books,
-            Detail::Tournaments(tournaments) => tournaments,
+            FormatScores::Ladder(ladder) => ladder,
+            FormatScores::Ring(books) => books,
+            FormatScores::Tournaments(tournaments) => tournaments,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The report of a ring game: each bot's win rate and buy-ins, and the books.
 
 use felt_arena_referee::settings::{FormatSettings, RingSettings};
-use felt_arena_scoring::{Account, Books};
+use felt_arena_scoring::{LedgerEntry, RingLedger};
 use felt_arena_store::RunReader;
 use felt_arena_text::{counted, grouped};
 use serde::Serialize;
@@ -13,7 +13,7 @@ use crate::{
     text::{hand_context::table_heading, tables::rate_table, words::signed},
 };
 
-impl FormatReport for Books {
+impl FormatReport for RingLedger {
     fn overview(&self, Report { run, scores, .. }: &Report) -> String {
         let buy_in = if let FormatSettings::Ring(RingSettings { buy_in }) = run.settings.format {
             buy_in
@@ -92,7 +92,7 @@ pub struct AccountJson {
 }
 
 impl AccountJson {
-    fn new(account: &Account) -> Self {
+    fn new(account: &LedgerEntry) -> Self {
         Self {
             buy_ins: account.buy_ins,
             bought_in: ChipTotal(account.bought_in),

@@ -7,7 +7,7 @@ use felt_arena_referee::{
     record::{HandSource, RoomEvent},
     settings::{EventSettings, GameSettings, Prizes},
 };
-use felt_arena_scoring::{BotScore, Figure, Outcome, Record, Tournaments};
+use felt_arena_scoring::{BotScore, Ratio, TournamentRecord, TournamentResult, TournamentScores};
 use felt_arena_store::RunReader;
 use felt_arena_text::{counted, grouped, printable};
 use itertools::Itertools;
@@ -20,7 +20,7 @@ use crate::{
     text::{hand_context::table_heading, tables::table, words::labels},
 };
 
-impl FormatReport for Tournaments {
+impl FormatReport for TournamentScores {
     fn overview(&self, Report { scores, .. }: &Report) -> String {
         let hands = counted(scores.matches.iter().map(|played| played.hands).sum(), "hand");
         let at_once = scores.matches.iter().map(|played| played.tables).max().filter(|&most| most > 1);
@@ -41,7 +41,7 @@ impl FormatReport for Tournaments {
                 let target = events.get(to).map_or("", |event| &event.name);
                 heading += &format!(", {} to {target}", counted(count as u64, "ticket"));
             }
-            let outcomes = self.outcomes.iter().filter(|outcome| outcome.event == index).collect_vec();
+            let outcomes = self.results.iter().filter(|outcome| outcome.event == index).collect_vec();
             let table = if let [only] = outcomes[..] {
                 let entrants = counted(only.places.len() as u64, "entrant");
                 heading += &format!(", {entrants}, a pool of {}", grouped(only.pool));
@@ -67,7 +67,7 @@ impl FormatReport for Tournaments {
             bot: BotJson::new(scores[record.bot]),
             record: RecordJson::new(record),
         });
-        let event_standing = |record: &Record| EventStandingJson {
+        let event_standing = |record: &TournamentRecord| EventStandingJson {
             name: scores[record.bot].name.clone(),
             record: RecordJson::new(record),
         };
@@ -77,7 +77,7 @@ impl FormatReport for Tournaments {
             standings: records.iter().map(event_standing).collect(),
         });
         let tournaments =
-            self.outcomes.iter().zip(&report.scores.matches).map(|(outcome, played)| TournamentJson {
+            self.results.iter().zip(&report.scores.matches).map(|(outcome, played)| TournamentJson {
                 r#match: played.plan.number,
                 event: events[outcome.event].name.clone(),
                 repetition: outcome.repetition + 1,
@@ -118,7 +118,7 @@ fn events<'a>(report: &Report<'a>) -> &'a [EventSettings] {
     TournamentRef::find(&report.run.settings, 1).map_or(&[], |first| &first.all.events)
 }
 
-fn places_table(outcome: &Outcome, scores: &[&BotScore]) -> String {
+fn places_table(outcome: &TournamentResult, scores: &[&BotScore]) -> String {
     let first_unpaid = outcome.places.iter().find(|place| !place.in_the_money);
     let bubble = first_unpaid.map(|place| place.place).filter(|&place| place > 1);
     let rows = outcome.places.iter().map(|place| {
@@ -133,8 +133,8 @@ fn places_table(outcome: &Outcome, scores: &[&BotScore]) -> String {
     table(["place", "bot", "prize", ""], rows, |column| column % 2 == 1)
 }
 
-fn averages_table(records: &[Record], scores: &[&BotScore]) -> String {
-    let cells = |figure: Figure, write: fn(f64) -> String| {
+fn averages_table(records: &[TournamentRecord], scores: &[&BotScore]) -> String {
+    let cells = |figure: Ratio, write: fn(f64) -> String| {
         let interval = figure.ci95.map(|[low, high]| format!("({} to {})", write(low), write(high)));
         [figure.value.map_or("-".to_owned(), write), interval.unwrap_or_default()]
     };
@@ -199,7 +199,7 @@ pub struct RecordJson {
 }
 
 impl RecordJson {
-    fn new(record: &Record) -> Self {
+    fn new(record: &TournamentRecord) -> Self {
         Self {
             entries: record.entries,
             buy_ins_paid: ChipTotal(record.buy_ins),
@@ -238,7 +238,7 @@ pub struct PlaceJson {
 
 impl PlaceJson {
     /// Returns all the places of a tournament.
-    pub fn list(run: &RunReader, outcome: &Outcome) -> Vec<Self> {
+    pub fn list(run: &RunReader, outcome: &TournamentResult) -> Vec<Self> {
         let places = outcome.places.iter().map(|place| Self {
             name: run.settings.bots[place.bot].name.clone(),
             place: place.place,

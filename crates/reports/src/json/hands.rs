@@ -4,7 +4,7 @@ use felt_arena_engine::Chips;
 use felt_arena_store::RunReader;
 use serde::Serialize;
 
-use crate::{HandList, analysis::Found};
+use crate::{HandList, analysis::FoundHand};
 
 /// The output of `arena hands --json`.
 #[derive(Clone, Debug, Serialize)]
@@ -37,7 +37,7 @@ pub struct FoundHandJson {
 }
 
 impl FoundHandJson {
-    pub fn new(run: &RunReader, found: &Found) -> Self {
+    pub fn new(run: &RunReader, found: &FoundHand) -> Self {
         Self {
             r#match: found.match_number,
             hand: found.hand,

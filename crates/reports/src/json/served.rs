@@ -1,6 +1,6 @@
 //! The JSON of a host's standings.
 
-use felt_arena_scoring::Standing;
+use felt_arena_scoring::ServedStanding;
 use felt_arena_store::RunReader;
 use serde::Serialize;
 
@@ -36,7 +36,7 @@ pub struct ServedStandingJson {
 }
 
 impl ServedJson {
-    pub fn new(run: &RunReader, standings: &[Standing]) -> Self {
+    pub fn new(run: &RunReader, standings: &[ServedStanding]) -> Self {
         let standings = standings.iter().map(|standing| {
             let bot = &run.settings.bots[standing.bot];
             ServedStandingJson {

@@ -1,12 +1,15 @@
 //! The JSON of bots' statistics.
 
 use felt_arena_engine::Chips;
-use felt_arena_scoring::{Group, Line, Method, Stats};
+use felt_arena_scoring::Method;
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::{ChipTotal, GameJson};
-use crate::text::stats::{StatsReport, decision_times, milliseconds};
+use crate::{
+    analysis::{BotStats, GroupTotals, HandGroup},
+    text::stats::{StatsReport, decision_times, milliseconds},
+};
 
 /// The output of `arena stats --json`.
 #[derive(Clone, Debug, Serialize)]
@@ -45,8 +48,8 @@ pub struct BotStatsJson {
 }
 
 impl BotStatsJson {
-    pub fn new(report: &StatsReport, stats: &Stats) -> Self {
-        let groups = stats.lines.iter().filter(|(group, _)| **group != Group::All);
+    pub fn new(report: &StatsReport, stats: &BotStats) -> Self {
+        let groups = stats.lines.iter().filter(|(group, _)| **group != HandGroup::All);
         let sections = groups.chunk_by(|(group, _)| report.label(**group).0);
         let sections = sections.into_iter().map(|(section, groups)| {
             let groups = groups.map(|(&group, line)| GroupJson::new(report, group, line));
@@ -65,7 +68,7 @@ impl BotStatsJson {
         let [mean, median, p99, max] = decision_times(stats).map(|(_, time)| time.map(milliseconds));
         Self {
             name: report.name(stats.bot).to_owned(),
-            overall: stats.lines.get(&Group::All).map(ResultsJson::new),
+            overall: stats.lines.get(&HandGroup::All).map(ResultsJson::new),
             sections: sections.collect(),
             vpip: stats.habits.vpip.share(),
             pfr: stats.habits.pfr.share(),
@@ -88,7 +91,7 @@ pub struct ResultsJson {
 }
 
 impl ResultsJson {
-    pub fn new(line: &Line) -> Self {
+    pub fn new(line: &GroupTotals) -> Self {
         Self {
             hands: line.hands,
             forfeited_hands: line.forfeited_hands,
@@ -111,10 +114,10 @@ pub struct GroupJson {
 }
 
 impl GroupJson {
-    fn new(report: &StatsReport, group: Group, line: &Line) -> Self {
+    fn new(report: &StatsReport, group: HandGroup, line: &GroupTotals) -> Self {
         let [fold, call, raise] = line.first_actions;
         let first_action =
-            matches!(group, Group::StartingHand(..)).then_some(FirstActionJson { fold, call, raise });
+            matches!(group, HandGroup::StartingHand(..)).then_some(FirstActionJson { fold, call, raise });
         Self { name: report.label(group).1, results: ResultsJson::new(line), first_action }
     }
 }

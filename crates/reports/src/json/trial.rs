@@ -1,6 +1,6 @@
 //! The JSON of a test of a new bot against an old one.
 
-use felt_arena_scoring::{Look, Method, Trial};
+use felt_arena_scoring::{Method, SequentialTest, StageResult};
 use serde::Serialize;
 
 use super::{ConductJson, ForfeitJson, OriginJson};
@@ -11,7 +11,7 @@ use crate::{Report, text::trial::verdict_name};
 pub struct TrialJson {
     pub verdict: &'static str,
     #[serde(flatten)]
-    pub last_look: LookJson,
+    pub last_stage: LookJson,
     pub raw_bb_per_100: f64,
     pub margin: f64,
     pub method: &'static str,
@@ -40,19 +40,20 @@ pub struct TrialBotJson {
 }
 
 impl TrialJson {
-    pub fn new(report: &Report, trial: &Trial) -> Self {
-        let look = |look: &Look| LookJson { hands: look.hands, bb_per_100: look.per_100, ci95: look.ci95 };
+    pub fn new(report: &Report, trial: &SequentialTest) -> Self {
+        let look =
+            |look: &StageResult| LookJson { hands: look.hands, bb_per_100: look.per_100, ci95: look.ci95 };
         let bots = report.scores_by_bot().into_iter();
         let bots =
             bots.map(|score| TrialBotJson { name: score.name.clone(), conduct: ConductJson::new(score) });
         Self {
             verdict: verdict_name(trial.verdict()),
-            last_look: look(&trial.last_look()),
+            last_stage: look(&trial.last_stage()),
             raw_bb_per_100: trial.raw_per_100(),
             margin: trial.margin,
             method: Method::of(report.run, &report.run.matches[0]).name(),
             digest: report.scores.digest.clone(),
-            looks: trial.looks.iter().map(look).collect(),
+            looks: trial.stages.iter().map(look).collect(),
             bots: bots.collect(),
             forfeits: ForfeitJson::list(report.run, &report.scores.matches),
             origin: OriginJson::new(report),

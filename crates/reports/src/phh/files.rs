@@ -50,7 +50,7 @@ pub fn find_files(path: &Path) -> Result<Vec<PathBuf>, InputError> {
 /// Returns a file's hands, each with the printable name of the file.
 pub fn read_hands(path: &Path) -> impl Iterator<Item = (Arc<str>, HandText)> + use<> {
     let name: Arc<str> = if path == STDIN { "stdin".into() } else { printable_path(path).into() };
-    let layout = if has_extension(path, "phhs") { Layout::Tables } else { Layout::Either };
+    let layout = if has_extension(path, "phhs") { Layout::Tables } else { Layout::TablesOrOneHand };
     let hands = match open(path) {
         Ok(source) => Either::Left(Splitter::new(source, layout)),
         Err(error) => Either::Right(std::iter::once(HandText::unreadable(1, &error))),

@@ -11,12 +11,12 @@ use felt_arena_store::RunReader;
 use felt_arena_text::{counted, grouped, printable, quoted};
 
 use super::{
-    hand_context::setting,
+    hand_context::hand_context,
     story::{Story, describe_action, describe_answer},
     tables::table,
     words::{signed, spaced},
 };
-use crate::analysis::Found;
+use crate::analysis::FoundHand;
 
 /// For each bot that was asked again, by its index in the settings: its forfeit, and how its process ended.
 pub type BotExits = BTreeMap<usize, (Option<Forfeit>, Option<ProcessExit>)>;
@@ -50,14 +50,14 @@ impl Differences<'_> {
             let match_plan = &self.run.matches[turns[0].location.leg.match_number as usize - 1];
             let Some(record) = self.run.hand(match_plan, hand)? else { continue };
             if first_story.is_empty() {
-                let [heading, _] = setting(self.run, match_plan, hand, &record)?;
+                let [heading, _] = hand_context(self.run, match_plan, hand, &record)?;
                 let game = &self.run.settings.game.game();
                 let names = &self.run.names(match_plan);
-                first_story = heading + &Story { game, record: &record, names, rehearsed: turns }.tell();
+                first_story = heading + &Story { game, record: &record, names, replayed: turns }.tell();
             }
             let table = Replay::after(&record.setup, &record.events);
             for turn in turns {
-                let found = Found::new(match_plan, hand, &record, &table, turn.recorded.seat);
+                let found = FoundHand::new(match_plan, hand, &record, &table, turn.recorded.seat);
                 let place = [match_plan.number.to_string(), hand.to_string(), turn.number.to_string()];
                 let seat = [found.position.to_owned(), spaced(&found.hole), signed(found.chips)];
                 let answers =
@@ -80,7 +80,7 @@ impl Differences<'_> {
 }
 
 /// Says why each bot that forfeited did so, and what it printed. What the `watched` bot printed is always shown.
-pub fn exits(run: &RunReader, exits: &BotExits, watched: Option<usize>) -> String {
+pub fn describe_exits(run: &RunReader, exits: &BotExits, watched: Option<usize>) -> String {
     let mut text = String::new();
     for (&bot, (forfeit, exit)) in exits {
         if let Some(Forfeit { detail, hand, .. }) = forfeit {

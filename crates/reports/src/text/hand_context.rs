@@ -25,7 +25,7 @@ pub fn table_heading(hand: u64, table: u32, game: &GameSettings) -> String {
 }
 
 /// Returns the text that goes before the story of a hand, and the text that goes after it.
-pub fn setting(
+pub fn hand_context(
     run: &RunReader,
     match_plan: &MatchPlan,
     hand: u64,

@@ -7,12 +7,12 @@ use super::{
     tables::table,
     words::{labels, replay_command, signed, spaced},
 };
-use crate::analysis::Found;
+use crate::analysis::FoundHand;
 
 /// A `HandList` is the result of a search, ready to be printed.
 pub struct HandList<'a> {
     pub run: &'a RunReader,
-    pub hands: &'a [Found],
+    pub hands: &'a [FoundHand],
     /// The number of hands that fit the search, whether or not they are listed.
     pub count: u64,
     /// The name by which the user calls this program.

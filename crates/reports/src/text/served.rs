@@ -1,6 +1,6 @@
 //! The standings of a host's ladder.
 
-use felt_arena_scoring::Standing;
+use felt_arena_scoring::ServedStanding;
 use felt_arena_store::RunReader;
 use felt_arena_text::{counted, grouped, printable};
 
@@ -10,24 +10,25 @@ use super::{
 };
 
 /// Returns what `arena standings` prints for a host's ladder.
-pub fn served_standings(run: &RunReader, standings: &[Standing]) -> String {
+pub fn served_standings(run: &RunReader, standings: &[ServedStanding]) -> String {
     let game = &run.settings.game;
     let headings = [
         ["#", "bot", "version", "owner"],
         [rate_name(game), "95% interval", "raw", "chips"],
         ["hands", "opponents", "faults", "forfeits"],
     ];
-    let rows = standings.iter().map(|&Standing { bot, place, is_tied, ref estimate, career, opponents }| {
-        let bot = &run.settings.bots[bot];
-        let [rate, mut interval] = rate_cells(estimate);
-        if estimate.per_100.is_some() && estimate.margin.is_none() {
-            "too few opponents".clone_into(&mut interval);
-        }
-        let place = place.map(|place| place_cell(place, is_tied)).unwrap_or_default();
-        let names = [place, bot.name.clone(), bot.version().to_owned(), bot.owner().to_owned()];
-        let counts = [career.hands, opponents as u64, career.faults, career.forfeits].map(grouped);
-        [names, [rate, interval, raw_cell(estimate), signed(career.chips)], counts].concat()
-    });
+    let rows =
+        standings.iter().map(|&ServedStanding { bot, place, is_tied, ref estimate, career, opponents }| {
+            let bot = &run.settings.bots[bot];
+            let [rate, mut interval] = rate_cells(estimate);
+            if estimate.per_100.is_some() && estimate.margin.is_none() {
+                "too few opponents".clone_into(&mut interval);
+            }
+            let place = place.map(|place| place_cell(place, is_tied)).unwrap_or_default();
+            let names = [place, bot.name.clone(), bot.version().to_owned(), bot.owner().to_owned()];
+            let counts = [career.hands, opponents as u64, career.faults, career.forfeits].map(grouped);
+            [names, [rate, interval, raw_cell(estimate), signed(career.chips)], counts].concat()
+        });
     let table = table(headings.concat(), rows, |column| (1..=3).contains(&column));
     let closed = run.matches.iter().filter(|match_plan| match_plan.is_closed).count() as u64;
     let mut text = format!("{}\n{} closed\n\n{table}", printable(&game_line(game)), counted(closed, "match"));

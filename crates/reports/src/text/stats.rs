@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use felt_arena_scoring::{CostlyHand, Frequency, Group, Stats};
 use felt_arena_store::RunReader;
 use felt_arena_text::{counted, grouped, printable};
 use itertools::{Itertools, chain};
@@ -11,6 +10,7 @@ use super::{
     tables::{columns, rate, table},
     words::{game_line, method_line, rate_name, replay_command, signed, spaced, street_name},
 };
+use crate::analysis::{BotStats, CostlyHand, Frequency, HandGroup};
 
 /// Of the 169 starting hands, a table shows this many of the worst and this many of the best.
 const STARTING_HANDS_SHOWN: usize = 5;
@@ -18,7 +18,7 @@ const STARTING_HANDS_SHOWN: usize = 5;
 /// A `StatsReport` holds the statistics of some bots of a run, ready to be printed.
 pub struct StatsReport<'a> {
     pub run: &'a RunReader,
-    pub stats: &'a [Stats],
+    pub stats: &'a [BotStats],
     /// The name by which the user calls this program.
     pub program: &'a str,
 }
@@ -29,16 +29,18 @@ impl StatsReport<'_> {
     }
 
     /// Returns the section to which a group of hands belongs, and the group's name in that section.
-    pub fn label(&self, group: Group) -> (&'static str, String) {
+    pub fn label(&self, group: HandGroup) -> (&'static str, String) {
         match group {
-            Group::All => ("all", "all".to_owned()),
-            Group::Position(_, name) => ("position", name.to_owned()),
-            Group::Opponent(bot) => ("opponent", self.name(bot).to_owned()),
-            Group::Street(round) => {
+            HandGroup::All => ("all", "all".to_owned()),
+            HandGroup::Position(_, name) => ("position", name.to_owned()),
+            HandGroup::Opponent(bot) => ("opponent", self.name(bot).to_owned()),
+            HandGroup::Street(round) => {
                 ("street", street_name(&self.run.settings.game.game(), round).to_lowercase())
             }
-            Group::Showdown(shown) => ("showdown", if shown { "showdown" } else { "no showdown" }.to_owned()),
-            Group::StartingHand(high, low, is_suited) => {
+            HandGroup::Showdown(shown) => {
+                ("showdown", if shown { "showdown" } else { "no showdown" }.to_owned())
+            }
+            HandGroup::StartingHand(high, low, is_suited) => {
                 let suffix = if is_suited { "s" } else { "o" };
                 let suffix = if high == low { "" } else { suffix };
                 ("starting_hand", format!("{}{}{suffix}", high.symbol(), low.symbol()))
@@ -58,7 +60,7 @@ impl StatsReport<'_> {
         chain([heading], self.stats.iter().map(|stats| self.bot_section(stats))).join("\n")
     }
 
-    fn bot_section(&self, stats: &Stats) -> String {
+    fn bot_section(&self, stats: &BotStats) -> String {
         let habits = habits(stats).map(|(_, name, frequency)| match frequency.share() {
             Some(share) => format!("{name} {:.1}%", 100.0 * share),
             None => format!("{name} -"),
@@ -66,7 +68,7 @@ impl StatsReport<'_> {
         let mut times = decision_times(stats)
             .into_iter()
             .filter_map(|(name, time)| Some(format!("{name} {:.1?}", time?)));
-        let hands = counted(stats.lines[&Group::All].hands, "hand");
+        let hands = counted(stats.lines[&HandGroup::All].hands, "hand");
         let mut text =
             format!("{}, {hands}\n{}\n", printable(self.name(stats.bot)), self.results_table(stats));
         text += &format!("  {}\n  Decisions took: {}\n", habits.join(", "), times.join(", "));
@@ -87,9 +89,9 @@ impl StatsReport<'_> {
         text
     }
 
-    fn results_table(&self, stats: &Stats) -> String {
+    fn results_table(&self, stats: &BotStats) -> String {
         let (mut starting_hands, others): (Vec<_>, Vec<_>) =
-            stats.lines.iter().partition(|(group, _)| matches!(group, Group::StartingHand(..)));
+            stats.lines.iter().partition(|(group, _)| matches!(group, HandGroup::StartingHand(..)));
         starting_hands.sort_by_key(|(_, line)| line.chips);
         if starting_hands.len() > 2 * STARTING_HANDS_SHOWN {
             starting_hands.drain(STARTING_HANDS_SHOWN..starting_hands.len() - STARTING_HANDS_SHOWN);
@@ -117,7 +119,7 @@ impl StatsReport<'_> {
 }
 
 /// Returns each habit's name for programs, its name for people, and its frequency.
-pub fn habits(Stats { habits, .. }: &Stats) -> [(&'static str, &'static str, Frequency); 4] {
+pub fn habits(BotStats { habits, .. }: &BotStats) -> [(&'static str, &'static str, Frequency); 4] {
     [
         ("vpip", "VPIP", habits.vpip),
         ("pfr", "PFR", habits.pfr),
@@ -127,7 +129,7 @@ pub fn habits(Stats { habits, .. }: &Stats) -> [(&'static str, &'static str, Fre
 }
 
 /// Returns the figures that sum up how long a bot's decisions took, each with its name.
-pub fn decision_times(Stats { times, .. }: &Stats) -> [(&'static str, Option<Duration>); 4] {
+pub fn decision_times(BotStats { times, .. }: &BotStats) -> [(&'static str, Option<Duration>); 4] {
     let [median, p99, max] = [0.5, 0.99, 1.0].map(|share| times.quantile(share));
     [("mean", times.mean()), ("median", median), ("p99", p99), ("max", max)]
 }

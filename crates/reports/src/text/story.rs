@@ -23,7 +23,7 @@ pub struct Story<'a> {
     /// The names of the match's players.
     pub names: &'a [&'a str],
     /// The answers of a bot that was asked again, which are shown beside the recorded ones.
-    pub rehearsed: &'a [ReplayedTurn],
+    pub replayed: &'a [ReplayedTurn],
 }
 
 impl Story<'_> {
@@ -68,7 +68,7 @@ impl Story<'_> {
                 let number = event.action().and_then(|_| decisions.next()).map(|number| number.to_string());
                 let line = format!("{:>4}  {} {what}", number.unwrap_or_default(), self.name(seat));
                 let note = self.record.note_at(at).map(|note| format!("“{}”", printable(note)));
-                let now = self.rehearsed.iter().find(|turn| turn.recorded.event == at).map(compare_answer);
+                let now = self.replayed.iter().find(|turn| turn.recorded.event == at).map(compare_answer);
                 text += format!("{line:<48}  {}", chain(note, now).join("  ")).trim_end();
                 text.push('\n');
             } else if let Some(street) = self.street_heading(&table, event) {
@@ -169,7 +169,7 @@ impl Story<'_> {
     }
 
     /// Sums up what came of asking a seat's bot again. `answers` are those that it gave in this hand.
-    pub fn verdict(&self, seat: Seat, answers: &[ReplayedTurn], diff: &ReplayDiff) -> String {
+    pub fn describe_replay(&self, seat: Seat, answers: &[ReplayedTurn], diff: &ReplayDiff) -> String {
         let differing = answers.iter().filter(|turn| !turn.agrees).count();
         let decisions = counted(answers.len() as u64, "decision");
         let mut text = format!("\nThe bot differs from the record in {differing} of {decisions}.\n");
@@ -187,8 +187,7 @@ impl Story<'_> {
         }
         if let Some(record) = &diff.played_on {
             let [now, recorded] = [record, self.record].map(|hand| signed(hand.payoffs[seat]));
-            text +=
-                &format!("\nPlayed on from there\n\n{}", Story { record, rehearsed: &[], ..*self }.tell());
+            text += &format!("\nPlayed on from there\n\n{}", Story { record, replayed: &[], ..*self }.tell());
             text += &format!("\nIt now makes {now} in this hand, against {recorded} as recorded.\n");
         }
         text

@@ -1,7 +1,7 @@
 //! The text of `arena test`, which tests a new bot against an old one.
 
 use felt_arena_referee::settings::GameSettings;
-use felt_arena_scoring::{Look, Trial, Verdict};
+use felt_arena_scoring::{SequentialTest, StageResult, Verdict};
 use felt_arena_text::{counted, grouped, printable};
 use itertools::Itertools;
 
@@ -22,15 +22,15 @@ pub(crate) fn verdict_name(verdict: Verdict) -> &'static str {
 }
 
 /// Returns the line that is printed after each stage, so that the user sees the interval narrow.
-pub fn look_line(look: &Look, game: &GameSettings) -> String {
+pub fn look_line(look: &StageResult, game: &GameSettings) -> String {
     let lead = rate(look.per_100, 1);
     format!("{:>13} hands {lead:>9} {}  ({})", grouped(look.hands), rate_name(game), interval(look.ci95))
 }
 
 /// Returns what `arena test` prints at the end.
-pub fn summary(report: &Report, trial: &Trial) -> String {
+pub fn summary(report: &Report, trial: &SequentialTest) -> String {
     let settings = &report.run.settings;
-    let look = trial.last_look();
+    let look = trial.last_stage();
     let unit = rate_name(&settings.game);
     let verdict = verdict_name(trial.verdict());
     let reason = match (trial.verdict(), trial.forfeiter) {

@@ -27,7 +27,7 @@ const LAST_REPLIES_TIME: Duration = Duration::from_millis(500);
 
 /// Runs `copies` of the command in `words`, and plays until the referee ends the stream or one of them fails. It exits
 /// as that one did.
-pub async fn relay(
+pub async fn run_adapter(
     protocol: Protocol,
     game: Holdem,
     copies: u32,

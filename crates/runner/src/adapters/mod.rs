@@ -9,8 +9,8 @@ mod legacy_bot;
 
 use std::ffi::OsString;
 
-pub use adapter::relay;
-use felt_arena_legacy::{Holdem, express};
+pub use adapter::run_adapter;
+use felt_arena_legacy::{Holdem, game_for_protocol};
 use felt_arena_referee::settings::{BotSettings, FormatSettings, GameSettings, Protocol};
 use felt_arena_text::{InputError, quoted};
 
@@ -28,7 +28,7 @@ pub(crate) fn command(
     game: &GameSettings,
 ) -> anyhow::Result<Vec<OsString>> {
     let Holdem { seats, small_blind, big_blind, stack, cap } =
-        express(protocol, game, &FormatSettings::Ladder)
+        game_for_protocol(protocol, game, &FormatSettings::Ladder)
             .map_err(|(cause, remedy)| InputError(format!("bot {}: {cause}; {remedy}", quoted(&bot.name))))?;
     // A bot with `max_instances` is too heavy to be copied.
     let copies = if bot.stateless && bot.max_instances.is_none() { STATELESS_COPIES } else { 1 };

@@ -14,7 +14,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
-use crate::system::give_way;
+use crate::system::lower_thread_priority;
 
 const THREADS: usize = 8;
 /// A call holds a permit for each 64 KiB of its request until it is answered, so the permits bound memory too.
@@ -25,7 +25,7 @@ const PERMITS_PER_CALLER: usize = 64;
 /// Only this runtime's pool of blocking threads is used. They start when they are needed, and end when they are idle.
 static WORKERS: LazyLock<Runtime> = LazyLock::new(|| {
     let mut workers = Builder::new_current_thread();
-    workers.max_blocking_threads(THREADS).thread_name("engine").on_thread_start(|| give_way(19));
+    workers.max_blocking_threads(THREADS).thread_name("engine").on_thread_start(|| lower_thread_priority(19));
     workers.build().expect("a runtime without drivers asks nothing of the system")
 });
 

@@ -16,7 +16,7 @@ use super::{
 /// An `Authenticator` knows which token belongs to which bot.
 pub trait Authenticator: Send + Sync {
     /// Returns the slot of the bot whose token is in the hello, or the status that refuses the stream.
-    fn door_for(&self, hello: &Hello) -> Result<ConnectionSlot, Status>;
+    fn slot_for(&self, hello: &Hello) -> Result<ConnectionSlot, Status>;
 }
 
 /// A `ConnectionSlot` holds the newest stream of one bot until it is taken as a [`Link`]. Its clones share that stream.
@@ -73,7 +73,7 @@ impl ConnectionSlot {
     }
 
     /// Ends the bot's stream, even in the middle of a match, and refuses all later ones.
-    pub fn shut(&self) {
+    pub fn revoke(&self) {
         let mut state = self.state.lock();
         if let Some(outbox) = state.newest_outbox.take().and_then(|outbox| outbox.upgrade()) {
             let _ = outbox.try_send(Err(Status::unauthenticated("this token has been revoked")));
@@ -89,7 +89,7 @@ impl ConnectionSlot {
     }
 
     /// Takes the stream that is waiting in the slot, if there is one.
-    pub fn newcomer(&self) -> Option<Link> {
+    pub fn take_link(&self) -> Option<Link> {
         let connection = self.state.lock().waiting.take()?;
         Some(Link::new(connection, self.clone()))
     }

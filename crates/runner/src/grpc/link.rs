@@ -135,17 +135,17 @@ impl Link {
                 None => return self.connection.outbox.as_ref().is_some_and(|outbox| !outbox.is_closed()),
             }
         }
-        self.turn_away(&format!("it sent more than {SPARE_MESSAGES} messages between matches"));
+        self.end_over_limit(&format!("it sent more than {SPARE_MESSAGES} messages between matches"));
         false
     }
 
     /// Ends the stream of a bot that has passed one of the host's limits.
-    pub fn turn_away(&mut self, limit: &str) {
+    pub fn end_over_limit(&mut self, limit: &str) {
         self.end(Some(Status::resource_exhausted(limit)));
     }
 
     /// Ends the stream, since the bot has opened a newer one.
-    pub fn make_way(self) {
+    pub fn end_as_replaced(self) {
         self.connection.end_as_replaced();
     }
 

@@ -97,7 +97,7 @@ impl Drop for Credentials {
 type SlotsByToken = Mutex<HashMap<String, ConnectionSlot>>;
 
 impl Authenticator for SlotsByToken {
-    fn door_for(&self, hello: &Hello) -> Result<ConnectionSlot, Status> {
+    fn slot_for(&self, hello: &Hello) -> Result<ConnectionSlot, Status> {
         self.lock().get(&hello.token).cloned().ok_or_else(unknown_token)
     }
 }

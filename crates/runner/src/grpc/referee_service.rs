@@ -71,7 +71,7 @@ impl RefereeMethods {
         let affinity = call.extensions().get().cloned();
         let mut inbox = call.into_inner().map(|message| message.and_then(decode)).boxed();
         let mut hello = self.read_hello(&mut inbox).await?;
-        let slot = self.authenticator.door_for(&hello)?;
+        let slot = self.authenticator.slot_for(&hello)?;
         hello.token = String::new();
         slot.put(Connection { hello, inbox, outbox: Some(outbox), affinity, may_reconnect: false })
     }

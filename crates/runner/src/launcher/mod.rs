@@ -63,7 +63,7 @@ impl Launcher {
     }
 
     /// Returns a slot for a host's remote bot, whose seat is held for `grace` if it loses its stream.
-    pub fn new_door(&self, grace: Duration) -> ConnectionSlot {
+    pub fn new_slot(&self, grace: Duration) -> ConnectionSlot {
         ConnectionSlot::new(Some(grace), self.server.stopwatch.clone())
     }
 

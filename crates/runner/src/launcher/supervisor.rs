@@ -28,7 +28,7 @@ pub(crate) const CANNOT_RUN: u8 = 127;
 pub(crate) const SIGNAL_EXIT_BASE: i32 = 128;
 
 /// Runs the bot, and exits as it did. `scratch` is made and removed here, so no kill of the referee leaves it behind.
-pub fn mind(scratch: &Path, program: &OsStr, arguments: &[OsString]) -> ExitCode {
+pub fn supervise(scratch: &Path, program: &OsStr, arguments: &[OsString]) -> ExitCode {
     if let Err(error) = DirBuilder::new().mode(0o700).create(scratch) {
         let folder = quoted(&scratch.to_string_lossy());
         let _ = writeln!(io::stderr(), "cannot make the scratch folder {folder}: {error}; check TMPDIR");

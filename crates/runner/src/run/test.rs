@@ -1,7 +1,7 @@
 //! The stages of `arena test`, which plays until it is clear whether one bot is better than another.
 
 use felt_arena_referee::plan::{OtherStages, Plan, pairings};
-use felt_arena_scoring::{Look, Trial};
+use felt_arena_scoring::{SequentialTest, StageResult};
 use felt_arena_store::RunReader;
 
 use super::Invocation;
@@ -14,9 +14,9 @@ const FIRST_STAGE_DEALS: u64 = 250;
 /// `play` plays a plan into the invocation's folder, and `report` is told the state of the test after each stage.
 pub fn play_test(
     invocation: &Invocation,
-    trial: &mut Trial,
+    trial: &mut SequentialTest,
     mut play: impl FnMut(&Plan) -> anyhow::Result<RunReader>,
-    mut report: impl FnMut(&Look),
+    mut report: impl FnMut(&StageResult),
 ) -> anyhow::Result<RunReader> {
     let Invocation { setup, folder, stored, .. } = invocation;
     let refuse = |other: OtherStages| folder.refuse(&other.to_string());

@@ -94,7 +94,7 @@ fn chart(MatchPage { context, results, .. }: &MatchPage, player: usize) -> (Stri
     let unit = context.gate.game.stakes().unit() as f64;
     // A line lies so many margins from the corrected winnings or, with `None`, follows the chips as they fell.
     let line = |margins: Option<f64>| {
-        let points = results.series.marks.iter().map(move |mark| {
+        let points = results.series.checkpoints.iter().map(move |mark| {
             let point = mark.points[player];
             let shifted = |margins: f64| f64::from(point.corrected) + margins * Z_95 * f64::from(point.error);
             [mark.hands as f64, margins.map_or(point.chips as f64, shifted) / unit]

@@ -36,7 +36,8 @@ impl FormatPages for RingSettings {
         let unit = context.gate.game.stakes().unit() as f64;
         let winnings = |player: usize| {
             let point = |hands: u64, chips| [hands as f64, chips as f64 / unit];
-            let points = results.series.marks.iter().map(|mark| point(mark.hands, mark.points[player].chips));
+            let points =
+                results.series.checkpoints.iter().map(|mark| point(mark.hands, mark.points[player].chips));
             chain([[0.0, 0.0]], points).collect()
         };
         let best_and_worst = |count| {

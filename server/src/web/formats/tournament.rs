@@ -9,15 +9,19 @@ use felt_arena_referee::{
     settings::{EventSettings, TournamentSettings},
 };
 use felt_arena_reports::json::PlaceJson;
-use felt_arena_scoring::Outcome;
+use felt_arena_scoring::TournamentResult;
 use felt_arena_text::{counted, grouped, printable};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::room::{NAMED_LINES, Room, RoomJson, RoomSections, players_chart};
-use super::{Column, FormatPages, FormatWords};
-use crate::viewer::{ListedMatch, Measure, StandingsRow};
-use crate::web::{Fact, MatchPage, PageContext, PageResult, Signed, index::MatchProgress, markup::share};
+use super::{
+    Column, FormatPages, FormatWords,
+    room::{NAMED_LINES, Room, RoomJson, RoomSections, players_chart},
+};
+use crate::{
+    viewer::{ListedMatch, Measure, StandingsRow},
+    web::{Fact, MatchPage, PageContext, PageResult, Signed, index::MatchProgress, markup::share},
+};
 
 /// A `TournamentState` is how one tournament stands. As a template, it is the table of places and prizes.
 #[derive(Template)]
@@ -25,7 +29,7 @@ use crate::web::{Fact, MatchPage, PageContext, PageResult, Signed, index::MatchP
 struct TournamentState<'a> {
     page: &'a MatchPage<'a>,
     event: &'a EventSettings,
-    outcome: Outcome,
+    outcome: TournamentResult,
     /// The prize of each paid place.
     prizes: Vec<Chips>,
     /// The first hand and the number of each level.
@@ -69,7 +73,7 @@ impl FormatPages for TournamentSettings {
         let bubble_hand = state.bubble_hand;
         let room = &Room::read(page, bubble_hand.filter(|_| state.players_left() == 0))?;
         let stacks = |player: usize| {
-            let marks = page.results.series.marks.iter();
+            let marks = page.results.series.checkpoints.iter();
             let points =
                 marks.filter_map(|mark| Some([mark.hands as f64, mark.points[player].stack? as f64]));
             points.take_while_inclusive(|point| point[1] > 0.0).collect()

@@ -12,7 +12,8 @@ use felt_arena_referee::{
     plan::{MatchPlan, TournamentRef},
     record::HandSource,
 };
-use felt_arena_scoring::{Estimate, IncrementalScorer, Outcome, Scores, Served, Stats};
+use felt_arena_reports::analysis::BotStats;
+use felt_arena_scoring::{Estimate, IncrementalScorer, Scores, ServedLadder, TournamentResult};
 use felt_arena_store::{RunFolder, RunReader};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -58,12 +59,12 @@ pub struct Indexer {
     changed_at: Instant,
     matches: HashMap<u32, MatchProgress>,
     scorers: HashMap<u32, IncrementalScorer>,
-    stats: BTreeMap<usize, Stats>,
+    stats: BTreeMap<usize, BotStats>,
     pending: VecDeque<PendingMatch>,
     progress: Progress,
     standings: Option<Arc<Standings>>,
     /// The results of a served run's closed matches.
-    served: Served,
+    served: ServedLadder,
     /// The number of closed matches, and the bots' names, for which a served run's standings were made.
     ranked_for: Option<(usize, Vec<String>)>,
 }
@@ -92,7 +93,7 @@ impl Indexer {
             scorers: HashMap::new(),
             stats: BTreeMap::new(),
             pending: VecDeque::new(),
-            served: Served::default(),
+            served: ServedLadder::default(),
             ranked_for: None,
         })
     }
@@ -265,7 +266,9 @@ impl Indexer {
         Ok(match TournamentRef::find(&self.run.settings, match_plan.number) {
             _ if self.run.finished || match_plan.is_closed => true,
             // The store marks the end of an event's first repetition alone.
-            Some(TournamentRef { repetition: 1.., .. }) => Outcome::read(&self.run, match_plan)?.is_whole(),
+            Some(TournamentRef { repetition: 1.., .. }) => {
+                TournamentResult::read(&self.run, match_plan)?.is_whole()
+            }
             _ => self.run.has_ended(match_plan)?,
         })
     }
@@ -277,7 +280,7 @@ impl Indexer {
         for &bot in &match_plan.bots {
             if !self.stats.contains_key(&bot) {
                 let cached = self.locked()?.cache.get(CacheKey::Stats(bot))?;
-                self.stats.insert(bot, cached.unwrap_or_else(|| Stats::new(bot, COSTLIEST_HANDS)));
+                self.stats.insert(bot, cached.unwrap_or_else(|| BotStats::new(bot, COSTLIEST_HANDS)));
             }
         }
         let counted_deals = self.matches[&number].hands / u64::from(match_plan.legs);
@@ -302,7 +305,7 @@ impl Indexer {
     /// Puts what a match's scorer has into the cache. A match that is done has no scorer, and was saved when it ended.
     fn save_match(&mut self, number: u32) -> anyhow::Result<()> {
         let scorer = self.scorers.get(&number);
-        let Some(series) = scorer.and_then(|scorer| scorer.course(&self.run)) else { return Ok(()) };
+        let Some(series) = scorer.and_then(|scorer| scorer.series(&self.run)) else { return Ok(()) };
         let progress = self.matches.entry(number).or_default();
         self.progress.read += series.hands - progress.hands;
         progress.hands = series.hands;

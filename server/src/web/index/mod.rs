@@ -99,7 +99,7 @@ fn follow(mut indexer: Indexer, handle: &Weak<IndexHandle>, pace: Pace) {
     let mut has_yielded = false;
     while let Some(handle) = handle.upgrade() {
         if !has_yielded && (pace == Pace::AlwaysYield || !indexer.run.finished) {
-            system::give_way(NICENESS);
+            system::lower_thread_priority(NICENESS);
             has_yielded = true;
         }
         let start = Instant::now();

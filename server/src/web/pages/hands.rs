@@ -3,7 +3,7 @@
 use askama::Template;
 use felt_arena_referee::record::{HandRecord, WINDOW};
 use felt_arena_reports::{
-    analysis::{Filter, Found},
+    analysis::{Filter, FoundHand},
     json::FoundHandJson,
 };
 use felt_arena_text::{InputError, counted, grouped};
@@ -34,7 +34,7 @@ struct HandListBody<'a> {
 /// `SearchResults` are what one request has found.
 #[derive(Default)]
 struct SearchResults {
-    found: Vec<Found>,
+    found: Vec<FoundHand>,
     /// The number of hands that were looked at.
     searched: u64,
     /// The value of `from` that goes on with the search.
@@ -123,7 +123,7 @@ fn search(context: &PageContext, query: &Query) -> PageResult<SearchResults> {
             };
             let hands = visible.read_window(window, |hand| hand >= first, look_at)?;
             work += WINDOW_WORK;
-            results.found.sort_by_key(|found| search.rank(found));
+            results.found.sort_by_key(|found| search.sort_key(found));
             results.found.truncate(MOST_LISTED);
             if results.next.is_some() {
                 return Ok(results);
@@ -139,7 +139,7 @@ fn search(context: &PageContext, query: &Query) -> PageResult<SearchResults> {
 fn biggest_pots(context: &PageContext) -> anyhow::Result<SearchResults> {
     let mut pots = Vec::new();
     for visible in context.gate.matches().rev().filter_map(ListedMatch::visible).take(STATIC_MATCHES) {
-        let biggest = context.series(visible)?.biggest;
+        let biggest = context.series(visible)?.biggest_pots;
         pots.extend(biggest.into_iter().zip(0..).map(|(big, rank)| (visible, big, rank)));
     }
     let search = context.gate.search(&Filter { best: true, ..Filter::default() })?;

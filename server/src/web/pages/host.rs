@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::one_match::WithheldBody;
 use crate::web::{Answer, Link, Page, PageContext, PageError, PageResult};
-use crate::{tokens::Holder, viewer::ListedEvent};
+use crate::{tokens::TokenHolder, viewer::ListedEvent};
 
 const PAGE_SIZE: usize = 50;
 /// An event's name ends with its start in this many characters, as in `2026-12-25T06-00-00Z`.
@@ -31,7 +31,7 @@ struct EventListJson {
 #[derive(Template)]
 #[template(path = "sign-in.html")]
 struct SignInBody<'a> {
-    holder: Option<&'a Holder>,
+    holder: Option<&'a TokenHolder>,
     has_failed: bool,
 }
 

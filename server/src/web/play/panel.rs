@@ -82,7 +82,7 @@ fn record(message: &SeatMessage, game: &GameSettings) -> HandRecord {
 impl<'a> SeatBody<'a> {
     pub fn new(message: &'a SeatMessage, serial: u64, game: &GameSettings, names: &[&str]) -> Self {
         let record = record(message, game);
-        let story = Story { game: &game.game(), record: &record, names, rehearsed: &[] };
+        let story = Story { game: &game.game(), record: &record, names, replayed: &[] };
         let mut view = TableView::new(&story);
         let lines = (0..record.events.len()).filter_map(|at| view.follow(at)).collect();
         // The seat is told only the cards that it holds now, so those are given to it after all its draws.

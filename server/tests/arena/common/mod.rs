@@ -1,9 +1,9 @@
 //! A folder to play in, and the program run there.
 
+mod diary;
 mod host;
 mod pages;
 mod phh;
-mod visit;
 
 use std::{
     env,
@@ -15,13 +15,13 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use diary::BotDiary;
 pub use host::Host;
 pub use pages::Pages;
 pub use phh::Phh;
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::Value;
 use tempfile::{NamedTempFile, TempDir};
-pub use visit::Visit;
 
 /// Only what hangs takes this long, however loaded the machine.
 const PATIENCE: Duration = Duration::from_secs(25);
@@ -151,18 +151,18 @@ impl Room {
     }
 
     /// One for each process that had this folder as its `--diary`, in the order of their first hands.
-    pub fn visits(&self, diary: &str) -> Vec<Visit> {
+    pub fn diaries(&self, diary: &str) -> Vec<BotDiary> {
         let notes = self.files(diary).into_iter().filter(|name| name.ends_with(".notes"));
-        let mut visits: Vec<_> = notes.map(|name| Visit::read(&self.path(diary).join(name))).collect();
-        visits.sort_by_key(|visit| visit.turns().first().map(|turn| turn.hand));
-        visits
+        let mut diaries: Vec<_> = notes.map(|name| BotDiary::read(&self.path(diary).join(name))).collect();
+        diaries.sort_by_key(|visit| visit.turns().first().map(|turn| turn.hand));
+        diaries
     }
 
     #[track_caller]
-    pub fn only_visit(&self, diary: &str) -> Visit {
-        let mut visits = self.visits(diary);
-        assert_eq!(visits.len(), 1, "processes of {diary}");
-        visits.remove(0)
+    pub fn only_diary(&self, diary: &str) -> BotDiary {
+        let mut diaries = self.diaries(diary);
+        assert_eq!(diaries.len(), 1, "processes of {diary}");
+        diaries.remove(0)
     }
 
     /// Returns once a bot with `--sin wait` has come to its turn.

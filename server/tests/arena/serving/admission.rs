@@ -156,7 +156,7 @@ fn a_bot_that_sends_each_reply_by_itself_is_not_cut_off_while_the_host_is_behind
     let host = room.serve();
     let _bot = host.seat(&room.token("mine"), "exec unruly --diary seen --tables 4096 --parts --think 2");
     let has_thought = |turns: usize| {
-        let notes = room.path("seen").exists().then(|| room.visits("seen"))?;
+        let notes = room.path("seen").exists().then(|| room.diaries("seen"))?;
         (notes.first()?.noted("thought").len() >= turns).then_some(())
     };
     eventually("a reply", || has_thought(1));

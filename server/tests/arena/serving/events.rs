@@ -19,7 +19,7 @@ fn a_remote_bot_is_taken_off_the_ladder_for_each_event_and_then_goes_back() {
     let host = room.serve();
     let _bots = [host.seat(&tokens[0], "unruly --play mixed --diary mine"), host.seat(&tokens[1], "unruly")];
     let formats = || {
-        room.visits("mine")
+        room.diaries("mine")
             .first()
             .map(|visit| visit.starts().iter().map(|start| start.format()).collect_vec())
     };

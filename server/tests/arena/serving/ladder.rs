@@ -27,7 +27,7 @@ fn launched_and_remote_bots_play_each_repetition_of_every_pairing_on_its_own_see
         |played| played.hands == 60 && (played.legs == 1) == played.players.contains(&"mine".to_owned())
     ));
     let hash_flags =
-        room.only_visit("mine").starts().iter().map(|start| format!("--hash {}", start.seed_hash)).join(" ");
+        room.only_diary("mine").starts().iter().map(|start| format!("--hash {}", start.seed_hash)).join(" ");
     assert_eq!(room.ok(&format!("audit {hash_flags}")), "360 hands in 6 matches, 0 failed\n");
     assert_has(&room.arena("audit --hash abc").out, &["no seed here has the hash `abc`", "1 failed"]);
     assert_eq!(room.verify(""), "360 hands, 0 failed");
@@ -112,8 +112,8 @@ fn a_bot_that_comes_back_in_time_gets_its_open_turns_and_no_fault() {
     let _bot = host.seat(&token, "unruly --diary after");
     host.until_logged("a match is closed", 1);
 
-    let before = room.only_visit("before");
-    let after = room.only_visit("after");
+    let before = room.only_diary("before");
+    let after = room.only_diary("after");
     let lost = *before.batches().last().unwrap();
     let again = after.batches()[0];
     assert!(after.starts()[0].resumed && again.number == lost.number && lost.turns.ends_with(&again.turns));

@@ -41,7 +41,7 @@ fn a_match_in_play_shows_only_its_players_and_its_hash_and_then_the_seed_that_ha
     assert_eq!(open.seed, "");
     assert_eq!(open.hands, 0);
     assert_eq!(open.chips.len(), 0);
-    assert_eq!(open.seed_hash, room.only_visit("mine").starts()[0].seed_hash);
+    assert_eq!(open.seed_hash, room.only_diary("mine").starts()[0].seed_hash);
     assert_eq!(
         [hands(&host, "", 1), hands(&host, &organiser, 1), hands(&host, "", 2)].map(Result::err),
         [Code::FailedPrecondition, Code::FailedPrecondition, Code::NotFound].map(Some)

@@ -23,7 +23,7 @@ pub enum Layout {
     /// Each hand is a TOML table, as in a `.phhs` file.
     Tables,
     /// Each hand is a table if the file starts with one. Otherwise the whole file is one hand.
-    Either,
+    TablesOrOneHand,
 }
 
 /// A `HandText` is the part of a file that holds one hand.

@@ -5,23 +5,25 @@ mod starting_hands;
 use std::time::Duration;
 
 use askama::Template;
-use felt_arena_reports::json::BotStatsJson;
-use felt_arena_scoring::{Group, Line, Stats};
+use felt_arena_reports::{
+    analysis::{BotStats, GroupTotals, HandGroup},
+    json::BotStatsJson,
+};
 use felt_arena_text::{counted, grouped, printable};
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::standings;
-use crate::viewer::{Measure, VersionResults};
-use crate::web::{
-    Answer, Bar, CardRow, Fact, Link, Page, PageContext, PageResult, Signed, chart, markup::share,
+use crate::{
+    viewer::{Measure, VersionResults},
+    web::{Answer, Bar, CardRow, Fact, Link, Page, PageContext, PageResult, Signed, chart, markup::share},
 };
 
 #[derive(Template)]
 #[template(path = "bot.html")]
 struct BotBody<'a> {
     context: &'a PageContext<'a>,
-    stats: &'a Stats,
+    stats: &'a BotStats,
     /// The tables of results, each with its title.
     tables: [(&'static str, Vec<ResultRow>); 4],
 }
@@ -52,7 +54,7 @@ struct BotPageJson {
 }
 
 impl ResultRow {
-    pub fn new(name: Link, line: &Line, hands_href: Option<String>) -> Self {
+    pub fn new(name: Link, line: &GroupTotals, hands_href: Option<String>) -> Self {
         let rate = Measure { value: Some(line.per_100()), ci95: None };
         Self { name, hands: line.hands, rate, hands_href }
     }
@@ -69,8 +71,8 @@ pub fn answer(context: &PageContext, bot: usize) -> PageResult {
     for (&group, line) in &stats.lines {
         let row = |href| ResultRow::new(Link::new(context.gate.group_name(group), ""), line, href);
         match group {
-            Group::Position(_, name) => positions.push(row(context.search_href(bot, "position", name))),
-            Group::Street(_) | Group::Showdown(_) => endings.push(row(None)),
+            HandGroup::Position(_, name) => positions.push(row(context.search_href(bot, "position", name))),
+            HandGroup::Street(_) | HandGroup::Showdown(_) => endings.push(row(None)),
             _ => {}
         }
     }

@@ -1,7 +1,7 @@
 //! The grid of a bot's starting hands in hold'em.
 
 use felt_arena_engine::Rank;
-use felt_arena_scoring::{Group, Stats};
+use felt_arena_reports::analysis::{BotStats, HandGroup};
 use felt_arena_text::counted;
 use itertools::Itertools;
 
@@ -26,11 +26,11 @@ pub struct GridCell {
 }
 
 /// Returns the grid's rows, or none if the statistics have no starting hands. Suited hands are above the pairs.
-pub fn grid(context: &PageContext, stats: &Stats) -> Vec<Vec<GridCell>> {
-    let lines = stats.lines.iter().filter(|(group, _)| matches!(group, Group::StartingHand(..)));
+pub fn grid(context: &PageContext, stats: &BotStats) -> Vec<Vec<GridCell>> {
+    let lines = stats.lines.iter().filter(|(group, _)| matches!(group, HandGroup::StartingHand(..)));
     let Some(most) = lines.map(|(_, line)| line.per_100().abs()).reduce(f64::max) else { return Vec::new() };
     let cell = |row: Rank, column: Rank| {
-        let group = Group::StartingHand(row.max(column), row.min(column), row > column);
+        let group = HandGroup::StartingHand(row.max(column), row.min(column), row > column);
         let name = context.gate.group_name(group);
         let line = stats.lines.get(&group).copied().unwrap_or_default();
         let acted = line.first_actions.iter().sum::<u64>().max(1) as f64;

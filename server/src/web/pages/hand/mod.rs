@@ -49,7 +49,7 @@ pub fn answer(context: &PageContext, match_number: &str, hand: &str, rest: &[&st
         _ => return Err(PageError::not_found("A hand has the pages `seats/N` and `beside/HAND`.")),
     }
     let names = visible.listed.names();
-    let story = Story { game: &context.gate.game.game(), record: &record, names: &names, rehearsed: &[] };
+    let story = Story { game: &context.gate.game.game(), record: &record, names: &names, replayed: &[] };
     let (leg, index) = plan.locate(hand);
     let deal = deck_number(plan.first_deal + index, record.redealt);
     if context.wants_json {

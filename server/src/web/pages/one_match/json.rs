@@ -64,7 +64,7 @@ pub fn visible(page: &MatchPage) -> PageResult {
     let series = &results.series;
     let names = visible.listed.names();
     let lines = names.iter().enumerate().map(|(player, name)| {
-        let points = || series.marks.iter().map(|mark| mark.points[player]);
+        let points = || series.checkpoints.iter().map(|mark| mark.points[player]);
         GraphLineJson {
             name,
             chips: points().map(|point| point.chips).collect(),
@@ -73,8 +73,8 @@ pub fn visible(page: &MatchPage) -> PageResult {
             stack: points().map(|point| point.stack).collect(),
         }
     });
-    let hands = series.marks.iter().map(|mark| mark.hands).collect();
-    let pots = series.biggest.iter().map(|big| BigPotJson {
+    let hands = series.checkpoints.iter().map(|mark| mark.hands).collect();
+    let pots = series.biggest_pots.iter().map(|big| BigPotJson {
         hand: big.hand,
         pot: big.pot,
         name: names[big.winner],

@@ -10,8 +10,8 @@ use felt_arena_proto::v1::{
 };
 use prost::Message as _;
 
-/// A `Visit` is the diary of one process: its notes, and every message that it was sent.
-pub struct Visit {
+/// A `BotDiary` is the diary of one process: its notes, and every message that it was sent.
+pub struct BotDiary {
     path: PathBuf,
     pub notes: String,
     /// The bytes of each message as it came over the wire.
@@ -19,7 +19,7 @@ pub struct Visit {
     pub messages: Vec<Message>,
 }
 
-impl Visit {
+impl BotDiary {
     pub(super) fn read(path: &Path) -> Self {
         let sent = fs::read(path.with_extension("sent")).unwrap();
         let mut rest = &sent[..];
@@ -45,7 +45,7 @@ impl Visit {
 
     /// Returns the id and the hand of the turn on which the bot misbehaved.
     #[track_caller]
-    pub fn sinned(&self) -> (u64, u64) {
+    pub fn misbehaved(&self) -> (u64, u64) {
         let (id, hand) = self.noted("sinned").first().expect("it had no chance").split_once(' ').unwrap();
         (id.parse().unwrap(), hand.parse().unwrap())
     }
@@ -91,11 +91,11 @@ impl Visit {
     }
 
     /// Returns the messages without the one field that depends on timing.
-    pub fn timeless(&self) -> Vec<Message> {
-        let timeless = |message| match message {
+    pub fn without_timing(&self) -> Vec<Message> {
+        let without_timing = |message| match message {
             Message::Batch(batch) => Message::Batch(Batch { time_bank_ms: 0, ..batch }),
             other => other,
         };
-        self.messages.iter().cloned().map(timeless).collect()
+        self.messages.iter().cloned().map(without_timing).collect()
     }
 }
