@@ -1,5 +1,5 @@
 # A ladder: every bot plays a match against every other. Run it with `arena run`.
-# Only `bots` is needed. docs/settings.md has every key.
+# Only `bots` is needed. docs/reference/settings.md has every key.
 
 # A name from `arena games`, or a preset with changes:
 #   game: {preset: holdem, blinds: [50, 100], stack: 20000, seats: 6}

@@ -1,5 +1,5 @@
 //! The fuzz targets: a module of the server, so that they reach what is private to it. `scripts/fuzz` builds them
-//! into a fuzzer, and an ordinary test runs each on its seeds. `docs/testing.md` has the method.
+//! into a fuzzer, and an ordinary test runs each on its seeds. `docs/internals/testing.md` has the method.
 
 mod blocks;
 mod cards;

@@ -145,11 +145,6 @@ pub fn escaped(text: &str) -> String {
     safe.to_string()
 }
 
-/// Joins the fields of JSON objects into one object.
-pub fn joined<const N: usize>(objects: [serde_json::Value; N]) -> serde_json::Value {
-    objects.iter().filter_map(|object| object.as_object().cloned()).flatten().collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,4 +1,4 @@
-//! The same seed gives the same match, dealt and seated as `docs/seeds.md` says.
+//! The same seed gives the same match, dealt and seated as `docs/reference/seeds.md` says.
 
 use felt_arena_engine::Seed;
 use itertools::Itertools;
