@@ -19,7 +19,8 @@ fn main() -> anyhow::Result<()> {
     let settings = Settings { hands: 1000, ..Settings::new(FormatSettings::Ladder, game, bots, "42") };
 
     let mut run = MemoryRun::new(&settings);
-    for (match_plan, leg) in Job::all_in(&settings, &run.matches().to_vec()) {
+    let matches = run.matches().to_vec();
+    for (match_plan, leg) in Job::starts_in(&settings, &matches) {
         let job = Job::new(&settings, match_plan, leg, &run)?;
         let mut referee = job.local_referee();
         let mut recorder = Recorder::new(job.first_leg);

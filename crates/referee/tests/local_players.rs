@@ -21,7 +21,8 @@ fn settings(format: impl FnOnce(&GameSettings) -> FormatSettings, players: usize
 
 fn play(settings: &Settings, mut answer: impl FnMut(&mut Referee, &mut Duration)) -> MemoryRun {
     let mut run = MemoryRun::new(settings);
-    for (match_plan, leg) in Job::all_in(settings, &run.matches().to_vec()) {
+    let matches = run.matches().to_vec();
+    for (match_plan, leg) in Job::starts_in(settings, &matches) {
         assert!(!run.is_finished());
         let job = Job::new(settings, match_plan, leg, &run).unwrap();
         let mut referee = job.local_referee();

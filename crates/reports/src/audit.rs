@@ -20,7 +20,7 @@ pub fn audit(run: &RunReader, matches: &[MatchPlan]) -> anyhow::Result<(u64, Vec
     let mut note = |match_plan: &MatchPlan, outcome: anyhow::Result<()>| {
         failures.extend(outcome.err().map(|error| format!("match {}: {error:#}", match_plan.number)));
     };
-    for (match_plan, leg) in Job::all_in(&run.settings, &run.matches) {
+    for (match_plan, leg) in Job::starts_in(&run.settings, &run.matches) {
         let job = Job::new(&run.settings, match_plan, leg, run)?;
         if job.holds_any(matches) {
             note(match_plan, replay(&job, &reader, &mut hands));

@@ -16,10 +16,10 @@
 //! | term | what it means |
 //! |---|---|
 //! | invocation | One start of a program on a run. A run that is resumed or grows has several. |
-//! | job | What one referee plays: a leg of a ladder's match, a ring game or a tournament. |
+//! | job | What one referee plays: a leg of a ladder's match, a ring game, or all the repetitions of an event. |
 //! | launched bot | A bot whose process the runner starts. Someone else starts a *remote* bot. |
 //! | hello | A bot's first message, with the token that says which bot it is. |
-//! | slot | The place where a bot's newest stream waits until it is taken. Each token has one. |
+//! | mailbox | The place where a bot's newest stream waits until it is taken. Each token has one. |
 //! | link | A connected bot: its stream, and its process if it was launched. |
 //! | grace | The time for which a host holds the seat of a bot that has lost its stream. |
 //! | supervisor | The small process above each launched bot, which kills all that the bot started. |

@@ -45,8 +45,8 @@ impl RefereeThread {
     }
 }
 
-/// A `TaskResult` is what a task on a referee's thread returns: the leg that it has played, if it played a single one.
-type TaskResult = anyhow::Result<Option<LegId>>;
+/// A `PlayedLeg` is what a task on a referee's thread returns: the leg that it has played, if it played a single one.
+type PlayedLeg = anyhow::Result<Option<LegId>>;
 
 /// `RefereeThreads` are a pool that runs one task on each thread. It grows as needed.
 #[derive(Default)]
@@ -54,7 +54,7 @@ pub(crate) struct RefereeThreads {
     threads: Vec<RefereeThread>,
     /// These are the indexes of the threads that have no task.
     free: Vec<usize>,
-    tasks: JoinSet<(usize, TaskResult)>,
+    tasks: JoinSet<(usize, PlayedLeg)>,
 }
 
 impl RefereeThreads {
@@ -64,7 +64,7 @@ impl RefereeThreads {
     }
 
     /// Starts the task on a thread that has none.
-    pub async fn spawn(&mut self, task: impl Future<Output = TaskResult> + Send + 'static) -> io::Result<()> {
+    pub async fn spawn(&mut self, task: impl Future<Output = PlayedLeg> + Send + 'static) -> io::Result<()> {
         let index = self.free.pop().unwrap_or(self.threads.len());
         if index == self.threads.len() {
             self.threads.push(RefereeThread::start().await?);
@@ -74,7 +74,7 @@ impl RefereeThreads {
     }
 
     /// Waits for the next task to end, and returns what it returned. With no task it returns `None` at once.
-    pub async fn join_next(&mut self) -> TaskResult {
+    pub async fn join_next(&mut self) -> PlayedLeg {
         let Some((index, played)) = self.tasks.join_next().await.transpose()? else { return Ok(None) };
         self.free.push(index);
         played

@@ -21,7 +21,7 @@ fn main() -> anyhow::Result<()> {
 
     let mut run = MemoryRun::new(&settings);
     let matches = run.matches().to_vec();
-    for (match_plan, leg) in Job::all_in(&settings, &matches) {
+    for (match_plan, leg) in Job::starts_in(&settings, &matches) {
         let job = Job::new(&settings, match_plan, leg, &run)?;
         let mut referee = job.local_referee();
         let mut recorder = Recorder::new(job.first_leg);

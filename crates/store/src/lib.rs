@@ -17,7 +17,7 @@
 //! let folder = RunFolder::claim(Some(temporary.path()))?;
 //! let mut writer = RunWriter::open(&folder.dir, &settings, &plan)?;
 //! let reader = RunReader::open(&folder.dir)?;
-//! for (match_plan, leg) in Job::all_in(&settings, &plan.matches) {
+//! for (match_plan, leg) in Job::starts_in(&settings, &plan.matches) {
 //!     let job = Job::new(&settings, match_plan, leg, &reader)?;
 //!     let mut referee = job.local_referee();
 //!     let mut recorder = Recorder::new(job.first_leg);

@@ -100,7 +100,7 @@ impl RunReader {
         drop(snapshot);
 
         let matches = matches.context(DAMAGED)?;
-        ensure!(are_sound(&settings, &matches, settled as u32), DAMAGED);
+        ensure!(are_valid(&settings, &matches, settled as u32), DAMAGED);
         self.matches.splice(settled.., matches);
         self.settings = settings;
         self.finished = finished;
@@ -242,8 +242,8 @@ fn last_invocation(db: &Connection) -> anyhow::Result<(Settings, bool, u32)> {
 }
 
 /// Returns whether the settings, and the matches that follow the first `settled`, hold what other code relies on.
-fn are_sound(settings: &Settings, matches: &[MatchPlan], settled: u32) -> bool {
-    let is_sound = |(number, match_plan): (u32, &MatchPlan)| {
+fn are_valid(settings: &Settings, matches: &[MatchPlan], settled: u32) -> bool {
+    let is_valid = |(number, match_plan): (u32, &MatchPlan)| {
         let players = match_plan.bots.len();
         let has_its_players = match settings.format.rules().has_independent_hands() {
             true => players == settings.game.seats,
@@ -260,7 +260,7 @@ fn are_sound(settings: &Settings, matches: &[MatchPlan], settled: u32) -> bool {
     let is_tournament = |number| TournamentRef::find(settings, number).is_some();
     let has_its_matches =
         || count > 0 && is_tournament(count) == is_tournament(1) && !is_tournament(count + 1);
-    settings.is_sound()
+    settings.is_valid()
         && (settings.kind.is_served() || has_its_matches())
-        && (settled + 1..).zip(matches).all(is_sound)
+        && (settled + 1..).zip(matches).all(is_valid)
 }

@@ -35,11 +35,11 @@ impl SharedReader {
 
         let sql = "SELECT match, sum(hands) FROM blocks WHERE match BETWEEN ? AND ? AND leg = ? GROUP BY 1";
         for (match_number, hands) in run.rows(sql, [first, last, leg], |row| row.try_into())? {
-            stored.expect(LegId { match_number, leg }, hands, 0);
+            stored.add_stored(LegId { match_number, leg }, hands, 0);
         }
         let sql = "SELECT match, sum(json_array_length(bulletins)) FROM bulletins WHERE match BETWEEN ? AND ? GROUP BY 1";
         for (match_number, room_events) in run.rows(sql, [first, last], |row| row.try_into())? {
-            stored.expect(LegId { match_number, leg }, 0, room_events);
+            stored.add_stored(LegId { match_number, leg }, 0, room_events);
         }
         let sql = "SELECT step, cue FROM cues WHERE match = ? AND leg = ? ORDER BY step, rowid";
         for (step, json) in run.rows(sql, [first, leg], |row| <(u64, String)>::try_from(row))? {

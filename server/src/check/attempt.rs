@@ -5,9 +5,9 @@ use std::time::Duration;
 use felt_arena_engine::{Legal, Replay, position_name};
 use felt_arena_proto::v1::FaultCode;
 use felt_arena_referee::{
-    formats::ScriptedHands,
+    formats::PlannedHands,
     plan::{LegId, MatchPlan},
-    play::{Forfeit, MatchConfig, Referee, ReplayedTurn},
+    play::{Forfeit, JobConfig, Referee, ReplayedTurn},
     record::{DecisionTimes, Fault, ProcessExit, Recorder},
     settings::{FormatSettings, GameSettings, Settings},
 };
@@ -38,12 +38,12 @@ pub(super) fn attempt<'a>(
     let settings =
         Settings { game: game.clone(), format: FormatSettings::Ladder, strict: true, ..settings.clone() };
     let match_plan = MatchPlan::new(1, vec![0; game.seats], exercises.len() as u64, false);
-    let config = MatchConfig::new(&settings, &match_plan, most_tables).for_bots([&bot.connect(game)?]);
+    let config = JobConfig::new(&settings, &match_plan, most_tables).for_bots([&bot.connect(game)?]);
     let tables = config.tables();
     let hands = (0..)
         .zip(exercises)
         .map(|(index, (own_index, exercise))| exercise.plan_hand(index, own_index as u64 + 1));
-    let mut referee = Referee::new(config, Box::new(ScriptedHands::new(hands, tables)));
+    let mut referee = Referee::new(config, Box::new(PlannedHands::new(hands, tables)));
 
     bot.take_seat(&mut referee);
     let mut is_playing = true;

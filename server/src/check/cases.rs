@@ -6,7 +6,7 @@ use felt_arena_engine::{Action, Dealer, Declaration, Hand, Legal, Seat, Seed, Se
 use felt_arena_referee::{
     plan::LegId,
     play::{HandLocation, PlannedHand, Script},
-    record::{FinishedHand, HandRecord},
+    record::{HandRecord, HandRecordRef},
     settings::GameSettings,
 };
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
@@ -121,7 +121,7 @@ impl Case {
             let action = any_action(dealer.hand(), seat, legal, &mut rng);
             dealer.act(seat, action).expect("it was offered");
         }
-        let played = FinishedHand {
+        let played = HandRecordRef {
             hand: dealer.hand(),
             table: 0,
             round_of_hands: 0,

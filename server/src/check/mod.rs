@@ -15,7 +15,7 @@ use felt_arena_referee::{
     record::ProcessExit,
     settings::{BotCommand, GameSettings, Settings},
 };
-use felt_arena_runner::{launcher::refusal, run::Interrupted};
+use felt_arena_runner::{launcher::why_hello_is_refused, run::Interrupted};
 pub use verdicts::{Finding, Verdict};
 
 use self::{
@@ -107,7 +107,9 @@ fn game_for(case: &Case, settings: &Settings, hello: &Hello) -> Result<GameSetti
     let any_game_with = |has_case: fn(&GameSettings) -> bool| {
         let presets = Preset::all().iter().map(|preset| GameSettings::new(preset, 2));
         let mut games = [settings.game.clone()].into_iter().chain(presets);
-        games.find(|game| has_case(game) && refusal(hello, game).is_none()).ok_or("it plays no such game")
+        games
+            .find(|game| has_case(game) && why_hello_is_refused(hello, game).is_none())
+            .ok_or("it plays no such game")
     };
     match case.requirement {
         Requirement::Nothing => Ok(settings.game.clone()),

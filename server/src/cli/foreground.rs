@@ -8,8 +8,8 @@ use std::{
 
 use felt_arena_referee::plan::Plan;
 use felt_arena_runner::{
-    run::{Interrupted, Invocation, RunSetup, Unfinished},
-    scheduler::{StrictStop, most_bots_at_once},
+    run::{Interrupted, Invocation, PlayStopped, RunSetup},
+    scheduler::{StrictPlayError, most_bots_at_once},
 };
 use felt_arena_store::{RunReader, StoreHandle};
 use felt_arena_text::shell_line;
@@ -51,7 +51,7 @@ impl Foreground {
             );
         }
         let runtime =
-            runtime::start(1, most_bots_at_once(&setup.settings, parallel_jobs), &setup.bots_place)?;
+            runtime::start(1, most_bots_at_once(&setup.settings, parallel_jobs), &setup.bots_location)?;
         Ok(Self { runtime, parallel_jobs, exit_on_interrupt: None })
     }
 
@@ -77,7 +77,7 @@ impl Foreground {
             let _ = writeln!(io::stderr(), "error: {reason}");
             std::process::exit(1)
         }));
-        played.map_err(|Unfinished { cause, is_kept }| {
+        played.map_err(|PlayStopped { cause, is_kept }| {
             let advice = if is_kept { advice(&cause, dir) } else { String::new() };
             StoppedEarly { cause, advice }.into()
         })
@@ -88,7 +88,7 @@ impl Foreground {
 fn advice(cause: &anyhow::Error, dir: &Path) -> String {
     let path = dir.to_string_lossy();
     let next = match cause.downcast_ref() {
-        Some(StrictStop { hand: Some((leg, hand)), .. }) => {
+        Some(StrictPlayError { hand: Some((leg, hand)), .. }) => {
             let replay = shell_line([&*command_line::program(), "replay", &path]);
             format!("To see the hand:\n  {replay} --match {} --hand {hand}", leg.match_number)
         }

@@ -1,4 +1,10 @@
-use std::{os::unix::net::UnixListener, path::PathBuf, process::ExitCode, thread};
+use std::{
+    io::{self, Write},
+    os::unix::net::UnixListener,
+    path::PathBuf,
+    process::ExitCode,
+    thread,
+};
 
 use felt_arena_referee::settings::BotCommand;
 use felt_arena_runner::run::{Invocation, RunSetup};
@@ -92,6 +98,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let seat = PersonSeat::new(settings.game.clone(), names, UnixListener::bind(&socket)?);
     tracing::info!("The seed's hash is {}. Take your seat at:", settings.seed_hash());
     let router = seat.clone().router();
+    writeln!(io::stdout(), "{}", loopback.url()?)?;
     thread::spawn(move || loopback.serve(router));
     let played = foreground.play(&invocation, &invocation.plan());
     drop(foreground);

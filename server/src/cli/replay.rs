@@ -113,7 +113,7 @@ fn tell_hand(
         story.describe_replay(seat, &own, &replay.diff)
     );
     text += &describe_exits(run, &replay.exits, Some(player));
-    let has_failed = replay.exits.values().any(|(forfeit, _)| forfeit.is_some());
+    let has_failed = replay.exits.values().any(|outcome| outcome.forfeit.is_some());
     Ok((text, ExitCode::from(u8::from(has_failed))))
 }
 
@@ -140,6 +140,6 @@ fn compare_matches(
         true => json::pretty(&json::DifferencesJson::new(&differences, &replay.exits))?,
         false => differences.text()? + &describe_exits(run, &replay.exits, None),
     };
-    let has_failed = replay.exits.values().any(|(forfeit, _)| forfeit.is_some());
+    let has_failed = replay.exits.values().any(|outcome| outcome.forfeit.is_some());
     Ok((text, ExitCode::from(u8::from(has_failed))))
 }

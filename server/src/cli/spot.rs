@@ -8,7 +8,7 @@ use felt_arena_proto::v1 as proto;
 use felt_arena_referee::{
     formats::deal_again,
     plan::MatchPlan,
-    play::{self, MatchConfig},
+    play::{self, JobConfig},
     settings::BotSettings,
 };
 use felt_arena_reports::analysis::{parse_actions, parse_stacks};
@@ -63,7 +63,7 @@ pub fn run(Args { choice, hand, decision: number, own }: Args) -> anyhow::Result
         Some((hand, number)) => {
             let run = choice.open()?;
             let (match_plan, record) = choice.hand(&run, None, hand)?;
-            let config = MatchConfig::new(&run.settings, match_plan, 1);
+            let config = JobConfig::new(&run.settings, match_plan, 1);
             let deal = deal_again(&run, match_plan, hand, &record)?;
             play::spot(&config, deal, &record, decision(&record, number)?)
                 .with_context(|| format!("hand {hand} does not follow from the run's seed and rules"))?
@@ -82,8 +82,7 @@ impl OwnSpot {
         let mut settings = input.resolve_any_field()?.settings;
         settings.bots = vec![BotSettings::builtin("call")];
         settings.game.seats = if stacks.is_empty() { settings.game.seats } else { stacks.len() };
-        let config =
-            MatchConfig::new(&settings, &MatchPlan::new(1, vec![0; settings.game.seats], 1, false), 1);
+        let config = JobConfig::new(&settings, &MatchPlan::new(1, vec![0; settings.game.seats], 1, false), 1);
 
         let cards = |text: &Option<String>| {
             text.as_deref().unwrap_or_default().replace([' ', ','], "").replace("10", "T")

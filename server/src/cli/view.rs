@@ -1,4 +1,8 @@
-use std::{path::PathBuf, process::ExitCode};
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
 
 use felt_arena_store::latest_run;
 use felt_arena_text::printable_path;
@@ -28,6 +32,7 @@ pub fn run(Args { dir, port }: Args) -> anyhow::Result<ExitCode> {
     let loopback = Loopback::bind(port.port)?;
     let site = Site::local(&dir)?;
     tracing::info!("Showing {}, until Ctrl-C. Open:", printable_path(&dir));
+    writeln!(io::stdout(), "{}", loopback.url()?)?;
     loopback.serve(local_router(site))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -37,7 +37,7 @@ impl ShardManifest {
     pub fn read(dir: &Path) -> Option<Self> {
         let path = Some(dir.join(SHARD)).filter(|path| path.is_file())?;
         let manifest: Self = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
-        (manifest.spec.is_sound() && (1..=manifest.spec.shards).contains(&manifest.shard)).then_some(manifest)
+        (manifest.spec.is_valid() && (1..=manifest.spec.shards).contains(&manifest.shard)).then_some(manifest)
     }
 
     pub fn write(&self, dir: &Path) -> anyhow::Result<()> {

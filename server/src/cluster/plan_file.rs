@@ -53,7 +53,7 @@ impl PlanFile {
         }
         let json = fs::read(&path).map_err(|error| path_error(&path, format!("cannot be read ({error})")))?;
         match serde_json::from_slice::<Self>(&json) {
-            Ok(plan) if plan.spec.is_sound() => Ok(Some(plan)),
+            Ok(plan) if plan.spec.is_valid() => Ok(Some(plan)),
             _ => Err(path_error(&path, "the plan is damaged; restore it, or plan again in a new folder")),
         }
     }

@@ -53,7 +53,7 @@ impl ShardSpec {
     }
 
     /// Returns whether a spec that was read from a file can be used.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         (1..=MAX_SHARDS).contains(&self.shards)
     }
 

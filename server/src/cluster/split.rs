@@ -51,11 +51,11 @@ enum SharedState {
 }
 
 impl WorkSplit {
-    pub fn new(RunSetup { settings, bots_place, .. }: &RunSetup) -> Result<Self, InputError> {
+    pub fn new(RunSetup { settings, bots_location, .. }: &RunSetup) -> Result<Self, InputError> {
         if let Some(name) = settings.bots.iter().find(|bot| bot.is_remote()).map(|bot| quoted(&bot.name)) {
             let cause = format!("{name} is remote, and cannot follow the shards from machine to machine");
             return Err(InputError(format!(
-                "{bots_place}: {cause}; give it a command, or play on one machine"
+                "{bots_location}: {cause}; give it a command, or play on one machine"
             )));
         }
         let rules = settings.format.rules();

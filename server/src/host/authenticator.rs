@@ -1,4 +1,4 @@
-//! Admits or refuses each hello at a host, and keeps a connection slot for each token that has been used.
+//! Admits or refuses each hello at a host, and keeps a connection mailbox for each token that has been used.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, Weak};
@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use felt_arena_proto::v1::Hello;
 use felt_arena_referee::settings::GameSettings;
-use felt_arena_runner::grpc::{Authenticator, ConnectionSlot, unknown_token};
-use felt_arena_runner::launcher::{Launcher, refusal};
+use felt_arena_runner::grpc::{Authenticator, StreamMailbox, unknown_token};
+use felt_arena_runner::launcher::{Launcher, why_hello_is_refused};
 use felt_arena_text::printable;
 use tonic::Status;
 
@@ -42,7 +42,7 @@ struct AdmissionState {
 #[derive(Clone)]
 pub(super) struct RemoteBot {
     pub holder: TokenHolder,
-    pub slot: ConnectionSlot,
+    pub mailbox: StreamMailbox,
     /// The start of the minute in which `hellos` were counted.
     minute_start: Instant,
     hellos: u32,
@@ -81,18 +81,18 @@ impl TokenAuthenticator {
             };
             for (name, bot) in remote_bots.extract_if(.., is_invalid) {
                 tracing::info!(bot = name, "a bot's token no longer holds");
-                bot.slot.revoke();
+                bot.mailbox.revoke();
             }
         }
         Ok(remote_bots.clone())
     }
 
-    /// Ends the streams that wait in the slots.
+    /// Ends the streams that wait in the mailboxes.
     pub fn disconnect_all(&self) {
         self.state.lock().remote_bots.clear();
     }
 
-    fn admit(&self, hello: &Hello) -> Result<ConnectionSlot, Status> {
+    fn admit(&self, hello: &Hello) -> Result<StreamMailbox, Status> {
         let unavailable = || Status::unavailable("the host cannot take bots just now; connect again");
         let holder =
             self.tokens.holder(&hello.token).map_err(|_| unavailable())?.ok_or_else(unknown_token)?;
@@ -101,11 +101,11 @@ impl TokenAuthenticator {
 
         // The name may have been revoked and given a new token since the tokens were last checked.
         if let Some(old) = state.remote_bots.get(&holder.name).filter(|old| old.holder.hash != holder.hash) {
-            old.slot.revoke();
+            old.mailbox.revoke();
             state.remote_bots.remove(&holder.name);
         }
-        let slot = self.launcher.upgrade().ok_or_else(unavailable)?.new_slot(state.grace);
-        let new = RemoteBot { holder, slot, minute_start: Instant::now(), hellos: 0 };
+        let mailbox = self.launcher.upgrade().ok_or_else(unavailable)?.new_mailbox(state.grace);
+        let new = RemoteBot { holder, mailbox, minute_start: Instant::now(), hellos: 0 };
         let bot = state.remote_bots.entry(new.holder.name.clone()).or_insert(new);
         if bot.minute_start.elapsed() > Duration::from_secs(60) {
             bot.minute_start = Instant::now();
@@ -117,7 +117,7 @@ impl TokenAuthenticator {
             return Err(Status::resource_exhausted(message));
         }
         bot.hellos += 1;
-        Ok(bot.slot.clone())
+        Ok(bot.mailbox.clone())
     }
 }
 
@@ -133,7 +133,8 @@ impl AdmissionState {
             let reason = format!("a version is one line of at most {VERSION_CHARS} characters");
             return Err(Status::invalid_argument(reason));
         } else {
-            let refusals: Option<Vec<_>> = self.games.iter().map(|game| refusal(hello, game)).collect();
+            let refusals: Option<Vec<_>> =
+                self.games.iter().map(|game| why_hello_is_refused(hello, game)).collect();
             let Some(mut refusals) = refusals else { return Ok(()) };
             refusals.swap_remove(0)
         };
@@ -142,7 +143,7 @@ impl AdmissionState {
 }
 
 impl Authenticator for TokenAuthenticator {
-    fn slot_for(&self, hello: &Hello) -> Result<ConnectionSlot, Status> {
+    fn mailbox_for(&self, hello: &Hello) -> Result<StreamMailbox, Status> {
         // Refusals are counted and not logged, so that nobody can fill the host's disk with them.
         self.admit(hello)
             .inspect(|_| self.bot_admitted.notify_one())

@@ -49,7 +49,7 @@ impl Host {
                 () = tokio::time::sleep(POLL_INTERVAL) => {}
             }
             let remote_bots = self.authenticator.remote_bots()?;
-            let connected = remote_bots.values().filter(|bot| bot.slot.is_connected()).count();
+            let connected = remote_bots.values().filter(|bot| bot.mailbox.is_connected()).count();
             self.metrics.bots_connected.set(connected as i64);
             self.metrics.in_play.set(self.tasks.len() as i64);
             self.metrics.hands.inc_by(self.store.hands() - self.metrics.hands.get());

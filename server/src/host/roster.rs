@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 use std::{collections::BTreeMap, sync::Arc};
 
 use felt_arena_referee::settings::{BotSettings, GameSettings, HostSettings, Settings};
-use felt_arena_runner::{grpc::Link, launcher::refusal};
+use felt_arena_runner::{grpc::Link, launcher::why_hello_is_refused};
 use felt_arena_store::{StoreClosed, StoreHandle};
 use tokio_util::sync::CancellationToken;
 
@@ -52,7 +52,7 @@ impl Entrant {
     /// Returns whether the bot can play this game, now or when its match ends.
     pub fn is_available_for(&self, game: &GameSettings) -> bool {
         let is_present = self.is_launched || self.link.is_some() || self.playing > 0;
-        let plays_game = self.hello.as_ref().is_none_or(|hello| refusal(hello, game).is_none());
+        let plays_game = self.hello.as_ref().is_none_or(|hello| why_hello_is_refused(hello, game).is_none());
         self.is_entered && is_present && plays_game && !is_in_future(self.backs_off_until)
     }
 
@@ -159,11 +159,11 @@ impl Roster {
             }
         }
         let mut has_any_connected = false;
-        for (name, RemoteBot { holder, slot, .. }) in remote {
+        for (name, RemoteBot { holder, mailbox, .. }) in remote {
             // The connection of a bot that comes back in mid-match is left to its referee.
             let is_playing = self.entrants.get(&name).is_some_and(|entrant| entrant.playing > 0);
-            let Some(mut link) = (!is_playing).then(|| slot.take_link()).flatten() else { continue };
-            let bot = BotSettings::visitor(&name, &holder.owner, &link.hello().version);
+            let Some(mut link) = (!is_playing).then(|| mailbox.take_link()).flatten() else { continue };
+            let bot = BotSettings::hosted_remote(&name, &holder.owner, &link.hello().version);
             let versions = self.settings.bots.iter().filter(|known| known.name == name);
             if versions.filter(|known| !is_same_version(known, &bot)).count() >= VERSIONS {
                 link.end_over_limit(&format!(

@@ -313,7 +313,7 @@ fn possible_field(
 ) -> (RangeInclusive<usize>, BTreeSet<usize>) {
     let index = earlier_entrants.len();
     let mut possible: BTreeSet<usize> = events[index].bots.iter().copied().collect();
-    let sure: BTreeSet<usize> = possible.iter().copied().filter(|&bot| !bots[bot].may_stay_away()).collect();
+    let sure: BTreeSet<usize> = possible.iter().copied().filter(|&bot| !bots[bot].is_late_remote()).collect();
     let mut fewest = sure.len();
     let mut most = possible.len();
     // This counts the winners of all satellites who cannot have come in any other way.
@@ -324,7 +324,7 @@ fn possible_field(
         {
             // Tickets may go to bots that are in already, or that then stay away.
             let new_beside = |others: &BTreeSet<usize>| {
-                let is_wasted = |&&bot: &&usize| others.contains(&bot) || bots[bot].may_stay_away();
+                let is_wasted = |&&bot: &&usize| others.contains(&bot) || bots[bot].is_late_remote();
                 count.saturating_sub(its_entrants.iter().filter(is_wasted).count())
             };
             surely_distinct += new_beside(&possible);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use felt_arena_referee::settings::{BotCommand, BotSettings, Network, Sandbox};
+use felt_arena_referee::settings::{BotCommand, BotSettings, Network, SandboxSettings};
 use felt_arena_runner::sandbox::real_path;
 use felt_arena_text::{quoted, whole_number};
 use itertools::Itertools;
@@ -75,7 +75,7 @@ impl<const MIN_MIB: u64> Setting for Size<MIN_MIB> {
 
 impl SandboxKeys {
     /// Returns the sandbox of the bot whose entry has these keys, if it has one.
-    pub fn resolve(&self, top: &Self, is_remote: bool, folder: &Path) -> Result<Option<Sandbox>> {
+    pub fn resolve(&self, top: &Self, is_remote: bool, folder: &Path) -> Result<Option<SandboxSettings>> {
         if is_remote && self.sandbox.value_or(false)? {
             self.sandbox.forbid("the referee does not start a remote bot", "remove `sandbox`")?;
         }
@@ -90,7 +90,7 @@ impl SandboxKeys {
                 })
             },
         );
-        let sandbox = Sandbox {
+        let sandbox = SandboxSettings {
             network: self.network.or(&top.network).value_or(Network::Never)?,
             max_memory: self.max_memory.or(&top.max_memory).value_or(DEFAULT_MAX_MEMORY_GIB * GIB)?,
             max_processes: self.max_processes.or(&top.max_processes).value_or(DEFAULT_MAX_PROCESSES)?,

@@ -6,7 +6,7 @@ use std::{
 };
 
 use felt_arena_referee::settings::{
-    BotCommand, BotSettings, ClockSettings, FormatSettings, GameSettings, Ranking, Settings,
+    BotCommand, BotSettings, ClockSettings, FormatSettings, GameSettings, LadderRanking, Settings,
 };
 use felt_arena_runner::run::RunSetup;
 use felt_arena_store::layout::RUNS;
@@ -107,11 +107,11 @@ pub struct LadderKeys {
     #[schemars(extend("default" = DEFAULT_ROUNDS))]
     pub rounds: Key<Number<u32, 1, 1000>>,
     /// How a ladder is put in order: total or run-off.
-    #[schemars(extend("default" = Ranking::default()))]
-    pub ranking: Key<Word<Ranking>>,
+    #[schemars(extend("default" = LadderRanking::default()))]
+    pub ranking: Key<Word<LadderRanking>>,
 }
 
-impl Keyword for Ranking {
+impl Keyword for LadderRanking {
     const WORDS: &[(&str, Self)] = &[("total", Self::Total), ("run-off", Self::RunOff)];
     const SYNONYMS: &[(&str, Self)] = &[("runoff", Self::RunOff), ("instant-run-off", Self::RunOff)];
 }
@@ -213,7 +213,7 @@ impl SettingsInput {
         };
 
         let mut setup = self.setup(&keys.play, format, game.settings)?;
-        setup.bots_place = keys.bots.place_or(&self.place).to_string();
+        setup.bots_location = keys.bots.place_or(&self.place).to_string();
         setup.launch = bots::take_fingerprints(&mut entrants)?;
         let settings = &mut setup.settings;
         settings.bots = entrants.iter().map(|entrant| entrant.bot.clone()).collect();

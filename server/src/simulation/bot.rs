@@ -8,7 +8,7 @@ use felt_arena_proto::v1::{
 };
 use felt_arena_referee::{
     limits::SPARE_MESSAGES,
-    play::{Referee, Session, SessionStep, StreamEvent, TurnIds},
+    play::{Referee, Session, SessionAction, StreamEvent, TurnIds},
 };
 use prost::Message as _;
 
@@ -85,18 +85,18 @@ impl SimulatedBot {
     pub fn exchange(&mut self, session: &mut Session) {
         loop {
             match session.poll(self.now) {
-                SessionStep::Send { message, .. } => {
+                SessionAction::Send { message, .. } => {
                     let response = PlayResponse::decode(&[message.head, message.body].concat()[..]).unwrap();
                     self.receive(response.message.unwrap());
                 }
-                SessionStep::Receive { deadline } => {
+                SessionAction::Receive { deadline } => {
                     let deadline = deadline.expect("the clock is on");
                     let next = self.events.pop_front_if(|(time, _)| *time <= deadline);
                     let (time, event) = next.unwrap_or((deadline, StreamEvent::Timeout));
                     self.now = self.now.max(time);
                     session.handle(event, self.now);
                 }
-                SessionStep::Abort(_) | SessionStep::Idle => return,
+                SessionAction::Abort(_) | SessionAction::Idle => return,
             }
         }
     }

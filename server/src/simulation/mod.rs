@@ -86,7 +86,7 @@ pub fn simulate(settings: &Settings, mut new_bot: impl FnMut(usize) -> (Behaviou
     let mut writer = RunWriter::open(dir, settings, &plan).unwrap();
     let reader = SharedReader::new(RunReader::open(dir).unwrap());
     let mut participations = Vec::new();
-    for (match_plan, leg) in Job::all_in(settings, &plan.matches) {
+    for (match_plan, leg) in Job::starts_in(settings, &plan.matches) {
         let job = Job::new(settings, match_plan, leg, &*reader.lock()).unwrap();
         let bots = job.field().into_iter().map(|(player, bot)| {
             let (behaviour, dice) = new_bot(bot);

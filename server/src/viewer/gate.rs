@@ -1,6 +1,6 @@
 //! One viewer's access to one run: its settings, its bots and its events.
 
-use felt_arena_referee::settings::{FormatSettings, GameSettings, Ranking, RunKind, Settings};
+use felt_arena_referee::settings::{FormatSettings, GameSettings, LadderRanking, RunKind, Settings};
 use felt_arena_reports::method_line;
 use felt_arena_store::{RunReader, event_dir};
 use serde::Serialize;
@@ -14,7 +14,7 @@ pub struct Gate<'a> {
     pub game: &'a GameSettings,
     pub format: &'a FormatSettings,
     pub kind: &'a RunKind,
-    pub ranking: Ranking,
+    pub ranking: LadderRanking,
     pub is_finished: bool,
     pub(super) run: &'a RunReader,
     /// Whether the host shows everyone what is otherwise for a bot's owner.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use felt_arena_referee::settings::Ranking;
+use felt_arena_referee::settings::LadderRanking;
 use felt_arena_reports::{
     Report,
     json::{self, FormatJson},
@@ -98,7 +98,7 @@ struct PublicRunJson {
 #[serde(untagged)]
 enum PublicFormatJson {
     Ladder {
-        ranking: Ranking,
+        ranking: LadderRanking,
         standings: Vec<json::LadderStandingJson>,
         cycles: Vec<Vec<String>>,
         cross_table: Vec<json::PairingJson>,

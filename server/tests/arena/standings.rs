@@ -70,7 +70,7 @@ fn a_run_off_drops_the_weakest_again_and_again() {
                 .map(|cell| cell["chips"].as_i64().unwrap())
                 .sum::<i64>()
         };
-        let weakest = left.iter().position_min_by_key(|name| won(name)).unwrap();
+        let weakest = left.iter().position_min_by_key(won).unwrap();
         out.insert(0, left.remove(weakest));
     }
     assert_eq!(names(&run_off), out);

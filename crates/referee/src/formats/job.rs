@@ -5,7 +5,7 @@ use std::{borrow::Borrow, collections::BTreeSet, ops::Range, sync::Arc};
 use super::{AfterReplay, ReplayingFormat, tournament::recorded_view};
 use crate::{
     plan::{LegId, MatchPlan, TournamentRef},
-    play::{HandLocation, MatchConfig, PlannedHand, Referee, TournamentView},
+    play::{HandLocation, JobConfig, PlannedHand, Referee, TournamentView},
     record::{HandRecord, HandSource, StoredPlay},
     settings::Settings,
 };
@@ -15,7 +15,7 @@ pub struct Job<'a> {
     pub settings: &'a Settings,
     /// The job's match, or the first tournament of its event.
     pub match_plan: &'a MatchPlan,
-    /// The leg of that match, under which all is stored that belongs to the job as a whole.
+    /// The records that belong to the whole job are stored under this leg.
     pub first_leg: LegId,
     /// For each of the job's matches, the players who hold a ticket to it.
     pub(super) ticket_holders: Vec<BTreeSet<u32>>,
@@ -49,7 +49,7 @@ impl<'a> Job<'a> {
     }
 
     /// Returns the match and the leg with which each job of these matches begins, in the order of play.
-    pub fn all_in<'m>(
+    pub fn starts_in<'m>(
         settings: &Settings,
         matches: &'m [MatchPlan],
     ) -> impl Iterator<Item = (&'m MatchPlan, u32)> {
@@ -84,11 +84,11 @@ impl<'a> Job<'a> {
         (0..).zip(self.match_plan.bots.iter().copied()).filter(is_in).collect()
     }
 
-    /// Returns the job's configuration. What is stored of it goes on at the same number of tables.
-    pub fn config(&self, stored: &StoredPlay) -> MatchConfig {
+    /// Returns the job's configuration. A resumed job keeps its stored number of tables.
+    pub fn config(&self, stored: &StoredPlay) -> JobConfig {
         let most_tables =
             stored.tables.unwrap_or_else(|| self.settings.format.rules().most_tables(self.settings));
-        MatchConfig::new(self.settings, self.match_plan, most_tables)
+        JobConfig::new(self.settings, self.match_plan, most_tables)
     }
 
     /// Returns a referee that plays the job from its start, with the whole field seated as

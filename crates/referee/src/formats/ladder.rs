@@ -58,7 +58,7 @@ impl FormatRules for Ladder {
         })
     }
 
-    fn is_sound(&self, _: &Settings) -> bool {
+    fn is_valid(&self, _: &Settings) -> bool {
         true
     }
 }

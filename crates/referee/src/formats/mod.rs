@@ -6,9 +6,9 @@
 
 mod job;
 pub(crate) mod ladder;
+mod planned;
 mod replaying;
 pub(crate) mod ring;
-mod scripted;
 mod seat_order;
 #[cfg(test)]
 mod testing;
@@ -17,8 +17,8 @@ pub(crate) mod tournament;
 use felt_arena_proto::v1 as proto;
 pub use job::{Job, deal_again};
 pub use ladder::Leg;
+pub use planned::PlannedHands;
 pub use replaying::{AfterReplay, ReplayingFormat, ScriptHook};
-pub use scripted::ScriptedHands;
 
 use crate::{
     plan::{Plan, StoredMatch, TournamentRef},
@@ -62,5 +62,5 @@ pub trait FormatRules: Sync {
     fn start<'a>(&'a self, job: &Job<'a>, tables: u32, skipped_hands: u64) -> Box<dyn Format + 'a>;
 
     /// Returns whether the format's own settings can be played. Those in a store may come from anywhere.
-    fn is_sound(&self, settings: &Settings) -> bool;
+    fn is_valid(&self, settings: &Settings) -> bool;
 }

@@ -1,4 +1,4 @@
-//! Takes a format through what is stored of its play. Resuming, the debugger and the audit are all this.
+//! Takes a format through what is stored of its play. Resuming, the debugger and the audit all use this.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use prost::Message;
 use super::Job;
 use crate::{
     plan::LegId,
-    play::{Forfeit, Format, Instruction, MatchConfig, PlannedHand, PlayError, Script},
+    play::{Forfeit, Format, Instruction, JobConfig, PlannedHand, PlayError, Script},
     record::{ExternalInput, Fault, RoomEvent, StoredPlay},
 };
 
@@ -70,7 +70,7 @@ impl<'a> ReplayingFormat<'a> {
     /// stored hands.
     pub fn new(
         job: &Job<'a>,
-        config: &MatchConfig,
+        config: &JobConfig,
         mut stored: StoredPlay,
         is_asked: impl Fn(usize) -> bool,
         after_replay: AfterReplay,
@@ -166,7 +166,7 @@ impl<'a> ReplayingFormat<'a> {
 
         // The time changes nothing but the level, so the steps between levels need no record of it.
         let is_new_level = |instruction: &Instruction| {
-            matches!(instruction, Instruction::RecordEvent(_, _, RoomEvent::Level { .. }))
+            matches!(instruction, Instruction::RecordRoomEvent(_, _, RoomEvent::Level { .. }))
         };
         if unrecorded >= RECORD_TIME_EVERY || instructions.iter().any(is_new_level) {
             clock.recorded += unrecorded;
@@ -205,7 +205,7 @@ impl<'a> ReplayingFormat<'a> {
                 }
                 Err(error) => Some(Instruction::Fail(PlayError::UnreadableRecord(error))),
             },
-            Instruction::RecordEvent(leg, ..) if self.stored.take_room_event(leg) => None,
+            Instruction::RecordRoomEvent(leg, ..) if self.stored.take_room_event(leg) => None,
             Instruction::Refuse(..) if was_replaying => None,
             Instruction::Consult { player, .. } if self.is_replaying() && !self.is_asked[player as usize] => {
                 None

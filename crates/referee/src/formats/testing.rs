@@ -18,7 +18,7 @@ const GAMES: [(&str, usize); 6] = [
     ("badugi-hilo", 8),
 ];
 
-/// A preset, and seats for it.
+/// Returns a preset, and seats for it.
 pub fn any_game(rng: &mut ChaCha8Rng) -> (&'static str, usize) {
     let (preset, most) = GAMES[rng.random_range(0..GAMES.len())];
     (preset, rng.random_range(2..=most))
@@ -49,7 +49,7 @@ pub fn play(settings: &Settings, deal: &PlannedHand, boldness: f64, rng: &mut Ch
     }
 }
 
-/// Of a hand's players, by seat.
+/// Returns the big blind among a hand's players, who are listed by seat.
 pub fn big_blind(players: &[u32]) -> u32 {
     players[if players.len() == 2 { 0 } else { 1 }]
 }
@@ -58,7 +58,7 @@ pub fn button(players: &[u32]) -> u32 {
     players[players.len() - 1]
 }
 
-/// Whether all these sit at the table in this order, clockwise from any of them.
+/// Returns whether all these sit at the table in this order, clockwise from any of them.
 pub fn keep_their_order(stayers: &[u32], players: &[u32]) -> bool {
     let from_first =
         players.iter().cycle().take(2 * players.len()).skip_while(|&player| *player != stayers[0]);

@@ -11,7 +11,7 @@ use std::{
 };
 
 pub use match_plan::{LegId, MatchPlan};
-pub use stages::{OtherStages, pairings};
+pub use stages::{StageMismatch, pairings};
 
 pub use crate::formats::tournament::TournamentRef;
 use crate::settings::Settings;

@@ -5,7 +5,7 @@ use super::{MatchKey, MatchPlan, Plan, StoredMatch};
 /// The store holds stages that differ from those of this test.
 #[derive(Debug, thiserror::Error)]
 #[error("it holds a test with another --margin, or another run, which is never overwritten")]
-pub struct OtherStages;
+pub struct StageMismatch;
 
 /// Returns who meets in each stage: bots 0 and 1 meet each other, or else each meets every other bot.
 pub fn pairings(bots: usize) -> Vec<Vec<usize>> {
@@ -23,7 +23,7 @@ impl Plan {
         pairings: &[Vec<usize>],
         deals: u64,
         stored: &[StoredMatch],
-    ) -> Result<(), OtherStages> {
+    ) -> Result<(), StageMismatch> {
         for (match_plan, key) in self.matches.iter().zip(&mut self.keys) {
             key.stored_as = Some(match_plan.number.into());
             key.is_whole = true;
@@ -36,7 +36,7 @@ impl Plan {
             if found.is_some_and(|found| {
                 found.first_deal != first_deal || found.deals != deals || !found.lineup.is_empty()
             }) {
-                return Err(OtherStages);
+                return Err(StageMismatch);
             }
             self.matches
                 .push(MatchPlan { first_deal, ..MatchPlan::new(number, bots.clone(), 2 * deals, true) });

@@ -40,13 +40,13 @@ impl Remarks {
 }
 
 /// All that came of one turn.
-pub(super) struct Reply {
+pub(super) struct TurnOutcome {
     pub turn_id: u64,
     pub answer: Answer,
     pub remarks: Option<Box<Remarks>>,
 }
 
-impl From<Answer> for Reply {
+impl From<Answer> for TurnOutcome {
     fn from(answer: Answer) -> Self {
         Self { turn_id: 0, answer, remarks: None }
     }

@@ -54,7 +54,7 @@ pub(super) struct BatchQueue {
 
 impl BatchQueue {
     /// Returns the batch that takes whatever comes next.
-    pub fn filling(&mut self) -> &mut PendingBatch {
+    pub fn open_batch(&mut self) -> &mut PendingBatch {
         if self.queue.back().is_none_or(|batch| batch.fields.len() >= FULL_BYTES) {
             let fields = Vec::with_capacity(self.last_bytes * 5 / 4);
             self.queue.push_back(PendingBatch { fields, ..PendingBatch::default() });

@@ -7,17 +7,17 @@ use felt_arena_proto::v1 as proto;
 use crate::settings::ClockSettings;
 
 /// A bot is taken to be slow for this many batches, which is enough to have seen every street.
-const PROBATION_BATCHES: u32 = 16;
+const WARM_UP_BATCHES: u32 = 16;
 /// After that it is slow if it has ever used more than one part in this many of a decision's time.
 const SLOW_SHARE: u32 = 20;
 
-/// A bot's decision time and time bank. Each answer pays for up to one decision's time, and the bank for the rest.
+/// A bot's decision time and time bank. Each answer adds one decision's time, and any more comes from the bank.
 pub(super) struct Clock {
     decision: Option<Duration>,
     bank: Duration,
     max_batch: u32,
-    /// The moment up to which the bot's answers have paid for its thinking.
-    paid_until: Duration,
+    /// The moment up to which the time of the bot's answers so far has covered its thinking.
+    covered_until: Duration,
     batches: u32,
     was_slow: bool,
 }
@@ -31,7 +31,7 @@ impl Clock {
             decision: settings.decision_time,
             bank,
             max_batch,
-            paid_until: Duration::ZERO,
+            covered_until: Duration::ZERO,
             batches: 0,
             was_slow: false,
         }
@@ -47,50 +47,50 @@ impl Clock {
     }
 
     pub fn start(&mut self, now: Duration) {
-        self.paid_until = now;
+        self.covered_until = now;
         self.batches = self.batches.saturating_add(1);
     }
 
     /// Returns whether having to share a core might cost the bot its time.
-    pub fn may_be_tight(&self) -> bool {
-        self.decision.is_some() && (self.was_slow || self.batches < PROBATION_BATCHES)
+    pub fn may_run_short(&self) -> bool {
+        self.decision.is_some() && (self.was_slow || self.batches < WARM_UP_BATCHES)
     }
 
     /// Returns how many of the open turns the bot may be thinking about.
-    pub fn at_once(&self, open: usize) -> usize {
+    pub fn turns_in_progress(&self, open: usize) -> usize {
         open.clamp(1, self.max_batch as usize)
     }
 
     /// Returns the longest that the bot may go without an answer.
     pub fn allowance(&self, open: usize) -> Option<Duration> {
-        Some(self.decision? * self.at_once(open) as u32 + self.bank)
+        Some(self.decision? * self.turns_in_progress(open) as u32 + self.bank)
     }
 
     pub fn deadline(&self, open: usize) -> Option<Duration> {
-        Some(self.paid_until + self.allowance(open)?)
+        Some(self.covered_until + self.allowance(open)?)
     }
 
     /// Leaves uncharged the time for which the bot's seat was held.
-    pub fn excuse(&mut self, away: Duration) {
-        self.paid_until += away;
+    pub fn add_free_time(&mut self, away: Duration) {
+        self.covered_until += away;
     }
 
     /// Credits the bot with the time for this many answers.
     pub fn earn(&mut self, answers: usize, now: Duration) {
         let earned = self.decision.unwrap_or_default() * answers as u32;
-        self.was_slow |= now > self.paid_until + earned / SLOW_SHARE;
-        self.paid_until = now.min(self.paid_until + earned);
+        self.was_slow |= now > self.covered_until + earned / SLOW_SHARE;
+        self.covered_until = now.min(self.covered_until + earned);
     }
 
-    /// Ends a batch. The bank pays for the time that the answers did not.
+    /// Ends a batch. The time that the answers did not cover is taken from the bank.
     pub fn stop(&mut self, now: Duration) {
-        self.bank = self.bank.saturating_sub(now.saturating_sub(self.paid_until));
+        self.bank = self.bank.saturating_sub(now.saturating_sub(self.covered_until));
     }
 
     /// Empties the bank once the deadline has passed, and returns what to tell the bot.
     pub fn run_out(&mut self, now: Duration) -> String {
         self.bank = Duration::ZERO;
-        self.paid_until = now;
+        self.covered_until = now;
         let decision = humantime::format_duration(self.decision.unwrap_or_default());
         format!("no reply within the decision time of {decision} and what was left of the time bank")
     }
@@ -130,9 +130,9 @@ mod tests {
         let mut take = |time| {
             clock.start(ms(0));
             clock.earn(10, ms(time));
-            clock.may_be_tight()
+            clock.may_run_short()
         };
-        assert!((2..PROBATION_BATCHES).all(|_| take(50)));
+        assert!((2..WARM_UP_BATCHES).all(|_| take(50)));
         assert_eq!([50, 51, 0].map(take), [false, true, true]);
     }
 

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The part of the settings that a referee needs: the game, the clock, and what bots are told at the start.
-pub struct MatchConfig {
+pub struct JobConfig {
     pub(super) game: Game,
     pub(super) clock: ClockSettings,
     /// Whether the first fault ends play.
@@ -21,7 +21,7 @@ pub struct MatchConfig {
     buy_ins: Vec<Option<Chips>>,
 }
 
-impl MatchConfig {
+impl JobConfig {
     /// Play is at as many tables as both `most_tables` and the settings allow.
     pub fn new(settings: &Settings, match_plan: &MatchPlan, most_tables: u32) -> Self {
         let game = settings.game.game();

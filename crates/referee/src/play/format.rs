@@ -43,12 +43,13 @@ pub enum Instruction {
     Deal(usize, PlannedHand),
     /// Tell a bot this with its next batch.
     Notify(u32, notice::Kind),
-    /// Send a bot this in a batch now, to hear its requests. Unless `always` is set, a bot that skips results is not asked.
+    /// Send a bot this in a batch now, to hear its requests. Unless `always` is set, a bot that skips results is
+    /// not asked.
     Consult { player: u32, notice: notice::Kind, always: bool },
     /// Tell a bot that its request was wrong, and record the fault.
     Refuse(u32, Fault),
     /// Record an event, with the number of the next hand to be dealt.
-    RecordEvent(LegId, u64, RoomEvent),
+    RecordRoomEvent(LegId, u64, RoomEvent),
     /// Record an input, with the step in which it came.
     RecordInput(u64, ExternalInput),
     /// Record that a leg has had all its hands, though the job goes on.

@@ -16,11 +16,11 @@ mod view;
 mod wire;
 
 pub use batch::EncodedResponse;
-pub use config::MatchConfig;
+pub use config::JobConfig;
 pub use format::{Format, HandLocation, Instruction, PlannedHand};
 pub use referee::{JobOutcome, PlayError, Referee, StrictFault};
-pub use script::{ReplayDiff, ReplayedTurn, Script};
-pub use session::{Forfeit, PlayerOutcome, Session, SessionStep, StreamEvent, TurnIds};
+pub use script::{ReplayDiff, ReplayedTurn, Script, StandInOutcome};
+pub use session::{Forfeit, PlayerOutcome, Session, SessionAction, StreamEvent, TurnIds};
 pub use spot::spot;
 pub use turn::{Turn, TurnHandle, UnknownTurn};
 pub use view::TournamentView;

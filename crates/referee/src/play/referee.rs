@@ -6,9 +6,9 @@ use felt_arena_engine::{Action, Chips, Legal, Seat, SetupError};
 use felt_arena_proto::v1::{FaultCode, Hello};
 
 use super::{
-    Format, HandLocation, Instruction, MatchConfig, PlayerOutcome, ReplayDiff, Session, Turn, TurnHandle,
+    Format, HandLocation, Instruction, JobConfig, PlayerOutcome, ReplayDiff, Session, Turn, TurnHandle,
     TurnIds, UnknownTurn,
-    answer::{Answer, Reply},
+    answer::{Answer, TurnOutcome},
     table::Table,
 };
 use crate::{
@@ -30,11 +30,11 @@ use crate::{
 /// Tables move in lock-step, and answers are played in the order of the tables. What a bot is sent therefore never
 /// depends on who answers first.
 pub struct Referee<'a> {
-    config: MatchConfig,
+    config: JobConfig,
     format: Box<dyn Format + 'a>,
-    players: Vec<Player>,
+    players: Vec<PlayerChannel>,
     /// The players who have been seated since the last step.
-    arrivals: Vec<(u32, Player)>,
+    arrivals: Vec<(u32, PlayerChannel)>,
     tables: Vec<Table>,
     /// The buffer into which the format writes.
     instructions: Vec<Instruction>,
@@ -51,7 +51,7 @@ pub struct Referee<'a> {
 }
 
 /// How the referee reaches a player.
-enum Player {
+enum PlayerChannel {
     /// The referee plays the default action for it.
     Absent,
     /// The driver answers for it, in this process.
@@ -64,11 +64,11 @@ struct OpenTurn {
     table: usize,
     seat: Seat,
     legal: Legal,
-    asked: Asked,
+    source: AnswerSource,
 }
 
 /// Where the answer to a turn comes from.
-enum Asked {
+enum AnswerSource {
     Nobody,
     /// The driver has given this action so far.
     Driver(Option<Action>),
@@ -108,9 +108,9 @@ pub enum PlayError {
 
 impl<'a> Referee<'a> {
     /// Returns a referee with no players seated.
-    pub fn new(config: MatchConfig, format: Box<dyn Format + 'a>) -> Self {
+    pub fn new(config: JobConfig, format: Box<dyn Format + 'a>) -> Self {
         Self {
-            players: (0..config.players()).map(|_| Player::Absent).collect(),
+            players: (0..config.players()).map(|_| PlayerChannel::Absent).collect(),
             chips: vec![0; config.players()],
             config,
             format,
@@ -136,12 +136,12 @@ impl<'a> Referee<'a> {
     /// is held if it loses the stream.
     pub fn seat(&mut self, player: u32, hello: &Hello, turn_ids: TurnIds, grace: Option<Duration>) {
         let session = Session::new(&self.config, player, hello, turn_ids, grace);
-        self.arrivals.push((player, Player::Connected(Box::new(session))));
+        self.arrivals.push((player, PlayerChannel::Connected(Box::new(session))));
     }
 
     /// Seats a player that the driver answers for. It plays from the next step on, with no clock.
     pub fn seat_local(&mut self, player: u32) {
-        self.arrivals.push((player, Player::Local));
+        self.arrivals.push((player, PlayerChannel::Local));
     }
 
     /// Plays the answers to the open turns, and opens the next ones. Returns false once play is over.
@@ -164,7 +164,7 @@ impl<'a> Referee<'a> {
         let may_deal = !(self.is_halted || (self.config.is_strict && self.first_fault.is_some()));
         let has_more = may_deal && self.follow_format(now, recorder)?;
         if self.is_halted || !(has_more || self.tables.iter().any(|table| !table.is_free())) {
-            for session in self.players.iter_mut().filter_map(Player::session) {
+            for session in self.players.iter_mut().filter_map(PlayerChannel::session) {
                 session.end_match(self.hands, &self.chips);
             }
             return Ok(false);
@@ -176,13 +176,16 @@ impl<'a> Referee<'a> {
 
     /// Returns the sessions that have something to do, in the order of the players.
     pub fn busy_sessions(&mut self) -> impl Iterator<Item = &mut Session> {
-        self.players.iter_mut().filter_map(Player::session).filter(|session| !session.is_idle())
+        self.players.iter_mut().filter_map(PlayerChannel::session).filter(|session| !session.is_idle())
     }
 
     /// Returns the open turns of the players that the driver answers for.
     pub fn turns(&self) -> impl Iterator<Item = Turn<'_>> {
-        let waiting =
-            self.open_turns.iter().enumerate().filter(|(_, turn)| matches!(turn.asked, Asked::Driver(None)));
+        let waiting = self
+            .open_turns
+            .iter()
+            .enumerate()
+            .filter(|(_, turn)| matches!(turn.source, AnswerSource::Driver(None)));
         waiting.map(|(index, turn)| Turn {
             handle: TurnHandle { step: self.step, index },
             table: &self.tables[turn.table],
@@ -195,7 +198,7 @@ impl<'a> Referee<'a> {
     /// that has no answer at the next step.
     pub fn answer(&mut self, turn: TurnHandle, action: Action) -> Result<(), UnknownTurn> {
         match self.open_turns.get_mut(turn.index).filter(|_| turn.step == self.step) {
-            Some(OpenTurn { asked: Asked::Driver(answer @ None), .. }) => *answer = Some(action),
+            Some(OpenTurn { source: AnswerSource::Driver(answer @ None), .. }) => *answer = Some(action),
             _ => return Err(UnknownTurn),
         }
         Ok(())
@@ -205,7 +208,7 @@ impl<'a> Referee<'a> {
     pub fn answer_all(&mut self, mut decide: impl FnMut(&Turn) -> Action) {
         let answers: Vec<_> = self.turns().map(|turn| (turn.handle.index, decide(&turn))).collect();
         for (index, action) in answers {
-            self.open_turns[index].asked = Asked::Driver(Some(action));
+            self.open_turns[index].source = AnswerSource::Driver(Some(action));
         }
     }
 
@@ -216,7 +219,7 @@ impl<'a> Referee<'a> {
 
     /// Returns whether a bot has forfeited in this step, which the next step will record.
     pub fn has_new_forfeit(&mut self) -> bool {
-        self.players.iter_mut().filter_map(Player::session).any(|session| session.has_new_forfeit())
+        self.players.iter_mut().filter_map(PlayerChannel::session).any(|session| session.has_new_forfeit())
     }
 
     /// Asks the format to end early, once the hands on the tables have ended. Only a ladder's leg does.
@@ -227,7 +230,12 @@ impl<'a> Referee<'a> {
     pub fn finish(mut self) -> JobOutcome {
         JobOutcome {
             hands: self.hands,
-            players: self.players.iter_mut().filter_map(Player::session).map(Session::take_outcome).collect(),
+            players: self
+                .players
+                .iter_mut()
+                .filter_map(PlayerChannel::session)
+                .map(Session::take_player_outcome)
+                .collect(),
             strict_fault: self.first_fault.filter(|_| self.config.is_strict),
             replay_diff: self.replay_diff,
         }
@@ -253,7 +261,7 @@ impl<'a> Referee<'a> {
                     self.with_session(player, |session| session.consult(notice, always));
                 }
                 Instruction::Refuse(player, fault) => self.refuse_request(player, fault, recorder),
-                Instruction::RecordEvent(leg, next_hand, event) => {
+                Instruction::RecordRoomEvent(leg, next_hand, event) => {
                     recorder.add_room_event(leg, next_hand, event)
                 }
                 Instruction::RecordInput(step, input) => recorder.add_input(step, input),
@@ -307,15 +315,15 @@ impl<'a> Referee<'a> {
 
     fn ask(&mut self, index: usize, seat: Seat, legal: Legal) {
         let table = &self.tables[index];
-        let asked = match &mut self.players[table.players()[seat] as usize] {
-            Player::Connected(session) if table.asks(seat) => {
+        let source = match &mut self.players[table.players()[seat] as usize] {
+            PlayerChannel::Connected(session) if table.asks(seat) => {
                 session.ask(index, table, seat, legal);
-                Asked::Session
+                AnswerSource::Session
             }
-            Player::Local if table.asks(seat) => Asked::Driver(None),
-            _ => Asked::Nobody,
+            PlayerChannel::Local if table.asks(seat) => AnswerSource::Driver(None),
+            _ => AnswerSource::Nobody,
         };
-        self.open_turns.push(OpenTurn { table: index, seat, legal, asked });
+        self.open_turns.push(OpenTurn { table: index, seat, legal, source });
     }
 
     /// Takes all that bots said or did beside answering. A fault goes with its hand, if that is still in play.
@@ -347,18 +355,19 @@ impl<'a> Referee<'a> {
 
     fn play_answers(&mut self, recorder: &mut Recorder) -> Result<(), PlayError> {
         let mut open_turns = std::mem::take(&mut self.open_turns);
-        for OpenTurn { table: index, seat, asked, .. } in open_turns.drain(..) {
+        for OpenTurn { table: index, seat, source, .. } in open_turns.drain(..) {
             let table = &mut self.tables[index];
             let player = table.players()[seat];
-            let was_asked = !matches!(asked, Asked::Nobody);
-            let Reply { turn_id, mut answer, remarks } = match (asked, &mut self.players[player as usize]) {
-                (Asked::Session, Player::Connected(session)) => session.take_reply(),
-                (Asked::Driver(Some(action)), _) => Answer::Action(action).into(),
-                (Asked::Driver(None), _) => {
-                    Answer::fault(FaultCode::NoAction, "the turn was not answered").into()
-                }
-                _ => Answer::Forfeited.into(),
-            };
+            let was_asked = !matches!(source, AnswerSource::Nobody);
+            let TurnOutcome { turn_id, mut answer, remarks } =
+                match (source, &mut self.players[player as usize]) {
+                    (AnswerSource::Session, PlayerChannel::Connected(session)) => session.take_turn_outcome(),
+                    (AnswerSource::Driver(Some(action)), _) => Answer::Action(action).into(),
+                    (AnswerSource::Driver(None), _) => {
+                        Answer::fault(FaultCode::NoAction, "the turn was not answered").into()
+                    }
+                    _ => Answer::Forfeited.into(),
+                };
 
             let is_scripted = table.is_scripted();
             if is_scripted {
@@ -400,7 +409,7 @@ impl<'a> Referee<'a> {
     }
 }
 
-impl Player {
+impl PlayerChannel {
     fn session(&mut self) -> Option<&mut Session> {
         match self {
             Self::Connected(session) => Some(session),

@@ -2,8 +2,8 @@
 
 use felt_arena_engine::{Action, Seat};
 
-use super::HandLocation;
-use crate::record::{Decision, Fault, HandRecord};
+use super::{Forfeit, HandLocation};
+use crate::record::{Decision, Fault, HandRecord, ProcessExit};
 
 /// The record that a replayed hand must follow, and what to do with its bots' answers.
 pub struct Script {
@@ -57,6 +57,14 @@ pub(super) fn agrees(answer: &Result<Action, Fault>, recorded: Action, fault: Op
         (Ok(now), then) => *now == then,
         (Err(now), _) => fault.is_some_and(|then| then.code == now.code),
     }
+}
+
+/// What became of a bot that was sent a replay.
+#[derive(Default)]
+pub struct StandInOutcome {
+    pub forfeit: Option<Forfeit>,
+    /// How the bot's last process ended, if it had one.
+    pub exit: Option<ProcessExit>,
 }
 
 /// How the answers in replayed hands compare with the record.

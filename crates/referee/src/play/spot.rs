@@ -3,13 +3,13 @@
 use felt_arena_engine::Action;
 use felt_arena_proto::v1::{self as proto, action::Kind};
 
-use super::{MatchConfig, PlannedHand, Turn, TurnHandle, answer::Answer, table::Table};
+use super::{JobConfig, PlannedHand, Turn, TurnHandle, answer::Answer, table::Table};
 use crate::record::{Decision, HandRecord};
 
 /// Deals a recorded hand again, and returns one of its decisions. Returns `None` if the record does not follow from
 /// the planned hand.
 pub fn spot(
-    config: &MatchConfig,
+    config: &JobConfig,
     planned: PlannedHand,
     record: &HandRecord,
     decision: Decision,

@@ -12,7 +12,7 @@ use super::{
     script::agrees,
     view::EncodedHistory,
 };
-use crate::record::{Fault, FaultAt, FinishedHand, MixAt, NoteAt, Recorder, deck_number};
+use crate::record::{Fault, FaultAt, HandRecordRef, MixAt, NoteAt, Recorder, deck_number};
 
 /// One of the referee's tables. Its lists are used again for every hand.
 #[derive(Default)]
@@ -28,6 +28,7 @@ pub(super) struct Table {
     forfeited: u32,
 }
 
+/// A hand that has been dealt, with what its plan said of it.
 struct HandInPlay {
     dealer: Dealer,
     location: HandLocation,
@@ -230,7 +231,7 @@ impl Table {
     pub fn close(&mut self, recorder: &mut Recorder, diff: &mut ReplayDiff) -> Result<(), PlayError> {
         let HandInPlay { dealer, location, players, redealt, script, is_played_on, .. } = self.in_play();
         let hand = dealer.hand();
-        let finished = FinishedHand {
+        let finished = HandRecordRef {
             hand,
             table: location.table,
             round_of_hands: location.round_of_hands,

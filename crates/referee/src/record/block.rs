@@ -76,7 +76,7 @@ impl Block {
             };
             faults.entry((player, code)).or_insert_with(first).count += 1;
         };
-        for (index, hand) in (self.first..).zip(EncodedHand::all_in(&self.records)) {
+        for (index, hand) in (self.first..).zip(EncodedHand::iter(&self.records)) {
             let hand = hand?;
             hand.payoffs(totals.len(), |player, payoff| totals[player].add_hand(payoff))?;
             if hand.has_faults() {

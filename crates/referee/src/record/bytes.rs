@@ -17,6 +17,7 @@ pub(crate) fn write_varint(bytes: &mut Vec<u8>, mut number: u64) {
     bytes.push(number as u8);
 }
 
+/// Appends values to a record.
 pub(super) struct ByteWriter<'a>(pub &'a mut Vec<u8>);
 
 impl ByteWriter<'_> {
@@ -47,6 +48,7 @@ impl ByteWriter<'_> {
     }
 }
 
+/// Reads values from the front of a record.
 #[derive(Clone, Copy)]
 pub(super) struct ByteReader<'a>(pub &'a [u8]);
 

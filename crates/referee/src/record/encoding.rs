@@ -1,17 +1,18 @@
 //! One hand as bytes, in three sections: the play, the table, and the replies (faults, mixes and notes).
-//! Digests hash the play, so its layout never changes. A reader ignores what a later version adds to the end of the other two.
+//! Digests hash the play, so its layout never changes. A reader ignores what a later version adds to the end of the
+//! other two.
 
 use felt_arena_engine::{Chips, Declaration, Event, MAX_SEATS, SeatSetup, Setup, Share};
 use felt_arena_proto::v1::FaultCode;
 
 use super::{
-    Fault, FaultAt, FinishedHand, HandRecord, MixAt, NoteAt,
+    Fault, FaultAt, HandRecord, HandRecordRef, MixAt, NoteAt,
     bytes::{ByteReader, ByteWriter, Damaged},
 };
 
 const SHARES: [Share; 5] = [Share::Whole, Share::High, Share::Low, Share::Swing, Share::Scoop];
 
-impl FinishedHand<'_> {
+impl HandRecordRef<'_> {
     /// Appends the hand to `record`. `section` is a buffer to work in.
     pub(super) fn write(&self, record: &mut Vec<u8>, section: &mut Vec<u8>) {
         for write in [Self::write_play, Self::write_table, Self::write_replies] {
@@ -92,7 +93,7 @@ pub struct EncodedHand<'a> {
 
 /// What scoring needs of a hand, beside the payoffs.
 #[derive(Clone, Copy)]
-pub struct HandOutline {
+pub struct DecisionSummary {
     pub decisions: u32,
     /// A bit for each seat that the referee played for after a forfeit.
     pub forfeited: u32,
@@ -100,7 +101,7 @@ pub struct HandOutline {
 
 impl<'a> EncodedHand<'a> {
     /// Returns the hands in the records of a block or a window.
-    pub(super) fn all_in(block: &'a [u8]) -> impl Iterator<Item = Result<Self, Damaged>> {
+    pub(super) fn iter(block: &'a [u8]) -> impl Iterator<Item = Result<Self, Damaged>> {
         let mut rest = block;
         std::iter::from_fn(move || (!rest.is_empty()).then(|| Self::next_in(&mut rest)))
     }
@@ -116,15 +117,15 @@ impl<'a> EncodedHand<'a> {
         Ok(hand)
     }
 
-    /// Calls `each` with every seat's player, which is less than `players`, and payoff.
+    /// Calls `each` with every seat's player and payoff. A player must be below `players`.
     pub fn payoffs(
         &self,
         players: usize,
         mut each: impl FnMut(usize, Chips),
-    ) -> Result<HandOutline, Damaged> {
+    ) -> Result<DecisionSummary, Damaged> {
         let mut play = ByteReader(self.play);
         let mut table = self.table;
-        let outline = HandOutline { decisions: table.number()?, forfeited: table.number()? };
+        let outline = DecisionSummary { decisions: table.number()?, forfeited: table.number()? };
         for _ in 0..play.below(MAX_SEATS + 1)? {
             each(table.below(players)?, play.chips()?);
         }

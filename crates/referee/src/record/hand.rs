@@ -7,6 +7,7 @@ use super::{FaultAt, MixAt};
 /// A recorded hand, read in full.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HandRecord {
+    /// The table's number, from 0 in a ladder and from 1 in other formats.
     pub table: u32,
     /// Ring games and tournaments are played hand for hand: each table plays one hand, and then all wait for each
     /// other. This counts those rounds of hands, from 1. It is 0 in a ladder.
@@ -25,8 +26,8 @@ pub struct HandRecord {
     pub forfeited: u32,
 }
 
-/// A hand that has just ended. Its fields mean what those of a [`HandRecord`] do.
-pub struct FinishedHand<'a> {
+/// The [`HandRecord`] of a hand that has just ended, borrowed from its table so that nothing is copied.
+pub struct HandRecordRef<'a> {
     pub hand: &'a Hand,
     pub table: u32,
     pub round_of_hands: u64,
@@ -64,8 +65,8 @@ pub fn deck_number(deal: u64, redealt: u32) -> u64 {
     deal.wrapping_add(u64::from(redealt) << 48)
 }
 
-impl From<&FinishedHand<'_>> for HandRecord {
-    fn from(finished: &FinishedHand) -> Self {
+impl From<&HandRecordRef<'_>> for HandRecord {
+    fn from(finished: &HandRecordRef) -> Self {
         Self {
             table: finished.table,
             round_of_hands: finished.round_of_hands,
@@ -84,7 +85,7 @@ impl From<&FinishedHand<'_>> for HandRecord {
 
 impl HandRecord {
     /// Returns the [number of the deck](deck_number) that the hand was dealt from.
-    pub fn deal(&self, planned: u64) -> u64 {
+    pub fn deck_number(&self, planned: u64) -> u64 {
         deck_number(planned, self.redealt)
     }
 
@@ -96,8 +97,8 @@ impl HandRecord {
         })
     }
 
-    /// Returns the index of the event that a fault, a mix or a note belongs to. Declarations are turned up together,
-    /// so what came with any of them has as many events before it as the first of them.
+    /// Returns the index of the event that a fault, a mix or a note belongs to. Declarations are recorded
+    /// together, so their faults, mixes and notes all carry the index of the first.
     pub fn event_of(&self, events_before: usize, seat: Seat) -> usize {
         let mut declarers = self.events[events_before..]
             .iter()

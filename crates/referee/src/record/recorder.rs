@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::{Block, ExternalInput, Fault, FinishedHand, RoomEvent, WINDOW};
+use super::{Block, ExternalInput, Fault, HandRecordRef, RoomEvent, WINDOW};
 use crate::plan::LegId;
 
 /// Collects the records of one job until its driver takes them as [`Block`]s.
@@ -16,6 +16,7 @@ pub struct Recorder {
     section: Vec<u8>,
 }
 
+/// A leg whose hands are still coming.
 struct OpenLeg {
     block: Block,
     /// The hands after those in `block`. Tables finish out of order, so there are gaps.
@@ -70,7 +71,7 @@ impl Recorder {
         self.take_full()
     }
 
-    pub(crate) fn add_hand(&mut self, leg: LegId, index: u64, hand: &FinishedHand) {
+    pub(crate) fn add_hand(&mut self, leg: LegId, index: u64, hand: &HandRecordRef) {
         let leg = self.open_legs.entry(leg).or_insert_with(|| OpenLeg::new(leg));
         let ahead = (index - leg.block.first - leg.block.hands) as usize;
         if leg.waiting.len() <= ahead {

@@ -44,7 +44,8 @@ pub trait HandSource {
     /// Returns whether all the run's matches have been played.
     fn is_finished(&self) -> bool;
 
-    /// Returns each player's decision times, if the run had a clock. Those of an event's repetitions are all with the first.
+    /// Returns each player's decision times, if the run had a clock. Those of an event's repetitions are
+    /// all with the first.
     fn decision_times(&self, _match_plan: &MatchPlan) -> anyhow::Result<BTreeMap<usize, DecisionTimes>> {
         Ok(BTreeMap::new())
     }
@@ -86,7 +87,7 @@ pub trait HandSource {
     fn hand(&self, match_plan: &MatchPlan, number: u64) -> anyhow::Result<Option<HandRecord>> {
         let (leg, index) = match_plan.locate(number);
         let records = self.records(match_plan.leg(leg), index - index % WINDOW)?;
-        let hands: Vec<_> = EncodedHand::all_in(&records).collect::<Result<_, _>>()?;
+        let hands: Vec<_> = EncodedHand::iter(&records).collect::<Result<_, _>>()?;
         let Some(hand) = hands.get((index % WINDOW) as usize) else { return Ok(None) };
         let record = hand.read(match_plan.bots.len())?;
         Hand::new(self.settings().game.game(), record.setup.clone()).context(Damaged)?;
@@ -133,7 +134,7 @@ impl Window {
         &'a self,
         mut each: impl FnMut(u32, u64, EncodedHand<'a>) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
-        let mut legs: Vec<_> = self.legs.iter().map(|records| EncodedHand::all_in(records)).collect();
+        let mut legs: Vec<_> = self.legs.iter().map(|records| EncodedHand::iter(records)).collect();
         for index in self.first..self.first + WINDOW {
             for (leg, hands) in (1..).zip(&mut legs) {
                 if let Some(hand) = hands.next() {

@@ -6,13 +6,13 @@ use super::{EncodedHand, ExternalInput, HandRecord, WINDOW};
 use crate::plan::LegId;
 
 /// Reads the encoded hands of a leg in the window that begins at an index.
-type ReadWindow = Box<dyn FnMut(LegId, u64) -> anyhow::Result<Vec<u8>> + Send>;
+type WindowReader = Box<dyn FnMut(LegId, u64) -> anyhow::Result<Vec<u8>> + Send>;
 
-/// The stored hands, room events and external inputs of a job. It counts which of them have come again.
+/// The stored hands, room events and external inputs of a job. It counts which of them have been replayed.
 pub struct StoredPlay {
-    read_window: ReadWindow,
+    read_window: WindowReader,
     legs: BTreeMap<LegId, LegCursor>,
-    /// The number of hands and room events that have not come again yet.
+    /// The number of hands and room events that have not been replayed yet.
     left: u64,
     /// Each input comes with the step in which the format got it.
     pub inputs: VecDeque<(u64, ExternalInput)>,
@@ -22,10 +22,11 @@ pub struct StoredPlay {
     pub is_whole: bool,
 }
 
+/// How far the replay of one leg has come.
 #[derive(Default)]
 struct LegCursor {
     hands: u64,
-    /// The number of room events that have not come again yet.
+    /// The number of room events that have not been replayed yet.
     room_events: u64,
     /// The window that is being read, and how many of its bytes have been.
     window: Vec<u8>,
@@ -46,7 +47,7 @@ impl StoredPlay {
     }
 
     /// Says that the leg has this many more hands and room events stored.
-    pub fn expect(&mut self, leg: LegId, hands: u64, room_events: u64) {
+    pub fn add_stored(&mut self, leg: LegId, hands: u64, room_events: u64) {
         let cursor = self.legs.entry(leg).or_default();
         cursor.hands += hands;
         cursor.room_events += room_events;
@@ -58,7 +59,7 @@ impl StoredPlay {
         self.legs.iter().map(|(&leg, cursor)| (leg, cursor.hands))
     }
 
-    /// Returns whether every hand and room event has come again.
+    /// Returns whether every hand and room event has been replayed.
     pub(crate) fn is_replayed(&self) -> bool {
         self.left == 0
     }
@@ -92,7 +93,7 @@ impl StoredPlay {
         Ok(Some(record))
     }
 
-    /// Counts the leg's next room event as having come again, and returns whether it is stored.
+    /// Counts the leg's next room event as replayed, and returns whether it is stored.
     pub(crate) fn take_room_event(&mut self, leg: LegId) -> bool {
         let Some(cursor) = self.legs.get_mut(&leg).filter(|cursor| cursor.room_events > 0) else {
             return false;

@@ -21,7 +21,7 @@ pub struct BotSettings {
     /// The folder in which the bot starts.
     pub dir: PathBuf,
     pub build: Option<Build>,
-    pub sandbox: Option<Sandbox>,
+    pub sandbox: Option<SandboxSettings>,
     /// Whether the bot remembers nothing between hands, so that one process may play many legs.
     pub stateless: bool,
     /// Whether the bot keeps one process for all its matches, and so may learn across them.
@@ -69,7 +69,7 @@ impl BotSettings {
     }
 
     /// Returns a bot that comes to a host with a token.
-    pub fn visitor(name: &str, owner: &str, version: &str) -> Self {
+    pub fn hosted_remote(name: &str, owner: &str, version: &str) -> Self {
         let fingerprint = format!("version {version}");
         Self { owner: Some(owner.to_owned()), fingerprint, ..Self::new(name, BotCommand::Remote) }
     }
@@ -87,6 +87,11 @@ impl BotSettings {
     /// Returns the version that the author gave, which may be empty, or else the start of the fingerprint.
     pub fn version(&self) -> &str {
         self.fingerprint.strip_prefix("version ").or(self.fingerprint.get(..8)).unwrap_or_default()
+    }
+
+    /// Returns how many of the bot's processes may play at once. A bot that remembers has only one.
+    pub fn most_at_once(&self) -> Option<usize> {
+        if self.remembers() { Some(1) } else { self.max_instances }
     }
 
     pub fn is_remote(&self) -> bool {
@@ -157,7 +162,7 @@ pub struct Build {
 
 /// The limits of a sandboxed bot. Its paths have no links in them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sandbox {
+pub struct SandboxSettings {
     pub network: Network,
     /// The most bytes that the bot's processes may hold together.
     pub max_memory: u64,

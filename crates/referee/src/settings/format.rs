@@ -1,4 +1,4 @@
-//! The one place that asks which format a run has.
+//! The one place in this crate that asks which format a run has.
 
 use serde::{Deserialize, Serialize};
 

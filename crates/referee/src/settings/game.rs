@@ -65,7 +65,7 @@ impl GameSettings {
     /// Returns the rules.
     ///
     /// # Panics
-    /// The settings must be [sound](super::Settings::is_sound).
+    /// The settings must be [valid](super::Settings::is_valid).
     pub fn game(&self) -> Game {
         self.try_game().and_then(Result::ok).expect("settings are checked when they are read")
     }
@@ -80,7 +80,7 @@ impl GameSettings {
         if self.blinds[1] > 0 { "big blind" } else { "ante" }
     }
 
-    pub(super) fn is_sound(&self) -> bool {
+    pub(super) fn is_valid(&self) -> bool {
         let Some(Ok(game)) = self.try_game() else { return false };
         let bets = [self.blinds[0], self.blinds[1], self.straddle, self.ante, self.big_blind_ante];
         (2..=game.family().max_seats).contains(&self.seats)

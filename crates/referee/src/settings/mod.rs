@@ -9,7 +9,7 @@ mod run_kind;
 
 use std::time::Duration;
 
-pub use bot::{AdaptedBot, BotCommand, BotSettings, Build, Network, Protocol, Sandbox};
+pub use bot::{AdaptedBot, BotCommand, BotSettings, Build, Network, Protocol, SandboxSettings};
 use felt_arena_engine::Seed;
 use felt_arena_text::{InputError, did_you_mean, quoted};
 pub use format::FormatSettings;
@@ -27,7 +27,7 @@ pub use crate::formats::{
 pub struct Settings {
     pub format: FormatSettings,
     pub game: GameSettings,
-    /// The number of hands in each match, over all its legs.
+    /// The number of hands in each match, over all its legs. A test takes it as its limit, and a tournament ignores it.
     pub hands: u64,
     /// The text that fixes the cards.
     pub seed: String,
@@ -46,7 +46,7 @@ pub struct Settings {
     /// How often a ladder plays each lineup, on fresh deals each time.
     #[serde(rename = "rounds")]
     pub repetitions: u32,
-    pub ranking: Ranking,
+    pub ranking: LadderRanking,
     #[serde(flatten)]
     pub kind: RunKind,
     pub bots: Vec<BotSettings>,
@@ -55,7 +55,7 @@ pub struct Settings {
 /// How a ladder's bots are put in order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Ranking {
+pub enum LadderRanking {
     /// The bots rank by their winnings against all others.
     #[default]
     Total,
@@ -105,7 +105,7 @@ impl Settings {
             strict: false,
             max_matches: Self::DEFAULT_MAX_MATCHES,
             repetitions: 1,
-            ranking: Ranking::default(),
+            ranking: LadderRanking::default(),
             kind: RunKind::Single,
             bots,
         }
@@ -135,9 +135,9 @@ impl Settings {
     }
 
     /// Returns whether the settings can be played. Those in a store may come from anywhere.
-    pub fn is_sound(&self) -> bool {
-        self.game.is_sound()
-            && self.format.rules().is_sound(self)
+    pub fn is_valid(&self) -> bool {
+        self.game.is_valid()
+            && self.format.rules().is_valid(self)
             && self.clock.max_batch > 0
             && (1..=Self::MAX_TABLES).contains(&self.tables)
     }

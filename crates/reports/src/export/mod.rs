@@ -118,7 +118,7 @@ struct ExportedHand<'a> {
 impl ExportedHand<'_> {
     /// Returns the number of the hand's deal.
     fn deal(&self) -> u64 {
-        self.record.deal(self.match_plan.first_deal + self.match_plan.locate(self.number).1)
+        self.record.deck_number(self.match_plan.first_deal + self.match_plan.locate(self.number).1)
     }
 
     fn names_by_seat(&self) -> impl Iterator<Item = &str> {

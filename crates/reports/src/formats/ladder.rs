@@ -2,7 +2,7 @@
 
 use felt_arena_referee::{
     plan::{LegId, MatchPlan},
-    settings::Ranking,
+    settings::LadderRanking,
 };
 use felt_arena_scoring::{Estimate, LadderScores, MatchScore, Rate};
 use felt_arena_store::RunReader;
@@ -116,7 +116,7 @@ fn standings(report: &Report, ladder: &LadderScores) -> String {
 fn remarks(Report { run, scores, .. }: &Report, ladder: &LadderScores) -> String {
     let name = |index: usize| scores.standings[index].name.as_str();
     let mut remarks = Vec::new();
-    if run.settings.ranking == Ranking::RunOff {
+    if run.settings.ranking == LadderRanking::RunOff {
         remarks.push("The order is by instant run-off; the rates are against all.".to_owned());
     }
     for (index, rank) in ladder.ranks.iter().enumerate() {
@@ -170,7 +170,7 @@ fn cross_table(Report { run, scores, .. }: &Report, ladder: &LadderScores) -> St
 /// The results of a ladder.
 #[derive(Clone, Debug, Serialize)]
 pub struct LadderJson {
-    pub ranking: Ranking,
+    pub ranking: LadderRanking,
     pub standings: Vec<LadderStandingJson>,
     pub cycles: Vec<Vec<String>>,
     pub cross_table: Vec<PairingJson>,

@@ -41,7 +41,7 @@ impl DifferencesJson {
             decisions: found.decisions,
             differing: found.differing,
             differences: differences.collect(),
-            forfeited: exits.values().any(|(forfeit, _)| forfeit.is_some()),
+            forfeited: exits.values().any(|outcome| outcome.forfeit.is_some()),
         }
     }
 }

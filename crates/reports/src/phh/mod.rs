@@ -21,7 +21,7 @@ mod write;
 pub use check::{Tally, check};
 pub use split::{HandText, Layout, Splitter};
 pub use verify::verify;
-pub(crate) use write::{FinishedHand, write_hand};
+pub(crate) use write::{HandRecordRef, write_hand};
 
 /// A `Failure` says why a hand fails the check.
 #[derive(Debug)]

@@ -86,7 +86,7 @@ fn written(table: u64, hand: &Hand, payoffs: &[Chips], name: &str) -> String {
     write_hand(
         &mut text,
         table,
-        &FinishedHand { game, setup, events, payoffs, players, number: 7, extra: &[("_deal", 3)] },
+        &HandRecordRef { game, setup, events, payoffs, players, number: 7, extra: &[("_deal", 3)] },
     );
     text
 }

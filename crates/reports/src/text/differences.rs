@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use felt_arena_engine::Replay;
 use felt_arena_referee::{
-    play::{Forfeit, ReplayedTurn},
-    record::{HandSource, ProcessExit},
+    play::{Forfeit, ReplayedTurn, StandInOutcome},
+    record::HandSource,
 };
 use felt_arena_store::RunReader;
 use felt_arena_text::{counted, grouped, printable, quoted};
@@ -19,7 +19,7 @@ use super::{
 use crate::analysis::FoundHand;
 
 /// For each bot that was asked again, by its index in the settings: its forfeit, and how its process ended.
-pub type BotExits = BTreeMap<usize, (Option<Forfeit>, Option<ProcessExit>)>;
+pub type BotExits = BTreeMap<usize, StandInOutcome>;
 
 /// `Differences` holds the result of asking a bot again for the decisions of whole matches.
 pub struct Differences<'a> {
@@ -82,7 +82,7 @@ impl Differences<'_> {
 /// Says why each bot that forfeited did so, and what it printed. What the `watched` bot printed is always shown.
 pub fn describe_exits(run: &RunReader, exits: &BotExits, watched: Option<usize>) -> String {
     let mut text = String::new();
-    for (&bot, (forfeit, exit)) in exits {
+    for (&bot, StandInOutcome { forfeit, exit }) in exits {
         if let Some(Forfeit { detail, hand, .. }) = forfeit {
             let name = quoted(&run.settings.bots[bot].name);
             let place = hand.map(|(leg, hand)| format!(" in hand {hand} of match {}", leg.match_number));

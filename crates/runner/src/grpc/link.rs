@@ -5,14 +5,14 @@ use std::{error::Error, time::Duration};
 use felt_arena_proto::v1::Hello;
 use felt_arena_referee::{
     limits::SPARE_MESSAGES,
-    play::{EncodedResponse, Referee, Session, SessionStep, StreamEvent, TurnIds},
+    play::{EncodedResponse, Referee, Session, SessionAction, StreamEvent, TurnIds},
     record::ProcessExit,
 };
 use felt_arena_text::quoted;
 use futures_util::{FutureExt, StreamExt};
 use tonic::{Code, Status};
 
-use super::{ConnectionSlot, connection::Connection, stopwatch::Stopwatch};
+use super::{StreamMailbox, connection::Connection, stopwatch::Stopwatch};
 use crate::{launcher::process::Process, limits, referee_thread::RefereeThread};
 
 /// A `Link` is a connected bot: its stream, and its process if the runner started it. It may play one job after
@@ -23,16 +23,16 @@ pub struct Link {
     connection: Connection,
     /// Whether the stream has ended, so that only a new one can be waited for.
     is_lost: bool,
-    slot: ConnectionSlot,
+    mailbox: StreamMailbox,
     stopwatch: Stopwatch,
     /// A remote bot has no process.
     pub(crate) process: Option<Process>,
 }
 
 impl Link {
-    pub(super) fn new(connection: Connection, slot: ConnectionSlot) -> Self {
-        let stopwatch = slot.stopwatch.clone();
-        Self { turn_ids: TurnIds::default(), connection, is_lost: false, slot, stopwatch, process: None }
+    pub(super) fn new(connection: Connection, mailbox: StreamMailbox) -> Self {
+        let stopwatch = mailbox.stopwatch.clone();
+        Self { turn_ids: TurnIds::default(), connection, is_lost: false, mailbox, stopwatch, process: None }
     }
 
     /// Returns the bot's hello, without its token.
@@ -53,7 +53,7 @@ impl Link {
                 affinity.move_to_current();
             }
         }
-        referee.seat(player, &self.connection.hello, std::mem::take(&mut self.turn_ids), self.slot.grace);
+        referee.seat(player, &self.connection.hello, std::mem::take(&mut self.turn_ids), self.mailbox.grace);
     }
 
     /// Does what the bot's session asks for, until the session is idle.
@@ -61,12 +61,12 @@ impl Link {
         let mut now = self.stopwatch.now();
         loop {
             let event = match session.poll(now) {
-                SessionStep::Send { message, deadline } => self.send(message, deadline).await,
-                SessionStep::Receive { deadline } => Some(self.receive(deadline).await),
-                SessionStep::Abort(reason) => {
+                SessionAction::Send { message, deadline } => self.send(message, deadline).await,
+                SessionAction::Receive { deadline } => Some(self.receive(deadline).await),
+                SessionAction::Abort(reason) => {
                     return self.end(Some(Status::aborted(format!("this bot forfeits: {reason}"))));
                 }
-                SessionStep::Idle => return,
+                SessionAction::Idle => return,
             };
             now = self.stopwatch.now();
             if let Some(event) = event {
@@ -87,7 +87,7 @@ impl Link {
         let next = async {
             tokio::select! {
                 biased;
-                reconnection = self.slot.wait_for_reconnection(hello), if *may_reconnect => Err(reconnection),
+                reconnection = self.mailbox.wait_for_reconnection(hello), if *may_reconnect => Err(reconnection),
                 message = inbox.next(), if !self.is_lost => Ok(message),
             }
         };

@@ -18,7 +18,7 @@ use tonic::{Status, service::Routes, transport::server::Connected};
 use tower::ServiceBuilder;
 
 use super::{
-    Authenticator, ConnectionSlot,
+    Authenticator, StreamMailbox,
     affinity::{MovableSocket, RuntimeAffinity},
     referee_service,
     stopwatch::Stopwatch,
@@ -32,7 +32,7 @@ const CLOSING_TIME: Duration = Duration::from_millis(500);
 /// A `LocalServer` listens on a free port, and admits the bots to which it has issued tokens.
 pub(crate) struct LocalServer {
     address: SocketAddr,
-    slots: Arc<SlotsByToken>,
+    mailboxes: Arc<SlotsByToken>,
     pub stopwatch: Stopwatch,
     closing: CancellationToken,
     connections: TaskTracker,
@@ -44,23 +44,24 @@ impl LocalServer {
             TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.context("cannot listen on 127.0.0.1")?;
         let server = Self {
             address: listener.local_addr()?,
-            slots: Arc::default(),
+            mailboxes: Arc::default(),
             stopwatch: Stopwatch::start(),
             closing: CancellationToken::new(),
             connections: TaskTracker::new(),
         };
-        let routes = referee_service::routes(server.slots.clone(), server.stopwatch.clone()).await?.prepare();
+        let routes =
+            referee_service::routes(server.mailboxes.clone(), server.stopwatch.clone()).await?.prepare();
         let accepting = accept(listener, routes, server.closing.clone(), server.connections.clone());
         tokio::spawn(server.closing.clone().run_until_cancelled_owned(accepting));
         Ok(server)
     }
 
-    /// Returns a new random token, with a slot of its own.
+    /// Returns a new random token, with a mailbox of its own.
     pub fn issue_credentials(&self) -> Credentials {
         let token = hex::encode(rand::random::<[u8; 16]>());
-        let slot = ConnectionSlot::new(None, self.stopwatch.clone());
-        self.slots.lock().insert(token.clone(), slot.clone());
-        Credentials { address: self.address, token, slot, all_slots: Arc::clone(&self.slots) }
+        let mailbox = StreamMailbox::new(None, self.stopwatch.clone());
+        self.mailboxes.lock().insert(token.clone(), mailbox.clone());
+        Credentials { address: self.address, token, mailbox, all_slots: Arc::clone(&self.mailboxes) }
     }
 
     /// Stops listening, and waits a moment for the connections to end.
@@ -75,8 +76,8 @@ impl LocalServer {
 pub(crate) struct Credentials {
     pub address: SocketAddr,
     pub token: String,
-    /// The streams that bring the token are put into this slot.
-    pub slot: ConnectionSlot,
+    /// The streams that bring the token are put into this mailbox.
+    pub mailbox: StreamMailbox,
     all_slots: Arc<SlotsByToken>,
 }
 
@@ -94,10 +95,10 @@ impl Drop for Credentials {
 }
 
 /// `SlotsByToken` has an entry for each token that is valid.
-type SlotsByToken = Mutex<HashMap<String, ConnectionSlot>>;
+type SlotsByToken = Mutex<HashMap<String, StreamMailbox>>;
 
 impl Authenticator for SlotsByToken {
-    fn slot_for(&self, hello: &Hello) -> Result<ConnectionSlot, Status> {
+    fn mailbox_for(&self, hello: &Hello) -> Result<StreamMailbox, Status> {
         self.lock().get(&hello.token).cloned().ok_or_else(unknown_token)
     }
 }

@@ -1,17 +1,17 @@
 //! The gRPC streams on which bots play, and the time that they are charged.
 //!
-//! A bot opens a stream and sends its hello. An [`Authenticator`] finds the [`ConnectionSlot`] that belongs to the
+//! A bot opens a stream and sends its hello. An [`Authenticator`] finds the [`StreamMailbox`] that belongs to the
 //! hello's token, and the stream waits there until it is taken as a [`Link`], which plays jobs.
 
 mod affinity;
 pub(crate) mod bytes_service;
 mod connection;
-mod connection_slot;
 mod link;
 pub(crate) mod local_server;
+mod mailbox;
 pub(crate) mod referee_service;
 pub(crate) mod stopwatch;
 
-pub use connection_slot::{Authenticator, ConnectionSlot, unknown_token};
 pub use link::Link;
 pub use local_server::next_connection;
+pub use mailbox::{Authenticator, StreamMailbox, unknown_token};

@@ -1,4 +1,4 @@
-//! The `Referee` service. It reads the hello of each `Play` stream, and puts the stream into its bot's slot.
+//! The `Referee` service. It reads the hello of each `Play` stream, and puts the stream into its bot's mailbox.
 
 use std::sync::Arc;
 
@@ -66,14 +66,14 @@ impl ServiceMethods for RefereeMethods {
 }
 
 impl RefereeMethods {
-    /// Puts the call's stream into the slot that its token belongs to.
+    /// Puts the call's stream into the mailbox that its token belongs to.
     async fn admit(&self, call: Call, outbox: mpsc::Sender<Outgoing>) -> Result<(), Status> {
         let affinity = call.extensions().get().cloned();
         let mut inbox = call.into_inner().map(|message| message.and_then(decode)).boxed();
         let mut hello = self.read_hello(&mut inbox).await?;
-        let slot = self.authenticator.slot_for(&hello)?;
+        let mailbox = self.authenticator.mailbox_for(&hello)?;
         hello.token = String::new();
-        slot.put(Connection { hello, inbox, outbox: Some(outbox), affinity, may_reconnect: false })
+        mailbox.put(Connection { hello, inbox, outbox: Some(outbox), affinity, may_reconnect: false })
     }
 
     async fn read_hello(&self, inbox: &mut Inbox) -> Result<Hello, Status> {

@@ -30,7 +30,7 @@ use crate::{
     adapters,
     arena_program::arena_program,
     grpc::{
-        Authenticator, ConnectionSlot, Link,
+        Authenticator, Link, StreamMailbox,
         local_server::{Credentials, LocalServer},
         referee_service,
     },
@@ -62,9 +62,9 @@ impl Launcher {
         })
     }
 
-    /// Returns a slot for a host's remote bot, whose seat is held for `grace` if it loses its stream.
-    pub fn new_slot(&self, grace: Duration) -> ConnectionSlot {
-        ConnectionSlot::new(Some(grace), self.server.stopwatch.clone())
+    /// Returns a mailbox for a host's remote bot, whose seat is held for `grace` if it loses its stream.
+    pub fn new_mailbox(&self, grace: Duration) -> StreamMailbox {
+        StreamMailbox::new(Some(grace), self.server.stopwatch.clone())
     }
 
     /// Returns the referee's services for another listener, whose tokens the `authenticator` knows.
@@ -95,7 +95,7 @@ impl Launcher {
         };
         let name = quoted(&bot.name);
         let mut link = connected.with_context(|| format!("bot {name} did not start"))?;
-        if let Some(refusal) = refusal(link.hello(), game) {
+        if let Some(refusal) = why_hello_is_refused(link.hello(), game) {
             link.end(Some(Status::failed_precondition(&refusal)));
             link.close().await;
             bail!("bot {name} is refused: {refusal}");
@@ -116,13 +116,13 @@ impl Launcher {
         let issue = || Arc::new(self.server.issue_credentials());
         let credentials =
             self.remote_credentials.lock().entry(bot.name.clone()).or_insert_with(issue).clone();
-        let Credentials { address, token, slot, .. } = &*credentials;
+        let Credentials { address, token, mailbox, .. } = &*credentials;
         let name = quoted(&bot.name);
         tracing::info!("Waiting for {name}. Start it with:\n  ARENA_ADDRESS={address} ARENA_TOKEN={token}");
         let hello = async {
             // A bot that connected early may have been stopped since, and that is not a forfeit.
             loop {
-                let mut link = slot.wait_for_link().await;
+                let mut link = mailbox.wait_for_link().await;
                 if link.is_open() {
                     return link;
                 }
@@ -146,7 +146,7 @@ impl Launcher {
         let hello = async {
             tokio::select! {
                 biased;
-                link = credentials.slot.wait_for_link() => Ok(link),
+                link = credentials.mailbox.wait_for_link() => Ok(link),
                 ended = process.wait() => Err(ended.exit + " before it said hello"),
             }
         };
@@ -179,7 +179,7 @@ fn os_words(words: &[String]) -> Vec<OsString> {
 }
 
 /// Returns the reason why a bot with this hello cannot play the game, if there is one.
-pub fn refusal(hello: &Hello, game: &GameSettings) -> Option<String> {
+pub fn why_hello_is_refused(hello: &Hello, game: &GameSettings) -> Option<String> {
     if hello.protocol_version != PROTOCOL_VERSION {
         let version = hello.protocol_version;
         return Some(format!(

@@ -1,6 +1,6 @@
-//! The main function of a supervisor, the small process between the referee and each bot that is not in a sandbox.
+//! The main function of a supervisor, the small process between the runner and each bot that is not in a sandbox.
 //!
-//! Its standard input is a pipe from the referee, which closes when the referee says so or dies in any way. Then, or
+//! Its standard input is a pipe from the runner, which closes when the runner says so or dies in any way. Then, or
 //! when the bot exits, it kills all that the bot started. Its standard error is the bot's log.
 
 use std::{
@@ -27,7 +27,7 @@ pub(crate) const CANNOT_RUN: u8 = 127;
 /// A shell reports a process that a signal has killed with this exit code plus the signal's number.
 pub(crate) const SIGNAL_EXIT_BASE: i32 = 128;
 
-/// Runs the bot, and exits as it did. `scratch` is made and removed here, so no kill of the referee leaves it behind.
+/// Runs the bot, and exits as it did. `scratch` is made and removed here, so no kill of the runner leaves it behind.
 pub fn supervise(scratch: &Path, program: &OsStr, arguments: &[OsString]) -> ExitCode {
     if let Err(error) = DirBuilder::new().mode(0o700).create(scratch) {
         let folder = quoted(&scratch.to_string_lossy());

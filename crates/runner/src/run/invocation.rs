@@ -21,7 +21,7 @@ pub struct Invocation {
 
 /// Play stopped before the plan was played.
 #[derive(Debug)]
-pub struct Unfinished {
+pub struct PlayStopped {
     pub cause: anyhow::Error,
     /// Whether the run is still there. A new one with no hands is cleared away, so that it neither counts as the latest
     /// nor stands in the way of the next try.
@@ -66,12 +66,13 @@ impl Invocation {
     /// Plays what the store lacks of the plan, with up to `parallel_jobs` jobs at once, and returns the finished run.
     ///
     /// `watch` runs beside play, and can follow its progress in the store. If it returns, play stops with its error.
+    /// The outer error means that the store could not be opened, and the inner one that play stopped.
     pub async fn play(
         &self,
         plan: &Plan,
         parallel_jobs: usize,
         watch: impl AsyncFnOnce(&StoreHandle) -> anyhow::Error,
-    ) -> anyhow::Result<Result<RunReader, Unfinished>> {
+    ) -> anyhow::Result<Result<RunReader, PlayStopped>> {
         let dir = &self.folder.dir;
         let is_shard = plan.shard.is_some();
         let (writer, store) = WriterThread::start(dir, &self.setup.settings, plan)?;
@@ -92,6 +93,6 @@ impl Invocation {
         if !is_kept {
             remove_empty_run(dir);
         }
-        Ok(Err(Unfinished { cause, is_kept }))
+        Ok(Err(PlayStopped { cause, is_kept }))
     }
 }

@@ -4,7 +4,7 @@ mod invocation;
 mod setup;
 mod test;
 
-pub use invocation::{Invocation, Unfinished};
+pub use invocation::{Invocation, PlayStopped};
 pub use setup::RunSetup;
 pub use test::play_test;
 

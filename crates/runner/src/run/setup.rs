@@ -17,7 +17,7 @@ pub struct RunSetup {
     /// Whether the user gave no seed, so that the one in the settings is random.
     pub seed_is_drawn: bool,
     /// Where the user listed the bots, for a refusal that depends on the machine.
-    pub bots_place: String,
+    pub bots_location: String,
     /// What the user should know about settings that are harmless but have no effect.
     pub warnings: Vec<String>,
 }
@@ -29,7 +29,7 @@ impl RunSetup {
             settings,
             launch: LaunchSetup::default(),
             seed_is_drawn: false,
-            bots_place: "bots".to_owned(),
+            bots_location: "bots".to_owned(),
             warnings: Vec::new(),
         }
     }

@@ -1,6 +1,6 @@
 //! The stages of `arena test`, which plays until it is clear whether one bot is better than another.
 
-use felt_arena_referee::plan::{OtherStages, Plan, pairings};
+use felt_arena_referee::plan::{Plan, StageMismatch, pairings};
 use felt_arena_scoring::{SequentialTest, StageResult};
 use felt_arena_store::RunReader;
 
@@ -19,7 +19,7 @@ pub fn play_test(
     mut report: impl FnMut(&StageResult),
 ) -> anyhow::Result<RunReader> {
     let Invocation { setup, folder, stored, .. } = invocation;
-    let refuse = |other: OtherStages| folder.refuse(&other.to_string());
+    let refuse = |other: StageMismatch| folder.refuse(&other.to_string());
     let pairings = pairings(setup.settings.bots.len());
     let most_deals = (setup.settings.hands / (2 * pairings.len() as u64)).max(1);
     let mut plan = Plan::default();
@@ -36,7 +36,7 @@ pub fn play_test(
                 dealt = wanted;
                 wanted = ((wanted as f64 * growth).ceil() as u64).min(most_deals);
             }
-            None if has_later_stages => return Err(refuse(OtherStages).into()),
+            None if has_later_stages => return Err(refuse(StageMismatch).into()),
             None => return Ok(run),
         }
     }

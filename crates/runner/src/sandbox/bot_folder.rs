@@ -40,7 +40,7 @@ pub(super) fn hide_runs_and_pipes(spec: &mut SandboxSpec) -> anyhow::Result<()> 
     Ok(())
 }
 
-/// A `BuildOwnership` makes the sandbox's user the owner of the bot's folder until it is dropped. When the referee is
+/// A `BuildOwnership` makes the sandbox's user the owner of the bot's folder until it is dropped. When the runner is
 /// root, a build could otherwise not write there.
 pub(super) struct BuildOwnership {
     dir: PathBuf,

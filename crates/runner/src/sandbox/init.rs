@@ -69,7 +69,7 @@ pub(super) fn run(spec: &SandboxSpec) -> anyhow::Result<u8> {
     }
 }
 
-/// Closes whatever the referee's own parent left open.
+/// Closes whatever the runner's own parent left open.
 fn close_inherited_files() -> io::Result<()> {
     // SAFETY: this process has opened nothing yet.
     #[allow(unsafe_code)]
@@ -111,7 +111,7 @@ fn limited_command(spec: &SandboxSpec) -> Command {
         let most = Some(getrlimit(resource).maximum.map_or(most, |allowed| allowed.min(most)));
         (resource, Rlimit { current: most, maximum: most })
     });
-    // If the machine runs out of memory, the kernel kills a bot before the referee.
+    // If the machine runs out of memory, the kernel kills a bot before the runner.
     let raise_oom_score = || {
         let file = rustix::fs::open(c"/proc/self/oom_score_adj", rustix::fs::OFlags::WRONLY, Mode::empty())?;
         rustix::io::write(file, b"1000")

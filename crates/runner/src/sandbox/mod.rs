@@ -1,7 +1,7 @@
 //! Confines a bot or its build, with bubblewrap. `docs/hosting/sandbox.md` says what is promised.
 //!
 //! ```text
-//! referee -> arena confine -> bwrap -> arena confine --inside -> the bot
+//! runner -> arena confine -> bwrap -> arena confine --inside -> the bot
 //!            (the outer process)       (init, the sandbox's process 1)
 //! ```
 //!

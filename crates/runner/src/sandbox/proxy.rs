@@ -1,4 +1,4 @@
-//! Forwards a bot's TCP connections from the sandbox's own network to the referee, and to nowhere else.
+//! Forwards a bot's TCP connections from the sandbox's own network to the runner, and to nowhere else.
 
 use std::{
     io::{self, BufReader},

@@ -1,8 +1,8 @@
-//! The description of one sandbox, which the referee sends to the outer process, and that process to init.
+//! The description of one sandbox, which the runner sends to the outer process, and that process to init.
 
 use std::{ffi::OsString, io, net::SocketAddr, path::PathBuf};
 
-use felt_arena_referee::settings::{BotCommand, BotSettings, Network, Sandbox};
+use felt_arena_referee::settings::{BotCommand, BotSettings, Network, SandboxSettings};
 use serde::{Deserialize, Serialize};
 
 use super::{SCRATCH, real_path, toolchains};
@@ -11,13 +11,13 @@ use crate::{
     launcher::{Env, process::PYTHON_VARIABLES},
 };
 
-/// These variables select a toolchain. Nothing else of the referee's environment gets into a sandbox.
+/// These variables select a toolchain. Nothing else of the runner's environment gets into a sandbox.
 const INHERITED_VARIABLES: [&str; 3] = ["PATH", "JAVA_HOME", "PYENV_VERSION"];
 
 /// A `SandboxSpec` says what runs in a sandbox, and what it may see and use.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SandboxSpec {
-    pub limits: Sandbox,
+    pub limits: SandboxSettings,
     /// These are the words of the command that is run.
     pub words: Vec<OsString>,
     /// These are the programs of the bot's own `run` and `build`, whose toolchains it needs.
@@ -30,7 +30,7 @@ pub(crate) struct SandboxSpec {
     pub has_build: bool,
     /// A build is given no address.
     pub referee_address: Option<SocketAddr>,
-    /// If the referee is root, the outer process chooses this user id for the command.
+    /// If the runner is root, the outer process chooses this user id for the command.
     pub user: Option<u32>,
 }
 
@@ -40,7 +40,7 @@ impl SandboxSpec {
         words: &[OsString],
         bot: &BotSettings,
         bot_env: &Env,
-        limits: &Sandbox,
+        limits: &SandboxSettings,
         credentials: Option<&Credentials>,
     ) -> Self {
         let mut env = Vec::new();

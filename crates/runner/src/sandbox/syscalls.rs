@@ -17,7 +17,7 @@ const BLOCKED_CALLS: &[i64] = &[
     libc::SYS_shmget,
     libc::SYS_msgget,
     libc::SYS_semget,
-    // The session's keyring is the referee's.
+    // The session's keyring is the runner's.
     libc::SYS_add_key,
     libc::SYS_keyctl,
     libc::SYS_request_key,

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use felt_arena_referee::{
-    formats::{AfterReplay, Job, ReplayingFormat, ScriptHook, ScriptedHands, deal_again},
+    formats::{AfterReplay, Job, PlannedHands, ReplayingFormat, ScriptHook, deal_again},
     plan::{LegId, MatchPlan},
-    play::{Forfeit, Format, MatchConfig, PlayerOutcome, Referee, ReplayDiff, Script},
-    record::{HandRecord, ProcessExit, Recorder},
+    play::{Format, JobConfig, PlayerOutcome, Referee, ReplayDiff, Script, StandInOutcome},
+    record::{HandRecord, Recorder},
     settings::{BotSettings, Settings},
 };
 use felt_arena_store::{RunReader, SharedReader};
@@ -43,9 +43,6 @@ pub struct Breakpoint {
     pub until_ready: BoxFuture<'static, ()>,
 }
 
-/// A `BotExit` says why a stand-in forfeited, if it did, and how its last process ended.
-pub type BotExit = (Option<Forfeit>, Option<ProcessExit>);
-
 /// A `BotReplay` replays stored hands with stand-ins, and holds what came of it. A bot goes by its index in the run's
 /// settings.
 pub struct BotReplay<'a> {
@@ -58,7 +55,7 @@ pub struct BotReplay<'a> {
     idle: BTreeMap<usize, Link>,
     until_ready: Option<BoxFuture<'static, ()>>,
     pub diff: ReplayDiff,
-    pub exits: BTreeMap<usize, BotExit>,
+    pub exits: BTreeMap<usize, StandInOutcome>,
 }
 
 impl<'a> BotReplay<'a> {
@@ -100,7 +97,7 @@ impl<'a> BotReplay<'a> {
             reason = stop => Err(reason),
         };
         for (bot, link) in std::mem::take(&mut self.idle) {
-            self.exits.entry(bot).or_default().1 = link.close().await;
+            self.exits.entry(bot).or_default().exit = link.close().await;
         }
         launcher.close().await;
         outcome
@@ -131,8 +128,8 @@ impl<'a> BotReplay<'a> {
         let mut planned = deal_again(self.run, match_plan, hand, record)?;
         watch(planned.script.insert(Script::new(record.clone(), 0)));
         let links = self.fetch(launcher, (0..).zip(match_plan.bots.iter().copied())).await?;
-        let config = MatchConfig::new(&self.settings, match_plan, 1);
-        self.drive(config, Box::new(ScriptedHands::new([planned], 1)), match_plan, links).await
+        let config = JobConfig::new(&self.settings, match_plan, 1);
+        self.drive(config, Box::new(PlannedHands::new([planned], 1)), match_plan, links).await
     }
 
     /// Replays the jobs that hold the `matches`, and the earlier ones that the stand-ins would have learned from.
@@ -147,7 +144,7 @@ impl<'a> BotReplay<'a> {
         let reader = SharedReader::new(RunReader::open(&run.dir)?);
         let last_match = matches.last().map_or(0, |match_plan| match_plan.number);
         for (match_plan, leg) in
-            Job::all_in(&run.settings, &run.matches).take_while(|(first, _)| first.number <= last_match)
+            Job::starts_in(&run.settings, &run.matches).take_while(|(first, _)| first.number <= last_match)
         {
             let job = Job::new(&run.settings, match_plan, leg, run)?;
             let is_wanted = job.holds_any(matches) && last_hand.is_none_or(|(last, _)| last.leg == leg);
@@ -159,7 +156,7 @@ impl<'a> BotReplay<'a> {
             }
 
             let stored = reader.stored_play(&job)?;
-            let config = MatchConfig::new(&self.settings, match_plan, stored.tables.unwrap_or(1))
+            let config = JobConfig::new(&self.settings, match_plan, stored.tables.unwrap_or(1))
                 .for_bots(links.iter().map(|(_, link)| link.hello()));
             let after_replay = match last_hand.filter(|_| is_wanted) {
                 Some((leg, hand)) => AfterReplay::StopAtHand(leg, hand, hook.take()),
@@ -172,7 +169,7 @@ impl<'a> BotReplay<'a> {
             if let Some(diff) = set_aside {
                 self.diff = diff;
             }
-            if self.exits.values().any(|(forfeit, _)| forfeit.is_some()) {
+            if self.exits.values().any(|outcome| outcome.forfeit.is_some()) {
                 break;
             }
         }
@@ -205,7 +202,7 @@ impl<'a> BotReplay<'a> {
     /// Plays one job with these links, and keeps those that the next job can use.
     async fn drive(
         &mut self,
-        config: MatchConfig,
+        config: JobConfig,
         format: Box<dyn Format + '_>,
         match_plan: &MatchPlan,
         links: Vec<(u32, Link)>,
@@ -228,7 +225,7 @@ impl<'a> BotReplay<'a> {
             {
                 self.idle.insert(bot, link);
             } else {
-                self.exits.insert(bot, (forfeit, link.close().await));
+                self.exits.insert(bot, StandInOutcome { forfeit, exit: link.close().await });
             }
         }
         Ok(())

@@ -47,7 +47,7 @@ impl HostedPlay {
 impl Scheduler {
     async fn play_hosted(&self, stop_dealing: CancellationToken) -> anyhow::Result<()> {
         if !self.settings.format.rules().has_independent_hands() {
-            self.play_whole_field().await?;
+            self.play_in_sequence().await?;
             return Ok(self.storage.store.write(RunWriter::finish).await?);
         }
         let match_plan = &self.plan.matches[0];

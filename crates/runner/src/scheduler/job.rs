@@ -21,10 +21,10 @@ use crate::grpc::Link;
 /// forfeited, so a shard waits this long for its own signal before it records a forfeit.
 const FORFEIT_DELAY: Duration = Duration::from_secs(2);
 
-/// A `StrictStop` is the error with which strict play stops at a fault.
+/// A `StrictPlayError` is the error with which strict play stops at a fault.
 #[derive(Debug, thiserror::Error)]
 #[error("{text}")]
-pub struct StrictStop {
+pub struct StrictPlayError {
     text: String,
     /// This is the leg and the number of the hand with the fault, if it was in one.
     pub hand: Option<(LegId, u64)>,
@@ -158,7 +158,7 @@ impl Scheduler {
         job: &Job<'_>,
         strict_fault: StrictFault,
         players: Vec<(PlayerOutcome, Link)>,
-    ) -> StrictStop {
+    ) -> StrictPlayError {
         let StrictFault { player, fault, hand } = strict_fault;
         let mut text = format!(
             "strict play has stopped at a fault of {}: {}: {}",
@@ -173,7 +173,7 @@ impl Scheduler {
         {
             text += &format!("\n  Its process {}.\n{}", exit.exit, exit.last_lines());
         }
-        StrictStop { text, hand }
+        StrictPlayError { text, hand }
     }
 
     /// Releases the bots. Unless the job `was_whole` already, this stores its forfeits, and that it is whole now.

@@ -63,7 +63,7 @@ impl<'a> LegQueue<'a> {
         let mut passed_over = vec![false; self.bots.len()];
         let index = self.waiting.iter().position(|&leg| {
             let is_free = |&bot: &usize| {
-                self.bots[bot].max_instances.is_none_or(|most| self.playing[bot] < most)
+                self.bots[bot].most_at_once().is_none_or(|most| self.playing[bot] < most)
                     && !(self.bots[bot].remembers() && passed_over[bot])
             };
             let can_start = self.bots_in(leg).iter().all(is_free);

@@ -6,17 +6,17 @@ mod driver;
 mod hosted;
 mod job;
 mod leg_queue;
-mod legs;
-mod whole_field;
+mod parallel;
+mod sequential;
 
 use std::{path::PathBuf, sync::Arc};
 
 pub use bot_pool::BotDidNotStart;
-pub use bot_replay::{BotExit, BotReplay, Breakpoint, FocusedHand, StandIn};
+pub use bot_replay::{BotReplay, Breakpoint, FocusedHand, StandIn};
 use felt_arena_referee::{plan::Plan, settings::Settings};
 use felt_arena_store::{RunWriter, SharedReader, StoreHandle};
 pub use hosted::HostedPlay;
-pub use job::StrictStop;
+pub use job::StrictPlayError;
 
 use self::bot_pool::BotPool;
 use crate::{launcher::Launcher, referee_thread::RefereeThreads, run::RunSetup};
@@ -57,10 +57,10 @@ pub(crate) async fn play_plan(
     let mut threads = RefereeThreads::default();
     let played = async {
         if setup.settings.format.rules().has_independent_hands() {
-            scheduler.play_legs(&mut threads).await?;
+            scheduler.play_in_parallel(&mut threads).await?;
         } else {
             let shared = Arc::clone(&scheduler);
-            threads.spawn(async move { shared.play_whole_field().await.map(|()| None) }).await?;
+            threads.spawn(async move { shared.play_in_sequence().await.map(|()| None) }).await?;
             threads.join_next().await?;
         }
         scheduler.storage.store.write(RunWriter::finish).await?;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use askama::Template;
-use felt_arena_referee::settings::Ranking;
+use felt_arena_referee::settings::LadderRanking;
 use felt_arena_text::{counted, grouped, printable};
 use itertools::Itertools;
 
@@ -65,7 +65,7 @@ impl StandingsBody<'_> {
         let PageContext { gate, standings, kind, .. } = self.context;
         let has_tie = standings.rows.iter().any(|row| row.is_tied);
         let is_provisional = standings.is_provisional;
-        let is_run_off = gate.ranking == Ranking::RunOff && !is_provisional;
+        let is_run_off = gate.ranking == LadderRanking::RunOff && !is_provisional;
         let remarks = [
             has_tie.then_some("Bots that share a place, marked =, cannot be told apart yet"),
             is_run_off.then_some("The order is by instant run-off; the rates are against all"),

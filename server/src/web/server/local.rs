@@ -1,7 +1,7 @@
 //! The server of `arena view` and `arena play`, which only this machine can reach.
 
 use std::{
-    io::{self, Write},
+    io,
     net::{Ipv4Addr, TcpListener},
     sync::Arc,
 };
@@ -42,10 +42,13 @@ impl Loopback {
         listener.map(Self).map_err(refusal)
     }
 
-    /// Prints the address, and serves until the process ends.
+    pub fn url(&self) -> io::Result<String> {
+        Ok(format!("http://{}/", self.0.local_addr()?))
+    }
+
+    /// Serves until the process ends.
     pub fn serve(self, router: Router) -> anyhow::Result<()> {
         self.0.set_nonblocking(true)?;
-        writeln!(io::stdout(), "http://{}/", self.0.local_addr()?)?;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             let router = router.layer(middleware::from_fn(keep_other_sites_out));
             Ok(axum::serve(tokio::net::TcpListener::from_std(self.0)?, router).await?)

@@ -91,10 +91,10 @@ impl Ring {
     }
 
     pub(super) fn record(&mut self, room_event: RoomEvent) {
-        self.instructions.push(Instruction::RecordEvent(LegId::FIRST, self.dealt + 1, room_event));
+        self.instructions.push(Instruction::RecordRoomEvent(LegId::FIRST, self.dealt + 1, room_event));
     }
 
-    /// Asks the players for their requests. Whoever has no turn coming, or would be sold chips, must be heard.
+    /// Asks the players for their requests. One who is not playing, or has no chips, is asked even if it skips results.
     fn consult(&mut self) {
         for (id, player) in (0..).zip(&self.players).filter(|(_, player)| !player.has_left) {
             let state = match player {

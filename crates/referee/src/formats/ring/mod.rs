@@ -61,7 +61,7 @@ impl FormatRules for RingSettings {
         Box::new(Ring::new(job.settings, self.buy_in))
     }
 
-    fn is_sound(&self, settings: &Settings) -> bool {
+    fn is_valid(&self, settings: &Settings) -> bool {
         let own_buy_ins = settings.bots.iter().filter_map(|bot| bot.buy_in);
         own_buy_ins.chain(self.buy_in).all(|chips| (1..=MAX_CHIPS).contains(&chips))
     }

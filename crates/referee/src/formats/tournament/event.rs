@@ -33,7 +33,7 @@ pub struct EventSettings {
     pub late_registration: u32,
     /// With `None` the event starts once every bot that is not late is there.
     pub start: Option<Start>,
-    /// How long before the start remote bots may connect.
+    /// How long before the start bots are launched, and remote bots may connect.
     #[serde(with = "humantime_serde")]
     pub registration: Duration,
 }
@@ -61,7 +61,7 @@ impl EventSettings {
 
     /// Returns whether the event depends on the time of day, so that its seed alone does not decide it.
     pub fn is_live(&self, bots: &[BotSettings]) -> bool {
-        self.start.is_some() || self.levels.any_timed() || bots.iter().any(BotSettings::may_stay_away)
+        self.start.is_some() || self.levels.any_timed() || bots.iter().any(BotSettings::is_late_remote)
     }
 
     /// Returns the prize of each paid place, with this many entrants.
@@ -79,24 +79,24 @@ impl EventSettings {
         if let Prizes::Tickets { count, .. } = self.prizes { count } else { 0 }
     }
 
-    pub(super) fn is_sound(&self, bots: usize) -> bool {
+    pub(super) fn is_valid(&self, bots: usize) -> bool {
         let is_amount = |chips: &Chips| (0..=MAX_CHIPS / 1000).contains(chips);
-        let prizes_are_sound = match &self.prizes {
+        let prizes_are_valid = match &self.prizes {
             Prizes::ByField => true,
             Prizes::Shares(list) | Prizes::Amounts(list) => list.iter().all(is_amount),
             Prizes::Tickets { value, .. } => is_amount(value),
         };
-        prizes_are_sound
+        prizes_are_valid
             && self.prizes.places() <= bots
             && self.bots.iter().all(|&bot| bot < bots)
-            && self.levels.is_sound()
+            && self.levels.is_valid()
             && [self.buy_in, self.added, self.stack].iter().all(is_amount)
     }
 }
 
 impl BotSettings {
     /// Returns whether the bot may miss a tournament. A late remote bot enters only if it connects in time.
-    pub fn may_stay_away(&self) -> bool {
+    pub fn is_late_remote(&self) -> bool {
         self.late_entry.is_some() && self.is_remote()
     }
 }

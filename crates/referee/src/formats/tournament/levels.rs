@@ -81,11 +81,11 @@ impl Levels {
         self.listed.iter().any(|level| matches!(level.length, LevelLength::Time(_)))
     }
 
-    pub(super) fn is_sound(&self) -> bool {
-        let is_sound = |level: &Level| {
+    pub(super) fn is_valid(&self) -> bool {
+        let is_valid = |level: &Level| {
             level.blinds.iter().chain([&level.ante]).all(|bet| (0..=MAX_BET).contains(bet))
                 && !matches!(level.length, LevelLength::Hands(0) | LevelLength::Time(Duration::ZERO))
         };
-        !self.listed.is_empty() && self.listed.iter().all(is_sound)
+        !self.listed.is_empty() && self.listed.iter().all(is_valid)
     }
 }

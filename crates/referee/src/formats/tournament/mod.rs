@@ -44,7 +44,7 @@ pub struct TournamentSettings {
 }
 
 impl TournamentSettings {
-    /// A step takes one decision from each tournament, for all its bots together, so batches need more tables to fill.
+    /// Each tournament gives few turns in a step, so more of them are needed to fill a batch.
     pub const DEFAULT_TABLES: u32 = 1024;
 }
 
@@ -83,10 +83,10 @@ impl FormatRules for TournamentSettings {
         Box::new(Repetitions::new(job.settings, job.match_plan.number, job.ticket_holders.clone(), tables))
     }
 
-    fn is_sound(&self, settings: &Settings) -> bool {
+    fn is_valid(&self, settings: &Settings) -> bool {
         self.repeat > 0
             && !self.events.is_empty()
-            && self.events.iter().all(|event| event.is_sound(settings.bots.len()))
+            && self.events.iter().all(|event| event.is_valid(settings.bots.len()))
     }
 }
 

@@ -7,9 +7,9 @@ use itertools::Itertools;
 
 use super::prizes::divide;
 
-/// A player who has gone out, with what decides ties.
+/// A player who has gone out or has won, with what decides ties.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Eliminated {
+pub(super) struct Finisher {
     pub player: u32,
     pub table: usize,
     /// The player's stack at the start of its last hand.
@@ -31,7 +31,7 @@ pub(super) struct Finish {
 /// A ticket cannot be shared: `no_ties` orders everyone by stack, and leaves equal
 /// stacks in the order given.
 pub(super) fn finishes(
-    eliminated: &[Eliminated],
+    eliminated: &[Finisher],
     ahead: usize,
     prizes: &[Chips],
     no_ties: bool,

@@ -7,7 +7,7 @@ use felt_arena_proto::v1::{self as proto, notice};
 
 use super::{
     TournamentRef,
-    places::{Eliminated, Finish, finishes},
+    places::{Finish, Finisher, finishes},
     seating::Seating,
     view,
 };
@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// A player who is to enter, and has no seat yet.
-pub(super) struct Entrant {
+pub(super) struct PendingEntry {
     pub player: u32,
     pub has_ticket: bool,
     /// The level from which a late bot enters, if it is there.
@@ -40,11 +40,11 @@ pub(super) struct Tournament<'a> {
     stakes: Stakes,
     level_began: Duration,
     seating: Seating,
-    unregistered: Vec<Entrant>,
+    unregistered: Vec<PendingEntry>,
     /// The players who have gone out in this round of hands.
-    eliminated: Vec<Eliminated>,
+    eliminated: Vec<Finisher>,
     /// Those who went out in earlier rounds, whose places are not certain until registration has closed.
-    unplaced: Vec<Vec<Eliminated>>,
+    unplaced: Vec<Vec<Finisher>>,
     placed: usize,
 
     round_of_hands: u64,
@@ -56,7 +56,7 @@ impl<'a> Tournament<'a> {
     pub fn new(
         settings: &Settings,
         which: TournamentRef<'a>,
-        entrants: Vec<Entrant>,
+        entrants: Vec<PendingEntry>,
         slot: u32,
         first_table: usize,
     ) -> Self {
@@ -89,7 +89,7 @@ impl<'a> Tournament<'a> {
         for (&player, seat) in players.iter().zip(hand.players()) {
             let stack = std::mem::replace(&mut self.view.stacks[player as usize], seat.stack());
             if seat.stack() == 0 {
-                self.eliminated.push(Eliminated { player, table, stack });
+                self.eliminated.push(Finisher { player, table, stack });
                 self.view.players_left -= 1;
             }
         }
@@ -118,7 +118,7 @@ impl<'a> Tournament<'a> {
         }
         if self.is_decided() {
             let holders = (0..).zip(&self.view.stacks).filter(|&(_, &stack)| stack > 0);
-            let winners = holders.map(|(player, &stack)| Eliminated { player, table: 0, stack });
+            let winners = holders.map(|(player, &stack)| Finisher { player, table: 0, stack });
             self.place(winners.collect(), true, instructions);
             instructions.push(Instruction::CloseLeg(self.leg));
             return false;
@@ -156,7 +156,7 @@ impl<'a> Tournament<'a> {
     }
 
     fn record(&self, room_event: RoomEvent, instructions: &mut Vec<Instruction>) {
-        instructions.push(Instruction::RecordEvent(self.leg, self.dealt + 1, room_event));
+        instructions.push(Instruction::RecordRoomEvent(self.leg, self.dealt + 1, room_event));
     }
 
     fn is_decided(&self) -> bool {
@@ -195,12 +195,12 @@ impl<'a> Tournament<'a> {
         }
         // If the tournament would be over before a late bot's level, it enters now.
         for level in [self.view.level, u32::MAX] {
-            let is_due = |entrant: &mut Entrant| {
-                entrant
+            let is_due = |entry: &mut PendingEntry| {
+                entry
                     .late_level
-                    .is_none_or(|late_level| late_level <= level && is_present[entrant.player as usize])
+                    .is_none_or(|late_level| late_level <= level && is_present[entry.player as usize])
             };
-            for Entrant { player, has_ticket, .. } in
+            for PendingEntry { player, has_ticket, .. } in
                 self.unregistered.extract_if(.., is_due).collect::<Vec<_>>()
             {
                 view::enter(&mut self.view, player, self.event.stack);
@@ -223,7 +223,7 @@ impl<'a> Tournament<'a> {
     }
 
     /// Gives out the worst places that are left.
-    fn place(&mut self, mut eliminated: Vec<Eliminated>, no_ties: bool, instructions: &mut Vec<Instruction>) {
+    fn place(&mut self, mut eliminated: Vec<Finisher>, no_ties: bool, instructions: &mut Vec<Instruction>) {
         self.placed += eliminated.len();
         let ahead = self.view.entrants as usize - self.placed;
         let tickets = self.view.tickets as usize;

@@ -6,7 +6,7 @@ use felt_arena_engine::Hand;
 
 use super::{
     TournamentRef,
-    play::{Entrant, Tournament},
+    play::{PendingEntry, Tournament},
 };
 use crate::{
     play::{Format, Instruction},
@@ -62,12 +62,12 @@ impl<'a> Repetitions<'a> {
         let which = TournamentRef::find(self.settings, number).expect("the job's matches are tournaments");
         let players: BTreeSet<u32> =
             which.event.bots.iter().map(|&bot| bot as u32).chain(holders.iter().copied()).collect();
-        let entrant = |player| Entrant {
+        let entry = |player| PendingEntry {
             player,
             has_ticket: holders.contains(&player),
             late_level: self.settings.bots[player as usize].late_entry,
         };
-        let entrants = players.into_iter().map(entrant).collect();
+        let entrants = players.into_iter().map(entry).collect();
         self.started += 1;
         self.playing += 1;
         Some(Tournament::new(self.settings, which, entrants, slot as u32, slot * self.tables_each))

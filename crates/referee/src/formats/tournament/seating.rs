@@ -14,6 +14,7 @@ fn due_the_big_blind(players: usize) -> usize {
     DUE_THE_BIG_BLIND.min(players - 1)
 }
 
+/// One of a tournament's tables, and who sits at it.
 struct TournamentTable {
     /// The table's number, from 1.
     number: u32,

@@ -12,8 +12,8 @@ use felt_arena_engine::{Legal, Seat};
 use felt_arena_proto::v1::{self as proto, FaultCode, Hello, play_request, play_response, request};
 
 use super::{
-    EncodedResponse, HandLocation, MatchConfig,
-    answer::{Answer, Remarks, Reply},
+    EncodedResponse, HandLocation, JobConfig,
+    answer::{Answer, Remarks, TurnOutcome},
     batch::BatchQueue,
     clock::Clock,
 };
@@ -53,7 +53,7 @@ pub struct Session {
     turns: Vec<AskedTurn>,
     first_turn_id: u64,
     turns_sent: usize,
-    replies_taken: usize,
+    outcomes_taken: usize,
 
     /// The faults that cost no turn, each with the table and the seat that it concerns if those are known.
     pub(super) out_of_turn_faults: Vec<(Option<(usize, Seat)>, Fault)>,
@@ -69,7 +69,7 @@ pub struct Session {
 }
 
 /// What a [`Session`] needs its driver to do next.
-pub enum SessionStep {
+pub enum SessionAction {
     /// Send this. If the bot has taken nothing from its stream by the deadline, report [`StreamEvent::Blocked`].
     Send { message: EncodedResponse, deadline: Option<Duration> },
     /// Wait for the next [`StreamEvent`], which is a timeout if no other comes by the deadline.
@@ -145,6 +145,7 @@ pub struct PlayerOutcome {
     pub turn_ids: TurnIds,
 }
 
+/// Whether a bot is still playing.
 enum SessionState {
     Playing,
     /// The match is over, and this is still to be sent.
@@ -176,7 +177,7 @@ struct AwaitedBatch {
 
 impl Session {
     pub(super) fn new(
-        config: &MatchConfig,
+        config: &JobConfig,
         player: u32,
         hello: &Hello,
         turn_ids: TurnIds,
@@ -201,7 +202,7 @@ impl Session {
             turn_ids,
             turns: Vec::new(),
             turns_sent: 0,
-            replies_taken: 0,
+            outcomes_taken: 0,
             out_of_turn_faults: Vec::new(),
             requests: Vec::new(),
             spare_messages_left: SPARE_MESSAGES,
@@ -220,24 +221,24 @@ impl Session {
 
     /// Returns whether the bot might run out of time if it had to share a core.
     pub fn needs_own_core(&self) -> bool {
-        self.clock.may_be_tight()
+        self.clock.may_run_short()
     }
 
     /// Returns what the driver is to do next. The bot's clock starts at the first call after a batch has been sent.
-    pub fn poll(&mut self, now: Duration) -> SessionStep {
+    pub fn poll(&mut self, now: Duration) -> SessionAction {
         if let SessionState::Aborted(reason) = &mut self.state {
-            return reason.take().map_or(SessionStep::Idle, SessionStep::Abort);
+            return reason.take().map_or(SessionAction::Idle, SessionAction::Abort);
         }
         if self.outbox.is_empty() && self.awaited.is_none() {
             self.fill_outbox();
         }
         if let Some(message) = self.outbox.pop_front() {
-            return SessionStep::Send {
+            return SessionAction::Send {
                 message,
                 deadline: self.clock.allowance(1).map(|allowance| now + allowance),
             };
         }
-        let Some(awaited) = &mut self.awaited else { return SessionStep::Idle };
+        let Some(awaited) = &mut self.awaited else { return SessionAction::Idle };
         if awaited.last_answer.is_none() {
             awaited.last_answer = Some(now);
             self.clock.start(now);
@@ -246,10 +247,10 @@ impl Session {
             Some((lost_at, grace)) => Some(lost_at + grace.saturating_sub(self.grace_used)),
             None => self.clock.deadline(awaited.owed),
         };
-        SessionStep::Receive { deadline }
+        SessionAction::Receive { deadline }
     }
 
-    /// Takes what happened on the stream after a [`SessionStep::Receive`], or that a send was blocked.
+    /// Takes what happened on the stream after a [`SessionAction::Receive`], or that a send was blocked.
     pub fn handle(&mut self, event: StreamEvent, now: Duration) {
         if let Err(fault) = self.receive(event, now) {
             self.give_up(fault);
@@ -265,11 +266,11 @@ impl Session {
     }
 
     /// Returns what came of the next turn of this step, in the order in which the turns were asked.
-    pub(super) fn take_reply(&mut self) -> Reply {
-        let turn_id = self.first_turn_id + self.replies_taken as u64;
-        let turn = &mut self.turns[self.replies_taken];
-        self.replies_taken += 1;
-        Reply {
+    pub(super) fn take_turn_outcome(&mut self) -> TurnOutcome {
+        let turn_id = self.first_turn_id + self.outcomes_taken as u64;
+        let turn = &mut self.turns[self.outcomes_taken];
+        self.outcomes_taken += 1;
+        TurnOutcome {
             turn_id,
             answer: std::mem::replace(&mut turn.answer, Answer::Forfeited),
             remarks: turn.remarks.take(),
@@ -295,7 +296,7 @@ impl Session {
         self.forfeit = Some(forfeit);
     }
 
-    pub(super) fn take_outcome(&mut self) -> PlayerOutcome {
+    pub(super) fn take_player_outcome(&mut self) -> PlayerOutcome {
         PlayerOutcome {
             player: self.player,
             forfeit: self.forfeit.take(),

@@ -52,7 +52,7 @@ impl Session {
                 self.count_spare_message()?;
                 let away = now.saturating_sub(awaited.lost_at.take().unwrap_or(now));
                 self.grace_used += away;
-                self.clock.excuse(away);
+                self.clock.add_free_time(away);
                 last_answer += away;
                 self.send_again();
             }
@@ -140,7 +140,7 @@ impl Session {
         fault: Fault,
     ) -> Result<(), Fault> {
         self.count_spare_message()?;
-        let turn = index.filter(|&index| index >= self.replies_taken).map(|index| &self.turns[index]);
+        let turn = index.filter(|&index| index >= self.outcomes_taken).map(|index| &self.turns[index]);
         let table_and_seat = turn.map(|turn| (turn.table, turn.seat));
         self.tell_fault(&fault, turn_id, turn.map_or(0, |turn| turn.location.hand));
         self.out_of_turn_faults.push((table_and_seat, fault));
@@ -158,7 +158,7 @@ impl Session {
 
     /// Gives up on the turns that the bot should have been thinking about, and returns how many they are.
     fn time_out(&mut self, owed: usize, now: Duration) -> Result<usize, Fault> {
-        let count = self.clock.at_once(owed);
+        let count = self.clock.turns_in_progress(owed);
         let detail = self.clock.run_out(now);
         let sent = (self.first_turn_id..).zip(&mut self.turns[..self.turns_sent]);
         for (id, turn) in sent.filter(|(_, turn)| turn.answer == Answer::Open).take(count) {

@@ -15,16 +15,16 @@ const REQUESTS_PER_BATCH: u32 = 8;
 impl Session {
     /// Adds a turn to the next batch. `index` is that of the table among the referee's.
     pub(in crate::play) fn ask(&mut self, index: usize, table: &Table, seat: Seat, legal: Legal) {
-        if self.replies_taken > 0 {
+        if self.outcomes_taken > 0 {
             self.turns.clear();
             self.first_turn_id = self.turn_ids.last + 1;
             self.turns_sent = 0;
-            self.replies_taken = 0;
+            self.outcomes_taken = 0;
         }
         self.turn_ids.last += 1;
         let mut answer = Answer::Forfeited;
         if self.forfeit.is_none() {
-            let batch = self.batches.filling();
+            let batch = self.batches.open_batch();
             let turn = Turn { handle: TurnHandle::default(), table, seat, legal };
             view::write_turn(&mut batch.fields, &mut self.scratch, self.turn_ids.last, &turn);
             batch.turns += 1;
@@ -57,17 +57,17 @@ impl Session {
     pub(in crate::play) fn consult(&mut self, notice: notice::Kind, always: bool) {
         if self.forfeit.is_none() && (always || !self.skips_results) {
             self.notify(notice);
-            self.batches.filling().is_urgent = true;
+            self.batches.open_batch().is_urgent = true;
         }
     }
 
     pub(in crate::play) fn tell_result(&mut self, table: &Table, seat: Seat) {
         if self.forfeit.is_none() && !self.skips_results {
-            view::write_result(&mut self.batches.filling().fields, table, seat);
+            view::write_result(&mut self.batches.open_batch().fields, table, seat);
         }
     }
 
-    /// Has the bot told that the match is over, once it has had the batches that are due.
+    /// Queues the end of the match, after the batches that are due.
     pub(in crate::play) fn end_match(&mut self, hands: u64, chips: &[Chips]) {
         if let SessionState::Playing = self.state {
             self.state = SessionState::Ending(Some(proto::MatchEnd {
@@ -80,7 +80,7 @@ impl Session {
 
     fn add_news(&mut self, news: proto::Batch) {
         if self.forfeit.is_none() {
-            news.encode_raw(&mut self.batches.filling().fields);
+            news.encode_raw(&mut self.batches.open_batch().fields);
         }
     }
 

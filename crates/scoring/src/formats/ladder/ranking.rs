@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use felt_arena_referee::{plan::MatchPlan, record::HandSource, settings::Ranking};
+use felt_arena_referee::{plan::MatchPlan, record::HandSource, settings::LadderRanking};
 use itertools::Itertools;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
@@ -67,7 +67,7 @@ pub(super) fn final_ranks(
 ) -> anyhow::Result<Vec<Rank>> {
     let ranked = count_ranked(standings);
     let seats = run.settings().game.seats;
-    if run.settings().ranking != Ranking::RunOff || ranked <= seats {
+    if run.settings().ranking != LadderRanking::RunOff || ranked <= seats {
         let gap = |pair: [usize; 2]| tallies.gap(pair.map(|at| Tally::Overall { bot: standings[at].bot }));
         return Ok(ranks(run, standings, true, gap));
     }

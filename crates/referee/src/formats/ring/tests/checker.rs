@@ -81,11 +81,13 @@ impl RuleChecker {
                     assert_eq!(owed.next(), Some((player, Err(fault.code))));
                     self.seen.insert("a refusal");
                 }
-                Instruction::RecordEvent(_, _, RoomEvent::BoughtIn { player, chips }) => match owed.next() {
-                    Some(sale) => assert_eq!(sale, (player, Ok(chips))),
-                    None => self.rebuy(player, chips),
-                },
-                Instruction::RecordEvent(_, _, room_event) => self.room_event(room_event),
+                Instruction::RecordRoomEvent(_, _, RoomEvent::BoughtIn { player, chips }) => {
+                    match owed.next() {
+                        Some(sale) => assert_eq!(sale, (player, Ok(chips))),
+                        None => self.rebuy(player, chips),
+                    }
+                }
+                Instruction::RecordRoomEvent(_, _, room_event) => self.room_event(room_event),
                 Instruction::Deal(table, deal) => {
                     assert!(deal.players.iter().all(|&player| dealt.insert(player)), "seated twice");
                     self.check_deal(&deal);

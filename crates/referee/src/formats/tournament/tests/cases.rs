@@ -11,8 +11,8 @@ use crate::{
     formats::{
         testing::{bots, game},
         tournament::{
-            places::{Eliminated, finishes},
-            play::{Entrant, Tournament},
+            places::{Finisher, finishes},
+            play::{PendingEntry, Tournament},
         },
     },
     plan::TournamentRef,
@@ -30,8 +30,7 @@ fn placed(
     prizes: &[Chips],
     strict: bool,
 ) -> Vec<(usize, Chips)> {
-    let eliminated =
-        (0..).zip(eliminated).map(|(player, &(table, stack))| Eliminated { player, table, stack });
+    let eliminated = (0..).zip(eliminated).map(|(player, &(table, stack))| Finisher { player, table, stack });
     let finishes = finishes(&eliminated.collect_vec(), ahead, prizes, strict);
     finishes.iter().sorted_by_key(|finish| finish.player).map(|finish| (finish.place, finish.prize)).collect()
 }
@@ -98,16 +97,16 @@ fn timed(listed: &[Level], minutes: &[u64], comes: u64) -> Vec<RoomEvent> {
         EventSettings { levels, late_registration: 2, ..EventSettings::new("main", &game, vec![0, 1, 2]) };
     let format = FormatSettings::Tournament(TournamentSettings { repeat: 1, events: vec![event] });
     let settings = Settings::new(format, game, bots(3), "1");
-    let entrant = |player| Entrant { player, has_ticket: false, late_level: (player == 2).then_some(1) };
+    let entry = |player| PendingEntry { player, has_ticket: false, late_level: (player == 2).then_some(1) };
     let which = TournamentRef::find(&settings, 1).unwrap();
-    let mut tournament = Tournament::new(&settings, which, (0..3).map(entrant).collect(), 0, 0);
+    let mut tournament = Tournament::new(&settings, which, (0..3).map(entry).collect(), 0, 0);
     let mut room_events = Vec::new();
     for &minute in minutes {
         let (now, mut instructions) = (Duration::from_secs(60 * minute), Vec::new());
         assert!(tournament.deal_next_hands(&[true, true, minute >= comes], now, &mut instructions));
         for order in instructions {
             match order {
-                Instruction::RecordEvent(_, _, room_event) => room_events.push(room_event),
+                Instruction::RecordRoomEvent(_, _, room_event) => room_events.push(room_event),
                 Instruction::Deal(table, deal) => {
                     let dealer = play(&settings, &deal, 0.0, &mut ChaCha8Rng::seed_from_u64(0));
                     tournament.end_hand(table, &deal.players, dealer.hand());

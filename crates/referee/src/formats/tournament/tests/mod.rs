@@ -39,7 +39,7 @@ fn play_event<'a>(
         has_more = repetitions.step(&mut instructions);
         for order in instructions {
             match order {
-                Instruction::RecordEvent(leg, _, room_event) => {
+                Instruction::RecordRoomEvent(leg, _, room_event) => {
                     checkers[leg.match_number as usize - first_number as usize].room_event(room_event)
                 }
                 Instruction::Deal(table, deal) => in_play.push((table, deal)),

@@ -19,12 +19,12 @@ const RECONNECT_TIME: Duration = Duration::from_secs(60);
 
 impl Scheduler {
     /// Plays the jobs one after another.
-    pub(super) async fn play_whole_field(&self) -> anyhow::Result<()> {
+    pub(super) async fn play_in_sequence(&self) -> anyhow::Result<()> {
         if self.plan.missing().next().is_none() {
             return Ok(());
         }
         self.start_bots_of_later_events().await?;
-        for (match_plan, leg) in Job::all_in(&self.settings, &self.plan.matches) {
+        for (match_plan, leg) in Job::starts_in(&self.settings, &self.plan.matches) {
             if self.plan.has(match_plan.leg(leg)) {
                 // The tickets to an event are read from the store.
                 self.storage.store.flush().await?;
@@ -61,7 +61,7 @@ impl Scheduler {
         // Play does not wait for a remote bot that is late, nor for any once a start is set.
         let is_optional = |&(_, bot): &(u32, usize)| {
             let bot = &self.settings.bots[bot];
-            bot.may_stay_away() || (bot.is_remote() && event.is_some_and(|event| event.start.is_some()))
+            bot.is_late_remote() || (bot.is_remote() && event.is_some_and(|event| event.start.is_some()))
         };
         let (optional, required): (Vec<_>, Vec<_>) =
             self.needed_players(job, &stored).into_iter().partition(is_optional);

@@ -15,13 +15,13 @@ use super::{
 
 /// An `Authenticator` knows which token belongs to which bot.
 pub trait Authenticator: Send + Sync {
-    /// Returns the slot of the bot whose token is in the hello, or the status that refuses the stream.
-    fn slot_for(&self, hello: &Hello) -> Result<ConnectionSlot, Status>;
+    /// Returns the mailbox of the bot whose token is in the hello, or the status that refuses the stream.
+    fn mailbox_for(&self, hello: &Hello) -> Result<StreamMailbox, Status>;
 }
 
-/// A `ConnectionSlot` holds the newest stream of one bot until it is taken as a [`Link`]. Its clones share that stream.
+/// A `StreamMailbox` holds the newest stream of one bot until it is taken as a [`Link`]. Its clones share that stream.
 #[derive(Clone)]
-pub struct ConnectionSlot {
+pub struct StreamMailbox {
     state: Arc<Mutex<SlotState>>,
     changed: Arc<Notify>,
     /// How long the bot's seat is held in each match after it has lost its stream. With `None` such a bot forfeits,
@@ -30,7 +30,7 @@ pub struct ConnectionSlot {
     pub(super) stopwatch: Stopwatch,
 }
 
-/// The `SlotState` is what the clones of a slot share.
+/// The `SlotState` is what the clones of a mailbox share.
 #[derive(Default)]
 struct SlotState {
     /// This is the newest connection, until it is taken.
@@ -47,12 +47,12 @@ impl SlotState {
     }
 }
 
-impl ConnectionSlot {
+impl StreamMailbox {
     pub(crate) fn new(grace: Option<Duration>, stopwatch: Stopwatch) -> Self {
         Self { state: Arc::default(), changed: Arc::default(), grace, stopwatch }
     }
 
-    /// Puts a new connection into the slot, or returns the status that refuses it.
+    /// Puts a new connection into the mailbox, or returns the status that refuses it.
     pub(super) fn put(&self, mut connection: Connection) -> Result<(), Status> {
         let mut state = self.state.lock();
         // Where bots may reconnect, the old stream may be dead without our knowing, so the newest wins.
@@ -88,13 +88,13 @@ impl ConnectionSlot {
         self.state.lock().is_connected()
     }
 
-    /// Takes the stream that is waiting in the slot, if there is one.
+    /// Takes the stream that is waiting in the mailbox, if there is one.
     pub fn take_link(&self) -> Option<Link> {
         let connection = self.state.lock().waiting.take()?;
         Some(Link::new(connection, self.clone()))
     }
 
-    /// Waits until there is a stream in the slot, and takes it.
+    /// Waits until there is a stream in the mailbox, and takes it.
     pub(crate) async fn wait_for_link(&self) -> Link {
         Link::new(self.wait_until(|state| state.waiting.take()).await, self.clone())
     }

@@ -7,18 +7,18 @@ use felt_arena_engine::Hand;
 use crate::play::{Forfeit, Format, Instruction, PlannedHand};
 
 /// A format that deals the given hands in order, at whichever tables are free. It stops at a forfeit.
-pub struct ScriptedHands {
+pub struct PlannedHands {
     hands: VecDeque<PlannedHand>,
     free_tables: Vec<usize>,
 }
 
-impl ScriptedHands {
+impl PlannedHands {
     pub fn new(hands: impl IntoIterator<Item = PlannedHand>, tables: u32) -> Self {
         Self { hands: hands.into_iter().collect(), free_tables: (0..tables as usize).collect() }
     }
 }
 
-impl Format for ScriptedHands {
+impl Format for PlannedHands {
     fn step(&mut self, instructions: &mut Vec<Instruction>) -> bool {
         for (table, mut hand) in self.free_tables.drain(..).zip(std::iter::from_fn(|| self.hands.pop_front()))
         {

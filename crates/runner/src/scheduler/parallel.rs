@@ -11,7 +11,10 @@ use crate::referee_thread::RefereeThreads;
 
 impl Scheduler {
     /// Plays the legs that the store lacks, each on a referee thread.
-    pub(super) async fn play_legs(self: &Arc<Self>, threads: &mut RefereeThreads) -> anyhow::Result<()> {
+    pub(super) async fn play_in_parallel(
+        self: &Arc<Self>,
+        threads: &mut RefereeThreads,
+    ) -> anyhow::Result<()> {
         let mut queue = LegQueue::new(&self.settings.bots, &self.plan, |bot| self.must_relearn(bot));
         if self.plan.missing().count() > 1 {
             self.bots.start_each_once(queue.first_legs(), 2 * self.parallel_jobs).await?;
