@@ -58,7 +58,9 @@ pub fn run(input: &[u8]) {
 }
 
 fn tell(run: &RunReader) -> anyhow::Result<String> {
-    let (match_plan, game, mut text) = (&run.matches[0], run.settings.game.game(), String::new());
+    let match_plan = &run.matches[0];
+    let game = run.settings.game.game();
+    let mut text = String::new();
     for hand in 1..=3 {
         if let Some(record) = run.hand(match_plan, hand)? {
             text += &felt_arena_reports::hand_context(run, match_plan, hand, &record)?.concat();
@@ -109,7 +111,8 @@ fn export(run: &RunReader) {
     if let Ok((hands, failures)) = audit(run, &run.matches)
         && failures.is_empty()
     {
-        let (history, mut tally) = (written("phh", None).unwrap(), Tally::default());
+        let history = written("phh", None).unwrap();
+        let mut tally = Tally::default();
         Splitter::new(&history[..], Layout::Tables).for_each(|piece| check("export", &piece, &mut tally));
         assert_eq!((tally.hands, tally.failures), (hands, failures));
     }

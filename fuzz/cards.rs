@@ -37,8 +37,8 @@ pub fn run(input: &[u8]) {
 /// Whatever the weights, a royal flush on the board is shared evenly.
 fn share_a_pot(range: Range) {
     let holdem = Preset::named("holdem").unwrap().game();
-    let (ranges, board) =
-        (vec![range, Range::read("2c2d", 2).unwrap()], Card::read_all("AsKsQsJsTs").unwrap());
+    let ranges = vec![range, Range::read("2c2d", 2).unwrap()];
+    let board = Card::read_all("AsKsQsJsTs").unwrap();
     if let Ok(matchup) = Matchup::new(holdem.family(), ranges, &board, &[]) {
         let equities = matchup.exact(|_| true).unwrap();
         assert!(equities.shares.iter().all(|share| (share - 0.5).abs() < 1e-9), "{equities:?}");

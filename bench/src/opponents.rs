@@ -87,7 +87,8 @@ fn simulate(turn: &mut Turn, bets_above: f64) -> Action {
 
 /// Scores the hole cards, from 2 for 32 offsuit to 46 for aces.
 fn points(hole: &[Card]) -> f64 {
-    let (high, low) = (hole[0].max(hole[1]).rank() as u8, hole[0].min(hole[1]).rank() as u8);
+    let high = hole[0].max(hole[1]).rank() as u8;
+    let low = hole[0].min(hole[1]).rank() as u8;
     let suited = u8::from(hole[0].suit() == hole[1].suit());
     f64::from(if high == low { 22 + 2 * high } else { 2 * high + low + 3 * suited })
 }

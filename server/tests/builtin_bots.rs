@@ -60,7 +60,9 @@ fn every_bot_plays_every_game_and_structure_at_a_full_table() {
         let bots: Vec<&str> = SENSIBLE.into_iter().chain(SIMPLE).cycle().take(seats).collect();
         for (betting, turn) in Betting::ALL.into_iter().zip(turn..) {
             // Short stacks bring all-ins, where the legal raises are at their oddest.
-            let (name, betting, stack) = (preset.name, betting.name(), [150, 730, 3000][turn % 3]);
+            let name = preset.name;
+            let betting = betting.name();
+            let stack = [150, 730, 3000][turn % 3];
             let game = format!("{{preset: {name}, betting: {betting}, stack: {stack}}}");
             assert_eq!(play(&bots, &game, 30, &["--no-duplicate"])["hands"], 30);
         }

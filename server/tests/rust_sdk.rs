@@ -46,7 +46,8 @@ impl Played {
     /// Runs a file with these settings, in which `bot` is `mine` and the others are built in.
     fn in_room(bot: impl FnOnce(), settings: &str, others: usize) -> Self {
         let command = json!(process::command_for(bot));
-        let (file, dir) = (tempfile::NamedTempFile::new().unwrap(), tempfile::tempdir().unwrap());
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let dir = tempfile::tempdir().unwrap();
         let bots = format!(
             "[{{name: mine, run: {command}}}, {{name: call, run: 'builtin:call', copies: {others}}}]"
         );
@@ -87,8 +88,8 @@ fn mine(entries: &Value) -> &Value {
 
 #[test]
 fn the_readmes_bot_plays_the_same_match_at_any_number_of_tables() {
-    let (readme, bot) =
-        (include_str!("../../sdk/rust/README.md"), include_str!("../../sdk/rust/examples/first.rs"));
+    let readme = include_str!("../../sdk/rust/README.md");
+    let bot = include_str!("../../sdk/rust/examples/first.rs");
     assert!(readme.contains(bot));
 
     let main = example!("first.rs");
@@ -180,7 +181,8 @@ impl AsyncBot<Option<(usize, u64)>> for Witness {
     }
 
     async fn act(&self, turn: &mut Turn<Option<(usize, u64)>>) -> Action {
-        let (field, hand) = (turn.tournament().unwrap().clone(), turn.hand());
+        let field = turn.tournament().unwrap().clone();
+        let hand = turn.hand();
         assert_eq!(*turn.memory().get_or_insert((field.number(), hand)), (field.number(), hand));
         assert!(self.seated_in.contains(&field.number()));
         assert_eq!(field.stakes().big_blind(), turn.big_blind());
@@ -280,7 +282,8 @@ fn troubled_hand(played: &Played) -> u64 {
 fn a_panic_is_reported_with_its_hand() {
     let played =
         Played::by(|| run(Troubled(|_| panic!("no idea"))), "builtin:loose --hands 200 --no-duplicate");
-    let (hand, forfeit) = (troubled_hand(&played), &played.report["forfeits"][0]);
+    let hand = troubled_hand(&played);
+    let forfeit = &played.report["forfeits"][0];
     assert_eq!(forfeit["hand"], hand, "{forfeit:#}");
     let report = format!("the bot panicked (no idea) in hand {hand}, BTN, holding ");
     assert!(forfeit["output"].to_string().contains(&report), "{forfeit:#}");

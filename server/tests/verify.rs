@@ -271,7 +271,8 @@ fn a_malformed_hand_does_not_hide_the_others() {
         (deep.as_bytes(), "not valid TOML"),
         (dotted.as_bytes(), "not valid TOML"),
     ] {
-        let (head, tail) = (format!("[1]\n{0}[2]\n{0}", walk()), format!("\n\n[3]\n{0}[4]\n{0}", walk()));
+        let head = format!("[1]\n{0}[2]\n{0}", walk());
+        let tail = format!("\n\n[3]\n{0}[4]\n{0}", walk());
         let out = verify("a.phhs", [head.as_bytes(), fault, tail.as_bytes()].concat());
         assert!(out.contains("hand 2: ") && out.contains(reason), "{out}");
         assert!(out.ends_with("\n4 hands, 1 failed\n"), "{out}");

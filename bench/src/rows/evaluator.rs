@@ -63,7 +63,8 @@ impl Evaluator for pokers::Hand {
 }
 
 pub fn seven_cards(_: &mut Arena) -> Result<Vec<Line>> {
-    let (ours, theirs) = (random_hands::<HighHand>(), random_hands::<pokers::Hand>());
+    let ours = random_hands::<HighHand>();
+    let theirs = random_hands::<pokers::Hand>();
     let agree = |(ours, theirs): (&[[Card; 7]], &[[u8; 7]])| {
         rank::<HighHand>(&ours[0]).cmp(&rank::<HighHand>(&ours[1]))
             == rank::<pokers::Hand>(&theirs[0]).cmp(&rank::<pokers::Hand>(&theirs[1]))
@@ -89,7 +90,8 @@ fn race(subject: &str, hands: usize, ours: impl Fn() -> u64, theirs: impl Fn() -
     };
     let samples: [_; SAMPLES] =
         array::from_fn(|_| (millions_per_second(&ours), millions_per_second(&theirs)));
-    let (ours, theirs) = (median(samples.map(|pair| pair.0)), median(samples.map(|pair| pair.1)));
+    let ours = median(samples.map(|pair| pair.0));
+    let theirs = median(samples.map(|pair| pair.1));
     Line::new(subject, ours / theirs, "× pokers")
         .detail(format!("{ours:.0} against {theirs:.0} M hands/s"))
         .at_least(1.0)

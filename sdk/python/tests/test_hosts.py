@@ -15,7 +15,7 @@ from felt_arena.v1 import engine_pb2, engine_pb2_grpc, table_pb2
 from felt_arena.v1 import referee_pb2 as pb
 
 CALLER = "def act(self, turn): return turn.check_or_call()\n"
-TELLER = """
+REPORTER = """
     def on_match_start(self, start): print("start", start.seed_hash)
     def on_result(self, result): print("result", result.hand)
     {prefix}def act(self, turn):
@@ -44,7 +44,7 @@ def turns_had(referee, number):
 
 @both_kinds
 def test_a_welcomed_bot_comes_back_to_its_match_and_hears_no_news_twice(referee, prefix):
-    referee.launch(TELLER.format(prefix=prefix))
+    referee.launch(REPORTER.format(prefix=prefix))
     hello = welcome(referee, "a")
     # The answer to hand 2 is made after the stream has ended, and must not come on the next.
     results = [table_pb2.HandResult(hand=10, table=5)]
@@ -103,7 +103,7 @@ def test_pauses_grow_within_their_bounds_until_patience_ends(monkeypatch, grace_
 
 
 def test_replies_still_go_out_during_a_hang_that_follows_a_doze(referee):
-    referee.seat(TELLER.format(prefix=""))
+    referee.seat(REPORTER.format(prefix=""))
     referee.ask(turn(3))
     time.sleep(0.2)
     assert list(referee.ask(turn(1), turn(2), expect=1)) == [1]

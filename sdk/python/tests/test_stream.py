@@ -100,7 +100,7 @@ def test_answers_go_out_while_the_bot_hangs(referee, prefix, hang):
 
 @both_kinds
 @pytest.mark.parametrize(
-    ("deed", "status", "message"),
+    ("failure", "status", "message"),
     [
         ("raise KeyError('oops')", 1, "KeyError: 'oops'"),
         ("raise asyncio.CancelledError", 1, "CancelledError"),
@@ -110,11 +110,11 @@ def test_answers_go_out_while_the_bot_hangs(referee, prefix, hang):
         ("sys.exit(7)", 7, "The bot exited"),
     ],
 )
-def test_a_failing_bot_sends_its_answers_and_names_the_hand(referee, prefix, deed, status, message):
+def test_a_failing_bot_sends_its_answers_and_names_the_hand(referee, prefix, failure, status, message):
     referee.seat(f"""
         {prefix}def act(self, turn):
             if turn.hand == 3:
-                {deed}
+                {failure}
             return turn.fold()
     """)
     assert list(referee.ask(*map(turn, [1, 2, 3, 4]), expect=2)) == [1, 2]

@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::cluster;
 
-/// On a terminal only. The bar is cleared when this is dropped.
+/// Shows a progress bar if there is a terminal. The bar is cleared when the future is dropped.
 pub async fn show(store: &StoreHandle, plan: &Plan) -> Infallible {
     // Nobody knows how many hands a tournament will take.
     let (length, template) = match plan.hands() {

@@ -17,7 +17,7 @@ use felt_arena_runner::{
     scheduler::{BotReplay, Breakpoint, FocusedHand, StandIn},
 };
 use felt_arena_store::RunReader;
-use felt_arena_text::{InputError, printable, quoted};
+use felt_arena_text::{InputError, printable_path, quoted};
 use futures_util::future::BoxFuture;
 
 use super::{entry, runtime};
@@ -58,7 +58,7 @@ impl Args {
         self.bot.is_some() || self.decision.is_some()
     }
 
-    /// The player, by its place in the run's settings, if one is named.
+    /// Returns the player's index in the run's settings, if one is named.
     pub fn player(&self, run: &RunReader) -> Result<Option<usize>, InputError> {
         match (&self.player, &self.bot) {
             (Some(name), _) => run.settings.find_bot("--as", name).map(Some),
@@ -150,7 +150,7 @@ fn as_recorded(bot: &BotSettings) -> anyhow::Result<StandIn> {
             io::stderr(),
             "Starting {} as the run did, in {}: {command}",
             quoted(&bot.name),
-            printable(&bot.dir.to_string_lossy())
+            printable_path(&bot.dir)
         );
         anyhow::ensure!(
             bot.dir.is_dir(),

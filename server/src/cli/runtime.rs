@@ -13,21 +13,20 @@ use tokio::{
     signal::unix::{SignalKind, signal},
 };
 
-/// A bot's socket, two pipes, the handle of its process, and its log.
+/// A bot takes a socket, two pipes, the handle of its process, and its log.
 const FILES_PER_BOT: u64 = 5;
 const SPARE_FILES: u64 = 32;
 
-/// `bots` is the most that will be running at once, and `place` is where they were asked for.
+/// Starts a runtime, with enough open files for the most `bots` that will run at once. `place` is where they were asked for.
 pub fn start(threads: usize, bots: usize, place: &str) -> anyhow::Result<Runtime> {
-    let (files, needed) = (
-        getrlimit(Resource::Nofile),
-        (bots as u64).saturating_mul(FILES_PER_BOT).saturating_add(SPARE_FILES),
-    );
+    let files = getrlimit(Resource::Nofile);
+    let needed = (bots as u64).saturating_mul(FILES_PER_BOT).saturating_add(SPARE_FILES);
     // The soft limit is usually far below what a process may ask for.
     if files.current.is_some_and(|soft| soft < needed)
         && setrlimit(Resource::Nofile, Rlimit { current: Some(needed), ..files }).is_err()
     {
-        let (needed, limit) = (grouped(needed), grouped(files.maximum.or(files.current).unwrap_or(0)));
+        let needed = grouped(needed);
+        let limit = grouped(files.maximum.or(files.current).unwrap_or(0));
         let cause = format!(
             "{} at once need {needed} open files, and this machine allows {limit}",
             counted(bots as u64, "bot")
@@ -49,7 +48,8 @@ pub fn allow_files(wanted: u64) {
 
 /// Resolves on Ctrl-C, or on a polite kill. From this call on only a second one ends the process by itself.
 pub fn interruption() -> io::Result<impl Future<Output = anyhow::Error>> {
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     Ok(async move {
         tokio::select! { _ = interrupt.recv() => {} _ = terminate.recv() => {} }
         tokio::spawn(async move {

@@ -14,10 +14,10 @@ use itertools::Itertools;
 
 use super::{Behaviour, Participation};
 
-/// By match and number.
+/// The hands of a run, by the numbers of their match and their own.
 type Hands = BTreeMap<(u32, u64), HandRecord>;
 
-pub fn check(run: &RunReader, parts: &[Participation]) {
+pub fn check(run: &RunReader, participations: &[Participation]) {
     let mut hands = Hands::new();
     for match_plan in &run.matches {
         let each = run.for_each_hand(match_plan, &mut |leg, index, hand| {
@@ -29,11 +29,11 @@ pub fn check(run: &RunReader, parts: &[Participation]) {
         each.unwrap();
     }
     assert_eq!(audit(run, &run.matches).unwrap(), (hands.len() as u64, Vec::new()));
-    for part in parts {
-        check_secrecy(part, &hands);
-        check_results(run, part, &hands);
+    for participation in participations {
+        check_secrecy(participation, &hands);
+        check_results(run, participation, &hands);
     }
-    check_faults(run, parts);
+    check_faults(run, participations);
 }
 
 fn hand_in(hands: &Hands, first_leg: LegId, tournament: u32, hand: u64) -> &HandRecord {
@@ -83,7 +83,8 @@ fn check_results(
         first_of(run, number) == first_leg.match_number
             && run.matches[number as usize - 1].locate(hand).0 == first_leg.leg
     });
-    let (mut chips, mut played) = (vec![0; end.chips.len()], 0);
+    let mut chips = vec![0; end.chips.len()];
+    let mut played = 0;
     for (_, record) in own.clone() {
         record.players.iter().zip(&record.payoffs).for_each(|(&player, won)| chips[player as usize] += won);
         played += usize::from(record.players.contains(player));
@@ -95,15 +96,17 @@ fn check_results(
     );
 }
 
-/// The match with which this one's stint begins.
+/// Returns the number of the match with which this one's job begins.
 fn first_of(run: &RunReader, number: u32) -> u32 {
-    number - TournamentRef::find(&run.settings, number).map_or(0, |edition| edition.repetition)
+    number - TournamentRef::find(&run.settings, number).map_or(0, |tournament| tournament.repetition)
 }
 
-/// The record holds each bot's misdeeds and nothing else, and the bot was told of each.
-fn check_faults(run: &RunReader, parts: &[Participation]) {
-    let (mut due, mut stored, mut arbitrary) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
-    for Participation { first_leg, player, log, forfeit } in parts {
+/// The record holds each bot's faults and nothing else, and the bot was told of each.
+fn check_faults(run: &RunReader, participations: &[Participation]) {
+    let mut due = BTreeMap::new();
+    let mut stored = BTreeMap::new();
+    let mut arbitrary = BTreeSet::new();
+    for Participation { first_leg, player, log, forfeit } in participations {
         let who = (first_leg.match_number, *player as usize);
         if log.behaviour == Behaviour::Arbitrary {
             arbitrary.insert(who);

@@ -1,6 +1,6 @@
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 
-/// Where choices come from: a seed's bytes, or a fuzzer's. Once they are spent every roll is 0, the plainest choice.
+/// The source of a simulation's choices: a seed's bytes, or a fuzzer's. Once they are spent every roll is 0, the plainest choice.
 #[derive(Clone, Default)]
 pub struct Dice(std::vec::IntoIter<u8>);
 
@@ -30,7 +30,7 @@ impl Dice {
         String::from_utf8_lossy(&self.bytes()).into_owned()
     }
 
-    /// One that is close to `usual`, or to an end of the range.
+    /// Returns a number that is close to `usual`, or to an end of the range.
     pub fn near(&mut self, usual: i64) -> i64 {
         self.pick(&[usual, usual, 0, i64::MAX]).wrapping_add(self.pick(&[0, 0, 0, 0, 1, -1, 2, -2, 100]))
     }

@@ -35,7 +35,7 @@ fn legal_move(turn: &Turn, lot: u64) -> Kind {
     }
 }
 
-/// It depends on the turn alone.
+/// Returns a legal reply, which depends on the turn alone.
 pub fn right(turn: &Turn) -> Reply {
     let [first, second, style] = [0, 8, 16].map(|shift| turn.random_seed >> shift);
     match style % 8 {
@@ -45,10 +45,11 @@ pub fn right(turn: &Turn) -> Reply {
     }
 }
 
-/// With the code that it must get.
+/// Returns an illegal reply, and the code that it must get.
 pub fn wrong(turn: &Turn, dice: &mut Dice) -> (Reply, FaultCode) {
     use FaultCode::*;
-    let (hole, discard) = (&turn.hole, |cards: &str| Some(Kind::Discard(cards.into())));
+    let hole = &turn.hole;
+    let discard = |cards: &str| Some(Kind::Discard(cards.into()));
     let (kind, code) = match (turn.legal.unwrap(), dice.roll(7)) {
         (_, 0) => return (mix(turn, [(legal_move(turn, 0), 0.5)]), MalformedMix),
         (Legal::Bet(_), 1) => (discard(""), WrongAction),
@@ -70,7 +71,7 @@ pub fn wrong(turn: &Turn, dice: &mut Dice) -> (Reply, FaultCode) {
     (reply(turn, kind), code)
 }
 
-/// Well formed, and near enough to the turn to get past the first checks.
+/// Returns replies that are well formed, and near enough to the turn to get past the first checks.
 pub fn any(turn: &Turn, dice: &mut Dice) -> Replies {
     let kind = |dice: &mut Dice| match (dice.roll(5), turn.legal) {
         (1, Some(Legal::Bet(bet))) => Kind::RaiseTo(dice.near(bet.min_raise_to)),

@@ -23,7 +23,8 @@ fn for_each_seed(mut test: impl FnMut(u64)) {
 }
 
 fn play(seed: u64, behaviours: &[Behaviour]) -> Outcome {
-    let (mut dice, mut parts) = (Dice::seeded(seed), seed << 16..);
+    let mut dice = Dice::seeded(seed);
+    let mut parts = seed << 16..;
     simulate(&any_settings(&mut dice), |_| (dice.pick(behaviours), Dice::seeded(parts.next().unwrap())))
 }
 
@@ -41,7 +42,7 @@ fn bots_that_drop_and_come_back_play_the_hands_of_an_unbroken_run() {
 }
 
 #[test]
-fn each_misdeed_gets_its_own_code_and_harms_no_other_bot() {
+fn each_fault_gets_its_own_code_and_harms_no_other_bot() {
     use Behaviour::*;
     let mut met = BTreeSet::new();
     for_each_seed(|seed| {

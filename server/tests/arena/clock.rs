@@ -81,7 +81,8 @@ fn a_round_trip_waits_for_no_delayed_acknowledgement() {
 
 #[test]
 fn more_jobs_than_cores_get_a_warning() {
-    let (room, jobs) = (Room::new(), thread::available_parallelism().unwrap().get() + 1);
+    let room = Room::new();
+    let jobs = thread::available_parallelism().unwrap().get() + 1;
     assert_has(
         &room.arena(&format!("match builtin:call builtin:call --hands 2 --jobs {jobs}")).err,
         &["warning", "--jobs"],
@@ -91,7 +92,8 @@ fn more_jobs_than_cores_get_a_warning() {
 
 /// Whether two bots that have one turn each, in the same step, thought at the same time.
 fn think_together(flags: &str, jobs: u32) -> bool {
-    let (room, bot) = (Room::new(), format!("'unruly --diary seen --think 1500 {flags}'"));
+    let room = Room::new();
+    let bot = format!("'unruly --diary seen --think 1500 {flags}'");
     assert_no_faults(&room.json(&format!("match {bot} {bot} --hands 2 --no-duplicate --jobs {jobs}")));
     let span = |visit: &BotDiary| {
         visit.noted("thought")[0].split(' ').map(|time| time.parse::<u64>().unwrap()).collect_tuple().unwrap()

@@ -99,7 +99,8 @@ fn no_mutation_of_a_hands_bytes_causes_a_panic() {
         let (room, store) = played(&format!("--hands 1 --game {game}"));
         let db = restore(&room, &store);
         let packed: Vec<u8> = db.query_row("SELECT records FROM blocks", [], |row| row.get(0)).unwrap();
-        let (record, mut told) = (zstd::decode_all(&packed[..]).unwrap(), 0);
+        let record = zstd::decode_all(&packed[..]).unwrap();
+        let mut told = 0;
         db.execute_batch("PRAGMA synchronous = OFF").unwrap();
         for at in 0..record.len() {
             let mut changed = record.clone();

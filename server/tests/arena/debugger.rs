@@ -53,7 +53,8 @@ fn a_bot_with_memory_is_sent_the_recorded_batches_in_every_format() {
         let room = Room::with(&format!("game: {{seats: 3}}\nseed: 1\n{format}\nbots: {bots}"));
         room.ok("run");
         let report = room.json(&format!("replay --as mine --bot '{LEARNER} {asks} --diary now'"));
-        let (then, now) = (room.only_diary("then"), room.only_diary("now"));
+        let then = room.only_diary("then");
+        let now = room.only_diary("now");
         assert!(then.without_timing() == now.without_timing(), "{format}");
         assert_eq!((&report["differing"], &report["decisions"]), (&0.into(), &then.turns().len().into()));
     }

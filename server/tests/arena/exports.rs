@@ -26,7 +26,8 @@ fn a_row_has_what_the_bot_was_sent_and_what_came_of_it() {
         let bots = "'unruly --diary seen --play mixed' builtin:random builtin:call";
         let report =
             room.json(&format!("match {bots} --game {game} --hands 40 --no-duplicate --tables 1 --seed 1"));
-        let (all, hands) = (rows(&room, ""), room.hands(&report));
+        let all = rows(&room, "");
+        let hands = room.hands(&report);
         assert_eq!(report["decisions"], all.len());
         let own = all.iter().filter(|row| row["bot"] == "unruly").cloned().collect_vec();
         assert_eq!(own, rows(&room, "--as UNRULY"));
@@ -61,7 +62,8 @@ fn csv_has_the_cells_of_jsonl_and_no_formulas() {
         "{hands: 20, seed: 1, bots: [{name: '=1+1, \"a\"', run: 'unruly --mix 0,0.5,0.5'}, 'unruly --sin raise-too-small']}",
     );
     room.ok("run");
-    let (text, rows) = (room.ok("export --format CSV"), rows(&room, ""));
+    let text = room.ok("export --format CSV");
+    let rows = rows(&room, "");
     let mut csv = csv::Reader::from_reader(text.as_bytes());
     assert!(csv.headers().unwrap().iter().eq(rows[0].as_object().unwrap().keys()));
     for (record, row) in csv.records().zip_eq(&rows) {
@@ -162,8 +164,10 @@ fn track(hand: &str) -> HashMap<&str, i64> {
             .map(|rest| rest.split([' ', ')', '.', '/']).next().unwrap().parse().unwrap())
             .collect()
     };
-    let (mut stacks, mut results, mut bets, mut collected) =
-        (HashMap::new(), HashMap::new(), HashMap::new(), 0);
+    let mut stacks = HashMap::new();
+    let mut results = HashMap::new();
+    let mut bets = HashMap::new();
+    let mut collected = 0;
     for line in play.lines().skip(2) {
         let amounts = dollars(line);
         if let Some((_, name)) =
@@ -177,13 +181,14 @@ fn track(hand: &str) -> HashMap<&str, i64> {
         } else if let Some((name, _)) = line.split_once(" collected ") {
             *results.entry(name).or_default() += amounts[0];
             collected += amounts[0];
-        } else if let Some((name, deed)) = line.split_once(": ").filter(|_| !amounts.is_empty()) {
-            let (highest, bet) = (bets.values().copied().max().unwrap_or(0), bets.entry(name).or_insert(0));
-            let paid = if deed.starts_with("raises") { amounts[1] - *bet } else { amounts[0] };
-            assert!(!deed.starts_with("raises") || amounts[0] + highest == amounts[1], "{hand}");
-            *bet += if deed.contains("ante") { 0 } else { paid };
+        } else if let Some((name, action_text)) = line.split_once(": ").filter(|_| !amounts.is_empty()) {
+            let highest = bets.values().copied().max().unwrap_or(0);
+            let bet = bets.entry(name).or_insert(0);
+            let paid = if action_text.starts_with("raises") { amounts[1] - *bet } else { amounts[0] };
+            assert!(!action_text.starts_with("raises") || amounts[0] + highest == amounts[1], "{hand}");
+            *bet += if action_text.contains("ante") { 0 } else { paid };
             *results.entry(name).or_default() -= paid;
-            assert_eq!(stacks[name] + results[name] == 0, deed.ends_with(" and is all-in"), "{hand}");
+            assert_eq!(stacks[name] + results[name] == 0, action_text.ends_with(" and is all-in"), "{hand}");
         }
     }
     let pots = dollars(summary.split(" |").next().unwrap());

@@ -15,7 +15,8 @@ fn name(code: FaultCode) -> String {
 #[track_caller]
 fn one_fault(room: &Room, sin: &str, rest: &str, code: FaultCode, bound: &str) -> (Value, String) {
     let report = room.json(&format!("match 'unruly --diary seen --sin {sin}' {rest} {TERMS}"));
-    let (bot, visit) = (&report["bots"][0], room.only_diary("seen"));
+    let bot = &report["bots"][0];
+    let visit = room.only_diary("seen");
     assert_eq!(
         (&bot["faults_by_code"], &bot["forfeited"]),
         (&json!({name(code): 1}), &json!(false)),

@@ -90,7 +90,8 @@ fn house_games_are_played_as_written_and_told_to_the_bots() {
         ),
     ];
     for (house, rules, exported) in houses {
-        let (room, game) = (Room::new(), format!("{{{house}}}"));
+        let room = Room::new();
+        let game = format!("{{{house}}}");
         play(&room, &game, 3, 120);
         assert_has(&room.ok("export"), &[exported]);
         room.ok(&format!("match 'unruly --diary seen' builtin:call builtin:call --game '{game}' --hands 1"));
@@ -100,9 +101,11 @@ fn house_games_are_played_as_written_and_told_to_the_bots() {
 
 #[test]
 fn a_game_without_blinds_is_scored_in_antes() {
-    let (room, bots) = (Room::new(), "builtin:raise builtin:fold --hands 10");
+    let room = Room::new();
+    let bots = "builtin:raise builtin:fold --hands 10";
     let command = format!("match {bots} --game '{{preset: badugi-high, ante: 20}}'");
-    let (text, report) = (room.ok(&command), room.json(&command));
+    let text = room.ok(&command);
+    let report = room.json(&command);
     assert!(text.contains("antes/100") && !text.contains("bb/100"), "{text}");
     assert_eq!((&report["unit"], &report["bots"][0]["bb_per_100"]), (&"ante".into(), &100.0.into()));
 }

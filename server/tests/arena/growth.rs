@@ -16,7 +16,8 @@ fn grow(room: &Room, settings: &str, played: &str) -> Value {
     room.write("arena.yaml", settings);
     let outcome = room.arena("run --out ladder --json");
     assert_has(&outcome.err, &[&format!(" hands in {played}")]);
-    let (grown, fresh) = (outcome.json(), room.json("run"));
+    let grown = outcome.json();
+    let fresh = room.json("run");
     for field in ["digest", "standings", "cross_table", "matches"] {
         assert_eq!(grown[field], fresh[field], "{field}");
     }
@@ -100,7 +101,8 @@ fn a_match_that_was_cut_short_is_played_again_and_a_second_writer_is_refused() {
 
 #[test]
 fn a_persistent_bot_never_sees_a_deal_twice() {
-    let (room, mine) = (Room::new(), "- {name: mine, persistent: true, run: unruly}\n");
+    let room = Room::new();
+    let mine = "- {name: mine, persistent: true, run: unruly}\n";
     room.write("arena.yaml", format!("{TERMS}bots:\n{mine}- builtin:call\n"));
     room.json("run --out ladder");
     room.write("arena.yaml", format!("{TERMS}rounds: 2\nbots:\n- builtin:fold\n{mine}- builtin:call\n"));

@@ -19,7 +19,9 @@ fn helps(room: &Room, command: &str) -> Vec<(String, String)> {
 #[test]
 fn every_command_has_an_example_a_completion_and_a_place_in_the_manuals() {
     let room = Room::new();
-    let (all, man, completions) = (helps(&room, ""), room.ok("man"), room.ok("completions bash"));
+    let all = helps(&room, "");
+    let man = room.ok("man");
+    let completions = room.ok("completions bash");
     assert!(all.len() > 30);
     for (command, help) in all.iter().filter(|(command, _)| !command.is_empty()) {
         let examples = help.split_once("\nExample").map_or("", |(_, examples)| examples);

@@ -19,7 +19,8 @@ fn stored(room: &Room) -> u64 {
 #[track_caller]
 fn broken(room: &Room, command: &str, kills: usize) -> (Value, String) {
     for _ in 0..kills {
-        let (before, referee) = (stored(room), room.start(&format!("{command} --out cut")));
+        let before = stored(room);
+        let referee = room.start(&format!("{command} --out cut"));
         eventually("more hands", || (stored(room) > before).then_some(()));
         referee.signal(Signal::KILL);
         assert_eq!(referee.finish().out, "", "the run was too short to be stopped");
@@ -68,7 +69,8 @@ fn a_ring_game_goes_on_with_what_was_asked_and_who_had_gone() {
     let room = Room::with(&format!(
         "format: ring\ngame: {{seats: 3}}\nhands: 5000\nseed: 1\nluck_correction: false\nbots: {bots}"
     ));
-    let ((resumed, _), unbroken) = (broken(&room, "run", 2), room.json("run"));
+    let (resumed, _) = broken(&room, "run", 2);
+    let unbroken = room.json("run");
     for field in ["digest", "standings"] {
         assert_eq!(resumed[field], unbroken[field]);
     }
@@ -134,7 +136,8 @@ fn a_remote_bot_never_sees_a_deal_again() {
     let kept = stored(&room);
     sit("--diary after").0.finish().ok();
 
-    let (before, after) = (room.only_diary("before"), room.only_diary("after"));
+    let before = room.only_diary("before");
+    let after = room.only_diary("after");
     assert!(
         before.turns().iter().any(|turn| turn.hand > kept)
             && after.turns().iter().all(|turn| turn.hand > kept)

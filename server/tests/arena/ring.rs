@@ -120,7 +120,8 @@ fn a_bot_that_crashes_is_cashed_out_and_the_game_goes_on() {
         ring("hands: 20", "{name: mine, run: unruly --sin crash --after 9}, builtin:call, builtin:call");
     let report = room.json("run");
     assert_books_balance(&report);
-    let (last, forfeit) = (&report["standings"][2], &report["forfeits"][0]);
+    let last = &report["standings"][2];
+    let forfeit = &report["forfeits"][0];
     assert_eq!(
         (&last["name"], &last["forfeited"], &last["on_table"]),
         (&json!("mine"), &json!(true), &json!(0))

@@ -10,7 +10,8 @@ fn hands_are_found_by_what_happened() {
     let report = room.json("match 'unruly --play mixed --sin free-fold --after 30 --note is-{hole}' builtin:call builtin:random --hands 300 --seed 1");
     let find =
         |flags: &str| list(&room.json(&format!("hands --as unruly --limit 1000 {flags}"))["hands"]).to_vec();
-    let (all, exported) = (find(""), room.hands(&report));
+    let all = find("");
+    let exported = room.hands(&report);
     assert_eq!(all.len(), 300);
     for (found, hand) in all.iter().zip(&exported) {
         let seat = hand.players.iter().position(|name| name == "unruly").unwrap();

@@ -53,8 +53,8 @@ impl Seen {
         }
 
         let Turn { hand: number, seat, button, hole, board, history, big_blind, seats, .. } = seen.now;
-        let seats = seats.iter().zip(seen.shown).enumerate().map(|(seat, (sitting, shown))| SeatResult {
-            player: sitting.player,
+        let seats = seats.iter().zip(seen.shown).enumerate().map(|(seat, (seated, shown))| SeatResult {
+            player: seated.player,
             payoff: hand.payoff(seat),
             shown,
             declaration: declared(seat).into(),
@@ -118,7 +118,8 @@ impl Seen {
             return self.now.board += words[2];
         }
         let seat = words[0][1..].parse::<usize>().unwrap() - 1;
-        let (is_own, rest) = (seat == self.now.seat as usize, words.get(2).copied().unwrap_or(""));
+        let is_own = seat == self.now.seat as usize;
+        let rest = words.get(2).copied().unwrap_or("");
         if action.starts_with("d dh") {
             return self.now.hole += if is_own { words[1] } else { "" };
         }
@@ -128,7 +129,8 @@ impl Seen {
         if is_own {
             self.ask(seat);
         }
-        let (to_call, to) = (self.to_call(seat), rest.parse().unwrap_or(0));
+        let to_call = self.to_call(seat);
+        let to = rest.parse().unwrap_or(0);
         let (kind, amount, paid, action) = match words[1] {
             "f" => (EventKind::Fold, 0, 0, engine::Action::Fold),
             "cc" if to_call == 0 => (EventKind::Check, 0, 0, engine::Action::CheckOrCall),
@@ -149,19 +151,20 @@ impl Seen {
     }
 
     fn to_call(&self, seat: usize) -> i64 {
-        let (seats, own) = (&self.now.seats, &self.now.seats[seat]);
+        let seats = &self.now.seats;
+        let own = &self.now.seats[seat];
         (seats.iter().map(|seat| seat.bet).max().unwrap() - own.bet).min(own.stack)
     }
 
     fn happen(&mut self, seat: usize, kind: EventKind, amount: i64, paid: i64) {
         self.now.history.push(Event { seat: seat as u32, kind: kind.into(), amount, round: self.now.round });
         self.now.pot += paid;
-        let sitting = &mut self.now.seats[seat];
-        sitting.stack -= paid;
-        sitting.bet += if kind == EventKind::Ante { 0 } else { paid };
+        let seated = &mut self.now.seats[seat];
+        seated.stack -= paid;
+        seated.bet += if kind == EventKind::Ante { 0 } else { paid };
         match kind {
-            EventKind::Fold => sitting.set_state(SeatState::Folded),
-            _ if sitting.stack == 0 => sitting.set_state(SeatState::AllIn),
+            EventKind::Fold => seated.set_state(SeatState::Folded),
+            _ if seated.stack == 0 => seated.set_state(SeatState::AllIn),
             _ => {}
         }
     }
@@ -204,12 +207,14 @@ fn watch(game: &str, seats: usize) -> Vec<Phh> {
     let room =
         Room::with(&format!("game: {{seats: {seats}, {game}}}\nseed: {SEED}\nbots:\n{}", bots.format("")));
     let report = room.json("run --hands 180 --tables 7");
-    let (hands, mut checked) = (room.hands(&report), 0);
+    let hands = room.hands(&report);
+    let mut checked = 0;
     assert!(list(&report["standings"]).iter().all(|bot| bot["faults"] == 0));
 
     for visit in room.diaries("seen") {
         holds_no_secret(&visit);
-        let (turns, results) = (visit.turns(), visit.results());
+        let turns = visit.turns();
+        let results = visit.results();
         assert!(turns.iter().map(|turn| turn.id).eq(1..=turns.len() as u64));
         for batch in visit.batches() {
             assert!(batch.turns.is_sorted_by(|a, b| a.table < b.table && b.table < 7));

@@ -128,7 +128,8 @@ fn the_first_deal_is_the_manuals() {
 #[test]
 fn deals_and_seats_follow_the_manual_and_a_seed_alone_deals_them_again() {
     for (seats, duplicate) in [2, 3, 6].into_iter().cartesian_product([true, false]) {
-        let (room, flag) = (Room::new(), if duplicate { "" } else { "--no-duplicate" });
+        let room = Room::new();
+        let flag = if duplicate { "" } else { "--no-duplicate" };
         let hands = room.hands(&room.json(&format!("match {} --hands 36 --seed 42 {flag}", callers(seats))));
         assert!(hands.iter().map(|hand| hand.hand).eq(1..=36));
         for (before, hand) in hands.iter().enumerate() {

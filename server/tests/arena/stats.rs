@@ -13,7 +13,8 @@ fn stats(room: &Room, name: &str) -> Value {
 fn every_section_adds_up_to_the_score() {
     let room = Room::with("hands: 300\nseed: 42\nbots: [builtin:tight, builtin:random, builtin:call]");
     let report = room.json("run");
-    let (score, stats) = (named(&report["standings"], "tight"), stats(&room, "tight"));
+    let score = named(&report["standings"], "tight");
+    let stats = stats(&room, "tight");
     for rate in ["bb_per_100", "raw_bb_per_100"] {
         assert!((stats[rate].as_f64().unwrap() - score[rate].as_f64().unwrap()).abs() < 1e-6, "{rate}");
     }
@@ -36,10 +37,8 @@ fn every_section_adds_up_to_the_score() {
 
     let costliest = list(&stats["costliest_hands"]);
     assert!(costliest.len() == 5 && costliest.is_sorted_by(|a, b| a["bb"].as_f64() <= b["bb"].as_f64()));
-    let (told, hole) = (
-        room.shell(costliest[0]["command"].as_str().unwrap()).finish().ok(),
-        costliest[0]["hole"].as_str().unwrap(),
-    );
+    let told = room.shell(costliest[0]["command"].as_str().unwrap()).finish().ok();
+    let hole = costliest[0]["hole"].as_str().unwrap();
     assert_has(
         &told,
         &[&format!("{} {}", &hole[..2], &hole[2..]), &format!("hand {} ", costliest[0]["hand"])],

@@ -44,9 +44,8 @@ fn a_run_of_each_format_and_version_opens_whole() {
         fs::read_dir(stored("")).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir())
     {
         for format in ["ladder", "ring", "tournament", "served"] {
-            let (room, text) = (room_with(&version.join(format)), |name| {
-                fs::read_to_string(version.join(format).join(name)).unwrap()
-            });
+            let room = room_with(&version.join(format));
+            let text = |name| fs::read_to_string(version.join(format).join(name)).unwrap();
             assert_holds(&room.json("standings run"), &text("standings.json").parse().unwrap(), format);
             assert_eq!(
                 hex::encode(Sha256::digest(room.ok("export run"))),
@@ -68,7 +67,8 @@ fn a_stored_ladder_grows_and_a_stored_host_goes_on() {
 
     let room = room_with(&stored("1/served"));
     room.shell("mkdir runs && mv run runs/served && cp runs/served/arena.yaml .").finish().ok();
-    let (host, token) = (room.serve(), fs::read_to_string(room.path("runs/served/token")).unwrap());
+    let host = room.serve();
+    let token = fs::read_to_string(room.path("runs/served/token")).unwrap();
     let _bot = host.seat(token.trim(), "exec arena bot call");
     host.until_logged("a match is closed", 1);
     host.stop();

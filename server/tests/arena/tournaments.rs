@@ -103,12 +103,15 @@ fn a_bot_is_told_what_it_plays_for_and_replay_tells_it_the_same() {
     let bots = "{name: mine, run: unruly --diary seen --play mixed, copies: 5}";
     let room = tournament("seats: 3", "prizes: [300, 200]", bots);
     let report = room.json("run");
-    let (hands, places) = (room.hands(&report), &report["tournaments"][0]["places"]);
+    let hands = room.hands(&report);
+    let places = &report["tournaments"][0]["places"];
     for visit in room.diaries("seen") {
-        let (player, notices) = (visit.starts()[0].player as usize, visit.notices());
+        let player = visit.starts()[0].player as usize;
+        let notices = visit.notices();
         let name = format!("mine-{}", player + 1);
         for turn in visit.turns() {
-            let (view, hand) = (turn.tournament.as_ref().unwrap(), &hands[turn.hand as usize - 1]);
+            let view = turn.tournament.as_ref().unwrap();
+            let hand = &hands[turn.hand as usize - 1];
             assert_eq!(
                 (u64::from(view.level), view.level_hands_left),
                 (hand.round.div_ceil(2), 1 + hand.round % 2)

@@ -146,7 +146,9 @@ hands: 1e3\nseed: '42'\ndecision_time: 1m 30s\nbots:\n  - &first {run: builtin:c
         "0",
     ];
     let bits = [&bits[..], &["-", "e", ".", "~", "/", "99999999999999999999", "off", "---\n", "%"]].concat();
-    let (room, mut rng, mut accepted) = (Room::new(), ChaCha8Rng::seed_from_u64(1), 0);
+    let room = Room::new();
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let mut accepted = 0;
     for _ in 0..400 {
         let mut letters: Vec<char> = sound.chars().collect();
         for _ in 0..rng.random_range(1..=2) {

@@ -105,7 +105,8 @@ fn classes_of(entry: &str) -> Option<Vec<Class>> {
         (first, Class { high, low, ..first })
     } else {
         let (one, other) = entry.split_once('-').unwrap_or((entry, entry));
-        let (one, other) = (Class::read(one)?, Class::read(other)?);
+        let one = Class::read(one)?;
+        let other = Class::read(other)?;
         if one.low <= other.low { (one, other) } else { (other, one) }
     };
     // Either the kicker climbs alone, or both cards climb together.
@@ -124,7 +125,8 @@ impl Class {
             Rank::ALL.iter().position(|rank| rank.symbol() == char::from(symbol.to_ascii_uppercase()))
         };
         let (&[one, other], suits) = text.trim().as_bytes().split_first_chunk()?;
-        let (one, other) = (rank(one)?, rank(other)?);
+        let one = rank(one)?;
+        let other = rank(other)?;
         let suited = match suits {
             [] => None,
             [b's' | b'S'] if one != other => Some(true),

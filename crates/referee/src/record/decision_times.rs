@@ -37,7 +37,8 @@ impl DecisionTimes {
 
     /// Returns the time within which this share of the decisions came.
     pub fn quantile(&self, share: f64) -> Option<Duration> {
-        let (wanted, mut seen) = (share * self.decisions(), 0.0);
+        let wanted = share * self.decisions();
+        let mut seen = 0.0;
         let reached = self.0.iter().find(|&(_, &decisions)| {
             seen += decisions as f64;
             seen >= wanted

@@ -15,9 +15,9 @@ use crate::{
 };
 
 /// Tells what it is told, and raises to the number of turns that it has had in the hand.
-struct Teller;
+struct Reporter;
 
-impl Bot<Chips> for Teller {
+impl Bot<Chips> for Reporter {
     fn settings(&self) -> Settings<Self, Chips> {
         Settings::default().on_result(|_, result| eprintln!("result {}", result.hand()))
     }
@@ -48,7 +48,7 @@ fn batch(script: &Script, number: u64) {
 
 #[test]
 fn a_welcomed_bot_comes_back_to_its_match_and_hears_no_news_twice() {
-    let mut script = Script::with(|| run(Teller));
+    let mut script = Script::with(|| run(Reporter));
     let hello = script.hello.clone();
     welcome(&script, "a", false);
     batch(&script, 1);

@@ -200,7 +200,8 @@ impl Running {
     #[track_caller]
     pub fn finish(mut self) -> Outcome {
         let code = eventually(&self.line, || self.child.try_wait().unwrap()).code();
-        let (out, err) = (self.out(), self.err());
+        let out = self.out();
+        let err = self.err();
         // A bot's output is quoted after a bar, and a bot may panic.
         let has_panicked =
             err.lines().any(|line| line.contains("panicked at ") && !line.trim_start().starts_with('|'));

@@ -49,7 +49,8 @@ impl RuleChecker {
     pub fn new(settings: Settings) -> Self {
         let FormatSettings::Ring(RingSettings { buy_in }) = settings.format else { panic!("no ring game") };
         let (requests, last, in_play, hands, seen) = Default::default();
-        let (ring, rng) = (Ring::new(&settings, buy_in), ChaCha8Rng::from_seed(settings.seed().hash()));
+        let ring = Ring::new(&settings, buy_in);
+        let rng = ChaCha8Rng::from_seed(settings.seed().hash());
         let accounts = vec![Account::default(); settings.bots.len()];
         Self { ring, settings, buy_in, rng, accounts, float: 0, requests, last, in_play, hands, seen }
     }
@@ -69,12 +70,14 @@ impl RuleChecker {
 
     /// Takes the ring's orders, and plays one hand to its end. False once the game has closed.
     pub fn step(&mut self, boldness: f64) -> bool {
-        let (is_between_hands, mut instructions) = (self.in_play.is_empty(), Vec::new());
+        let is_between_hands = self.in_play.is_empty();
+        let mut instructions = Vec::new();
         let mut owed = if is_between_hands { self.judge_requests() } else { Vec::new() }.into_iter();
         let is_open = self.ring.step(&mut instructions);
         assert!(is_between_hands || instructions.is_empty(), "nothing changes during a hand");
 
-        let (mut dealt, mut has_consulted) = (BTreeSet::new(), BTreeMap::new());
+        let mut dealt = BTreeSet::new();
+        let mut has_consulted = BTreeMap::new();
         for order in instructions {
             match order {
                 Instruction::Refuse(player, fault) => {
@@ -112,7 +115,8 @@ impl RuleChecker {
     }
 
     fn judge_requests(&mut self) -> Vec<Sale> {
-        let (mut sales, [least, most]) = (Vec::new(), self.buy_in);
+        let mut sales = Vec::new();
+        let [least, most] = self.buy_in;
         for (player, request) in std::mem::take(&mut self.requests) {
             let account = &mut self.accounts[player as usize];
             match request {
@@ -190,7 +194,8 @@ impl RuleChecker {
                 .iter()
                 .all(|&player| account(player).table == Some(location.table) && !account(player).sits_out)
         );
-        let (stakes, blind) = (self.settings.game.stakes(), big_blind(players));
+        let stakes = self.settings.game.stakes();
+        let blind = big_blind(players);
         let mut expected = Setup::new(&stakes, players.iter().map(|&player| account(player).stack));
 
         let (last_blind, mut stayers) =

@@ -102,7 +102,8 @@ fn timed(listed: &[Level], minutes: &[u64], comes: u64) -> Vec<RoomEvent> {
     let mut tournament = Tournament::new(&settings, which, (0..3).map(entry).collect(), 0, 0);
     let mut room_events = Vec::new();
     for &minute in minutes {
-        let (now, mut instructions) = (Duration::from_secs(60 * minute), Vec::new());
+        let now = Duration::from_secs(60 * minute);
+        let mut instructions = Vec::new();
         assert!(tournament.deal_next_hands(&[true, true, minute >= comes], now, &mut instructions));
         for order in instructions {
             match order {

@@ -177,7 +177,8 @@ impl<'a> RuleChecker<'a> {
     }
 
     pub fn close(&mut self) {
-        let (entrants, tickets) = (self.entries.len(), self.event.tickets());
+        let entrants = self.entries.len();
+        let tickets = self.event.tickets();
         assert!(self.finishes.keys().eq(self.entries.keys()), "everyone has a place");
         assert!(self.alive().len() <= tickets.max(1));
         let mut pool = self.event.buy_in * entrants as Chips + self.event.added;
@@ -192,7 +193,8 @@ impl<'a> RuleChecker<'a> {
         assert_eq!((self.pool, self.finishes.values().map(|finish| finish.1).sum()), (Some(pool), pool));
         assert_eq!(self.finishes.values().filter(|finish| finish.2).count(), tickets);
 
-        let (ladder, mut above) = (self.event.prizes(entrants), 0);
+        let ladder = self.event.prizes(entrants);
+        let mut above = 0;
         for tied in self.finishes.values().sorted().collect_vec().chunk_by(|a, b| a.0 == b.0) {
             let shared: Chips = ladder.iter().skip(above).take(tied.len()).sum();
             assert!(tied.iter().all(|&&(place, prize, ticket)| {

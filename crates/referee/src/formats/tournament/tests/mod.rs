@@ -32,10 +32,13 @@ fn play_event<'a>(
         holders.iter().map(|_| RuleChecker::new(event, settings.game.seats, level_hands)).collect_vec();
     let mut repetitions = Repetitions::new(settings, first_number, holders.to_vec(), 2);
     (0..settings.bots.len() as u32).for_each(|player| repetitions.arrive(player));
-    let (mut in_play, mut has_more, mut closed) = (Vec::<(usize, PlannedHand)>::new(), true, 0);
+    let mut in_play = Vec::<(usize, PlannedHand)>::new();
+    let mut has_more = true;
+    let mut closed = 0;
     let index_of = |deal: &PlannedHand| deal.location.leg.match_number as usize - first_number as usize;
     while has_more {
-        let (mut instructions, before) = (Vec::new(), in_play.len());
+        let mut instructions = Vec::new();
+        let before = in_play.len();
         has_more = repetitions.step(&mut instructions);
         for order in instructions {
             match order {
@@ -136,7 +139,8 @@ fn play_fields(
     let mut seen = BTreeSet::new();
     for seed in seeds {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        let (settings, boldness) = (any_settings(seed, &mut rng), boldness(&mut rng));
+        let settings = any_settings(seed, &mut rng);
+        let boldness = boldness(&mut rng);
         let repeat = TournamentRef::find(&settings, 1).unwrap().all.repeat;
         let mut holders = vec![BTreeSet::new(); repeat as usize];
         for first_number in [1, 1 + repeat] {
