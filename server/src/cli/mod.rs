@@ -125,7 +125,8 @@ fn public_commands() -> clap::Command {
 }
 
 pub fn main() -> ExitCode {
-    // Deriving the keys' help would slow the start of every bot, so it is added only when there is something to explain.
+    // Deriving the keys' help would slow the start of every bot, so it is added only when there is something to
+    // explain.
     let Cli { command } = Cli::try_parse()
         .unwrap_or_else(|error| all_commands().try_get_matches().err().unwrap_or(error).exit());
     // A host writes a log of its own.

@@ -142,7 +142,8 @@ fn first_bot(mut setup: RunSetup) -> StandIn {
     StandIn { env: setup.launch.env(&settings).clone(), settings }
 }
 
-/// Returns a bot as the run started it. A run's folder may come from anyone, so the command that is taken from it is shown.
+/// Returns a bot as the run started it. A run's folder may come from anyone, so the command that is taken from it is
+/// shown.
 fn as_recorded(bot: &BotSettings) -> anyhow::Result<StandIn> {
     if let BotCommand::Program(words) = &bot.run {
         let command = felt_arena_text::shell_line(words);

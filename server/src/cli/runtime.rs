@@ -17,7 +17,8 @@ use tokio::{
 const FILES_PER_BOT: u64 = 5;
 const SPARE_FILES: u64 = 32;
 
-/// Starts a runtime, with enough open files for the most `bots` that will run at once. `place` is where they were asked for.
+/// Starts a runtime, with enough open files for the most `bots` that will run at once. `place` is where they were
+/// asked for.
 pub fn start(threads: usize, bots: usize, place: &str) -> anyhow::Result<Runtime> {
     let files = getrlimit(Resource::Nofile);
     let needed = (bots as u64).saturating_mul(FILES_PER_BOT).saturating_add(SPARE_FILES);

@@ -92,7 +92,8 @@ pub fn check_field(event: &EventSettings, field: RangeInclusive<usize>, place: &
     }
 }
 
-/// Returns the smallest field that the prizes can fit. Fixed amounts fit only the field whose buy-ins make up their sum.
+/// Returns the smallest field that the prizes can fit. Fixed amounts fit only the field whose buy-ins make up their
+/// sum.
 pub fn smallest_field(event: &EventSettings) -> usize {
     let paying = match &event.prizes {
         Prizes::Amounts(amounts) => (amounts.iter().sum::<Chips>() - event.added).checked_div(event.buy_in),

@@ -46,7 +46,7 @@ pub struct TopKeys {
     pub(super) bots: Key<Option<Vec<BotKeys>>>,
     /// The most hands in play at once.
     #[schemars(extend("default" = Settings::DEFAULT_TABLES))]
-    pub tables: Key<Number<u32, 1, 4096>>,
+    pub tables: Key<Number<u32, 1, { Settings::MAX_TABLES as u64 }>>,
     /// Whether the first fault stops the run.
     pub strict: Key<bool>,
     /// The settings of `arena serve`, which other commands leave aside.

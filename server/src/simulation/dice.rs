@@ -1,6 +1,7 @@
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 
-/// The source of a simulation's choices: a seed's bytes, or a fuzzer's. Once they are spent every roll is 0, the plainest choice.
+/// The source of a simulation's choices: a seed's bytes, or a fuzzer's. Once they are spent every roll is 0, the
+/// plainest choice.
 #[derive(Clone, Default)]
 pub struct Dice(std::vec::IntoIter<u8>);
 

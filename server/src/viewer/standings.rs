@@ -114,7 +114,8 @@ enum PublicFormatJson {
     },
 }
 
-/// A `PublicServedJson` has the fields of a served run's `arena standings --json` that anyone may see, with a cross-table.
+/// A `PublicServedJson` has the fields of a served run's `arena standings --json` that anyone may see, with a
+/// cross-table.
 #[derive(Serialize)]
 struct PublicServedJson<'a> {
     format: &'static str,

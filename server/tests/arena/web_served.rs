@@ -260,8 +260,8 @@ fn the_pages_and_the_results_service_agree_for_each_kind_of_viewer() {
     check("", &["folder", "talker"]);
 }
 
-/// These are the fields that the public may find in a host's JSON. The gate passes some of the reports' types on whole, so a
-/// field that is added to one of those must be judged here.
+/// These are the fields that the public may find in a host's JSON. The gate passes some of the reports' types on
+/// whole, so a field that is added to one of those must be judged here.
 const PUBLIC_FIELDS: &str = "
     aggression all_in all_in_bb_per_100 all_in_ci95 ante average_place average_place_ci95 bb_per_100 betting
     big_blind_ante biggest_pots blinds board books bots bought_in bubble_hand buy_in buy_ins buy_ins_paid

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-/// Returns every pairing, or with more seats every possible table if they are at most `most`, or one for each bot. Otherwise it
-/// returns a sample in which all bots play equally often, and each pair meets about as often as any other.
+/// Returns every pairing, or with more seats every possible table if they are at most `most`, or one for each bot.
+/// Otherwise it returns a sample in which all bots play equally often, and each pair meets about as often as any
+/// other.
 pub(super) fn lineups(bots: usize, seats: usize, most: usize) -> Vec<Vec<usize>> {
     let all = || (0..bots).combinations(seats);
     if seats == 2 || all().nth(most.max(bots)).is_none() {
