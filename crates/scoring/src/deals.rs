@@ -10,6 +10,9 @@ use rayon::prelude::*;
 
 use crate::luck::{Corrector, DealCards, Luck, LuckTerms, Winnings};
 
+/// The number of deals whose luck terms are made together.
+const DEALS_PER_CHUNK: usize = 128;
+
 /// The digest and the counts of the hands that have been read.
 #[derive(Default)]
 pub(crate) struct MatchTotals {
@@ -134,16 +137,36 @@ impl MatchReader {
                 deal.correct(corrector, &terms);
             }
         } else {
-            // Making the terms is most of the work, and needs no other deal.
             cards.extend((cards.len()..deals.len()).map(|at| corrector.luck.cards(first + at as u64)));
-            let varied = deals.par_iter().zip(cards).skip(steady);
-            let terms = varied.map(|(deal, cards)| Ok(LuckTerms::of(&deal.read_hands()?, cards)));
-            for (terms, deal) in terms.collect::<Result<Vec<_>>>()?.iter().zip(&mut deals[steady..]) {
-                deal.correct(corrector, terms);
-            }
+            // Inside the pool, no chunk has to wait for a thread to wake.
+            rayon::scope(|_| correct_in_parallel(&mut deals[steady..], &mut cards[steady..], corrector))?;
         }
         Ok(())
     }
+}
+
+/// Corrects deals in order. Making their terms is most of the work and needs no other deal, so the terms of the next
+/// chunk are made on all cores while one chunk is corrected.
+fn correct_in_parallel(
+    deals: &mut [ScoredDeal],
+    cards: &mut [DealCards],
+    corrector: &mut Corrector,
+) -> Result<()> {
+    let mut correct_all = |chunk: Vec<(&mut ScoredDeal, LuckTerms)>| {
+        for (deal, terms) in chunk {
+            deal.correct(corrector, &terms);
+        }
+    };
+    let mut ready = Vec::new();
+    for (chunk, cards) in deals.chunks_mut(DEALS_PER_CHUNK).zip(cards.chunks_mut(DEALS_PER_CHUNK)) {
+        let with_terms = chunk.par_iter_mut().zip(cards).map(|(deal, cards)| {
+            let terms = LuckTerms::of(&deal.read_hands()?, cards);
+            Ok((deal, terms))
+        });
+        ready = rayon::join(|| correct_all(ready), || with_terms.collect::<Result<_>>()).1?;
+    }
+    correct_all(ready);
+    Ok(())
 }
 
 /// Calls `each` with every deal of a match that all legs have played.
