@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use felt_arena_engine::{Action, Preset};
+use felt_arena_engine::{Action, Legal, Preset};
 use felt_arena_proto::v1::FaultCode;
 use felt_arena_referee::{
     formats::Job,
@@ -81,6 +81,17 @@ fn an_illegal_or_missing_answer_is_a_fault() {
         // The small blind folds by default, so each hand has one turn.
         assert_eq!(faults.iter().map(|fault| fault.count).sum::<u64>(), 40);
     }
+}
+
+#[test]
+fn a_discard_of_unknown_cards_is_a_fault() {
+    let game = GameSettings::new(Preset::named("draw").unwrap(), 2);
+    let unknown = Action::Discard("??".parse().unwrap());
+    let run = play(&Settings { game, ..settings(|_| FormatSettings::Ladder, 2) }, |referee, _| {
+        referee.answer_all(|turn| if let Legal::Draw { .. } = turn.legal() { unknown } else { call(turn) });
+    });
+    let faults = run.faults(&run.matches()[0]).unwrap();
+    assert!(!faults.is_empty() && faults.iter().all(|fault| fault.code == "unreadable_cards"));
 }
 
 #[test]

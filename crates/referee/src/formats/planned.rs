@@ -14,7 +14,7 @@ pub struct PlannedHands {
 
 impl PlannedHands {
     pub fn new(hands: impl IntoIterator<Item = PlannedHand>, tables: u32) -> Self {
-        Self { hands: hands.into_iter().collect(), free_tables: (0..tables as usize).collect() }
+        Self { hands: hands.into_iter().collect(), free_tables: (0..tables.max(1) as usize).collect() }
     }
 }
 

@@ -57,6 +57,16 @@ impl Answer {
         Self::Fault(Box::new(Fault::new(code, detail)))
     }
 
+    /// Returns the answer of a local player. The engine takes face-down discards from histories, but not in play.
+    pub fn from_local(action: Action) -> Self {
+        match action {
+            Action::Discard(cards) if cards.unknown() > 0 => {
+                Self::fault(FaultCode::UnreadableCards, "a discard must name its cards")
+            }
+            action => Self::Action(action),
+        }
+    }
+
     pub fn read(action: Option<proto::Action>, mix: Vec<proto::Choice>, legal: Legal) -> Self {
         if mix.is_empty() {
             return Self::read_action(action, legal);

@@ -35,7 +35,7 @@ impl JobConfig {
                 opening.stack,
             )),
             hands: match_plan.deals,
-            tables: settings.tables.min(most_tables),
+            tables: settings.tables.min(most_tables).max(1),
             seed_hash: match_plan.seed_hash(settings),
             ..Default::default()
         };

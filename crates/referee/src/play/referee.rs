@@ -85,8 +85,6 @@ pub struct StrictFault {
 
 /// What came of a job, beside its records.
 pub struct JobOutcome {
-    /// The number of hands that were played to their end, replayed ones included.
-    pub hands: u64,
     /// The outcome of each player that had a session, in the order of the players.
     pub players: Vec<PlayerOutcome>,
     pub strict_fault: Option<StrictFault>,
@@ -229,7 +227,6 @@ impl<'a> Referee<'a> {
 
     pub fn finish(mut self) -> JobOutcome {
         JobOutcome {
-            hands: self.hands,
             players: self
                 .players
                 .iter_mut()
@@ -362,7 +359,7 @@ impl<'a> Referee<'a> {
             let TurnOutcome { turn_id, mut answer, remarks } =
                 match (source, &mut self.players[player as usize]) {
                     (AnswerSource::Session, PlayerChannel::Connected(session)) => session.take_turn_outcome(),
-                    (AnswerSource::Driver(Some(action)), _) => Answer::Action(action).into(),
+                    (AnswerSource::Driver(Some(action)), _) => Answer::from_local(action).into(),
                     (AnswerSource::Driver(None), _) => {
                         Answer::fault(FaultCode::NoAction, "the turn was not answered").into()
                     }

@@ -64,11 +64,14 @@ impl Scheduler {
                 stop_this_leg.cancel();
                 std::future::pending().await
             };
-            deals = tokio::select! {
-                hands = self.play_leg(&job, Some(&stop_this_leg)) => hands?,
+            tokio::select! {
+                played = self.play_leg(&job, Some(&stop_this_leg)) => played?,
                 never = stop_when_overdue => never,
-            };
+            }
+            // The store has the hands of every invocation, and a restarted host may have played only the last of them.
+            self.storage.store.flush().await?;
+            deals = self.storage.reader.stored_play(&job)?.hands().map(|(_, hands)| hands).sum();
         }
-        Ok(self.storage.store.flush().await?)
+        Ok(())
     }
 }

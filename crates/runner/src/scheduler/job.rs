@@ -45,8 +45,8 @@ impl Scheduler {
         self.plan.is_resumed && bot.persistent && !bot.is_remote()
     }
 
-    /// Plays a job, and returns how many hands the referee went through. `links` are there from the start, and
-    /// `late_links` may come. Once `stop_dealing` is cancelled, a ladder's leg ends with the hands on its tables.
+    /// Plays a job. `links` are there from the start, and `late_links` may come.
+    /// Once `stop_dealing` is cancelled, a ladder's leg ends with the hands on its tables.
     pub(super) async fn play_job(
         &self,
         job: &Job<'_>,
@@ -54,7 +54,7 @@ impl Scheduler {
         links: Vec<(u32, Link)>,
         late_links: impl Stream<Item = (u32, Link)>,
         stop_dealing: Option<&CancellationToken>,
-    ) -> anyhow::Result<u64> {
+    ) -> anyhow::Result<()> {
         let was_whole = stored.is_whole;
         let (mut driver, mut saver) = self.set_up(job, stored, links);
         let mut late_links = std::pin::pin!(late_links.fuse());
@@ -80,12 +80,12 @@ impl Scheduler {
         }
         saver.save_all().await?;
 
-        let (JobOutcome { hands, players, strict_fault, replay_diff }, links) = driver.finish().await;
+        let (JobOutcome { players, strict_fault, replay_diff }, links) = driver.finish().await;
         self.warn_of_differences(job, replay_diff);
         let players = players.into_iter().zip(links).collect();
         match strict_fault {
             Some(fault) => Err(self.strict_stop(job, fault, players).await.into()),
-            None => self.end_job(job, players, was_whole).await.map(|()| hands),
+            None => self.end_job(job, players, was_whole).await,
         }
     }
 

@@ -25,7 +25,7 @@ impl Scheduler {
             {
                 let scheduler = Arc::clone(self);
                 let play = async move {
-                    scheduler.play_leg(&scheduler.leg_job(leg)?, None).await.map(|_| Some(leg))
+                    scheduler.play_leg(&scheduler.leg_job(leg)?, None).await.map(|()| Some(leg))
                 };
                 threads.spawn(play).await?;
             }
@@ -44,16 +44,16 @@ impl Scheduler {
         Ok(job)
     }
 
-    /// Finds the leg's bots and plays it. Returns how many hands the referee went through.
+    /// Finds the leg's bots and plays it.
     pub(super) async fn play_leg(
         &self,
         job: &Job<'_>,
         stop_dealing: Option<&CancellationToken>,
-    ) -> anyhow::Result<u64> {
+    ) -> anyhow::Result<()> {
         let stored = self.storage.reader.stored_play(job)?;
         let links = self.bots.fetch_all(self.needed_players(job, &stored), job.first_leg, usize::MAX).await?;
         if links.is_empty() {
-            return Ok(0);
+            return Ok(());
         }
         self.play_job(job, stored, links, stream::empty(), stop_dealing).await
     }

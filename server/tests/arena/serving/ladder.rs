@@ -179,6 +179,30 @@ fn after_a_kill_launched_bots_go_on_and_a_remote_bot_returns_by_itself_to_a_new_
 }
 
 #[test]
+fn a_duplicate_match_that_is_killed_in_either_leg_ends_with_all_its_hands() {
+    // Hand 1 is the first of leg 1, and hand 2 the first of leg 2.
+    for hand in [1, 2] {
+        let room = Room::with(
+            "hands: 20000\nrounds: 1\ntables: 4\nsandbox: false\nluck_correction: false\n\
+             bots: [builtin:call, builtin:random]",
+        );
+        let host = room.serve();
+        eventually("the leg's first hands", || {
+            (room.arena(&format!("replay --match 1 --hand {hand}")).code == Some(0)).then_some(())
+        });
+        host.process.signal(Signal::KILL);
+        host.process.finish();
+
+        let host = room.serve();
+        let hands = eventually("the match's end", || {
+            host.matches().first().filter(|played| played.closed).map(|played| played.hands)
+        });
+        assert_eq!(hands, 20_000, "killed after hand {hand}");
+        assert_has(&room.ok("audit"), &["0 failed"]);
+    }
+}
+
+#[test]
 fn one_owners_bots_never_share_a_table_of_three() {
     let bots = "[{name: a, run: builtin:call, owner: ann}, builtin:fold, builtin:raise]";
     let room = Room::with(&format!("{SHORT_MATCHES}rounds: 1\ngame: {{seats: 3}}\nbots: {bots}"));
