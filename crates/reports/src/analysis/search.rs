@@ -103,7 +103,8 @@ impl Search {
         found.chips * (Chips::from(self.filter.worst) - Chips::from(self.filter.best))
     }
 
-    /// Returns the hand if it fits the search. Of several seats that fit, it takes the first by [`rank`](Self::rank).
+    /// Returns the hand if it fits the search. Of several seats that fit, it takes the first by
+    /// [`sort_key`](Self::sort_key).
     pub fn pick(&self, match_plan: &MatchPlan, hand: u64, record: &HandRecord) -> Option<FoundHand> {
         let has_note = |seat, text: &str| {
             record.notes.iter().any(|note| note.seat == seat && note.text.to_lowercase().contains(text))
