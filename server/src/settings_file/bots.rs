@@ -50,6 +50,9 @@ pub struct BotKeys {
     /// How long a bot may take to connect. A remote bot has no limit unless this is set.
     #[schemars(extend("default" = Time::text(BotSettings::DEFAULT_STARTUP_TIME)))]
     pub startup_time: Key<TimeLimit>,
+    /// How long a bot may take to save its state and exit after its last match, before it is killed.
+    #[schemars(extend("default" = Time::text(BotSettings::DEFAULT_SHUTDOWN_TIME)))]
+    pub shutdown_time: Key<Time>,
     /// How many times the bot is entered.
     copies: Key<Number<usize, 1, MAX_BOTS>>,
     /// The chips with which the bot sits down in a ring game.
@@ -214,6 +217,7 @@ impl BotKeys {
                 .forbid("a persistent or remote bot has one instance", "remove `max_instances`")?;
         }
         bot.startup_time = self.startup_time.value_or(bot.startup_time)?;
+        bot.shutdown_time = self.shutdown_time.value_or(bot.shutdown_time)?;
         bot.buy_in = self.buy_in.value()?;
         bot.late_entry = self.late_entry.value()?;
         bot.owner = self.owner.value()?;

@@ -6,7 +6,7 @@ use std::{
 };
 
 use felt_arena_referee::settings::{
-    BotCommand, BotSettings, ClockSettings, FormatSettings, GameSettings, LadderRanking, Settings,
+    BotCommand, BotSettings, ClockSettings, FormatSettings, GameSettings, LadderRanking, OnCrash, Settings,
 };
 use felt_arena_runner::run::RunSetup;
 use felt_arena_store::layout::RUNS;
@@ -92,6 +92,22 @@ pub struct PlayKeys {
     /// The most turns that a bot gets time to think about together.
     #[schemars(extend("default" = ClockSettings::DEFAULT.max_batch))]
     max_batch: Key<Number<u32, 1, 4096>>,
+    /// What happens to a launched bot that crashes: forfeit or restart.
+    #[schemars(extend("default" = OnCrash::default()))]
+    pub on_crash: Key<Word<OnCrash>>,
+    /// With `on_crash: restart`, the most times that a bot is started again in one leg.
+    #[schemars(extend("default" = Settings::DEFAULT_MAX_RESTARTS))]
+    max_restarts: Key<Number<u32, 1, 1000>>,
+    /// The most bytes of a bot's note that are kept.
+    #[schemars(extend("default" = Settings::DEFAULT_MAX_NOTE_BYTES))]
+    max_note_bytes: Key<Number<u32, 1, 65_536>>,
+    /// Whether a persistent bot is given an id for each opponent, which stays the same from match to match.
+    #[schemars(extend("default" = false))]
+    opponent_ids: Key<bool>,
+}
+
+impl Keyword for OnCrash {
+    const WORDS: &[(&str, Self)] = &[("forfeit", Self::Forfeit), ("restart", Self::Restart)];
 }
 
 /// These keys of the top level are for a ladder alone.
@@ -259,6 +275,11 @@ impl SettingsInput {
         settings.hands = play.hands.value_or(settings.hands)?;
         settings.luck_correction =
             play.luck_correction.or(&top.luck_correction).value_or(settings.luck_correction)?;
+        settings.on_crash = play.on_crash.or(&top.on_crash).value_or(settings.on_crash)?;
+        settings.max_restarts = play.max_restarts.or(&top.max_restarts).value_or(settings.max_restarts)?;
+        settings.max_note_bytes =
+            play.max_note_bytes.or(&top.max_note_bytes).value_or(settings.max_note_bytes)?;
+        settings.opponent_ids = play.opponent_ids.or(&top.opponent_ids).value_or(settings.opponent_ids)?;
         let clock = &mut settings.clock;
         clock.decision_time = play.decision_time.or(&top.decision_time).value_or(clock.decision_time)?;
         clock.time_bank = play.time_bank.or(&top.time_bank).value_or(clock.time_bank)?;

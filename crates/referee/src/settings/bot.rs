@@ -31,14 +31,22 @@ pub struct BotSettings {
     /// The time from the bot's launch to its hello. `None` is no limit.
     #[serde(with = "humantime_serde")]
     pub startup_time: Option<Duration>,
+    /// The time that the bot has to exit by itself once its stream has ended.
+    #[serde(with = "humantime_serde", default = "default_shutdown_time")]
+    pub shutdown_time: Duration,
     /// The chips with which the bot sits down in a ring game, if they are not the game's stack.
     pub buy_in: Option<Chips>,
     /// The level at which the bot enters a tournament, if it is late.
     pub late_entry: Option<u32>,
 }
 
+fn default_shutdown_time() -> Duration {
+    BotSettings::DEFAULT_SHUTDOWN_TIME
+}
+
 impl BotSettings {
     pub const DEFAULT_STARTUP_TIME: Duration = Duration::from_secs(30);
+    pub const DEFAULT_SHUTDOWN_TIME: Duration = Duration::from_secs(2);
 
     /// Returns a bot with the defaults of `arena.yaml`, and no fingerprint yet.
     pub fn new(name: &str, run: BotCommand) -> Self {
@@ -58,6 +66,7 @@ impl BotSettings {
             max_instances: is_remote.then_some(1),
             // A person may be slow to start a remote bot.
             startup_time: (!is_remote).then_some(Self::DEFAULT_STARTUP_TIME),
+            shutdown_time: Self::DEFAULT_SHUTDOWN_TIME,
             buy_in: None,
             late_entry: None,
         }

@@ -41,6 +41,17 @@ pub struct Settings {
     pub clock: ClockSettings,
     /// Whether the first fault stops the run.
     pub strict: bool,
+    #[serde(default)]
+    pub on_crash: OnCrash,
+    /// The most times that one bot is started again in one job, where crashes lead to restarts.
+    #[serde(default = "default_max_restarts")]
+    pub max_restarts: u32,
+    /// The most bytes of a note that are kept.
+    #[serde(default = "default_max_note_bytes")]
+    pub max_note_bytes: u32,
+    /// Whether a bot that remembers is given an id for each opponent, which stays the same from match to match.
+    #[serde(default)]
+    pub opponent_ids: bool,
     /// The most lineups that a ladder plays, where a table has three or more seats.
     pub max_matches: usize,
     /// How often a ladder plays each lineup, on fresh deals each time.
@@ -50,6 +61,25 @@ pub struct Settings {
     #[serde(flatten)]
     pub kind: RunKind,
     pub bots: Vec<BotSettings>,
+}
+
+fn default_max_restarts() -> u32 {
+    Settings::DEFAULT_MAX_RESTARTS
+}
+
+fn default_max_note_bytes() -> u32 {
+    Settings::DEFAULT_MAX_NOTE_BYTES
+}
+
+/// What happens to a launched bot that crashes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum OnCrash {
+    /// The bot forfeits the rest of what it was playing.
+    #[default]
+    Forfeit,
+    /// The bot gives up the hands that are in play, and is started again.
+    Restart,
 }
 
 /// How a ladder's bots are put in order.
@@ -87,6 +117,8 @@ impl ClockSettings {
 impl Settings {
     pub const DEFAULT_HANDS: u64 = 10_000;
     pub const DEFAULT_MAX_MATCHES: usize = 100;
+    pub const DEFAULT_MAX_RESTARTS: u32 = 3;
+    pub const DEFAULT_MAX_NOTE_BYTES: u32 = 200;
     /// The default does not depend on the machine, since a bot that learns plays differently at another number.
     pub const DEFAULT_TABLES: u32 = 512;
     pub const MAX_TABLES: u32 = 4096;
@@ -103,6 +135,10 @@ impl Settings {
             luck_correction: true,
             clock: ClockSettings::DEFAULT,
             strict: false,
+            on_crash: OnCrash::default(),
+            max_restarts: Self::DEFAULT_MAX_RESTARTS,
+            max_note_bytes: Self::DEFAULT_MAX_NOTE_BYTES,
+            opponent_ids: false,
             max_matches: Self::DEFAULT_MAX_MATCHES,
             repetitions: 1,
             ranking: LadderRanking::default(),
