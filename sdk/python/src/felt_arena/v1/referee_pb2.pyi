@@ -102,7 +102,7 @@ class Welcome(_message.Message):
     def __init__(self, grace_ms: _Optional[int] = ...) -> None: ...
 
 class MatchStart(_message.Message):
-    __slots__ = ("rules", "hands", "tables", "player", "clock", "seed_hash", "format", "buy_in", "resumed")
+    __slots__ = ("rules", "hands", "tables", "player", "clock", "seed_hash", "format", "buy_in", "resumed", "opponent_ids", "max_note_bytes")
     RULES_FIELD_NUMBER: _ClassVar[int]
     HANDS_FIELD_NUMBER: _ClassVar[int]
     TABLES_FIELD_NUMBER: _ClassVar[int]
@@ -112,6 +112,8 @@ class MatchStart(_message.Message):
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     BUY_IN_FIELD_NUMBER: _ClassVar[int]
     RESUMED_FIELD_NUMBER: _ClassVar[int]
+    OPPONENT_IDS_FIELD_NUMBER: _ClassVar[int]
+    MAX_NOTE_BYTES_FIELD_NUMBER: _ClassVar[int]
     rules: _table_pb2.Rules
     hands: int
     tables: int
@@ -121,7 +123,9 @@ class MatchStart(_message.Message):
     format: _formats_pb2.Format
     buy_in: _formats_pb2.BuyIn
     resumed: bool
-    def __init__(self, rules: _Optional[_Union[_table_pb2.Rules, _Mapping]] = ..., hands: _Optional[int] = ..., tables: _Optional[int] = ..., player: _Optional[int] = ..., clock: _Optional[_Union[Clock, _Mapping]] = ..., seed_hash: _Optional[str] = ..., format: _Optional[_Union[_formats_pb2.Format, str]] = ..., buy_in: _Optional[_Union[_formats_pb2.BuyIn, _Mapping]] = ..., resumed: bool = ...) -> None: ...
+    opponent_ids: _containers.RepeatedScalarFieldContainer[str]
+    max_note_bytes: int
+    def __init__(self, rules: _Optional[_Union[_table_pb2.Rules, _Mapping]] = ..., hands: _Optional[int] = ..., tables: _Optional[int] = ..., player: _Optional[int] = ..., clock: _Optional[_Union[Clock, _Mapping]] = ..., seed_hash: _Optional[str] = ..., format: _Optional[_Union[_formats_pb2.Format, str]] = ..., buy_in: _Optional[_Union[_formats_pb2.BuyIn, _Mapping]] = ..., resumed: bool = ..., opponent_ids: _Optional[_Iterable[str]] = ..., max_note_bytes: _Optional[int] = ...) -> None: ...
 
 class Clock(_message.Message):
     __slots__ = ("decision_ms", "time_bank_ms", "max_batch")
