@@ -50,6 +50,18 @@ impl Samples {
         self.corrected.variance(self.count as f64)
     }
 
+    /// Returns the corrected rate of these groups, which is cheaper than a whole [`Estimate`].
+    pub fn corrected_per_100(groups: &[Self], hands: u64, unit: i64) -> Option<f64> {
+        (hands > 0).then(|| per_100(Self::sum(groups, |group| group.corrected), hands, unit))
+    }
+
+    fn sum(groups: &[Self], moments_of: fn(&Self) -> Moments) -> f64 {
+        groups.iter().fold(0.0, |chips, group| {
+            let own = moments_of(group);
+            chips + own.origin * group.count as f64 + own.sum
+        })
+    }
+
     /// Adds other samples from the same distribution.
     pub fn merge(&mut self, other: &Self) {
         let own = [&mut self.raw, &mut self.all_in, &mut self.corrected];
@@ -79,6 +91,10 @@ impl Samples {
     }
 }
 
+fn per_100(chips: f64, hands: u64, unit: i64) -> f64 {
+    chips * 100.0 / (unit as f64 * hands as f64)
+}
+
 /// A `Rate` is a win rate in big blinds, or antes, for each 100 hands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rate {
@@ -90,13 +106,11 @@ pub struct Rate {
 
 impl Rate {
     fn new(groups: &[Samples], moments_of: fn(&Samples) -> Moments, hands: u64, unit: i64) -> Self {
-        let per_100 = |chips: f64| chips * 100.0 / (unit as f64 * hands as f64);
-        let moments = groups.iter().map(|group| (group.count as f64, moments_of(group)));
-        let chips = moments.clone().fold(0.0, |chips, (count, own)| chips + own.origin * count + own.sum);
-        let variance: Option<f64> = moments.map(|(count, own)| own.variance(count)).sum();
+        let variance: Option<f64> =
+            groups.iter().map(|group| moments_of(group).variance(group.count as f64)).sum();
         let t = t_95(Samples::freedom(groups));
-        let margin = variance.zip(t).map(|(variance, t)| per_100(t * variance.sqrt()));
-        Self { per_100: (hands > 0).then(|| per_100(chips)), margin }
+        let margin = variance.zip(t).map(|(variance, t)| per_100(t * variance.sqrt(), hands, unit));
+        Self { per_100: (hands > 0).then(|| per_100(Samples::sum(groups, moments_of), hands, unit)), margin }
     }
 
     /// Returns the two ends of the 95% interval.

@@ -26,9 +26,11 @@ mod formats;
 mod live;
 mod luck;
 mod method;
+mod places;
 mod scores;
 mod sequential;
 mod served;
+mod stretches;
 
 pub use estimate::{Estimate, Rate, Z_95};
 pub use formats::{
@@ -40,6 +42,7 @@ pub use formats::{
 pub use live::{BigPot, Checkpoint, IncrementalScorer, MatchSeries, Point, ScoredSeat, SeatObserver};
 pub use luck::Winnings;
 pub use method::Method;
+pub use places::Place;
 pub use scores::{BotScore, MatchScore, Scores};
 pub use sequential::{SequentialTest, StageResult, Verdict};
 pub use served::{Career, ServedLadder, ServedStanding, agrees_with_hands, served_result_json};

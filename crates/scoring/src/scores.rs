@@ -73,7 +73,7 @@ impl MatchScore {
             hands: totals.hands,
             decisions: totals.decisions,
             forfeited_hands: totals.forfeited_hands,
-            tables: run.tables(plan)?,
+            tables: scoring_of(run).tables(run, plan)?,
             digest: totals.digest.to_hex(),
             bots: Vec::new(),
             forfeits: run.forfeits(plan)?,

@@ -158,10 +158,21 @@ impl StandingsRow {
     /// Adds a bot's record in tournaments. Their blinds rise, so they have no win rate.
     fn with_record(self, record: &json::RecordJson) -> Self {
         let json::RecordJson { entries, prizes, average_place, in_the_money, roi, roi_ci95, .. } = *record;
+        let place = Some(record.place);
         let percent = |share: f64| 100.0 * share;
         let roi = Measure { value: roi.map(percent), ci95: roi_ci95.map(|ends| ends.map(percent)) };
         let rate = Measure { value: None, ..self.rate };
-        Self { entries, prizes: prizes.0, average_place, in_the_money, roi, rate, ..self }
+        Self {
+            place,
+            is_tied: record.tied,
+            entries,
+            prizes: prizes.0,
+            average_place,
+            in_the_money,
+            roi,
+            rate,
+            ..self
+        }
     }
 }
 
@@ -218,22 +229,18 @@ impl Standings {
                 PublicFormatJson::Ladder { ranking, standings, cycles, cross_table }
             }
             FormatJson::Ring(json::RingJson { standings, books, tables }) => {
-                for (place, json::RingStandingJson { bot, account }) in (1..).zip(&standings) {
-                    self.rows.push(StandingsRow { buy_ins: account.buy_ins, ..row(place, bot) });
+                for json::RingStandingJson { bot, place, account } in &standings {
+                    self.rows.push(StandingsRow { buy_ins: account.buy_ins, ..row(*place, bot) });
                 }
                 PublicFormatJson::Ring { standings, books, tables }
             }
             FormatJson::Tournaments(json::TournamentsJson { standings, events, .. }) => {
-                for (place, standing) in (1..).zip(&standings) {
-                    self.rows.push(row(place, &standing.bot).with_record(&standing.record));
+                for json::TournamentStandingJson { bot, record } in &standings {
+                    self.rows.push(row(record.place, bot).with_record(record));
                 }
                 for event in &events {
-                    let rows = event.standings.iter().zip(1..).map(|(standing, place)| {
-                        let row = StandingsRow {
-                            bot: bots[&standing.name],
-                            place: Some(place),
-                            ..Default::default()
-                        };
+                    let rows = event.standings.iter().map(|standing| {
+                        let row = StandingsRow { bot: bots[&standing.name], ..Default::default() };
                         row.with_record(&standing.record)
                     });
                     self.events.push(rows.collect());

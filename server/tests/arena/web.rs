@@ -97,6 +97,46 @@ fn figures_of_another_version_are_worked_out_again() {
 }
 
 #[test]
+fn a_ring_game_has_the_intervals_of_its_report_even_if_it_was_followed() {
+    let waiter = "{name: waiter, run: unruly --play mixed --sin wait --after 100 --diary diary}";
+    let room = Room::with(&format!(
+        "{{format: ring, hands: 700, seed: 7, decision_time: off, game: {{seats: 2}}, \
+         bots: [{waiter}, builtin:tight, builtin:loose, builtin:call]}}"
+    ));
+    let playing = room.start("run --out run --json");
+    room.until_waiting("diary");
+    let (_view, following) = room.pages("view run");
+    eventually("some hands", || (following.json("standings")["hands"] != 0).then_some(()));
+    room.write("diary/go", "");
+    let report = playing.finish().json();
+    let (_view, fresh) = room.pages("view run");
+    for pages in [following, fresh] {
+        pages.settle();
+        let shown = pages.json("matches/1");
+        assert_eq!(shown["tables"], report["tables"]);
+        for printed in list(&report["standings"]) {
+            let name = printed["name"].as_str().unwrap();
+            assert_agrees(named(&shown["bots"], name), printed);
+            assert_agrees(named(&pages.json("matches")["matches"][0]["bots"], name), printed);
+            assert_agrees(named(&pages.json("standings")["standings"], name), printed);
+            assert_eq!(pages.json(&format!("bots/{name}"))["hands"], printed["hands"]);
+        }
+    }
+}
+
+#[test]
+fn a_chart_ends_at_the_interval_of_the_report() {
+    let room = Room::new();
+    let report = room.json("match builtin:random builtin:call --hands 10 --seed 1");
+    let (_view, pages) = room.pages("view");
+    pages.settle();
+    let [low, high] = [0, 1].map(|end| report["bots"][0]["ci95"][end].as_f64().unwrap());
+    // Over 10 hands with a big blind of 100, a rate of 1 is 10 chips.
+    let margin = (10.0 * (high - low) / 2.0).round();
+    assert_eq!(list(&pages.json("matches/1")["graph"]["bots"][0]["margin"]).last().unwrap(), margin);
+}
+
+#[test]
 fn a_running_match_is_followed_and_no_hand_counts_twice_after_a_restart() {
     let room = Room::new();
     let waiter = "'unruly --play mixed --sin wait --after 150 --tables 1 --diary diary'";

@@ -4,7 +4,7 @@ use felt_arena_referee::{
     plan::{LegId, MatchPlan},
     settings::LadderRanking,
 };
-use felt_arena_scoring::{Estimate, LadderScores, MatchScore, Rate};
+use felt_arena_scoring::{Estimate, LadderScores, MatchScore, Rank, Rate};
 use felt_arena_store::RunReader;
 use felt_arena_text::{counted, grouped, printable};
 use itertools::{Itertools, chain};
@@ -68,8 +68,8 @@ impl FormatReport for LadderScores {
         let bots = &scores.standings;
         let standings = bots.iter().zip(&self.ranks).map(|(score, rank)| LadderStandingJson {
             bot: BotJson::new(score),
-            place: rank.place,
-            tied: rank.is_tied,
+            place: rank.place.number,
+            tied: rank.place.is_tied,
             chance_better_than_next: rank.gap.and_then(|gap| gap.chance()),
             hands_to_part: rank.hands_to_part,
         });
@@ -99,15 +99,10 @@ pub(super) fn hand_heading(run: &RunReader, match_plan: &MatchPlan, hand: u64, r
 }
 
 fn standings(report: &Report, ladder: &LadderScores) -> String {
-    let scores = report.scores.standings.iter().filter_map(|ranked| match &report.scores.matches[..] {
-        // With one match there is nothing else to go by, so its figures stand even after a forfeit.
-        [only] => only.bots.iter().find(|score| score.bot == ranked.bot),
-        _ => Some(ranked),
-    });
-    let rows = scores.zip(&ladder.ranks).map(|(score, rank)| {
+    let rows = report.scores.standings.iter().zip(&ladder.ranks).map(|(score, rank)| {
         let above_next = rank.gap.and_then(|gap| gap.chance()).map(percent).unwrap_or_default();
         let cells = [above_next, signed(score.estimate.chips), grouped(score.estimate.hands)];
-        (place_cell(rank.place, rank.is_tied), score, cells)
+        (place_cell(rank.place.number, rank.place.is_tied), score, cells)
     });
     rate_table(report, ["above next", "chips", "hands"], rows)
 }
@@ -119,25 +114,32 @@ fn remarks(Report { run, scores, .. }: &Report, ladder: &LadderScores) -> String
     if run.settings.ranking == LadderRanking::RunOff {
         remarks.push("The order is by instant run-off; the rates are against all.".to_owned());
     }
-    for (index, rank) in ladder.ranks.iter().enumerate() {
-        let Some(gap) = rank.gap.filter(|gap| !gap.is_clear()) else { continue };
-        let outlook = match (rank.hands_to_part.map(round_up_roughly), gap.error) {
-            (Some(hands), _) => {
-                format!(
-                    "if the gap is real, about {} for each pairing would part them",
-                    counted(hands, "hand")
-                )
-            }
-            (None, None) => "there are too few hands".to_owned(),
-            (None, Some(_)) => "they are level".to_owned(),
-        };
-        remarks.push(format!("{} and {} cannot be told apart: {outlook}.", name(index), name(index + 1)));
+    for (index, [rank, next]) in ladder.ranks.array_windows().enumerate() {
+        let [one, other] = [name(index), name(index + 1)];
+        if rank.place == next.place {
+            remarks.push(format!("{one} and {other} cannot be told apart: {}.", outlook(rank)));
+        } else if let Some(ahead) = next.clearly_behind.filter(|&ahead| ahead != index) {
+            let ahead = name(ahead);
+            remarks
+                .push(format!("{other} is clearly behind {ahead}, so it does not share the place of {one}."));
+        }
     }
     for cycle in &ladder.cycles {
         let names = chain(cycle, &cycle[..1]).map(|&index| name(index)).join(" beats ");
         remarks.push(format!("A cycle, which no order can show: {names}."));
     }
     remarks.iter().map(|remark| format!("  {}\n", printable(remark))).collect()
+}
+
+/// Says what it would take to part a bot from the next, with which it shares a place.
+fn outlook(rank: &Rank) -> String {
+    match (rank.hands_to_part.map(round_up_roughly), rank.gap.and_then(|gap| gap.error)) {
+        (Some(hands), _) => {
+            format!("if the gap is real, about {} for each pairing would part them", counted(hands, "hand"))
+        }
+        (None, None) => "there are too few hands".to_owned(),
+        (None, Some(_)) => "they are level".to_owned(),
+    }
 }
 
 /// Rounds a guess up to two significant figures.

@@ -52,8 +52,9 @@ impl FormatReport for RingLedger {
     }
 
     fn json(&self, report: &Report) -> FormatJson {
-        let standings = report.scores.standings.iter().map(|score| RingStandingJson {
+        let standings = report.scores.standings.iter().zip(1..).map(|(score, place)| RingStandingJson {
             bot: BotJson::new(score),
+            place,
             account: AccountJson::new(&self.players[score.bot]),
         });
         let books = AccountJson::new(&self.total);
@@ -78,6 +79,7 @@ pub struct RingJson {
 pub struct RingStandingJson {
     #[serde(flatten)]
     pub bot: BotJson,
+    pub place: usize,
     #[serde(flatten)]
     pub account: AccountJson,
 }

@@ -17,7 +17,11 @@ use super::{FormatJson, FormatReport};
 use crate::{
     Report,
     json::{BotJson, ChipTotal},
-    text::{hand_context::table_heading, tables::table, words::labels},
+    text::{
+        hand_context::table_heading,
+        tables::{place_cell, table},
+        words::labels,
+    },
 };
 
 impl FormatReport for TournamentScores {
@@ -138,9 +142,9 @@ fn averages_table(records: &[TournamentRecord], scores: &[&BotScore]) -> String 
         let interval = figure.ci95.map(|[low, high]| format!("({} to {})", write(low), write(high)));
         [figure.value.map_or("-".to_owned(), write), interval.unwrap_or_default()]
     };
-    let rows = records.iter().enumerate().map(|(index, record)| {
+    let rows = records.iter().map(|record| {
         let score = scores[record.bot];
-        let mut row = vec![(index + 1).to_string(), score.name.clone()];
+        let mut row = vec![place_cell(record.place.number, record.place.is_tied), score.name.clone()];
         row.extend(cells(record.average_place, |place| format!("{place:.2}")));
         row.extend(cells(record.in_the_money, |share| format!("{:.1}%", 100.0 * share)));
         row.extend(cells(record.roi, |share| format!("{:+.1}%", 100.0 * share)));
@@ -187,6 +191,8 @@ pub struct EventStandingJson {
 /// What a bot paid and won in the tournaments that it entered, and how it placed.
 #[derive(Clone, Debug, Serialize)]
 pub struct RecordJson {
+    pub place: usize,
+    pub tied: bool,
     pub entries: u64,
     pub buy_ins_paid: ChipTotal,
     pub prizes: ChipTotal,
@@ -201,6 +207,8 @@ pub struct RecordJson {
 impl RecordJson {
     fn new(record: &TournamentRecord) -> Self {
         Self {
+            place: record.place.number,
+            tied: record.place.is_tied,
             entries: record.entries,
             buy_ins_paid: ChipTotal(record.buy_ins),
             prizes: ChipTotal(record.prizes),

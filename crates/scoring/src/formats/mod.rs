@@ -5,7 +5,7 @@ pub(crate) mod ring;
 pub(crate) mod tournament;
 
 use anyhow::Result;
-use felt_arena_referee::{record::HandSource, settings::FormatSettings};
+use felt_arena_referee::{plan::MatchPlan, record::HandSource, settings::FormatSettings};
 
 use crate::{LadderScores, RingLedger, TournamentScores, live::BegunMatch, luck::Luck, scores::RunScorer};
 
@@ -28,6 +28,11 @@ pub(crate) enum SampleUnit {
 pub(crate) trait FormatScoring {
     /// Returns `None` if the format is not scored by chips, and so has no rates and no luck correction.
     fn sample_unit(&self) -> Option<SampleUnit>;
+
+    /// Returns the number of tables that a match has used.
+    fn tables(&self, run: &dyn HandSource, match_plan: &MatchPlan) -> Result<u32> {
+        run.tables(match_plan)
+    }
 
     /// Scores a finished run from its hands, and adds each of its matches to the scorer.
     fn score(&self, scorer: &mut RunScorer) -> Result<FormatScores>;

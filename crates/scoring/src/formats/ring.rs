@@ -2,30 +2,31 @@
 
 use anyhow::{Result, ensure};
 use felt_arena_referee::{
+    plan::MatchPlan,
     record::{HandSource, RoomEvent},
     settings::RingSettings,
 };
 
 use super::{FormatScores, FormatScoring, SampleUnit};
 use crate::{
-    BotScore, Estimate, Winnings,
-    estimate::Samples,
+    BotScore, Estimate,
     live::{BegunMatch, pool_by_player},
     scores::RunScorer,
+    stretches::Stretches,
 };
-
-/// This many stretches give a steady interval, and are few enough that each is long.
-const MAX_STRETCHES: u64 = 30;
 
 impl FormatScoring for RingSettings {
     fn sample_unit(&self) -> Option<SampleUnit> {
         Some(SampleUnit::Stretch)
     }
 
+    fn tables(&self, run: &dyn HandSource, _: &MatchPlan) -> Result<u32> {
+        Ok(RingLedger::read(run)?.tables)
+    }
+
     fn score(&self, scorer: &mut RunScorer) -> Result<FormatScores> {
         let played = scorer.run.totals(&scorer.run.matches()[0])?;
-        let mut stretches: Vec<_> =
-            played.iter().map(|totals| Stretches { hands: totals.hands, ..Stretches::default() }).collect();
+        let mut stretches: Vec<_> = played.iter().map(|totals| Stretches::new(totals.hands)).collect();
         scorer.add_all_matches(|seat| stretches[seat.player].add(seat.winnings))?;
         let ledger = RingLedger::read(scorer.run)?;
         let unit = scorer.run.settings().game.stakes().unit();
@@ -33,7 +34,7 @@ impl FormatScoring for RingSettings {
             // The room events and the hands are stored apart, and must agree to the chip.
             let net = entry.cashed_out + entry.on_table - entry.bought_in;
             ensure!(net == score.estimate.chips, "the books do not balance: the store is damaged");
-            score.estimate = Estimate::new(&[stretches.samples], score.estimate.hands, unit);
+            score.estimate = Estimate::new(&[stretches.samples()], score.estimate.hands, unit);
         }
         BotScore::sort(&mut scorer.standings);
         Ok(FormatScores::Ring(ledger))
@@ -43,29 +44,6 @@ impl FormatScoring for RingSettings {
         pool_by_player(begun, &mut scorer.standings);
         BotScore::sort(&mut scorer.standings);
         RingLedger::read(scorer.run).map(FormatScores::Ring)
-    }
-}
-
-/// Cuts one bot's hands into equal stretches, each of which is a sample: the method of batch means. One hand's
-/// stacks come from the last, so hands are not independent, but long stretches nearly are.
-#[derive(Default)]
-struct Stretches {
-    /// The number of hands that the bot played in all.
-    hands: u64,
-    hands_added: u64,
-    /// The winnings of the stretch that is under way.
-    current: Winnings,
-    samples: Samples,
-}
-
-impl Stretches {
-    fn add(&mut self, hand: Winnings) {
-        self.hands_added += 1;
-        self.current += hand;
-        let stretches = self.hands.isqrt().clamp(1, MAX_STRETCHES);
-        if self.hands_added * stretches >= (self.samples.count + 1).saturating_mul(self.hands) {
-            self.samples.add(std::mem::take(&mut self.current));
-        }
     }
 }
 

@@ -10,9 +10,10 @@ use felt_arena_referee::{
 
 use super::{FormatScores, FormatScoring, SampleUnit};
 use crate::{
-    BotScore, Z_95,
+    BotScore, Place, Z_95,
     estimate::t_95,
     live::{BegunMatch, pool_by_player},
+    places::give_places,
     scores::RunScorer,
 };
 
@@ -129,6 +130,8 @@ impl TournamentResult {
 pub struct TournamentRecord {
     /// The bot's index in the settings.
     pub bot: usize,
+    /// The bot's place among the records, which it shares with bots whose results are the same.
+    pub place: Place,
     pub entries: u64,
     /// The sum of the buy-ins. A ticket counts at the buy-in that it pays, both here and among the prizes.
     pub buy_ins: i128,
@@ -165,6 +168,7 @@ impl TournamentRecord {
         let worst_place = per_entry(|own| own.last_places).value;
         Self {
             bot,
+            place: Place::default(),
             entries: samples.iter().map(|own| u64::from(own.entries)).sum(),
             buy_ins: samples.iter().map(|own| own.buy_ins).sum(),
             prizes: samples.iter().map(|own| own.prizes).sum(),
@@ -205,6 +209,12 @@ fn records<'a>(
     records.sort_by(|a, b| {
         last(a).cmp(&last(b)).then(profit(b).total_cmp(&profit(a))).then(place(a).total_cmp(&place(b)))
     });
+    // Players who go out together share a place and its prizes, but one may get an odd chip.
+    let places = give_places(records.len(), |pair| {
+        let [one, other] = pair.map(|at| &records[at]);
+        last(one) != last(other) || place(one) != place(other) || profit(one) - profit(other) > 1.0
+    });
+    records.iter_mut().zip(places).for_each(|(record, place)| record.place = place);
     records
 }
 

@@ -8,22 +8,19 @@ use felt_arena_referee::{
     record::{HandRecord, HandSource},
 };
 
-use itertools::Itertools;
-
 use super::{BigPot, Checkpoint, MatchSeries, Point, series::keep_if_big};
 use crate::{
     Estimate, Winnings,
     deals::{MatchReader, ScoredDeal, SeatResult},
-    estimate::Samples,
+    estimate::{Samples, t_95},
     formats::{SampleUnit, luck_of, scoring_of},
+    stretches::Stretches,
 };
 
 /// A graph has between half this many checkpoints and this many.
 const MAX_CHECKPOINTS: usize = 240;
 /// With very many players, a graph has fewer checkpoints, so that all have about this many points together.
 const MAX_POINTS: usize = 20_000;
-/// A ring game's length is not known while it is played, so a stretch is this many checkpoints long.
-const CHECKPOINTS_IN_STRETCH: usize = 8;
 
 /// A `ScoredSeat` is one seat of a hand, with what it won.
 pub struct ScoredSeat<'a> {
@@ -65,6 +62,8 @@ struct PlayerProgress {
     stack: Option<Chips>,
     /// The winnings on each deal, where a deal is a sample.
     samples: Samples,
+    /// The winnings in each stretch, where a stretch is a sample.
+    stretches: Option<Stretches>,
 }
 
 impl IncrementalScorer {
@@ -74,6 +73,19 @@ impl IncrementalScorer {
         let reader = MatchReader { is_single_threaded: true, ..MatchReader::new(luck_of(run), match_plan) };
         let players = vec![PlayerProgress::default(); match_plan.bots.len()];
         Self { reader, sample_unit: scoring_of(run).sample_unit(), observed, players, ..Self::default() }
+    }
+
+    /// Tells the scorer that all its match is stored, so that its last figures will be those of the report.
+    ///
+    /// Where a ring game's stretches end depends on how many hands each bot has played in all. So a scorer that
+    /// began before the game closed goes back to the first deal. Its observers are shown no hand twice.
+    pub fn note_end(&mut self, run: &dyn HandSource, match_plan: &MatchPlan) -> anyhow::Result<()> {
+        let totals = run.totals(match_plan)?;
+        let mut cuts = self.players.iter().zip(totals).map(|(own, totals)| (&own.stretches, totals.hands));
+        if cuts.any(|(stretches, hands)| stretches.as_ref().is_some_and(|own| !own.are_cut_for(hands))) {
+            *self = Self::new(run, match_plan, self.observed.max(self.deals));
+        }
+        Ok(())
     }
 
     /// Returns the number of deals that have been read.
@@ -89,6 +101,11 @@ impl IncrementalScorer {
         match_plan: &MatchPlan,
         observers: &mut BTreeMap<usize, impl SeatObserver>,
     ) -> anyhow::Result<bool> {
+        if self.deals == 0 && self.sample_unit == Some(SampleUnit::Stretch) {
+            for (own, totals) in self.players.iter_mut().zip(run.totals(match_plan)?) {
+                own.stretches = Some(Stretches::new(totals.hands));
+            }
+        }
         let window = self.reader.next_window(run, match_plan)?;
         let deals = self.reader.score(&window, match_plan, &mut Vec::new())?;
         for deal in &deals {
@@ -102,6 +119,9 @@ impl IncrementalScorer {
                     let own = &mut self.players[player];
                     own.hands += 1;
                     own.winnings += winnings;
+                    if let Some(stretches) = &mut own.stretches {
+                        stretches.add(winnings);
+                    }
                     own.stack = Some(hand.setup.seats[seat].stack.saturating_add(winnings.raw));
                     if let Some(observer) = observers.get_mut(&match_plan.bots[player])
                         && self.deals >= self.observed
@@ -149,36 +169,23 @@ impl IncrementalScorer {
     }
 
     fn checkpoint(&self) -> Checkpoint {
+        let has_margins = self.sample_unit == Some(SampleUnit::Deal);
+        let t = has_margins.then(|| t_95(self.deals.saturating_sub(1))).flatten();
         let point = |&PlayerProgress { winnings, stack, samples, .. }: &PlayerProgress| {
-            let error = samples.variance_of_sum().unwrap_or(0.0).sqrt() as f32;
-            Point { chips: winnings.raw, corrected: winnings.corrected as f32, error, stack, winnings }
+            let margin = t.zip(samples.variance_of_sum()).map_or(0.0, |(t, variance)| t * variance.sqrt());
+            Point { chips: winnings.raw, corrected: winnings.corrected, margin, stack }
         };
         Checkpoint { hands: self.hands, points: self.players.iter().map(point).collect() }
     }
 
     fn estimate(&self, player: usize, unit: i64) -> Estimate {
-        let PlayerProgress { hands, winnings, samples, .. } = self.players[player];
+        let PlayerProgress { hands, winnings, samples, ref stretches, .. } = self.players[player];
         match self.sample_unit {
             Some(SampleUnit::Deal) => Estimate::new(&[samples], hands, unit),
-            Some(SampleUnit::Stretch) => Estimate::new(&[self.stretches(player)], hands, unit),
+            Some(SampleUnit::Stretch) => {
+                Estimate::new(stretches.as_ref().map(Stretches::samples).as_slice(), hands, unit)
+            }
             None => Estimate { hands, chips: winnings.raw.into(), ..Estimate::default() },
         }
-    }
-
-    /// Returns a sample for each stretch of checkpoints. The last stretch runs to the present.
-    fn stretches(&self, player: usize) -> Samples {
-        let stretches = self.checkpoints.as_chunks::<CHECKPOINTS_IN_STRETCH>().0;
-        let ends = stretches.iter().map(|[.., last]| last.points[player].winnings).dropping_back(1);
-        let mut samples = Samples::default();
-        let mut start = Winnings::default();
-        for end in ends.chain([self.players[player].winnings]) {
-            samples.add(Winnings {
-                raw: end.raw.saturating_sub(start.raw),
-                all_in: end.all_in - start.all_in,
-                corrected: end.corrected - start.corrected,
-            });
-            start = end;
-        }
-        samples
     }
 }

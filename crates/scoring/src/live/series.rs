@@ -7,7 +7,7 @@ use felt_arena_referee::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Estimate, MatchScore, Winnings, deals::MatchTotals};
+use crate::{Estimate, MatchScore, deals::MatchTotals};
 
 const BIGGEST_POTS: usize = 6;
 
@@ -23,14 +23,11 @@ pub struct Checkpoint {
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Point {
     pub chips: Chips,
-    pub corrected: f32,
-    /// The standard error of `corrected`. Only a ladder's matches have one.
-    pub error: f32,
+    pub corrected: f64,
+    /// Half the width of the 95% interval of `corrected`. Only a ladder's matches have one, and elsewhere it is 0.
+    pub margin: f64,
     /// The player's stack after its last hand, or `None` before its first.
     pub stack: Option<Chips>,
-    /// The winnings in full precision, from which the scorer cuts a ring game's stretches.
-    #[serde(skip)]
-    pub(super) winnings: Winnings,
 }
 
 /// A `BigPot` is one of the hands of a match in which the most chips were paid out.

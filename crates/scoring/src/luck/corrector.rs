@@ -32,8 +32,19 @@ pub struct Winnings {
 }
 
 impl Winnings {
+    pub(crate) const NONE: Self = Self { raw: 0, all_in: 0.0, corrected: 0.0 };
+
     pub(crate) fn uncorrected(chips: Chips) -> Self {
         Self { raw: chips, all_in: chips as f64, corrected: chips as f64 }
+    }
+}
+
+impl std::ops::Add for Winnings {
+    type Output = Self;
+
+    fn add(mut self, other: Self) -> Self {
+        self += other;
+        self
     }
 }
 

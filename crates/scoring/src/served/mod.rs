@@ -11,7 +11,7 @@ use itertools::Itertools;
 use result::{PlayerResult, PooledDeals};
 pub use result::{agrees_with_hands, served_result_json};
 
-use crate::{Estimate, Rate};
+use crate::{Estimate, Rate, places::give_places};
 
 /// One bot's results in one lineup.
 #[derive(Clone, Copy, Default)]
@@ -169,22 +169,18 @@ impl ServedLadder {
             is_current(b.bot).cmp(&is_current(a.bot)).then(a.estimate.best_first(&b.estimate))
         });
         let ranked = standings.partition_point(|own| is_current(own.bot) && own.estimate.per_100.is_some());
-        give_places(&mut standings[..ranked]);
+        let places = give_places(ranked, |[above, below]| {
+            is_clearly_ahead(&standings[above].estimate, &standings[below].estimate)
+        });
+        for (standing, place) in standings.iter_mut().zip(places) {
+            standing.place = Some(place.number);
+            standing.is_tied = place.is_tied;
+        }
         standings
     }
 }
 
-/// Gives out the places. A bot whose interval overlaps that of the first of a group shares its place.
-fn give_places(standings: &mut [ServedStanding]) {
-    let mut leader = 0;
-    for at in 0..standings.len() {
-        let intervals = standings[leader].estimate.ci95().zip(standings[at].estimate.ci95());
-        if intervals.is_some_and(|([low, _], [_, high])| high < low) {
-            leader = at;
-        } else if at > leader {
-            standings[leader].is_tied = true;
-            standings[at].is_tied = true;
-        }
-        standings[at].place = Some(leader + 1);
-    }
+/// Returns whether one estimate's interval is all above another's.
+fn is_clearly_ahead(one: &Estimate, other: &Estimate) -> bool {
+    one.ci95().zip(other.ci95()).is_some_and(|([low, _], [_, high])| high < low)
 }

@@ -4,7 +4,6 @@ use askama::Template;
 use felt_arena_engine::Preset;
 use felt_arena_referee::settings::{BotCommand, GameSettings, Settings};
 use felt_arena_reports::percent;
-use felt_arena_scoring::Z_95;
 use felt_arena_text::{counted, grouped, printable, shell_line};
 use itertools::{Itertools, chain};
 
@@ -96,7 +95,7 @@ fn chart(MatchPage { context, results, .. }: &MatchPage, player: usize) -> (Stri
     let line = |margins: Option<f64>| {
         let points = results.series.checkpoints.iter().map(move |mark| {
             let point = mark.points[player];
-            let shifted = |margins: f64| f64::from(point.corrected) + margins * Z_95 * f64::from(point.error);
+            let shifted = |margins: f64| point.corrected + margins * point.margin;
             [mark.hands as f64, margins.map_or(point.chips as f64, shifted) / unit]
         });
         chain([[0.0, 0.0]], points)

@@ -252,6 +252,9 @@ impl Indexer {
                 let has_ended = self.has_ended(match_plan)?;
                 let stored_deals = self.run.deals_stored(match_plan)?;
                 stored = stored_deals * u64::from(match_plan.legs);
+                if has_ended && let Some(scorer) = self.scorers.get_mut(&number) {
+                    scorer.note_end(&self.run, match_plan)?;
+                }
                 if has_ended || stored > read {
                     self.pending.push_back(PendingMatch { number, stored_deals, has_ended });
                 }

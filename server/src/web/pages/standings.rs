@@ -63,7 +63,8 @@ impl StandingsBody<'_> {
     /// Returns the sentences that stand under the tables, without their full stops.
     fn remarks(&self) -> Vec<String> {
         let PageContext { gate, standings, kind, .. } = self.context;
-        let has_tie = standings.rows.iter().any(|row| row.is_tied);
+        let tables = self.context.format.standings_tables(self.context);
+        let has_tie = tables.iter().flat_map(|(_, rows)| *rows).any(|row| row.is_tied);
         let is_provisional = standings.is_provisional;
         let is_run_off = gate.ranking == LadderRanking::RunOff && !is_provisional;
         let remarks = [

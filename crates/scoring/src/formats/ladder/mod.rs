@@ -7,7 +7,7 @@ mod tallies;
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
-use felt_arena_referee::plan::MatchPlan;
+use felt_arena_referee::{plan::MatchPlan, record::HandSource};
 pub use ranking::{Gap, Rank};
 use tallies::{Tallies, Tally};
 
@@ -49,7 +49,8 @@ impl FormatScoring for LadderScoring {
 
     fn score(&self, scorer: &mut RunScorer) -> Result<FormatScores> {
         let run = scorer.run;
-        let tallies = Tallies::read(run, scorer.luck, &|plan, bot| tallies_of(&scorer.standings, plan, bot))?;
+        let tallies =
+            Tallies::read(run, scorer.luck, &|plan, bot| tallies_of(run, &scorer.standings, plan, bot))?;
         for (match_plan, totals) in run.matches().iter().zip(&tallies.matches) {
             let number = match_plan.number;
             let stored = totals.hands + totals.waiting_hands;
@@ -69,7 +70,7 @@ impl FormatScoring for LadderScoring {
         let mut parts: BTreeMap<Tally, Vec<_>> = BTreeMap::new();
         for &(match_plan, estimates) in begun {
             for (&bot, &estimate) in match_plan.bots.iter().zip(estimates) {
-                for tally in tallies_of(standings, match_plan, bot) {
+                for tally in tallies_of(scorer.run, standings, match_plan, bot) {
                     parts.entry(tally).or_default().push((match_plan.first_deal, estimate));
                 }
             }
@@ -96,15 +97,21 @@ fn sort_by_overall_rate(standings: &mut [BotScore], estimate: impl Fn(Tally) -> 
 }
 
 /// Returns the tallies in which a bot's results in a match count. `scores` are in the order of the settings.
-///
-/// Crashing must not pay, nor favour whoever sat opposite. So a bot that forfeits anywhere ranks last, and none of
-/// its matches counts for the others.
-fn tallies_of(scores: &[BotScore], match_plan: &MatchPlan, bot: usize) -> Vec<Tally> {
-    let forfeited = |bot: &usize| scores[*bot].forfeited;
-    let counts = forfeited(&bot) || !match_plan.bots.iter().any(forfeited);
-    let opponents = match_plan.bots.iter().filter(|&other| *other != bot && (counts || forfeited(other)));
+fn tallies_of(run: &dyn HandSource, scores: &[BotScore], match_plan: &MatchPlan, bot: usize) -> Vec<Tally> {
+    let counts = counts_for(run, scores, match_plan, bot);
+    let opponents =
+        match_plan.bots.iter().filter(|&&other| other != bot && (counts || scores[other].forfeited));
     let mut tallies: Vec<_> = opponents.map(|&opponent| Tally::Against { bot, opponent }).collect();
     tallies.push(Tally::InMatch { number: match_plan.number, bot });
     tallies.extend(counts.then_some(Tally::Overall { bot }));
     tallies
+}
+
+/// Returns whether a match counts for a bot's standing. `scores` are in the order of the settings.
+///
+/// Crashing must not pay, nor favour whoever sat opposite. So a bot that forfeits anywhere ranks last, and none of
+/// its matches counts for the others. With one match there is nothing else to go by, so its figures stand.
+fn counts_for(run: &dyn HandSource, scores: &[BotScore], match_plan: &MatchPlan, bot: usize) -> bool {
+    let forfeited = |bot: &usize| scores[*bot].forfeited;
+    run.matches().len() == 1 || forfeited(&bot) || !match_plan.bots.iter().any(forfeited)
 }

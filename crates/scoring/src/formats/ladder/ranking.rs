@@ -8,9 +8,10 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::{Tallies, Tally};
 use crate::{
-    BotScore, Estimate,
+    BotScore, Estimate, Place,
     estimate::{NORMAL_FREEDOM, t_95},
     formats::luck_of,
+    places::give_places,
 };
 
 /// A `Gap` says how far one bot's rate is ahead of another's.
@@ -30,7 +31,9 @@ impl Gap {
 
     /// Returns whether the gap's whole 95% interval is above zero.
     pub fn is_clear(&self) -> bool {
-        self.margin().is_some_and(|margin| self.per_100 > margin)
+        // Student's t is slow to find, and is always above this.
+        let may_be_clear = self.error.is_some_and(|error| self.per_100 > 1.95 * error);
+        may_be_clear && self.margin().is_some_and(|margin| self.per_100 > margin)
     }
 
     /// Returns the chance that the first bot is really the better one, going by these hands alone.
@@ -50,9 +53,11 @@ impl Gap {
 /// A `Rank` is a bot's place in a ladder.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rank {
-    /// The place, from 1. Bots that cannot be told apart share the best of their places.
-    pub place: usize,
-    pub is_tied: bool,
+    /// The bot's place, which it shares only with bots that it cannot be told apart from.
+    pub place: Place,
+    /// The index in the standings of a bot of the place above that is clearly ahead of this one. Only the first bot
+    /// of a place has one, and it is the nearest.
+    pub clearly_behind: Option<usize>,
     /// The gap to the next bot, if both have played and neither has forfeited.
     pub gap: Option<Gap>,
     /// The number of hands for each pairing that would make that gap clear, if it is not clear yet.
@@ -104,20 +109,24 @@ pub(super) fn ranks(
     gap: impl Fn([usize; 2]) -> Option<Gap>,
 ) -> Vec<Rank> {
     let hands_each = run.settings().hands as f64 * f64::from(run.settings().repetitions);
-    let mut ranks: Vec<Rank> = (1..=standings.len()).map(|place| Rank { place, ..Rank::default() }).collect();
-    for at in 1..count_ranked(standings) {
-        let above = &mut ranks[at - 1];
-        above.gap = gap([at - 1, at]);
-        let growth = above.gap.and_then(|gap| gap.growth_to_be_clear());
-        above.hands_to_part = growth.map(|growth| (growth * hands_each).ceil() as u64);
-        // A chain of close neighbours does not tie its two ends.
-        let is_below_leader = is_by_total && gap([above.place - 1, at]).is_some_and(|gap| gap.is_clear());
-        if above.gap.is_none_or(|gap| !gap.is_clear()) && !is_below_leader {
-            above.is_tied = true;
-            ranks[at] = Rank { place: above.place, is_tied: true, ..Rank::default() };
+    let ranked = count_ranked(standings);
+    let is_ahead = |pair @ [above, below]: [usize; 2]| {
+        (is_by_total || above + 1 == below) && gap(pair).is_some_and(|gap| gap.is_clear())
+    };
+    let mut places = give_places(ranked, is_ahead);
+    places.extend((ranked..standings.len()).map(Place::alone));
+    let rank = |(at, &place): (usize, &Place)| {
+        let gap = (at + 1 < ranked).then(|| gap([at, at + 1])).flatten();
+        let growth = gap.and_then(|gap| gap.growth_to_be_clear());
+        let begins_place = at < ranked && place.number == at + 1;
+        Rank {
+            place,
+            clearly_behind: begins_place.then(|| (0..at).rfind(|&above| is_ahead([above, at]))).flatten(),
+            gap,
+            hands_to_part: growth.map(|growth| (growth * hands_each).ceil() as u64),
         }
-    }
-    ranks
+    };
+    places.iter().enumerate().map(rank).collect()
 }
 
 /// Sorts the standings by a run-off: again and again, the worst of the bots that are left goes out with its matches.

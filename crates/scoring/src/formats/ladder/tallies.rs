@@ -134,15 +134,15 @@ impl Tallies {
 
     /// Returns how far the first tally's rate is above the second's, if both have hands.
     pub fn gap(&self, tallies: [Tally; 2]) -> Option<Gap> {
-        let [one, other] = tallies.map(|tally| self.estimate(tally));
-        let weight = |estimate: Estimate| 100.0 / (self.unit as f64 * estimate.hands as f64);
+        let [one, other] = [self.sums.get(&tallies[0])?, self.sums.get(&tallies[1])?];
+        let rate = |sums: &TallySums| Samples::corrected_per_100(&sums.groups, sums.hands, self.unit);
+        let weight = |sums: &TallySums| 100.0 / (self.unit as f64 * sums.hands as f64);
         let weights = [weight(one), -weight(other)];
         let part = |a: usize, b: usize| weights[a] * weights[b] * self.covariances.of(tallies[a], tallies[b]);
         let variance = part(0, 0) + part(0, 1) + part(1, 0) + part(1, 1);
-        let error = one.margin.and(other.margin).map(|_| variance.max(0.0).sqrt());
-        let freedom = |tally| self.sums.get(&tally).map(|sums| Samples::freedom(&sums.groups));
-        let freedom = freedom(tallies[0])?.min(freedom(tallies[1])?);
-        Some(Gap { per_100: one.per_100? - other.per_100?, error, freedom })
+        let freedom = Samples::freedom(&one.groups).min(Samples::freedom(&other.groups));
+        let error = (freedom > 0).then(|| variance.max(0.0).sqrt());
+        Some(Gap { per_100: rate(one)? - rate(other)?, error, freedom })
     }
 
     pub fn estimate(&self, tally: Tally) -> Estimate {

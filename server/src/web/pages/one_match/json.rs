@@ -2,7 +2,6 @@
 
 use felt_arena_engine::Chips;
 use felt_arena_reports::json::MatchJson;
-use felt_arena_scoring::Z_95;
 use serde::Serialize;
 
 use crate::viewer::ListedMatch;
@@ -68,8 +67,8 @@ pub fn visible(page: &MatchPage) -> PageResult {
         GraphLineJson {
             name,
             chips: points().map(|point| point.chips).collect(),
-            corrected: points().map(|point| f64::from(point.corrected).round()).collect(),
-            margin: points().map(|point| (Z_95 * f64::from(point.error)).round()).collect(),
+            corrected: points().map(|point| point.corrected.round()).collect(),
+            margin: points().map(|point| point.margin.round()).collect(),
             stack: points().map(|point| point.stack).collect(),
         }
     });
