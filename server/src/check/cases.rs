@@ -19,10 +19,20 @@ const SEED: &str = "check";
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Requirement {
     Nothing,
-    /// The stacks must differ, at a table with at least this many seats.
-    Stacks(usize),
+    /// A stack must run low, as it does at once where stacks differ, and after a large raise where they do not.
+    LowStack,
+    /// The stacks must differ, at a table with three or more seats.
+    SidePots,
     Draws,
     Declarations,
+}
+
+/// The stacks with which the hands of a case begin.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stacks {
+    Equal,
+    /// About half of the players have only a few big blinds.
+    Uneven,
 }
 
 /// A situation that a bot must be able to handle.
@@ -47,10 +57,10 @@ pub(super) static AWKWARD: [Case; 7] = [
         requirement: Requirement::Nothing,
         is_the_case: Some(|_, _, legal| matches!(legal, Legal::Bet { raise: Err(_), .. })),
     },
-    Case { name: "a short all-in", requirement: Requirement::Stacks(2), is_the_case: Some(is_short_all_in) },
+    Case { name: "a short all-in", requirement: Requirement::LowStack, is_the_case: Some(is_short_all_in) },
     Case {
         name: "side pots",
-        requirement: Requirement::Stacks(4),
+        requirement: Requirement::SidePots,
         is_the_case: Some(|hand, _, _| {
             hand.players().iter().any(|player| player.is_all_in()) && hand.round() > 0
         }),
@@ -85,9 +95,9 @@ pub(super) struct Exercise {
 }
 
 impl Case {
-    pub fn exercises(&self, game: &GameSettings, count: usize) -> Vec<Exercise> {
+    pub fn exercises(&self, game: &GameSettings, stacks: Stacks, count: usize) -> Vec<Exercise> {
         let seed = Seed::new(SEED);
-        let tries = || (1..=MAX_TRIES).map(|number| self.play(game, &seed, number));
+        let tries = || (1..=MAX_TRIES).map(|number| self.play(game, stacks, &seed, number));
         if self.is_the_case.is_some() {
             return tries().filter(|hand| !hand.turns.is_empty()).take(count).collect();
         }
@@ -97,10 +107,10 @@ impl Case {
         walks.zip(others).flat_map(<[Exercise; 2]>::from).take(count.next_multiple_of(2)).collect()
     }
 
-    fn play(&self, game: &GameSettings, seed: &Seed, number: u64) -> Exercise {
+    fn play(&self, game: &GameSettings, stacks: Stacks, seed: &Seed, number: u64) -> Exercise {
         let mut rng = ChaCha8Rng::seed_from_u64(number);
         let stakes = game.stakes();
-        let is_uneven = matches!(self.requirement, Requirement::Stacks(_));
+        let is_uneven = stacks == Stacks::Uneven;
         let mut stack =
             |_| if is_uneven && rng.random() { rng.random_range(1..=8 * stakes.unit()) } else { game.stack };
         let setup = Setup::new(&stakes, (0..game.seats).map(&mut stack));
@@ -142,6 +152,7 @@ fn any_action(hand: &Hand, seat: Seat, legal: Legal, rng: &mut ChaCha8Rng) -> Ac
         (Legal::Bet { .. }, 0..3) => legal.default_action(),
         (Legal::Bet { raise: Ok(range), .. }, 3..9) => Action::RaiseTo(range.min),
         (Legal::Bet { raise: Ok(range), .. }, 9) => Action::RaiseTo(range.max),
+        (Legal::Bet { raise: Ok(range), .. }, 10) => Action::RaiseTo(rng.random_range(range.min..=range.max)),
         (Legal::Bet { .. }, _) => Action::CheckOrCall,
         (Legal::Draw { max_cards }, _) => Action::Discard(
             hand.players()[seat]

@@ -20,7 +20,7 @@ pub use verdicts::{Finding, Verdict};
 
 use self::{
     attempt::attempt,
-    cases::{AWKWARD, Case, ORDINARY, Requirement},
+    cases::{AWKWARD, Case, ORDINARY, Requirement, Stacks},
     verdicts::OrdinaryAttempts,
 };
 
@@ -59,7 +59,7 @@ pub fn check(
     report("the hello", verdicts::hello(&hello, started.elapsed()));
 
     // Three more attempts at these show what the bot's answers depend on, so they are worth more hands.
-    let exercises = &ORDINARY.exercises(&settings.game, 3 * hands);
+    let exercises = &ORDINARY.exercises(&settings.game, Stacks::Equal, 3 * hands);
     let in_order = || exercises.iter().enumerate();
     let first = attempt(bot, settings, &settings.game, in_order(), 1)?;
     report(ORDINARY.name, verdicts::case(&first, exercises));
@@ -90,35 +90,48 @@ fn check_case(
         Ok(game) => game,
         Err(why) => return Ok(Finding::new(Verdict::Skip, why)),
     };
-    let exercises = case.exercises(&game, hands);
+    let stacks_carry_over = !settings.format.rules().has_independent_hands();
+    let stacks = match case.requirement {
+        Requirement::SidePots => Stacks::Uneven,
+        Requirement::LowStack if stacks_carry_over => Stacks::Uneven,
+        _ => Stacks::Equal,
+    };
+    let exercises = case.exercises(&game, stacks, hands);
     if exercises.is_empty() {
         return Ok(Finding::new(Verdict::Skip, "this game has none"));
     }
     let mut finding =
         verdicts::case(&attempt(bot, settings, &game, exercises.iter().enumerate(), 1)?, &exercises);
+    if finding.verdict == Verdict::Fail && stacks == Stacks::Uneven && !stacks_carry_over {
+        finding.verdict = Verdict::Note;
+        finding.text +=
+            "\nThis matters only in ring games and tournaments, since a ladder's stacks are equal.";
+    }
     if game.preset != settings.game.preset {
         finding.text = format!("in {}, {}", game.preset, finding.text);
     }
     Ok(finding)
 }
 
-/// Returns the game that is being checked if the case arises in it, or else another that the bot says it plays.
+/// Returns the game that is being checked if the case arises in it, or else another that the bot says it plays. The
+/// table is never larger than that of the settings.
 fn game_for(case: &Case, settings: &Settings, hello: &Hello) -> Result<GameSettings, &'static str> {
     let any_game_with = |has_case: fn(&GameSettings) -> bool| {
-        let presets = Preset::all().iter().map(|preset| GameSettings::new(preset, 2));
+        let at_this_table = |preset: &Preset| {
+            GameSettings::new(preset, settings.game.seats.min(preset.game().family().max_seats))
+        };
+        let presets = Preset::all().iter().map(at_this_table);
         let mut games = [settings.game.clone()].into_iter().chain(presets);
         games
             .find(|game| has_case(game) && why_hello_is_refused(hello, game).is_none())
             .ok_or("it plays no such game")
     };
     match case.requirement {
-        Requirement::Nothing => Ok(settings.game.clone()),
-        Requirement::Stacks(_) if matches!(settings.bots[0].run, BotCommand::Adapted(_)) => {
+        Requirement::SidePots if matches!(settings.bots[0].run, BotCommand::Adapted(_)) => {
             Err("its protocol has equal stacks only")
         }
-        Requirement::Stacks(seats) => {
-            Ok(GameSettings { seats: seats.max(settings.game.seats), ..settings.game.clone() })
-        }
+        Requirement::SidePots if settings.game.seats == 2 => Err("the game is heads-up, so it has none"),
+        Requirement::Nothing | Requirement::LowStack | Requirement::SidePots => Ok(settings.game.clone()),
         Requirement::Draws => any_game_with(|game| !game.draws.is_empty()),
         Requirement::Declarations => {
             any_game_with(|game| matches!(game.game().showdown(), Showdown::Declared { .. }))
