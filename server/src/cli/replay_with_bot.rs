@@ -36,7 +36,7 @@ pub struct Args {
     /// Stop before this decision of the hand, counted from 1, with the clock off. --bot is then `remote` by default
     #[arg(long, value_name = "N", requires = "hand", value_parser = clap::value_parser!(u32).range(1..))]
     pub decision: Option<u32>,
-    /// From the first decision that differs, play the hand on against the real opponents
+    /// From the first action that differs, play the hand on against the real opponents
     #[arg(long, requires_all = ["hand", "bot"], conflicts_with = "decision")]
     pub play_on: bool,
     /// The bot keeps nothing between hands, so send it none of the earlier ones

@@ -1,6 +1,6 @@
 //! Replies that are mixed strategies.
 
-use crate::common::{Room, assert_has, named};
+use crate::common::{Room, assert_has, list, named};
 
 /// This bot folds 20%, calls 50%, and raises the least 30%, as far as those are legal.
 const MIXER: &str = "'unruly --mix 0.2,0.5,0.3'";
@@ -50,4 +50,47 @@ fn a_malformed_mix_is_a_fault_whatever_would_be_picked() {
     }
     // An illegal action that has no chance does no harm.
     assert_eq!(room.json("match 'unruly --mix 0,1,0,0' builtin:call --hands 20")["bots"][0]["faults"], 0);
+}
+
+#[test]
+fn a_replay_compares_the_probabilities_and_not_only_the_pick() {
+    let room = Room::new();
+    room.ok(&format!("match {MIXER} builtin:call --hands 10 --seed 42"));
+    let changed = "replay --as unruly --bot 'unruly --mix 0.2,0.4999,0.3001'";
+    let report = room.json(&format!("{changed} --all"));
+    assert_eq!(report["differing"], report["decisions"]);
+    assert!(list(&report["differences"]).iter().all(|turn| turn["recorded"] == turn["now"]), "{report}");
+    let raise = list(&report["differences"][0]["mix"]).last().unwrap();
+    assert_has(raise["action"].as_str().unwrap(), &["raises to"]);
+    for (side, probability) in [("recorded", 0.3), ("now", 0.3001)] {
+        assert!((raise[side].as_f64().unwrap() - probability).abs() < 1e-12, "{raise}");
+    }
+
+    assert_has(&room.ok(changed), &["mix, recorded -> now", "30.00% -> 30.01%", "To see the first"]);
+    let hand = room.ok(&format!("{changed} --hand 1 --play-on"));
+    assert_has(&hand, &["the same pick  <- the mix differs", "30.00% -> 30.01%"]);
+    assert!(!hand.contains("Played on"), "{hand}");
+}
+
+#[test]
+fn a_replay_finds_no_difference_in_the_same_strategy_written_otherwise() {
+    for (recorded, now) in [
+        ("--mix 0.2,0.5,0.3", "--mix 0.20000000298,0.5,0.30000001192"),
+        ("--mix 0.2,0.5,0.3", "--mix 0.2,0.5,0.3 --mix-copies 7"),
+        ("--mix 0,1,0", "--play call"),
+        ("--play call", "--mix 0,1,0"),
+    ] {
+        let room = Room::new();
+        room.ok(&format!("match 'unruly {recorded}' builtin:call --hands 20 --seed 42"));
+        let report = room.json(&format!("replay --as unruly --bot 'unruly {now}'"));
+        assert!(report["differing"] == 0 && report["decisions"].as_u64() >= Some(20), "{now}: {report}");
+    }
+}
+
+#[test]
+fn a_replay_sets_a_single_action_beside_a_mix() {
+    let room = Room::new();
+    room.ok("match 'unruly --play call' builtin:call --hands 20 --seed 42");
+    let text = room.ok(&format!("replay --as unruly --bot {MIXER}"));
+    assert_has(&text, &["checks or calls 100.0% -> 50.0%, folds 0.0% -> 20.0%", "--play-on"]);
 }

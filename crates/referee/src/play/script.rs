@@ -2,8 +2,11 @@
 
 use felt_arena_engine::{Action, Seat};
 
-use super::{Forfeit, HandLocation};
-use crate::record::{Decision, Fault, HandRecord, ProcessExit};
+use super::{
+    ComparedChoice, Forfeit, HandLocation,
+    mix_comparison::{compare, is_same_action},
+};
+use crate::record::{Decision, Fault, HandRecord, MixAt, MixChoice, ProcessExit};
 
 /// The record that a replayed hand must follow, and what to do with its bots' answers.
 pub struct Script {
@@ -12,7 +15,7 @@ pub struct Script {
     pub unasked: u32,
     /// Whether the answers that agree with the record are kept too.
     pub is_watched: bool,
-    /// The seat whose first differing answer is played, after which the hand leaves its record.
+    /// The seat whose first answer that changes play is played, after which the hand leaves its record.
     pub plays_on: Option<Seat>,
     /// The event of the decision that is a breakpoint. That turn is sent in a step of its own, and play ends with it.
     pub stop_at: Option<usize>,
@@ -34,6 +37,25 @@ impl Script {
             faults.map(|found| &found.fault).find(|fault| fault.costs_the_turn()),
         ))
     }
+
+    /// Sets the probabilities of a recorded decision beside those of a new answer, which plays `action` and may have
+    /// been a mix. The list is empty if neither was a mix.
+    pub(super) fn compare_mixes(
+        &self,
+        recorded: Decision,
+        action: Action,
+        mix: Option<&MixAt>,
+    ) -> Vec<ComparedChoice> {
+        let recorded_mix = self.record.mix_at(recorded.event);
+        if recorded_mix.is_none() && mix.is_none() {
+            return Vec::new();
+        }
+        let choices = |mix: Option<&MixAt>, action| match mix {
+            Some(mix) => mix.choices.clone(),
+            None => vec![MixChoice { action, probability: 1.0 }],
+        };
+        compare(&choices(recorded_mix, recorded.action), &choices(mix, action))
+    }
 }
 
 /// A recorded turn, with what a bot answers to it now.
@@ -44,18 +66,37 @@ pub struct ReplayedTurn {
     /// Which of the hand's decisions this is, from 1.
     pub number: usize,
     pub recorded: Decision,
-    /// The answer, which is `None` once the bot has forfeited.
+    /// The answer, which is `None` once the bot has forfeited. Of a mix it is the action that is picked.
     pub answer: Option<Result<Action, Fault>>,
+    /// The probabilities as recorded and as answered. It is empty unless the answer is legal and either is a mix.
+    pub mix: Vec<ComparedChoice>,
     pub note: String,
     pub agrees: bool,
 }
 
-/// Returns whether an answer is the recorded one. The order of discards is no difference, nor is a fault made again.
-pub(super) fn agrees(answer: &Result<Action, Fault>, recorded: Action, fault: Option<&Fault>) -> bool {
-    match (answer, recorded) {
-        (Ok(Action::Discard(now)), Action::Discard(then)) => now.set() == then.set(),
-        (Ok(now), then) => *now == then,
-        (Err(now), _) => fault.is_some_and(|then| then.code == now.code),
+impl ReplayedTurn {
+    /// Returns whether the answer would change the hand. A mix can differ and still pick the recorded action.
+    pub fn changes_play(&self) -> bool {
+        match self.answer {
+            Some(Ok(action)) => !self.agrees && !is_same_action(action, self.recorded.action),
+            Some(Err(_)) => !self.agrees,
+            None => false,
+        }
+    }
+}
+
+/// Returns whether an answer is the recorded one. Mixes are compared by their probabilities, since the pick is the
+/// referee's. A fault that is made again is no difference.
+pub(super) fn agrees(
+    answer: &Result<Action, Fault>,
+    mix: &[ComparedChoice],
+    recorded: Action,
+    fault: Option<&Fault>,
+) -> bool {
+    match answer {
+        Ok(action) if mix.is_empty() => is_same_action(*action, recorded),
+        Ok(_) => !mix.iter().any(ComparedChoice::differs),
+        Err(now) => fault.is_some_and(|then| then.code == now.code),
     }
 }
 

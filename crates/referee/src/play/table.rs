@@ -142,9 +142,14 @@ impl Table {
             return Ok(as_recorded);
         };
 
-        let judged = self.judge(seat, answer.clone()).map(|judged| judged.map(|(action, _)| action));
-        let agrees = judged.as_ref().is_some_and(|judged| agrees(judged, recorded.action, fault));
-        let plays_on = script.plays_on == Some(seat) && judged.is_some() && !agrees;
+        let judged = self.judge(seat, answer.clone());
+        let mix = match &judged {
+            Some(Ok((action, mix))) => script.compare_mixes(recorded, *action, mix.as_ref()),
+            _ => Vec::new(),
+        };
+        let judged = judged.map(|judged| judged.map(|(action, _)| action));
+        let agrees = judged.as_ref().is_some_and(|judged| agrees(judged, &mix, recorded.action, fault));
+        let mut plays_on = false;
         diff.decisions += u64::from(judged.is_some());
         if script.is_watched || !agrees {
             let turn = ReplayedTurn {
@@ -157,9 +162,11 @@ impl Table {
                     .count(),
                 recorded,
                 answer: judged,
+                mix,
                 note: note.to_owned(),
                 agrees,
             };
+            plays_on = script.plays_on == Some(seat) && turn.changes_play();
             diff.add(turn, script.is_watched);
         }
         if plays_on && let Some(in_play) = &mut self.in_play {

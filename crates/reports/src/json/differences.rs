@@ -1,5 +1,6 @@
 //! The JSON of the decisions in which a bot differs from the record.
 
+use felt_arena_referee::play::ComparedChoice;
 use serde::Serialize;
 
 use crate::{
@@ -24,7 +25,24 @@ pub struct DifferenceJson {
     pub decision: usize,
     pub recorded: String,
     pub now: String,
+    /// It is left out unless the recorded answer or the new one is a mix.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mix: Vec<ComparedChoiceJson>,
     pub note: String,
+}
+
+/// The probability of one action in the recorded answer and in the new one.
+#[derive(Clone, Debug, Serialize)]
+pub struct ComparedChoiceJson {
+    pub action: String,
+    pub recorded: f64,
+    pub now: f64,
+}
+
+impl ComparedChoiceJson {
+    fn new(&ComparedChoice { action, recorded, now }: &ComparedChoice) -> Self {
+        Self { action: describe_action(action), recorded, now }
+    }
 }
 
 impl DifferencesJson {
@@ -35,6 +53,7 @@ impl DifferencesJson {
             decision: turn.number,
             recorded: describe_action(turn.recorded.action),
             now: describe_answer(turn),
+            mix: turn.mix.iter().map(ComparedChoiceJson::new).collect(),
             note: turn.note.clone(),
         });
         Self {

@@ -11,7 +11,7 @@ mod served;
 mod stats;
 mod trial;
 
-pub use differences::{DifferenceJson, DifferencesJson};
+pub use differences::{ComparedChoiceJson, DifferenceJson, DifferencesJson};
 pub use hands::{FoundHandJson, HandListJson};
 pub use run::{ForfeitJson, GameJson, MatchJson, OneMatchJson, OriginJson, RunJson, one_match, whole_run};
 pub use score::{BotJson, ChipTotal, ConductJson, EstimateJson};

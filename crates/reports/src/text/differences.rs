@@ -12,6 +12,7 @@ use felt_arena_text::{counted, grouped, printable, quoted};
 
 use super::{
     hand_context::hand_context,
+    mix_changes::describe_mix_changes,
     story::{Story, describe_action, describe_answer},
     tables::table,
     words::{signed, spaced},
@@ -41,6 +42,7 @@ impl Differences<'_> {
             format!("The bot differs from the record in {} of {decisions}.\n", grouped(self.differing));
         let Some(first) = self.listed.first() else { return Ok(count) };
         let mut first_story = String::new();
+        let has_mixes = self.listed.iter().any(|turn| !turn.mix.is_empty());
         let mut rows = Vec::new();
         for turns in self
             .listed
@@ -60,12 +62,16 @@ impl Differences<'_> {
                 let found = FoundHand::new(match_plan, hand, &record, &table, turn.recorded.seat);
                 let place = [match_plan.number.to_string(), hand.to_string(), turn.number.to_string()];
                 let seat = [found.position.to_owned(), spaced(&found.hole), signed(found.chips)];
-                let answers =
-                    [describe_action(turn.recorded.action), describe_answer(turn), turn.note.clone()];
-                rows.push([place, seat, answers].concat());
+                let mut row = [place, seat].concat();
+                row.extend([describe_action(turn.recorded.action), describe_answer(turn)]);
+                row.extend(has_mixes.then(|| describe_mix_changes(&turn.mix)));
+                row.push(turn.note.clone());
+                rows.push(row);
             }
         }
-        let headings = ["match", "hand", "decision", "position", "cards", "chips", "recorded", "now", "note"];
+        let mut headings = vec!["match", "hand", "decision", "position", "cards", "chips", "recorded", "now"];
+        headings.extend(has_mixes.then_some("mix, recorded -> now"));
+        headings.push("note");
         let mut text = format!("The first difference is in decision {} of this hand.\n\n", first.number);
         text += &format!(
             "{first_story}\n{count}{}\n",
@@ -74,8 +80,18 @@ impl Differences<'_> {
         if self.differing > self.listed.len() as u64 {
             text += "These are the first; --all lists every one. ";
         }
-        let flags = format!("--match {} --hand {}", first.location.leg.match_number, first.location.hand);
-        Ok(format!("{text}To play the first on:\n  {} {flags} --play-on\n", self.command))
+        text += &match self.listed.iter().find(|turn| turn.changes_play()) {
+            Some(turn) => {
+                let which = if first.changes_play() { "the first on" } else { "on from the first new pick" };
+                format!("To play {which}:\n  {} --play-on\n", self.command_for(turn))
+            }
+            None => format!("To see the first:\n  {}\n", self.command_for(first)),
+        };
+        Ok(text)
+    }
+
+    fn command_for(&self, turn: &ReplayedTurn) -> String {
+        format!("{} --match {} --hand {}", self.command, turn.location.leg.match_number, turn.location.hand)
     }
 }
 

@@ -4,6 +4,7 @@ pub mod differences;
 pub mod games;
 pub mod hand_context;
 pub mod hands;
+mod mix_changes;
 pub mod served;
 pub mod stats;
 mod stats_csv;

@@ -11,6 +11,7 @@ use felt_arena_text::{counted, grouped, printable};
 use itertools::{Itertools, chain};
 
 use super::{
+    mix_changes::describe_mix_changes,
     tables::columns,
     words::{is_complete_hand, signed, spaced, street_name},
 };
@@ -68,9 +69,13 @@ impl Story<'_> {
                 let number = event.action().and_then(|_| decisions.next()).map(|number| number.to_string());
                 let line = format!("{:>4}  {} {what}", number.unwrap_or_default(), self.name(seat));
                 let note = self.record.note_at(at).map(|note| format!("“{}”", printable(note)));
-                let now = self.replayed.iter().find(|turn| turn.recorded.event == at).map(compare_answer);
+                let replayed = self.replayed.iter().find(|turn| turn.recorded.event == at);
+                let now = replayed.map(compare_answer);
                 text += format!("{line:<48}  {}", chain(note, now).join("  ")).trim_end();
                 text.push('\n');
+                if let Some(turn) = replayed.filter(|turn| !turn.agrees && !turn.mix.is_empty()) {
+                    text += &format!("      ~ recorded -> now: {}\n", describe_mix_changes(&turn.mix));
+                }
             } else if let Some(street) = self.street_heading(&table, event) {
                 text += &format!("\n{street} (pot {})\n", grouped(table.pot()));
             }
@@ -241,6 +246,7 @@ fn compare_answer(turn: &ReplayedTurn) -> String {
     let note = if turn.note.is_empty() { String::new() } else { format!(" “{}”", printable(&turn.note)) };
     match turn.answer {
         _ if turn.agrees => format!("| now: the same{note}"),
+        Some(_) if !turn.changes_play() => format!("| now: the same pick{note}  <- the mix differs"),
         Some(_) => format!("| now: {}{note}  <- differs", describe_answer(turn)),
         None => format!("| now: {}", describe_answer(turn)),
     }
