@@ -55,7 +55,10 @@ impl Tokens {
         let path = dir.join(FILE);
         let open = || {
             make_private(dir)?;
-            OpenOptions::new().append(true).create(true).mode(0o600).open(&path)?;
+            // A database that is there may be in a read-only folder.
+            if !path.is_file() {
+                OpenOptions::new().append(true).create(true).mode(0o600).open(&path)?;
+            }
             let db = Connection::open(&path)?;
             db.execute(CREATE_TABLE, [])?;
             anyhow::Ok(Self(Mutex::new(db)))

@@ -9,6 +9,7 @@ use std::{
 
 use felt_arena_referee::plan::LegId;
 use felt_arena_text::{InputError, printable_path};
+use rusqlite::{Connection, config::DbConfig};
 
 use crate::{
     layout::{RUNS, STORE},
@@ -91,9 +92,12 @@ pub fn logs_of(dir: &Path, invocation: u32) -> PathBuf {
 }
 
 fn is_blank(dir: &Path) -> bool {
-    let tables =
-        |db: rusqlite::Connection| db.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0));
-    rusqlite::Connection::open(dir.join(STORE)).and_then(tables) == Ok(0)
+    let tables = |db: Connection| {
+        // The log of a killed run stays, since a store that was never closed and has no log is taken for a partial copy.
+        db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+        db.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0))
+    };
+    Connection::open(dir.join(STORE)).and_then(tables) == Ok(0)
 }
 
 fn refusal(dir: &Path, cause: &str) -> InputError {

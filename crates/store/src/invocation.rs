@@ -22,15 +22,10 @@ pub(crate) fn add_row(db: &Connection, settings: &Settings) -> anyhow::Result<()
     Ok(())
 }
 
-/// Makes the tables if they are not there, and stores the settings and the plan.
+/// Makes the tables that are not there, and stores the settings and the plan, all in one transaction.
 pub(crate) fn begin(db: &mut Connection, settings: &Settings, plan: &Plan) -> anyhow::Result<()> {
     let db = db.transaction()?;
-    if db.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))? == 0 {
-        db.execute_batch(schema::TABLES)?;
-        let id = if plan.shard.is_some() { schema::SHARD_ID } else { schema::APPLICATION_ID };
-        db.pragma_update(None, "application_id", id)?;
-        db.pragma_update(None, "user_version", schema::VERSION)?;
-    }
+    schema::migrate(&db, if plan.shard.is_some() { schema::SHARD_ID } else { schema::APPLICATION_ID })?;
     add_row(&db, settings)?;
     // A host adds its matches as it goes, and keeps them all.
     if !settings.kind.is_served() {
@@ -42,8 +37,8 @@ pub(crate) fn begin(db: &mut Connection, settings: &Settings, plan: &Plan) -> an
 /// Gives each stored match its number in this plan. Those that are no part of it are set aside, under numbers below 0.
 fn store_plan(db: &Connection, plan: &Plan, invocation: i64) -> anyhow::Result<()> {
     let renumber = |from: i64, to: i64| {
-        schema::TABLES_BY_MATCH.iter().try_for_each(|table| {
-            db.prepare_cached(&format!("UPDATE {table} SET match = ? WHERE match = ?"))?
+        schema::tables_by_match(schema::VERSION).try_for_each(|table| {
+            db.prepare_cached(&format!("UPDATE {} SET match = ? WHERE match = ?", table.name))?
                 .execute([to, from])
                 .map(drop)
         })

@@ -11,21 +11,9 @@ use rusqlite::Connection;
 use crate::{
     RunFolder, invocation,
     layout::store_in,
-    schema,
-    writer::{ADD_FAULTS, ADD_TOTALS},
+    read_only::immutable_uri,
+    schema::{self, MatchTable},
 };
-
-/// Returns what becomes of two rows with one key, which two shards of one leg have. Of two forfeits the first counts.
-fn on_conflict(table: &str) -> &'static str {
-    match table {
-        "legs" => "ON CONFLICT DO UPDATE SET tables = min(tables, excluded.tables)",
-        "totals" => ADD_TOTALS,
-        "times" => "ON CONFLICT DO UPDATE SET decisions = decisions + excluded.decisions",
-        "faults" => ADD_FAULTS,
-        "forfeits" | "ended" => "ON CONFLICT DO NOTHING",
-        _ => "",
-    }
-}
 
 /// Merges whole shards, which are in order. The folder holds no run until all are in and `before_rename` has succeeded.
 pub fn merge_shards(
@@ -52,17 +40,12 @@ fn fill(path: &Path, settings: &Settings, shards: &[PathBuf]) -> anyhow::Result<
     db.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
     invocation::begin(&mut db, settings, &Plan::new(settings, &[]))?;
     for dir in shards {
-        // SQLite neither locks nor writes a file that it is told never changes.
-        let path = store_in(dir).canonicalize()?;
-        let path: String =
-            path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
-        db.execute("ATTACH ? AS shard", [format!("file:{path}?mode=ro&immutable=1")])?;
-        for table in schema::TABLES_BY_MATCH.iter().filter(|&&table| table != "matches") {
-            let conflict = on_conflict(table);
-            db.execute(
-                &format!("INSERT INTO main.{table} SELECT * FROM shard.{table} WHERE true {conflict}"),
-                [],
-            )?;
+        db.execute("ATTACH ? AS shard", [immutable_uri(&store_in(dir))?])?;
+        let version = db.query_row("PRAGMA shard.user_version", [], |row| row.get(0))?;
+        let played = schema::tables_by_match(version).filter(|table| table.name != "matches");
+        for MatchTable { name, on_conflict } in played {
+            let sql = format!("INSERT INTO main.{name} SELECT * FROM shard.{name} WHERE true {on_conflict}");
+            db.execute(&sql, [])?;
         }
         db.execute_batch(
             "UPDATE main.run SET started = min(started, (SELECT min(started) FROM shard.run)); DETACH shard",

@@ -16,14 +16,16 @@ use felt_arena_referee::{
     settings::Settings,
 };
 use felt_arena_text::{InputError, printable, printable_path};
-use rusqlite::{Connection, OpenFlags, Params, Row, params};
+use rusqlite::{Connection, Params, Row, params};
 
 use crate::{
     layout::{self, STORE, holds_a_run, store_in},
-    schema,
+    read_only, schema,
 };
 
 const DAMAGED: &str = "the store is damaged, or is not one of ours; restore it, or play the run again";
+const ALL_IN_THE_LOG: &str = "this copy of the store is empty, since all that was played is in run.sqlite-wal; \
+    copy that file too, or make the copy with `arena backup`";
 const ONLY_A_SHARD: &str = "this is only one shard of a run; join it to the others with `arena merge`";
 /// This is more than a window of the longest possible hands takes.
 const MAX_WINDOW_BYTES: u64 = 2 << 30;
@@ -38,6 +40,8 @@ pub struct RunReader {
     pub finished: bool,
     /// The number of the last invocation, which is how many commands have played into the run.
     pub invocation: u32,
+    /// The version of the store's format when it was last read.
+    version: i32,
 }
 
 impl RunReader {
@@ -60,29 +64,31 @@ impl RunReader {
     fn read(dir: &Path, is_shard: bool) -> anyhow::Result<Self> {
         // A shard's manifest says what it is, without touching a store that another machine may be writing.
         ensure!(is_shard || !dir.join(layout::SHARD).is_file(), ONLY_A_SHARD);
-        let db = Connection::open_with_flags(store_in(dir), OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        if is_shard {
-            db.busy_timeout(schema::SHARD_BUSY_TIMEOUT)?;
-        }
-        let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0)).context(DAMAGED);
-        let id = pragma("application_id")?;
+        let store = read_only::open(&store_in(dir), is_shard.then_some(schema::SHARD_BUSY_TIMEOUT))?;
+        let id: i32 =
+            store.db.pragma_query_value(None, "application_id", |row| row.get(0)).context(DAMAGED)?;
+        ensure!(id != 0 || !store.is_without_its_log(), ALL_IN_THE_LOG);
         ensure!(is_shard || id != schema::SHARD_ID, ONLY_A_SHARD);
         ensure!(id == if is_shard { schema::SHARD_ID } else { schema::APPLICATION_ID }, DAMAGED);
-        let version = pragma("user_version")?;
-        ensure!(
-            version <= schema::VERSION,
-            "the store has format {version}, and this arena reads up to {}; upgrade arena",
-            schema::VERSION
-        );
+        let version = readable_version(&store.db)?;
+        schema::supply_missing_tables(&store.db, version)?;
+        store.warn_if_incomplete().context(DAMAGED)?;
 
+        let db = store.db;
         let (settings, finished, invocation) = last_invocation(&db)?;
-        let mut run = Self { db, dir: dir.to_owned(), settings, matches: Vec::new(), finished, invocation };
+        let mut run =
+            Self { db, dir: dir.to_owned(), settings, matches: Vec::new(), finished, invocation, version };
         run.catch_up()?;
         Ok(run)
     }
 
     /// Reads what has changed since the run was opened. A host's matches before its first open one cannot change.
     pub fn catch_up(&mut self) -> anyhow::Result<()> {
+        let version = readable_version(&self.db)?;
+        if version != self.version {
+            schema::supply_missing_tables(&self.db, version)?;
+            self.version = version;
+        }
         let snapshot = self.db.unchecked_transaction()?;
         let (mut settings, finished, invocation) = last_invocation(&self.db)?;
         let settled = self.matches.iter().take_while(|match_plan| match_plan.is_closed).count();
@@ -231,6 +237,18 @@ impl HandSource for RunReader {
     fn tables(&self, match_plan: &MatchPlan) -> anyhow::Result<u32> {
         self.value("SELECT coalesce(min(tables), 0) FROM legs WHERE match = ?", [match_plan.number])
     }
+}
+
+/// Returns the version of the store's format, unless it is one that this program does not know.
+fn readable_version(db: &Connection) -> anyhow::Result<i32> {
+    let version = schema::version(db).context(DAMAGED)?;
+    ensure!(version >= 1, DAMAGED);
+    ensure!(
+        version <= schema::VERSION,
+        "the store has format {version}, and this arena reads up to {}; upgrade arena",
+        schema::VERSION
+    );
+    Ok(version)
 }
 
 /// Returns the settings in force, whether their run is finished, and the number of their invocation.

@@ -1,7 +1,17 @@
 //! The tables of a store. Their names are part of format 1: a `sitting` is an invocation, `bulletins` are room events,
 //! `cues` are external inputs, and a match's `round` is its repetition.
+//!
+//! A later format only adds tables. An entry in [`ADDED_TABLES`] is all that a new table needs to be made, migrated,
+//! read as empty from an earlier format, renumbered with its matches, and merged.
 
 use std::time::Duration;
+
+use rusqlite::Connection;
+
+use crate::{
+    process_usage::ADD_USAGE,
+    writer::{ADD_FAULTS, ADD_TOTALS},
+};
 
 /// A run's `PRAGMA application_id` spells "Felt".
 pub(crate) const APPLICATION_ID: i32 = 0x4665_6c74;
@@ -12,13 +22,110 @@ pub(crate) const SHARD_ID: i32 = 0x4665_6c73;
 pub(crate) const SHARD_BUSY_TIMEOUT: Duration = Duration::from_secs(600);
 
 /// The format's version is in `PRAGMA user_version`. A released version must open, whole, in every later one.
-pub(crate) const VERSION: i32 = 1;
+pub(crate) const VERSION: i32 = 2;
 
-/// The tables that have a `match` column.
-pub(crate) const TABLES_BY_MATCH: [&str; 10] =
-    ["matches", "legs", "blocks", "bulletins", "cues", "totals", "faults", "forfeits", "times", "ended"];
+/// A table that format 1 does not have.
+struct AddedTable {
+    name: &'static str,
+    /// The first format that has the table.
+    since: i32,
+    /// What follows the name in `CREATE TABLE`.
+    definition: &'static str,
+    /// A table with a `match` column has the [`MatchTable::on_conflict`] clause here, and any other has `None`.
+    by_match: Option<&'static str>,
+}
 
-pub(crate) const TABLES: &str = "
+const ADDED_TABLES: &[AddedTable] = &[
+    AddedTable {
+        name: "writer",
+        since: 2,
+        definition: "(             -- one row while a command has the store open for writing
+    opened TEXT NOT NULL          -- RFC 3339
+) STRICT",
+        by_match: None,
+    },
+    AddedTable {
+        name: "processes",
+        since: 2,
+        definition: "(          -- what the processes of a launched bot did in one job
+    match INTEGER, leg INTEGER, player INTEGER,
+    cpu_nanoseconds INTEGER NOT NULL,
+    kills INTEGER NOT NULL,       -- how many had not exited when their shutdown time ran out
+    shutdown_nanoseconds INTEGER NOT NULL,  -- that time, or 0 if none was killed
+    overload_timeouts INTEGER NOT NULL,     -- how often its time ran out while it waited for a core
+    load INTEGER NOT NULL,        -- the most threads that were ready to run at such a timeout, or 0
+    cores INTEGER NOT NULL,       -- the cores that the run could use then, or 0
+    PRIMARY KEY (match, leg, player)
+) STRICT, WITHOUT ROWID",
+        by_match: Some(ADD_USAGE),
+    },
+];
+
+/// A table that has a `match` column.
+pub(crate) struct MatchTable {
+    pub name: &'static str,
+    /// The clause that says what becomes of two rows with one key, which two shards of one leg have.
+    pub on_conflict: &'static str,
+}
+
+/// Returns the tables of a format that have a `match` column, apart from those that only a host fills.
+pub(crate) fn tables_by_match(version: i32) -> impl Iterator<Item = MatchTable> {
+    let of_format_1 = [
+        ("matches", ""),
+        ("legs", "ON CONFLICT DO UPDATE SET tables = min(tables, excluded.tables)"),
+        ("blocks", ""),
+        ("bulletins", ""),
+        ("cues", ""),
+        ("totals", ADD_TOTALS),
+        ("faults", ADD_FAULTS),
+        // Of two forfeits the first counts.
+        ("forfeits", "ON CONFLICT DO NOTHING"),
+        ("times", "ON CONFLICT DO UPDATE SET decisions = decisions + excluded.decisions"),
+        ("ended", "ON CONFLICT DO NOTHING"),
+    ];
+    let added = ADDED_TABLES.iter().filter(move |table| table.since <= version);
+    let added = added.filter_map(|table| Some((table.name, table.by_match?)));
+    of_format_1.into_iter().chain(added).map(|(name, on_conflict)| MatchTable { name, on_conflict })
+}
+
+/// Returns the version of a store's format, which is 0 if the store has no tables yet.
+pub(crate) fn version(db: &Connection) -> rusqlite::Result<i32> {
+    db.pragma_query_value(None, "user_version", |row| row.get(0))
+}
+
+fn added_after(version: i32) -> impl Iterator<Item = &'static AddedTable> {
+    ADDED_TABLES.iter().filter(move |table| table.since > version)
+}
+
+/// Brings a new store, or one of an earlier format, to the current format, within the caller's transaction.
+pub(crate) fn migrate(db: &Connection, application_id: i32) -> rusqlite::Result<()> {
+    let version = version(db)?;
+    if version >= VERSION {
+        return Ok(());
+    }
+    if version == 0 {
+        db.execute_batch(FORMAT_1_TABLES)?;
+        db.pragma_update(None, "application_id", application_id)?;
+    }
+    for AddedTable { name, definition, .. } in added_after(version) {
+        db.execute_batch(&format!("CREATE TABLE {name} {definition}"))?;
+    }
+    db.pragma_update(None, "user_version", VERSION)
+}
+
+/// Gives a reader an empty table for each that its store's format lacks. They are temporary, so nothing is written to
+/// the store. A temporary table hides a real one, so this must be called again once the store has been migrated.
+pub(crate) fn supply_missing_tables(db: &Connection, version: i32) -> rusqlite::Result<()> {
+    for AddedTable { name, .. } in ADDED_TABLES {
+        db.execute_batch(&format!("DROP TABLE IF EXISTS temp.{name}"))?;
+    }
+    for AddedTable { name, definition, .. } in added_after(version) {
+        db.execute_batch(&format!("CREATE TEMP TABLE {name} {definition}"))?;
+    }
+    Ok(())
+}
+
+const FORMAT_1_TABLES: &str = "
 CREATE TABLE run (                -- the last row is in force
     sitting INTEGER PRIMARY KEY,
     settings TEXT NOT NULL,       -- JSON, with the seed and every default

@@ -86,6 +86,7 @@ impl RunWriter {
     /// Leaves the store as one plain file, which opens on read-only and network disks too. While a reader is
     /// attached the write-ahead log stays, but empty.
     pub fn close(self) -> anyhow::Result<()> {
+        self.db.execute("DELETE FROM writer", []).map_err(|error| unwritable(&self.path, error.into()))?;
         self.db.busy_timeout(Duration::ZERO)?;
         let _ = self.db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA journal_mode = DELETE");
         Ok(())
@@ -161,6 +162,14 @@ fn connect(path: &Path, settings: &Settings, plan: &Plan) -> anyhow::Result<Conn
         db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256")?;
     }
     invocation::begin(&mut db, settings, plan)?;
+    if plan.shard.is_none() {
+        // The checkpoint puts this row in the store's own file, so that a copy without the log shows what it lacks.
+        db.execute(
+            "INSERT OR REPLACE INTO writer (rowid, opened) VALUES (1, ?)",
+            [invocation::now_as_text()],
+        )?;
+        db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)")?;
+    }
     Ok(db)
 }
 

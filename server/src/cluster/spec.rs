@@ -8,6 +8,26 @@ use sha2::{Digest, Sha256};
 
 use super::MAX_SHARDS;
 
+/// Every spec has these keys of the settings. It has any other only if that differs from its default, so that shards
+/// which were played before the key existed still agree with the spec of their settings.
+const FIRST_KEYS: [&str; 15] = [
+    "format",
+    "game",
+    "hands",
+    "seed",
+    "tables",
+    "duplicate",
+    "luck_correction",
+    "clock",
+    "strict",
+    "max_matches",
+    "rounds",
+    "ranking",
+    "may_grow",
+    "host",
+    "bots",
+];
+
 /// A `ShardSpec` is all that decides what the shards of a run play. It has no paths, since those may differ from
 /// machine to machine. Its JSON is stored and hashed, so the names and the order of its fields must not change.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,9 +60,9 @@ impl ShardSpec {
     pub fn new(settings: &Settings, shards: u32) -> Self {
         let bots = settings.bots.iter().map(BotSpec::new).collect();
         let shared = Settings { seed: settings.seed_hash(), bots: Vec::new(), ..settings.clone() };
-        let Ok(Value::Object(mut settings)) = serde_json::to_value(shared) else {
-            unreachable!("settings with no paths can be written as a JSON object")
-        };
+        let mut settings = to_object(&shared);
+        let defaults = with_later_keys_at_their_defaults(&settings);
+        settings.retain(|key, value| FIRST_KEYS.contains(&key.as_str()) || defaults.get(key) != Some(value));
         settings.shift_remove("bots");
         Self { shards, arena_version: env!("CARGO_PKG_VERSION").to_owned(), settings, bots }
     }
@@ -59,7 +79,7 @@ impl ShardSpec {
 
     /// Returns the first way in which this spec differs from the other, in words such as "another `seed`".
     pub fn difference(&self, other: &Self) -> Option<String> {
-        let mut keys = self.settings.keys();
+        let mut keys = self.settings.keys().chain(other.settings.keys());
         let bots = || self.bots.iter().zip(&other.bots);
         if self.arena_version != other.arena_version {
             Some(format!("another version of arena, {}", printable(&self.arena_version)))
@@ -76,4 +96,18 @@ impl ShardSpec {
             (self != other).then(|| "other settings".to_owned())
         }
     }
+}
+
+fn to_object(settings: &Settings) -> Map<String, Value> {
+    let Ok(Value::Object(object)) = serde_json::to_value(settings) else {
+        unreachable!("settings with no paths can be written as a JSON object")
+    };
+    object
+}
+
+/// Returns the settings as they would be read from a store that has only the [`FIRST_KEYS`].
+fn with_later_keys_at_their_defaults(settings: &Map<String, Value>) -> Map<String, Value> {
+    let mut first = settings.clone();
+    first.retain(|key, _| FIRST_KEYS.contains(&key.as_str()));
+    to_object(&serde_json::from_value(first.into()).expect("every later key has a default"))
 }

@@ -37,6 +37,7 @@ mod shards;
 mod standings;
 mod starting;
 mod stats;
+mod store_copies;
 mod stored;
 mod tournaments;
 mod trial;

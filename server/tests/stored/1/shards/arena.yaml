@@ -1,0 +1,3 @@
+hands: 40
+seed: 1
+bots: [builtin:tight, builtin:random]
