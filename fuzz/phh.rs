@@ -1,6 +1,6 @@
 //! Hand histories, from the file down to its actions: a verdict has its place, and no saving of the file changes it.
 
-use felt_arena_reports::phh::{Layout, Splitter, Tally, check};
+use felt_arena_reports::phh::{Layout, Rake, Splitter, Tally, check};
 
 use super::assert_printable;
 
@@ -11,7 +11,8 @@ const LIMIT: &str = "variant = 'FT'\nantes = [1, 1]\nblinds_or_straddles = [1, 2
     starting_stacks = [50, inf]\nactions = ['d dh p1 AsKd', 'd dh p2 2c2d', 'p2 cbr 4', 'p1 f']\n";
 const DRAW: &str = "variant = 'N2L1D'\nantes = [0, 0]\nblinds_or_straddles = [1, 2]\nmin_bet = 2\n\
     starting_stacks = [50, 50]\nactions = [\n'd dh p1 2c3d4h5s7c',\n'd dh p2 2d3h4s9cKd',\n'p2 cc', 'p1 cc', 'p1 sd', \
-    'p2 sd Kd', 'd dh p2 8d', 'p1 cc', 'p2 cc', 'p1 sm 2c3d4h5s7c', 'p2 sm']\nfinishing_stacks = [52, 48]\n";
+    'p2 sd Kd', 'd dh p2 8d', 'p1 cc', 'p2 cc', 'p1 sm 2c3d4h5s7c', 'p2 sm']\nfinishing_stacks = [52, 48]\n\
+    winnings = [3.80, 0]\n";
 
 pub fn seeds() -> Vec<Vec<u8>> {
     let hands = [HOLDEM, LIMIT, DRAW, &format!("[1]\n{LIMIT}\n[2]\n{DRAW}")];
@@ -23,7 +24,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
 
 fn verdict(file: &[u8]) -> Tally {
     let mut tally = Tally::default();
-    Splitter::new(file, Layout::TablesOrOneHand).for_each(|piece| check("file", &piece, &mut tally));
+    Splitter::new(file, Layout::TablesOrOneHand)
+        .for_each(|piece| check("file", &piece, Rake::Refused, &mut tally));
     tally
 }
 

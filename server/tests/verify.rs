@@ -151,11 +151,95 @@ fn mucked_and_unknown_cards_lose_to_shown_ones() {
 }
 
 #[test]
-fn finishing_stacks_need_a_finished_hand_and_must_match() {
+fn finishing_stacks_must_match() {
     fails(walk().replace("99, 101", "100, 100"), "p1 ends with 99, not 100; p2 ends with 101, not 100");
     fails(walk().replace(", 'p1 f'", ""), "the hand is not over: it is p1's turn, with 1 to call");
     fails(walk().replace("101", "inf"), "p2 ends with 101, not inf");
     passes(walk().replace("100, 30", "inf, 30").replace("101", "inf"));
+}
+
+#[test]
+fn an_unfinished_hand_has_the_stacks_after_its_last_action() {
+    let stacks = |stacks: &str| format!("finishing_stacks = [{stacks}]");
+    passes(hand(HOLDEM, &[DEAL], &stacks("99, 98, 30")));
+    passes(hand(HOLDEM, &[DEAL, "p3 cbr 6, p1 f"], &stacks("99, 98, 24")));
+    fails(hand(HOLDEM, &[DEAL, "p3 cbr 6, p1 f"], &stacks("99, 98, 30")), "last action p3 has 24, not 30");
+    // A bet that nobody can call is returned when its round ends.
+    passes(hand(HOLDEM, &[DEAL, "p3 cc, p1 cbr 100, p2 f, p3 cc"], &stacks("70, 98, 0")));
+
+    let unpaid = stacks("99, 70, 0");
+    passes(hand(HOLDEM, &[DEAL, ALL_IN, "p2 sm -, p3 sm -, d db 2c7d9c"], &unpaid));
+    passes(hand(HOLDEM, &[BLIND_DEAL, ALL_IN, BOARD], &unpaid));
+    passes(hand(HOLDEM, &[DEAL, ALL_IN, BOARD, "p2 sm -"], &unpaid));
+    for showdown in ["p2 sm -, p3 sm -", "p3 sm"] {
+        fails(hand(HOLDEM, &[DEAL, ALL_IN, BOARD, showdown], &unpaid), "p2 ends with 131, not 70");
+    }
+}
+
+#[test]
+fn stacks_that_are_short_by_a_rake_say_so_and_pass_with_the_flag() {
+    let dir = tempfile::tempdir().unwrap();
+    for (stacks, rake) in [
+        ("99, 128, 0", Some("3")),
+        ("99, 130.95, 0", Some("0.05")),
+        ("99, 116, 0", Some("15")),
+        ("99, 115, 0", None),
+        ("98, 131, 0", None),
+        ("98, 128, 0", None),
+        ("99, 127, 1", None),
+        ("99, 132, 0", None),
+    ] {
+        let text = hand(HOLDEM, &[DEAL, ALL_IN, BOARD], &format!("finishing_stacks = [{stacks}]"));
+        fs::write(dir.path().join("a.phh"), text).unwrap();
+        let (code, out, _) = run(dir.path(), &["a.phh"]);
+        assert_eq!((code, out.contains("--allow-rake")), (1, rake.is_some()), "{out}");
+        assert!(
+            rake.is_none_or(|rake| out.contains(&format!("The missing {rake} may be the rake"))),
+            "{out}"
+        );
+        assert_eq!(run(dir.path(), &["a.phh", "--allow-rake"]).0, i32::from(rake.is_none()), "{stacks}");
+    }
+}
+
+#[test]
+fn winnings_may_be_short_but_never_too_much() {
+    let showdown = |deal, winnings| hand(HOLDEM, &[deal, ALL_IN, BOARD], &format!("winnings = [{winnings}]"));
+    for winnings in ["0, 61, 0", "0, 57.95, 0", "0, 0, 0"] {
+        passes(showdown(DEAL, winnings));
+    }
+    passes(showdown(BLIND_DEAL, "0, 0, 61"));
+    let tie = "d dh p1 AsAh, d dh p2 KsKh, d dh p3 KcKd";
+    for winnings in ["0, 31, 30", "0, 30, 31", "0, 30.5, 30.5"] {
+        passes(showdown(tie, winnings));
+    }
+    for (deal, winnings, reason) in [
+        (DEAL, "0, 0, 61", "`winnings`: p3 is given 61, but loses the showdown"),
+        (DEAL, "0.01, 60, 0", "p1 is given 0.01, but has folded"),
+        (DEAL, "0, 61.01, 0", "p2 is given 61.01, but the pot is only 61"),
+        (DEAL, "-1, 31, -30", "not its net result"),
+        (DEAL, "0, 61", "the list has 2"),
+        (tie, "0, 61, 0", "p2 is given 61, but wins only 31 of the pot of 61"),
+        (tie, "0, 31, 31", "together they are more than the pot of 61"),
+        (BLIND_DEAL, "61, 0, 0", "p1 is given 61, but has folded"),
+        (BLIND_DEAL, "0, 40, 40", "together they are more than the pot of 61"),
+    ] {
+        fails(showdown(deal, winnings), reason);
+    }
+    fails(showdown(DEAL, "0, 61, 0").replace("winnings", "winning"), "did you mean `winnings`?");
+    passes(hand(HOLDEM, &[DEAL, "p3 cc"], "winnings = [0, 0, 0]"));
+    fails(hand(HOLDEM, &[DEAL, "p3 cc"], "winnings = [0, 0, 5]"), "p3 is given 5, but the hand is not over");
+}
+
+#[test]
+fn winnings_may_include_an_uncalled_bet() {
+    // The pot is 5, and 28 of the raise is returned.
+    let steal = |won| hand(HOLDEM, &[DEAL, "p3 cbr 30, p1 f, p2 f"], &format!("winnings = [0, 0, {won}]"));
+    for won in ["5", "33", "32.75"] {
+        passes(steal(won));
+    }
+    for won in ["6", "20", "34"] {
+        fails(steal(won), "the pot is only 5");
+    }
 }
 
 #[test]

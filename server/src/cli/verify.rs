@@ -6,7 +6,7 @@ use std::{
     process::ExitCode,
 };
 
-use felt_arena_reports::phh;
+use felt_arena_reports::phh::{self, Rake};
 
 /// Replay PHH hand histories under the house rules.
 ///
@@ -17,10 +17,14 @@ pub struct Args {
     /// Files, folders to search for .phh and .phhs files, or - for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Accept finishing stacks in which the winners are short by a rake, of up to a quarter of the pot
+    #[arg(long, visible_alias = "rake")]
+    allow_rake: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let mut tallies = phh::verify(&args.paths)?;
+    let rake = if args.allow_rake { Rake::Allowed } else { Rake::Refused };
+    let mut tallies = phh::verify(&args.paths, rake)?;
     let mut out = io::stdout().lock();
     let mut hands = 0;
     let mut failed = 0;

@@ -1,5 +1,7 @@
 //! Reads decimal amounts exactly, and turns them into whole chips.
 
+use std::fmt;
+
 use felt_arena_engine::{Chips, MAX_CHIPS};
 
 /// The most decimal places in an amount. With more, 1 would be over [`MAX_CHIPS`].
@@ -55,6 +57,21 @@ impl Amount {
     pub fn is_negative(self) -> bool {
         self.digits < 0
     }
+
+    pub fn is_positive(self) -> bool {
+        self.digits > 0
+    }
+
+    /// Returns the amount in the finest decimal place that any can have, so that it compares with any other.
+    pub fn exact(self) -> i128 {
+        i128::from(self.digits) * 10i128.pow(MAX_PLACES - self.places)
+    }
+}
+
+impl fmt::Display for Amount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&ChipUnit { places: self.places }.text(self.digits))
+    }
 }
 
 /// A `ChipUnit` is what one chip is worth in a hand: 1, 0.1, 0.01 and so on.
@@ -73,6 +90,11 @@ impl ChipUnit {
     pub fn chips(self, amount: Amount) -> Result<Chips, AmountError> {
         let chips = amount.digits.checked_mul(10i64.pow(self.places - amount.places));
         chips.filter(|&chips| chips != Chips::MIN).ok_or(AmountError::TooLarge)
+    }
+
+    /// Returns chips in the measure of [`Amount::exact`].
+    pub fn exact(self, chips: Chips) -> i128 {
+        Amount { digits: chips, places: self.places }.exact()
     }
 
     /// Writes chips as the hand would write them.

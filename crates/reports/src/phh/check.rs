@@ -3,7 +3,7 @@
 use felt_arena_text::{printable, quoted};
 use toml::de::DeTable;
 
-use super::{Failure, HandText, fields::Fields, parse::ParsedHand, replay::replay};
+use super::{Failure, HandText, Rake, fields::Fields, parse::ParsedHand, replay::replay};
 
 /// A `Tally` counts the hands that have been checked.
 #[derive(Debug, Default)]
@@ -14,7 +14,7 @@ pub struct Tally {
 }
 
 /// Checks a hand, and adds it to the tally. `file` is the name to report, which must be printable already.
-pub fn check(file: &str, hand: &HandText, tally: &mut Tally) {
+pub fn check(file: &str, hand: &HandText, rake: Rake, tally: &mut Tally) {
     let mut count = |heading: &str, outcome: Result<(), Failure>| {
         tally.hands += 1;
         tally.failures.extend(outcome.err().map(|failure| describe(file, hand, heading, failure)));
@@ -23,7 +23,7 @@ pub fn check(file: &str, hand: &HandText, tally: &mut Tally) {
         Ok(document) => document,
         Err(failure) => return count(hand.heading.as_deref().unwrap_or("1"), Err(failure)),
     };
-    let check_table = |table| ParsedHand::parse(Fields(table)).and_then(replay);
+    let check_table = |table| ParsedHand::parse(Fields(table)).and_then(|parsed| replay(parsed, rake));
     let refuse = |reason| Err(Failure::new(None, reason));
     let tables: Option<Vec<_>> =
         document.iter().map(|(name, value)| Some((name.get_ref(), value.get_ref().as_table()?))).collect();

@@ -12,14 +12,17 @@ mod files;
 mod parse;
 mod replay;
 mod split;
+mod stacks;
 #[cfg(test)]
 mod tests;
 mod variant;
 mod verify;
+mod winnings;
 mod write;
 
 pub use check::{Tally, check};
 pub use split::{HandText, Layout, Splitter};
+pub use stacks::Rake;
 pub use verify::verify;
 pub(crate) use write::{HandRecordRef, write_hand};
 

@@ -24,6 +24,8 @@ pub struct ParsedHand<'a> {
     pub declarations: Option<(Field<'a>, Vec<Option<Declaration>>)>,
     /// The `finishing_stacks` field, and each seat's stack in it. An unknown stack is `None`.
     pub finishing_stacks: Option<(Field<'a>, Vec<Option<Chips>>)>,
+    /// The `winnings` field, and each seat's amount in it. A rake may make them finer than a chip.
+    pub winnings: Option<(Field<'a>, Vec<Amount>)>,
 }
 
 /// An `ActionEntry` is one item of `actions`. If it cannot be parsed, it fails only when its turn comes, so that
@@ -59,6 +61,9 @@ impl<'a> ParsedHand<'a> {
             let chips = stacks.iter().map(|stack| stack.map(|stack| unit.chips(stack)).transpose());
             Ok((field, chips.collect::<Result<_, _>>().map_err(|error| field.error(error))?))
         });
+        fields.refuse_misspelling_of("winnings")?;
+        let winnings =
+            fields.get("winnings").map(|field| Ok((field, field.per_player(seats, read_winnings)?)));
         Ok(Self {
             game,
             setup: stakes.setup(unit).map_err(|error| Failure::new(None, error.to_string()))?,
@@ -66,6 +71,7 @@ impl<'a> ParsedHand<'a> {
             actions,
             declarations: declarations.transpose()?,
             finishing_stacks: finishing_stacks.transpose()?,
+            winnings: winnings.transpose()?,
         })
     }
 }
@@ -132,6 +138,15 @@ fn read_game(fields: Fields) -> Result<Game, Failure> {
     match fields.get("_quads_scoop").map(Field::boolean).transpose()? {
         Some(true) => game.with_quads_scoop().map_err(|error| refuse("_quads_scoop", error)),
         _ => Ok(game),
+    }
+}
+
+fn read_winnings(field: Field) -> Result<Amount, Failure> {
+    match field.signed_amount()? {
+        amount if amount.is_negative() => Err(field.error(format_args!(
+            "{amount} is negative; give the chips that each player collected from the pots, not its net result"
+        ))),
+        amount => Ok(amount),
     }
 }
 

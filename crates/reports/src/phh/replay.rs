@@ -1,21 +1,23 @@
 //! Plays a parsed hand in the engine, and forgives the few oddities of real histories.
 
-use felt_arena_engine::{Action, Cards, Chips, Hand, IllegalAction, Legal, Next, NoRaise, Seat, Step};
+use felt_arena_engine::{Action, Cards, Chips, Event, Hand, IllegalAction, Legal, Next, NoRaise, Seat, Step};
 use felt_arena_text::quoted;
 
 use super::{
-    Failure,
+    Failure, Rake,
     action::PhhAction,
     amount::ChipUnit,
     explain::{explain_setup, player_name},
-    parse::{ParsedHand, UNKNOWN_STACK},
+    parse::ParsedHand,
 };
 
-/// Plays a hand's actions and declarations, and compares the stacks at the end. It stops at the first mistake.
-pub fn replay(parsed: ParsedHand) -> Result<(), Failure> {
-    let ParsedHand { game, setup, unit, actions, declarations, finishing_stacks } = parsed;
+/// Plays a hand's actions and declarations, and compares the stacks and the winnings at the end. It stops at the
+/// first mistake.
+pub fn replay(parsed: ParsedHand, rake: Rake) -> Result<(), Failure> {
+    let ParsedHand { game, setup, unit, actions, declarations, finishing_stacks, winnings } = parsed;
     let hand = Hand::new(game, setup).map_err(|error| Failure::new(None, explain_setup(error)))?;
-    let mut checker = HandChecker { yet_to_act: vec![false; hand.players().len()], hand, unit };
+    let mut checker =
+        HandChecker { yet_to_act: vec![false; hand.players().len()], hand, unit, has_broken_off: false };
     let count = actions.len();
     for (number, entry) in (1..).zip(actions) {
         entry.action.and_then(|action| checker.play(action)).map_err(|reason| Failure {
@@ -29,14 +31,21 @@ pub fn replay(parsed: ParsedHand) -> Result<(), Failure> {
             checker.declare(seat, Action::Declare(declaration)).map_err(|reason| field.error(reason))?;
         }
     }
-    let Some((field, stacks)) = finishing_stacks else { return Ok(()) };
-    checker.compare_stacks(&stacks).map_err(|reason| field.error(reason))
+    if let Some((field, stacks)) = finishing_stacks {
+        checker.compare_stacks(&stacks, rake).map_err(|reason| field.error(reason))?;
+    }
+    if let Some((field, winnings)) = winnings {
+        checker.compare_winnings(&winnings).map_err(|reason| field.error(reason))?;
+    }
+    Ok(())
 }
 
 /// A `HandChecker` is a hand in the middle of its check. The errors of its methods are messages for the user.
 pub struct HandChecker {
     pub hand: Hand,
     pub unit: ChipUnit,
+    /// Whether the stacks have shown that the record ends before its showdown, so that no pot is paid.
+    pub has_broken_off: bool,
     /// Whether each seat has yet to act on the latest cards. It is false for all while those are being dealt.
     yet_to_act: Vec<bool>,
 }
@@ -134,22 +143,32 @@ impl HandChecker {
         }
     }
 
-    fn compare_stacks(&mut self, written: &[Option<Chips>]) -> Result<(), String> {
-        if self.hand.next() == Next::Showdown {
-            self.hand.settle().map_err(|error| format!("they cannot be checked, since {error}"))?;
-        }
-        if !self.hand.is_over() {
-            return Err(format!("they are given, but the hand is not over: {}", self.what_is_due()));
-        }
-        let mut differences = Vec::new();
-        for (seat, (player, &written)) in self.hand.players().iter().zip(written).enumerate() {
-            let is_unknown = self.hand.setup().seats[seat].stack == UNKNOWN_STACK;
-            if !written.map_or(is_unknown, |stack| stack == player.stack()) {
-                let actual = self.unit.text(player.stack());
-                let written = written.map_or("inf".into(), |stack| self.unit.text(stack));
-                differences.push(format!("{} ends with {actual}, not {written}", player_name(seat)));
+    /// Returns the chips that have gone to each seat so far.
+    pub fn receipts(&self) -> Vec<Receipts> {
+        let mut receipts = vec![Receipts::default(); self.hand.players().len()];
+        let events = self.hand.events();
+        for event in events {
+            match *event {
+                Event::Returned { seat, chips } => receipts[seat].returned += chips,
+                Event::Win { seat, pot, chips, .. } => {
+                    let is_another_winner = |other: &Event| matches!(*other, Event::Win { seat: winner, pot: won, .. } if won == pot && winner != seat);
+                    receipts[seat].won += chips;
+                    receipts[seat].shared_pots += Chips::from(events.iter().any(is_another_winner));
+                }
+                _ => {}
             }
         }
-        if differences.is_empty() { Ok(()) } else { Err(format!("by the rules {}", differences.join("; "))) }
+        receipts
     }
+}
+
+/// `Receipts` are the chips that one seat got back in a hand.
+#[derive(Clone, Copy, Default)]
+pub struct Receipts {
+    /// The chips that it won from the pots.
+    pub won: Chips,
+    /// The part of its bets that nobody called.
+    pub returned: Chips,
+    /// The number of pots that it shared with others.
+    pub shared_pots: Chips,
 }

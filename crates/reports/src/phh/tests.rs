@@ -100,7 +100,8 @@ fn export(hands: impl Iterator<Item = Hand>) -> String {
 
 fn check_text(text: &[u8]) -> Tally {
     let mut tally = Tally::default();
-    Splitter::new(text, Layout::TablesOrOneHand).for_each(|hand| check("test", &hand, &mut tally));
+    Splitter::new(text, Layout::TablesOrOneHand)
+        .for_each(|hand| check("test", &hand, Rake::Refused, &mut tally));
     tally
 }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rayon::{ThreadPoolBuilder, prelude::*};
 
 use super::{
-    HandText, Tally, check,
+    HandText, Rake, Tally, check,
     files::{find_files, read_hands},
 };
 
@@ -19,7 +19,7 @@ const STACK_BYTES: usize = 16 << 20;
 
 /// Checks the hands in files, in folders, and on standard input, which is the path `-`. Each [`Tally`] that it
 /// yields counts the next stretch of hands. It fails at once if a path does not lead to a file.
-pub fn verify(paths: &[PathBuf]) -> anyhow::Result<impl Iterator<Item = Tally>> {
+pub fn verify(paths: &[PathBuf], rake: Rake) -> anyhow::Result<impl Iterator<Item = Tally>> {
     let files: Vec<PathBuf> = paths.iter().map(|path| find_files(path)).flatten_ok().try_collect()?;
     let threads = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
     let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
@@ -27,7 +27,7 @@ pub fn verify(paths: &[PathBuf]) -> anyhow::Result<impl Iterator<Item = Tally>> 
     let mut next_batch = read_batch(&mut hands);
     let batches = std::iter::from_fn(move || {
         let batch = Some(mem::take(&mut next_batch)).filter(|batch| !batch.is_empty())?;
-        let ((), tallies) = pool.join(|| next_batch = read_batch(&mut hands), || check_batch(batch));
+        let ((), tallies) = pool.join(|| next_batch = read_batch(&mut hands), || check_batch(batch, rake));
         Some(tallies)
     });
     Ok(batches.flatten())
@@ -45,9 +45,9 @@ fn read_batch(hands: impl Iterator<Item = (Arc<str>, HandText)>) -> Batch {
     batch.collect()
 }
 
-fn check_batch(batch: Batch) -> Vec<Tally> {
+fn check_batch(batch: Batch, rake: Rake) -> Vec<Tally> {
     let tallies = batch.into_par_iter().fold(Tally::default, |mut tally, (file, hand)| {
-        check(&file, &hand, &mut tally);
+        check(&file, &hand, rake, &mut tally);
         tally
     });
     tallies.collect()
