@@ -6,8 +6,8 @@ use felt_arena_reports::{
     HandList, Report, StatsReport, Story,
     analysis::{BotStats, Filter, Search},
     audit::audit,
-    export::{ExportFormat, Selection},
-    phh::{Layout, Splitter, Tally, check},
+    export::{ExportFormat, RowKind, Selection, Table},
+    phh::{Layout, Rake, Splitter, Tally, check},
 };
 use felt_arena_scoring::Scores;
 use felt_arena_store::RunReader;
@@ -104,6 +104,9 @@ fn export(run: &RunReader) {
     for line in written("jsonl", None).unwrap_or_default().split_inclusive(|&byte| byte == b'\n') {
         serde_json::from_slice::<serde_json::Value>(line).unwrap();
     }
+    let all = Selection { run, matches: &run.matches, viewer: None };
+    let _ =
+        all.write_table(ExportFormat::named("csv").unwrap(), &Table::new(RowKind::Hands), &mut Vec::new());
     let rows = written("csv", Some(0)).unwrap_or_default();
     csv::Reader::from_reader(&rows[..]).records().for_each(|row| drop(row.unwrap()));
 
@@ -113,7 +116,8 @@ fn export(run: &RunReader) {
     {
         let history = written("phh", None).unwrap();
         let mut tally = Tally::default();
-        Splitter::new(&history[..], Layout::Tables).for_each(|piece| check("export", &piece, &mut tally));
+        Splitter::new(&history[..], Layout::Tables)
+            .for_each(|piece| check("export", &piece, Rake::Refused, &mut tally));
         assert_eq!((tally.hands, tally.failures), (hands, failures));
     }
 }

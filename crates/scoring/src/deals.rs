@@ -176,11 +176,24 @@ pub(crate) fn read_match(
     luck: Option<Luck>,
     mut each: impl FnMut(&ScoredDeal),
 ) -> Result<MatchTotals> {
+    try_read_match(run, match_plan, luck, |deal| {
+        each(deal);
+        Ok(())
+    })
+}
+
+/// Does what [`read_match`] does, and stops at the first error that `each` returns.
+pub(crate) fn try_read_match(
+    run: &dyn HandSource,
+    match_plan: &MatchPlan,
+    luck: Option<Luck>,
+    mut each: impl FnMut(&ScoredDeal) -> Result<()>,
+) -> Result<MatchTotals> {
     let mut reader = MatchReader::new(luck, match_plan);
     loop {
         let window = reader.next_window(run, match_plan)?;
         let deals = reader.score(&window, match_plan, &mut Vec::new())?;
-        deals.iter().for_each(&mut each);
+        deals.iter().try_for_each(&mut each)?;
         if deals.len() < WINDOW as usize {
             return Ok(reader.totals);
         }

@@ -10,8 +10,9 @@
 //! | a run that is still being played | [`IncrementalScorer`] and [`Scores::interim`] | `live` |
 //! | a new bot against an old one, stage by stage | [`SequentialTest`] | `sequential` |
 //! | the ladder of a host, which never ends | [`ServedLadder`] | `served` |
+//! | each hand by itself, for an export | [`HandResults`] | `hand_results` |
 //!
-//! All four read hands through the one reader in `deals`, which takes the luck out of each deal with `luck`. The
+//! All these read hands through the one reader in `deals`, which takes the luck out of each deal with `luck`. The
 //! [`Winnings`] of independent deals are the samples from which an [`Estimate`] is made.
 //!
 //! This plays a short match in one process, and prints each bot's win rate.
@@ -23,6 +24,7 @@
 mod deals;
 mod estimate;
 mod formats;
+mod hand_results;
 mod live;
 mod luck;
 mod method;
@@ -39,6 +41,7 @@ pub use formats::{
     ring::{LedgerEntry, RingLedger},
     tournament::{Finish, Ratio, TournamentRecord, TournamentResult, TournamentScores},
 };
+pub use hand_results::{HandResult, HandResults};
 pub use live::{BigPot, Checkpoint, IncrementalScorer, MatchSeries, Point, ScoredSeat, SeatObserver};
 pub use luck::Winnings;
 pub use method::Method;

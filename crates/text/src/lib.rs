@@ -1,7 +1,8 @@
 //! Reads what users write, and makes their text safe to print.
 //!
 //! A bot's name or a line of a file may hold anything, so it passes through [`printable`] or [`quoted`] on its way
-//! to a terminal, and through [`spreadsheet_text`] on its way to a CSV file.
+//! to a terminal, and through [`spreadsheet_text`] on its way to a CSV file. Where names are changed,
+//! [`distinct_names`] keeps them apart.
 //!
 //! ```
 //! use felt_arena_text::{counted, did_you_mean, quoted, whole_number};
@@ -13,10 +14,12 @@
 //! ```
 
 mod file;
+mod names;
 mod number;
 mod safe;
 
 pub use file::read_text;
+pub use names::distinct_names;
 pub use number::{counted, grouped, whole_number};
 pub use safe::{did_you_mean, printable, printable_path, quoted, shell_line, spreadsheet_text};
 

@@ -7,7 +7,7 @@ use std::{
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use felt_arena_referee::plan::MatchPlan;
-use felt_arena_reports::export::{ExportFormat, Selection};
+use felt_arena_reports::export::{ExportFormat, RowKind, Selection, Table};
 use felt_arena_store::RunReader;
 use felt_arena_text::{InputError, did_you_mean, quoted};
 
@@ -18,7 +18,8 @@ const BUFFER_BYTES: usize = 1 << 16;
 /// Write a run's hands to standard output
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  arena export > hands.phhs\n  arena export --format csv --as mine > decisions.csv"
+    after_help = "Examples:\n  arena export > hands.phhs\n  arena export --format csv --rows hands > hands.csv\n  \
+                  arena export --format csv --as mine --columns hand,hole,pot,action > decisions.csv"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -28,6 +29,36 @@ pub struct Args {
     /// Write only this bot's hands, and of them only what it could see
     #[arg(long = "as", value_name = "NAME")]
     viewer: Option<String>,
+    /// What a row of csv or jsonl stands for [default: decisions]
+    #[arg(long, value_parser = rows_parser(), ignore_case = true)]
+    rows: Option<RowKind>,
+    /// Write only these columns of csv or jsonl, in this order, as in match,hand,deal [default: all]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    columns: Option<Vec<String>>,
+    /// Leave these columns out, as in history,note
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    without: Option<Vec<String>>,
+}
+
+impl Args {
+    /// Returns the table that the flags ask for, if any of them is about rows or columns.
+    fn table(&self) -> Result<Option<Table>, InputError> {
+        if self.rows.is_none() && self.columns.is_none() && self.without.is_none() {
+            return Ok(None);
+        }
+        let mut table = Table::new(self.rows.unwrap_or_default());
+        if let Some(columns) = &self.columns {
+            table = table.with_columns(columns)?;
+        }
+        table.without_columns(self.without.as_deref().unwrap_or_default()).map(Some)
+    }
+}
+
+fn rows_parser() -> impl TypedValueParser<Value = RowKind> {
+    let names = RowKind::ALL.map(|kind| PossibleValue::new(kind.name()).help(kind.description()));
+    PossibleValuesParser::new(names).try_map(|name| {
+        RowKind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(&name)).ok_or("unknown rows")
+    })
 }
 
 fn format_parser() -> impl TypedValueParser<Value = ExportFormat> {
@@ -36,13 +67,19 @@ fn format_parser() -> impl TypedValueParser<Value = ExportFormat> {
     PossibleValuesParser::new(names).try_map(|name| ExportFormat::named(&name).ok_or("unknown format"))
 }
 
-pub fn run(Args { choice, format, viewer }: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let table = args.table()?;
+    let Args { choice, format, viewer, .. } = args;
     let run = choice.open()?;
     let matches = choice.pick(&run)?.map_or(&run.matches[..], std::slice::from_ref);
     let viewer = viewer.map(|name| find_viewer(&name, &run, matches)).transpose()?;
     warn_if_unfinished(&run);
     let mut out = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
-    Selection { run: &run, matches, viewer }.write(format, &mut out)?;
+    let selection = Selection { run: &run, matches, viewer };
+    match table {
+        Some(table) => selection.write_table(format, &table, &mut out)?,
+        None => selection.write(format, &mut out)?,
+    }
     Ok(ExitCode::SUCCESS)
 }
 

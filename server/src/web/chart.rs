@@ -8,7 +8,8 @@ use crate::viewer::Measure;
 
 /// The least room between the names of two lines, in percent of the height.
 const LABEL_ROOM: f64 = 6.5;
-const LABEL_CHARS: usize = 12;
+/// The most characters of a line's name that are shown.
+pub const LABEL_CHARS: usize = 12;
 
 /// A `Series` is one line of a graph. One with the class `band` is filled.
 pub struct Series {

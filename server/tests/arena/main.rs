@@ -10,6 +10,7 @@ mod common;
 mod damage;
 mod debugger;
 mod embedding;
+mod export_rows;
 mod exports;
 mod faults;
 mod forfeits;

@@ -4,22 +4,20 @@ use std::io::{self, Write};
 
 use felt_arena_engine::{Cards, Event};
 use felt_arena_legacy::{Holdem, acpc, game_file};
-use felt_arena_referee::record::HandSource;
-use felt_arena_text::{InputError, counted};
+use felt_arena_text::{InputError, counted, printable};
 use itertools::Itertools;
 
-use super::{ExportedHand, Selection, unquoted_name};
+use super::{ExportedHand, Selection};
 
 pub fn write(selection: &Selection, out: &mut dyn Write) -> anyhow::Result<()> {
     let settings = &selection.run.settings;
     let game = Holdem::from_settings(&settings.game, &settings.format).map_err(|misfit| {
         InputError(format!("--format acpc: such a log cannot express {}; use `--format phh`", misfit.what))
     })?;
-    let is_reserved = |letter: char| ":|".contains(letter) || letter.is_whitespace();
+    let all_names = selection.cleaned_names(clean_name);
     let mut too_long = 0;
     for match_plan in selection.matches() {
-        let names =
-            selection.run.names(match_plan).iter().map(|name| unquoted_name(name, is_reserved)).collect_vec();
+        let names = match_plan.bots.iter().map(|&bot| all_names[bot].as_str()).collect_vec();
         // The seed is written as 0, since no seed of the ACPC's dealer gives these cards.
         let preset = &settings.game.preset;
         writeln!(
@@ -46,6 +44,11 @@ pub fn write(selection: &Selection, out: &mut dyn Write) -> anyhow::Result<()> {
         tracing::warn!("tools on the ACPC's code will skip {hands} with too many actions in a round");
     }
     Ok(())
+}
+
+/// Returns a name with `_` in place of each character that would end it in a log.
+fn clean_name(name: &str) -> String {
+    printable(name).replace(|letter: char| ":|".contains(letter) || letter.is_whitespace(), "_")
 }
 
 /// Writes the start of a hand's line, up to its cards, and returns the betting that it wrote.

@@ -1,30 +1,63 @@
-//! Exports a row of CSV for each decision.
+//! Exports a table as CSV.
 
 use std::io::Write;
 
 use felt_arena_text::spreadsheet_text;
 
 use super::{
-    Selection,
-    decisions::{DecisionRow, for_each_row},
+    Selection, Table,
+    table::{Cell, RowWriter},
 };
 
-pub fn write(selection: &Selection, out: &mut dyn Write) -> anyhow::Result<()> {
-    // The library writes the headings with the first row, but they are wanted even if there is no row.
-    let mut sample = csv::Writer::from_writer(Vec::new());
-    sample.serialize(DecisionRow::default())?;
-    out.write_all(sample.into_inner()?.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default())?;
+pub fn write(selection: &Selection, table: &Table, out: &mut dyn Write) -> anyhow::Result<()> {
+    let names = selection.cleaned_names(spreadsheet_text);
+    let mut writer = CsvWriter { csv: csv::Writer::from_writer(out), names, number: Vec::new() };
+    writer.csv.write_record(&table.headings).map_err(io_error)?;
+    table.write_rows(selection, &mut writer)?;
+    Ok(writer.csv.flush()?)
+}
 
-    let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(out);
-    for_each_row(selection, |row| {
-        let [note, repair] = [row.note, row.repair].map(|text| text.map(spreadsheet_text));
-        let bot = &spreadsheet_text(row.bot);
-        let row = DecisionRow { bot, note: note.as_deref(), repair: repair.as_deref(), ..row };
-        csv.serialize(row).map_err(|error| match error.into_kind() {
-            // The caller must be able to recognise a closed pipe.
-            csv::ErrorKind::Io(error) => error.into(),
-            other => anyhow::anyhow!("{other:?}"),
-        })
-    })?;
-    Ok(csv.flush()?)
+struct CsvWriter<'a> {
+    csv: csv::Writer<&'a mut dyn Write>,
+    /// The name of each bot of the settings.
+    names: Vec<String>,
+    /// The text of the last number, which is written as in JSON.
+    number: Vec<u8>,
+}
+
+impl CsvWriter<'_> {
+    fn write_number(&mut self, number: impl serde::Serialize) -> anyhow::Result<()> {
+        self.number.clear();
+        serde_json::to_writer(&mut self.number, &number)?;
+        self.csv.write_field(&self.number).map_err(io_error)
+    }
+}
+
+impl RowWriter for CsvWriter<'_> {
+    fn cell(&mut self, cell: Cell) -> anyhow::Result<()> {
+        let text = match cell {
+            Cell::Count(count) => return self.write_number(count),
+            Cell::Chips(chips) => return self.write_number(chips),
+            Cell::Fraction(fraction) => return self.write_number(fraction),
+            Cell::Empty => "",
+            Cell::Flag(true) => "true",
+            Cell::Flag(false) => "false",
+            Cell::Text(text) => text,
+            Cell::UserText(text) => &spreadsheet_text(text),
+            Cell::Bot(bot) => &self.names[bot],
+        };
+        self.csv.write_field(text).map_err(io_error)
+    }
+
+    fn end_row(&mut self) -> anyhow::Result<()> {
+        self.csv.write_record(None::<&str>).map_err(io_error)
+    }
+}
+
+/// Takes an error of the output out of the library's own, so that the caller can recognise a closed pipe.
+fn io_error(error: csv::Error) -> anyhow::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error.into(),
+        other => anyhow::anyhow!("{other:?}"),
+    }
 }

@@ -8,11 +8,11 @@ use std::{
 
 use felt_arena_engine::{Betting, Card, Chips, Event, Game, Replay, Seat, Setup};
 use felt_arena_referee::{record::HandSource, settings::GameSettings};
-use felt_arena_text::InputError;
+use felt_arena_text::{InputError, printable};
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
-use super::{ExportedHand, Selection, unquoted_name};
+use super::{ExportedHand, Selection};
 use crate::text::words::is_complete_hand;
 
 /// The most seats at a table that trackers accept.
@@ -28,6 +28,7 @@ pub fn write(selection: &Selection, out: &mut dyn Write) -> anyhow::Result<()> {
     })?;
     let game = run.settings.game.game();
     let started = run.started()?;
+    let all_names = selection.cleaned_names(clean_name);
     for match_plan in selection.matches() {
         // A tracker drops a hand whose number it has seen, so each match gets its own range of 15-digit numbers.
         let names = run.names(match_plan);
@@ -39,7 +40,7 @@ pub fn write(selection: &Selection, out: &mut dyn Write) -> anyhow::Result<()> {
         let first_id = 10_u64.pow(14) + u64::from_le_bytes(hash[..8].try_into()?) % (8 * 10_u64.pow(14));
         selection.for_each_hand_in(match_plan, |hand| {
             write!(out, "PokerStars Hand #{}:  {title} ", first_id + hand.number)?;
-            let mut writer = HandWriter::new(hand, &game, out);
+            let mut writer = HandWriter::new(hand, &game, &all_names, out);
             // No times are stored, but trackers sort by them.
             writer.heading(started + Duration::from_secs(hand.number), run.settings.game.seats)?;
             writer.forced_bets()?;
@@ -49,6 +50,12 @@ pub fn write(selection: &Selection, out: &mut dyn Write) -> anyhow::Result<()> {
         })?;
     }
     Ok(())
+}
+
+/// Returns a name with `_` in place of each character that would end it in a line. Trackers drop the spaces around a
+/// name, so it has none.
+fn clean_name(name: &str) -> String {
+    printable(name.trim()).replace([':', '[', ']', '(', ')', '$'], "_")
 }
 
 /// Returns the name by which trackers know a game, or else what they cannot take.
@@ -72,7 +79,7 @@ struct HandWriter<'a> {
     /// The table after the events that have been written, whose order is not quite that of the record.
     table: Replay,
     /// The name of the player in each seat.
-    names: Vec<String>,
+    names: Vec<&'a str>,
     /// The chips in each pot at the end of the hand.
     pots: Vec<Chips>,
     small_blind: Option<Seat>,
@@ -80,12 +87,10 @@ struct HandWriter<'a> {
 }
 
 impl<'a> HandWriter<'a> {
-    fn new(hand: &'a ExportedHand, game: &'a Game, out: &'a mut dyn Write) -> Self {
+    /// `all_names` are those of the bots of the settings.
+    fn new(hand: &'a ExportedHand, game: &'a Game, all_names: &'a [String], out: &'a mut dyn Write) -> Self {
         let setup = &hand.record.setup;
-        let names = hand
-            .names_by_seat()
-            .map(|name| unquoted_name(name, |letter| ":[]()$".contains(letter)))
-            .collect();
+        let names = (0..setup.seats.len()).map(|seat| all_names[hand.bot_in(seat)].as_str()).collect();
         let pots = Replay::after(setup, &hand.record.events).pots().map(|pot| pot.chips).collect();
         // The small blind may be dead, or as large as the big one.
         let posters = || Setup::posting_order(setup.seats.len()).filter(|&seat| setup.seats[seat].blind > 0);

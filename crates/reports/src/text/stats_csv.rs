@@ -1,10 +1,10 @@
 //! Bots' statistics as CSV, for a spreadsheet.
 
-use felt_arena_text::spreadsheet_text;
+use felt_arena_text::{distinct_names, spreadsheet_text};
 use serde::Serialize;
 
 use super::stats::{StatsReport, decision_times, habits, milliseconds};
-use crate::json::ChipTotal;
+use crate::{analysis::HandGroup, json::ChipTotal};
 
 /// A row of the CSV. Each section fills only some of the columns.
 #[derive(Default, Serialize)]
@@ -26,24 +26,25 @@ impl StatsReport<'_> {
     /// Returns what `arena stats --format csv` prints.
     pub fn csv(&self) -> anyhow::Result<Vec<u8>> {
         let mut csv = csv::Writer::from_writer(Vec::new());
+        let names = distinct_names(self.run.settings.bots.iter().map(|bot| &*bot.name), spreadsheet_text);
         for stats in self.stats {
-            let bot = spreadsheet_text(self.name(stats.bot));
             let row = |section, name: &str, value: Option<f64>| StatsRow {
-                bot: bot.clone(),
+                bot: names[stats.bot].clone(),
                 section,
-                name: spreadsheet_text(name),
+                name: name.to_owned(),
                 value: value.map(|value| value.to_string()),
                 ..StatsRow::default()
             };
             for (&group, line) in &stats.lines {
                 let (section, name) = self.label(group);
+                let name = if let HandGroup::Opponent(bot) = group { &names[bot] } else { &name };
                 csv.serialize(StatsRow {
                     hands: Some(line.hands),
                     forfeited_hands: Some(line.forfeited_hands),
                     chips: serde_json::to_string(&ChipTotal(line.chips))?,
                     bb_per_100: serde_json::to_string(&line.per_100())?,
                     raw_bb_per_100: serde_json::to_string(&line.raw_per_100())?,
-                    ..row(section, &name, None)
+                    ..row(section, name, None)
                 })?;
             }
             for (key, _, frequency) in habits(stats) {

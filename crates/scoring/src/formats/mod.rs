@@ -7,7 +7,9 @@ pub(crate) mod tournament;
 use anyhow::Result;
 use felt_arena_referee::{plan::MatchPlan, record::HandSource, settings::FormatSettings};
 
-use crate::{LadderScores, RingLedger, TournamentScores, live::BegunMatch, luck::Luck, scores::RunScorer};
+use crate::{
+    BotScore, LadderScores, RingLedger, TournamentScores, live::BegunMatch, luck::Luck, scores::RunScorer,
+};
 
 /// `FormatScores` are the scores that only one format has.
 pub enum FormatScores {
@@ -32,6 +34,11 @@ pub(crate) trait FormatScoring {
     /// Returns the number of tables that a match has used.
     fn tables(&self, run: &dyn HandSource, match_plan: &MatchPlan) -> Result<u32> {
         run.tables(match_plan)
+    }
+
+    /// Returns whether a match counts for a bot's standing. `scores` are in the order of the settings.
+    fn counts_for(&self, _: &dyn HandSource, _scores: &[BotScore], _: &MatchPlan, _bot: usize) -> bool {
+        true
     }
 
     /// Scores a finished run from its hands, and adds each of its matches to the scorer.

@@ -4,12 +4,14 @@ use askama::Template;
 use felt_arena_engine::{Chips, Seat};
 use felt_arena_referee::record::{HandRecord, WINDOW};
 
-use felt_arena_text::{counted, grouped, printable};
+use felt_arena_text::{counted, distinct_names, grouped, printable};
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::tournament::TournamentStateJson;
-use crate::web::{Chart, Fact, Link, MatchPage, PageError, PageResult, Series, table::TablePicture};
+use crate::web::{
+    Chart, Fact, Link, MatchPage, PageError, PageResult, Series, chart::LABEL_CHARS, table::TablePicture,
+};
 
 /// The most lines of a chart that have a name and a colour.
 pub const NAMED_LINES: usize = 8;
@@ -123,6 +125,14 @@ impl RoomSections<'_> {
     }
 }
 
+/// Returns a name that fits beside its line. A long one loses its middle, since copies and versions differ at the end.
+fn short_name(name: &str) -> String {
+    match printable(name).chars().collect_vec() {
+        letters if letters.len() <= LABEL_CHARS => String::from_iter(letters),
+        letters => letters[..4].iter().chain(&['…']).chain(&letters[letters.len() - 4..]).collect(),
+    }
+}
+
 /// Returns a chart with the `line` of each player. Whoever lasted longest ranks first, and then whoever has most.
 /// `named` is given the number of lines, and returns the ranks of those that get a name.
 pub fn players_chart(
@@ -131,13 +141,13 @@ pub fn players_chart(
     named: fn(usize) -> Vec<usize>,
     bubble_hand: Option<u64>,
 ) -> Chart {
-    let lines = page.visible.listed.names().into_iter().zip((0..).map(line));
+    let lines = distinct_names(page.visible.listed.names(), short_name).into_iter().zip((0..).map(line));
     let lines = lines.filter(|(_, points)| !points.is_empty());
     let ranked = lines.sorted_by_key(|(_, points)| points.last().map(|&[x, y]| (-x as i64, -y as i64)));
     let named = named(ranked.len().min(MOST_LINES));
     let lines = ranked.take(MOST_LINES).enumerate().map(|(rank, (name, points))| {
         match named.iter().position(|&named| named == rank) {
-            Some(colour) => Series { label: printable(name), class: format!("line{colour}"), points },
+            Some(colour) => Series { label: name, class: format!("line{colour}"), points },
             None => Series { label: String::new(), class: "faint".to_owned(), points },
         }
     });

@@ -47,6 +47,19 @@ impl FormatScoring for LadderScoring {
         Some(SampleUnit::Deal)
     }
 
+    /// Crashing must not pay, nor favour whoever sat opposite. So a bot that forfeits anywhere ranks last, and none of
+    /// its matches counts for the others. With one match there is nothing else to go by, so its figures stand.
+    fn counts_for(
+        &self,
+        run: &dyn HandSource,
+        scores: &[BotScore],
+        match_plan: &MatchPlan,
+        bot: usize,
+    ) -> bool {
+        let forfeited = |bot: &usize| scores[*bot].forfeited;
+        run.matches().len() == 1 || forfeited(&bot) || !match_plan.bots.iter().any(forfeited)
+    }
+
     fn score(&self, scorer: &mut RunScorer) -> Result<FormatScores> {
         let run = scorer.run;
         let tallies =
@@ -98,20 +111,11 @@ fn sort_by_overall_rate(standings: &mut [BotScore], estimate: impl Fn(Tally) -> 
 
 /// Returns the tallies in which a bot's results in a match count. `scores` are in the order of the settings.
 fn tallies_of(run: &dyn HandSource, scores: &[BotScore], match_plan: &MatchPlan, bot: usize) -> Vec<Tally> {
-    let counts = counts_for(run, scores, match_plan, bot);
+    let counts = LadderScoring.counts_for(run, scores, match_plan, bot);
     let opponents =
         match_plan.bots.iter().filter(|&&other| other != bot && (counts || scores[other].forfeited));
     let mut tallies: Vec<_> = opponents.map(|&opponent| Tally::Against { bot, opponent }).collect();
     tallies.push(Tally::InMatch { number: match_plan.number, bot });
     tallies.extend(counts.then_some(Tally::Overall { bot }));
     tallies
-}
-
-/// Returns whether a match counts for a bot's standing. `scores` are in the order of the settings.
-///
-/// Crashing must not pay, nor favour whoever sat opposite. So a bot that forfeits anywhere ranks last, and none of
-/// its matches counts for the others. With one match there is nothing else to go by, so its figures stand.
-fn counts_for(run: &dyn HandSource, scores: &[BotScore], match_plan: &MatchPlan, bot: usize) -> bool {
-    let forfeited = |bot: &usize| scores[*bot].forfeited;
-    run.matches().len() == 1 || forfeited(&bot) || !match_plan.bots.iter().any(forfeited)
 }
