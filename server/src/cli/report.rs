@@ -17,7 +17,7 @@ use crate::web::write_files;
 pub struct Args {
     /// A run's folder [default: the latest under runs/]
     dir: Option<PathBuf>,
-    /// A new or empty folder, or that of an earlier report
+    /// A new or empty folder, or that of an earlier report. Your own files there are left alone
     #[arg(long, value_name = "SITE")]
     out: PathBuf,
 }

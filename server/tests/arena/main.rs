@@ -25,6 +25,7 @@ mod omaha;
 mod processes;
 mod record;
 mod remote;
+mod report_folder;
 mod resuming;
 mod ring;
 mod sandbox;
