@@ -1,7 +1,9 @@
 //! The messages and service of `arena.v1`. The `.proto` files beside this crate are the reference.
 
 mod from_engine;
+mod mix;
 
+pub use mix::normalise_mix;
 use prost_reflect::{
     DescriptorPool, DeserializeOptions, DynamicMessage, MessageDescriptor, SerializeOptions,
 };

@@ -23,6 +23,10 @@ function recordHand(what, view) {
     "history",
     view.history.map((event) => [event.seat, event.kind, event.amount, event.round]),
   );
+  record(
+    "opponents",
+    view.seats.map((_, seat) => view.opponentId(seat)),
+  );
   record("memory", view.memory.rolls ?? []);
 }
 
@@ -38,6 +42,7 @@ function recordTournament(event) {
 /** Records the turn, and returns a number below 10 that depends on the hand's earlier ones. */
 function roll(what, turn) {
   recordHand(what, turn);
+  appendFileSync(`${folder}/${process.pid}.turns`, `${turn}\n\n`);
   record("chips", turn.round, turn.pot, turn.stack, turn.bet, turn.rules.game);
   record("legal", turn.toCall, turn.canRaise, turn.minRaiseTo, turn.maxRaiseTo, turn.maxDiscards);
   record("discards", turn.discards.join(""));
@@ -63,11 +68,17 @@ function bet(turn) {
     [turn.raiseClamped(0), 0.75],
     [turn.raiseClamped(turn.maxRaiseTo), 0.25],
   ]);
-  return turn.mix([
+  const mix = turn.mix([
     [turn.fold(), 0.125],
     [turn.checkOrCall(), 0.375],
     [raises, 0.5],
   ]);
+  record(
+    "mix",
+    mix.choices.map(([action, odds]) => [action.kind, action.amount, 16 * odds]),
+  );
+  record("passive", 16 * mix.probability(turn.checkOrCall()));
+  return mix;
 }
 
 class Learner extends Bot {

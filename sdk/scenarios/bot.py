@@ -36,6 +36,7 @@ def record_hand(what: str, view: Turn | HandResult) -> None:
     record(what, view.hand, view.table, view.seat, view.button, view.position, view.big_blind)
     record("cards", "".join(view.hole), "".join(view.board), [(card.rank, card.suit) for card in view.hole])
     record("history", [(event.seat, event.kind, event.amount, event.round) for event in view.history])
+    record("opponents", [view.opponent_id(seat) for seat in range(len(view.seats))])
     record("memory", view.memory.get("rolls", []))
 
 
@@ -52,6 +53,8 @@ def record_tournament(event: Tournament) -> None:
 def roll(what: str, turn: Turn) -> int:
     """Records the turn, and returns a number below 10 that depends on the hand's earlier ones."""
     record_hand(what, turn)
+    with Path(FOLDER, f"{os.getpid()}.turns").open("a") as file:
+        print(turn, end="\n\n", file=file)
     record("chips", turn.round, turn.pot, turn.stack, turn.bet, turn.rules.game)
     record("legal", turn.to_call, turn.can_raise, turn.min_raise_to, turn.max_raise_to, turn.max_discards)
     record("discards", "".join(turn.discards))
@@ -76,7 +79,10 @@ def bet(turn: Turn) -> Action:
             return turn.raise_to(turn.min_raise_to)
         case 3:
             raises = turn.mix([(turn.raise_clamped(0), 0.75), (turn.raise_clamped(turn.max_raise_to), 0.25)])
-            return turn.mix([(turn.fold(), 0.125), (turn.check_or_call(), 0.375), (raises, 0.5)])
+            mix = turn.mix([(turn.fold(), 0.125), (turn.check_or_call(), 0.375), (raises, 0.5)])
+            record("mix", [(action.kind, action.amount, int(16 * odds)) for action, odds in mix.choices])
+            record("passive", int(16 * mix.probability(turn.check_or_call())))
+            return mix
         case _:
             return turn.check_or_call()
 

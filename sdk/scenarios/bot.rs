@@ -9,12 +9,21 @@ use felt_arena_sdk::{
 
 type Rolls = Vec<usize>;
 
+/// Creates a file of this process's own in the record's folder.
+fn create(extension: &str) -> File {
+    let folder = env::args().nth(2).expect("a folder");
+    File::create(Path::new(&folder).join(process::id().to_string()).with_extension(extension))
+        .expect("a record")
+}
+
 fn record(values: impl Debug) {
-    static FILE: LazyLock<File> = LazyLock::new(|| {
-        let folder = env::args().nth(2).expect("a folder");
-        File::create(Path::new(&folder).join(process::id().to_string())).expect("a record")
-    });
+    static FILE: LazyLock<File> = LazyLock::new(|| create(""));
     (&*FILE).write_all(format!("{values:?}\n").as_bytes()).expect("room for the record");
+}
+
+fn record_text(turn: &Turn<Rolls>) {
+    static FILE: LazyLock<File> = LazyLock::new(|| create("turns"));
+    (&*FILE).write_all(format!("{turn}\n\n").as_bytes()).expect("room for the record");
 }
 
 fn list<T>(items: impl IntoIterator<Item = T>) -> Vec<T> {
@@ -38,6 +47,7 @@ macro_rules! record_hand {
         let events =
             $view.history().iter().map(|event| (event.seat(), event.kind(), event.amount(), event.round()));
         record(("history", list(events)));
+        record(("opponents", list((0..$view.seats().len()).map(|seat| $view.opponent_id(seat)))));
         record(("memory", $view.memory()));
     };
 }
@@ -66,6 +76,7 @@ fn record_tournament(event: &Tournament) {
 /// Records the turn, and returns a number below 10 that depends on the hand's earlier ones.
 fn roll(what: &str, turn: &mut Turn<Rolls>) -> usize {
     record_hand!(what, turn);
+    record_text(turn);
     record(("chips", turn.round(), turn.pot(), turn.stack(), turn.bet(), turn.rules().game()));
     let raises = (turn.can_raise(), turn.min_raise_to(), turn.max_raise_to());
     record(("legal", turn.to_call(), raises, turn.max_discards()));
@@ -92,7 +103,12 @@ fn bet(turn: &mut Turn<Rolls>) -> Action {
         3 => {
             let raises =
                 turn.mix([(turn.raise_clamped(0), 0.75), (turn.raise_clamped(turn.max_raise_to()), 0.25)]);
-            turn.mix([(turn.fold(), 0.125), (turn.check_or_call(), 0.375), (raises, 0.5)])
+            let mix = turn.mix([(turn.fold(), 0.125), (turn.check_or_call(), 0.375), (raises, 0.5)]);
+            let choice =
+                |(action, odds): (Action, f64)| (action.kind(), action.amount(), (16.0 * odds) as u8);
+            record(("mix", list(mix.choices().into_iter().map(choice))));
+            record(("passive", (16.0 * mix.probability(&turn.check_or_call())) as u8));
+            mix
         }
         _ => turn.check_or_call(),
     }

@@ -3,6 +3,7 @@
 //   form      "plain" unless given; "learner" leaves its tables unset; "batch"; "async"
 //   settings  of arena.yaml
 //   sees      patterns that the record must hold, so that a scenario shows what it is there for
+//   prints    patterns that the text of its turns must hold
 //   sameAs    an earlier scenario, which must give the same digest
 //   anyOrder  the record's order is not compared: the SDKs may group the turns of a draw game differently
 
@@ -12,13 +13,21 @@ const KKAMKKAMI = { game: { preset: "kkamkkami-2", seats: 3, quads_scoop: true }
 export const SCENARIOS = {
   "heads-up": {
     settings: HEADS_UP,
-    sees: [/^memory \d \d/m, /^payoff -/m, /^seats .*allin|^showed \d -10000/m],
+    sees: [
+      /^memory \d \d/m,
+      /^payoff -/m,
+      /^seats .*allin|^showed \d -10000/m,
+      /^mix fold 0 2 checkorcall 0 6 raiseto/m,
+      /^passive 8$/m,
+    ],
+    prints: [/^ {2}bet any amount from 100 to \d+ \(all-in\)/m, /flop: BB bets/],
   },
   "one table": { form: "learner", settings: HEADS_UP, sameAs: "heads-up", sees: [/^start ladder 60 1 /m] },
   batches: { form: "batch", settings: { ...HEADS_UP, tables: 20 }, sameAs: "heads-up", sees: [/^batch 7$/m] },
   duplicate: {
     settings: { game: "holdem-limit", hands: 30, duplicate: true, decision_time: "off" },
     sees: [/^terms none/m, /fixedlimit/],
+    prints: [/bets of 100 and later 200, at most 4/, /^ {2}raise to 200, as/m],
   },
   "nine seats": {
     others: 8,
@@ -27,13 +36,26 @@ export const SCENARIOS = {
       hands: 36,
     },
     sees: [/utg\+1/, /^seats .*folded/m, /^seats .*allin/m],
+    prints: [/straddle 200, ante 10$/m, /UTG\+1: stack \d+, bet \d+, folded/, /, all-in$/m],
   },
   omaha: {
     others: 2,
     settings: { game: { preset: "omaha", seats: 3 }, hands: 24 },
     sees: [/potlimit/, /omaha/],
   },
-  kkamkkami: { others: 2, form: "async", settings: KKAMKKAMI, sees: [/^declare/m, /^discards \w/m, /swing/] },
+  kkamkkami: {
+    others: 2,
+    form: "async",
+    settings: KKAMKKAMI,
+    sees: [/^declare/m, /^discards \w/m, /swing/],
+    prints: [
+      /^Round: after draw 2 of 2/m,
+      /^Your discards: [2-9TJQKA]/m,
+      /throw up to 3/,
+      /declare swing/,
+      /stands pat/,
+    ],
+  },
   "kkamkkami in batches": {
     others: 2,
     form: "batch",
@@ -49,6 +71,14 @@ export const SCENARIOS = {
       tables: 3,
     },
     sees: [/^draw/m, /^declare/m],
+  },
+  // These three show the families that no other scenario has.
+  lowball: { settings: { game: "lowball", hands: 20 }, sees: [], prints: [/^Rules: .*aces are low/m] },
+  badugi: { settings: { game: "badugi", hands: 20 }, sees: [], prints: [/^Rules: .*then the lowest/m] },
+  "badugi high": {
+    settings: { game: "badugi-high", hands: 20 },
+    sees: [],
+    prints: [/^Rules: .*then the highest/m],
   },
   ring: {
     others: 4,
@@ -79,6 +109,10 @@ export const SCENARIOS = {
       repeat: 12,
     },
     sees: [/^move/m, /^finish \d+ 1 [1-9]/m, /^field 5 3 \w+ true/m],
+    prints: [
+      /^Stakes: .*big-blind ante \d+\nTournament: level 2, \d of 5 players left; prizes/m,
+      /^ {2}call \d+ \(all-in\)$/m,
+    ],
   },
   satellite: {
     others: 3,

@@ -1,5 +1,5 @@
 // Plays each scenario with the same strategy in each SDK. All must make the same hands and notes, with no faults, and
-// their hooks must be told the same.
+// their hooks must be told the same. Each turn must print as the same text.
 
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
@@ -31,16 +31,22 @@ function plain(line) {
 async function playScenario(command, { form = "plain", others = 1, settings, anyOrder }) {
   const folder = newFolder();
   const { report, out } = await play([...command, form, folder], others, settings);
-  // There is a record for each process.
-  const records = readdirSync(folder).map((file) => readFileSync(join(folder, file), "utf8"));
-  const lines = records
+  // Each process leaves a record, and the text of its turns.
+  const read = (name) =>
+    readdirSync(folder)
+      .filter((file) => name.test(file))
+      .map((file) => readFileSync(join(folder, file), "utf8"));
+  const turns = read(/\.turns$/)
+    .flatMap((text) => text.split("\n\n"))
+    .sort();
+  const lines = read(/^\d+$/)
     .map((record) => record.split("\n").map(plain).join("\n"))
     .sort()
     .join("")
     .split("\n");
   const decisions = (await arena("export", out, "--format", "jsonl")).trim().split("\n");
   const notes = decisions.map((decision) => JSON.parse(decision).note);
-  return { digest: report.digest, notes, lines: anyOrder ? lines.sort() : lines };
+  return { digest: report.digest, notes, turns, lines: anyOrder ? lines.sort() : lines };
 }
 
 const digests = {};
@@ -53,7 +59,7 @@ for (const [name, scenario] of Object.entries(SCENARIOS)) {
         ...(await playScenario(command, scenario)),
       })),
     );
-    for (const { sdk, lines, digest, notes } of others) {
+    for (const { sdk, lines, digest, notes, turns } of others) {
       const at = lines.findIndex((line, index) => line !== first.lines[index]);
       assert.equal(
         at,
@@ -61,6 +67,8 @@ for (const [name, scenario] of Object.entries(SCENARIOS)) {
         `line ${at + 1} of the record\n${first.sdk}: ${first.lines[at]}\n${sdk}: ${lines[at]}`,
       );
       assert.equal(lines.length, first.lines.length, `the length of ${sdk}'s record`);
+      assert.equal(turns.length, first.turns.length, `the number of ${sdk}'s turns`);
+      turns.forEach((text, index) => assert.equal(text, first.turns[index]));
       assert.equal(digest, first.digest, `${sdk}'s digest`);
       assert.deepEqual(notes, first.notes, `${sdk}'s notes`);
     }
@@ -71,6 +79,8 @@ for (const [name, scenario] of Object.entries(SCENARIOS)) {
       "a bot that plays has its notes stored",
     );
     for (const pattern of scenario.sees) assert.ok(pattern.test(record), `the record holds ${pattern}`);
+    const texts = first.turns.join("\n");
+    for (const pattern of scenario.prints ?? []) assert.ok(pattern.test(texts), `a turn prints ${pattern}`);
     digests[name] = first.digest;
     if (scenario.sameAs) assert.equal(first.digest, digests[scenario.sameAs]);
   });

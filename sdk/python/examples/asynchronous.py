@@ -8,7 +8,7 @@ from felt_arena import Action, Bot, Turn, run
 async def ask_model(prompt: str) -> str:
     """Stands in for a request over the network."""
     await asyncio.sleep(0.005)
-    return "raise" if "You hold A" in prompt else "call"
+    return "raise" if "holding A" in prompt else "call"
 
 
 class Asker(Bot):
@@ -16,11 +16,7 @@ class Asker(Bot):
     max_in_flight = 32
 
     async def act(self, turn: Turn) -> Action:
-        hole = " ".join(sorted(turn.hole, reverse=True))
-        prompt = (
-            f"You hold {hole} on {turn.board}. The pot is {turn.pot}, and it costs {turn.to_call} to call."
-        )
-        match await ask_model(prompt):
+        match await ask_model(f"{turn}\nAnswer fold, call or raise."):
             case "raise":
                 return turn.raise_clamped(turn.min_raise_to)
             case "call":

@@ -5,7 +5,7 @@ import subprocess
 
 import grpc
 import pytest
-from harness import SDK
+from harness import SDK, write_bot
 
 from felt_arena import Card, Declaration, Engine, EngineError, Holding, Matchup, Situation
 
@@ -68,6 +68,60 @@ def test_hands_are_judged(engine):
     assert (drawn.turn.hole[-1], drawn.turn.discards) == ("As", ["9d"])
     assert (side_pot.turn, side_pot.payoffs, declared.payoffs) == (None, (2000, 1000, -3000), (-100, 100))
     assert engine.judge([Situation(turn.rules, actions=[6, turn.fold()])])[0].payoffs == (-2, 2)
+
+
+def test_a_game_starts_with_its_own_stack(engine):
+    rulings = engine.judge([Situation(game) for game in ("holdem", "mit", "acpc-nolimit")])
+    assert [ruling.turn.stack + ruling.turn.bet for ruling in rulings] == [10_000, 400, 20_000]
+
+
+def test_each_situation_has_an_rng_of_its_own(engine):
+    def rolls(*situations):
+        return [ruling.turn.rng.random() for ruling in engine.judge(situations)]
+
+    plain = [Situation(), Situation(cards=["AsKd"]), Situation(actions=[300])]
+    with_a_seed = rolls(*plain, Situation(seed=1))
+    assert len(set(with_a_seed)) == 4 and rolls(*plain) == with_a_seed[:3]
+
+
+def test_a_mix_is_picked_by_the_seed(engine):
+    turn = engine.judge([Situation()])[0].turn
+    mix = turn.mix([(turn.fold(), 0.25), (turn.raise_to(300), 0.75)])
+    rulings = engine.judge([Situation(actions=[mix], seed=seed) for seed in range(400)])
+    assert 70 < sum(ruling.payoffs == (50, -50) for ruling in rulings) < 130
+    assert {ruling.turn.to_call for ruling in rulings if ruling.turn} == {200}
+
+
+def test_a_turn_or_its_history_is_where_a_situation_starts(engine):
+    start = Situation("mit", cards=["", "AsKd"], board="Qh7c2d", actions=[6, "call", 10])
+    turn = engine.judge([start])[0].turn
+    from_history = Situation(turn.rules, cards=["", turn.hole], board=turn.board, actions=turn.history)
+    assert [str(ruling.turn) for ruling in engine.judge([Situation(turn=turn), from_history])] == [
+        str(turn)
+    ] * 2
+    all_in = Situation(turn=turn, cards=["QsJs"], board=[*turn.board, "3c", "4c"], actions=[394, "call"])
+    assert engine.judge([all_in])[0].payoffs == (400, -400)
+    for wrong, complaint in [
+        (Situation(turn=turn, stacks=[400, 400]), "leave out `stacks`"),
+        (Situation(turn=turn, board="3c4c5c"), "must begin with the turn's board"),
+        (Situation(turn=turn, cards=["", "3c4c"]), "must begin with the turn's own cards"),
+        (Situation("omaha", turn=turn), "leave out `rules`"),
+    ]:
+        with pytest.raises((EngineError, ValueError), match=complaint):
+            engine.judge([wrong])
+
+
+def test_a_bot_in_a_tournament_judges_from_the_turn_that_it_is_given(arena, tmp_path):
+    body = """
+        engine = Engine()
+        def act(self, turn):
+            assert str(self.engine.judge([Situation(turn=turn)])[0].turn) == str(turn)
+            print("judged")
+            return turn.raise_clamped(3 * turn.pot)
+    """
+    settings = {"format": "tournament", "game": "draw", "level_hands": 1, "repeat": 3}
+    arena.room(write_bot(tmp_path, body), 3, settings)
+    assert arena.logs().count("judged") > 5
 
 
 WRONG = [

@@ -4,7 +4,7 @@ import pytest
 from google.protobuf.json_format import MessageToJson
 from harness import turn
 
-from felt_arena import ActionKind, load_spot
+from felt_arena import ActionKind, Declaration, load_spot
 from felt_arena.v1 import referee_pb2 as pb
 from felt_arena.v1 import table_pb2
 
@@ -33,6 +33,28 @@ def test_actions_are_values(tmp_path):
     actions = [spot.fold(), spot.check_or_call(), spot.raise_to(300), spot.mix([(spot.fold(), 1)])]
     assert [action.kind for action in actions] == list(ActionKind)
     assert [action.amount for action in actions] == [0, 0, 300, 0]
+
+
+def test_the_probabilities_of_a_mix_can_be_read(tmp_path):
+    spot = load(tmp_path, SPOT)
+    pairs = [(spot.fold(), 0.25), (spot.raise_to(200), 0.5), (spot.raise_clamped(0), 0.25)]
+    mix = spot.mix(pairs)
+    assert mix.choices == pairs
+    chances = [mix.probability(action) for action in (spot.fold(), spot.raise_to(200), spot.check_or_call())]
+    assert chances == [0.25, 0.75, 0]
+    assert spot.fold().choices == [(spot.fold(), 1)] and spot.fold().probability(spot.fold()) == 1
+    with pytest.raises(TypeError, match="not a mix"):
+        mix.probability(mix)
+
+
+def test_mixes_of_draws_and_declarations_can_be_read(tmp_path):
+    draw = load(tmp_path, MessageToJson(pb.Spot(turn=turn(1, draw=table_pb2.LegalDraw(max_cards=2)))))
+    mix = draw.mix([(draw.hole, 0.75), ([], 0.25)])
+    assert dict(mix.choices) == {("As", "Kd"): 0.75, (): 0.25}
+    assert [mix.probability(cards) for cards in ("KdAs", draw.hole, [], ["As"])] == [0.75, 0.75, 0.25, 0]
+    declare = load(tmp_path, MessageToJson(pb.Spot(turn=turn(1, declare=table_pb2.LegalDeclare()))))
+    mix = declare.mix({Declaration.LOW: 0.4, Declaration.HIGH: 0.6})
+    assert mix.choices == [("low", 0.4), ("high", 0.6)] and mix.probability("low") == 0.4
 
 
 @pytest.mark.parametrize(

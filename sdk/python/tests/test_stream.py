@@ -255,3 +255,15 @@ def test_a_note_goes_with_its_own_reply_in_any_kind_of_turn(referee, act):
 @pytest.mark.parametrize(("body", "version"), [(CALLER, "nightly"), (CALLER + "version = '2.1'", "2.1")])
 def test_the_bots_own_version_comes_before_the_environments(referee, body, version):
     assert referee.seat(body, ARENA_VERSION="nightly").version == version
+
+
+def test_long_notes_are_cut_at_the_referees_limit_and_sent_in_messages_that_it_takes(referee):
+    referee.seat("def act(self, turn): return turn.note('x' * 70_000) or turn.fold()")
+    referee.send(match_start=pb.MatchStart(tables=1024, max_note_bytes=65_536))
+    referee.send(batch=pb.Batch(turns=map(turn, range(1, 101))))
+    lengths = {}
+    while len(lengths) < 100:
+        message = referee.next_replies()
+        assert message.ByteSize() < 1 << 20
+        lengths.update((reply.turn_id, len(reply.note)) for reply in message.replies)
+    assert lengths == dict.fromkeys(range(1, 101), 65_536)

@@ -57,6 +57,23 @@ impl Action {
         if let Strategy::Pure(Bet::RaiseTo(total)) = self.0 { total } else { 0 }
     }
 
+    /// Returns the actions of a mix, each with its probability, as they were given. Any other action is its own only
+    /// choice.
+    pub fn choices(&self) -> Vec<(Self, f64)> {
+        match &self.0 {
+            Strategy::Pure(_) => vec![(self.clone(), 1.0)],
+            Strategy::Mixed(choices) => {
+                choices.iter().map(|&(bet, probability)| (Self(Strategy::Pure(bet)), probability)).collect()
+            }
+        }
+    }
+
+    /// Returns the chance that `action` is played, over all the choices that are equal to it.
+    pub fn probability(&self, action: &Self) -> f64 {
+        let equal = self.choices().into_iter().filter(|(choice, _)| choice == action);
+        equal.fold(0.0, |sum, (_, probability)| sum + probability)
+    }
+
     pub(crate) fn raise_to(total: Chips) -> Self {
         Self(Strategy::Pure(Bet::RaiseTo(total)))
     }
@@ -90,8 +107,9 @@ impl PureAnswer for Bet {
     }
 }
 
-/// An `Answer` is what a bot returns from any kind of turn.
-pub(crate) trait Answer {
+/// An `Answer` is what a bot returns from any kind of turn: an [`Action`], the [`Cards`] to throw, a [`Declaration`],
+/// or a `Vec` of either of the last two, each with its probability.
+pub trait Answer {
     /// Returns the reply, without its turn's id.
     fn encoded(self) -> v1::Reply;
 }

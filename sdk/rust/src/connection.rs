@@ -31,6 +31,9 @@ const HOLD_TIME: Duration = Duration::from_millis(10);
 /// While the bot mostly waits, the flusher checks only this often, or four times in a decision time. A thousand
 /// idle bots would otherwise fill the machine with wake-ups.
 const IDLE_PERIOD: Duration = Duration::from_millis(500);
+/// Replies are sent as soon as they take this many bytes. The referee takes no message over 1 MiB, which leaves room
+/// for one more reply with the longest note.
+const FULL_MESSAGE_BYTES: usize = 512 << 10;
 /// How long a failing bot waits for the referee to take its last replies.
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_millis(500);
 
@@ -122,9 +125,12 @@ impl Connection {
     /// Holds a reply, which goes out with the next wait for the referee or the flusher's next round.
     #[inline]
     pub fn reply(&self, reply: v1::Reply) {
-        let held = &mut self.shared.outbox.lock().held;
-        held.push(REPLY_KEY);
-        reply.encode_length_delimited(held).expect("a Vec has room");
+        let mut outbox = self.shared.outbox.lock();
+        outbox.held.push(REPLY_KEY);
+        reply.encode_length_delimited(&mut outbox.held).expect("a Vec has room");
+        if outbox.held.len() >= FULL_MESSAGE_BYTES {
+            outbox.flush();
+        }
     }
 
     /// Holds requests, which go out with the first replies to this batch, or with its acknowledgement.

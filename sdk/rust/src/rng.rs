@@ -15,7 +15,7 @@ impl Rng<'_> {
     /// Returns a number from 0 up to, but not including, 1.
     #[inline]
     pub fn random(self) -> f64 {
-        (self.next() >> 11) as f64 / (1u64 << 53) as f64
+        fraction(self.next())
     }
 
     /// Returns a whole number from 0 up to, but not including, `bound`, of the same type.
@@ -35,10 +35,22 @@ impl Rng<'_> {
     fn next(self) -> u64 {
         let state = self.0.get().wrapping_add(0x9e37_79b9_7f4a_7c15);
         self.0.set(state);
-        let mixed = (state ^ state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
+        scramble(state)
     }
+}
+
+/// Returns the word that SplitMix64 makes of a state. Each bit of it depends on every bit of the state.
+#[inline]
+pub(crate) fn scramble(state: u64) -> u64 {
+    let mixed = (state ^ state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    mixed ^ mixed >> 31
+}
+
+/// Returns the high bits of a word as a number from 0 up to, but not including, 1.
+#[inline]
+pub(crate) fn fraction(word: u64) -> f64 {
+    (word >> 11) as f64 / (1u64 << 53) as f64
 }
 
 impl TryRng for Rng<'_> {

@@ -5,12 +5,11 @@ use std::{
     fs::File,
     io::Read,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
 use felt_arena_proto::{MAX_MESSAGE_BYTES, v1};
 
-use crate::{Card, Cards, Rules, Turn};
+use crate::{Card, Cards, Turn};
 
 const REMEDY: &str = "`arena spot` writes such files";
 
@@ -53,8 +52,7 @@ fn read<M: Default>(path: &Path) -> Result<Turn<M>, String> {
         let read = read.ok_or_else(|| format!("`turn.{field}` is {cards:?}; write cards as in \"AsKd\""))?;
         *cards = read.iter().map(Card::to_string).collect();
     }
-    let rules = Rules::new(spot.match_start.and_then(|start| start.rules).unwrap_or_default());
-    Turn::of(&turn, Arc::new(rules)).map_err(|_| {
+    Turn::of(&turn, spot.match_start.unwrap_or_default()).map_err(|_| {
         format!("`turn.seat` is {}, but `turn.seats` has {}; seats count from 0", turn.seat, turn.seats.len())
     })
 }

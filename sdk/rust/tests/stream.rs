@@ -442,3 +442,23 @@ fn draws_and_declarations_mix_too() {
     assert_eq!(mix(Legal::Draw(v1::LegalDraw { max_cards: 2 })), draws);
     assert_eq!(mix(Legal::Declare(v1::LegalDeclare {})), [(Kind::Declare(v1::Declaration::Low.into()), 1.0)]);
 }
+
+#[test]
+fn long_notes_are_cut_at_the_referees_limit_and_sent_in_messages_that_it_takes() {
+    let mut script = Script::with(|| {
+        run(Acts(|turn| {
+            turn.note("x".repeat(70_000));
+            turn.fold()
+        }))
+    });
+    let start = v1::MatchStart { tables: 1024, max_note_bytes: 65_536, ..Default::default() };
+    script.send(Some(Message::MatchStart(start)));
+    script.send_turns((1..=100).map(turn));
+    let mut lengths = Vec::new();
+    while lengths.len() < 100 {
+        let message = script.next_message().unwrap();
+        assert!(prost::Message::encoded_len(&message) < 1 << 20);
+        lengths.extend(message.replies.iter().map(|reply| reply.note.len()));
+    }
+    assert_eq!(lengths, [65_536; 100]);
+}

@@ -7,7 +7,7 @@ import { Bot, run } from "felt-arena";
 /** Stands in for a request over the network. */
 async function askModel(prompt) {
   await setTimeout(5);
-  return prompt.includes('"hole":["A') ? "raise" : "call";
+  return prompt.includes("holding A") ? "raise" : "call";
 }
 
 class Asker extends Bot {
@@ -15,7 +15,7 @@ class Asker extends Bot {
   maxInFlight = 32;
 
   async act(turn) {
-    const answer = await askModel(`Answer fold, call or raise: ${JSON.stringify(turn)}`);
+    const answer = await askModel(`${turn}\nAnswer fold, call or raise.`);
     turn.note(`the model said ${answer}`);
     if (answer === "raise") return turn.raiseClamped(turn.minRaiseTo);
     return answer === "call" ? turn.checkOrCall() : turn.fold();

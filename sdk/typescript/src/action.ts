@@ -2,7 +2,7 @@
 
 import { inspect } from "node:util";
 
-import { cardsText, isIterable } from "./cards.js";
+import { type Cards, cardsText, isIterable } from "./cards.js";
 
 /** The side of the pot that a player goes for. A swing must be strictly best both ways. */
 export const Declaration = { HIGH: "high", LOW: "low", SWING: "swing" } as const;
@@ -49,6 +49,21 @@ export class Action {
     this.choices = details?.choices;
   }
 
+  /**
+   * Returns the chance that `answer` is played, over all the choices that come to the same. It is an Action, the cards
+   * to throw in any order, or a Declaration.
+   */
+  probability(answer: Action | Cards): number {
+    const isDeclaration = DECLARATIONS.some((side) => side === answer);
+    const wanted =
+      answer instanceof Action ? answer : isDeclaration ? asDeclaration(answer) : asDiscard(answer);
+    if (wanted.choices) throw new TypeError("probability() takes one answer, not a mix");
+    const same = (this.choices ?? [[this, 1] as const]).filter(
+      ([action]) => effect(action) === effect(wanted),
+    );
+    return same.reduce((sum, [, odds]) => sum + odds, 0);
+  }
+
   toString(): string {
     if (this.choices) return this.choices.map(([action, odds]) => `${odds} ${action.toString()}`).join(", ");
     if (this.kind === "raise_to") return `raise to ${this.amount}`;
@@ -60,6 +75,11 @@ export class Action {
   [inspect.custom](): string {
     return `<Action: ${this.toString()}>`;
   }
+}
+
+/** Returns what decides whether two actions come to the same. The order of discards does not. */
+function effect(action: Action): string {
+  return action.cards?.match(/../g)?.sort().join("") ?? action.toString();
 }
 
 export const FOLD: Action = Object.freeze(new Action("fold"));

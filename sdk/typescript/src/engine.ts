@@ -17,9 +17,11 @@ import { type Cards, isIterable } from "./cards.js";
 import { readRules } from "./match.js";
 import {
   type Holding,
+  isPlain,
   type Matchup,
   type Situation,
   writeHolding,
+  writeLine,
   writeMatchup,
   writeSituation,
 } from "./questions.js";
@@ -67,7 +69,7 @@ export class EngineError extends Error {
 /**
  * Ranks cards, counts equities and judges hands. Each call takes a list, and answers in its order.
  *
- * A call costs far more than a question, so ask requireList at once. An idle Engine does not keep the process alive.
+ * A call costs far more than a question, so ask many at once. An idle Engine does not keep the process alive.
  */
 export class Engine {
   readonly #address: string;
@@ -106,9 +108,11 @@ export class Engine {
 
   /** Returns what is legal after each situation's actions, or who gets what. */
   async judge(situations: Iterable<Situation>): Promise<Ruling[]> {
-    const { rulings } = await this.#call(Service.method.judge, {
-      situations: requireList(situations).map(writeSituation),
-    });
+    const lines = requireList(situations).map(writeLine);
+    // Every version of the engine has Judge, so that is used wherever it will do.
+    const { rulings } = lines.every(isPlain)
+      ? await this.#call(Service.method.judge, { situations: lines.map(writeSituation) })
+      : await this.#call(Service.method.judgeLines, { lines });
     return rulings.map(({ turn, rules, payoffs }) => ({
       turn: turn && standaloneTurn(turn, readRules(rules)),
       payoffs: payoffs.map(Number),

@@ -7,6 +7,9 @@ import { byNumber } from "./table.js";
 import * as referee from "./v1/referee_pb.js";
 import * as table from "./v1/table_pb.js";
 
+/** The most of a note that is kept by a referee that names no limit. */
+export const DEFAULT_NOTE_BYTES = 200;
+
 /** A betting structure. UNKNOWN is one that is newer than this SDK. */
 export const Betting = {
   UNKNOWN: "unknown",
@@ -69,6 +72,13 @@ export interface MatchStart {
   readonly format: Format;
   /** The limits on buying chips, or undefined outside a ring game. */
   readonly buyIn: BuyIn | undefined;
+  /**
+   * Each opponent's opaque id for the whole run, by player id, and undefined for the bot itself. It is empty unless
+   * the settings have `opponent_ids: true` and the bot is persistent.
+   */
+  readonly opponentIds?: readonly (string | undefined)[];
+  /** How many bytes of a note are kept. */
+  readonly maxNoteBytes?: number;
 }
 
 /** The totals of one match. */
@@ -88,7 +98,7 @@ export interface Fault {
   hand: number | undefined;
 }
 
-export function readStart(start: referee.MatchStart): MatchStart {
+export function readStart(start: referee.MatchStart): Required<MatchStart> {
   const { clock = create(referee.ClockSchema), buyIn } = start;
   return Object.freeze({
     rules: readRules(start.rules),
@@ -101,6 +111,10 @@ export function readStart(start: referee.MatchStart): MatchStart {
     seedHash: start.seedHash,
     format: byNumber(Format)(start.format),
     buyIn: buyIn && { min: Number(buyIn.min), max: Number(buyIn.max) },
+    opponentIds: Object.freeze(
+      start.opponentIds.map((id, player) => (id && player !== start.player ? id : undefined)),
+    ),
+    maxNoteBytes: start.maxNoteBytes || DEFAULT_NOTE_BYTES,
   });
 }
 

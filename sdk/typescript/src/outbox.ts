@@ -4,6 +4,7 @@ import { create, toBinary } from "@bufbuild/protobuf";
 
 import { type Action, DECLARATIONS, WrongAnswer } from "./action.js";
 import type { Link } from "./link/link.js";
+import { DEFAULT_NOTE_BYTES } from "./match.js";
 import type { Request } from "./v1/formats_pb.js";
 import { ChoiceSchema, RepliesSchema, ReplySchema } from "./v1/referee_pb.js";
 import { ActionSchema } from "./v1/table_pb.js";
@@ -14,12 +15,12 @@ const REPLY = fieldNumbers(ReplySchema);
 const CHOICE = fieldNumbers(ChoiceSchema);
 const ACTION = fieldNumbers(ActionSchema);
 
-const NOTE_BYTES = 200;
 const LONGEST_HOLD_MS = 10;
 const PROBABILITY_BYTES = 9;
 
 /** Writes the bot's replies and requests to the link. */
 export class Outbox {
+  maxNoteBytes = DEFAULT_NOTE_BYTES;
   readonly #link: Link;
   #requests: Uint8Array | undefined;
 
@@ -46,7 +47,7 @@ export class Outbox {
   /** Writes a reply. Without an action, the referee plays the default. */
   reply(turnId: number, action: Action | undefined, note: string): void {
     // No character takes less than a byte, so the referee cuts this to its length.
-    if (note.length > NOTE_BYTES) note = note.slice(0, NOTE_BYTES);
+    if (note.length > this.maxNoteBytes) note = note.slice(0, this.maxNoteBytes);
     let length = 1 + varintLength(turnId) + (note ? framed(Buffer.byteLength(note)) : 0);
     if (action?.choices) for (const [choice] of action.choices) length += framed(choiceLength(choice));
     else if (action) length += framed(actionLength(action));

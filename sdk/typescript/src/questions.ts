@@ -2,12 +2,21 @@
 
 import { inspect } from "node:util";
 
-import type { MessageInitShape } from "@bufbuild/protobuf";
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
 
 import { Action, DECLARATIONS, wholeChips } from "./action.js";
 import { type Cards, cardsText, isIterable } from "./cards.js";
 import { Betting, type Rules } from "./match.js";
-import type { HoldingSchema, MatchupSchema, SituationSchema } from "./v1/engine_pb.js";
+import { type Event, EventKind } from "./table.js";
+import { Turn } from "./turn.js";
+import {
+  type HoldingSchema,
+  type Line,
+  LineSchema,
+  type MatchupSchema,
+  type SituationSchema,
+} from "./v1/engine_pb.js";
+import type { ReplySchema } from "./v1/referee_pb.js";
 import type { ActionSchema, RulesSchema } from "./v1/table_pb.js";
 
 /** One player's cards. */
@@ -37,8 +46,18 @@ export interface Situation {
   /** For each seat, its hole cards and then those that it draws. What is left out is unknown. */
   cards?: readonly Cards[];
   board?: Cards;
-  /** The actions: "fold", "check", "call", a total to raise to, cards to throw, a Declaration or an Action. */
-  actions?: readonly (Action | number | Cards)[];
+  /**
+   * The actions: "fold", "check", "call", a total to raise to, cards to throw, a Declaration or an Action, which may
+   * be a mix. The events of a `history` will do too, and their forced bets are passed over.
+   */
+  actions?: readonly (Action | Event | number | Cards)[];
+  /**
+   * A turn to start from, in place of `rules` and `stacks`. `actions` then begin with the answer to it, and `cards`
+   * are those that each seat holds at that turn, followed by those that it draws later.
+   */
+  turn?: Turn<unknown>;
+  /** Another seed gives other picks from mixes, and another `rng` to the ruling's turn. */
+  seed?: number | bigint;
 }
 
 export function writeHolding(holding: Holding | Cards): MessageInitShape<typeof HoldingSchema> {
@@ -57,20 +76,47 @@ export function writeMatchup(matchup: Matchup): MessageInitShape<typeof MatchupS
   return { hands: hands.map(text), board: text(board), dead: text(dead), samples, seed: BigInt(seed) };
 }
 
-export function writeSituation(situation: Situation): MessageInitShape<typeof SituationSchema> {
-  if (typeof situation !== "object" || situation === null || Array.isArray(situation)) {
+export function writeLine(situation: Situation): Line {
+  if (
+    typeof situation !== "object" ||
+    situation === null ||
+    Array.isArray(situation) ||
+    situation instanceof Turn
+  ) {
     throw new TypeError(
-      `judge() takes a list such as [{ actions: [300] }], not one of ${inspect(situation)}`,
+      `judge() takes a list such as [{ actions: [300] }] or [{ turn }], not one of ${inspect(situation)}`,
     );
   }
-  const { rules = "holdem", stacks = [], cards = [], board = "", actions = [] } = situation;
-  return {
+  const { turn, stacks = [], cards = [], board = "", actions = [], seed = 0 } = situation;
+  let { rules = "holdem" } = situation;
+  if (turn !== undefined) {
+    if (!(turn instanceof Turn)) {
+      throw new TypeError(`a situation's \`turn\` is a Turn that a bot was given, not ${inspect(turn)}`);
+    }
+    if (![undefined, turn.rules, turn.rules.game].includes(situation.rules as Rules | string | undefined)) {
+      throw new RangeError("`turn` has the rules, so leave out `rules`");
+    }
+    rules = turn.rules;
+  }
+  return create(LineSchema, {
     rules: typeof rules === "string" ? { game: rules } : writeRules(rules),
     stacks: stacks.map(chips),
     cards: cards.map(text),
     board: text(board),
-    actions: actions.map((action) => ({ kind: writeAction(action) })),
-  };
+    actions: actions.flatMap(writeReplies),
+    turn: turn?.toMessage(),
+    seed: BigInt(seed),
+  });
+}
+
+/** Returns whether the protocol's Situation can say all that the line does. */
+export function isPlain({ turn, seed, actions }: Line): boolean {
+  return !turn && !seed && actions.every((action) => action.mix.length === 0);
+}
+
+export function writeSituation(line: Line): MessageInitShape<typeof SituationSchema> {
+  const { rules, stacks, cards, board, actions } = line;
+  return { rules, stacks, cards, board, actions: actions.map(({ action }) => action ?? {}) };
 }
 
 function writeRules(rules: Partial<Rules>): MessageInitShape<typeof RulesSchema> {
@@ -93,9 +139,29 @@ function writeRules(rules: Partial<Rules>): MessageInitShape<typeof RulesSchema>
   };
 }
 
+/** Returns what an action comes to: one reply, or none for a forced bet. */
+function writeReplies(action: Action | Event | number | Cards): MessageInitShape<typeof ReplySchema>[] {
+  if (action instanceof Action && action.choices) {
+    const mix = action.choices.map(([choice, probability]) => ({
+      action: { kind: writeAction(choice) },
+      probability,
+    }));
+    return [{ mix }];
+  }
+  if (!isEvent(action)) return [{ action: { kind: writeAction(action) } }];
+  const { kind, amount } = action;
+  if (kind === EventKind.ANTE || kind === EventKind.BLIND) return [];
+  // A history tells how many cards were thrown, and never which.
+  if (kind === EventKind.DRAW) return writeReplies("??".repeat(amount));
+  return writeReplies(kind === EventKind.RAISE ? amount : kind);
+}
+
+function isEvent(action: unknown): action is Event {
+  return typeof action === "object" && action !== null && "seat" in action && "kind" in action;
+}
+
 function writeAction(action: Action | number | Cards): MessageInitShape<typeof ActionSchema>["kind"] {
   if (action instanceof Action) {
-    if (action.choices) throw new TypeError("judge() takes the actions that were played, not a mix");
     return writeAction(
       action.kind === "raise_to" ? action.amount : (action.cards ?? action.declaration ?? action.kind),
     );

@@ -71,5 +71,6 @@ function environment(variable: string): string {
 function printHands(verb: string, { busyWith: hands }: Player): void {
   if (hands.length === 0) return;
   const batch = hands.length > 1 ? `a batch of ${hands.length} turns, starting with:\n` : "";
-  console.error(`The bot ${verb} in ${batch}${hands.slice(0, HANDS_SHOWN).join("\n")}`);
+  const shown = hands.slice(0, HANDS_SHOWN).map((hand) => hand.summary());
+  console.error(`The bot ${verb} in ${batch}${shown.join("\n")}`);
 }

@@ -52,8 +52,9 @@ export class Session {
   async #start(message: referee.MatchStart): Promise<void> {
     if (message.resumed && message.seedHash === this.#match?.start.seedHash) return;
     const start = readStart(message);
-    this.#match = { start, tables: new Tables(start.rules), batches: 0 };
+    this.#match = { start, tables: new Tables(start.rules, start.opponentIds), batches: 0 };
     this.outbox.setDecisionTime(start.decisionTimeMs);
+    this.outbox.maxNoteBytes = start.maxNoteBytes;
     await this.bot.onMatchStart?.(start);
   }
 

@@ -3,11 +3,11 @@
 import { readFileSync, statSync } from "node:fs";
 import { inspect } from "node:util";
 
-import { fromJsonString, toBinary } from "@bufbuild/protobuf";
+import { create, fromJsonString, toBinary } from "@bufbuild/protobuf";
 
-import { readRules, type Rules } from "./match.js";
+import { type MatchStart, readStart, type Rules } from "./match.js";
 import { Turn } from "./turn.js";
-import { SpotSchema } from "./v1/referee_pb.js";
+import { MatchStartSchema, SpotSchema } from "./v1/referee_pb.js";
 import { type Turn as TurnMessage, TurnSchema } from "./v1/table_pb.js";
 import { type AnyMemory, Tables } from "./view.js";
 import { Fields } from "./wire.js";
@@ -41,10 +41,15 @@ export function loadSpot<Memory = AnyMemory>(path: string | URL): Turn<Memory> {
       `\`turn.seat\` is ${turn.seat}, but \`turn.seats\` has ${turn.seats.length}; seats count from 0`,
     );
   }
-  return standaloneTurn(turn, readRules(matchStart?.rules));
+  const { rules, opponentIds } = readStart(matchStart ?? create(MatchStartSchema));
+  return standaloneTurn(turn, rules, opponentIds);
 }
 
 /** Returns a turn that is not part of a match. */
-export function standaloneTurn<Memory>(message: TurnMessage, rules: Rules): Turn<Memory> {
-  return new Turn(new Fields(toBinary(TurnSchema, message)), new Tables(rules));
+export function standaloneTurn<Memory>(
+  message: TurnMessage,
+  rules: Rules,
+  opponentIds?: MatchStart["opponentIds"],
+): Turn<Memory> {
+  return new Turn(new Fields(toBinary(TurnSchema, message)), new Tables(rules, opponentIds));
 }

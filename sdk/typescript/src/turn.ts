@@ -2,6 +2,8 @@
 
 import { inspect } from "node:util";
 
+import { fromBinary } from "@bufbuild/protobuf";
+
 import {
   Action,
   asBet,
@@ -14,10 +16,11 @@ import {
   wholeChips,
 } from "./action.js";
 import { type Card, type Cards, readCards } from "./cards.js";
+import { describeTurn } from "./describe.js";
 import { Rng } from "./rng.js";
 import { readSeat, type Seat } from "./table.js";
 import { Tournament } from "./tournament.js";
-import { LegalBetSchema, LegalDrawSchema, TurnSchema } from "./v1/table_pb.js";
+import { LegalBetSchema, LegalDrawSchema, type Turn as TurnMessage, TurnSchema } from "./v1/table_pb.js";
 import { type AnyMemory, HandView, type Layout, type Tables } from "./view.js";
 import { fieldNumbers, type Fields } from "./wire.js";
 
@@ -157,10 +160,15 @@ export class Turn<Memory = AnyMemory> extends HandView<Memory> {
 
   /**
    * Leaves a remark for the record, such as "bluff, equity 0.21". `arena replay` shows it beside the action, and
-   * no opponent ever sees it. The first 200 bytes of the last one are kept.
+   * no opponent ever sees it. The first `MatchStart.maxNoteBytes` of the last one are kept.
    */
   note(text: string): void {
     this.noted = String(text);
+  }
+
+  /** Returns a complete description of the turn as the referee sent it, which can be a language model's prompt. */
+  override toString(): string {
+    return describeTurn(this.toMessage(), this.rules);
   }
 
   override toJSON(): object {
@@ -168,6 +176,11 @@ export class Turn<Memory = AnyMemory> extends HandView<Memory> {
     const chips = { pot, stack, bet, toCall, canRaise, minRaiseTo, maxRaiseTo };
     const { discards, seats, tournament } = this;
     return { ...super.toJSON(), round, ...chips, maxDiscards, discards, seats, tournament };
+  }
+
+  /** @internal */
+  toMessage(): TurnMessage {
+    return fromBinary(TurnSchema, this.source.bytes.subarray(this.start, this.source.end));
   }
 
   /** @internal */

@@ -3,7 +3,7 @@
 import { inspect } from "node:util";
 
 import { type Card, readCards } from "./cards.js";
-import type { Rules } from "./match.js";
+import type { MatchStart, Rules } from "./match.js";
 import { describeEvent, type Event, positionName, readEvent } from "./table.js";
 import { Fields } from "./wire.js";
 
@@ -12,7 +12,7 @@ export type AnyMemory = Record<string, unknown>;
 
 /** One hand at one table. Its turns and its result share this, so those that the bot keeps find their memory. */
 export interface HandInPlay {
-  readonly rules: Rules;
+  readonly tables: Tables;
   /** Each tournament counts its hands from 1. 0 outside a tournament. */
   readonly tournament: number;
   readonly hand: number;
@@ -23,12 +23,15 @@ export interface HandInPlay {
 export class Tables {
   readonly #hands = new Map<number, HandInPlay>();
 
-  constructor(readonly rules: Rules) {}
+  constructor(
+    readonly rules: Rules,
+    readonly opponentIds: MatchStart["opponentIds"] = [],
+  ) {}
 
   handAt(table: number, tournament: number, hand: number): HandInPlay {
     const known = this.#hands.get(table);
     if (known?.hand === hand && known.tournament === tournament) return known;
-    const fresh = { rules: this.rules, tournament, hand, memory: undefined };
+    const fresh = { tables: this, tournament, hand, memory: undefined };
     this.#hands.set(table, fresh);
     return fresh;
   }
@@ -68,6 +71,8 @@ export abstract class HandView<Memory> {
   /** @internal */
   protected abstract get layout(): Layout;
 
+  abstract get seats(): readonly { player: number }[];
+
   /** The seat's name: SB, BB, UTG, UTG+1 and so on, LJ, HJ, CO or BTN. Heads-up it is BB or BTN. */
   get position(): string {
     return positionName(this.seat, this.#countSeats());
@@ -75,7 +80,7 @@ export abstract class HandView<Memory> {
 
   /** The game and the stakes. */
   get rules(): Rules {
-    return this.inPlay.rules;
+    return this.inPlay.tables.rules;
   }
 
   /** The bot's own cards. */
@@ -98,8 +103,22 @@ export abstract class HandView<Memory> {
     return (this.inPlay.memory ??= {});
   }
 
+  /**
+   * Returns an opaque id for the opponent in a seat, which stays the same through the whole run. It is undefined for
+   * the bot's own seat, and unless the settings have `opponent_ids: true` and the bot is persistent.
+   */
+  opponentId(seat: number): string | undefined {
+    const player = this.seats[seat]?.player;
+    return this.inPlay.tables.opponentIds?.[player];
+  }
+
   /** Describes the hand as the referee sent it, whatever the bot has since done to its lists. */
   toString(): string {
+    return this.summary();
+  }
+
+  /** @internal Returns the few lines that name this hand in an error. */
+  summary(): string {
     const { hand, tournament } = this.inPlay;
     const seats = this.#countSeats();
     const cards = (field: number): string => readCards(this.fields(), field).join("") || "-";

@@ -67,6 +67,35 @@ test("it says what is legal, or who gets what", async () => {
   );
 });
 
+test("it picks from a mix by the seed, and gives each turn an rng of its own", async () => {
+  const [{ turn }] = await engine.judge([{}]);
+  const mix = turn.mix([
+    [turn.fold(), 0.25],
+    [turn.raiseTo(300), 0.75],
+  ]);
+  const rulings = await engine.judge(Array.from({ length: 400 }, (_, seed) => ({ actions: [mix], seed })));
+  const raised = rulings.flatMap((ruling) => ruling.turn ?? []);
+  assert.ok(raised.length > 270 && raised.length < 330 && raised.every((next) => next.toCall === 200));
+  assert.equal(new Set(raised.map((next) => next.rng.random())).size, raised.length);
+});
+
+test("it starts from a turn, or from its history", async () => {
+  const [{ turn }] = await engine.judge([
+    { rules: "mit", cards: ["", "AsKd"], board: "Qh7c2d", actions: [6, "call", 10] },
+  ]);
+  const [same, fromHistory, allIn] = await engine.judge([
+    { turn },
+    { rules: turn.rules, cards: ["", turn.hole], board: turn.board, actions: turn.history },
+    { turn, cards: ["QsJs"], board: [...turn.board, "3c", "4c"], actions: [394, "call"] },
+  ]);
+  assert.deepEqual(
+    [`${same.turn}`, `${fromHistory.turn}`, allIn.payoffs],
+    [`${turn}`, `${turn}`, [400, -400]],
+  );
+  await assert.rejects(engine.judge([{ turn, rules: "omaha" }]), /leave out `rules`/);
+  await assert.rejects(engine.judge([turn]), /or \[{ turn }\]/);
+});
+
 test("a wrong call is refused with the reason", async (t) => {
   await assert.rejects(engine.rank(["AsAs2c3d4h"]), {
     name: "EngineError",

@@ -102,6 +102,14 @@ test("every answer arrives as it was given, in messages that the referee takes",
   }
 });
 
+test("long notes are cut at the referee's limit, and sent in messages that it takes", async (t) => {
+  const { stream } = await seat(t, `act(turn) { turn.note("♠".repeat(70_000)); return turn.fold(); }`);
+  stream.start({ maxNoteBytes: 65_536 });
+  stream.send("batch", { turns: turns(40) });
+  const lengths = (await stream.replies(40)).map((reply) => reply.note.length);
+  assert.deepEqual(lengths, Array(40).fill(65_536));
+});
+
 test("draws and declarations have defaults, and a turn of a newer kind gets no action", async (t) => {
   const { stream } = await seat(t, CALLS);
   stream.start();

@@ -106,6 +106,38 @@ test("a mix loses no probability, and answers any kind of turn", () => {
   assert.throws(() => free.mix([free.fold(), 1]), /takes a list of pairs/);
 });
 
+test("the probabilities of a mix can be read", () => {
+  const facing = spot({ bet: BET });
+  const pairs = [
+    [facing.fold(), 0.25],
+    [facing.raiseTo(500), 0.5],
+    [facing.raiseClamped(0), 0.25],
+  ];
+  const mix = facing.mix(pairs);
+  assert.deepEqual(mix.choices, pairs);
+  const actions = [facing.fold(), facing.raiseTo(500), facing.checkOrCall()];
+  assert.deepEqual(
+    actions.map((action) => mix.probability(action)),
+    [0.25, 0.75, 0],
+  );
+  assert.equal(facing.fold().probability(facing.fold()), 1);
+  const draw = spot({ draw: { maxCards: 2 } });
+  const draws = draw.mix([
+    [draw.hole, 0.75],
+    [[], 0.25],
+  ]);
+  assert.deepEqual(
+    ["KdAs", draw.hole, [], "As"].map((cards) => draws.probability(cards)),
+    [0.75, 0.75, 0.25, 0],
+  );
+  assert.equal(
+    spot({ declare: {} })
+      .mix([[Declaration.LOW, 1]])
+      .probability("low"),
+    1,
+  );
+});
+
 test("a file that is not a spot is refused with the reason", () => {
   const load = (text) => () => loadSpot(writeFile("spot.json", text));
   assert.throws(load("[1"), /spot.json: it is not a spot/);

@@ -53,7 +53,7 @@ struct OwnSpot {
     actions: Option<String>,
     #[arg(long, help = KEY_HELP, requires = "hole")]
     game: Option<String>,
-    /// The seed of `turn.rng`
+    /// The seed of `turn.rng` [default: one that follows from the cards, the stacks and the actions]
     #[arg(long, value_name = "N", requires = "hole")]
     random_seed: Option<u64>,
 }
@@ -98,12 +98,8 @@ impl OwnSpot {
         // Only the actions tell which seat holds the cards.
         let seat = turn_of(&situation)?.seat as usize;
         situation.cards = [vec![String::new(); seat], vec![cards(&self.hole)]].concat();
-        let turn = proto::Turn {
-            id: 1,
-            hand: 1,
-            random_seed: self.random_seed.unwrap_or(0),
-            ..turn_of(&situation)?
-        };
+        let mut turn = proto::Turn { id: 1, hand: 1, ..turn_of(&situation)? };
+        turn.random_seed = self.random_seed.unwrap_or(turn.random_seed);
 
         let family = settings.game.game().family();
         let dealt = family.board.iter().take(turn.round as usize).sum::<u8>();

@@ -11,7 +11,20 @@ impl Hand {
     /// Turns a seat's cards face up, which is allowed once the betting is over. Cards that were unknown
     /// become known.
     pub fn show(&mut self, seat: Seat, cards: Cards) -> Result<(), IllegalCards> {
-        let hole = self.cards_to_reveal(seat)?;
+        self.cards_to_reveal(seat)?;
+        self.identify(seat, cards)?;
+        let player = &mut self.players[seat];
+        if !player.has_folded() {
+            player.card_state = CardState::Shown;
+        }
+        self.events.push(Event::Show { seat, cards });
+        Ok(())
+    }
+
+    /// Says which cards a seat holds, so that those that were unknown become known. The table is shown nothing, and
+    /// there is no event.
+    pub fn identify(&mut self, seat: Seat, cards: Cards) -> Result<(), IllegalCards> {
+        let hole = self.players.get(seat).ok_or(IllegalCards::NotDue)?.hole;
         if cards.count() != hole.count() {
             return Err(IllegalCards::WrongCount { cards: cards.count(), due: hole.count() });
         }
@@ -22,11 +35,7 @@ impl Hand {
         let player = &mut self.players[seat];
         player.hole = hole.without(crate::CardSet::EMPTY, hole.unknown() - revealed.len());
         player.hole.append(revealed);
-        if !player.has_folded() {
-            player.card_state = CardState::Shown;
-        }
         self.seen |= revealed.set();
-        self.events.push(Event::Show { seat, cards });
         Ok(())
     }
 

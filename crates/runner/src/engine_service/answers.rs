@@ -56,6 +56,12 @@ pub(super) fn judge(request: Bytes, abandoned: &CancellationToken) -> Result<Vec
     encode(&v1::JudgeResponse { rulings: answer_each("situations", &situations, abandoned, judge)? })
 }
 
+pub(super) fn judge_lines(request: Bytes, abandoned: &CancellationToken) -> Result<Vec<u8>, Status> {
+    let v1::JudgeLinesRequest { lines } = decode(request, 1)?;
+    let judge = |line: &_| engine::judge_line(line).map_err(invalid_question);
+    encode(&v1::JudgeLinesResponse { rulings: answer_each("lines", &lines, abandoned, judge)? })
+}
+
 /// Decodes a request whose questions are in the field with this number. They are counted first, since two bytes of one
 /// can decode to hundreds.
 fn decode<T: Message + Default>(request: Bytes, questions_field: u32) -> Result<T, Status> {

@@ -16,7 +16,7 @@ use crate::grpc::bytes_service::{BytesService, Call, ServiceMethods};
 /// An `EngineService` can be added to a tonic server. `EngineService::default()` makes one.
 pub type EngineService = BytesService<EngineMethods>;
 
-/// The `EngineMethods` are `Rank`, `Equity` and `Judge`.
+/// The `EngineMethods` are `Rank`, `Equity`, `Judge` and `JudgeLines`.
 #[derive(Clone, Default)]
 pub struct EngineMethods(CallQueue);
 
@@ -29,7 +29,8 @@ impl ServiceMethods for EngineMethods {
             "Rank" => answers::rank,
             "Equity" => answers::equity,
             "Judge" => answers::judge,
-            _ => return Err(Status::unimplemented("the engine has Rank, Equity and Judge")),
+            "JudgeLines" => answers::judge_lines,
+            _ => return Err(Status::unimplemented("the engine has Rank, Equity, Judge and JudgeLines")),
         };
         let caller = caller_id(&call);
         let request = call.into_inner().message().await.map_err(|status| match status.code() {

@@ -1,10 +1,13 @@
 """What a bot answers, encoded once so that a reply costs next to nothing."""
 
+from __future__ import annotations
+
 import struct
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import SupportsFloat
+from typing import Any, SupportsFloat
 
+from ._cards import Card
 from ._compat import StrEnum
 from .v1 import referee_pb2, table_pb2
 
@@ -39,6 +42,28 @@ class Action:
     def amount(self) -> int:
         """The total that the action raises to, or 0 for any other kind."""
         return referee_pb2.Reply.FromString(self._encoded).action.raise_to
+
+    @property
+    def choices(self) -> list[tuple[Any, float]]:
+        """The answers of a mix, each with its probability, as they were given.
+
+        An answer is an Action, a tuple of cards to throw, or a Declaration. An action that is no mix is its
+        own only choice.
+        """
+        reply = referee_pb2.Reply.FromString(self._encoded)
+        return [(_read_answer(choice.action), choice.probability) for choice in reply.mix] or [(self, 1.0)]
+
+    def probability(self, answer: Action | Iterable[str]) -> float:
+        """Returns the chance that `answer` is played, over all the choices that come to the same.
+
+        It is an Action, the cards to throw in any order, or a Declaration.
+        """
+        if isinstance(answer, Action):
+            wanted = answer._encoded
+        else:
+            wanted = encode_declaration(answer) if answer in list(Declaration) else encode_discard(answer)
+        effect = _effect(_read_answer(referee_pb2.Reply.FromString(wanted).action))
+        return sum((chance for choice, chance in self.choices if _effect(choice) == effect), 0.0)
 
     def __repr__(self) -> str:
         reply = referee_pb2.Reply.FromString(self._encoded)
@@ -80,6 +105,23 @@ def _action(encoded: bytes) -> Action:
     action = object.__new__(Action)
     action._encoded = encoded
     return action
+
+
+def _read_answer(action: table_pb2.Action) -> Action | tuple[Card, ...] | Declaration:
+    match action.WhichOneof("kind"):
+        case "discard":
+            return tuple(Card(action.discard[at : at + 2]) for at in range(0, len(action.discard), 2))
+        case "declare":
+            return DECLARATIONS[action.declare]
+        case None:
+            raise TypeError("probability() takes one answer, not a mix")
+        case _:
+            return _action(_encode(action))
+
+
+def _effect(answer: Action | tuple[Card, ...] | Declaration) -> object:
+    """Returns what decides whether two answers come to the same. The order of discards does not."""
+    return frozenset(answer) if isinstance(answer, tuple) else answer
 
 
 def _describe(action: table_pb2.Action) -> str:

@@ -5,6 +5,7 @@ import sys
 import traceback
 
 from ._action import WrongAnswer
+from ._table import describe_hand
 from ._view import HandView
 
 _HANDS_SHOWN = 3
@@ -26,8 +27,9 @@ def print_exception(error: BaseException) -> None:
 
 
 def print_hands(verb: str, hands: list[HandView]) -> None:
+    shown = [describe_hand(hand._message) for hand in hands[:_HANDS_SHOWN]]
     if len(hands) > 1:
         print(f"The bot {verb} in a batch of {len(hands)} turns, starting with:", file=sys.stderr)
-        print(*hands[:_HANDS_SHOWN], sep="\n", file=sys.stderr)
+        print(*shown, sep="\n", file=sys.stderr)
     elif hands:
-        print(f"The bot {verb} in {hands[0]}", file=sys.stderr)
+        print(f"The bot {verb} in {shown[0]}", file=sys.stderr)

@@ -11,7 +11,16 @@ import grpc
 
 from ._channel import open_channel
 from ._match import read_rules
-from ._questions import Holding, Matchup, Situation, write_holding, write_matchup, write_situation
+from ._questions import (
+    Holding,
+    Matchup,
+    Situation,
+    is_plain,
+    write_holding,
+    write_line,
+    write_matchup,
+    write_situation,
+)
 from ._turn import Turn, read_turns
 from ._view import Tables
 from .v1 import engine_pb2, engine_pb2_grpc
@@ -88,8 +97,15 @@ class Engine:
 
     def judge(self, situations: Iterable[Situation]) -> list[Ruling]:
         """Returns what is legal after each situation's actions, or who gets what."""
-        call = engine_pb2.JudgeRequest(situations=map(write_situation, _require_list(situations)))
-        return [_read_ruling(ruling) for ruling in self._call(self._stub.Judge, call).rulings]
+        lines = [write_line(situation) for situation in _require_list(situations)]
+        # Every version of the engine has Judge, so that is used wherever it will do.
+        if all(map(is_plain, lines)):
+            answer = self._call(
+                self._stub.Judge, engine_pb2.JudgeRequest(situations=map(write_situation, lines))
+            )
+        else:
+            answer = self._call(self._stub.JudgeLines, engine_pb2.JudgeLinesRequest(lines=lines))
+        return [_read_ruling(ruling) for ruling in answer.rulings]
 
     def close(self) -> None:
         self._channel.close()

@@ -7,6 +7,9 @@ from ._compat import StrEnum
 from ._ring import BuyIn
 from .v1 import formats_pb2, referee_pb2, table_pb2
 
+DEFAULT_NOTE_BYTES = 200
+"""The most of a note that is kept by a referee that names no limit."""
+
 
 class Betting(StrEnum):
     """A betting structure. UNKNOWN is one that is newer than this SDK."""
@@ -74,6 +77,13 @@ class MatchStart:
     format: Format
     buy_in: BuyIn | None
     """The limits on buying chips, or None outside a ring game."""
+    opponent_ids: tuple[str | None, ...] = ()
+    """Each opponent's opaque id for the whole run, by player id, and None for the bot itself.
+
+    It is empty unless the settings have `opponent_ids: true` and the bot is persistent.
+    """
+    max_note_bytes: int = DEFAULT_NOTE_BYTES
+    """How many bytes of a note are kept."""
 
 
 @dataclass(frozen=True)
@@ -129,6 +139,11 @@ def read_start(start: referee_pb2.MatchStart) -> MatchStart:
         seed_hash=start.seed_hash,
         format=_FORMATS.get(start.format, Format.UNKNOWN),
         buy_in=BuyIn(start.buy_in.min, start.buy_in.max) if start.HasField("buy_in") else None,
+        opponent_ids=tuple(
+            opponent if opponent and player != start.player else None
+            for player, opponent in enumerate(start.opponent_ids)
+        ),
+        max_note_bytes=start.max_note_bytes or DEFAULT_NOTE_BYTES,
     )
 
 

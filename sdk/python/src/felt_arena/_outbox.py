@@ -12,6 +12,9 @@ _SHORTEST_HOLD_S = 0.001
 
 _WAKE_UP = b""
 
+# The referee takes no message over 1 MiB. Half of that leaves room for one more reply with the longest note.
+_FULL_MESSAGE_BYTES = 512 << 10
+
 # A protobuf tag is the field's number, followed by three bits for the wire type.
 _VARINT = 0
 _LENGTH_DELIMITED = 2
@@ -83,7 +86,10 @@ class Outbox:
             if count := len(self._held):
                 replies = b"".join(self._held[:count])
                 del self._held[:count]
-                self._send(self._with_notes(replies) if self.notes else replies)
+                if self.notes:
+                    replies = self._with_notes(replies)
+                for part in _split(replies) if len(replies) > _FULL_MESSAGE_BYTES else [replies]:
+                    self._send(part)
 
     def acknowledge(self) -> None:
         """Answers a batch that has no turns."""
@@ -119,6 +125,18 @@ class Outbox:
         replies += self._requests
         self._requests = b""
         self._messages.put(_REPLIES_TAG + _varint(len(replies)) + replies)
+
+
+def _split(replies: bytes) -> Iterator[bytes]:
+    """Cuts an encoded Replies into parts that the referee takes."""
+    part = bytearray()
+    for reply in referee_pb2.Replies.FromString(replies).replies:
+        if len(part) >= _FULL_MESSAGE_BYTES:
+            yield bytes(part)
+            part.clear()
+        encoded = reply.SerializeToString()
+        part += _REPLY_TAG + _varint(len(encoded)) + encoded
+    yield bytes(part)
 
 
 _BYTES = [bytes([byte]) for byte in range(256)]

@@ -7,6 +7,8 @@ from typing import Any, SupportsIndex
 
 from ._action import CHECK_OR_CALL, FOLD, Action, Declaration, encode_declaration
 from ._match import BETTING, Betting, Rules
+from ._table import Event, EventKind
+from ._turn import Turn
 from .v1 import engine_pb2, referee_pb2, table_pb2
 
 
@@ -42,8 +44,18 @@ class Situation:
     cards: Sequence[Iterable[str]] = ()
     """For each seat, its hole cards and then those that it draws. What is left out is unknown."""
     board: Iterable[str] = ""
-    actions: Sequence[Action | SupportsIndex | Iterable[str]] = ()
-    """Each is "fold", "check", "call", a total to raise to, cards to throw, a Declaration or an Action."""
+    actions: Sequence[Action | Event | SupportsIndex | Iterable[str]] = ()
+    """Each is "fold", "check", "call", a total to raise to, cards to throw, a Declaration or an Action.
+
+    An Action may be a mix. The events of a `history` will do too, and their forced bets are passed over.
+    """
+    turn: Turn | None = None
+    """A turn to start from, in place of `rules` and `stacks`. `actions` then begin with the answer to it.
+
+    `cards` are then those that each seat holds at that turn, followed by those that it draws later.
+    """
+    seed: int = 0
+    """Another seed gives other picks from mixes, and another `rng` to the ruling's turn."""
 
 
 _BETS = {"fold": FOLD, "check": CHECK_OR_CALL, "call": CHECK_OR_CALL, "check_or_call": CHECK_OR_CALL}
@@ -68,15 +80,36 @@ def write_matchup(matchup: Matchup) -> engine_pb2.Matchup:
     )
 
 
-def write_situation(situation: Situation) -> engine_pb2.Situation:
+def write_line(situation: Situation) -> engine_pb2.Line:
     if not isinstance(situation, Situation):
         raise TypeError(f"judge() takes a list such as [Situation(actions=[300])], not one of {situation!r}")
-    return engine_pb2.Situation(
-        rules=_write_rules(situation.rules),
+    rules, turn = situation.rules, situation.turn
+    if turn is not None:
+        if not isinstance(turn, Turn):
+            raise TypeError(f"a Situation's `turn` is a Turn that a bot was given, not {turn!r}")
+        if rules not in (Situation.rules, turn.rules, turn.rules.game):
+            raise ValueError("`turn` has the rules, so leave out `rules`")
+        rules = turn.rules
+    return engine_pb2.Line(
+        rules=_write_rules(rules),
         stacks=situation.stacks,
         cards=map("".join, situation.cards),
         board="".join(situation.board),
-        actions=map(_write_action, situation.actions),
+        actions=[_write_action(action) for action in situation.actions if not _is_forced_bet(action)],
+        turn=turn._message if turn else None,
+        seed=situation.seed,
+    )
+
+
+def is_plain(line: engine_pb2.Line) -> bool:
+    """Returns whether the protocol's Situation can say all that the line does."""
+    return not (line.HasField("turn") or line.seed or any(action.mix for action in line.actions))
+
+
+def write_situation(line: engine_pb2.Line) -> engine_pb2.Situation:
+    actions = [reply.action for reply in line.actions]
+    return engine_pb2.Situation(
+        rules=line.rules, stacks=line.stacks, cards=line.cards, board=line.board, actions=actions
     )
 
 
@@ -89,13 +122,30 @@ def _write_rules(rules: str | Rules | Mapping[str, Any]) -> table_pb2.Rules:
     return table_pb2.Rules(**fields)
 
 
-def _write_action(action: Action | SupportsIndex | Iterable[str]) -> table_pb2.Action:
+def _is_forced_bet(action: object) -> bool:
+    return isinstance(action, Event) and action.kind in (EventKind.ANTE, EventKind.BLIND)
+
+
+def _write_action(action: Action | Event | SupportsIndex | Iterable[str]) -> referee_pb2.Reply:
+    if isinstance(action, Event):
+        action = _action_of(action)
     if isinstance(action, str):
         if action.lower() in list(Declaration):
-            return referee_pb2.Reply.FromString(encode_declaration(action.lower())).action
+            return referee_pb2.Reply.FromString(encode_declaration(action.lower()))
         action = _BETS.get(action.lower(), action)
     if isinstance(action, Action):
-        return referee_pb2.Reply.FromString(action._encoded).action
+        return referee_pb2.Reply.FromString(action._encoded)
     if isinstance(action, Iterable):
-        return table_pb2.Action(discard="".join(action))
-    return table_pb2.Action(raise_to=operator.index(action))
+        return referee_pb2.Reply(action=table_pb2.Action(discard="".join(action)))
+    return referee_pb2.Reply(action=table_pb2.Action(raise_to=operator.index(action)))
+
+
+def _action_of(event: Event) -> str | int:
+    match event.kind:
+        case EventKind.RAISE:
+            return event.amount
+        case EventKind.DRAW:
+            # A history tells how many cards were thrown, and never which.
+            return "??" * event.amount
+        case _:
+            return str(event.kind)

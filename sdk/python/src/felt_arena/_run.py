@@ -70,7 +70,7 @@ def _play(bot: Bot, player: Player, outbox: Outbox, responses: Iterator[referee_
                 start = read_start(response.match_start)
                 seed_hash = start.seed_hash
                 last_batch = 0
-                tables = Tables(start.rules, outbox.notes)
+                tables = Tables(start.rules, outbox.notes, start)
                 outbox.set_decision_time(response.match_start.clock.decision_ms)
                 player.max_batch = start.max_batch
                 player.call_hook(bot.on_match_start, start)

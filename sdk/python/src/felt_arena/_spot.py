@@ -40,7 +40,8 @@ def load_spot(path: str | os.PathLike[str]) -> Turn:
         raise ValueError(
             f"{path}: `turn.seat` is {turn.seat}, but `turn.seats` has {len(turn.seats)}; seats count from 0"
         )
-    return next(read_turns([turn], Tables(read_start(spot.match_start).rules, {})))
+    start = read_start(spot.match_start)
+    return next(read_turns([turn], Tables(start.rules, {}, start)))
 
 
 def _normalise_cards(cards: str) -> str:

@@ -9,6 +9,7 @@ from . import _action
 from ._action import CHECK_OR_CALL, FOLD, Action
 from ._cards import Card, read_cards
 from ._compat import lazy
+from ._describe import describe_turn
 from ._rng import Rng
 from ._table import Seat, read_seats
 from ._tournament import Tournament
@@ -16,7 +17,6 @@ from ._view import HandView, Tables
 from .v1 import table_pb2
 
 Answer = TypeVar("Answer", bound=Action | Iterable[str])
-_NOTE_BYTES = 200
 _ENCODERS = {"draw": _action.encode_discard, "declare": _action.encode_declaration}
 _DICT_SUM_WARNING = (
     "the probabilities in this dict sum to less than 1. Equal actions, such as a free fold and a check, are "
@@ -25,7 +25,10 @@ _DICT_SUM_WARNING = (
 
 
 class Turn(HandView):
-    """All that the bot may know about one decision. It is the bot's own, to change and to keep."""
+    """All that the bot may know about one decision. It is the bot's own, to change and to keep.
+
+    `str(turn)` is a complete description of it, which can be a language model's prompt.
+    """
 
     _message: table_pb2.Turn
 
@@ -97,9 +100,9 @@ class Turn(HandView):
     def note(self, text: object) -> None:
         """Leaves a remark on this decision, which `arena replay` shows and no opponent sees.
 
-        The first 200 bytes are kept, and a second note replaces the first.
+        The first `MatchStart.max_note_bytes` are kept, and a second note replaces the first.
         """
-        kept = str(text).encode(errors="replace")[:_NOTE_BYTES]
+        kept = str(text).encode(errors="replace")[: self._tables.max_note_bytes]
         self._tables.notes[self._message.id] = kept.decode(errors="ignore")
 
     def check_or_call(self) -> Action:
@@ -141,6 +144,9 @@ class Turn(HandView):
         if sum(map(float, choices.values())) < 0.999:
             warnings.warn(_DICT_SUM_WARNING, stacklevel=2)
         return mix
+
+    def __str__(self) -> str:
+        return describe_turn(self._message, self.rules)
 
 
 def read_turns(messages: Iterable[table_pb2.Turn], tables: Tables) -> Iterator[Turn]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from ._cards import Card, read_cards
 from ._compat import lazy
-from ._match import Rules
+from ._match import DEFAULT_NOTE_BYTES, MatchStart, Rules
 from ._table import Event, describe_hand, position_name, read_history, tournament_of
 from .v1 import table_pb2
 
@@ -12,9 +12,12 @@ from .v1 import table_pb2
 class Tables:
     """The state that the hands of one match share: the rules, and each table's memory of its hand in play."""
 
-    def __init__(self, rules: Rules, notes: dict[int, str]) -> None:
+    def __init__(self, rules: Rules, notes: dict[int, str], start: MatchStart | None = None) -> None:
+        """`start` is None for a turn that is part of no match."""
         self.rules = rules
         self.notes = notes
+        self.opponent_ids = start.opponent_ids if start else ()
+        self.max_note_bytes = start.max_note_bytes if start else DEFAULT_NOTE_BYTES
         self.memories: dict[int, tuple[tuple[int, int], dict[Any, Any]]] = {}
 
     def memory(self, message: table_pb2.Turn | table_pb2.HandResult, *, newest: bool) -> dict[Any, Any]:
@@ -87,6 +90,16 @@ class HandView:
     def memory(self) -> dict[Any, Any]:
         """The bot's own notes: empty at the start of a hand, and shared by its turns and its result."""
         return self._tables.memory(self._message, newest=False)
+
+    def opponent_id(self, seat: int) -> str | None:
+        """Returns an opaque id for the opponent in a seat, which stays the same through the whole run.
+
+        It is None for the bot's own seat, and unless the settings have `opponent_ids: true` and the bot is
+        persistent.
+        """
+        player = self._message.seats[seat].player
+        ids = self._tables.opponent_ids
+        return ids[player] if player < len(ids) else None
 
     def __str__(self) -> str:
         return describe_hand(self._message)

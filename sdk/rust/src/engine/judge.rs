@@ -1,11 +1,14 @@
-//! Plays a situation's actions on the engine's `Hand`.
+//! Plays a line's actions on the engine's `Hand`.
 
-use std::collections::VecDeque;
-
-use felt_arena_engine::{Action, Card, Cards, Hand, Next};
+use felt_arena_engine::{Action, Cards, Hand, Legal, Seat};
+use felt_arena_proto::normalise_mix;
 
 use super::{
-    Error, Ruling, Situation, all_differ, invalid, quoted, rules, ruling,
+    Error, Line, Ruling, Situation, from_turn,
+    given_cards::{CardQueue, GivenCards},
+    invalid,
+    randomness::Randomness,
+    rules, ruling,
     v1::{self, action::Kind},
 };
 
@@ -13,24 +16,103 @@ use super::{
 ///
 /// [`turn_of`](super::turn_of) makes the ruling into a turn that a bot can answer.
 pub fn judge(situation: &Situation) -> Result<Ruling, Error> {
-    let (rules, game, setup) = rules::resolve(situation)?;
-    let mut hand = Hand::new(game, setup).map_err(invalid)?;
-    let mut given_cards = GivenCards::new(situation, &hand)?;
-    given_cards.deal(&mut hand)?;
-    for (nth, action) in situation.actions.iter().enumerate() {
+    let Situation { rules, stacks, cards, board, actions } = situation.clone();
+    let actions = actions.into_iter().map(|action| v1::Reply { action: Some(action), ..Default::default() });
+    judge_line(&Line { rules, stacks, cards, board, actions: actions.collect(), turn: None, seed: 0 })
+}
+
+/// Does what [`judge`] does, for a hand that may start from a bot's turn, have mixes among its actions, and have a
+/// seed.
+///
+/// ```
+/// use felt_arena_sdk::engine::{self, Situation};
+///
+/// let cards = vec![String::new(), "AsKd".to_owned()];
+/// let turn = engine::turn_of::<()>(&engine::judge(&Situation { cards, ..Default::default() })?).unwrap();
+///
+/// let mut line = engine::line_from(&turn);
+/// line.actions.push(engine::reply(turn.mix([(turn.raise_to(300), 0.5), (turn.raise_to(400), 0.5)])));
+/// let next = engine::turn_of::<()>(&engine::judge_line(&line)?).unwrap();
+/// assert!([200, 300].contains(&next.to_call()));
+/// # Ok::<(), engine::Error>(())
+/// ```
+pub fn judge_line(line: &Line) -> Result<Ruling, Error> {
+    let Start { rules, mut hand, mut cards } = match &line.turn {
+        Some(turn) => from_turn::start(line, turn)?,
+        None => Start::at_the_deal(line)?,
+    };
+    let mut randomness = Randomness::new(line);
+    // All declare at once, so the seat that was given the turn need not be the first in order.
+    let declaring = line.turn.as_ref().filter(|turn| matches!(turn.legal, Some(v1::turn::Legal::Declare(_))));
+    let first_to_declare = declaring.map(|turn| turn.seat as usize);
+
+    for (nth, reply) in line.actions.iter().enumerate() {
         let at = |problem: String| Error(format!("actions[{nth}]: {problem}"));
-        let (seat, _) = hand.turns().next().ok_or_else(|| at("the hand is over by then".to_owned()))?;
-        let action = read_action(action).map_err(|error| at(error.0))?;
+        let (seat, _) =
+            next_turn(&hand, first_to_declare).ok_or_else(|| at("the hand is over by then".to_owned()))?;
+        let action = match reply.mix.is_empty() {
+            true => read_action(reply.action.as_ref()),
+            false => pick(reply, randomness.mix_lot(&hand, seat), &hand, seat),
+        };
+        let action = action.map_err(|error| at(error.0))?;
         hand.act(seat, action).map_err(|illegal| at(format!("seat {seat}: {illegal}")))?;
-        given_cards.deal(&mut hand)?;
+        cards.deal(&mut hand)?;
     }
-    let turn = hand.turns().next().map(|(seat, legal)| ruling::turn(&hand, seat, legal));
+
+    let turn = next_turn(&hand, first_to_declare).map(|(seat, legal)| {
+        let mut turn = ruling::turn(&hand, seat, legal);
+        turn.random_seed = randomness.turn_seed(&hand, seat, &cards);
+        if let Some(first) = &line.turn {
+            from_turn::copy_context(first, &mut turn);
+        }
+        turn
+    });
     let payoffs = if hand.is_over() { hand.payoffs().collect() } else { Vec::new() };
     Ok(Ruling { turn, payoffs, rules: Some(rules) })
 }
 
-fn read_action(action: &v1::Action) -> Result<Action, Error> {
-    Ok(match action.kind.as_ref().ok_or_else(|| invalid("the action is empty"))? {
+/// A `Start` is the hand as it stands before a line's first action.
+pub(super) struct Start {
+    pub rules: v1::Rules,
+    pub hand: Hand,
+    pub cards: GivenCards,
+}
+
+impl Start {
+    fn at_the_deal(line: &Line) -> Result<Self, Error> {
+        let given = line.rules.clone().unwrap_or_default();
+        let (rules, game, setup) = rules::resolve(&given, &line.stacks, line.cards.len())?;
+        let mut hand = Hand::new(game, setup).map_err(invalid)?;
+        let mut cards = GivenCards::read(&line.cards, &line.board, &hand)?;
+        cards.deal(&mut hand)?;
+        Ok(Self { rules, hand, cards })
+    }
+}
+
+fn next_turn(hand: &Hand, preferred: Option<Seat>) -> Option<(Seat, Legal)> {
+    preferred.and_then(|seat| Some((seat, hand.legal(seat)?))).or_else(|| hand.turns().next())
+}
+
+/// Returns the choice of a mix that `lot`, from 0 up to 1, falls on. As in a match, all of them must be legal.
+fn pick(reply: &v1::Reply, lot: f64, hand: &Hand, seat: Seat) -> Result<Action, Error> {
+    let choices = normalise_mix(reply.mix.clone(), reply.action.is_some()).map_err(Error)?;
+    let mut picked = None;
+    let mut below = 0.0;
+    for choice in &choices {
+        let action = read_action(choice.action.as_ref())?;
+        hand.check(seat, action)
+            .map_err(|illegal| Error(format!("seat {seat}: one choice is illegal: {illegal}")))?;
+        if below <= lot {
+            picked = Some(action);
+        }
+        below += choice.probability;
+    }
+    Ok(picked.expect("probabilities that sum to 1 have a first choice"))
+}
+
+fn read_action(action: Option<&v1::Action>) -> Result<Action, Error> {
+    let kind = action.and_then(|action| action.kind.as_ref());
+    Ok(match kind.ok_or_else(|| invalid("the action is empty"))? {
         Kind::Fold(_) => Action::Fold,
         Kind::CheckOrCall(_) => Action::CheckOrCall,
         Kind::RaiseTo(total) => Action::RaiseTo(*total),
@@ -43,94 +125,4 @@ fn read_action(action: &v1::Action) -> Result<Action, Error> {
             Action::Declare(declaration.ok_or_else(|| invalid("it declares neither high, low nor swing"))?)
         }
     })
-}
-
-/// A `CardQueue` holds cards in the order in which they are dealt. `None` is an unknown card, as is any past the
-/// end.
-struct CardQueue(VecDeque<Option<Card>>);
-
-impl CardQueue {
-    fn read(field: &str, text: &str, most: usize) -> Result<Self, Error> {
-        let mut queue = VecDeque::new();
-        for (nth, known) in text.split("??").enumerate() {
-            queue.extend((nth > 0).then_some(None));
-            let known = Card::read_all(known)
-                .map_err(|error| Error(format!("{field} is {}; {error}", quoted(text))))?;
-            queue.extend(known.into_iter().map(Some));
-        }
-        if queue.len() > most {
-            return Err(Error(format!("{field} has {} cards, and there is room for {most}", queue.len())));
-        }
-        Ok(Self(queue))
-    }
-
-    fn take(&mut self, count: usize) -> Cards {
-        let mut cards = Cards::NONE;
-        for _ in 0..count {
-            match self.0.pop_front().flatten() {
-                Some(card) => cards.push(card),
-                None => cards.push_unknown(),
-            }
-        }
-        cards
-    }
-}
-
-/// `GivenCards` are the cards that a situation gives to each seat and to the board.
-struct GivenCards {
-    seats: Vec<CardQueue>,
-    board: CardQueue,
-}
-
-impl GivenCards {
-    fn new(situation: &Situation, hand: &Hand) -> Result<Self, Error> {
-        let game = hand.game();
-        let given = &situation.cards;
-        let seats = hand.players().len();
-        if given.len() > seats {
-            return Err(Error(format!("there are cards for {} seats, at a table of {seats}", given.len())));
-        }
-        let hole_cards = usize::from(game.family().hole_cards);
-        let most = hole_cards + game.draws().map(usize::from).sum::<usize>();
-        let queue = |seat| {
-            CardQueue::read(&format!("cards[{seat}]"), given.get(seat).map_or("", String::as_str), most)
-        };
-        let seats: Vec<CardQueue> = (0..seats).map(queue).collect::<Result<_, _>>()?;
-        let board =
-            CardQueue::read("board", &situation.board, game.family().board.iter().sum::<u8>().into())?;
-        // Drawn cards may come from a reshuffle, so the hand judges those as they come.
-        let holes = seats.iter().flat_map(|queue| queue.0.iter().take(hole_cards));
-        all_differ(holes.chain(&board.0).flatten().copied())?;
-        Ok(Self { seats, board })
-    }
-
-    /// Deals until the hand waits for a player, or is over.
-    fn deal(&mut self, hand: &mut Hand) -> Result<(), Error> {
-        loop {
-            match hand.next() {
-                Next::Deal { seat, cards } => hand
-                    .deal(seat, self.seats[seat].take(cards.into()))
-                    .map_err(|error| Error(format!("cards[{seat}]: {error}")))?,
-                Next::Board { cards } => hand.deal_board(self.board.take(cards.into())).map_err(invalid)?,
-                Next::Showdown => settle(hand)?,
-                Next::Turn { .. } | Next::Declarations | Next::Over => return Ok(()),
-            }
-        }
-    }
-}
-
-/// Pays the pots. Unknown cards lose in a hand history, but here that would be a guess, so they are an error.
-fn settle(hand: &mut Hand) -> Result<(), Error> {
-    let still_in = || hand.players().iter().enumerate().filter(|(_, player)| !player.has_folded());
-    if still_in().count() > 1 {
-        if let Some((seat, _)) = still_in().find(|(_, player)| player.hole().unknown() > 0) {
-            return Err(Error(format!(
-                "the showdown needs all the cards of seat {seat}; give cards[{seat}]"
-            )));
-        }
-        if hand.board().unknown() > 0 {
-            return Err(invalid("the showdown needs the whole board"));
-        }
-    }
-    hand.settle().map_err(invalid)
 }

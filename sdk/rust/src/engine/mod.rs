@@ -12,14 +12,20 @@
 //! # Ok::<(), engine::Error>(())
 //! ```
 
+mod from_turn;
+mod given_cards;
 mod judge;
+mod randomness;
 mod rules;
 mod ruling;
 
 use felt_arena_engine::{Card, CardSet, EquityError, Preset, Range, Ranking};
-pub use felt_arena_proto::v1::{self, Equities, Holding, Matchup, Ranked, Ruling, Situation};
-pub use judge::judge;
+pub use felt_arena_proto::v1::{self, Equities, Holding, Line, Matchup, Ranked, Ruling, Situation};
+pub use from_turn::line_from;
+pub use judge::{judge, judge_line};
 pub use ruling::turn_of;
+
+pub use crate::action::Answer;
 
 /// An `Error` says what is wrong with a question.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -61,6 +67,11 @@ pub fn rank(ranking: &str, holding: &Holding) -> Result<Ranked, Error> {
         _ => (&cards[..], &[][..]),
     };
     Ok(Ranked { strength: ranking.strength(hole, board).0.into(), name: ranking.name(hole, board) })
+}
+
+/// Returns a bot's answer as one of a [`Line`]'s actions.
+pub fn reply(answer: impl Answer) -> v1::Reply {
+    answer.encoded()
 }
 
 /// Returns each player's share of the pot in `game`, such as `holdem`. With no `samples` it counts every deal,

@@ -2,24 +2,24 @@
 
 use felt_arena_engine::{Betting, Chips, Game, Setup, Stakes};
 
-use super::{Error, Situation, invalid, preset, quoted, v1};
+use super::{Error, invalid, preset, quoted, v1};
 
-/// The stack that `Situation.stacks` promises when none is given, even in a game whose preset has another.
-const DEFAULT_STACK: Chips = 10_000;
-
-pub(super) fn resolve(situation: &Situation) -> Result<(v1::Rules, Game, Setup), Error> {
-    let given = situation.rules.clone().unwrap_or_default();
+/// `seats_with_cards` is the number of seats for which the question lists cards.
+pub(super) fn resolve(
+    given: &v1::Rules,
+    stacks: &[Chips],
+    seats_with_cards: usize,
+) -> Result<(v1::Rules, Game, Setup), Error> {
     let preset = preset(&given.game)?;
-    let game = game(&given, preset.game())?;
+    let game = game(given, preset.game())?;
 
-    let v1::Rules { small_blind, big_blind, straddle, ante, big_blind_ante, .. } = given;
+    let v1::Rules { small_blind, big_blind, straddle, ante, big_blind_ante, .. } = *given;
     let stakes = Some(Stakes { small_blind, big_blind, straddle, ante, big_blind_ante });
     let stakes = stakes.filter(|&stakes| stakes != Stakes::default()).unwrap_or(preset.stakes);
-    let stack = if given.stack == 0 { DEFAULT_STACK } else { given.stack };
-    let stacks = &situation.stacks;
+    let stack = if given.stack == 0 { preset.stack } else { given.stack };
     let most = game.family().max_seats;
     let seats = [stacks.len(), given.seats as usize].into_iter().find(|&seats| seats > 0);
-    let seats = seats.unwrap_or(situation.cards.len().max(2));
+    let seats = seats.unwrap_or(seats_with_cards.max(2));
     if seats > most {
         return Err(invalid(felt_arena_engine::SetupError::Seats {
             family: game.family().name,
@@ -71,11 +71,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_default_stack_is_the_same_in_every_game() {
-        for game in ["holdem", "mit", "acpc-nolimit"] {
-            let rules = Some(v1::Rules { game: game.to_owned(), ..Default::default() });
-            let (rules, _, setup) = resolve(&Situation { rules, ..Default::default() }).unwrap();
-            assert_eq!([rules.stack, setup.seats[0].stack], [10_000; 2], "{game}");
+    fn each_game_has_its_own_default_stack() {
+        for (game, stack) in [("holdem", 10_000), ("mit", 400), ("acpc-nolimit", 20_000)] {
+            let given = v1::Rules { game: game.to_owned(), ..Default::default() };
+            let (rules, _, setup) = resolve(&given, &[], 0).unwrap();
+            assert_eq!([rules.stack, setup.seats[0].stack], [stack; 2], "{game}");
         }
     }
 }

@@ -1,19 +1,18 @@
 //! Builds a turn as the referee would send it. The referee encodes its own by hand, for speed, and a test checks
 //! that the two agree.
 
-use std::sync::Arc;
-
 use felt_arena_engine::{Card, Hand, Legal, Player, Seat};
 
 use super::{
     Ruling,
     v1::{self, turn},
 };
-use crate::{Rules, Turn};
+use crate::Turn;
 
 /// Returns a ruling's turn, which a bot can answer, or `None` once the hand is over.
 pub fn turn_of<M: Default>(ruling: &Ruling) -> Option<Turn<M>> {
-    Turn::of(ruling.turn.as_ref()?, Arc::new(Rules::new(ruling.rules.clone()?))).ok()
+    let start = v1::MatchStart { rules: Some(ruling.rules.clone()?), ..Default::default() };
+    Turn::of(ruling.turn.as_ref()?, start).ok()
 }
 
 pub(super) fn turn(hand: &Hand, seat: Seat, legal: Legal) -> v1::Turn {

@@ -57,7 +57,7 @@ impl<B: AsyncBot<M>, M: Default> Driver<B, M> for Concurrent {
                 }
             });
             let answer = thinking.catch_unwind().await;
-            connection.reply(turn.reply(answer.map_err(|panic| Panic(panic).during(&turn))?));
+            connection.reply(turn.reply(answer.map_err(|panic| Panic(panic).during(turn.summary()))?));
             state.close(&mut turn);
             Ok(())
         };

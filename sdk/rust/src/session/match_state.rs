@@ -3,6 +3,7 @@
 use std::{
     cell::{Cell, RefCell},
     mem,
+    sync::Arc,
 };
 
 use prost::bytes::Bytes;
@@ -11,7 +12,7 @@ use crate::{MatchStart, Turn, view::HandId, wire::Malformed};
 
 /// A `MatchState` is a match in play. Between turns it keeps the memory of each table's hand.
 pub(crate) struct MatchState<M> {
-    start: MatchStart,
+    pub start: Arc<MatchStart>,
     /// For each table, a hand and its memory. Hands count from 1, so the default is none.
     memories: RefCell<Vec<(HandId, M)>>,
     last_batch: Cell<u64>,
@@ -19,7 +20,7 @@ pub(crate) struct MatchState<M> {
 
 impl<M: Default> MatchState<M> {
     pub fn new(start: MatchStart) -> Self {
-        Self { start, memories: RefCell::default(), last_batch: Cell::new(0) }
+        Self { start: Arc::new(start), memories: RefCell::default(), last_batch: Cell::new(0) }
     }
 
     pub fn seed_hash(&self) -> &str {
@@ -36,7 +37,7 @@ impl<M: Default> MatchState<M> {
     }
 
     pub fn blank_turn(&self, batch: &Bytes) -> Turn<M> {
-        Turn::blank(batch.clone(), self.start.rules.clone(), M::default())
+        Turn::blank(batch.clone(), self.start.clone(), M::default())
     }
 
     /// Reads a turn, and lends it the hand's memory until [`close`](Self::close).

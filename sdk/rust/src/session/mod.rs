@@ -165,7 +165,7 @@ impl<B, M: Default, D: Driver<B, M>> Session<B, M, D> {
         let Some(on_result) = self.settings.on_result else { return Ok(()) };
         for result in results {
             let memory = state.recall(result.table as usize, HandId::of(&result))?;
-            let result = HandResult::new(result, memory)?;
+            let result = HandResult::new(result, state.start.clone(), memory)?;
             self.call(format_args!("`on_result` for {result}"), on_result, &result)?;
         }
         Ok(())

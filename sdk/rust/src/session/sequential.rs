@@ -60,7 +60,7 @@ impl<B: Bot<M>, M: Default> Driver<B, M> for Sequential {
                 },
                 TurnKind::Unknown => v1::Reply::default(),
             });
-            connection.reply(turn.reply(answer.map_err(|panic| panic.during(&turn))?));
+            connection.reply(turn.reply(answer.map_err(|panic| panic.during(turn.summary()))?));
             state.close(&mut turn);
         }
         if bets.is_empty() { Ok(()) } else { answer_together(bot, &mut bets, state, connection) }
@@ -80,7 +80,11 @@ fn answer_together<M: Default>(
     });
     let actions = actions.map_err(|panic| {
         let hands: Vec<String> = turns.iter().map(|turn| turn.decoded.hand.to_string()).collect();
-        panic.during(format_args!("`act_batch` for hands {}; the first is {}", hands.join(", "), turns[0]))
+        panic.during(format_args!(
+            "`act_batch` for hands {}; the first is {}",
+            hands.join(", "),
+            turns[0].summary()
+        ))
     })?;
     for (mut turn, action) in turns.drain(..).zip(actions) {
         connection.reply(turn.reply(action.encoded()));

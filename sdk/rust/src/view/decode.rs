@@ -3,7 +3,7 @@
 use std::{cell::OnceCell, fmt, ops::Range, str::FromStr};
 
 use felt_arena_proto::{field::turn, v1};
-use prost::bytes::Bytes;
+use prost::{Message, bytes::Bytes};
 
 use super::{Event, Seat, Tournament};
 use crate::{
@@ -139,6 +139,11 @@ impl DecodedTurn {
         if self.seat < self.seat_count { Ok(()) } else { Err(Malformed) }
     }
 
+    /// Decodes the whole turn.
+    pub(super) fn to_message(&self, batch: &[u8]) -> v1::Turn {
+        v1::Turn::decode(&batch[self.seats.place.clone()]).expect("the referee's turns are well formed")
+    }
+
     #[inline]
     pub(super) fn hole(&self, batch: &[u8]) -> &Cards {
         self.hole.get(batch, parse)
@@ -204,7 +209,6 @@ mod tests {
         sample::select,
         test_runner::{Config, RngSeed},
     };
-    use prost::Message;
 
     use super::*;
 

@@ -1,11 +1,14 @@
 //! The values that a bot's hooks receive: the start and end of a match, and faults.
 
-use std::{fmt, sync::Arc, time::Duration};
+use std::{fmt, time::Duration};
 
 use felt_arena_proto::v1;
 
 use super::{BuyIn, Rules};
 use crate::Chips;
+
+/// The most of a note that is kept by a referee that names no limit.
+const DEFAULT_NOTE_BYTES: usize = 200;
 
 /// A `Format` is a kind of match. It decides who sits where, and with what stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,14 +27,14 @@ pub enum Format {
 /// A `MatchStart` describes a match that begins. In duplicate play each seat rotation is a match of its own.
 #[derive(Clone, Debug)]
 pub struct MatchStart {
-    pub(crate) rules: Arc<Rules>,
+    rules: Rules,
     clock: v1::Clock,
     start: v1::MatchStart,
 }
 
 impl MatchStart {
     pub(crate) fn new(mut start: v1::MatchStart) -> Self {
-        let rules = Arc::new(Rules::new(start.rules.take().unwrap_or_default()));
+        let rules = Rules::new(start.rules.take().unwrap_or_default());
         Self { rules, clock: start.clock.unwrap_or_default(), start }
     }
 
@@ -88,6 +91,21 @@ impl MatchStart {
     /// Returns a SHA-256 commitment to the seed, in hex.
     pub fn seed_hash(&self) -> &str {
         &self.start.seed_hash
+    }
+
+    /// Returns an opaque id for this player, which stays the same through the whole run. It is `None` for the bot
+    /// itself, and unless the settings have `opponent_ids: true` and the bot is persistent.
+    pub fn opponent_id(&self, player: usize) -> Option<&str> {
+        let id = self.start.opponent_ids.get(player).map(String::as_str);
+        id.filter(|id| !id.is_empty() && player != self.player())
+    }
+
+    /// Returns how many bytes of a [note](crate::Turn::note) are kept.
+    pub fn max_note_bytes(&self) -> usize {
+        match self.start.max_note_bytes {
+            0 => DEFAULT_NOTE_BYTES,
+            bytes => bytes as usize,
+        }
     }
 }
 

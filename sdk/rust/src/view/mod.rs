@@ -1,6 +1,7 @@
 //! What a bot is shown. Each type hides its message, so that the protocol can grow.
 
 mod decode;
+mod describe;
 mod hooks;
 mod result;
 mod ring;

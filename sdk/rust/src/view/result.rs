@@ -1,11 +1,11 @@
 //! The result of a finished hand.
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 use felt_arena_engine::position_name;
 use felt_arena_proto::v1;
 
-use super::{Event, HandId, decode::parse, table::write_hand};
+use super::{Event, HandId, MatchStart, decode::parse, table::write_hand};
 use crate::{Cards, Chips, Declaration, wire::Malformed};
 
 /// A `HandResult` is a finished hand, as the bot's seat saw it. It prints as the whole hand, for a log.
@@ -20,6 +20,7 @@ pub struct HandResult<M = ()> {
     seats: Vec<SeatResult>,
     history: Vec<Event>,
     big_blind: Chips,
+    start: Arc<MatchStart>,
     memory: M,
 }
 
@@ -30,7 +31,7 @@ impl HandId {
 }
 
 impl<M> HandResult<M> {
-    pub(crate) fn new(result: v1::HandResult, memory: M) -> Result<Self, Malformed> {
+    pub(crate) fn new(result: v1::HandResult, start: Arc<MatchStart>, memory: M) -> Result<Self, Malformed> {
         if result.seat as usize >= result.seats.len() {
             return Err(Malformed);
         }
@@ -44,6 +45,7 @@ impl<M> HandResult<M> {
             seats: result.seats.iter().map(SeatResult::new).collect::<Result<_, _>>()?,
             history: result.history.into_iter().map(Event).collect(),
             big_blind: result.big_blind,
+            start,
             memory,
         })
     }
@@ -96,6 +98,11 @@ impl<M> HandResult<M> {
     /// Returns how each seat did.
     pub fn seats(&self) -> &[SeatResult] {
         &self.seats
+    }
+
+    /// Returns the id of the opponent in a seat, as [`Turn::opponent_id`](crate::Turn::opponent_id) does.
+    pub fn opponent_id(&self, seat: usize) -> Option<&str> {
+        self.start.opponent_id(self.seats.get(seat)?.player)
     }
 
     /// Returns the whole hand, oldest event first.

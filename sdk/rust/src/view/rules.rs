@@ -41,6 +41,10 @@ impl Rules {
         Self { draws: rules.draws.iter().map(|&cards| cards as usize).collect(), showdown, rules }
     }
 
+    pub(crate) fn to_message(&self) -> v1::Rules {
+        self.rules.clone()
+    }
+
     /// Returns the game, as in `arena.yaml`: `holdem-limit`, `kkamkkami-2`.
     pub fn game(&self) -> &str {
         &self.rules.game

@@ -127,6 +127,11 @@ impl fmt::Display for Event {
     }
 }
 
+/// Returns a seat's position, or "?" for one that the table does not have, as may be in a spot's file.
+pub(super) fn position_of(seat: usize, seats: usize) -> &'static str {
+    if seat < seats { position_name(seat, seats) } else { "?" }
+}
+
 /// Writes a hand as one seat saw it, with a heading and a line for each round.
 pub(super) fn write_hand(
     f: &mut fmt::Formatter<'_>,
@@ -137,7 +142,7 @@ pub(super) fn write_hand(
     board: &Cards,
     history: &[Event],
 ) -> fmt::Result {
-    let position = |seat| if seat < seats { position_name(seat, seats) } else { "?" };
+    let position = |seat| position_of(seat, seats);
     write!(f, "hand {hand}, {}, holding {hole}", position(seat))?;
     if !board.is_empty() {
         write!(f, ", board {board}")?;

@@ -6,44 +6,42 @@ use felt_arena_engine::position_name;
 use felt_arena_proto::v1;
 use prost::{Message, bytes::Bytes};
 
-use super::{DecodedTurn, Event, Rules, Seat, Tournament, table::write_hand};
+use super::{DecodedTurn, Event, MatchStart, Rules, Seat, Tournament, table::write_hand};
 use crate::{Action, Card, Cards, Chips, Rng, wire::Malformed};
-
-/// The most of a note that the referee keeps.
-const NOTE_BYTES: usize = 200;
 
 /// A `Turn` is one decision, with all that the bot may know. `M` is the type of its [`memory`](Self::memory).
 ///
-/// It prints as the hand so far, for a log.
+/// It prints as a complete description, which can be a language model's prompt. With `{:?}` it prints a few lines for a
+/// log.
 pub struct Turn<M = ()> {
     pub(crate) decoded: DecodedTurn,
     pub(crate) memory: M,
     batch: Bytes,
-    rules: Arc<Rules>,
+    start: Arc<MatchStart>,
     rng: Cell<u64>,
     note: Cell<String>,
 }
 
 impl<M> Turn<M> {
     /// Returns an empty turn, into which the turns of `batch` are read one after another.
-    pub(crate) fn blank(batch: Bytes, rules: Arc<Rules>, memory: M) -> Self {
+    pub(crate) fn blank(batch: Bytes, start: Arc<MatchStart>, memory: M) -> Self {
         Self {
             decoded: DecodedTurn::default(),
             memory,
             batch,
-            rules,
+            start,
             rng: Cell::new(0),
             note: Cell::default(),
         }
     }
 
     /// Returns a turn that is not part of a batch. Its cards must be well formed.
-    pub(crate) fn of(message: &v1::Turn, rules: Arc<Rules>) -> Result<Self, Malformed>
+    pub(crate) fn of(message: &v1::Turn, start: v1::MatchStart) -> Result<Self, Malformed>
     where
         M: Default,
     {
         let message = Bytes::from(message.encode_to_vec());
-        let mut turn = Self::blank(message.clone(), rules, M::default());
+        let mut turn = Self::blank(message.clone(), Arc::new(MatchStart::new(start)), M::default());
         turn.read(&message).map(|()| turn)
     }
 
@@ -51,6 +49,15 @@ impl<M> Turn<M> {
     #[inline]
     pub(crate) fn reply(&self, answer: v1::Reply) -> v1::Reply {
         v1::Reply { turn_id: self.decoded.id, note: self.note.take(), ..answer }
+    }
+
+    pub(crate) fn to_message(&self) -> v1::Turn {
+        self.decoded.to_message(&self.batch)
+    }
+
+    /// Returns the few lines that name this turn in an error.
+    pub(crate) fn summary(&self) -> String {
+        format!("{self:?}")
     }
 
     pub(crate) fn read(&mut self, message: &[u8]) -> Result<(), Malformed> {
@@ -145,6 +152,12 @@ impl<M> Turn<M> {
         self.decoded.seats(&self.batch)
     }
 
+    /// Returns an opaque id for the opponent in a seat, which stays the same through the whole run. It is `None` for
+    /// the bot's own seat, and unless the settings have `opponent_ids: true` and the bot is persistent.
+    pub fn opponent_id(&self, seat: usize) -> Option<&str> {
+        self.start.opponent_id(self.seats().get(seat)?.player())
+    }
+
     /// Returns all that the table has seen in this hand, oldest first.
     pub fn history(&self) -> &[Event] {
         self.decoded.history(&self.batch)
@@ -162,7 +175,7 @@ impl<M> Turn<M> {
 
     /// Returns the game and the stakes.
     pub fn rules(&self) -> &Rules {
-        &self.rules
+        self.start.rules()
     }
 
     /// Returns the level, the field and the prizes. It is `None` outside a tournament.
@@ -180,11 +193,11 @@ impl<M> Turn<M> {
         &mut self.memory
     }
 
-    /// Leaves a remark on this decision, which `arena replay` shows and no opponent sees. The first 200 bytes
-    /// are kept, and a second note replaces the first.
+    /// Leaves a remark on this decision, which `arena replay` shows and no opponent sees. The first
+    /// [`MatchStart::max_note_bytes`] are kept, and a second note replaces the first.
     pub fn note(&self, text: impl fmt::Display) {
         let mut text = text.to_string();
-        text.truncate(text.floor_char_boundary(NOTE_BYTES));
+        text.truncate(text.floor_char_boundary(self.start.max_note_bytes()));
         self.note.set(text);
     }
 
@@ -222,16 +235,10 @@ impl<M> Turn<M> {
     }
 }
 
-impl<M> fmt::Display for Turn<M> {
+impl<M> fmt::Debug for Turn<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let DecodedTurn { hand, seat, seat_count, .. } = self.decoded;
         write_hand(f, hand, seat, seat_count, self.hole(), self.board(), self.history())?;
         write!(f, "\n  pot {}, {} to call", self.pot(), self.to_call())
-    }
-}
-
-impl<M> fmt::Debug for Turn<M> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
     }
 }

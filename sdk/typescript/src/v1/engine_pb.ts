@@ -24,6 +24,8 @@
 
 import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Reply } from "./referee_pb.js";
+import { file_arena_v1_referee } from "./referee_pb.js";
 import type { Action, Rules, Turn } from "./table_pb.js";
 import { file_arena_v1_table } from "./table_pb.js";
 import type { Message } from "@bufbuild/protobuf";
@@ -32,7 +34,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file arena/v1/engine.proto.
  */
 export const file_arena_v1_engine: GenFile = /*@__PURE__*/
-  fileDesc("ChVhcmVuYS92MS9lbmdpbmUucHJvdG8SCGFyZW5hLnYxIkMKC1JhbmtSZXF1ZXN0Eg8KB3JhbmtpbmcYASABKAkSIwoIaG9sZGluZ3MYAiADKAsyES5hcmVuYS52MS5Ib2xkaW5nIiYKB0hvbGRpbmcSDAoEaG9sZRgBIAEoCRINCgVib2FyZBgCIAEoCSIwCgxSYW5rUmVzcG9uc2USIAoGcmFua2VkGAEgAygLMhAuYXJlbmEudjEuUmFua2VkIigKBlJhbmtlZBIQCghzdHJlbmd0aBgBIAEoDRIMCgRuYW1lGAIgASgJIkIKDUVxdWl0eVJlcXVlc3QSDAoEZ2FtZRgBIAEoCRIjCghtYXRjaHVwcxgCIAMoCzIRLmFyZW5hLnYxLk1hdGNodXAiVAoHTWF0Y2h1cBINCgVoYW5kcxgBIAMoCRINCgVib2FyZBgCIAEoCRIMCgRkZWFkGAMgASgJEg8KB3NhbXBsZXMYBCABKA0SDAoEc2VlZBgFIAEoBCI2Cg5FcXVpdHlSZXNwb25zZRIkCghlcXVpdGllcxgBIAMoCzISLmFyZW5hLnYxLkVxdWl0aWVzIikKCEVxdWl0aWVzEg4KBnNoYXJlcxgBIAMoARINCgVkZWFscxgCIAEoBCI3CgxKdWRnZVJlcXVlc3QSJwoKc2l0dWF0aW9ucxgBIAMoCzITLmFyZW5hLnYxLlNpdHVhdGlvbiJ8CglTaXR1YXRpb24SHgoFcnVsZXMYASABKAsyDy5hcmVuYS52MS5SdWxlcxIOCgZzdGFja3MYAiADKAMSDQoFY2FyZHMYAyADKAkSDQoFYm9hcmQYBCABKAkSIQoHYWN0aW9ucxgFIAMoCzIQLmFyZW5hLnYxLkFjdGlvbiIyCg1KdWRnZVJlc3BvbnNlEiEKB3J1bGluZ3MYASADKAsyEC5hcmVuYS52MS5SdWxpbmciVwoGUnVsaW5nEhwKBHR1cm4YASABKAsyDi5hcmVuYS52MS5UdXJuEg8KB3BheW9mZnMYAiADKBISHgoFcnVsZXMYAyABKAsyDy5hcmVuYS52MS5SdWxlczK2AQoGRW5naW5lEjUKBFJhbmsSFS5hcmVuYS52MS5SYW5rUmVxdWVzdBoWLmFyZW5hLnYxLlJhbmtSZXNwb25zZRI7CgZFcXVpdHkSFy5hcmVuYS52MS5FcXVpdHlSZXF1ZXN0GhguYXJlbmEudjEuRXF1aXR5UmVzcG9uc2USOAoFSnVkZ2USFi5hcmVuYS52MS5KdWRnZVJlcXVlc3QaFy5hcmVuYS52MS5KdWRnZVJlc3BvbnNlQhRQAVoQYXJlbmEvdjE7YXJlbmF2MWIGcHJvdG8z", [file_arena_v1_table]);
+  fileDesc("ChVhcmVuYS92MS9lbmdpbmUucHJvdG8SCGFyZW5hLnYxIkMKC1JhbmtSZXF1ZXN0Eg8KB3JhbmtpbmcYASABKAkSIwoIaG9sZGluZ3MYAiADKAsyES5hcmVuYS52MS5Ib2xkaW5nIiYKB0hvbGRpbmcSDAoEaG9sZRgBIAEoCRINCgVib2FyZBgCIAEoCSIwCgxSYW5rUmVzcG9uc2USIAoGcmFua2VkGAEgAygLMhAuYXJlbmEudjEuUmFua2VkIigKBlJhbmtlZBIQCghzdHJlbmd0aBgBIAEoDRIMCgRuYW1lGAIgASgJIkIKDUVxdWl0eVJlcXVlc3QSDAoEZ2FtZRgBIAEoCRIjCghtYXRjaHVwcxgCIAMoCzIRLmFyZW5hLnYxLk1hdGNodXAiVAoHTWF0Y2h1cBINCgVoYW5kcxgBIAMoCRINCgVib2FyZBgCIAEoCRIMCgRkZWFkGAMgASgJEg8KB3NhbXBsZXMYBCABKA0SDAoEc2VlZBgFIAEoBCI2Cg5FcXVpdHlSZXNwb25zZRIkCghlcXVpdGllcxgBIAMoCzISLmFyZW5hLnYxLkVxdWl0aWVzIikKCEVxdWl0aWVzEg4KBnNoYXJlcxgBIAMoARINCgVkZWFscxgCIAEoBCI3CgxKdWRnZVJlcXVlc3QSJwoKc2l0dWF0aW9ucxgBIAMoCzITLmFyZW5hLnYxLlNpdHVhdGlvbiJ8CglTaXR1YXRpb24SHgoFcnVsZXMYASABKAsyDy5hcmVuYS52MS5SdWxlcxIOCgZzdGFja3MYAiADKAMSDQoFY2FyZHMYAyADKAkSDQoFYm9hcmQYBCABKAkSIQoHYWN0aW9ucxgFIAMoCzIQLmFyZW5hLnYxLkFjdGlvbiIyCg1KdWRnZVJlc3BvbnNlEiEKB3J1bGluZ3MYASADKAsyEC5hcmVuYS52MS5SdWxpbmciMgoRSnVkZ2VMaW5lc1JlcXVlc3QSHQoFbGluZXMYASADKAsyDi5hcmVuYS52MS5MaW5lIqIBCgRMaW5lEh4KBXJ1bGVzGAEgASgLMg8uYXJlbmEudjEuUnVsZXMSDgoGc3RhY2tzGAIgAygDEg0KBWNhcmRzGAMgAygJEg0KBWJvYXJkGAQgASgJEiAKB2FjdGlvbnMYBSADKAsyDy5hcmVuYS52MS5SZXBseRIcCgR0dXJuGAYgASgLMg4uYXJlbmEudjEuVHVybhIMCgRzZWVkGAcgASgEIjcKEkp1ZGdlTGluZXNSZXNwb25zZRIhCgdydWxpbmdzGAEgAygLMhAuYXJlbmEudjEuUnVsaW5nIlcKBlJ1bGluZxIcCgR0dXJuGAEgASgLMg4uYXJlbmEudjEuVHVybhIPCgdwYXlvZmZzGAIgAygSEh4KBXJ1bGVzGAMgASgLMg8uYXJlbmEudjEuUnVsZXMy/wEKBkVuZ2luZRI1CgRSYW5rEhUuYXJlbmEudjEuUmFua1JlcXVlc3QaFi5hcmVuYS52MS5SYW5rUmVzcG9uc2USOwoGRXF1aXR5EhcuYXJlbmEudjEuRXF1aXR5UmVxdWVzdBoYLmFyZW5hLnYxLkVxdWl0eVJlc3BvbnNlEjgKBUp1ZGdlEhYuYXJlbmEudjEuSnVkZ2VSZXF1ZXN0GhcuYXJlbmEudjEuSnVkZ2VSZXNwb25zZRJHCgpKdWRnZUxpbmVzEhsuYXJlbmEudjEuSnVkZ2VMaW5lc1JlcXVlc3QaHC5hcmVuYS52MS5KdWRnZUxpbmVzUmVzcG9uc2VCFFABWhBhcmVuYS92MTthcmVuYXYxYgZwcm90bzM", [file_arena_v1_referee, file_arena_v1_table]);
 
 /**
  * Holdings to rank.
@@ -300,8 +302,8 @@ export const JudgeRequestSchema: GenMessage<JudgeRequest> = /*@__PURE__*/
 export type Situation = Message<"arena.v1.Situation"> & {
   /**
    * The rules, such as MatchStart.rules. Only `game` is needed: any other field that is 0 or empty takes that
-   * game's default, except `seats` and `stack` (see `stacks`). The forced bets go together, so setting one leaves
-   * the others at 0.
+   * game's default, except `seats` (see `stacks`). The forced bets go together, so setting one leaves the others
+   * at 0.
    *
    * @generated from field: arena.v1.Rules rules = 1;
    */
@@ -309,8 +311,8 @@ export type Situation = Message<"arena.v1.Situation"> & {
 
   /**
    * Each seat's chips before the forced bets. If it is empty, each of `rules.seats` seats has `rules.stack`. A
-   * `rules.seats` of 0 means the number of `cards`, and at least 2. A `rules.stack` of 0 means 10,000, in every
-   * game.
+   * `rules.seats` of 0 means the number of `cards`, and at least 2. A `rules.stack` of 0 means the game's own stack,
+   * such as 10,000 in "holdem" and 400 in "mit".
    *
    * @generated from field: repeated int64 stacks = 2;
    */
@@ -368,6 +370,115 @@ export const JudgeResponseSchema: GenMessage<JudgeResponse> = /*@__PURE__*/
   messageDesc(file_arena_v1_engine, 10);
 
 /**
+ * Lines to judge.
+ *
+ * @generated from message arena.v1.JudgeLinesRequest
+ */
+export type JudgeLinesRequest = Message<"arena.v1.JudgeLinesRequest"> & {
+  /**
+   * The lines.
+   *
+   * @generated from field: repeated arena.v1.Line lines = 1;
+   */
+  lines: Line[];
+};
+
+/**
+ * Describes the message arena.v1.JudgeLinesRequest.
+ * Use `create(JudgeLinesRequestSchema)` to create a new message.
+ */
+export const JudgeLinesRequestSchema: GenMessage<JudgeLinesRequest> = /*@__PURE__*/
+  messageDesc(file_arena_v1_engine, 11);
+
+/**
+ * A Situation that may start from a turn, and whose actions may be mixes.
+ *
+ * @generated from message arena.v1.Line
+ */
+export type Line = Message<"arena.v1.Line"> & {
+  /**
+   * As in Situation. With `turn`, give MatchStart.rules.
+   *
+   * @generated from field: arena.v1.Rules rules = 1;
+   */
+  rules?: Rules | undefined;
+
+  /**
+   * As in Situation. With `turn`, leave it empty.
+   *
+   * @generated from field: repeated int64 stacks = 2;
+   */
+  stacks: bigint[];
+
+  /**
+   * As in Situation. With `turn`, each seat's cards are those that it holds at that turn, and then those that it
+   * draws later. The turn's own `hole` need not be given, unless more cards follow it.
+   *
+   * @generated from field: repeated string cards = 3;
+   */
+  cards: string[];
+
+  /**
+   * As in Situation. With `turn`, it is empty or begins with the turn's board.
+   *
+   * @generated from field: string board = 4;
+   */
+  board: string;
+
+  /**
+   * What the players did, in turn, after the forced bets or from `turn` on. Only `action` or `mix` is read. A mix
+   * must be one that the referee would take. Its pick follows from `seed` and from the hand up to there, so later
+   * actions and cards never change it.
+   *
+   * @generated from field: repeated arena.v1.Reply actions = 5;
+   */
+  actions: Reply[];
+
+  /**
+   * A turn that a bot was sent, or that a Ruling holds. The hand is played up to it, with its stacks, stakes and
+   * history. The first action is that seat's, in a declaration too; the other seats then declare in their order.
+   *
+   * @generated from field: arena.v1.Turn turn = 6;
+   */
+  turn?: Turn | undefined;
+
+  /**
+   * Another seed gives other picks, and another Turn.random_seed.
+   *
+   * @generated from field: uint64 seed = 7;
+   */
+  seed: bigint;
+};
+
+/**
+ * Describes the message arena.v1.Line.
+ * Use `create(LineSchema)` to create a new message.
+ */
+export const LineSchema: GenMessage<Line> = /*@__PURE__*/
+  messageDesc(file_arena_v1_engine, 12);
+
+/**
+ * The answer to a JudgeLinesRequest.
+ *
+ * @generated from message arena.v1.JudgeLinesResponse
+ */
+export type JudgeLinesResponse = Message<"arena.v1.JudgeLinesResponse"> & {
+  /**
+   * One for each line.
+   *
+   * @generated from field: repeated arena.v1.Ruling rulings = 1;
+   */
+  rulings: Ruling[];
+};
+
+/**
+ * Describes the message arena.v1.JudgeLinesResponse.
+ * Use `create(JudgeLinesResponseSchema)` to create a new message.
+ */
+export const JudgeLinesResponseSchema: GenMessage<JudgeLinesResponse> = /*@__PURE__*/
+  messageDesc(file_arena_v1_engine, 13);
+
+/**
  * Where a hand stands.
  *
  * @generated from message arena.v1.Ruling
@@ -375,7 +486,9 @@ export const JudgeResponseSchema: GenMessage<JudgeResponse> = /*@__PURE__*/
 export type Ruling = Message<"arena.v1.Ruling"> & {
   /**
    * While the hand goes on: who is to act and what is legal, as that seat would be sent it. Unknown cards are
-   * left out, `id`, `hand`, `table` and `random_seed` are 0, and each player's id is its seat.
+   * left out, and `id` is 0. After a Line.turn it has that turn's `hand`, `table`, `tournament` and players.
+   * Otherwise `hand` and `table` are 0, and each player's id is its seat. `random_seed` follows from the stacks,
+   * the cards, the actions and Line.seed, so it is the same for the same question, and differs between questions.
    *
    * @generated from field: arena.v1.Turn turn = 1;
    */
@@ -401,7 +514,7 @@ export type Ruling = Message<"arena.v1.Ruling"> & {
  * Use `create(RulingSchema)` to create a new message.
  */
 export const RulingSchema: GenMessage<Ruling> = /*@__PURE__*/
-  messageDesc(file_arena_v1_engine, 11);
+  messageDesc(file_arena_v1_engine, 14);
 
 /**
  * Ranks cards, counts equities, and judges hands.
@@ -438,6 +551,16 @@ export const Engine: GenService<{
     methodKind: "unary";
     input: typeof JudgeRequestSchema;
     output: typeof JudgeResponseSchema;
+  },
+  /**
+   * Judge, for hands that start from a bot's turn, have mixes among their actions, or need a seed.
+   *
+   * @generated from rpc arena.v1.Engine.JudgeLines
+   */
+  judgeLines: {
+    methodKind: "unary";
+    input: typeof JudgeLinesRequestSchema;
+    output: typeof JudgeLinesResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_arena_v1_engine, 0);

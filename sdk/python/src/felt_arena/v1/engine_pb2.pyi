@@ -1,3 +1,4 @@
+from felt_arena.v1 import referee_pb2 as _referee_pb2
 from felt_arena.v1 import table_pb2 as _table_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
@@ -93,6 +94,36 @@ class Situation(_message.Message):
     def __init__(self, rules: _Optional[_Union[_table_pb2.Rules, _Mapping]] = ..., stacks: _Optional[_Iterable[int]] = ..., cards: _Optional[_Iterable[str]] = ..., board: _Optional[str] = ..., actions: _Optional[_Iterable[_Union[_table_pb2.Action, _Mapping]]] = ...) -> None: ...
 
 class JudgeResponse(_message.Message):
+    __slots__ = ("rulings",)
+    RULINGS_FIELD_NUMBER: _ClassVar[int]
+    rulings: _containers.RepeatedCompositeFieldContainer[Ruling]
+    def __init__(self, rulings: _Optional[_Iterable[_Union[Ruling, _Mapping]]] = ...) -> None: ...
+
+class JudgeLinesRequest(_message.Message):
+    __slots__ = ("lines",)
+    LINES_FIELD_NUMBER: _ClassVar[int]
+    lines: _containers.RepeatedCompositeFieldContainer[Line]
+    def __init__(self, lines: _Optional[_Iterable[_Union[Line, _Mapping]]] = ...) -> None: ...
+
+class Line(_message.Message):
+    __slots__ = ("rules", "stacks", "cards", "board", "actions", "turn", "seed")
+    RULES_FIELD_NUMBER: _ClassVar[int]
+    STACKS_FIELD_NUMBER: _ClassVar[int]
+    CARDS_FIELD_NUMBER: _ClassVar[int]
+    BOARD_FIELD_NUMBER: _ClassVar[int]
+    ACTIONS_FIELD_NUMBER: _ClassVar[int]
+    TURN_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    rules: _table_pb2.Rules
+    stacks: _containers.RepeatedScalarFieldContainer[int]
+    cards: _containers.RepeatedScalarFieldContainer[str]
+    board: str
+    actions: _containers.RepeatedCompositeFieldContainer[_referee_pb2.Reply]
+    turn: _table_pb2.Turn
+    seed: int
+    def __init__(self, rules: _Optional[_Union[_table_pb2.Rules, _Mapping]] = ..., stacks: _Optional[_Iterable[int]] = ..., cards: _Optional[_Iterable[str]] = ..., board: _Optional[str] = ..., actions: _Optional[_Iterable[_Union[_referee_pb2.Reply, _Mapping]]] = ..., turn: _Optional[_Union[_table_pb2.Turn, _Mapping]] = ..., seed: _Optional[int] = ...) -> None: ...
+
+class JudgeLinesResponse(_message.Message):
     __slots__ = ("rulings",)
     RULINGS_FIELD_NUMBER: _ClassVar[int]
     rulings: _containers.RepeatedCompositeFieldContainer[Ruling]

@@ -30,6 +30,11 @@ class EngineStub(object):
                 request_serializer=arena_dot_v1_dot_engine__pb2.JudgeRequest.SerializeToString,
                 response_deserializer=arena_dot_v1_dot_engine__pb2.JudgeResponse.FromString,
                 )
+        self.JudgeLines = channel.unary_unary(
+                '/arena.v1.Engine/JudgeLines',
+                request_serializer=arena_dot_v1_dot_engine__pb2.JudgeLinesRequest.SerializeToString,
+                response_deserializer=arena_dot_v1_dot_engine__pb2.JudgeLinesResponse.FromString,
+                )
 
 
 class EngineServicer(object):
@@ -57,6 +62,13 @@ class EngineServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def JudgeLines(self, request, context):
+        """Judge, for hands that start from a bot's turn, have mixes among their actions, or need a seed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_EngineServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -74,6 +86,11 @@ def add_EngineServicer_to_server(servicer, server):
                     servicer.Judge,
                     request_deserializer=arena_dot_v1_dot_engine__pb2.JudgeRequest.FromString,
                     response_serializer=arena_dot_v1_dot_engine__pb2.JudgeResponse.SerializeToString,
+            ),
+            'JudgeLines': grpc.unary_unary_rpc_method_handler(
+                    servicer.JudgeLines,
+                    request_deserializer=arena_dot_v1_dot_engine__pb2.JudgeLinesRequest.FromString,
+                    response_serializer=arena_dot_v1_dot_engine__pb2.JudgeLinesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -134,5 +151,22 @@ class Engine(object):
         return grpc.experimental.unary_unary(request, target, '/arena.v1.Engine/Judge',
             arena_dot_v1_dot_engine__pb2.JudgeRequest.SerializeToString,
             arena_dot_v1_dot_engine__pb2.JudgeResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def JudgeLines(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/arena.v1.Engine/JudgeLines',
+            arena_dot_v1_dot_engine__pb2.JudgeLinesRequest.SerializeToString,
+            arena_dot_v1_dot_engine__pb2.JudgeLinesResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
