@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use felt_arena_proto::v1::{self as proto, action::Kind};
 use felt_arena_runner::engine_service::EngineService;
+use felt_arena_sdk::engine;
 use prost::{Message, bytes::Bytes};
 use tonic::{
     Code, Status,
@@ -13,7 +14,8 @@ use tonic::{
 
 use crate::simulation::{Behaviour, Dice, any_settings, simulate};
 
-const METHODS: [&str; 3] = ["Rank", "Equity", "Judge"];
+/// Each method, by the first byte that stands for it. Stored findings use 3 for a script.
+const METHODS: [(u8, &str); 4] = [(0, "Rank"), (1, "Equity"), (2, "Judge"), (4, "JudgeLines")];
 /// A call may ask for ten seconds of work, and the fuzzer has better uses for them.
 const PATIENCE: Duration = Duration::from_millis(if cfg!(fuzzing) { 100 } else { 60_000 });
 
@@ -37,7 +39,18 @@ pub fn seeds() -> Vec<Vec<u8>> {
         (2, proto::JudgeRequest { situations: vec![situation] }.encode_to_vec())
     };
     let call = || Kind::CheckOrCall(proto::CheckOrCall {});
+    let from_a_turn = |game: &str, actions: Vec<Kind>| {
+        let rules = Some(proto::Rules { game: game.into(), ..Default::default() });
+        let actions = actions.into_iter().map(|kind| proto::Action { kind: Some(kind) }).collect();
+        let ruling = engine::judge(&proto::Situation { rules, actions, ..Default::default() }).unwrap();
+        let turn = engine::turn_of::<()>(&ruling).unwrap();
+        let mut line = engine::line_from(&turn);
+        line.actions.push(engine::reply(turn.mix([(turn.fold(), 0.5), (turn.raise_clamped(0), 0.5)])));
+        (4, proto::JudgeLinesRequest { lines: vec![line] }.encode_to_vec())
+    };
     let calls = [
+        from_a_turn("holdem", vec![Kind::RaiseTo(300), call(), call()]),
+        from_a_turn("badugi", vec![call(), call(), Kind::Discard("????".into()), Kind::Discard("As".into())]),
         (0, proto::RankRequest { ranking: "high".into(), holdings }.encode_to_vec()),
         (1, proto::EquityRequest { game: "holdem".into(), matchups: vec![matchup] }.encode_to_vec()),
         judge("holdem", ["AsKs", "7h7d"], "2c7s9hJdQd", vec![Kind::RaiseTo(700), call()]),
@@ -55,7 +68,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
 
 pub fn run(input: &[u8]) {
     let Some((&first, rest)) = input.split_first() else { return };
-    if let Some(method) = METHODS.get(usize::from(first)) {
+    if let Some((_, method)) = METHODS.iter().find(|(byte, _)| *byte == first) {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
         let _ = runtime.block_on(async { tokio::time::timeout(PATIENCE, ask(method, rest)).await });
     } else {
@@ -90,6 +103,7 @@ async fn ask(method: &str, call: &[u8]) {
                 assert!(deals > 0 && (shares.iter().sum::<f64>() - 1.0).abs() < 1e-6, "{shares:?}");
             }
         }
+        // Judge and JudgeLines answer with the same fields.
         _ => {
             for ruling in proto::JudgeResponse::decode(answer).unwrap().rulings {
                 assert_eq!(ruling.payoffs.iter().sum::<i64>(), 0);
