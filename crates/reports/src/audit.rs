@@ -4,7 +4,7 @@ use std::{collections::HashMap, time::Duration};
 
 use anyhow::ensure;
 use felt_arena_referee::{
-    formats::{AfterReplay, Job, ReplayingFormat},
+    formats::{AfterReplay, Job, ReplayingFormat, Resent},
     plan::MatchPlan,
     play::Referee,
     record::{HandSource, PlayerTotals, Recorder},
@@ -39,7 +39,7 @@ pub fn audit(run: &RunReader, matches: &[MatchPlan]) -> anyhow::Result<(u64, Vec
 fn replay(job: &Job, reader: &SharedReader, hands: &mut u64) -> anyhow::Result<()> {
     let stored = reader.stored_play(job)?;
     let config = job.config(&stored);
-    let format = ReplayingFormat::new(job, &config, stored, |_| false, AfterReplay::Stop);
+    let format = ReplayingFormat::new(job, &config, stored, |_| Resent::Nothing, AfterReplay::Stop);
     let mut referee = Referee::new(config, Box::new(format));
     let mut outcome = Ok(true);
     while let Ok(true) = outcome {

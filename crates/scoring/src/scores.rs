@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use felt_arena_referee::{
     plan::MatchPlan,
-    record::{FaultCount, ForfeitRecord, HandSource, RunDigest},
+    record::{FaultCount, ForfeitRecord, HandSource, RestartRecord, RunDigest},
 };
 
 use crate::{
@@ -25,6 +25,8 @@ pub struct BotScore {
     /// The replies that the bot's adapter repaired. They are stored among the faults, but do not count as faults.
     pub repairs: Option<FaultCount>,
     pub forfeited: bool,
+    /// The number of times that the bot crashed and was started again.
+    pub restarts: u64,
 }
 
 impl BotScore {
@@ -56,13 +58,14 @@ pub struct MatchScore {
     pub method: Method,
     pub hands: u64,
     pub decisions: u64,
-    /// The number of hands in which the referee played for a bot that had forfeited.
+    /// The number of hands in which the referee played for a bot that had forfeited or crashed.
     pub forfeited_hands: u64,
     pub tables: u32,
     pub digest: String,
     /// The score of each player. In [`Scores::matches`], only a ladder's matches have them.
     pub bots: Vec<BotScore>,
     pub forfeits: Vec<ForfeitRecord>,
+    pub restarts: Vec<RestartRecord>,
 }
 
 impl MatchScore {
@@ -77,6 +80,7 @@ impl MatchScore {
             digest: totals.digest.to_hex(),
             bots: Vec::new(),
             forfeits: run.forfeits(plan)?,
+            restarts: run.restarts(plan)?,
         })
     }
 
@@ -85,7 +89,9 @@ impl MatchScore {
         for (player, &bot) in self.plan.bots.iter().enumerate() {
             let estimate = estimates.get(player).copied().unwrap_or_default();
             let forfeited = self.forfeits.iter().any(|forfeit| forfeit.player == player);
-            self.bots.push(BotScore { estimate, forfeited, ..BotScore::new(run, bot) });
+            let restarts =
+                self.restarts.iter().filter(|restart| restart.crash.player == player).count() as u64;
+            self.bots.push(BotScore { estimate, forfeited, restarts, ..BotScore::new(run, bot) });
         }
         for faults in run.faults(&self.plan)? {
             self.bots[faults.player].add_faults(faults);
@@ -143,13 +149,16 @@ pub(crate) struct RunScorer<'a> {
 }
 
 impl<'a> RunScorer<'a> {
-    /// Begins with the faults and forfeits of these `matches`.
+    /// Begins with the faults, forfeits and restarts of these `matches`.
     pub fn new(run: &'a dyn HandSource, matches: impl Iterator<Item = &'a MatchPlan>) -> Result<Self> {
         let mut standings: Vec<_> =
             (0..run.settings().bots.len()).map(|bot| BotScore::new(run, bot)).collect();
         for match_plan in matches {
             for forfeit in run.forfeits(match_plan)? {
                 standings[match_plan.bots[forfeit.player]].forfeited = true;
+            }
+            for restart in run.restarts(match_plan)? {
+                standings[match_plan.bots[restart.crash.player]].restarts += 1;
             }
             for faults in run.faults(match_plan)? {
                 standings[match_plan.bots[faults.player]].add_faults(faults);

@@ -122,6 +122,11 @@ pub fn log_path(logs: &Path, bot: usize, name: &str, LegId { match_number, leg }
     logs.join(folder).join(format!("match-{match_number}-leg-{leg}.log"))
 }
 
+/// Returns the log of a bot's process after the restart with this number, from 1. `log` is that of its leg.
+pub fn restart_log_path(log: &Path, restart: u32) -> PathBuf {
+    log.with_extension(format!("restart-{restart}.log"))
+}
+
 /// Undoes [`RunFolder::claim`]. Logs stay, and with them the folder.
 pub fn remove_empty_run(dir: &Path) {
     let _ = fs::remove_file(dir.join(STORE)).and_then(|()| fs::remove_dir(dir));

@@ -4,14 +4,14 @@ use std::{
     path::Path,
     sync::{
         Arc,
-        atomic::{AtomicU64, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
     thread::{self, JoinHandle},
 };
 
 use felt_arena_referee::{
     plan::{MatchPlan, Plan},
-    record::Block,
+    record::{Block, SavedHand},
     settings::Settings,
 };
 use tokio::sync::{mpsc, oneshot};
@@ -45,7 +45,13 @@ impl WriterThread {
         let writer = RunWriter::open(dir, settings, plan)?;
         let thread =
             thread::Builder::new().name("store".into()).spawn(move || write_all(writer, messages))?;
-        Ok((Self(thread), StoreHandle { queue, hands: Arc::default(), closed_legs: Arc::default() }))
+        let handle = StoreHandle {
+            queue,
+            hands: Arc::default(),
+            closed_legs: Arc::default(),
+            has_saved_hands: Arc::default(),
+        };
+        Ok((Self(thread), handle))
     }
 
     /// Waits until all is on disk. Every [`StoreHandle`] must have been dropped.
@@ -80,6 +86,7 @@ pub struct StoreHandle {
     pub(crate) queue: mpsc::Sender<Message>,
     hands: Arc<AtomicU64>,
     closed_legs: Arc<AtomicU64>,
+    has_saved_hands: Arc<AtomicBool>,
 }
 
 impl StoreHandle {
@@ -103,20 +110,30 @@ impl StoreHandle {
         self.hands.load(Relaxed)
     }
 
+    /// Returns whether any hand has been queued, even an unfinished one.
+    pub fn has_play(&self) -> bool {
+        self.hands() > 0 || self.has_saved_hands.load(Relaxed)
+    }
+
     /// Returns how many tournaments have ended.
     pub fn closed_legs(&self) -> u64 {
         self.closed_legs.load(Relaxed)
     }
 
-    /// Counts blocks as queued, and returns the message that stores them.
+    /// Counts blocks as queued, and returns the message that stores them and saves the `unstored` hands.
     pub(crate) fn blocks_message(
         &self,
         match_plan: Arc<MatchPlan>,
         tables: u32,
         blocks: Vec<Block>,
+        unstored: Vec<SavedHand>,
     ) -> Message {
         self.hands.fetch_add(blocks.iter().map(|block| block.hands).sum(), Relaxed);
         self.closed_legs.fetch_add(blocks.iter().filter(|block| block.closes_leg).count() as u64, Relaxed);
-        Message::Write(Box::new(move |writer| writer.add_blocks(&match_plan, tables, blocks)))
+        self.has_saved_hands.fetch_or(!unstored.is_empty(), Relaxed);
+        Message::Write(Box::new(move |writer| {
+            writer.add_blocks(&match_plan, tables, blocks)?;
+            writer.save_hands(&unstored)
+        }))
     }
 }

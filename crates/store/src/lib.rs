@@ -40,13 +40,15 @@ mod process_usage;
 mod queries;
 mod read_only;
 mod reader;
+mod restarts;
+mod saved_hands;
 mod schema;
 mod served;
 mod shared_reader;
 mod writer;
 
 pub use block_saver::BlockSaver;
-pub use folder::{RunFolder, latest_run, log_path, logs_of, remove_empty_run};
+pub use folder::{RunFolder, latest_run, log_path, logs_of, remove_empty_run, restart_log_path};
 pub use handle::{StoreClosed, StoreHandle, WriterThread};
 pub use invocation::now_as_text;
 pub use merge::merge_shards;

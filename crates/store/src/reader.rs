@@ -10,8 +10,8 @@ use anyhow::{Context, ensure};
 use felt_arena_referee::{
     plan::{LegId, MatchPlan, TournamentRef},
     record::{
-        Damaged, DecisionTimes, FaultCount, ForfeitRecord, HandSource, PlayerTotals, RoomEvent, ServedResult,
-        WINDOW,
+        Damaged, DecisionTimes, FaultCount, ForfeitRecord, HandSource, PlayerTotals, RestartRecord,
+        RoomEvent, ServedResult, WINDOW,
     },
     settings::Settings,
 };
@@ -200,6 +200,10 @@ impl HandSource for RunReader {
             let (leg, player, code, detail, hand, exit, output) = row.try_into()?;
             Ok(ForfeitRecord { leg: match_plan.leg(leg), player, code, detail, hand, exit, output })
         })
+    }
+
+    fn restarts(&self, match_plan: &MatchPlan) -> anyhow::Result<Vec<RestartRecord>> {
+        self.restarts_in(match_plan.number..match_plan.number + 1, match_plan.bots.len())
     }
 
     fn is_finished(&self) -> bool {

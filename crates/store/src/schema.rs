@@ -59,6 +59,32 @@ const ADDED_TABLES: &[AddedTable] = &[
 ) STRICT, WITHOUT ROWID",
         by_match: Some(ADD_USAGE),
     },
+    AddedTable {
+        name: "restarts",
+        since: 2,
+        definition: "(           -- the crashes after which a bot was started again
+    match INTEGER NOT NULL, leg INTEGER NOT NULL, player INTEGER NOT NULL,
+    step INTEGER NOT NULL,        -- how many times the referee had asked its bots
+    code TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    hand INTEGER,
+    exit TEXT, output TEXT,
+    given_up TEXT NOT NULL        -- JSON: the hands in play in which the bot had a seat
+) STRICT",
+        by_match: Some(""),
+    },
+    AddedTable {
+        name: "saved_hands",
+        since: 2,
+        definition: "(        -- the hands that are in no block yet, as far as they have been played
+    match INTEGER NOT NULL, leg INTEGER NOT NULL,
+    hand_index INTEGER NOT NULL,  -- in the leg, from 0
+    decisions INTEGER NOT NULL,
+    record BLOB NOT NULL,         -- as in a block, but not compressed
+    UNIQUE (match, leg, hand_index)
+) STRICT",
+        by_match: Some("ON CONFLICT DO NOTHING"),
+    },
 ];
 
 /// A table that has a `match` column.

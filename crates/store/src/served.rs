@@ -51,6 +51,7 @@ impl RunWriter {
         self.in_transaction(|Self { db, .. }| {
             let sql = "UPDATE matches SET deals = (SELECT coalesce(max(first + hands), 0) FROM blocks WHERE match = ?1) WHERE match = ?1";
             db.execute(sql, [number])?;
+            db.execute("DELETE FROM saved_hands WHERE match = ?", [number])?;
             db.execute("INSERT INTO results VALUES (NULL, ?, ?)", params![number, result])?;
             Ok(())
         })

@@ -25,6 +25,14 @@ impl SharedReader {
         self.0.lock()
     }
 
+    /// Calls `read`, for all of which the store stands as it did at one moment, even if the run is being played.
+    pub fn at_one_moment<T>(&self, read: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+        self.lock().db.execute_batch("BEGIN")?;
+        let outcome = read();
+        let ended = self.lock().db.execute_batch("COMMIT");
+        outcome.and_then(|value| Ok(ended.map(|()| value)?))
+    }
+
     /// Returns what is stored of a job. The hands themselves are read as the referee comes to them.
     pub fn stored_play(&self, job: &Job) -> anyhow::Result<StoredPlay> {
         let reader = self.clone();
@@ -49,6 +57,13 @@ impl SharedReader {
                 Damaged
             );
             stored.inputs.push_back((step, input));
+        }
+        let mut restarts = run.restarts_in(job.match_numbers(), job.match_plan.bots.len())?;
+        restarts.retain(|restart| restart.crash.leg.leg == leg);
+        restarts.sort_by_key(|restart| restart.step);
+        stored.restarts = restarts.into();
+        for hand in run.saved_hands(job.match_numbers(), leg)? {
+            stored.add_saved_hand(hand);
         }
         let sql = "SELECT (SELECT min(tables) FROM legs WHERE match BETWEEN ?1 AND ?2 AND leg = ?3),
                 EXISTS (SELECT * FROM ended WHERE match = ?1 AND leg = ?3)";

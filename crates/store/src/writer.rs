@@ -126,7 +126,11 @@ impl RunWriter {
             let row = params![match_number, leg, step, serde_json::to_string(input)?];
             db.prepare_cached("INSERT INTO cues VALUES (?, ?, ?, ?)")?.execute(row)?;
         }
+        for restart in &block.restarts {
+            self.add_restart(restart)?;
+        }
         if block.hands > 0 {
+            self.remove_saved_hands(block)?;
             let row = params![
                 match_number,
                 leg,

@@ -9,6 +9,7 @@ mod requests;
 
 use std::{
     env,
+    fs::File,
     path::PathBuf,
     process, thread,
     time::{Duration, UNIX_EPOCH},
@@ -46,12 +47,18 @@ struct Args {
     /// Answer this many turns well before that
     #[arg(long, default_value_t = 0)]
     after: u64,
+    /// Misbehave only if this file is not there, and make it then
+    #[arg(long)]
+    once: Option<PathBuf>,
     /// Send ring game requests, such as 5000,4:out,6:back
     #[arg(long, value_delimiter = ',', value_parser = requests::parse)]
     ask: Vec<requests::ScheduledRequest>,
     /// Think this many milliseconds for each turn of the first batch
     #[arg(long, default_value_t = 0)]
     think: u64,
+    /// Think that long for the turns of every batch
+    #[arg(long)]
+    always: bool,
     /// Spend them on a core, and not asleep
     #[arg(long)]
     busy: bool,
@@ -179,7 +186,10 @@ impl Bot {
         if turns.is_empty() {
             return self.stream.reply(Vec::new());
         }
-        let think = Duration::from_millis(std::mem::take(&mut self.args.think));
+        let think = Duration::from_millis(self.args.think);
+        if !self.args.always {
+            self.args.think = 0;
+        }
         let mut replies = Vec::from_iter(self.held_back_turn.take().map(|turn| self.legal_reply(&turn)));
         for turn in turns {
             if !think.is_zero() {
@@ -191,6 +201,11 @@ impl Bot {
             self.turns += 1;
             if turn.round == 0 {
                 self.last_hole_checksum = turn.hole.bytes().map(u64::from).sum();
+            }
+            if self.turns == self.args.after + 1
+                && self.args.once.as_ref().is_some_and(|marker| File::create_new(marker).is_err())
+            {
+                self.args.misbehaviour = None;
             }
             let misbehaviour = self.args.misbehaviour.filter(|_| self.turns > self.args.after);
             if misbehaviour.is_none_or(|misbehaviour| !self.misbehave(misbehaviour, turn, &mut replies)) {

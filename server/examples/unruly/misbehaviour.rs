@@ -23,6 +23,10 @@ pub enum Misbehaviour {
     RepliesFirst,
 
     Crash,
+    /// Crashes whenever it faces a bet with no ace or king
+    CrashOnBadCards,
+    /// Folds on those turns, which is no fault
+    FoldOnBadCards,
     /// Reads on, and never answers again
     Hang,
     /// Calls blindly on every turn to come, and reads no more. For one table
@@ -84,7 +88,12 @@ impl Bot {
         let mut answered = false;
         match misbehaviour {
             Hang => return true,
-            Crash => {
+            CrashOnBadCards | FoldOnBadCards if !faces_a_bet_with_bad_cards(turn) => return false,
+            FoldOnBadCards => {
+                replies.push(reply(turn.id, Kind::Fold(Fold {})));
+                return true;
+            }
+            Crash | CrashOnBadCards => {
                 eprintln!("out of cheese in hand {} \x1b[2J", turn.hand);
                 process::exit(3);
             }
@@ -146,6 +155,10 @@ impl Bot {
             self.stream.reply(vec![reply(id, CALL)]);
         }
     }
+}
+
+fn faces_a_bet_with_bad_cards(turn: &Turn) -> bool {
+    matches!(turn.legal, Some(Legal::Bet(bet)) if bet.to_call > 0) && !turn.hole.contains(['A', 'K'])
 }
 
 /// Returns the illegal reply, or `None` if this turn does not allow the misbehaviour.

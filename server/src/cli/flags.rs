@@ -26,6 +26,10 @@ pub struct Options {
     decision_time: Option<String>,
     #[arg(long, help = KEY_HELP, value_name = "TIME")]
     time_bank: Option<String>,
+    #[arg(long, help = KEY_HELP, value_name = "WHAT")]
+    on_crash: Option<String>,
+    #[arg(long, help = KEY_HELP, value_name = "N", allow_negative_numbers = true)]
+    max_restarts: Option<String>,
     /// Legs to play at once. It changes no result [default: the number of cores]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
@@ -105,6 +109,8 @@ impl Options {
         keys.play.luck_correction.set_if(self.no_luck_correction, "--no-luck-correction", false);
         keys.play.decision_time.set_from_flag("--decision-time", &self.decision_time);
         keys.play.time_bank.set_from_flag("--time-bank", &self.time_bank);
+        keys.play.on_crash.set_from_flag("--on-crash", &self.on_crash);
+        keys.play.max_restarts.set_from_flag("--max-restarts", &self.max_restarts);
     }
 
     /// Builds the bots, and claims the folder that these flags name.

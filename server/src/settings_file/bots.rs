@@ -45,6 +45,9 @@ pub struct BotKeys {
     stateless: Key<bool>,
     /// Whether the bot learns across matches. It then has one process, no duplicate, and fresh deals.
     persistent: Key<bool>,
+    /// Whether a run that is resumed asks the bot its stored turns again. If not, it is only told the hands' results.
+    #[schemars(extend("default" = true))]
+    ask_again: Key<bool>,
     /// The most processes of the bot that play at once.
     max_instances: Key<Number<usize, 1, 10_000>>,
     /// How long a bot may take to connect. A remote bot has no limit unless this is set.
@@ -218,6 +221,7 @@ impl BotKeys {
         }
         bot.startup_time = self.startup_time.value_or(bot.startup_time)?;
         bot.shutdown_time = self.shutdown_time.value_or(bot.shutdown_time)?;
+        bot.ask_again = self.ask_again.value_or(bot.ask_again)?;
         bot.buy_in = self.buy_in.value()?;
         bot.late_entry = self.late_entry.value()?;
         bot.owner = self.owner.value()?;

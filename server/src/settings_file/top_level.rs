@@ -97,11 +97,11 @@ pub struct PlayKeys {
     pub on_crash: Key<Word<OnCrash>>,
     /// With `on_crash: restart`, the most times that a bot is started again in one leg.
     #[schemars(extend("default" = Settings::DEFAULT_MAX_RESTARTS))]
-    max_restarts: Key<Number<u32, 1, 1000>>,
+    pub max_restarts: Key<Number<u32, 1, { Settings::MOST_RESTARTS as u64 }>>,
     /// The most bytes of a bot's note that are kept.
     #[schemars(extend("default" = Settings::DEFAULT_MAX_NOTE_BYTES))]
     max_note_bytes: Key<Number<u32, 1, 65_536>>,
-    /// Whether a persistent bot is given an id for each opponent, which stays the same from match to match.
+    /// Whether a persistent or remote bot is given an id for each opponent, which stays the same from match to match.
     #[schemars(extend("default" = false))]
     opponent_ids: Key<bool>,
 }

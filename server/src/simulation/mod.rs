@@ -2,6 +2,8 @@
 
 mod bot;
 mod checks;
+#[cfg(test)]
+mod crashing;
 mod dice;
 mod moves;
 #[cfg(test)]
@@ -13,7 +15,7 @@ pub use bot::{Behaviour, SimulatedBot};
 pub use dice::Dice;
 use felt_arena_proto::v1::FaultCode;
 use felt_arena_referee::{
-    formats::{AfterReplay, Job, ReplayingFormat},
+    formats::{AfterReplay, Job, ReplayingFormat, Resent},
     plan::{LegId, Plan},
     play::{PlayerOutcome, Referee},
     record::{Recorder, StoredPlay},
@@ -112,7 +114,8 @@ fn play(
     let first_leg = job.first_leg;
     let config = job.config(&stored).for_bots([&SimulatedBot::hello()]);
     let tables = config.tables();
-    let format = ReplayingFormat::new(job, &config, stored, |_| false, AfterReplay::Play { redealt: 0 });
+    let format =
+        ReplayingFormat::new(job, &config, stored, |_| Resent::Nothing, AfterReplay::Play { redealt: 0 });
     let mut referee = Referee::new(config, Box::new(format));
     for &player in bots.keys() {
         SimulatedBot::take_seat(&mut referee, player);

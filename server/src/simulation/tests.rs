@@ -15,7 +15,7 @@ fn seeds() -> RangeInclusive<u64> {
     first.parse().unwrap()..=last.parse().unwrap()
 }
 
-fn for_each_seed(mut test: impl FnMut(u64)) {
+pub(super) fn for_each_seed(mut test: impl FnMut(u64)) {
     for seed in seeds() {
         let outcome = std::panic::catch_unwind(AssertUnwindSafe(|| test(seed)));
         assert!(outcome.is_ok(), "run this one again with ARENA_SEEDS={seed}");

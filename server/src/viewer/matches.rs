@@ -4,17 +4,17 @@ use std::path::PathBuf;
 
 use felt_arena_referee::{
     plan::MatchPlan,
-    record::{FaultCount, ForfeitRecord, HandRecord, HandSource, RoomEvent},
+    record::{FaultCount, ForfeitRecord, HandRecord, HandSource, RestartRecord, RoomEvent},
 };
 use felt_arena_reports::{
     analysis::{Filter, FoundHand, Search},
     export::phh_of,
-    json::{BotJson, ForfeitJson, FoundHandJson, MatchJson, PlaceJson},
+    json::{BotJson, ForfeitJson, FoundHandJson, MatchJson, PlaceJson, RestartJson},
 };
 use felt_arena_scoring::{BotScore, MatchSeries, TournamentResult};
-use felt_arena_store::log_path;
+use felt_arena_store::{log_path, restart_log_path};
 use felt_arena_text::InputError;
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::{Gate, Redacted};
 
@@ -141,9 +141,14 @@ impl<'a> VisibleMatch<'a> {
             first_deal: self.plan.first_deal,
             forfeits: score.forfeits.into_iter().map(|forfeit| self.forfeit_json(forfeit)).collect(),
             forfeited_hands: score.forfeited_hands,
+            restarts: score.restarts.into_iter().map(|restart| self.restart_json(restart)).collect(),
         };
         let is_corrected_for_luck = score.method.luck_correction;
         Ok(Redacted(MatchResults { summary, scores, series, is_corrected_for_luck }))
+    }
+
+    fn restart_json(self, restart: RestartRecord) -> RestartJson {
+        RestartJson { hands_given_up: restart.given_up.len(), crash: self.forfeit_json(restart.crash) }
     }
 
     fn forfeit_json(self, forfeit: ForfeitRecord) -> ForfeitJson {
@@ -204,8 +209,14 @@ impl<'a> VisibleMatch<'a> {
     pub fn log_files(self, bot: usize) -> Vec<(u32, PathBuf)> {
         let entrant = self.gate.bot(bot).entrant;
         let folders = self.gate.run.logs().filter(|_| self.gate.shows_logs_of(bot));
-        let file = |(folder, leg): (PathBuf, u32)| (leg, log_path(&folder, bot, entrant, self.plan.leg(leg)));
-        folders.cartesian_product(1..=self.plan.legs).map(file).filter(|(_, path)| path.is_file()).collect()
+        let restarts = 1..=self.gate.run.settings.restart_limit();
+        let mut files = Vec::new();
+        for (folder, leg) in folders.cartesian_product(1..=self.plan.legs) {
+            let first = log_path(&folder, bot, entrant, self.plan.leg(leg));
+            let later = restarts.clone().map(|restart| restart_log_path(&first, restart));
+            files.extend(chain([first.clone()], later).filter(|path| path.is_file()).map(|path| (leg, path)));
+        }
+        files
     }
 }
 
@@ -215,7 +226,7 @@ pub(super) fn public_score(score: BotScore) -> BotScore {
         let detail = String::new();
         FaultCount { match_number, player, code, count, hand, detail }
     };
-    let BotScore { bot, name, estimate, faults, repairs, forfeited } = score;
+    let BotScore { bot, name, estimate, faults, repairs, forfeited, restarts } = score;
     let faults = faults.into_iter().map(counted).collect();
-    BotScore { bot, name, estimate, faults, repairs: repairs.map(counted), forfeited }
+    BotScore { bot, name, estimate, faults, repairs: repairs.map(counted), forfeited, restarts }
 }

@@ -55,6 +55,7 @@ pub struct StandingsRow {
     /// The number of forfeits in a served run, where a bot plays on after one.
     pub forfeits: u64,
     pub has_forfeited: bool,
+    pub restarts: u64,
     pub chance_better_than_next: Option<f64>,
     pub opponents: usize,
     pub buy_ins: u64,
@@ -152,7 +153,7 @@ impl StandingsRow {
     fn served(standing: &ServedStanding) -> Self {
         let ServedStanding { bot, place, is_tied, opponents, career, .. } = *standing;
         let row = Self::new(bot, place, &json::EstimateJson::new(&standing.estimate), career.faults);
-        Self { is_tied, opponents, forfeits: career.forfeits, ..row }
+        Self { is_tied, opponents, forfeits: career.forfeits, restarts: career.restarts, ..row }
     }
 
     /// Adds a bot's record in tournaments. Their blinds rise, so they have no win rate.
@@ -209,6 +210,7 @@ impl Standings {
         let bots: HashMap<&String, usize> = run.settings.bots.iter().map(|bot| &bot.name).zip(0..).collect();
         let row = |place, json::BotJson { name, estimate, conduct }: &json::BotJson| StandingsRow {
             has_forfeited: conduct.forfeited,
+            restarts: conduct.restarts,
             ..StandingsRow::new(bots[name], Some(place), estimate, conduct.faults)
         };
         match results {

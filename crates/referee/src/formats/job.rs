@@ -2,8 +2,9 @@
 
 use std::{borrow::Borrow, collections::BTreeSet, ops::Range, sync::Arc};
 
-use super::{AfterReplay, ReplayingFormat, tournament::recorded_view};
+use super::{AfterReplay, ReplayingFormat, Resent, tournament::recorded_view};
 use crate::{
+    limits::HANDS_PER_GIVEN_UP_HAND,
     plan::{LegId, MatchPlan, TournamentRef},
     play::{HandLocation, JobConfig, PlannedHand, Referee, TournamentView},
     record::{HandRecord, HandSource, StoredPlay},
@@ -86,9 +87,23 @@ impl<'a> Job<'a> {
 
     /// Returns the job's configuration. A resumed job keeps its stored number of tables.
     pub fn config(&self, stored: &StoredPlay) -> JobConfig {
-        let most_tables =
-            stored.tables.unwrap_or_else(|| self.settings.format.rules().most_tables(self.settings));
-        JobConfig::new(self.settings, self.match_plan, most_tables)
+        JobConfig::new(self.settings, self.match_plan, stored.tables.unwrap_or_else(|| self.most_tables()))
+    }
+
+    /// Returns the most tables at which the job may begin.
+    ///
+    /// A crash gives up the hand at every table, and the default action loses less than a very bad bot does. A leg with
+    /// restarts therefore gets so few tables that nearly all its hands are the bot's own, however often that crashes.
+    fn most_tables(&self) -> u32 {
+        let rules = self.settings.format.rules();
+        let most_tables = rules.most_tables(self.settings);
+        let restarts = u64::from(self.settings.restart_limit());
+        let has_launched_bot = self.match_plan.bots.iter().any(|&bot| !self.settings.bots[bot].is_remote());
+        if restarts == 0 || !has_launched_bot || !rules.has_independent_hands() {
+            return most_tables;
+        }
+        let hands = self.range.end - self.range.start;
+        (hands / (HANDS_PER_GIVEN_UP_HAND * restarts)).min(most_tables.into()) as u32
     }
 
     /// Returns a referee that plays the job from its start, with the whole field seated as
@@ -96,8 +111,8 @@ impl<'a> Job<'a> {
     pub fn local_referee(&self) -> Referee<'a> {
         let nothing_stored = StoredPlay::new(|_, _| Ok(Vec::new()));
         let config = self.config(&nothing_stored);
-        let format =
-            ReplayingFormat::new(self, &config, nothing_stored, |_| false, AfterReplay::Play { redealt: 0 });
+        let after_replay = AfterReplay::Play { redealt: 0 };
+        let format = ReplayingFormat::new(self, &config, nothing_stored, |_| Resent::Nothing, after_replay);
         let mut referee = Referee::new(config, Box::new(format));
         for (player, _) in self.field() {
             referee.seat_local(player);
@@ -131,5 +146,6 @@ pub fn deal_again(
             .map(|view| Arc::new(TournamentView::new(&view))),
         redealt,
         script: None,
+        given_up: Vec::new(),
     })
 }

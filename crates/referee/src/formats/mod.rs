@@ -18,7 +18,7 @@ use felt_arena_proto::v1 as proto;
 pub use job::{Job, deal_again};
 pub use ladder::Leg;
 pub use planned::PlannedHands;
-pub use replaying::{AfterReplay, ReplayingFormat, ScriptHook};
+pub use replaying::{AfterReplay, ReplayingFormat, Resent, ScriptHook};
 
 use crate::{
     plan::{Plan, StoredMatch, TournamentRef},

@@ -1,16 +1,16 @@
 //! Takes a format through what is stored of its play. Resuming, the debugger and the audit all use this.
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 use felt_arena_engine::Hand;
-use felt_arena_proto::v1::{self as proto, FaultCode, request};
+use felt_arena_proto::v1::{self as proto, request};
 use prost::Message;
 
 use super::Job;
 use crate::{
     plan::LegId,
-    play::{Forfeit, Format, Instruction, JobConfig, PlannedHand, PlayError, Script},
-    record::{ExternalInput, Fault, RoomEvent, StoredPlay},
+    play::{Forfeit, Format, GivenUpSeat, Instruction, JobConfig, PlannedHand, PlayError, Script},
+    record::{ExternalInput, Fault, HandRecord, RoomEvent, StoredPlay},
 };
 
 /// A live tournament's time is recorded this often, so one that is resumed loses at most this much of its level.
@@ -24,8 +24,21 @@ pub enum AfterReplay {
     Play { redealt: u32 },
     /// Play ends.
     Stop,
+    /// Play ends, and fails if the job is marked as whole and its format has more to come. The stored room events are
+    /// recorded again, so that they can be compared.
+    Audit,
     /// Play ends sooner, with the hand of this leg and number. The hook changes that hand's script first.
     StopAtHand(LegId, u64, Option<ScriptHook>),
+}
+
+/// What a bot is sent of the stored hands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resent {
+    Nothing,
+    /// The bot is told how each hand ended, and is asked nothing.
+    Results,
+    /// The bot is sent all that it was sent when the hands were played, and answers its turns again.
+    Everything,
 }
 
 /// A function that changes the script of one replayed hand.
@@ -39,8 +52,14 @@ pub struct ReplayingFormat<'a> {
     format: Box<dyn Format + 'a>,
     stored: StoredPlay,
     after_replay: AfterReplay,
-    /// For each player, whether it is sent the stored hands.
-    is_asked: Vec<bool>,
+    /// For each player, what it is sent of the stored hands.
+    resent: Vec<Resent>,
+    /// The players who gave a hand up, each with the event from which it did. The key is the match and the hand.
+    given_up: BTreeMap<(u32, u64), Vec<(u32, usize)>>,
+    /// Whether the stored play must lead to the format's own end.
+    must_reach_the_end: bool,
+    /// Whether the stored hands were passed over, so that no new input has to wait for them.
+    has_skipped: bool,
     step: u64,
     /// The instructions of this type's own, which go out with the next step.
     own_instructions: Vec<Instruction>,
@@ -66,30 +85,41 @@ struct TournamentClock {
 }
 
 impl<'a> ReplayingFormat<'a> {
-    /// Starts the job's format. `is_asked` says of each bot, by its index in the settings, whether it is sent the
+    /// Starts the job's format. `resent` says of each bot, by its index in the settings, what it is sent of the
     /// stored hands.
     pub fn new(
         job: &Job<'a>,
         config: &JobConfig,
         mut stored: StoredPlay,
-        is_asked: impl Fn(usize) -> bool,
+        resent: impl Fn(usize) -> Resent,
         after_replay: AfterReplay,
     ) -> Self {
         let rules = job.settings.format.rules();
-        let is_asked: Vec<bool> = job.match_plan.bots.iter().map(|&bot| is_asked(bot)).collect();
+        let resent: Vec<Resent> = job.match_plan.bots.iter().map(|&bot| resent(bot)).collect();
         let mut skipped_hands = 0;
         let mut own_instructions = Vec::new();
         if let AfterReplay::Play { .. } = after_replay {
-            if rules.has_independent_hands() && !is_asked.contains(&true) {
+            if rules.has_independent_hands() && resent.iter().all(|&resent| resent == Resent::Nothing) {
                 skipped_hands = stored.hands().map(|(_, hands)| hands).sum();
                 stored.skip_all();
             }
-            let forfeits = stored.inputs.iter().filter_map(|(_, input)| forfeit_in(input));
+            let forfeits = stored.inputs.iter().filter_map(|(_, input)| Forfeit::of_input(input));
             own_instructions.extend(forfeits.map(|(player, forfeit)| Instruction::Exclude(player, forfeit)));
         }
+        let mut given_up: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for restart in &stored.restarts {
+            let player = restart.crash.player as u32;
+            own_instructions.push(Instruction::CountRestart(player));
+            for hand in &restart.given_up {
+                given_up.entry((hand.match_number, hand.hand)).or_default().push((player, hand.from_event));
+            }
+        }
+        // A host may cut a ladder's leg short.
+        let must_reach_the_end =
+            matches!(after_replay, AfterReplay::Audit) && stored.is_whole && !rules.has_independent_hands();
         let mut format = rules.start(job, config.tables(), skipped_hands);
         if !job.is_live() {
-            for player in 0..is_asked.len() as u32 {
+            for player in 0..resent.len() as u32 {
                 format.arrive(player);
             }
         }
@@ -97,7 +127,10 @@ impl<'a> ReplayingFormat<'a> {
             format,
             stored,
             after_replay,
-            is_asked,
+            resent,
+            given_up,
+            must_reach_the_end,
+            has_skipped: skipped_hands > 0,
             step: 0,
             own_instructions,
             deferred: Vec::new(),
@@ -130,7 +163,7 @@ impl<'a> ReplayingFormat<'a> {
                 request.map(|request| self.format.request(player, request));
             }
             ExternalInput::Forfeited { .. } => {
-                if let Some((player, forfeit)) = forfeit_in(input) {
+                if let Some((player, forfeit)) = Forfeit::of_input(input) {
                     self.format.forfeit(player, &forfeit);
                 }
             }
@@ -145,7 +178,7 @@ impl<'a> ReplayingFormat<'a> {
 
     /// Applies and records a new input, or defers it until the replay is over.
     fn take_input(&mut self, input: ExternalInput) {
-        if self.is_replaying() {
+        if self.is_replaying() && !self.has_skipped {
             self.deferred.push(input);
         } else {
             self.apply(&input);
@@ -178,14 +211,21 @@ impl<'a> ReplayingFormat<'a> {
     }
 
     /// Gives a stored hand its script. Returns `None` if the hand is not to be dealt.
-    fn attach_script(&mut self, table: usize, hand: PlannedHand) -> anyhow::Result<Option<PlannedHand>> {
+    fn attach_script(&mut self, table: usize, mut hand: PlannedHand) -> anyhow::Result<Option<PlannedHand>> {
         let location = hand.location;
-        let Some(record) = self.stored.next_hand(location.leg, location.index, self.is_asked.len())? else {
+        for (player, from_event) in
+            self.given_up.remove(&(location.leg.match_number, location.hand)).unwrap_or_default()
+        {
+            let seat = hand.players.iter().position(|&seated| seated == player);
+            hand.given_up.extend(seat.map(|seat| GivenUpSeat { seat, from_event }));
+        }
+        let Some(record) = self.stored.next_hand(location.leg, location.index, self.resent.len())? else {
             let AfterReplay::Play { redealt } = self.after_replay else { return Ok(None) };
-            return Ok(Some(PlannedHand { redealt, ..hand }));
+            hand.redealt = redealt;
+            hand.script = self.saved_script(&hand)?;
+            return Ok(Some(hand));
         };
-        let unasked = (0..).zip(&hand.players).filter(|&(_, &player)| !self.is_asked[player as usize]);
-        let mut script = Script::new(record, unasked.fold(0, |seats, (seat, _): (u32, _)| seats | 1 << seat));
+        let mut script = self.script(record, &hand.players);
         if let AfterReplay::StopAtHand(leg, number, hook) = &mut self.after_replay
             && let Some(hook) = hook.take_if(|_| *leg == location.leg && *number == location.hand)
         {
@@ -195,19 +235,59 @@ impl<'a> ReplayingFormat<'a> {
         Ok(Some(PlannedHand { redealt: script.record.redealt, script: Some(script), ..hand }))
     }
 
+    /// Returns the script with the answers that are saved of a new hand. A hand that is now dealt differently, as after
+    /// a live tournament's new level, has no use for them.
+    fn saved_script(&mut self, hand: &PlannedHand) -> anyhow::Result<Option<Box<Script>>> {
+        let Some(saved) = self.stored.take_saved_hand(hand.location.leg, hand.location.index) else {
+            return Ok(None);
+        };
+        let record = saved.read(self.resent.len())?;
+        if record.redealt != hand.redealt || record.players != hand.players || record.setup != hand.setup {
+            return Ok(None);
+        }
+        let mut script = self.script(record, &hand.players);
+        script.is_saved = true;
+        Ok(Some(script))
+    }
+
+    fn script(&self, record: HandRecord, players: &[u32]) -> Box<Script> {
+        let mut script = Script::new(record, 0);
+        for (seat, &player) in players.iter().enumerate() {
+            let resent = self.resent[player as usize];
+            script.unasked |= u32::from(resent != Resent::Everything) << seat;
+            script.untold |= u32::from(resent == Resent::Nothing) << seat;
+        }
+        script
+    }
+
+    /// Asks for the stored restarts of this step, for the bots that would otherwise remember more than they did.
+    fn replay_restarts(&mut self) {
+        while let Some(restart) = self.stored.restarts.pop_front_if(|restart| restart.step <= self.step) {
+            let player = restart.crash.player;
+            if self.resent[player] != Resent::Nothing {
+                self.own_instructions.push(Instruction::ReplayRestart(player as u32));
+            }
+        }
+    }
+
     /// Returns one of the format's instructions as the referee is to have it, if at all.
     fn pass_on(&mut self, instruction: Instruction, was_replaying: bool) -> Option<Instruction> {
         match instruction {
-            Instruction::Deal(table, hand) => match self.attach_script(table, hand).transpose()? {
-                Ok(hand) => {
+            Instruction::Deal(table, hand) => match self.attach_script(table, hand) {
+                Ok(Some(hand)) => {
                     self.hands_in_play += 1;
                     Some(Instruction::Deal(table, hand))
                 }
+                Ok(None) => self.must_reach_the_end.then_some(Instruction::Fail(PlayError::MissingRecords)),
                 Err(error) => Some(Instruction::Fail(PlayError::UnreadableRecord(error))),
             },
-            Instruction::RecordRoomEvent(leg, ..) if self.stored.take_room_event(leg) => None,
+            Instruction::RecordRoomEvent(leg, ..) if self.stored.take_room_event(leg) => {
+                matches!(self.after_replay, AfterReplay::Audit).then_some(instruction)
+            }
             Instruction::Refuse(..) if was_replaying => None,
-            Instruction::Consult { player, .. } if self.is_replaying() && !self.is_asked[player as usize] => {
+            Instruction::Consult { player, .. }
+                if self.is_replaying() && self.resent[player as usize] != Resent::Everything =>
+            {
                 None
             }
             instruction => Some(instruction),
@@ -217,14 +297,6 @@ impl<'a> ReplayingFormat<'a> {
 
 fn request_input(player: u32, request: request::Kind) -> ExternalInput {
     ExternalInput::Asked { player, request: proto::Request { kind: Some(request) }.encode_to_vec() }
-}
-
-fn forfeit_in(input: &ExternalInput) -> Option<(u32, Forfeit)> {
-    let ExternalInput::Forfeited { player, code, ref detail, hand } = *input else { return None };
-    Some((
-        player,
-        Forfeit { code: FaultCode::try_from(code).unwrap_or_default(), detail: detail.clone(), hand },
-    ))
 }
 
 impl Format for ReplayingFormat<'_> {
@@ -240,6 +312,7 @@ impl Format for ReplayingFormat<'_> {
         }
         let has_more = self.step_format(instructions);
         self.step += 1;
+        self.replay_restarts();
 
         // The two lists change places, so that neither is allocated again.
         let mut passed = std::mem::take(&mut self.own_instructions);
@@ -253,7 +326,10 @@ impl Format for ReplayingFormat<'_> {
         if !self.stored.is_replayed() && (!has_more || is_stuck) {
             instructions.push(Instruction::Fail(PlayError::UnreplayedRecords));
         }
-        has_more && (self.goes_on() || !self.stored.is_replayed())
+        if self.must_reach_the_end && is_stuck {
+            instructions.push(Instruction::Fail(PlayError::MissingRecords));
+        }
+        has_more && (self.goes_on() || self.must_reach_the_end || !self.stored.is_replayed())
     }
 
     fn end_hand(&mut self, table: usize, players: &[u32], hand: &Hand) {

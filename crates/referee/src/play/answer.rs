@@ -32,10 +32,11 @@ pub(super) struct Remarks {
 }
 
 impl Remarks {
-    pub fn read(note: String, repair: String) -> Option<Box<Self>> {
-        let cut = |text: String| text[..text.floor_char_boundary(limits::NOTE_BYTES)].to_owned();
-        (!note.is_empty() || !repair.is_empty())
-            .then(|| Box::new(Self { note: cut(note), repair: cut(repair) }))
+    pub fn read(note: String, repair: String, max_note_bytes: usize) -> Option<Box<Self>> {
+        let cut = |text: String, bytes| text[..text.floor_char_boundary(bytes)].to_owned();
+        (!note.is_empty() || !repair.is_empty()).then(|| {
+            Box::new(Self { note: cut(note, max_note_bytes), repair: cut(repair, limits::REPAIR_BYTES) })
+        })
     }
 }
 
@@ -55,6 +56,15 @@ impl From<Answer> for TurnOutcome {
 impl Answer {
     pub fn fault(code: FaultCode, detail: impl Into<String>) -> Self {
         Self::Fault(Box::new(Fault::new(code, detail)))
+    }
+
+    /// Returns whether the bot itself gave this, and in time.
+    pub fn is_the_bots_own(&self) -> bool {
+        match self {
+            Self::Action(_) | Self::Mix(_) => true,
+            Self::Fault(fault) => fault.code != FaultCode::Timeout,
+            Self::Open | Self::Forfeited => false,
+        }
     }
 
     /// Returns the answer of a local player. The engine takes face-down discards from histories, but not in play.

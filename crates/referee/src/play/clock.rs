@@ -87,6 +87,11 @@ impl Clock {
         self.bank = self.bank.saturating_sub(now.saturating_sub(self.covered_until));
     }
 
+    /// Takes the bot to be slow again, since a new process has to warm up.
+    pub fn warm_up_again(&mut self) {
+        self.batches = 0;
+    }
+
     /// Empties the bank once the deadline has passed, and returns what to tell the bot.
     pub fn run_out(&mut self, now: Duration) -> String {
         self.bank = Duration::ZERO;

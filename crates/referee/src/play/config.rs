@@ -3,10 +3,10 @@
 use felt_arena_engine::{Chips, Game};
 use felt_arena_proto::v1::{self as proto, Hello};
 
-use super::clock::Clock;
+use super::{clock::Clock, opponent_ids::OpponentIds};
 use crate::{
     plan::MatchPlan,
-    settings::{ClockSettings, Settings},
+    settings::{BotSettings, ClockSettings, Settings},
 };
 
 /// The part of the settings that a referee needs: the game, the clock, and what bots are told at the start.
@@ -17,8 +17,23 @@ pub struct JobConfig {
     pub(super) is_strict: bool,
     /// What all players are told alike.
     start: proto::MatchStart,
-    /// For each player, its own buy-in in a ring game, if it has one.
-    buy_ins: Vec<Option<Chips>>,
+    players: Vec<PlayerConfig>,
+    opponent_ids: OpponentIds,
+}
+
+/// What differs from one player to another.
+struct PlayerConfig {
+    /// The player's own buy-in in a ring game, if it has one.
+    buy_in: Option<Chips>,
+    restart_limit: u32,
+}
+
+impl PlayerConfig {
+    fn new(settings: &Settings, bot: &BotSettings) -> Self {
+        // Strict play ends at a crash, as it does at any fault.
+        let may_restart = !bot.is_remote() && !settings.strict;
+        Self { buy_in: bot.buy_in, restart_limit: if may_restart { settings.restart_limit() } else { 0 } }
+    }
 }
 
 impl JobConfig {
@@ -37,6 +52,7 @@ impl JobConfig {
             hands: match_plan.deals,
             tables: settings.tables.min(most_tables).max(1),
             seed_hash: match_plan.seed_hash(settings),
+            max_note_bytes: settings.max_note_bytes,
             ..Default::default()
         };
         settings.format.rules().describe_to_bots(&mut start);
@@ -45,8 +61,18 @@ impl JobConfig {
             clock: settings.clock,
             is_strict: settings.strict,
             start,
-            buy_ins: match_plan.bots.iter().map(|&bot| settings.bots[bot].buy_in).collect(),
+            players: match_plan
+                .bots
+                .iter()
+                .map(|&bot| PlayerConfig::new(settings, &settings.bots[bot]))
+                .collect(),
+            opponent_ids: OpponentIds::new(settings, match_plan),
         }
+    }
+
+    /// Gives out the opponents' ids as a run with these settings did, whichever bots now stand in for its own.
+    pub fn with_opponent_ids_of(self, settings: &Settings, match_plan: &MatchPlan) -> Self {
+        Self { opponent_ids: OpponentIds::new(settings, match_plan), ..self }
     }
 
     /// Lowers the number of tables to what every bot with one of these hellos can play.
@@ -62,14 +88,20 @@ impl JobConfig {
     }
 
     pub(super) fn players(&self) -> usize {
-        self.buy_ins.len()
+        self.players.len()
+    }
+
+    /// Returns how often a player may be started again.
+    pub(super) fn restart_limit(&self, player: u32) -> u32 {
+        self.players[player as usize].restart_limit
     }
 
     /// Returns the first message for a player, which has asked for batches of up to `max_batch` turns.
     pub fn match_start(&self, player: u32, max_batch: u32) -> proto::MatchStart {
         let clock = Clock::new(self.clock, max_batch).to_message();
-        let mut start = proto::MatchStart { player, clock: Some(clock), ..self.start.clone() };
-        if let Some((rules, buy_in)) = start.rules.as_mut().zip(self.buy_ins[player as usize]) {
+        let opponent_ids = self.opponent_ids.for_player(player);
+        let mut start = proto::MatchStart { player, clock: Some(clock), opponent_ids, ..self.start.clone() };
+        if let Some((rules, buy_in)) = start.rules.as_mut().zip(self.players[player as usize].buy_in) {
             rules.stack = buy_in;
         }
         start

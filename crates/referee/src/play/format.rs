@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use felt_arena_engine::{Hand, Seed, Setup};
+use felt_arena_engine::{Hand, Seat, Seed, Setup};
 use felt_arena_proto::v1::{FaultCode, notice, request};
 
 use super::{Forfeit, PlayError, Script, TournamentView};
@@ -56,6 +56,10 @@ pub enum Instruction {
     CloseLeg(LegId),
     /// Keep out a bot that had forfeited before the run was stopped.
     Exclude(u32, Forfeit),
+    /// Count a restart that a bot had before the run was stopped.
+    CountRestart(u32),
+    /// Have a bot that is sent the stored hands started again after this step, as it was when they were played.
+    ReplayRestart(u32),
     /// End play now, whatever is on the tables.
     Halt,
     /// End play now, with this error.
@@ -84,6 +88,14 @@ impl HandLocation {
     }
 }
 
+/// A seat whose bot was started again while the hand was in play.
+#[derive(Clone, Copy, Debug)]
+pub struct GivenUpSeat {
+    pub seat: Seat,
+    /// See [`GivenUpHand::from_event`](crate::record::GivenUpHand::from_event).
+    pub from_event: usize,
+}
+
 /// A hand that is to be dealt.
 pub struct PlannedHand {
     pub location: HandLocation,
@@ -98,6 +110,8 @@ pub struct PlannedHand {
     pub redealt: u32,
     /// What the hand must follow, if it is replayed.
     pub script: Option<Box<Script>>,
+    /// The seats that gave the hand up when it was first dealt.
+    pub given_up: Vec<GivenUpSeat>,
 }
 
 impl PlannedHand {
@@ -111,6 +125,7 @@ impl PlannedHand {
             tournament: None,
             redealt: 0,
             script: None,
+            given_up: Vec::new(),
         }
     }
 }

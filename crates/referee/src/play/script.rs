@@ -9,10 +9,15 @@ use super::{
 use crate::record::{Decision, Fault, HandRecord, MixAt, MixChoice, ProcessExit};
 
 /// The record that a replayed hand must follow, and what to do with its bots' answers.
+#[derive(Clone)]
 pub struct Script {
     pub record: HandRecord,
-    /// A bit for each seat whose bot is sent nothing of the hand.
+    /// Whether the record is that of a [`SavedHand`](crate::record::SavedHand). Play then goes on where it ends.
+    pub is_saved: bool,
+    /// A bit for each seat whose bot is sent none of the record's turns.
     pub unasked: u32,
+    /// A bit for each seat whose bot is not told the result either.
+    pub untold: u32,
     /// Whether the answers that agree with the record are kept too.
     pub is_watched: bool,
     /// The seat whose first answer that changes play is played, after which the hand leaves its record.
@@ -22,8 +27,17 @@ pub struct Script {
 }
 
 impl Script {
+    /// Returns the script of a stored hand, of which the seats with a bit in `unasked` are sent nothing.
     pub fn new(record: HandRecord, unasked: u32) -> Box<Self> {
-        Box::new(Self { record, unasked, is_watched: false, plays_on: None, stop_at: None })
+        Box::new(Self {
+            record,
+            is_saved: false,
+            unasked,
+            untold: unasked,
+            is_watched: false,
+            plays_on: None,
+            stop_at: None,
+        })
     }
 
     /// Returns the seat's next decision after this many events, and the fault for which it was the default action.

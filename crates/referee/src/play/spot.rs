@@ -16,7 +16,7 @@ pub fn spot(
 ) -> Option<proto::Spot> {
     let Decision { event, seat, action } = decision;
     let mut table = Table::default();
-    table.deal(planned, config.game).ok()?;
+    table.deal(planned, config.game, 0).ok()?;
     for earlier in record.decisions().take_while(|earlier| earlier.event < event) {
         table.hand().legal(earlier.seat)?;
         table.play(earlier.seat, Answer::Action(earlier.action));

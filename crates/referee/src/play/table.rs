@@ -6,16 +6,19 @@ use felt_arena_engine::{Action, Dealer, Game, Hand, Seat, Seed, SetupError};
 use felt_arena_proto::v1::FaultCode;
 
 use super::{
-    HandLocation, PlannedHand, PlayError, ReplayDiff, ReplayedTurn, Script, TournamentView,
+    GivenUpSeat, HandLocation, PlannedHand, PlayError, ReplayDiff, ReplayedTurn, Script, TournamentView,
     answer::{Answer, Remarks, fault_for},
     mix,
+    mix_comparison::is_same_action,
     script::agrees,
     view::EncodedHistory,
 };
-use crate::record::{Fault, FaultAt, HandRecordRef, MixAt, NoteAt, Recorder, deck_number};
+use crate::record::{
+    Decision, Fault, FaultAt, HandRecordRef, MixAt, NoteAt, Recorder, SavedHand, deck_number,
+};
 
 /// One of the referee's tables. Its lists are used again for every hand.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Table {
     in_play: Option<HandInPlay>,
     history: EncodedHistory,
@@ -29,8 +32,11 @@ pub(super) struct Table {
 }
 
 /// A hand that has been dealt, with what its plan said of it.
+#[derive(Clone)]
 struct HandInPlay {
     dealer: Dealer,
+    /// The number of steps that the referee had taken when it dealt the hand.
+    dealt_after: u64,
     location: HandLocation,
     seed: Arc<Seed>,
     deck: u64,
@@ -38,6 +44,7 @@ struct HandInPlay {
     tournament: Option<Arc<TournamentView>>,
     redealt: u32,
     script: Option<Box<Script>>,
+    given_up: Vec<GivenUpSeat>,
     /// Whether the hand has left its script.
     is_played_on: bool,
 }
@@ -47,9 +54,10 @@ impl Table {
         self.in_play.is_none()
     }
 
-    pub fn deal(&mut self, planned: PlannedHand, game: Game) -> Result<(), SetupError> {
+    pub fn deal(&mut self, planned: PlannedHand, game: Game, steps: u64) -> Result<(), SetupError> {
         assert!(self.is_free(), "formats deal only at free tables");
-        let PlannedHand { location, seed, deal, players, setup, tournament, redealt, script } = planned;
+        let PlannedHand { location, seed, deal, players, setup, tournament, redealt, script, given_up } =
+            planned;
         let deck = deck_number(deal, redealt);
         let dealer = Dealer::new(game, setup, seed.deck(deck))?;
         self.history.restart();
@@ -62,6 +70,7 @@ impl Table {
         self.forfeited = 0;
         self.in_play = Some(HandInPlay {
             dealer,
+            dealt_after: steps,
             location,
             seed,
             deck,
@@ -69,6 +78,7 @@ impl Table {
             tournament,
             redealt,
             script,
+            given_up,
             is_played_on: false,
         });
         Ok(())
@@ -104,9 +114,44 @@ impl Table {
         self.in_play().seed.turn_seed(self.in_play().deck, seat, self.decisions[seat])
     }
 
-    /// Returns whether the seat's bot takes part in the hand.
+    /// Returns whether the hand was in play already when the referee had taken this many steps.
+    pub fn was_in_play_at(&self, steps: u64) -> bool {
+        self.in_play.as_ref().is_some_and(|in_play| in_play.dealt_after < steps)
+    }
+
+    /// Returns whether the seat's bot is sent its next turn.
     pub fn asks(&self, seat: Seat) -> bool {
-        self.in_play().script.as_ref().is_none_or(|script| script.unasked >> seat & 1 == 0)
+        let is_unasked = self.in_play().script.as_ref().is_some_and(|script| script.unasked >> seat & 1 == 1);
+        !is_unasked && !self.is_given_up_by(seat)
+    }
+
+    /// Returns whether the seat's bot is sent the hand's result.
+    pub fn tells(&self, seat: Seat) -> bool {
+        let is_untold = self.in_play().script.as_ref().is_some_and(|script| script.untold >> seat & 1 == 1);
+        !is_untold && !self.is_given_up_by(seat)
+    }
+
+    /// A hand that is watched is sent in full, so that its bot's author can see the crash again.
+    fn is_given_up_by(&self, seat: Seat) -> bool {
+        let HandInPlay { given_up, script, .. } = self.in_play();
+        given_up
+            .iter()
+            .any(|given_up| given_up.seat == seat && given_up.from_event <= self.hand().events().len())
+            && !script.as_ref().is_some_and(|script| script.is_watched)
+    }
+
+    pub fn give_up(&mut self, given_up: GivenUpSeat) {
+        self.in_play.as_mut().expect("the table has a hand in play").given_up.push(given_up);
+    }
+
+    /// Returns how many of the hand's events are fixed by a script, whatever its bots do.
+    pub fn scripted_events(&self) -> usize {
+        self.in_play().script.as_ref().map_or(0, |script| script.record.events.len())
+    }
+
+    /// Returns whether the store has the whole hand already.
+    pub fn is_stored(&self) -> bool {
+        self.in_play().script.as_ref().is_some_and(|script| !script.is_saved)
     }
 
     pub fn is_scripted(&self) -> bool {
@@ -134,6 +179,9 @@ impl Table {
         let (recorded, fault) = script
             .next_decision(self.hand().events().len(), seat)
             .ok_or(PlayError::ReplayMismatch(location))?;
+        if !self.has_the_seeds_pick(script, recorded) {
+            return Err(PlayError::ReplayMismatch(location));
+        }
         let as_recorded =
             fault.map_or(Answer::Action(recorded.action), |fault| Answer::Fault(Box::new(fault.clone())));
         // Where the bot had forfeited, the record holds nothing of its own to compare with.
@@ -175,6 +223,35 @@ impl Table {
             return Ok(answer);
         }
         Ok(as_recorded)
+    }
+
+    /// Returns whether a recorded decision, if it was a mix, is what the seed picks from that mix.
+    fn has_the_seeds_pick(&self, script: &Script, recorded: Decision) -> bool {
+        script.record.mix_at(recorded.event).is_none_or(|mix| {
+            let judged = self.judge(recorded.seat, Answer::Mix(mix.choices.clone()));
+            matches!(judged, Some(Ok((action, Some(again))))
+                if again.picked == mix.picked && is_same_action(action, recorded.action))
+        })
+    }
+
+    /// Leaves the script of a saved hand once all its answers have been played. The hand is then as it was saved.
+    pub fn leave_saved_script(&mut self) -> Result<(), PlayError> {
+        let in_play = self.in_play.as_mut().expect("the table has a hand in play");
+        let hand = in_play.dealer.hand();
+        let is_spent = |script: &mut Box<Script>| {
+            script.is_saved && (hand.is_over() || hand.events().len() >= script.record.events.len())
+        };
+        let Some(Script { record, .. }) = in_play.script.take_if(is_spent).map(|script| *script) else {
+            return Ok(());
+        };
+        if hand.events() != record.events {
+            return Err(PlayError::ReplayMismatch(in_play.location));
+        }
+        self.faults = record.faults;
+        self.mixes = record.mixes;
+        self.notes = record.notes;
+        self.forfeited = record.forfeited;
+        Ok(())
     }
 
     /// Returns what would be played for an answer, or the fault that it is. Returns `None` if the bot is gone.
@@ -234,12 +311,17 @@ impl Table {
         }
     }
 
-    /// Records the finished hand, or checks it against its script, and frees the table.
-    pub fn close(&mut self, recorder: &mut Recorder, diff: &mut ReplayDiff) -> Result<(), PlayError> {
-        let HandInPlay { dealer, location, players, redealt, script, is_played_on, .. } = self.in_play();
-        let hand = dealer.hand();
-        let finished = HandRecordRef {
-            hand,
+    /// Returns the hand as far as it has been played.
+    pub fn save(&self) -> Option<SavedHand> {
+        let mut record = Vec::new();
+        self.record().write(&mut record, &mut Vec::new());
+        SavedHand::new(self.location().leg, self.location().index, record)
+    }
+
+    fn record(&self) -> HandRecordRef<'_> {
+        let HandInPlay { dealer, location, players, redealt, .. } = self.in_play();
+        HandRecordRef {
+            hand: dealer.hand(),
             table: location.table,
             round_of_hands: location.round_of_hands,
             redealt: *redealt,
@@ -249,7 +331,14 @@ impl Table {
             mixes: &self.mixes,
             notes: &self.notes,
             forfeited: self.forfeited,
-        };
+        }
+    }
+
+    /// Records the finished hand, or checks it against its script, and frees the table.
+    pub fn close(&mut self, recorder: &mut Recorder, diff: &mut ReplayDiff) -> Result<(), PlayError> {
+        let HandInPlay { dealer, location, players, script, is_played_on, .. } = self.in_play();
+        let hand = dealer.hand();
+        let finished = self.record();
         match script.as_ref().map(|script| &script.record) {
             Some(record) => {
                 let is_same = hand.events() == record.events

@@ -11,7 +11,7 @@ use prost::Message;
 use super::{Turn, table::Table, wire::FieldWriter};
 
 /// The public events of a hand. Every turn carries all of them, so each is encoded just once.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct EncodedHistory {
     /// `Turn.history`, ready to be appended to an encoded turn.
     encoded: Vec<u8>,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use felt_arena_engine::Chips;
 
-use super::{Damaged, EncodedHand, ExternalInput, Fault, FaultCount, RoomEvent, fault_name};
+use super::{Damaged, EncodedHand, ExternalInput, Fault, FaultCount, RestartRecord, RoomEvent, fault_name};
 use crate::plan::{LegId, MatchPlan};
 
 /// Hands of one leg that follow each other, and what happened around them.
@@ -22,6 +22,7 @@ pub struct Block {
     pub room_events: Vec<(u64, RoomEvent)>,
     /// Each input comes with the referee's step in which the format got it.
     pub inputs: Vec<(u64, ExternalInput)>,
+    pub restarts: Vec<RestartRecord>,
     /// Whether the leg ends here while its job goes on, as one of an event's tournaments does.
     pub closes_leg: bool,
 }
@@ -50,6 +51,7 @@ impl Block {
             faults_outside_hands: Vec::new(),
             room_events: Vec::new(),
             inputs: Vec::new(),
+            restarts: Vec::new(),
             closes_leg: false,
         }
     }
@@ -59,6 +61,7 @@ impl Block {
             && self.faults_outside_hands.is_empty()
             && self.room_events.is_empty()
             && self.inputs.is_empty()
+            && self.restarts.is_empty()
     }
 
     /// Returns each player's totals in the block, and its faults by kind.

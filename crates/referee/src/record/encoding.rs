@@ -14,7 +14,7 @@ const SHARES: [Share; 5] = [Share::Whole, Share::High, Share::Low, Share::Swing,
 
 impl HandRecordRef<'_> {
     /// Appends the hand to `record`. `section` is a buffer to work in.
-    pub(super) fn write(&self, record: &mut Vec<u8>, section: &mut Vec<u8>) {
+    pub(crate) fn write(&self, record: &mut Vec<u8>, section: &mut Vec<u8>) {
         for write in [Self::write_play, Self::write_table, Self::write_replies] {
             section.clear();
             write(self, &mut ByteWriter(section));
@@ -95,7 +95,7 @@ pub struct EncodedHand<'a> {
 #[derive(Clone, Copy)]
 pub struct DecisionSummary {
     pub decisions: u32,
-    /// A bit for each seat that the referee played for after a forfeit.
+    /// A bit for each seat that the referee played for after a forfeit or a restart.
     pub forfeited: u32,
 }
 
@@ -130,6 +130,12 @@ impl<'a> EncodedHand<'a> {
             each(table.below(players)?, play.chips()?);
         }
         Ok(outline)
+    }
+
+    /// Returns the number of decisions that the hand says it has.
+    pub fn decisions(&self) -> Result<u32, Damaged> {
+        let mut table = self.table;
+        table.number()
     }
 
     pub(super) fn has_faults(&self) -> bool {

@@ -22,6 +22,11 @@ impl Fault {
         self.code == FaultCode::Repaired
     }
 
+    /// Returns whether the fault ends its bot's stream, so that a forfeit or a restart follows.
+    pub fn ends_the_stream(&self) -> bool {
+        matches!(self.code, FaultCode::Disconnected | FaultCode::Unresponsive | FaultCode::Flooding)
+    }
+
     /// Returns whether the default action was played in place of the bot's answer.
     pub fn costs_the_turn(&self) -> bool {
         use FaultCode::*;
@@ -79,6 +84,12 @@ pub struct ForfeitRecord {
     pub exit: Option<String>,
     /// The last that the process printed.
     pub output: Option<String>,
+}
+
+/// Returns the code that has this [name](fault_name), if any has.
+pub fn fault_code(name: &str) -> Option<FaultCode> {
+    FaultCode::from_str_name(&format!("FAULT_CODE_{}", name.to_uppercase()))
+        .filter(|&code| fault_name(code) == name)
 }
 
 /// Returns the name that reports and the store give to a fault, such as `raise_too_small`.

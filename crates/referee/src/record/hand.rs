@@ -22,7 +22,7 @@ pub struct HandRecord {
     pub faults: Vec<FaultAt>,
     pub mixes: Vec<MixAt>,
     pub notes: Vec<NoteAt>,
-    /// A bit for each seat that the referee played for after a forfeit.
+    /// A bit for each seat that the referee played for after a forfeit or a restart.
     pub forfeited: u32,
 }
 

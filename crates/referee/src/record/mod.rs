@@ -16,7 +16,9 @@ mod mix;
 mod process_exit;
 mod recorder;
 mod redact;
+mod restart;
 mod room_event;
+mod saved_hand;
 mod source;
 mod stored_play;
 
@@ -27,13 +29,15 @@ pub use decision_times::DecisionTimes;
 pub use digest::{MatchDigest, RunDigest};
 pub use encoding::{DecisionSummary, EncodedHand};
 pub use external_input::ExternalInput;
-pub use fault::{Fault, FaultAt, FaultCount, ForfeitRecord, fault_name};
+pub use fault::{Fault, FaultAt, FaultCount, ForfeitRecord, fault_code, fault_name};
 pub use hand::{Decision, HandRecord, HandRecordRef, NoteAt, deck_number};
 pub use memory::MemoryRun;
 pub use mix::{MixAt, MixChoice};
 pub use process_exit::ProcessExit;
 pub use recorder::Recorder;
+pub use restart::{GivenUpHand, RestartRecord};
 pub use room_event::RoomEvent;
+pub use saved_hand::SavedHand;
 pub use source::{HandSource, ServedResult, Window};
 pub use stored_play::StoredPlay;
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::{Block, ExternalInput, Fault, HandRecordRef, RoomEvent, WINDOW};
+use super::{Block, ExternalInput, Fault, HandRecordRef, RestartRecord, RoomEvent, SavedHand, WINDOW};
 use crate::plan::LegId;
 
 /// Collects the records of one job until its driver takes them as [`Block`]s.
@@ -11,6 +11,7 @@ pub struct Recorder {
     first_leg: LegId,
     open_legs: BTreeMap<LegId, OpenLeg>,
     full: Vec<Block>,
+    has_new_restart: bool,
     /// These two buffers are used again for every hand.
     record: Vec<u8>,
     section: Vec<u8>,
@@ -40,6 +41,7 @@ impl Recorder {
             first_leg,
             open_legs: BTreeMap::new(),
             full: Vec::new(),
+            has_new_restart: false,
             record: Vec::new(),
             section: Vec::new(),
         }
@@ -59,6 +61,19 @@ impl Recorder {
         !self.full.is_empty()
     }
 
+    /// Returns whether a bot has been restarted since the last call of [`take_all`](Self::take_all).
+    pub fn has_new_restart(&self) -> bool {
+        self.has_new_restart
+    }
+
+    /// Returns the hands that have ended, and that wait for an earlier one of their leg.
+    pub fn waiting_hands(&self) -> impl Iterator<Item = SavedHand> {
+        self.open_legs.values().flat_map(|OpenLeg { block, waiting }| {
+            let indexed = (block.first + block.hands..).zip(waiting);
+            indexed.filter_map(|(index, record)| SavedHand::new(block.leg, index, record.clone()?))
+        })
+    }
+
     /// Takes the blocks that can hold no more.
     pub fn take_full(&mut self) -> Vec<Block> {
         std::mem::take(&mut self.full)
@@ -68,6 +83,7 @@ impl Recorder {
     pub fn take_all(&mut self) -> Vec<Block> {
         let begun = self.open_legs.values_mut().filter(|leg| !leg.block.is_empty());
         self.full.extend(begun.map(OpenLeg::cut));
+        self.has_new_restart = false;
         self.take_full()
     }
 
@@ -100,6 +116,15 @@ impl Recorder {
 
     pub(crate) fn add_input(&mut self, step: u64, input: ExternalInput) {
         self.block(self.first_leg).inputs.push((step, input));
+    }
+
+    pub(crate) fn first_leg(&self) -> LegId {
+        self.first_leg
+    }
+
+    pub(crate) fn add_restart(&mut self, restart: RestartRecord) {
+        self.block(self.first_leg).restarts.push(restart);
+        self.has_new_restart = true;
     }
 
     pub(crate) fn close_leg(&mut self, leg: LegId) {

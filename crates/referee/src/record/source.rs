@@ -7,7 +7,7 @@ use felt_arena_engine::Hand;
 
 use super::{
     Damaged, DecisionTimes, EncodedHand, FaultCount, ForfeitRecord, HandRecord, MatchDigest, PlayerTotals,
-    RoomEvent, RunDigest, WINDOW,
+    RestartRecord, RoomEvent, RunDigest, WINDOW,
 };
 use crate::{
     plan::{LegId, MatchPlan},
@@ -34,6 +34,11 @@ pub trait HandSource {
     fn faults(&self, match_plan: &MatchPlan) -> anyhow::Result<Vec<FaultCount>>;
 
     fn forfeits(&self, match_plan: &MatchPlan) -> anyhow::Result<Vec<ForfeitRecord>>;
+
+    /// Returns the restarts, in the order of their legs and then of play.
+    fn restarts(&self, _match_plan: &MatchPlan) -> anyhow::Result<Vec<RestartRecord>> {
+        Ok(Vec::new())
+    }
 
     /// Returns the fewest tables at which any of the match's legs was played.
     fn tables(&self, match_plan: &MatchPlan) -> anyhow::Result<u32>;

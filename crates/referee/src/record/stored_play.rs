@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::{EncodedHand, ExternalInput, HandRecord, WINDOW};
+use super::{EncodedHand, ExternalInput, HandRecord, RestartRecord, SavedHand, WINDOW};
 use crate::plan::LegId;
 
 /// Reads the encoded hands of a leg in the window that begins at an index.
@@ -16,6 +16,10 @@ pub struct StoredPlay {
     left: u64,
     /// Each input comes with the step in which the format got it.
     pub inputs: VecDeque<(u64, ExternalInput)>,
+    /// The restarts, in the order of their steps.
+    pub restarts: VecDeque<RestartRecord>,
+    /// The hands after the stored ones of which some answers are kept, by their legs and indexes.
+    saved_hands: BTreeMap<(LegId, u64), SavedHand>,
     /// The number of tables at which the job was played, if any of it was.
     pub tables: Option<u32>,
     /// Whether the job was played to its end.
@@ -41,6 +45,8 @@ impl StoredPlay {
             legs: BTreeMap::new(),
             left: 0,
             inputs: VecDeque::new(),
+            restarts: VecDeque::new(),
+            saved_hands: BTreeMap::new(),
             tables: None,
             is_whole: false,
         }
@@ -52,6 +58,10 @@ impl StoredPlay {
         cursor.hands += hands;
         cursor.room_events += room_events;
         self.left += hands + room_events;
+    }
+
+    pub fn add_saved_hand(&mut self, hand: SavedHand) {
+        self.saved_hands.insert((hand.leg, hand.index), hand);
     }
 
     /// Returns how many hands each leg has stored.
@@ -91,6 +101,11 @@ impl StoredPlay {
         }
         self.left -= 1;
         Ok(Some(record))
+    }
+
+    /// Takes what is saved of the leg's hand with this index.
+    pub(crate) fn take_saved_hand(&mut self, leg: LegId, index: u64) -> Option<SavedHand> {
+        self.saved_hands.remove(&(leg, index))
     }
 
     /// Counts the leg's next room event as replayed, and returns whether it is stored.

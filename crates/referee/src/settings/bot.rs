@@ -26,6 +26,9 @@ pub struct BotSettings {
     pub stateless: bool,
     /// Whether the bot keeps one process for all its matches, and so may learn across them.
     pub persistent: bool,
+    /// Whether a run that is resumed asks the bot its stored turns again. If not, it is only told the hands' results.
+    #[serde(default = "default_ask_again")]
+    pub ask_again: bool,
     /// The most processes of the bot that play at once. `None` is no limit.
     pub max_instances: Option<usize>,
     /// The time from the bot's launch to its hello. `None` is no limit.
@@ -38,6 +41,10 @@ pub struct BotSettings {
     pub buy_in: Option<Chips>,
     /// The level at which the bot enters a tournament, if it is late.
     pub late_entry: Option<u32>,
+}
+
+fn default_ask_again() -> bool {
+    true
 }
 
 fn default_shutdown_time() -> Duration {
@@ -63,6 +70,7 @@ impl BotSettings {
             build: None,
             sandbox: None,
             persistent: false,
+            ask_again: true,
             max_instances: is_remote.then_some(1),
             // A person may be slow to start a remote bot.
             startup_time: (!is_remote).then_some(Self::DEFAULT_STARTUP_TIME),

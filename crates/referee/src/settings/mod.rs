@@ -118,6 +118,7 @@ impl Settings {
     pub const DEFAULT_HANDS: u64 = 10_000;
     pub const DEFAULT_MAX_MATCHES: usize = 100;
     pub const DEFAULT_MAX_RESTARTS: u32 = 3;
+    pub const MOST_RESTARTS: u32 = 1000;
     pub const DEFAULT_MAX_NOTE_BYTES: u32 = 200;
     /// The default does not depend on the machine, since a bot that learns plays differently at another number.
     pub const DEFAULT_TABLES: u32 = 512;
@@ -175,7 +176,16 @@ impl Settings {
         self.game.is_valid()
             && self.format.rules().is_valid(self)
             && self.clock.max_batch > 0
+            && self.max_restarts <= Self::MOST_RESTARTS
             && (1..=Self::MAX_TABLES).contains(&self.tables)
+    }
+
+    /// Returns how often a launched bot may be started again in one job.
+    pub fn restart_limit(&self) -> u32 {
+        match self.on_crash {
+            OnCrash::Forfeit => 0,
+            OnCrash::Restart => self.max_restarts,
+        }
     }
 
     pub fn seed(&self) -> Seed {

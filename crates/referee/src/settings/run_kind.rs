@@ -77,6 +77,8 @@ impl Settings {
                 ("`game`", self.game != stored.game),
                 ("`duplicate`", self.duplicate != stored.duplicate),
                 ("`luck_correction`", self.luck_correction != stored.luck_correction),
+                ("`on_crash`", self.on_crash != stored.on_crash),
+                ("`max_restarts`", self.restart_limit() != stored.restart_limit()),
             ])
             .map(|key| {
                 format!("the ladder there is played with another {key}, and cannot go on with this one")
@@ -113,6 +115,9 @@ impl Settings {
             ("`duplicate`", self.duplicate != stored.duplicate),
             ("`tables`", self.tables != stored.tables),
             ("clock", self.clock != stored.clock),
+            ("`on_crash`", self.on_crash != stored.on_crash),
+            ("`max_restarts`", self.restart_limit() != stored.restart_limit()),
+            ("`opponent_ids`", self.opponent_ids != stored.opponent_ids),
         ])
     }
 }

@@ -20,7 +20,7 @@ use crate::{
     text::{
         hand_context::table_heading,
         tables::{place_cell, table},
-        words::labels,
+        words::{crash_labels, labels},
     },
 };
 
@@ -130,6 +130,7 @@ fn places_table(outcome: &TournamentResult, scores: &[&BotScore]) -> String {
             (place.won_ticket, "wins a ticket"),
             (!place.in_the_money && bubble == Some(place.place), "the bubble"),
             (place.had_ticket, "came with a ticket"),
+            (scores[place.bot].restarts > 0, "restarted"),
             (scores[place.bot].forfeited, "forfeited"),
         ]);
         vec![place.place.to_string(), scores[place.bot].name.clone(), grouped(place.prize), remarks]
@@ -148,7 +149,7 @@ fn averages_table(records: &[TournamentRecord], scores: &[&BotScore]) -> String 
         row.extend(cells(record.average_place, |place| format!("{place:.2}")));
         row.extend(cells(record.in_the_money, |share| format!("{:.1}%", 100.0 * share)));
         row.extend(cells(record.roi, |share| format!("{:+.1}%", 100.0 * share)));
-        row.extend([grouped(record.entries), labels([(score.forfeited, "forfeited")])]);
+        row.extend([grouped(record.entries), crash_labels(score)]);
         row
     });
     let headings = ["#", "bot", "place", "", "in the money", "", "return", "", "entries", ""];

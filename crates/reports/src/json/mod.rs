@@ -5,6 +5,7 @@
 
 mod differences;
 mod hands;
+mod restart;
 mod run;
 mod score;
 mod served;
@@ -13,6 +14,7 @@ mod trial;
 
 pub use differences::{ComparedChoiceJson, DifferenceJson, DifferencesJson};
 pub use hands::{FoundHandJson, HandListJson};
+pub use restart::RestartJson;
 pub use run::{ForfeitJson, GameJson, MatchJson, OneMatchJson, OriginJson, RunJson, one_match, whole_run};
 pub use score::{BotJson, ChipTotal, ConductJson, EstimateJson};
 use serde::{Serialize, Serializer};

@@ -1,11 +1,11 @@
 //! The JSON of a run and of its matches.
 
-use felt_arena_referee::settings::GameSettings;
+use felt_arena_referee::{record::ForfeitRecord, settings::GameSettings};
 use felt_arena_scoring::MatchScore;
 use felt_arena_store::RunReader;
 use serde::Serialize;
 
-use super::{BotJson, FormatJson};
+use super::{BotJson, FormatJson, RestartJson};
 use crate::Report;
 
 /// The output of `arena run --json`.
@@ -19,6 +19,7 @@ pub struct RunJson {
     #[serde(flatten)]
     pub results: FormatJson,
     pub forfeits: Vec<ForfeitJson>,
+    pub restarts: Vec<RestartJson>,
     #[serde(flatten)]
     pub origin: OriginJson,
 }
@@ -34,6 +35,7 @@ pub fn whole_run(report: &Report) -> RunJson {
         method: scores.method().name(),
         results: report.format().json(report),
         forfeits: ForfeitJson::list(run, &scores.matches),
+        restarts: RestartJson::list(run, &scores.matches),
         origin: OriginJson::new(report),
     }
 }
@@ -103,6 +105,7 @@ pub struct MatchJson {
     pub first_deal: u64,
     pub forfeits: Vec<ForfeitJson>,
     pub forfeited_hands: u64,
+    pub restarts: Vec<RestartJson>,
 }
 
 impl MatchJson {
@@ -119,6 +122,7 @@ impl MatchJson {
             first_deal: played.plan.first_deal,
             forfeits: ForfeitJson::list(run, std::slice::from_ref(played)),
             forfeited_hands: played.forfeited_hands,
+            restarts: RestartJson::list(run, std::slice::from_ref(played)),
         }
     }
 }
@@ -137,19 +141,23 @@ pub struct ForfeitJson {
 }
 
 impl ForfeitJson {
+    pub(super) fn new(run: &RunReader, played: &MatchScore, forfeit: ForfeitRecord) -> Self {
+        Self {
+            name: run.settings.bots[played.plan.bots[forfeit.player]].name.clone(),
+            r#match: played.plan.number,
+            leg: forfeit.leg.leg,
+            hand: forfeit.hand,
+            code: forfeit.code,
+            detail: forfeit.detail,
+            exit: forfeit.exit,
+            output: forfeit.output,
+        }
+    }
+
     /// Returns every forfeit in these matches.
     pub(super) fn list(run: &RunReader, matches: &[MatchScore]) -> Vec<Self> {
         let forfeits = matches.iter().flat_map(|played| {
-            played.forfeits.iter().cloned().map(|forfeit| Self {
-                name: run.settings.bots[played.plan.bots[forfeit.player]].name.clone(),
-                r#match: played.plan.number,
-                leg: forfeit.leg.leg,
-                hand: forfeit.hand,
-                code: forfeit.code,
-                detail: forfeit.detail,
-                exit: forfeit.exit,
-                output: forfeit.output,
-            })
+            played.forfeits.iter().cloned().map(|forfeit| Self::new(run, played, forfeit))
         });
         forfeits.collect()
     }

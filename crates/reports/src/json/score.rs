@@ -44,7 +44,7 @@ impl EstimateJson {
     }
 }
 
-/// A bot's faults and repairs, and whether it forfeited.
+/// A bot's faults and repairs, whether it forfeited, and how often it was restarted.
 #[derive(Clone, Debug, Serialize)]
 pub struct ConductJson {
     pub faults: u64,
@@ -53,6 +53,7 @@ pub struct ConductJson {
     pub faults_by_code: Vec<(String, u64)>,
     pub repairs: u64,
     pub forfeited: bool,
+    pub restarts: u64,
 }
 
 impl ConductJson {
@@ -62,6 +63,7 @@ impl ConductJson {
             faults_by_code: score.faults.iter().map(|kind| (kind.code.clone(), kind.count)).collect(),
             repairs: score.repairs.as_ref().map_or(0, |repairs| repairs.count),
             forfeited: score.forfeited,
+            restarts: score.restarts,
         }
     }
 }

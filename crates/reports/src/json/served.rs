@@ -33,6 +33,7 @@ pub struct ServedStandingJson {
     pub opponents: usize,
     pub faults: u64,
     pub forfeits: u64,
+    pub restarts: u64,
 }
 
 impl ServedJson {
@@ -52,6 +53,7 @@ impl ServedJson {
                 opponents: standing.opponents,
                 faults: standing.career.faults,
                 forfeits: standing.career.forfeits,
+                restarts: standing.career.restarts,
             }
         });
         Self {

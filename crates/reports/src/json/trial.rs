@@ -3,7 +3,7 @@
 use felt_arena_scoring::{Method, SequentialTest, StageResult};
 use serde::Serialize;
 
-use super::{ConductJson, ForfeitJson, OriginJson};
+use super::{ConductJson, ForfeitJson, OriginJson, RestartJson};
 use crate::{Report, text::trial::verdict_name};
 
 /// The output of `arena test --json`.
@@ -19,6 +19,7 @@ pub struct TrialJson {
     pub looks: Vec<LookJson>,
     pub bots: Vec<TrialBotJson>,
     pub forfeits: Vec<ForfeitJson>,
+    pub restarts: Vec<RestartJson>,
     #[serde(flatten)]
     pub origin: OriginJson,
 }
@@ -56,6 +57,7 @@ impl TrialJson {
             looks: trial.stages.iter().map(look).collect(),
             bots: bots.collect(),
             forfeits: ForfeitJson::list(report.run, &report.scores.matches),
+            restarts: RestartJson::list(report.run, &report.scores.matches),
             origin: OriginJson::new(report),
         }
     }

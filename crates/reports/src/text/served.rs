@@ -17,6 +17,8 @@ pub fn served_standings(run: &RunReader, standings: &[ServedStanding]) -> String
         [rate_name(game), "95% interval", "raw", "chips"],
         ["hands", "opponents", "faults", "forfeits"],
     ];
+    // A ladder without restarts is not widened by a column of zeros.
+    let has_restarts = run.settings.restart_limit() > 0;
     let rows =
         standings.iter().map(|&ServedStanding { bot, place, is_tied, ref estimate, career, opponents }| {
             let bot = &run.settings.bots[bot];
@@ -27,9 +29,13 @@ pub fn served_standings(run: &RunReader, standings: &[ServedStanding]) -> String
             let place = place.map(|place| place_cell(place, is_tied)).unwrap_or_default();
             let names = [place, bot.name.clone(), bot.version().to_owned(), bot.owner().to_owned()];
             let counts = [career.hands, opponents as u64, career.faults, career.forfeits].map(grouped);
-            [names, [rate, interval, raw_cell(estimate), signed(career.chips)], counts].concat()
+            let mut row =
+                [names, [rate, interval, raw_cell(estimate), signed(career.chips)], counts].concat();
+            row.extend(has_restarts.then(|| grouped(career.restarts)));
+            row
         });
-    let table = table(headings.concat(), rows, |column| (1..=3).contains(&column));
+    let headings = headings.concat().into_iter().chain(has_restarts.then_some("restarts"));
+    let table = table(headings, rows, |column| (1..=3).contains(&column));
     let closed = run.matches.iter().filter(|match_plan| match_plan.is_closed).count() as u64;
     let mut text = format!("{}\n{} closed\n\n{table}", printable(&game_line(game)), counted(closed, "match"));
     let events = run.events();

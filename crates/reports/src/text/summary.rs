@@ -1,14 +1,14 @@
 //! The report that `arena run` and `arena match` print at the end.
 
-use felt_arena_referee::{
-    record::{FaultCount, ForfeitRecord, ProcessExit},
-    settings::ClockSettings,
-};
+use felt_arena_referee::{record::FaultCount, settings::ClockSettings};
 use felt_arena_scoring::BotScore;
 use felt_arena_text::{grouped, printable, shell_line};
 use itertools::{Itertools, chain};
 
-use super::words::{game_line, method_line, replay_command};
+use super::{
+    crashes::{forfeit_section, restart_section},
+    words::{game_line, method_line, replay_command},
+};
 use crate::Report;
 
 /// Returns the text of a run's report: what was played, the results, and what went wrong.
@@ -20,16 +20,17 @@ pub fn summary(report: &Report) -> String {
     chain!([heading], report.format().sections(report), closing_sections(report)).join("\n")
 }
 
-/// Returns the sections on faults, repairs and forfeits, and one on how to find the run or play it again.
+/// Returns the sections on faults, repairs, restarts and forfeits, and one on how to find the run or play it again.
 pub fn closing_sections(report @ Report { run, scores, rerun, .. }: &Report) -> Vec<String> {
     let faults = fault_section(report, "Faults", |score| &score.faults);
     let repairs =
         fault_section(report, "Repairs, which do not count as faults", |score| score.repairs.as_slice());
+    let restarts = scores.standings.iter().filter_map(|score| restart_section(report, score));
     let forfeits = scores.standings.iter().filter_map(|score| forfeit_section(report, score));
     let dir = shell_line([run.dir.to_string_lossy()]);
     let seed = printable(&run.settings.seed);
     let origin = format!("Record  {dir}\nDigest  {}\nSeed    {seed}\nReplay  {rerun}\n", scores.digest);
-    chain!(faults, repairs, forfeits, [origin]).collect()
+    chain!(faults, repairs, restarts, forfeits, [origin]).collect()
 }
 
 fn describe_clock(clock: &ClockSettings) -> String {
@@ -52,26 +53,4 @@ fn fault_section(report: &Report, heading: &str, kinds_of: fn(&BotScore) -> &[Fa
         }
     }
     (!lines.is_empty()).then(|| format!("{heading}\n{lines}"))
-}
-
-/// Returns a section about the first time that a bot forfeited, if it did.
-fn forfeit_section(report: &Report, score: &BotScore) -> Option<String> {
-    let forfeits = report.scores.matches.iter().flat_map(|played| {
-        played.forfeits.iter().filter(|forfeit| played.plan.bots[forfeit.player] == score.bot)
-    });
-    let ForfeitRecord { leg, detail, hand, exit, output, .. } = forfeits.clone().next()?;
-    let outcome = report.format().describe_forfeit(report, forfeits.count() as u64);
-    let at_hand = hand.map(|hand| format!(", at hand {hand}")).unwrap_or_default();
-    let mut lines = vec![
-        printable(&format!("{} {outcome}", score.name)),
-        printable(&format!("  First in {}{at_hand}: {detail}.", report.format().describe_leg(*leg))),
-    ];
-    if let Some((exit, output)) = exit.clone().zip(output.clone()) {
-        lines.push(printable(&format!("  Its process {exit}.")));
-        lines.push(ProcessExit { exit, output, succeeded: false }.last_lines());
-    }
-    if let Some(hand) = *hand {
-        lines.push(format!("  {}", replay_command(report.program, report.run, leg.match_number, hand)));
-    }
-    Some(lines.join("\n") + "\n")
 }

@@ -5,7 +5,7 @@ use felt_arena_scoring::{BotScore, Estimate, Rate};
 use felt_arena_text::{grouped, printable};
 use itertools::{Itertools, chain};
 
-use super::words::{labels, rate_name};
+use super::words::{crash_labels, rate_name};
 use crate::Report;
 
 /// Lays out rows in columns. The columns that `is_text` picks are aligned left, and the others, of numbers, right.
@@ -41,7 +41,7 @@ pub fn rate_table<'a, const N: usize>(
     headings.extend(chain!(is_corrected.then_some("raw"), own_headings, ["faults", ""]));
     let rows = rows.map(|(place, score, own_cells)| {
         let raw = is_corrected.then(|| raw_cell(&score.estimate));
-        let conduct = [grouped(score.fault_count()), labels([(score.forfeited, "forfeited")])];
+        let conduct = [grouped(score.fault_count()), crash_labels(score)];
         chain!([place, score.name.clone()], rate_cells(&score.estimate), raw, own_cells, conduct).collect()
     });
     let last = headings.len() - 1;

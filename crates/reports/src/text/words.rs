@@ -2,9 +2,9 @@
 
 use felt_arena_engine::{Card, CardSet, Family, Game};
 use felt_arena_referee::{plan::TournamentRef, settings::GameSettings};
-use felt_arena_scoring::Method;
+use felt_arena_scoring::{BotScore, Method};
 use felt_arena_store::RunReader;
-use felt_arena_text::{grouped, shell_line};
+use felt_arena_text::{counted, grouped, shell_line};
 use itertools::Itertools;
 
 /// Writes chips won or lost: "+1,200", "0", "-50".
@@ -81,4 +81,9 @@ pub fn replay_command(program: &str, run: &RunReader, match_number: u32, hand: u
 /// Lists the labels whose conditions hold: "all-in, showdown".
 pub fn labels<const N: usize>(labels: [(bool, &str); N]) -> String {
     labels.into_iter().filter_map(|(holds, label)| holds.then_some(label)).join(", ")
+}
+
+/// Returns the remark beside a bot's standing that says whether it was restarted, and whether it forfeited.
+pub fn crash_labels(score: &BotScore) -> String {
+    labels([(score.restarts > 0, &counted(score.restarts, "restart")), (score.forfeited, "forfeited")])
 }

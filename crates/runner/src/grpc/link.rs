@@ -23,16 +23,24 @@ pub struct Link {
     connection: Connection,
     /// Whether the stream has ended, so that only a new one can be waited for.
     is_lost: bool,
+    /// The message that is being sent. It is kept here so that an exchange can be cancelled and taken up again.
+    unsent: Option<UnsentMessage>,
     mailbox: StreamMailbox,
     stopwatch: Stopwatch,
     /// A remote bot has no process.
     pub(crate) process: Option<Process>,
 }
 
+struct UnsentMessage {
+    message: EncodedResponse,
+    deadline: Option<Duration>,
+}
+
 impl Link {
     pub(super) fn new(connection: Connection, mailbox: StreamMailbox) -> Self {
         let stopwatch = mailbox.stopwatch.clone();
-        Self { turn_ids: TurnIds::default(), connection, is_lost: false, mailbox, stopwatch, process: None }
+        let turn_ids = TurnIds::default();
+        Self { turn_ids, connection, is_lost: false, unsent: None, mailbox, stopwatch, process: None }
     }
 
     /// Returns the bot's hello, without its token.
@@ -45,27 +53,37 @@ impl Link {
         self.connection.may_reconnect
     }
 
-    /// Seats the bot as this player. On a referee's own thread, the connection moves to that thread.
+    /// Seats the bot as this player.
     pub fn take_seat(&mut self, referee: &mut Referee, player: u32) {
+        self.move_to_this_thread();
+        referee.seat(player, &self.connection.hello, std::mem::take(&mut self.turn_ids), self.mailbox.grace);
+    }
+
+    /// Moves the connection to the calling thread, if that is a referee's own.
+    pub(crate) fn move_to_this_thread(&mut self) {
         if let Some(stopwatch) = RefereeThread::stopwatch() {
             self.stopwatch = stopwatch;
             if let Some(affinity) = &self.connection.affinity {
                 affinity.move_to_current();
             }
         }
-        referee.seat(player, &self.connection.hello, std::mem::take(&mut self.turn_ids), self.mailbox.grace);
     }
 
-    /// Does what the bot's session asks for, until the session is idle.
+    /// Does what the bot's session asks for, until the session is idle. If this is cancelled, the next call goes on
+    /// where it stopped.
     pub async fn exchange(&mut self, session: &mut Session) {
+        if let Some(event) = self.send().await {
+            session.handle(event, self.stopwatch.now());
+        }
         let mut now = self.stopwatch.now();
         loop {
             let event = match session.poll(now) {
-                SessionAction::Send { message, deadline } => self.send(message, deadline).await,
-                SessionAction::Receive { deadline } => Some(self.receive(deadline).await),
-                SessionAction::Abort(reason) => {
-                    return self.end(Some(Status::aborted(format!("this bot forfeits: {reason}"))));
+                SessionAction::Send { message, deadline } => {
+                    self.unsent = Some(UnsentMessage { message, deadline });
+                    self.send().await
                 }
+                SessionAction::Receive { deadline } => Some(self.receive(deadline).await),
+                SessionAction::Abort(sentence) => return self.end(Some(Status::aborted(sentence))),
                 SessionAction::Idle => return,
             };
             now = self.stopwatch.now();
@@ -75,10 +93,21 @@ impl Link {
         }
     }
 
-    /// Sends a message. If the stream has ended, that shows when the answer is received.
-    async fn send(&mut self, message: EncodedResponse, deadline: Option<Duration>) -> Option<StreamEvent> {
-        let sending = self.connection.outbox.as_ref()?.send(Ok(message));
-        self.stopwatch.timeout_at(deadline, sending).await.is_none().then_some(StreamEvent::Blocked)
+    /// Sends the unsent message, if there is one. If the stream has ended, that shows when the answer is received.
+    async fn send(&mut self) -> Option<StreamEvent> {
+        let deadline = self.unsent.as_ref()?.deadline;
+        let Some(outbox) = &self.connection.outbox else {
+            self.unsent = None;
+            return None;
+        };
+        let room = self.stopwatch.timeout_at(deadline, outbox.reserve()).await;
+        let UnsentMessage { message, .. } = self.unsent.take()?;
+        match room {
+            Some(Ok(room)) => room.send(Ok(message)),
+            Some(Err(_)) => {}
+            None => return Some(StreamEvent::Blocked),
+        }
+        None
     }
 
     /// Waits for the bot's next message, for the end of its stream, or for a new stream from it.
@@ -159,6 +188,11 @@ impl Link {
 
     /// Ends the stream, and waits until the bot's process, if it has one, is gone.
     pub async fn close(mut self) -> Option<ProcessExit> {
+        self.shut_down().await
+    }
+
+    /// Does what [`close`](Self::close) does, for a link that is still seated.
+    pub(crate) async fn shut_down(&mut self) -> Option<ProcessExit> {
         self.end(None);
         Some(self.process.as_mut()?.wait().await)
     }

@@ -82,14 +82,14 @@ impl Invocation {
             scheduler::play_plan(&self.setup, plan, storage, parallel_jobs, watch(&store)).await
         };
         let played = played.await;
-        let hands = store.hands();
+        let has_play = store.has_play();
         drop(store);
 
         // If the writer failed, that is why play stopped.
         let Err(cause) = writer.close().and(played) else {
             return Ok(Ok(RunReader::open_as(dir, is_shard)?));
         };
-        let is_kept = hands > 0 || !self.folder.is_new || plan.keys.iter().any(|key| key.stored_as.is_some());
+        let is_kept = has_play || !self.folder.is_new || plan.keys.iter().any(|key| key.stored_as.is_some());
         if !is_kept {
             remove_empty_run(dir);
         }

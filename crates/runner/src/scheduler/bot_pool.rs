@@ -7,7 +7,7 @@ use std::{
 };
 
 use felt_arena_referee::{plan::LegId, settings::Settings};
-use felt_arena_store::log_path;
+use felt_arena_store::{log_path, restart_log_path};
 use futures_util::{StreamExt, TryStreamExt, future::join_all, stream};
 use parking_lot::Mutex;
 
@@ -119,6 +119,23 @@ impl BotPool {
         if let Some(link) = self.take_idle(bot, &log) {
             return Ok(link);
         }
+        self.connect(bot, log).await
+    }
+
+    /// Returns a link to a new process of a bot that has crashed in this leg. Each of a leg's restarts has a `number`,
+    /// under which its output is logged.
+    pub async fn restart(&self, bot: usize, leg: LegId, number: u32) -> anyhow::Result<Link> {
+        let log = log_path(&self.logs, bot, &self.settings.bots[bot].name, leg);
+        self.connect(bot, restart_log_path(&log, number)).await
+    }
+
+    /// Returns whether the bots play for a host.
+    pub fn is_hosted(&self) -> bool {
+        self.connected.is_some()
+    }
+
+    async fn connect(&self, bot: usize, log: PathBuf) -> anyhow::Result<Link> {
+        let settings = &self.settings.bots[bot];
         let connected =
             self.launcher.connect(settings, self.launch.env(settings), &self.settings.game, Some(log)).await;
         connected.map_err(|cause| BotDidNotStart { bot, cause }.into())

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use felt_arena_referee::{
-    formats::{AfterReplay, Job, PlannedHands, ReplayingFormat, ScriptHook, deal_again},
+    formats::{AfterReplay, Job, PlannedHands, ReplayingFormat, Resent, ScriptHook, deal_again},
     plan::{LegId, MatchPlan},
-    play::{Format, JobConfig, PlayerOutcome, Referee, ReplayDiff, Script, StandInOutcome},
+    play::{DueRestart, Format, JobConfig, PlayerOutcome, Referee, ReplayDiff, Script, StandInOutcome},
     record::{HandRecord, Recorder},
-    settings::{BotSettings, Settings},
+    settings::{BotSettings, OnCrash, Settings},
 };
 use felt_arena_store::{RunReader, SharedReader};
 use futures_util::future::BoxFuture;
@@ -61,7 +61,8 @@ pub struct BotReplay<'a> {
 impl<'a> BotReplay<'a> {
     /// Prepares a replay in which each of the `stand_ins` takes the place of the bot with that index.
     pub fn new(run: &'a RunReader, stand_ins: BTreeMap<usize, StandIn>, diff: ReplayDiff) -> Self {
-        let mut settings = Settings { strict: false, ..run.settings.clone() };
+        // A stand-in's own crash is what its author wants to hear of, so it ends the replay.
+        let mut settings = Settings { strict: false, on_crash: OnCrash::Forfeit, ..run.settings.clone() };
         let mut envs = BTreeMap::new();
         for (bot, stand_in) in stand_ins {
             let BotSettings { buy_in, late_entry, .. } = settings.bots[bot];
@@ -129,7 +130,7 @@ impl<'a> BotReplay<'a> {
         watch(planned.script.insert(Script::new(record.clone(), 0)));
         let links = self.fetch(launcher, (0..).zip(match_plan.bots.iter().copied())).await?;
         let config = JobConfig::new(&self.settings, match_plan, 1);
-        self.drive(config, Box::new(PlannedHands::new([planned], 1)), match_plan, links).await
+        self.drive(launcher, config, Box::new(PlannedHands::new([planned], 1)), match_plan, links).await
     }
 
     /// Replays the jobs that hold the `matches`, and the earlier ones that the stand-ins would have learned from.
@@ -162,10 +163,10 @@ impl<'a> BotReplay<'a> {
                 Some((leg, hand)) => AfterReplay::StopAtHand(leg, hand, hook.take()),
                 None => AfterReplay::Stop,
             };
-            let format = ReplayingFormat::new(&job, &config, stored, |_| true, after_replay);
+            let format = ReplayingFormat::new(&job, &config, stored, |_| Resent::Everything, after_replay);
             // What a bot is sent only for its memory's sake is not compared.
             let set_aside = (!is_wanted).then(|| std::mem::take(&mut self.diff));
-            self.drive(config, Box::new(format), match_plan, links).await?;
+            self.drive(launcher, config, Box::new(format), match_plan, links).await?;
             if let Some(diff) = set_aside {
                 self.diff = diff;
             }
@@ -199,19 +200,43 @@ impl<'a> BotReplay<'a> {
         Ok(links)
     }
 
+    /// Starts stand-ins again where the bots that played were, so that they remember no more than those did. One that
+    /// a person has started stays as it is.
+    async fn replay_restarts(
+        &mut self,
+        launcher: &Launcher,
+        driver: &mut Driver<'_>,
+        match_plan: &MatchPlan,
+    ) -> anyhow::Result<()> {
+        for DueRestart { player, .. } in driver.referee.take_due_restarts() {
+            let bot = match_plan.bots[player as usize];
+            if self.settings.bots[bot].is_remote() {
+                continue;
+            }
+            driver.shut_down(player).await;
+            for (player, link) in self.fetch(launcher, [(player, bot)]).await? {
+                driver.restart(player, link, None, &mut Recorder::new(match_plan.leg(1)));
+            }
+        }
+        Ok(())
+    }
+
     /// Plays one job with these links, and keeps those that the next job can use.
     async fn drive(
         &mut self,
+        launcher: &Launcher,
         config: JobConfig,
         format: Box<dyn Format + '_>,
         match_plan: &MatchPlan,
         links: Vec<(u32, Link)>,
     ) -> anyhow::Result<()> {
+        let config = config.with_opponent_ids_of(&self.run.settings, match_plan);
         let referee = Referee::new(config, format).with_replay_diff(std::mem::take(&mut self.diff));
         let mut driver = Driver::new(referee, links);
         // A replay stores nothing, so each step gets a new recorder.
         while driver.advance(&mut Recorder::new(match_plan.leg(1)))? {
             driver.exchange().await;
+            self.replay_restarts(launcher, &mut driver, match_plan).await?;
             if let Some(until_ready) = self.until_ready.take_if(|_| driver.referee.is_at_breakpoint()) {
                 until_ready.await;
             }

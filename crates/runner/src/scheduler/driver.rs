@@ -1,10 +1,13 @@
 //! Waits on the bots' streams around a referee.
 
-use std::{collections::BTreeMap, time::Instant};
+use std::{
+    collections::BTreeMap,
+    time::{Duration, Instant},
+};
 
 use felt_arena_referee::{
     play::{JobOutcome, PlayError, Referee, Session},
-    record::Recorder,
+    record::{ProcessExit, Recorder},
 };
 use futures_util::future::join_all;
 use tokio::sync::Semaphore;
@@ -35,12 +38,36 @@ impl<'a> Driver<'a> {
         self.links.insert(player, link);
     }
 
+    /// Ends the process of a bot that is to be started again, and returns how it ended.
+    pub async fn shut_down(&mut self, player: u32) -> Option<ProcessExit> {
+        self.links.get_mut(&player)?.shut_down().await
+    }
+
+    /// Puts a bot's new process in the place of the one that has been shut down, and returns the old link.
+    pub fn restart(
+        &mut self,
+        player: u32,
+        mut link: Link,
+        exit: Option<ProcessExit>,
+        recorder: &mut Recorder,
+    ) -> Option<Link> {
+        link.move_to_this_thread();
+        self.referee.restart(player, link.hello(), exit, recorder);
+        self.links.insert(player, link)
+    }
+
+    /// Keeps some time that has passed off the clock of a tournament's levels.
+    pub fn leave_out(&mut self, time: Duration) {
+        self.started += time;
+    }
+
     /// Takes the referee's next step, and returns false once play is over.
     pub fn advance(&mut self, recorder: &mut Recorder) -> Result<bool, PlayError> {
         self.referee.advance(self.started.elapsed(), recorder)
     }
 
-    /// Sends every bot what is due, and waits until all have answered or run out of time.
+    /// Sends every bot what is due, and waits until all have answered or run out of time. If this is cancelled, the
+    /// next call goes on where it stopped.
     pub async fn exchange(&mut self) {
         let cores = self.cores.as_ref().map(|share| Semaphore::new(share.cores().min(self.links.len())));
         // The sessions and the links are both in the order of the players.
@@ -74,7 +101,8 @@ async fn exchange_on_a_core(link: &mut Link, session: &mut Session, cores: Optio
     let Some((cores, process_id)) = cores.zip(process_id).filter(|_| session.needs_own_core()) else {
         return link.exchange(session).await;
     };
-    let core = cores.acquire().await;
+    // The clock of a bot that has its batch already is running, so its answers must be read at once.
+    let core = if session.is_thinking() { cores.try_acquire().ok() } else { cores.acquire().await.ok() };
     let give_up_the_core = async {
         system::until_asleep(process_id).await;
         drop(core);

@@ -9,12 +9,13 @@ use felt_arena_referee::{
     record::{StoredPlay, fault_name},
     settings::BotSettings,
 };
-use felt_arena_store::BlockSaver;
+use felt_arena_store::{BlockSaver, StoreClosed};
 use felt_arena_text::{grouped, printable, quoted};
 use futures_util::{FutureExt, Stream, StreamExt, future::try_join_all};
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use super::{Scheduler, driver::Driver};
+use super::{Scheduler, driver::Driver, resending::resent_to, restarts::Restarter};
 use crate::grpc::Link;
 
 /// A batch system ends a shard by signalling all its processes, in any order. A bot that dies of that has not
@@ -28,6 +29,30 @@ pub struct StrictPlayError {
     text: String,
     /// This is the leg and the number of the hand with the fault, if it was in one.
     pub hand: Option<(LegId, u64)>,
+}
+
+/// A job in play. However play ends, and even if its task is cancelled, the answers so far are saved.
+struct JobInPlay<'a, 'job> {
+    driver: &'a mut Driver<'job>,
+    saver: &'a mut BlockSaver,
+}
+
+impl JobInPlay<'_, '_> {
+    /// Gets the open turns answered, and saves the answers from time to time while a slow bot gives them.
+    async fn exchange(&mut self) -> Result<(), StoreClosed> {
+        while timeout(BlockSaver::SAVE_EVERY, self.driver.exchange()).await.is_err() {
+            self.saver.save_while_waiting(&self.driver.referee)?;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for JobInPlay<'_, '_> {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.saver.save_at_stop(&self.driver.referee);
+        }
+    }
 }
 
 impl Scheduler {
@@ -58,27 +83,27 @@ impl Scheduler {
         let was_whole = stored.is_whole;
         let (mut driver, mut saver) = self.set_up(job, stored, links);
         let mut late_links = std::pin::pin!(late_links.fuse());
+        let mut restarter = Restarter::new(self, job);
+        let mut play = JobInPlay { driver: &mut driver, saver: &mut saver };
         loop {
             while let Some((player, link)) = late_links.next().now_or_never().flatten() {
-                driver.seat(player, link);
+                play.driver.seat(player, link);
             }
             if stop_dealing.is_some_and(CancellationToken::is_cancelled) {
-                driver.referee.stop_dealing();
+                play.driver.referee.stop_dealing();
             }
-            if !driver.advance(&mut saver.recorder)? {
+            if !play.driver.advance(&mut play.saver.recorder)? {
                 break;
             }
-            saver.save_due().await?;
-            tokio::select! {
-                biased;
-                () = driver.exchange() => {}
-                closed = saver.save_while_waiting() => return Err(closed.into()),
-            }
-            if self.plan.shard.is_some() && driver.referee.has_new_forfeit() {
+            play.saver.save_due(&mut play.driver.referee).await?;
+            play.exchange().await?;
+            if self.plan.shard.is_some() && play.driver.referee.has_new_forfeit() {
                 tokio::time::sleep(FORFEIT_DELAY).await;
             }
+            restarter.restart_due(play.driver, &mut play.saver.recorder).await?;
         }
-        saver.save_all().await?;
+        play.saver.save_all(&mut play.driver.referee).await?;
+        drop(play);
 
         let (JobOutcome { players, strict_fault, replay_diff }, links) = driver.finish().await;
         self.warn_of_differences(job, replay_diff);
@@ -99,6 +124,7 @@ impl Scheduler {
         let config = job.config(&stored).for_bots(links.iter().map(|(_, link)| link.hello()));
         let mut saver =
             BlockSaver::new(Some(&self.storage.store).filter(|_| !stored.is_whole), job, config.tables());
+        saver.saves_unfinished_hands = !self.is_redealt_after_a_stop(job);
         saver.recorder.start_at(job.first_leg, job.range.start);
         for (leg, hands) in stored.hands() {
             saver.recorder.start_at(leg, job.range.start + hands);
@@ -109,9 +135,8 @@ impl Scheduler {
         } else {
             AfterReplay::Play { redealt: self.redealing_invocation(job) }
         };
-        let needs_stored_hands =
-            |bot: usize| !self.settings.bots[bot].stateless && !self.settings.bots[bot].is_remote();
-        let mut format = ReplayingFormat::new(job, &config, stored, needs_stored_hands, after_replay);
+        let resent = |bot: usize| resent_to(&self.settings.bots[bot]);
+        let mut format = ReplayingFormat::new(job, &config, stored, resent, after_replay);
         for player in 0..job.match_plan.bots.len() as u32 {
             if links.iter().all(|(present, _)| *present != player) {
                 format.mark_absent(player);
@@ -125,12 +150,16 @@ impl Scheduler {
         (driver, saver)
     }
 
-    /// Returns the invocation whose decks the job's new hands get, or 0 for the planned decks. Nobody knows which of
-    /// the coming deals a remote bot saw before the run was stopped.
+    /// Returns whether a stop makes the job go on with other decks. Nobody knows which of the coming deals a remote bot
+    /// saw before it.
+    fn is_redealt_after_a_stop(&self, job: &Job) -> bool {
+        job.match_plan.legs == 1 && job.match_plan.bots.iter().any(|&bot| self.settings.bots[bot].is_remote())
+    }
+
+    /// Returns the invocation whose decks the job's new hands get, or 0 for the planned decks.
     fn redealing_invocation(&self, job: &Job) -> u32 {
-        let may_have_seen = self.plan.key(job.match_plan).stored_as.is_some()
-            && job.match_plan.legs == 1
-            && job.match_plan.bots.iter().any(|&bot| self.settings.bots[bot].is_remote());
+        let may_have_seen =
+            self.plan.key(job.match_plan).stored_as.is_some() && self.is_redealt_after_a_stop(job);
         if may_have_seen { self.storage.reader.lock().invocation } else { 0 }
     }
 

@@ -7,6 +7,8 @@ mod hosted;
 mod job;
 mod leg_queue;
 mod parallel;
+mod resending;
+mod restarts;
 mod sequential;
 
 use std::{path::PathBuf, sync::Arc};
@@ -53,6 +55,8 @@ pub(crate) async fn play_plan(
     let launch = Arc::new(setup.launch.clone());
     let bots = BotPool::new(launcher.clone(), settings.clone(), launch, storage.logs.clone());
     let scheduler = Arc::new(Scheduler { settings, plan: plan.clone(), bots, storage, parallel_jobs });
+
+    scheduler.announce_resending();
 
     let mut threads = RefereeThreads::default();
     let played = async {

@@ -37,6 +37,7 @@ pub struct Career {
     pub chips: i128,
     pub faults: u64,
     pub forfeits: u64,
+    pub restarts: u64,
 }
 
 /// A `ServedStanding` is one bot's row in a host's standings.
@@ -100,6 +101,7 @@ impl ServedLadder {
             career.hands = career.hands.saturating_add(player.deals.hands);
             career.chips = career.chips.saturating_add(player.deals.samples.chips);
             career.faults = career.faults.saturating_add(player.faults);
+            career.restarts = career.restarts.saturating_add(player.restarts);
             career.forfeits += u64::from(player.forfeited);
             for other in &players[at + 1..] {
                 let hands = self.shared_hands.entry([player.bot, other.bot]).or_default();

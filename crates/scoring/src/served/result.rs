@@ -13,6 +13,8 @@ pub(super) struct PlayerResult {
     pub deals: PooledDeals,
     pub faults: u64,
     pub forfeited: bool,
+    #[serde(default)]
+    pub restarts: u64,
 }
 
 /// One bot's deals in one lineup, from any number of matches.
@@ -39,18 +41,31 @@ pub fn served_result_json(run: &dyn HandSource, match_plan: &MatchPlan) -> anyho
     Ok(serde_json::to_string(&score_players(run, match_plan)?)?)
 }
 
-/// Returns whether a stored result has the match's bots, hands, chips, forfeits and rates.
+/// Returns whether a stored result has the match's bots, their conduct, and their hands, chips, rates and intervals.
 pub fn agrees_with_hands(run: &dyn HandSource, match_plan: &MatchPlan, result: &str) -> anyhow::Result<bool> {
     let stored: Vec<PlayerResult> = serde_json::from_str(result).unwrap_or_default();
     let scored = score_players(run, match_plan)?;
     let agree = |(one, other): (&PlayerResult, &PlayerResult)| {
         let [a, b] = [one, other].map(|player| player.deals.estimate(100));
-        // Another machine may round the last digits differently.
-        let is_close = (a.per_100.unwrap_or(0.0) - b.per_100.unwrap_or(0.0)).abs() < 1e-3;
-        let is_same_player = one.bot == other.bot && one.forfeited == other.forfeited;
-        is_same_player && a.hands == b.hands && a.chips == b.chips && is_close
+        let has_same_rates = Estimate::RATES.iter().all(|rate_of| {
+            is_close(rate_of(&a).per_100, rate_of(&b).per_100)
+                && is_close(rate_of(&a).margin, rate_of(&b).margin)
+        });
+        let has_same_conduct =
+            one.forfeited == other.forfeited && one.faults == other.faults && one.restarts == other.restarts;
+        let has_same_counts =
+            a.hands == b.hands && a.chips == b.chips && one.deals.samples.count == other.deals.samples.count;
+        one.bot == other.bot && has_same_conduct && has_same_counts && has_same_rates
     };
     Ok(stored.len() == scored.len() && stored.iter().zip(&scored).all(agree))
+}
+
+/// Returns whether two figures differ only as another machine may round them.
+fn is_close(one: Option<f64>, other: Option<f64>) -> bool {
+    match one.zip(other) {
+        Some((one, other)) => (one - other).abs() < 1e-3 + 1e-6 * other.abs(),
+        None => one.is_none() && other.is_none(),
+    }
 }
 
 fn score_players(run: &dyn HandSource, match_plan: &MatchPlan) -> anyhow::Result<Vec<PlayerResult>> {
@@ -67,6 +82,9 @@ fn score_players(run: &dyn HandSource, match_plan: &MatchPlan) -> anyhow::Result
     }
     for forfeit in run.forfeits(match_plan)? {
         players[forfeit.player].forfeited = true;
+    }
+    for restart in run.restarts(match_plan)? {
+        players[restart.crash.player].restarts += 1;
     }
     Ok(players)
 }

@@ -293,6 +293,7 @@ export type MatchStart = Message<"arena.v1.MatchStart"> & {
 
   /**
    * True if the bot has come back to a match under way. It is the one that it left if `seed_hash` is the same.
+   * A bot that the referee has started again after a crash gets this too, and is sent only new hands.
    *
    * @generated from field: bool resumed = 9;
    */
@@ -300,7 +301,8 @@ export type MatchStart = Message<"arena.v1.MatchStart"> & {
 
   /**
    * An id for each opponent, indexed by player as in Seat.player. It is opaque, and stays the same for one opponent
-   * through a whole run. The list is empty unless the settings have `opponent_ids: true` and this bot is persistent.
+   * through a whole run. The list is empty unless the settings have `opponent_ids: true` and this bot is persistent
+   * or remote.
    *
    * @generated from field: repeated string opponent_ids = 10;
    */

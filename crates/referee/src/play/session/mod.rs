@@ -1,6 +1,7 @@
 //! The referee's side of one bot's stream: what the bot is asked and told, and what it has answered.
 
 mod receive;
+mod restart;
 mod send;
 
 use std::{
@@ -11,6 +12,7 @@ use std::{
 use felt_arena_engine::{Legal, Seat};
 use felt_arena_proto::v1::{self as proto, FaultCode, Hello, play_request, play_response, request};
 
+use self::restart::Restarts;
 use super::{
     EncodedResponse, HandLocation, JobConfig,
     answer::{Answer, Remarks, TurnOutcome},
@@ -20,7 +22,7 @@ use super::{
 use crate::{
     limits::SPARE_MESSAGES,
     plan::LegId,
-    record::{DecisionTimes, Fault, ForfeitRecord, ProcessExit, fault_name},
+    record::{DecisionTimes, ExternalInput, Fault, ForfeitRecord, ProcessExit, fault_name},
 };
 
 /// The protocol and the clock of one bot in one job.
@@ -66,6 +68,7 @@ pub struct Session {
     /// The hand with which the timeouts in a row began.
     first_unanswered: Option<HandLocation>,
     forfeit: Option<Forfeit>,
+    restarts: Restarts,
 }
 
 /// What a [`Session`] needs its driver to do next.
@@ -74,7 +77,7 @@ pub enum SessionAction {
     Send { message: EncodedResponse, deadline: Option<Duration> },
     /// Wait for the next [`StreamEvent`], which is a timeout if no other comes by the deadline.
     Receive { deadline: Option<Duration> },
-    /// End the stream, and tell the bot this reason.
+    /// End the stream, and tell the bot this sentence.
     Abort(String),
     /// There is nothing to do until the referee's next step.
     Idle,
@@ -120,6 +123,15 @@ pub struct Forfeit {
 }
 
 impl Forfeit {
+    /// Returns the player and the forfeit of an input, if it is one.
+    pub fn of_input(input: &ExternalInput) -> Option<(u32, Self)> {
+        let ExternalInput::Forfeited { player, code, ref detail, hand } = *input else { return None };
+        Some((
+            player,
+            Self { code: FaultCode::try_from(code).unwrap_or_default(), detail: detail.clone(), hand },
+        ))
+    }
+
     /// Returns the forfeit as it is stored. One that belongs to no hand goes with the `first_leg` of its job.
     pub fn to_record(&self, player: u32, first_leg: LegId, exit: Option<ProcessExit>) -> ForfeitRecord {
         let (leg, hand) = self.hand.unzip();
@@ -150,7 +162,7 @@ enum SessionState {
     Playing,
     /// The match is over, and this is still to be sent.
     Ending(Option<proto::MatchEnd>),
-    /// The bot is out, and its stream is still to be ended with this reason.
+    /// The bot is out, and its stream is still to be ended with this sentence.
     Aborted(Option<String>),
 }
 
@@ -212,6 +224,7 @@ impl Session {
             timeouts_in_a_row: 0,
             first_unanswered: None,
             forfeit: None,
+            restarts: Restarts::new(config.restart_limit(player)),
         }
     }
 
@@ -222,6 +235,11 @@ impl Session {
     /// Returns whether the bot might run out of time if it had to share a core.
     pub fn needs_own_core(&self) -> bool {
         self.clock.may_run_short()
+    }
+
+    /// Returns whether the bot has been sent a batch that it has not yet answered in full.
+    pub fn is_thinking(&self) -> bool {
+        self.awaited.as_ref().is_some_and(|awaited| awaited.last_answer.is_some())
     }
 
     /// Returns what the driver is to do next. The bot's clock starts at the first call after a batch has been sent.
@@ -252,7 +270,15 @@ impl Session {
 
     /// Takes what happened on the stream after a [`SessionAction::Receive`], or that a send was blocked.
     pub fn handle(&mut self, event: StreamEvent, now: Duration) {
+        let was_thinking = self.is_thinking();
+        let was_blocked = matches!(event, StreamEvent::Blocked);
         if let Err(fault) = self.receive(event, now) {
+            // A bot that is started again keeps its time bank, so the time up to its crash must be charged.
+            if was_blocked {
+                self.clock.run_out(now);
+            } else if was_thinking {
+                self.clock.stop(now);
+            }
             self.give_up(fault);
         }
     }
@@ -277,6 +303,16 @@ impl Session {
         }
     }
 
+    /// Returns what has come of this step's turns so far, with the table and the seat of each. Requests and faults
+    /// that came with the answers could not be given again, so a bot that has made any has none.
+    pub(super) fn outcomes_so_far(&self) -> impl Iterator<Item = (usize, Seat, TurnOutcome)> {
+        let is_settled = |turn: &&AskedTurn| !self.has_news() && turn.answer != Answer::Open;
+        self.turns[self.outcomes_taken..].iter().filter(is_settled).map(|turn| {
+            let outcome = TurnOutcome { remarks: turn.remarks.clone(), ..turn.answer.clone().into() };
+            (turn.table, turn.seat, outcome)
+        })
+    }
+
     /// Returns whether the bot has said or done anything in this step but answer.
     pub(super) fn has_news(&self) -> bool {
         !self.out_of_turn_faults.is_empty() || !self.requests.is_empty()
@@ -292,7 +328,7 @@ impl Session {
 
     /// Ends the bot's part in the job.
     pub(super) fn exclude(&mut self, forfeit: Forfeit) {
-        self.state = SessionState::Aborted(Some(forfeit.detail.clone()));
+        self.state = SessionState::Aborted(Some(format!("this bot forfeits: {}", forfeit.detail)));
         self.forfeit = Some(forfeit);
     }
 
@@ -305,11 +341,12 @@ impl Session {
         }
     }
 
-    /// Makes the bot forfeit. The fault goes with its first open turn, which is the one that it was working on.
+    /// Makes the bot forfeit, unless its driver restarts it before the next step. The fault goes with its first open
+    /// turn, which is the one that it was working on.
     fn give_up(&mut self, fault: Fault) {
         if !matches!(self.state, SessionState::Playing) {
             // A bot that leaves now has played all its hands.
-            self.state = SessionState::Aborted(Some(fault.detail));
+            self.state = SessionState::Aborted(Some(format!("this bot forfeits: {}", fault.detail)));
             return;
         }
         let mut first = None;
@@ -320,6 +357,6 @@ impl Session {
         let hand =
             self.first_unanswered.or(first.map(|turn| turn.location)).map(|location| location.leg_and_hand());
         self.out_of_turn_faults.push((first.map(|turn| (turn.table, turn.seat)), fault.clone()));
-        self.exclude(Forfeit { code: fault.code, detail: fault.detail, hand });
+        self.crash(Forfeit { code: fault.code, detail: fault.detail, hand });
     }
 }

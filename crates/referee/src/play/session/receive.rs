@@ -114,7 +114,7 @@ impl Session {
             match index.map(|index| &mut self.turns[index]) {
                 Some(turn) if matches!(turn.answer, Answer::Open) => {
                     turn.answer = Answer::read(action, mix, turn.legal);
-                    turn.remarks = Remarks::read(note, repair);
+                    turn.remarks = Remarks::read(note, repair, self.match_start.max_note_bytes as usize);
                     answers += 1;
                 }
                 // The reply is late, and has been counted as a timeout.

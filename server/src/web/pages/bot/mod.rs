@@ -100,10 +100,15 @@ impl BotBody<'_> {
         let rows = &self.context.standings.rows;
         let standing = rows.iter().filter(|row| row.bot == self.stats.bot).flat_map(|row| {
             let forfeited = if row.has_forfeited { ", forfeited" } else { "" };
+            let restarts = (row.restarts > 0).then(|| format!(", {}", counted(row.restarts, "restart")));
             [
                 Fact::new("Place", standings::place(row), format!("of {}{forfeited}", rows.len())),
                 self.context.format.headline(self.context, row),
-                Fact::new("Hands", grouped(row.hands), counted(row.faults, "fault")),
+                Fact::new(
+                    "Hands",
+                    grouped(row.hands),
+                    counted(row.faults, "fault") + &restarts.unwrap_or_default(),
+                ),
             ]
         });
         let habits = self.stats.habits;

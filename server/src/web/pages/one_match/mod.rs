@@ -6,8 +6,8 @@ use std::{fs::File, io::Read};
 
 use askama::Template;
 use axum::http::StatusCode;
-use felt_arena_reports::game_line;
-use felt_arena_text::{grouped, printable};
+use felt_arena_reports::{game_line, json::RestartJson};
+use felt_arena_text::{counted, grouped, printable};
 
 use crate::viewer::{ListedMatch, MatchResults, Redacted, VisibleMatch};
 use crate::web::{Answer, Link, Page, PageContext, PageError, PageResult, Reply, Signed};
@@ -69,7 +69,20 @@ impl<'a> MatchPage<'a> {
     }
 
     fn has_faults(&self) -> bool {
-        self.results.scores.iter().any(|score| score.forfeited || !score.faults.is_empty())
+        self.results
+            .scores
+            .iter()
+            .any(|score| score.forfeited || score.restarts > 0 || !score.faults.is_empty())
+    }
+
+    fn restart_heading(&self, RestartJson { crash, hands_given_up }: &RestartJson) -> String {
+        let hands = counted(*hands_given_up as u64, "hand");
+        format!("restarted in leg {}, and gave up {hands}: {}", crash.leg, crash.code)
+    }
+
+    fn restart_cause(&self, RestartJson { crash, .. }: &RestartJson) -> String {
+        let exit = crash.exit.as_ref().map(|exit| format!(", and its process {exit}"));
+        crash.detail.clone() + &exit.unwrap_or_default()
     }
 
     /// Returns a link to the hand of a fault, if it has one and that hand has been read.

@@ -1,9 +1,13 @@
 //! The state machine that plays one job.
 
+mod restarts;
+mod saving;
+
 use std::time::Duration;
 
 use felt_arena_engine::{Action, Chips, Legal, Seat, SetupError};
 use felt_arena_proto::v1::{FaultCode, Hello};
+pub use restarts::DueRestart;
 
 use super::{
     Format, HandLocation, Instruction, JobConfig, PlayerOutcome, ReplayDiff, Session, Turn, TurnHandle,
@@ -23,6 +27,8 @@ use crate::{
 /// 1. It calls [`advance`](Self::advance), which plays the answers so far and opens the turns of the next step.
 /// 2. It gets those turns answered. For a bot on a stream, it polls the bot's [`Session`] until that is idle. For a
 ///    player in this process, it reads [`turns`](Self::turns) and calls [`answer`](Self::answer).
+///
+/// A driver that can start bots also carries out the [due restarts](Self::take_due_restarts) before it advances.
 ///
 /// Once `advance` has returned false, the driver polls the sessions a last time, which tells the bots that the match
 /// is over, and calls [`finish`](Self::finish). It may take blocks from the [`Recorder`] at any time.
@@ -98,6 +104,8 @@ pub enum PlayError {
     ReplayMismatch(HandLocation),
     #[error("the store holds play that does not follow from the run's seed and rules")]
     UnreplayedRecords,
+    #[error("play is marked as ended, but the store lacks the end of it")]
+    MissingRecords,
     #[error("the run's settings give a hand that cannot be dealt")]
     ImpossibleHand(#[from] SetupError),
     #[error(transparent)]
@@ -249,7 +257,7 @@ impl<'a> Referee<'a> {
                     if self.tables.len() <= table {
                         self.tables.resize_with(table + 1, Table::default);
                     }
-                    self.tables[table].deal(hand, self.config.game)?;
+                    self.tables[table].deal(hand, self.config.game, self.step)?;
                 }
                 Instruction::Notify(player, notice) => {
                     self.with_session(player, |session| session.notify(notice))
@@ -266,6 +274,8 @@ impl<'a> Referee<'a> {
                 Instruction::Exclude(player, forfeit) => {
                     self.with_session(player, |session| session.exclude(forfeit))
                 }
+                Instruction::CountRestart(player) => self.with_session(player, Session::count_restart),
+                Instruction::ReplayRestart(player) => self.with_session(player, Session::replay_restart),
                 Instruction::Halt => self.is_halted = true,
                 Instruction::Fail(error) => return Err(error),
             }
@@ -339,7 +349,10 @@ impl<'a> Referee<'a> {
             }
             for (table_and_seat, fault) in faults {
                 self.keep_if_first(player, &fault, table_and_seat.map(|(table, _)| table));
-                match table_and_seat {
+                // A replayed hand keeps the faults of its record, and a crash must still be counted.
+                let is_kept_in =
+                    |table: usize| !(fault.ends_the_stream() && self.tables[table].is_scripted());
+                match table_and_seat.filter(|&(table, _)| is_kept_in(table)) {
                     Some((table, seat)) => self.tables[table].add_fault(seat, fault),
                     None => recorder.add_fault_outside_hands(player, fault),
                 }
@@ -377,10 +390,15 @@ impl<'a> Referee<'a> {
             }
             if let Some(fault) = table.play(seat, answer).filter(|_| was_asked) {
                 let hand = table.location().hand;
-                self.with_session(player, |session| session.tell_fault(&fault, turn_id, hand));
+                if table.tells(seat) {
+                    self.with_session(player, |session| session.tell_fault(&fault, turn_id, hand));
+                }
                 if !is_scripted {
                     self.keep_if_first(player, &fault, Some(index));
                 }
+            }
+            if is_scripted {
+                self.tables[index].leave_saved_script()?;
             }
             self.close_if_over(index, recorder)?;
         }
@@ -396,7 +414,7 @@ impl<'a> Referee<'a> {
         for (seat, payoff) in table.hand().payoffs().enumerate() {
             let player = table.players()[seat] as usize;
             self.chips[player] = self.chips[player].saturating_add(payoff);
-            if let Some(session) = self.players[player].session().filter(|_| table.asks(seat)) {
+            if let Some(session) = self.players[player].session().filter(|_| table.tells(seat)) {
                 session.tell_result(table, seat);
             }
         }
