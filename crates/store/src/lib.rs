@@ -33,6 +33,7 @@
 mod block_saver;
 mod folder;
 mod handle;
+mod integrity;
 mod invocation;
 pub mod layout;
 mod merge;

@@ -12,7 +12,7 @@ use felt_arena_text::{counted, grouped, printable, quoted};
 
 use super::choice::Choice;
 
-/// Deal a run's hands again from their seeds, and check every card, payoff and total against the record
+/// Deal a run's hands again from their seeds, and check every card, payoff, total and forfeit against them
 #[derive(clap::Args)]
 #[command(after_help = "Exits with 1 if anything differs.\n\nExample:\n  arena audit runs/served")]
 pub struct Args {

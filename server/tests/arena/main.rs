@@ -3,6 +3,7 @@
 //! Most tests seat `examples/unruly`. A plain `cargo test` builds it; `--test arena` alone does not.
 
 mod adapters;
+mod auditing;
 mod building;
 mod checking;
 mod clock;

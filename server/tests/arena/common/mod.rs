@@ -3,12 +3,13 @@
 mod diary;
 mod host;
 mod pages;
+mod panics;
 mod phh;
 
 use std::{
     env,
     fs::{self, File},
-    os::unix::process::CommandExt,
+    os::unix::process::{CommandExt, ExitStatusExt},
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
     thread,
@@ -199,20 +200,26 @@ impl Running {
 
     #[track_caller]
     pub fn finish(mut self) -> Outcome {
-        let code = eventually(&self.line, || self.child.try_wait().unwrap()).code();
+        let status = eventually(&self.line, || self.child.try_wait().unwrap());
         let out = self.out();
         let err = self.err();
-        // A bot's output is quoted after a bar, and a bot may panic.
-        let has_panicked =
-            err.lines().any(|line| line.contains("panicked at ") && !line.trim_start().starts_with('|'));
-        assert!(!has_panicked, "{}\n{err}", self.line);
-        Outcome { line: self.line.clone(), code, out, err }
+        // A stack overflow, or an allocation that is too large, ends the process with no word of a panic.
+        let has_aborted =
+            [Signal::ABORT, Signal::SEGV].iter().any(|signal| status.signal() == Some(signal.as_raw()));
+        assert!(!has_aborted, "{} ended with {status}\n{err}", self.line);
+        Outcome { line: self.line.clone(), code: status.code(), out, err }
     }
 }
 
+/// A panic in one task does not end a server, so every command is checked here, whether it has finished or not.
 impl Drop for Running {
     fn drop(&mut self) {
         let _ = self.child.kill().and_then(|()| self.child.wait());
+        if !thread::panicking() {
+            let [out, err] = [&self.out, &self.err]
+                .map(|file| String::from_utf8_lossy(&fs::read(file).unwrap()).into_owned());
+            assert_eq!(panics::find(&out, &err), None, "{}\n{err}", self.line);
+        }
     }
 }
 
