@@ -271,8 +271,8 @@ const PUBLIC_FIELDS: &str = "
     forfeited forfeited_hands forfeits format game graph had_ticket hand hands hole in_the_money
     in_the_money_ci95 kind leg level margin match matches max mean median method mix muck name next note
     on_table opponent opponents owner p99 page pages pfr place places pool position pot preset prize prizes
-    provisional quads_scoop raw_bb_per_100 raw_ci95 repairs roi roi_ci95 room round searched seat seats seed
-    seed_hash share showdown stack standings straddle table tables three_bet tied to unit version vpip
+    provisional quads_scoop raw_bb_per_100 raw_ci95 repairs restarts roi roi_ci95 room round searched seat seats
+    seed seed_hash share showdown stack standings straddle table tables three_bet tied to unit version vpip
     won_ticket";
 
 fn collect_fields(value: &Value, fields: &mut BTreeSet<String>) {
