@@ -317,6 +317,26 @@ fn wrong_fields_are_named() {
 }
 
 #[test]
+fn the_usual_mistakes_of_typing_and_pasting_are_named() {
+    for (from, to, reason) in [
+        ("\n", "\r", "with Unix or Windows line ends"),
+        ("variant", "```toml\nvariant", "remove the lines of backticks"),
+        ("variant", "PokerStars Hand #1: Hold'em\nvariant", "a log in another format"),
+        ("'NT'", "“NT”", "the quotes are curly"),
+        ("'NT'", "NT", "the text has no quotes"),
+        ("'NT'", "''", "`variant`: it is empty"),
+        ("'NT'", "'ＮＴ'", "characters that are not ASCII"),
+        ("variant =", "variant:", "with no colon"),
+        ("[100,", "[2,000,", "a number has a comma in it"),
+        ("bet = 2", "bet = 0,5", "a number has a comma in it"),
+        ("bet = 2", "bet = '2'", "remove the quotes"),
+        ("min_bet", "Min-bet", "`Min-bet` is not a field; did you mean `min_bet`?"),
+    ] {
+        fails(walk().replace(from, to), reason);
+    }
+}
+
+#[test]
 fn tables_are_found_among_strings_and_lists() {
     let traps = r#"_a = '''
 [9]

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use felt_arena_engine::Chips;
-use felt_arena_text::quoted;
+use felt_arena_text::{did_you_mean, quoted};
 use itertools::Itertools;
 
 use crate::{Holdem, holdem::MAX_SEATS};
@@ -15,6 +15,8 @@ pub const PLACEHOLDER: &str = "{game}";
 const MAX_NUMBER: Chips = i32::MAX as Chips;
 /// This is the largest value of `maxRaises`, and its default.
 const MAX_RAISES: Chips = 255;
+/// At most this many skipped lines are warned of.
+const MAX_SKIPPED_LINES: usize = 5;
 
 /// A `GameFileError` says why a file does not define a game that the referee plays.
 #[derive(Debug, PartialEq, Eq)]
@@ -77,21 +79,28 @@ struct Definition {
     /// This has the line number and the numbers of each key that the file gives.
     keys: HashMap<&'static str, (usize, Vec<Chips>)>,
     last_line: usize,
+    /// There is a remark for each line that means nothing to the dealer.
+    skipped: Vec<GameFileError>,
 }
 
 impl Definition {
     /// Reads a file as the dealer does, which skips unknown lines and takes the last of two with one key.
     fn read(text: &str) -> Result<Self, GameFileError> {
         let keys = keys_and_numbers(&Holdem::default()).map(|(key, _)| key);
-        let mut definition = Self { is_limit: true, keys: HashMap::new(), last_line: 1 };
+        let mut definition = Self { is_limit: true, keys: HashMap::new(), last_line: 1, skipped: Vec::new() };
         for (line_number, line) in (1..).zip(lines(text)) {
             definition.last_line = line_number;
             let content = line.split('#').next().unwrap_or_default().trim();
             let word_end = content.find(|letter: char| !letter.is_alphabetic()).unwrap_or(content.len());
             let (word, rest) = content.split_at(word_end);
-            let mut known = keys.into_iter().chain(["limit", "nolimit", "end"]);
-            match known.find(|key| key.eq_ignore_ascii_case(word)) {
-                None => {}
+            let known = keys.into_iter().chain(["limit", "nolimit", "end"]);
+            match known.clone().find(|key| key.eq_ignore_ascii_case(word)) {
+                None if content.is_empty() || is_game_file(content) => {}
+                None => {
+                    let key = content.split('=').next().unwrap_or_default().trim();
+                    let cause = format!("{} is not a key, so this line is skipped", quoted(key));
+                    definition.skipped.push(error_at(line_number, cause, did_you_mean(key, known)));
+                }
                 Some("end") => break,
                 Some(key) if line.starts_with(char::is_whitespace) => {
                     let cause = format!("`{key}` is indented, so an ACPC bot would skip it");
@@ -109,6 +118,15 @@ impl Definition {
     /// Returns the line on which a key is given, or the last line if it is not.
     fn line_of(&self, key: &str) -> usize {
         self.keys.get(key).map_or(self.last_line, |&(line, _)| line)
+    }
+
+    /// Says that a key lacks some of the numbers that it needs, if it does.
+    fn lack(&self, key: &str, needed: usize) -> Option<String> {
+        match self.keys.get(key).map(|(_, numbers)| numbers.len()) {
+            None => Some(format!("`{key}` is missing")),
+            Some(0) => Some(format!("`{key}` is empty")),
+            Some(given) => (given < needed).then(|| format!("`{key}` has {given} of its {needed} numbers")),
+        }
     }
 
     /// Returns the key's number at this index, or the dealer's default if the file has none there.
@@ -134,6 +152,19 @@ fn parse_numbers(text: &str, line: usize) -> Result<Vec<Chips>, GameFileError> {
     text.strip_prefix('=').unwrap_or(text).split_whitespace().map(parse).collect()
 }
 
+/// Returns what the dealer would pass over in silence, though the file's author hardly meant it.
+pub fn warnings(text: &str) -> Vec<GameFileError> {
+    let Some(mut file) = Definition::read(text).ok().filter(|_| is_game_file(text)) else {
+        return Vec::new();
+    };
+    file.skipped.truncate(MAX_SKIPPED_LINES);
+    if let Some(lack) = file.lack("stack", 1).filter(|_| !file.is_limit) {
+        let cause = format!("{lack}, so the stacks are {MAX_NUMBER}");
+        file.skipped.push(error_at(file.line_of("stack"), cause, "give a stack for each player"));
+    }
+    file.skipped
+}
+
 /// Reads a game file. A game without stacks gets the largest that such a file can give.
 pub fn parse(text: &str) -> Result<Holdem, GameFileError> {
     if !is_game_file(text) {
@@ -144,7 +175,8 @@ pub fn parse(text: &str) -> Result<Holdem, GameFileError> {
     let seats = file.number("numPlayers", 0) as usize;
     if !(2..=MAX_SEATS).contains(&seats) {
         let remedy = format!("set it to a number from 2 to {MAX_SEATS}");
-        return Err(error_at(file.line_of("numPlayers"), format!("`numPlayers` is {seats}"), remedy));
+        let cause = file.lack("numPlayers", 1).unwrap_or_else(|| format!("`numPlayers` is {seats}"));
+        return Err(error_at(file.line_of("numPlayers"), cause, remedy));
     }
     let small_blind = file.number("blind", 0).min(file.number("blind", 1));
     let big_blind = file.number("blind", 0).max(file.number("blind", 1));
@@ -159,10 +191,60 @@ pub fn parse(text: &str) -> Result<Holdem, GameFileError> {
         let given = (0..expected.len()).map(|index| file.number(key, index)).collect_vec();
         let is_uncapped = key == "maxRaises" && given.iter().all(|&raises| raises >= MAX_RAISES);
         if given != expected && !is_uncapped {
-            let cause = format!("the referee plays no game with `{key} = {}`", given.iter().format(" "));
-            let remedy = format!("its hold'em has `{key} = {}`", expected.iter().format(" "));
+            let [given, wanted] =
+                [&given, &expected].map(|numbers| format!("`{key} = {}`", numbers.iter().format(" ")));
+            let (cause, remedy) = match file.lack(key, expected.len()) {
+                Some(lack) if key == "raiseSize" => {
+                    (lack, format!("write {wanted}, or for no-limit a line `nolimit`"))
+                }
+                Some(lack) => (lack, format!("write {wanted}")),
+                None => {
+                    (format!("the referee plays no game with {given}"), format!("its hold'em has {wanted}"))
+                }
+            };
             return Err(error_at(file.line_of(key), cause, remedy));
         }
     }
     Ok(game)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const GAME: Holdem = Holdem { seats: 2, small_blind: 50, big_blind: 100, stack: 20_000, cap: 0 };
+
+    fn message(GameFileError { line, cause, remedy }: GameFileError) -> String {
+        format!("{line}: {cause}; {remedy}")
+    }
+
+    #[test]
+    fn numbers_that_a_file_lacks_are_not_quoted_as_its_own() {
+        for (from, to, expected) in [
+            ("numPlayers = 2\n", "", "11: `numPlayers` is missing; set it"),
+            ("= 0 3 1 1", "=", "11: `numBoardCards` is empty; write `numBoardCards = 0 3 1 1`"),
+            ("20000 20000", "200", "5: `stack` has 1 of its 2 numbers; write `stack = 200 200`"),
+            (
+                "nolimit",
+                "no-limit",
+                "12: `raiseSize` is missing; write `raiseSize = 100 100 200 200`, or for no-limit",
+            ),
+        ] {
+            let error = message(parse(&write(&GAME).replace(from, to)).unwrap_err());
+            assert!(error.starts_with(expected), "{error}");
+        }
+    }
+
+    #[test]
+    fn a_skipped_line_and_a_missing_stack_are_warned_of() {
+        let warned = |text: String| warnings(&text).into_iter().map(message).collect_vec();
+        assert_eq!(warned(format!("# Heads-up\n\n{}Anything may follow.", write(&GAME))), [""; 0]);
+        assert_eq!(
+            warned(write(&GAME).replace("stack", "stacks")),
+            [
+                "5: `stacks` is not a key, so this line is skipped; did you mean `stack`?",
+                "12: `stack` is missing, so the stacks are 2147483647; give a stack for each player",
+            ]
+        );
+    }
 }

@@ -78,6 +78,9 @@ fn the_line_is_that_of_the_key_at_fault() {
     is_wrong("bots: [a, {run: b, persistent: true}]\nduplicate: true", 2, "persistent", "remove `duplicate`");
     is_wrong("game:\n  preset:\u{a0}draw\n  stack: 900\n", 3, "not valid YAML", "no-break");
     is_wrong("```yaml\nbots: [a, b]\n```\n", 1, "not valid YAML", "remove the backticks");
+    is_wrong("hands:100\nbots: [a, b]\n", 2, "not valid YAML", "a space after the key's colon");
+    is_wrong("hands：100\nbots: [a, b]\n", 2, "not valid YAML", "the wide colon");
+    is_wrong("bots:\n– a\n– b\n", 2, "not valid YAML", "a plain hyphen");
     is_wrong("game:\n\tpreset: draw\n", 2, "not valid YAML", "not tabs");
     is_wrong(b"bots: [a, b]\nseed: Jos\xe9\n", 2, "not UTF-8", "save the file as UTF-8");
     is_wrong(format!("{BOTS}---\nhands: 5\n"), 5, "second document", "remove");

@@ -1,9 +1,11 @@
 //! Checks the text of one hand, and writes the line that reports its failure.
 
-use felt_arena_text::{printable, quoted};
+use felt_arena_text::quoted;
 use toml::de::DeTable;
 
-use super::{Failure, HandText, Rake, fields::Fields, parse::ParsedHand, replay::replay};
+use super::{
+    Failure, HandText, Rake, fields::Fields, parse::ParsedHand, replay::replay, syntax::explain_toml,
+};
 
 /// A `Tally` counts the hands that have been checked.
 #[derive(Debug, Default)]
@@ -44,16 +46,7 @@ fn parse_toml(hand: &HandText) -> Result<DeTable<'_>, Failure> {
     let text = str::from_utf8(&hand.text).map_err(|error| {
         Failure::new(error.valid_up_to(), "this is not UTF-8 text; save the file as UTF-8")
     })?;
-    DeTable::parse(text).map(toml::Spanned::into_inner).map_err(|error| {
-        let offset = error.span().map(|span| span.start);
-        let place = match offset.and_then(|offset| text.get(offset..)?.lines().next()) {
-            None | Some("") => String::new(),
-            // Quoting a no-break space would show nothing wrong.
-            Some(rest) if rest.starts_with('\u{a0}') => " at a no-break space".into(),
-            Some(rest) => format!(" at {}", quoted(rest)),
-        };
-        Failure::new(offset, format!("this is not valid TOML{place}: {}", printable(error.message())))
-    })
+    DeTable::parse(text).map(toml::Spanned::into_inner).map_err(|error| explain_toml(text, &error))
 }
 
 fn describe(

@@ -28,17 +28,24 @@ impl<'a> Fields<'a> {
     }
 
     pub fn required(self, name: &'static str) -> Result<Field<'a>, Failure> {
-        self.get(name).ok_or_else(|| Failure::new(None, format!("`{name}` is missing; add it")))
+        if let Some(field) = self.get(name) {
+            return Ok(field);
+        }
+        self.refuse_misspelling_of(name)?;
+        Err(Failure::new(None, format!("`{name}` is missing; add it")))
     }
 
-    /// Refuses a misspelling of this optional field, since the field would otherwise go unchecked.
+    /// Refuses a misspelling of a field that is missing. An optional one would otherwise go unchecked.
     pub fn refuse_misspelling_of(self, name: &str) -> Result<(), Failure> {
+        // Each letter that the name lacks takes an edit. Counting those rules out most keys, and is much quicker.
+        let foreign_letters =
+            |key: &str| key.chars().filter(|letter| !name.contains(letter.to_ascii_lowercase())).count();
         let is_near = |key: &str| {
             !key.starts_with('_')
                 && key.len().abs_diff(name.len()) <= 2
+                && foreign_letters(key) <= 2
                 && strsim::levenshtein(&key.to_lowercase(), name) <= 2
         };
-        // Comparing is slow, and most hands have the field itself.
         if !self.0.contains_key(name)
             && let Some(key) = self.0.keys().find(|key| is_near(key.get_ref()))
         {
@@ -86,6 +93,7 @@ impl<'a> Field<'a> {
                 .map(Amount::whole)
                 .map_err(|_| AmountError::TooLarge),
             DeValue::Float(number) => Amount::parse(number.as_str()),
+            DeValue::String(_) => return Err(self.error("expected a number, found text; remove the quotes")),
             _ => return Err(self.expected("a number")),
         };
         amount.map_err(|error| self.error(error))

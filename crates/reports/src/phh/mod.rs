@@ -13,6 +13,7 @@ mod parse;
 mod replay;
 mod split;
 mod stacks;
+mod syntax;
 #[cfg(test)]
 mod tests;
 mod variant;

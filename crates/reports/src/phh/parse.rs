@@ -77,7 +77,13 @@ impl<'a> ParsedHand<'a> {
 }
 
 fn unknown<'a>(field: Field, word: &str, known: impl IntoIterator<Item = &'a str>) -> Failure {
-    field.error(format_args!("{} is unknown; {}", quoted(word), did_you_mean(word, known)))
+    let cause = match word {
+        "" => "it is empty".to_owned(),
+        _ if word.is_ascii() => format!("{} is unknown", quoted(word)),
+        // Wide letters and those of other alphabets can look just like the right ones.
+        _ => format!("{} has characters that are not ASCII", quoted(word)),
+    };
+    field.error(format_args!("{cause}; {}", did_you_mean(word, known)))
 }
 
 /// Reads the standard variant, which is `None` for a custom game.

@@ -210,17 +210,34 @@ impl Document<'_> {
         let line = location.line() as usize;
         let faulty = self.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
         // A key that was not taken for one is noticed only on the next line.
-        let mut near = self.text.lines().skip(line.saturating_sub(2)).take(2);
+        let near = || self.text.lines().skip(line.saturating_sub(2)).take(2);
         let remedy = match faulty.trim_start_matches(' ').chars().next() {
             Some('\t') => "indent with spaces, not tabs",
             Some('`') => "remove the backticks",
-            _ if near.any(|line| line.contains('\u{a0}')) => {
+            _ if near().any(|line| line.contains('\u{a0}')) => {
                 "here or on the line before, put plain spaces for the no-break ones"
+            }
+            _ if near().any(|line| line.contains('：')) => {
+                "here or on the line before, put `: ` for the wide colon"
+            }
+            _ if near().any(|line| line.trim_start().starts_with(['–', '—', '•'])) => {
+                "here or on the line before, begin the item with a plain hyphen"
+            }
+            _ if near().any(lacks_space_after_key) => {
+                "here or on the line before, put a space after the key's colon"
             }
             _ => "check the indentation, and put quotes round a value that holds `: `, `#` or brackets",
         };
         place.error(format!("this is not valid YAML ({})", printable(&cause)), remedy)
     }
+}
+
+/// Returns whether a line is like `hands:100`, which YAML takes for one word.
+fn lacks_space_after_key(line: &str) -> bool {
+    line.trim().split_once(':').is_some_and(|(key, value)| {
+        key.chars().all(|letter| letter.is_alphabetic() || letter == '_')
+            && value.starts_with(|letter: char| !letter.is_whitespace())
+    })
 }
 
 fn only_a_comma_parts(left: &Spanned<Yaml>, right: &Spanned<Yaml>) -> bool {
