@@ -55,6 +55,7 @@ function roll(what, turn) {
   const rolls = (turn.memory.rolls ??= []);
   rolls.push(((rolls.at(-1) ?? 0) + turn.rng.below(10)) % 10);
   if (rolls.at(-1) % 2 === 1) turn.note(`rolled ${rolls.at(-1)} ♠`);
+  else if (rolls.at(-1) === 8) turn.note("♠".repeat(1000));
   return rolls.at(-1);
 }
 
@@ -97,6 +98,7 @@ class Learner extends Bot {
   onMatchStart({ rules, buyIn, ...start }) {
     this.mostChips = buyIn?.max;
     record("start", start.format, start.hands, start.tables, start.player, start.maxBatch, start.seedHash);
+    record("told", start.maxNoteBytes, [start.opponentIds[0], start.opponentIds[1]]);
     record("terms", start.decisionTimeMs, start.timeBankMs, buyIn && [buyIn.min, buyIn.max]);
     record("game", rules.game, rules.family, rules.betting, rules.seats, rules.stack, rules.draws);
     record("forced", rules.smallBlind, rules.bigBlind, rules.straddle, rules.ante, rules.bigBlindAnte);

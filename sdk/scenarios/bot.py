@@ -66,6 +66,8 @@ def roll(what: str, turn: Turn) -> int:
     rolls.append(((rolls[-1] if rolls else 0) + turn.rng.below(10)) % 10)
     if rolls[-1] % 2 == 1:
         turn.note(f"rolled {rolls[-1]} ♠")
+    elif rolls[-1] == 8:
+        turn.note("♠" * 1000)
     return rolls[-1]
 
 
@@ -100,6 +102,7 @@ class Hooks(Bot):
         record(
             "start", start.format, start.hands, start.tables, start.player, start.max_batch, start.seed_hash
         )
+        record("told", start.max_note_bytes, start.opponent_ids[:2] or (None, None))
         record("terms", start.decision_time, start.time_bank, buy_in and (buy_in.min, buy_in.max))
         record("game", rules.game, rules.family, rules.betting, rules.seats, rules.stack, rules.draws)
         record("forced", rules.small_blind, rules.big_blind, rules.straddle, rules.ante, rules.big_blind_ante)

@@ -91,6 +91,8 @@ fn roll(what: &str, turn: &mut Turn<Rolls>) -> usize {
     turn.memory().push(rolled);
     if rolled % 2 == 1 {
         turn.note(format_args!("rolled {rolled} ♠"));
+    } else if rolled == 8 {
+        turn.note("♠".repeat(1000));
     }
     rolled
 }
@@ -189,6 +191,7 @@ fn record_start(start: &MatchStart) {
     let buy_in = start.buy_in().map(|buy_in| (buy_in.min(), buy_in.max()));
     let sizes = (start.hands(), start.tables(), start.player(), start.max_batch());
     record(("start", start.format(), sizes, start.seed_hash()));
+    record(("told", start.max_note_bytes(), [start.opponent_id(0), start.opponent_id(1)]));
     record((
         "terms",
         start.decision_time().map(|time| time.as_millis()),

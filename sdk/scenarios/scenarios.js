@@ -1,7 +1,7 @@
 // What every SDK must play alike. The bot is `mine`, among `others` built-in bots that play at random.
 //
 //   form      "plain" unless given; "learner" leaves its tables unset; "batch"; "async"
-//   settings  of arena.yaml
+//   settings  of arena.yaml; `mine` holds more keys for the bot's own entry
 //   sees      patterns that the record must hold, so that a scenario shows what it is there for
 //   prints    patterns that the text of its turns must hold
 //   sameAs    an earlier scenario, which must give the same digest
@@ -71,6 +71,11 @@ export const SCENARIOS = {
       tables: 3,
     },
     sees: [/^draw/m, /^declare/m],
+  },
+  "opponent ids and long notes": {
+    others: 2,
+    settings: { hands: 20, opponent_ids: true, max_note_bytes: 500, mine: { persistent: true } },
+    sees: [/^opponents none \w{16}$/m, /^opponents \w{16} none$/m, /^told 500 (none \w{16}|\w{16} none)$/m],
   },
   // These three show the families that no other scenario has.
   lowball: { settings: { game: "lowball", hands: 20 }, sees: [], prints: [/^Rules: .*aces are low/m] },

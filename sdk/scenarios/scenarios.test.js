@@ -78,6 +78,9 @@ for (const [name, scenario] of Object.entries(SCENARIOS)) {
       /^bet/m.test(record),
       "a bot that plays has its notes stored",
     );
+    const longest = first.notes.reduce((most, note) => Math.max(most, Buffer.byteLength(note ?? "")), 0);
+    const limit = scenario.settings.max_note_bytes ?? 200;
+    if (/^bet/m.test(record)) assert.equal(longest, limit - (limit % 3), "a long note is cut at the limit");
     for (const pattern of scenario.sees) assert.ok(pattern.test(record), `the record holds ${pattern}`);
     const texts = first.turns.join("\n");
     for (const pattern of scenario.prints ?? []) assert.ok(pattern.test(texts), `a turn prints ${pattern}`);

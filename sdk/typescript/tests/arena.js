@@ -55,10 +55,13 @@ export async function arena(...args) {
   return (await promisify(execFile)(ARENA, args, options)).stdout;
 }
 
-/** Runs a file with these settings, in which the command is `mine`, among others that play at random. */
-export async function playAnyhow(command, others, settings) {
+/**
+ * Runs a file with these settings, in which the command is `mine`, among others that play at random. The
+ * setting `mine` holds more keys for its entry.
+ */
+export async function playAnyhow(command, others, { mine, ...settings }) {
   const bots = [
-    { name: "mine", run: command },
+    { name: "mine", run: command, ...mine },
     { name: "other", run: "builtin:random", copies: others },
   ];
   const ladder = settings.format ? {} : { duplicate: false };
