@@ -89,6 +89,8 @@ fn score(run: &RunReader) -> anyhow::Result<String> {
         scores: &Scores::of(run)?,
         program: "arena",
         rerun: "arena run",
+        provenance: &Default::default(),
+        conditions: &Default::default(),
     }))
 }
 

@@ -23,5 +23,6 @@ mod web;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
+    felt_arena_runner::system::name_process_after_its_program();
     cli::main()
 }

@@ -8,6 +8,8 @@
 //! | dealer | The other arena's own referee, whose behaviour a codec copies. MIT calls it the engine. |
 //! | state | A line of the ACPC's protocol, which holds the whole hand so far. A reply repeats it. |
 //! | packet | A line of MIT's protocol, which holds what has happened since the last one, as *clauses*. |
+//! | skeleton | The starter code that MIT hands out, which has the rules of its year compiled in. |
+//! | twist | One year's variation on hold'em at MIT. |
 //! | repair | The change that the dealer makes to an illegal reply, so that it becomes a legal action. |
 //! | game file | The ACPC's definition of a game, which [`game_file`] reads and writes. |
 //! | express | A protocol can express a game if its bots can play that game unchanged. See [`Holdem`]. |
@@ -21,7 +23,7 @@
 //! use felt_arena_referee::settings::Protocol;
 //!
 //! let game = Holdem { seats: 2, small_blind: 50, big_blind: 100, stack: 20_000, cap: 0 };
-//! let mut codec = new_codec(Protocol::Acpc, game);
+//! let mut codec = new_codec(Protocol::Acpc, None, game);
 //!
 //! let turn = Turn { seat: 1, hole: "AhKd".into(), ..Turn::default() };
 //! let mut lines = String::new();
@@ -46,5 +48,4 @@ mod protocol;
 
 pub use codec::{Answer, Codec, HandUpdate, ParsedLine, ParsedReply};
 pub use holdem::{Holdem, UnsupportedGame};
-pub use mit::MIT_HANDS;
 pub use protocol::{game_for_protocol, new_codec};

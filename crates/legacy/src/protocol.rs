@@ -4,11 +4,11 @@ use felt_arena_referee::settings::{FormatSettings, GameSettings, Protocol};
 
 use crate::{Codec, Holdem, acpc::AcpcCodec, mit};
 
-/// Returns a codec for one bot that plays this game.
-pub fn new_codec(protocol: Protocol, game: Holdem) -> Box<dyn Codec> {
+/// Returns a codec for one bot that plays this game. Only an MIT bot may have a twist.
+pub fn new_codec(protocol: Protocol, twist: Option<mit::Twist>, game: Holdem) -> Box<dyn Codec> {
     match protocol {
         Protocol::Acpc => Box::new(AcpcCodec::new(game)),
-        Protocol::Mit => Box::<mit::MitCodec>::default(),
+        Protocol::Mit => Box::new(mit::MitCodec::new(twist)),
     }
 }
 

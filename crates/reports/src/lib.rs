@@ -15,7 +15,7 @@
 //! This example opens a finished run, reports it, and exports its hands:
 //!
 //! ```
-//! use felt_arena_reports::{Report, export::{ExportFormat, Selection}, json, summary};
+//! use felt_arena_reports::{Conditions, Provenance, Report, export::{ExportFormat, Selection}, json, summary};
 //! use felt_arena_scoring::Scores;
 //! use felt_arena_store::RunReader;
 //!
@@ -23,7 +23,10 @@
 //! # let dir = folder.path();
 //! # std::fs::copy("../../server/tests/stored/1/ladder/run.sqlite", dir.join("run.sqlite"))?;
 //! let run = RunReader::open(dir)?;
-//! let report = Report { run: &run, scores: &Scores::of(&run)?, program: "arena", rerun: "arena run" };
+//! let provenance = &Provenance::read(&run, Vec::new())?;
+//! let conditions = &Conditions::read(&run)?;
+//! let scores = &Scores::of(&run)?;
+//! let report = Report { run: &run, scores, program: "arena", rerun: "arena run", provenance, conditions };
 //! assert!(summary(&report).contains("95% interval"));
 //! assert_eq!(json::whole_run(&report).format, "ladder");
 //!
@@ -36,18 +39,26 @@
 
 pub mod analysis;
 pub mod audit;
+mod conditions;
 pub mod export;
 mod formats;
 pub mod json;
 pub mod phh;
+mod provenance;
+mod rerun;
 mod text;
+mod warnings;
 
+pub use conditions::{Conditions, CpuTime};
+pub use provenance::{Provenance, WatchedBot};
+pub use rerun::{rerun_command, what_a_rerun_lacks};
 pub use text::{
     differences::{Differences, describe_exits},
     games::games,
     hand_context::{deal_heading, hand_context},
     hands::HandList,
     served::served_standings,
+    standings_csv::{served_standings_csv, standings_csv},
     stats::StatsReport,
     story::{Story, describe_action, tell_deal},
     summary::summary,
@@ -55,6 +66,7 @@ pub use text::{
     trial,
     words::{game_line, method_line, rate_name, street_name},
 };
+pub use warnings::{Warning, WarningKind};
 
 use felt_arena_scoring::{BotScore, Scores};
 use felt_arena_store::RunReader;
@@ -67,6 +79,8 @@ pub struct Report<'a> {
     pub program: &'a str,
     /// The command that plays the same run again.
     pub rerun: &'a str,
+    pub provenance: &'a Provenance,
+    pub conditions: &'a Conditions,
 }
 
 impl<'a> Report<'a> {

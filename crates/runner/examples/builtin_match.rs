@@ -5,7 +5,10 @@ use felt_arena_referee::{
     record::HandSource,
     settings::{BotSettings, FormatSettings, GameSettings, Settings},
 };
-use felt_arena_runner::run::{Invocation, RunSetup};
+use felt_arena_runner::{
+    run::{Invocation, RunSetup},
+    scheduler::{AfterPlay, RunningBots},
+};
 
 /// Plays a short match into the folder `out`, and returns its digest. `arena` is the path of that program.
 pub fn play_match(arena: &Path, out: &Path) -> anyhow::Result<String> {
@@ -17,8 +20,10 @@ pub fn play_match(arena: &Path, out: &Path) -> anyhow::Result<String> {
     let invocation = Invocation::begin(RunSetup::new(settings), Some(out))?;
     let plan = invocation.plan();
     let parallel_jobs = 2;
+    let mut bots = RunningBots::new(parallel_jobs);
     // The last argument could stop play early, by returning.
-    let playing = invocation.play(&plan, parallel_jobs, async |_store| std::future::pending().await);
+    let playing =
+        invocation.play(&plan, &mut bots, AfterPlay::StopBots, async |_store| std::future::pending().await);
     let run = tokio::runtime::Runtime::new()?.block_on(playing)?.map_err(|unfinished| unfinished.cause)?;
     run.digest()
 }

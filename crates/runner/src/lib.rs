@@ -48,6 +48,7 @@ mod referee_thread;
 pub mod run;
 pub mod sandbox;
 pub mod scheduler;
+pub mod sources;
 pub mod system;
 
-pub use arena_program::set_arena_program;
+pub use arena_program::{arena_word, set_arena_program};

@@ -37,7 +37,7 @@ mod stretches;
 pub use estimate::{Estimate, Rate, Z_95};
 pub use formats::{
     FormatScores,
-    ladder::{Gap, LadderScores, Rank},
+    ladder::{Gap, LadderScores, Rank, Sweep, Variant},
     ring::{LedgerEntry, RingLedger},
     tournament::{Finish, Ratio, TournamentRecord, TournamentResult, TournamentScores},
 };

@@ -29,13 +29,13 @@ pub(crate) fn begin(db: &mut Connection, settings: &Settings, plan: &Plan) -> an
     add_row(&db, settings)?;
     // A host adds its matches as it goes, and keeps them all.
     if !settings.kind.is_served() {
-        store_plan(&db, plan, db.last_insert_rowid())?;
+        store_plan(&db, settings, plan, db.last_insert_rowid())?;
     }
     Ok(db.commit()?)
 }
 
 /// Gives each stored match its number in this plan. Those that are no part of it are set aside, under numbers below 0.
-fn store_plan(db: &Connection, plan: &Plan, invocation: i64) -> anyhow::Result<()> {
+fn store_plan(db: &Connection, settings: &Settings, plan: &Plan, invocation: i64) -> anyhow::Result<()> {
     let renumber = |from: i64, to: i64| {
         schema::tables_by_match(schema::VERSION).try_for_each(|table| {
             db.prepare_cached(&format!("UPDATE {} SET match = ? WHERE match = ?", table.name))?
@@ -68,6 +68,10 @@ fn store_plan(db: &Connection, plan: &Plan, invocation: i64) -> anyhow::Result<(
             let row =
                 params![number, invocation, bots, first_deal, deals, legs, lineup, repetition, is_shared];
             db.prepare_cached("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?.execute(row)?;
+            if let Some(seed) = &match_plan.seed {
+                let row = params![number, seed, match_plan.seed_hash(settings)];
+                db.prepare_cached("INSERT INTO seeds VALUES (?, ?, ?)")?.execute(row)?;
+            }
         }
     }
     Ok(())

@@ -31,10 +31,12 @@
 //! ```
 
 mod block_saver;
+mod by_bot;
 mod folder;
 mod handle;
 mod integrity;
 mod invocation;
+mod launch_warnings;
 pub mod layout;
 mod merge;
 mod process_usage;
@@ -46,16 +48,19 @@ mod saved_hands;
 mod schema;
 mod served;
 mod shared_reader;
+mod versions;
 mod writer;
 
 pub use block_saver::BlockSaver;
 pub use folder::{RunFolder, latest_run, log_path, logs_of, remove_empty_run, restart_log_path};
 pub use handle::{StoreClosed, StoreHandle, WriterThread};
 pub use invocation::now_as_text;
+pub use launch_warnings::{LaunchWarning, LaunchWarningKind};
 pub use merge::merge_shards;
 pub use process_usage::{Overload, ProcessUsage};
 pub use queries::VersionTotals;
 pub use reader::RunReader;
 pub use served::{event_dir, make_private};
 pub use shared_reader::SharedReader;
+pub use versions::StoredVersion;
 pub use writer::RunWriter;

@@ -47,6 +47,9 @@ fn fill(path: &Path, settings: &Settings, shards: &[PathBuf]) -> anyhow::Result<
             let sql = format!("INSERT INTO main.{name} SELECT * FROM shard.{name} WHERE true {on_conflict}");
             db.execute(&sql, [])?;
         }
+        if version >= 2 {
+            db.execute("INSERT OR REPLACE INTO main.sources SELECT * FROM shard.sources", [])?;
+        }
         db.execute_batch(
             "UPDATE main.run SET started = min(started, (SELECT min(started) FROM shard.run)); DETACH shard",
         )?;

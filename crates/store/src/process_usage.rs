@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use felt_arena_referee::plan::{LegId, MatchPlan};
+use felt_arena_referee::plan::LegId;
 use rusqlite::params;
 
 use crate::{RunReader, RunWriter};
@@ -79,25 +79,22 @@ impl RunWriter {
 }
 
 impl RunReader {
-    /// Returns the usage of each player of a match that has any. That of an event's repetitions is all with the first.
-    pub fn usage(&self, match_plan: &MatchPlan) -> anyhow::Result<BTreeMap<usize, ProcessUsage>> {
-        let sql =
-            "SELECT player, cpu_nanoseconds, kills, shutdown_nanoseconds, overload_timeouts, load, cores
-            FROM processes WHERE match = ? AND player < ?";
-        let rows = self.rows(sql, params![match_plan.number, match_plan.bots.len()], |row| {
-            let (player, cpu, kills, shutdown, timeouts, load, cores) = row.try_into()?;
-            let usage = ProcessUsage {
-                cpu_time: Duration::from_nanos(cpu),
-                kills,
-                shutdown_time: Duration::from_nanos(shutdown),
-                overload: Overload { timeouts, load, cores },
-            };
-            Ok((player, usage))
+    /// Returns the usage of each bot that has any, by its index in the settings.
+    pub fn usage_by_bot(&self) -> anyhow::Result<BTreeMap<usize, ProcessUsage>> {
+        let sql = "SELECT match, player, cpu_nanoseconds, kills, shutdown_nanoseconds, overload_timeouts, load, cores
+            FROM processes";
+        let rows = self.rows_by_bot(sql, |row| {
+            Ok(ProcessUsage {
+                cpu_time: Duration::from_nanos(row.get(2)?),
+                kills: row.get(3)?,
+                shutdown_time: Duration::from_nanos(row.get(4)?),
+                overload: Overload { timeouts: row.get(5)?, load: row.get(6)?, cores: row.get(7)? },
+            })
         })?;
-        let mut players: BTreeMap<usize, ProcessUsage> = BTreeMap::new();
-        for (player, usage) in rows {
-            players.entry(player).or_default().add(usage);
+        let mut bots: BTreeMap<usize, ProcessUsage> = BTreeMap::new();
+        for (bot, usage) in rows {
+            bots.entry(bot).or_default().add(usage);
         }
-        Ok(players)
+        Ok(bots)
     }
 }

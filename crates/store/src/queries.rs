@@ -45,12 +45,12 @@ impl RunReader {
 
     /// Returns every match, those set aside too, for the plan of a run that goes on.
     pub fn stored_matches(&self) -> anyhow::Result<Vec<StoredMatch>> {
-        let sql = "SELECT match, lineup, round, shared, first_deal, deals,
+        let sql = "SELECT match, lineup, round, shared, first_deal, deals, seed,
                 legs = (SELECT count(*) FROM ended WHERE ended.match = matches.match)
-            FROM matches WHERE first_deal > 0";
+            FROM matches LEFT JOIN seeds USING (match) WHERE first_deal > 0";
         self.rows(sql, [], |row| {
-            let (id, lineup, repetition, is_shared, first_deal, deals, is_whole) = row.try_into()?;
-            Ok(StoredMatch { id, lineup, repetition, is_shared, first_deal, deals, is_whole })
+            let (id, lineup, repetition, is_shared, first_deal, deals, seed, is_whole) = row.try_into()?;
+            Ok(StoredMatch { id, lineup, repetition, is_shared, first_deal, deals, seed, is_whole })
         })
     }
 

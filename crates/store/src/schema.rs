@@ -60,6 +60,26 @@ const ADDED_TABLES: &[AddedTable] = &[
         by_match: Some(ADD_USAGE),
     },
     AddedTable {
+        name: "launch_warnings",
+        since: 2,
+        definition: "(    -- what was found out about a bot as it was started
+    match INTEGER, player INTEGER, kind TEXT,
+    text TEXT NOT NULL,
+    PRIMARY KEY (match, player, kind)
+) STRICT, WITHOUT ROWID",
+        by_match: Some("ON CONFLICT DO NOTHING"),
+    },
+    AddedTable {
+        name: "sources",
+        since: 2,
+        definition: "(            -- the files that were watched for each version of a bot
+    name TEXT, fingerprint TEXT,
+    files TEXT NOT NULL,          -- JSON
+    PRIMARY KEY (name, fingerprint)
+) STRICT, WITHOUT ROWID",
+        by_match: None,
+    },
+    AddedTable {
         name: "restarts",
         since: 2,
         definition: "(           -- the crashes after which a bot was started again
@@ -98,6 +118,7 @@ pub(crate) struct MatchTable {
 pub(crate) fn tables_by_match(version: i32) -> impl Iterator<Item = MatchTable> {
     let of_format_1 = [
         ("matches", ""),
+        ("seeds", ""),
         ("legs", "ON CONFLICT DO UPDATE SET tables = min(tables, excluded.tables)"),
         ("blocks", ""),
         ("bulletins", ""),
@@ -178,7 +199,7 @@ CREATE TABLE entrants (           -- at a host, each version of each bot, in pla
     seen INTEGER NOT NULL         -- of one name's versions, that with the greatest is the current one
 ) STRICT;
 
-CREATE TABLE seeds (              -- at a host, each match's own
+CREATE TABLE seeds (              -- of each match that is not dealt from the run's seed
     match INTEGER PRIMARY KEY,
     seed TEXT NOT NULL,
     hash TEXT NOT NULL            -- as its bots were given it

@@ -80,7 +80,7 @@ impl RunReader {
         Ok(bots)
     }
 
-    /// Returns the hash that a served match's bots were given.
+    /// Returns the hash that a match's bots were given, if it has a seed of its own.
     pub fn promised_hash(&self, match_plan: &MatchPlan) -> anyhow::Result<Option<String>> {
         Ok(self.rows("SELECT hash FROM seeds WHERE match = ?", [match_plan.number], |row| row.get(0))?.pop())
     }

@@ -20,7 +20,7 @@ mod safe;
 
 pub use file::read_text;
 pub use names::distinct_names;
-pub use number::{counted, grouped, whole_number};
+pub use number::{counted, grouped, listed, ranges, whole_number};
 pub use safe::{did_you_mean, printable, printable_path, quoted, shell_line, spreadsheet_text};
 
 /// A mistake in a command or a file, for which the program exits with 2. The message gives the place, the cause

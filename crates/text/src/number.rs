@@ -39,6 +39,27 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{ending}", grouped(count))
 }
 
+/// Joins the first `most` items and counts the rest, as in "a, b and c" or "a, b and 3 more".
+pub fn listed(mut items: Vec<String>, most: usize) -> String {
+    if items.len() > most + 1 {
+        let rest = items.split_off(most).len();
+        items.push(format!("{} more", grouped(rest as u64)));
+    }
+    match items.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// Writes ascending numbers as ranges, as in "1-3,7".
+pub fn ranges(numbers: &[u32]) -> String {
+    let range = |run: &[u32]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    numbers.chunk_by(|one, next| one + 1 == *next).map(range).collect::<Vec<_>>().join(",")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,6 +3,7 @@
 
 mod acpc;
 mod mit;
+mod yearly;
 
 use std::{
     fs::OpenOptions,
@@ -33,6 +34,9 @@ struct Args {
     /// The first line, in the ACPC's protocol
     #[arg(long, default_value = "VERSION:2.0.0")]
     greeting: String,
+    /// Play as MIT's skeleton of this year does
+    #[arg(long, value_enum)]
+    year: Option<yearly::Year>,
     /// GAME_FILE HOST PORT for the ACPC, or PORT for MIT
     #[arg(required = true)]
     place: Vec<String>,
@@ -102,6 +106,7 @@ fn main() {
     assert!(std::env::var_os("ARENA_TOKEN").is_none(), "the token is the adapter's");
     let args = Args::parse();
     let place = args.place.clone();
+    let year = args.year;
     let connect = |host: &str, port: &str| LegacyBot {
         args,
         socket: TcpStream::connect((host, port.parse().unwrap())).unwrap(),
@@ -109,7 +114,10 @@ fn main() {
     };
     match &place[..] {
         [file, host, port] => acpc::play(connect(host, port), &std::fs::read_to_string(file).unwrap()),
-        [port] => mit::play(connect("localhost", port)),
+        [port] => match year {
+            Some(year) => yearly::play(connect("localhost", port), year),
+            None => mit::play(connect("localhost", port)),
+        },
         _ => panic!("{place:?} fits neither protocol"),
     }
 }

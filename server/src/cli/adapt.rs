@@ -1,9 +1,9 @@
-use std::process::ExitCode;
+use std::{process::ExitCode, time::Duration};
 
 use felt_arena_engine::Chips;
-use felt_arena_legacy::Holdem;
+use felt_arena_legacy::{Holdem, mit::Twist};
 use felt_arena_referee::settings::Protocol;
-use felt_arena_runner::adapters::run_adapter;
+use felt_arena_runner::adapters::{run_adapter, run_probe};
 
 /// Play a bot of another arena at the referee in ARENA_ADDRESS
 #[derive(clap::Args)]
@@ -24,18 +24,38 @@ pub struct Args {
     /// How many tables to play, each with a process of its own
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     copies: u32,
+    /// The year of the twist for which an MIT bot was written
+    #[arg(long)]
+    year: Option<u16>,
+    /// Only find out that year, and exit with its last two digits
+    #[arg(long)]
+    probe: bool,
+    /// With --probe, the time that the bot has to connect
+    #[arg(long)]
+    startup_ms: Option<u64>,
     #[arg(last = true, required = true)]
     command: Vec<String>,
 }
 
-pub fn run(
-    Args { protocol, seats, small_blind, big_blind, stack, cap, copies, command }: Args,
-) -> anyhow::Result<ExitCode> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime.block_on(run_adapter(
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let Args {
         protocol,
-        Holdem { seats, small_blind, big_blind, stack, cap },
+        seats,
+        small_blind,
+        big_blind,
+        stack,
+        cap,
         copies,
-        &command,
-    ))
+        year,
+        probe,
+        startup_ms,
+        command,
+    } = args;
+    let game = Holdem { seats, small_blind, big_blind, stack, cap };
+    let twist = Twist::ALL.into_iter().find(|twist| Some(twist.year()) == year);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    if probe {
+        return Ok(runtime.block_on(run_probe(game, startup_ms.map(Duration::from_millis), &command)));
+    }
+    runtime.block_on(run_adapter(protocol, twist, game, copies, &command))
 }

@@ -76,6 +76,8 @@ pub struct Table {
     game: Option<String>,
     #[arg(long, help = KEY_HELP, value_name = "TIME")]
     startup_time: Option<String>,
+    #[arg(long, help = KEY_HELP, value_name = "TIME")]
+    shutdown_time: Option<String>,
 }
 
 impl Table {
@@ -88,10 +90,15 @@ impl Table {
     ) -> Result<SettingsInput, InputError> {
         let mut input = SettingsInput::new(command);
         input.players.set(Place::new(command, "seats"), seats);
+        let mut bots = bots
+            .update(|bot| {
+                bot.startup_time.set_from_flag("--startup-time", &self.startup_time);
+                bot.shutdown_time.set_from_flag("--shutdown-time", &self.shutdown_time);
+            })
+            .collect_vec();
+        input.take_named_bots(&mut bots)?;
         input.set_game(&self.game)?;
-        input.set_bots(
-            bots.update(|bot| bot.startup_time.set_from_flag("--startup-time", &self.startup_time)),
-        );
+        input.set_bots(bots);
         Ok(input)
     }
 }

@@ -9,7 +9,7 @@ use std::{
 use felt_arena_referee::plan::Plan;
 use felt_arena_runner::{
     run::{Interrupted, Invocation, PlayStopped, RunSetup},
-    scheduler::{StrictPlayError, most_bots_at_once},
+    scheduler::{AfterPlay, RunningBots, StrictPlayError, most_bots_at_once},
 };
 use felt_arena_store::{RunReader, StoreHandle};
 use felt_arena_text::shell_line;
@@ -19,9 +19,9 @@ use super::{command_line, progress, runtime};
 
 /// The runtime on which a command plays its plans.
 pub struct Foreground {
+    bots: RunningBots,
     runtime: Runtime,
-    parallel_jobs: usize,
-    /// Between plans there is nothing to clean up, and this task just exits at Ctrl-C.
+    /// Between plans the store is whole and the supervisors end the bots, so this task just exits at Ctrl-C.
     exit_on_interrupt: Option<JoinHandle<io::Result<()>>>,
 }
 
@@ -52,11 +52,21 @@ impl Foreground {
         }
         let runtime =
             runtime::start(1, most_bots_at_once(&setup.settings, parallel_jobs), &setup.bots_location)?;
-        Ok(Self { runtime, parallel_jobs, exit_on_interrupt: None })
+        Ok(Self { bots: RunningBots::new(parallel_jobs), runtime, exit_on_interrupt: None })
     }
 
     /// Plays what the invocation's folder lacks of the plan, and returns the finished run.
     pub fn play(&mut self, invocation: &Invocation, plan: &Plan) -> anyhow::Result<RunReader> {
+        self.play_stage(invocation, plan, AfterPlay::StopBots)
+    }
+
+    /// Plays a plan that a longer one may follow.
+    pub fn play_stage(
+        &mut self,
+        invocation: &Invocation,
+        plan: &Plan,
+        after_play: AfterPlay,
+    ) -> anyhow::Result<RunReader> {
         let dir = &invocation.folder.dir;
         let played = self.runtime.block_on(async {
             let interruption = runtime::interruption()?;
@@ -70,7 +80,7 @@ impl Foreground {
                     error = progress::note_for_slurm(store, dir), if plan.shard.is_some() => error,
                 }
             };
-            invocation.play(plan, self.parallel_jobs, watch).await
+            invocation.play(plan, &mut self.bots, after_play, watch).await
         })?;
         self.exit_on_interrupt = Some(self.runtime.spawn(async {
             let reason = runtime::interruption()?.await;

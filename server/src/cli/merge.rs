@@ -2,6 +2,7 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
+use felt_arena_referee::plan::Plan;
 use felt_arena_reports::json;
 
 use super::play_run::print_report;
@@ -24,5 +25,5 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (run, rerun) = cluster::merge(&args.dirs, &args.out)?;
-    print_report(&run, &rerun, args.json.then_some(json::whole_run))
+    print_report(&run, &Plan::default(), &rerun, args.json.then_some(json::whole_run))
 }

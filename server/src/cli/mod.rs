@@ -21,6 +21,7 @@ mod merge;
 mod messages;
 mod new;
 mod one_match;
+mod output_format;
 mod plan;
 mod play;
 mod play_run;
@@ -29,6 +30,7 @@ mod proto;
 mod replay;
 mod replay_with_bot;
 mod report;
+mod rerun;
 mod run;
 mod runtime;
 mod schema;
@@ -50,6 +52,7 @@ use std::{
 };
 
 use clap::{CommandFactory, Parser, Subcommand};
+use felt_arena_referee::settings::BotSettings;
 use felt_arena_runner::{adapters, launcher::supervisor, sandbox};
 use felt_arena_text::InputError;
 
@@ -72,6 +75,7 @@ enum Command {
     Run(run::Args),
     Match(one_match::Args),
     Test(test::Args),
+    Rerun(rerun::Args),
     Plan(plan::Args),
     Merge(merge::Args),
     Stats(stats::Args),
@@ -99,7 +103,7 @@ enum Command {
     Man(man::Args),
     #[command(name = supervisor::COMMAND, hide = true)]
     Supervise(supervise::Args),
-    #[command(name = play::SIT, hide = true)]
+    #[command(name = BotSettings::PERSON_COMMAND, hide = true)]
     Sit(play::SitArgs),
     #[command(name = adapters::COMMAND, hide = true)]
     Adapt(adapt::Args),
@@ -137,6 +141,7 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::run(args),
         Command::Match(args) => one_match::run(args),
         Command::Test(args) => test::run(args),
+        Command::Rerun(args) => rerun::run(args),
         Command::Plan(args) => plan::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Stats(args) => stats::run(args),

@@ -7,14 +7,14 @@ use super::{
     play_run::play_run,
 };
 
-/// Play one match, with no file
+/// Play one match among the bots that you name
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  arena match 'python3 bot.py' builtin:tight --hands 100000 --seed 42\n  \
     arena match remote builtin:loose --decision-time off"
 )]
 pub struct Args {
-    /// One for each seat: builtin:NAME (call, fold, raise, random, tight, loose), a command in quotes,
+    /// One for each seat: a name in arena.yaml, builtin:NAME (call, fold, raise, random, tight, loose), a command in quotes,
     /// acpc:COMMAND or mit:DIR for a bot of another arena, or
     /// `remote` to print an address and a token and wait
     #[arg(value_name = "BOT", required = true, num_args = 1..)]

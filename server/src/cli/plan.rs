@@ -3,12 +3,12 @@
 use std::{io::Write, ops::Range, path::Path, process::ExitCode};
 
 use felt_arena_referee::plan::{LegId, ShardLegs, hands_in};
-use felt_arena_text::{counted, shell_line};
+use felt_arena_text::{counted, ranges, shell_line};
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::{command_line, run::Source};
-use crate::cluster::{MAX_SHARDS, NO_SEED, WorkSplit, make_or_follow_plan, ranges};
+use crate::cluster::{MAX_SHARDS, NO_SEED, WorkSplit, make_or_follow_plan};
 
 /// Split a file's work into shards for many machines, and print the commands that play and merge them
 #[derive(clap::Args)]

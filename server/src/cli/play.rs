@@ -6,7 +6,7 @@ use std::{
     thread,
 };
 
-use felt_arena_referee::settings::BotCommand;
+use felt_arena_referee::settings::{BotCommand, BotSettings};
 use felt_arena_runner::run::{Invocation, RunSetup};
 use felt_arena_store::{RunFolder, RunReader};
 use felt_arena_text::{counted, shell_line};
@@ -23,16 +23,13 @@ use crate::{
     web::{self, Loopback, PersonSeat, Site},
 };
 
-/// The hidden command that plays the person's seat.
-pub const SIT: &str = "sit";
-
 /// Play against your bot yourself, in the browser. You may leave at any time
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  arena play 'python3 bot.py'\n  arena play builtin:tight builtin:loose --game badugi"
 )]
 pub struct Args {
-    /// One for each other seat: builtin:NAME, a command in quotes, or `remote`
+    /// One for each other seat: a name in arena.yaml, builtin:NAME, a command in quotes, or `remote`
     #[arg(value_name = "BOT", required = true, num_args = 1..)]
     bots: Vec<String>,
     #[command(flatten)]
@@ -81,7 +78,7 @@ impl Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let private = tempfile::tempdir()?;
     let socket = private.path().join("seat");
-    let words = [std::env::current_exe()?, SIT.into(), socket.clone()]
+    let words = [std::env::current_exe()?, BotSettings::PERSON_COMMAND.into(), socket.clone()]
         .map(|word| word.to_string_lossy().into_owned());
     let mut setup = args.setup(words.into())?;
     let mut foreground = Foreground::new(&setup, None)?;

@@ -5,7 +5,8 @@ use std::{
     process::ExitCode,
 };
 
-use felt_arena_reports::Report;
+use felt_arena_referee::plan::{MatchPlan, Plan};
+use felt_arena_reports::{Conditions, Provenance, Report, rerun_command};
 use felt_arena_runner::run::RunSetup;
 use felt_arena_scoring::Scores;
 use felt_arena_store::RunReader;
@@ -23,23 +24,48 @@ pub fn play_run<J: serde::Serialize>(
     let RunSetup { settings, warnings, .. } = &invocation.setup;
     let plan = invocation.plan();
 
+    for change in &invocation.changes {
+        tracing::info!("{change}, so its matches are played anew.");
+    }
     let verb = if plan.is_resumed { "Going on with" } else { "Playing" };
     let planned = settings.format.rules().describe_plan(&plan);
     tracing::info!("{verb} {planned}. The seed's hash is {}", settings.seed_hash());
+    let is_new = |match_plan: &&MatchPlan| plan.key(match_plan).stored_as.is_none();
+    if let Some(secret) = plan.matches.iter().filter(is_new).find(|match_plan| match_plan.seed.is_some()) {
+        let hash = secret.seed_hash(settings);
+        tracing::info!(
+            "Bots that may have been told that seed are dealt from a new one, whose hash is {hash}"
+        );
+    }
     for warning in warnings {
         tracing::warn!("{warning}");
     }
     let run = foreground.play(&invocation, &plan)?;
-    print_report(&run, &command_line::again_with(&settings.seed), options.json.then_some(as_json))
+    // A ladder that has grown may have other deals than the same command would plan for a new one.
+    let rerun = match Plan::new(settings, &[]).matches == plan.matches {
+        true => command_line::again_with(&settings.seed),
+        false => rerun_command(&command_line::program(), &run.dir, None),
+    };
+    print_report(&run, &plan, &rerun, options.json.then_some(as_json))
 }
 
-/// Scores a finished run, and prints it. `rerun` is the command that plays the run again.
+/// Scores a finished run, and prints it. `plan` is what this command played, and `rerun` plays the run again.
 pub fn print_report<J: serde::Serialize>(
     run: &RunReader,
+    plan: &Plan,
     rerun: &str,
     as_json: Option<fn(&Report) -> J>,
 ) -> anyhow::Result<ExitCode> {
-    let report = Report { run, scores: &Scores::of(run)?, program: &command_line::program(), rerun };
+    let provenance = &Provenance::read(run, plan.kept())?;
+    let conditions = &Conditions::read(run)?;
+    let report = Report {
+        run,
+        scores: &Scores::of(run)?,
+        program: &command_line::program(),
+        rerun,
+        provenance,
+        conditions,
+    };
     let text = match as_json {
         Some(as_json) => felt_arena_reports::json::pretty(&as_json(&report))?,
         None => felt_arena_reports::summary(&report),

@@ -60,7 +60,8 @@ pub fn run(Args { file, out, resume, listen, behind_proxy, jobs, json }: Args) -
     let _ = make_private(&out);
     let folder = RunFolder::claim(Some(&out))?;
 
-    let log = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false);
+    // A host goes on when its log can no longer be written. Reporting that on the same stream would panic.
+    let log = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false);
     if json {
         log.json().flatten_event(true).init()
     } else {
@@ -70,7 +71,8 @@ pub fn run(Args { file, out, resume, listen, behind_proxy, jobs, json }: Args) -
     runtime::allow_files(2 * limits::CONNECTIONS as u64);
     let runtime = runtime::start(cores, 0, "arena serve")?;
     let served = runtime.block_on(async {
-        let announce = |address: &str| writeln!(io::stdout(), "{address}");
+        // The log has the address too, so the host goes on if this cannot be printed.
+        let announce = |address: &str| drop(writeln!(io::stdout(), "{address}"));
         host::serve(folder, read, jobs.map_or(cores, NonZeroUsize::get), announce, runtime::interruption()?)
             .await
     });

@@ -2,6 +2,7 @@
 
 use std::{io::IsTerminal, process::ExitCode};
 
+use felt_arena_referee::plan::Plan;
 use felt_arena_reports::json;
 use felt_arena_store::RunReader;
 use felt_arena_text::printable_path;
@@ -20,7 +21,12 @@ pub fn run(source: &Source, count: &ShardCountFlag, sbatch_options: Vec<String>)
         runtime::start(1, 0, "")?.block_on(watch(&run))?;
     }
     let rerun = command_line::on_one_machine(&setup.settings.seed);
-    print_report(&RunReader::open(&run.out)?, &rerun, source.options.json.then_some(json::whole_run))
+    print_report(
+        &RunReader::open(&run.out)?,
+        &Plan::default(),
+        &rerun,
+        source.options.json.then_some(json::whole_run),
+    )
 }
 
 /// Shows the progress until the run is merged. A terminal has it on one line, and a file gets a line for each change.

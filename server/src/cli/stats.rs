@@ -13,7 +13,11 @@ use felt_arena_reports::{
 };
 use felt_arena_text::InputError;
 
-use super::{choice::Choice, command_line};
+use super::{
+    choice::Choice,
+    command_line,
+    output_format::{FormatFlags, OutputFormat},
+};
 
 /// Show where a bot wins and loses, and its costliest hands
 #[derive(clap::Args)]
@@ -29,21 +33,11 @@ pub struct Args {
     /// How many of its costliest hands to list
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(..=1000))]
     costliest: u16,
-    #[arg(long, value_enum, ignore_case = true, default_value_t = OutputFormat::Table)]
-    format: OutputFormat,
-    /// The same as --format json
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
+    #[command(flatten)]
+    format: FormatFlags,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum OutputFormat {
-    Table,
-    Json,
-    Csv,
-}
-
-pub fn run(Args { choice, bot, costliest, format, json }: Args) -> anyhow::Result<ExitCode> {
+pub fn run(Args { choice, bot, costliest, format }: Args) -> anyhow::Result<ExitCode> {
     let run = choice.open()?;
     let matches = choice.matches(&run)?;
     let bots = match bot {
@@ -55,7 +49,7 @@ pub fn run(Args { choice, bot, costliest, format, json }: Args) -> anyhow::Resul
         bail!(InputError("no such hands are stored; choose another run, --match or --bot".to_owned()));
     }
     let report = StatsReport { run: &run, stats: &stats, program: &command_line::program() };
-    io::stdout().write_all(&match if json { OutputFormat::Json } else { format } {
+    io::stdout().write_all(&match format.chosen() {
         OutputFormat::Table => report.table().into_bytes(),
         OutputFormat::Json => json::pretty(&StatsJson::new(&report))?.into_bytes(),
         OutputFormat::Csv => report.csv()?,

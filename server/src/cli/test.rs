@@ -5,10 +5,10 @@ use std::{
 
 use anyhow::bail;
 use felt_arena_referee::{plan::Plan, settings::BotSettings};
-use felt_arena_reports::{Report, json, trial};
+use felt_arena_reports::{Conditions, Provenance, Report, json, trial};
 use felt_arena_runner::run::{RunSetup, play_test};
 use felt_arena_scoring::{Scores, SequentialTest, Verdict};
-use felt_arena_text::InputError;
+use felt_arena_text::{InputError, quoted};
 
 use super::{
     command_line,
@@ -24,7 +24,7 @@ const MAX_POOL: usize = 50;
 #[command(after_help = "Examples:\n  arena test 'python3 new.py' 'python3 old.py'\n  \
     arena test ./new ./old --against builtin:tight --against builtin:loose --margin 10")]
 pub struct Args {
-    /// The bot to test: a command in quotes, or builtin:NAME
+    /// The bot to test: a name in arena.yaml, a command in quotes, or builtin:NAME
     new: String,
     /// The bot to beat, given in the same way
     old: String,
@@ -64,6 +64,13 @@ impl Args {
             let cause = "it starts its bots many times, so none can be remote";
             bail!(InputError(format!("arena test: {cause}; give a command")));
         }
+        if let Some(bot) = setup.settings.bots.iter().find(|bot| bot.persistent) {
+            let name = quoted(bot.origin.as_ref().map_or(&bot.name, |origin| &origin.name));
+            let cause = format!(
+                "it plays every deal twice, and {name} is persistent, so it would remember the cards"
+            );
+            bail!(InputError(format!("arena test: {cause}; compare the bots in a ladder with `opponents`")));
+        }
         Ok(setup)
     }
 }
@@ -74,9 +81,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let invocation = args.options.begin(setup)?;
     let settings = &invocation.setup.settings;
     tracing::info!("Testing. The seed's hash is {}", settings.seed_hash());
+    for warning in &invocation.setup.warnings {
+        tracing::warn!("{warning}");
+    }
 
     let mut trial = SequentialTest::new(settings, args.margin);
-    let play = |plan: &Plan| foreground.play(&invocation, plan);
+    let play = |plan: &Plan, after_play| foreground.play_stage(&invocation, plan, after_play);
     let run = play_test(&invocation, &mut trial, play, |look| {
         tracing::info!("{}", trial::look_line(look, &settings.game))
     })?;
@@ -85,7 +95,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let scores = Scores::uncorrected(&run)?;
     let program = command_line::program();
     let rerun = command_line::again_with(&settings.seed);
-    let report = Report { run: &run, scores: &scores, program: &program, rerun: &rerun };
+    let provenance = &Provenance::read(&run, invocation.whole_matches())?;
+    let conditions = &Conditions::read(&run)?;
+    let report =
+        Report { run: &run, scores: &scores, program: &program, rerun: &rerun, provenance, conditions };
     let text = if args.options.json {
         json::pretty(&json::TrialJson::new(&report, &trial))?
     } else {

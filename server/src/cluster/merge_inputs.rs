@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use felt_arena_runner::sandbox::real_path;
 use felt_arena_store::RunReader;
 use felt_arena_store::layout::{SHARD, holds_a_run, holds_shards};
-use felt_arena_text::{InputError, printable_path};
+use felt_arena_text::{InputError, printable_path, ranges};
 use itertools::Itertools;
 
+use super::files::path_error;
 use super::manifest::{ShardManifest, ShardState};
-use super::{files::path_error, ranges};
 
 const NAME_THE_SHARDS: &str = "name the folders that `arena run --shard` wrote";
 const REPLACE_THE_SHARD: &str = "copy it again, or delete it and play it again";

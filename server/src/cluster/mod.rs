@@ -14,19 +14,9 @@ mod slurm_run;
 mod spec;
 mod split;
 
-use itertools::Itertools;
 pub use manifest::write_progress;
 pub use merge::merge;
 pub use plan_file::make_or_follow_plan;
 pub use shard::{NO_SEED, Shard, ShardRun};
 pub use slurm_run::SlurmRun;
 pub use split::{MAX_SHARDS, WorkSplit};
-
-/// Writes ascending numbers as ranges, as in "1-3,7".
-pub fn ranges(numbers: &[u32]) -> String {
-    let range = |run: &[u32]| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run[0].to_string(),
-    };
-    numbers.chunk_by(|one, next| one + 1 == *next).map(range).join(",")
-}

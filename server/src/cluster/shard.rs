@@ -57,7 +57,7 @@ impl ShardRun {
             build_in_turn(setup, &home.join(RUNS))?;
             ShardSpec::new(&setup.settings, count)
         };
-        let dir = out.unwrap_or_else(|| format!("{RUNS}/shards-{}/{number}", spec.id()).into());
+        let dir = out.unwrap_or_else(|| spec.default_folder("shards").join(number.to_string()));
         let legs = split.legs_by_shard(count).swap_remove(number as usize - 1);
         Ok(Self { dir, legs, split_limit: split.limit, number, spec })
     }
@@ -66,15 +66,19 @@ impl ShardRun {
     /// whole run on one machine, which the report of the merge will name.
     pub fn complete(
         &self,
-        setup: RunSetup,
+        mut setup: RunSetup,
         command: String,
         play: impl FnOnce(&Invocation, &Plan) -> anyhow::Result<RunReader>,
     ) -> anyhow::Result<()> {
         let folder = RunFolder::claim(Some(&self.dir))?;
-        if !folder.is_new && self.is_complete_in(&folder)? {
+        let is_complete = !folder.is_new && self.is_complete_in(&folder)?;
+        let earlier = (!folder.is_new).then(|| RunReader::open_as(&self.dir, true)).transpose()?;
+        if let Some(earlier) = &earlier {
+            refuse_changed_bots(&mut setup, earlier)?;
+        }
+        if is_complete {
             return Ok(());
         }
-        let earlier = (!folder.is_new).then(|| RunReader::open_as(&self.dir, true)).transpose()?;
         let invocation = Invocation::in_folder(setup, folder, earlier.as_ref())?;
         let plan =
             Plan { is_resumed: earlier.is_some(), shard: Some(self.legs.clone()), ..invocation.plan() };
@@ -103,6 +107,17 @@ impl ShardRun {
             }
             state => Ok(state == ShardState::Complete),
         }
+    }
+}
+
+/// Fails if a bot is not the version that a shard or a merged run has. A spec cannot tell, where only data has changed.
+pub(super) fn refuse_changed_bots(setup: &mut RunSetup, earlier: &RunReader) -> anyhow::Result<()> {
+    match setup.recognize_versions(earlier)?.first() {
+        Some(change) => {
+            let remedy = "put that back, or begin again in another folder with --out";
+            bail!(path_error(&earlier.dir, format!("since this was played, {change}; {remedy}")))
+        }
+        None => Ok(()),
     }
 }
 

@@ -9,11 +9,9 @@ use std::{
 
 use anyhow::{Context, bail, ensure};
 use felt_arena_runner::sandbox::real_path;
-use felt_arena_text::{InputError, printable, printable_path, quoted};
+use felt_arena_text::{InputError, printable, printable_path, quoted, ranges};
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
-
-use super::ranges;
 
 const SLURM_LOG: &str = "slurm.log";
 /// A job does not leave these states by itself.

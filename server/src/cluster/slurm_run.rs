@@ -7,14 +7,14 @@ use anyhow::{Context, anyhow, bail};
 use felt_arena_referee::{plan::hands_in, settings::Settings};
 use felt_arena_runner::run::RunSetup;
 use felt_arena_store::RunReader;
-use felt_arena_store::layout::{RUNS, holds_a_run, holds_shards};
-use felt_arena_text::{grouped, printable, printable_path};
+use felt_arena_store::layout::{holds_a_run, holds_shards};
+use felt_arena_text::{grouped, printable, printable_path, ranges};
 use itertools::{Itertools, chain};
 
 use super::files::{lock, path_error};
 use super::manifest::{ShardManifest, ShardState, read_progress};
 use super::slurm::{Slurm, SlurmJob};
-use super::{WorkSplit, make_or_follow_plan, ranges, spec::ShardSpec};
+use super::{WorkSplit, make_or_follow_plan, shard::refuse_changed_bots, spec::ShardSpec};
 
 /// Slurm's manual asks programs to call `squeue` sparingly, so the pauses between calls grow to this.
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
@@ -52,6 +52,9 @@ impl SlurmRun {
             ));
         }
         let spec = make_or_follow_plan(setup, &split, wanted_shards, &plan_dir)?;
+        if let Ok(merged) = RunReader::open(&out) {
+            refuse_changed_bots(setup, &merged)?;
+        }
         let planned_hands = split.legs_by_shard(spec.shards).iter().map(hands_in).collect();
         Ok(Self { out, plan_dir, slurm, spec, planned_hands })
     }
@@ -195,7 +198,7 @@ impl SlurmRun {
 /// Returns a folder that is named after the settings, so that the same command comes to the same folder.
 fn default_folder(RunSetup { settings, seed_is_drawn, .. }: &RunSetup) -> PathBuf {
     let seed = if *seed_is_drawn { String::new() } else { settings.seed.clone() };
-    Path::new(RUNS).join(format!("slurm-{}", ShardSpec::new(&Settings { seed, ..settings.clone() }, 1).id()))
+    ShardSpec::new(&Settings { seed, ..settings.clone() }, 1).default_folder("slurm")
 }
 
 fn path_as_text(path: &Path) -> anyhow::Result<String> {

@@ -1,6 +1,9 @@
 //! What all the shards of a run must agree on.
 
-use felt_arena_referee::settings::{BotSettings, Settings};
+use std::path::{Path, PathBuf};
+
+use felt_arena_referee::settings::{BotSettings, Settings, entry_hash_in};
+use felt_arena_store::layout::RUNS;
 use felt_arena_text::{printable, quoted};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -52,7 +55,15 @@ impl BotSpec {
     fn new(bot: &BotSettings) -> Self {
         let mut entry = [bot.stateless, bot.persistent, bot.sandbox.is_some()].map(Value::from).to_vec();
         entry.extend([bot.buy_in.into(), bot.late_entry.into()]);
+        entry.extend(bot.is_opponent.then(|| "opponent".into()));
         Self { name: bot.name.clone(), fingerprint: bot.fingerprint.clone(), entry }
+    }
+
+    /// A shard of format 1 has only the hash of the bot's entry, and then only that is compared.
+    fn has_version_of(&self, other: &Self) -> bool {
+        self.fingerprint == other.fingerprint
+            || self.fingerprint == entry_hash_in(&other.fingerprint)
+            || other.fingerprint == entry_hash_in(&self.fingerprint)
     }
 }
 
@@ -72,6 +83,17 @@ impl ShardSpec {
         hex::encode(&Sha256::digest(serde_json::to_vec(self).expect("a spec is plain JSON"))[..5])
     }
 
+    /// Returns the folder under `runs/` that is named after the spec, so that the same command comes to the same one. A
+    /// folder of format 1 is named after the spec without the hashes of the bots' sources, and is used if it is there.
+    pub fn default_folder(&self, prefix: &str) -> PathBuf {
+        let folder_of = |spec: &Self| Path::new(RUNS).join(format!("{prefix}-{}", spec.id()));
+        let mut of_format_1 = self.clone();
+        for bot in &mut of_format_1.bots {
+            bot.fingerprint = entry_hash_in(&bot.fingerprint).to_owned();
+        }
+        Some(folder_of(&of_format_1)).filter(|folder| folder.is_dir()).unwrap_or_else(|| folder_of(self))
+    }
+
     /// Returns whether a spec that was read from a file can be used.
     pub fn is_valid(&self) -> bool {
         (1..=MAX_SHARDS).contains(&self.shards)
@@ -87,13 +109,12 @@ impl ShardSpec {
             Some(format!("another {}", quoted(key)))
         } else if self.bots.len() != other.bots.len() || bots().any(|(own, other)| own.name != other.name) {
             Some("another list of bots".to_owned())
-        } else if let Some((own, other)) = bots().find(|(own, other)| own != other) {
-            let what = if own.fingerprint == other.fingerprint { "entry for" } else { "version of" };
-            Some(format!("another {what} the bot {}", quoted(&own.name)))
-        } else if self.shards != other.shards {
-            Some(format!("another number of shards, {}", self.shards))
+        } else if let Some((own, _)) = bots().find(|(own, other)| !own.has_version_of(other)) {
+            Some(format!("another version of the bot {}", quoted(&own.name)))
+        } else if let Some((own, _)) = bots().find(|(own, other)| own.entry != other.entry) {
+            Some(format!("another entry for the bot {}", quoted(&own.name)))
         } else {
-            (self != other).then(|| "other settings".to_owned())
+            (self.shards != other.shards).then(|| format!("another number of shards, {}", self.shards))
         }
     }
 }

@@ -84,7 +84,12 @@ impl Host {
     }
 
     /// Applies a file whose bots are built. The first one also resumes what was in play when the host last stopped.
-    async fn apply_file(&mut self, hosting: Hosting, is_first: bool) -> anyhow::Result<()> {
+    async fn apply_file(&mut self, mut hosting: Hosting, is_first: bool) -> anyhow::Result<()> {
+        self.store.flush().await?;
+        for change in hosting.setup.recognize_versions(&self.run)? {
+            tracing::info!("{change}, and is a new version");
+        }
+        hosting.setup.store_sources(&self.store).await?;
         let RunSetup { settings, launch, .. } = hosting.setup;
         tracing::info!(bots = settings.bots.len(), events = hosting.events.len(), "the file is read");
         if !is_first {

@@ -61,7 +61,7 @@ pub async fn serve(
     folder: RunFolder,
     read_file: impl Fn() -> Result<Hosting, InputError>,
     parallel_jobs: usize,
-    announce: impl FnOnce(&str) -> std::io::Result<()>,
+    announce: impl FnOnce(&str),
     stop: impl Future,
 ) -> anyhow::Result<()> {
     let hangups = signal(SignalKind::hangup())?;
@@ -81,7 +81,7 @@ pub async fn serve(
     host.authenticator.configure(&hosting);
     let router = routes::router(&host.folder.dir, &host.launcher, &host.authenticator, &host.metrics).await?;
     let listener = Listener::start(socket, tls, router, host.metrics.clone());
-    announce(&address)?;
+    announce(&address);
     tracing::info!(address, dir = %host.folder.dir.display(), "the host is open");
 
     let outcome = tokio::select! {

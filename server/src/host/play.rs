@@ -3,8 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use felt_arena_referee::settings::Settings;
-use felt_arena_runner::grpc::Link;
-use felt_arena_runner::scheduler::{BotDidNotStart, HostedPlay};
+use felt_arena_runner::{grpc::Link, launcher::UnreadyBots, scheduler::HostedPlay};
 
 use super::Host;
 
@@ -22,7 +21,7 @@ pub(super) struct PlayOutcome {
     /// The links that stay open for the bots' next matches.
     links: HashMap<usize, Link>,
     forfeited: Vec<usize>,
-    did_not_start: Option<usize>,
+    did_not_start: Vec<usize>,
 }
 
 impl Host {
@@ -44,8 +43,8 @@ impl Host {
             // No card is dealt from a seed that a crash could lose.
             play.storage.store.flush().await?;
             let (result, links) = play.play(&launcher, links).await;
-            let failure = result.as_ref().err().and_then(|error| error.downcast_ref::<BotDidNotStart>());
-            let did_not_start = failure.map(|failure| failure.bot);
+            let failure = result.as_ref().err().and_then(|error| error.downcast_ref::<UnreadyBots>());
+            let did_not_start = failure.into_iter().flat_map(UnreadyBots::bots).collect();
             Ok(PlayOutcome {
                 links: HashMap::from_iter(links),
                 forfeited: finish(result).await?,
@@ -65,7 +64,7 @@ impl Host {
         for bot in bots {
             if let Some(entrant) = self.roster.finish_playing(&settings.bots[bot], outcome.links.remove(&bot))
             {
-                entrant.failed_to_start = outcome.did_not_start == Some(bot);
+                entrant.failed_to_start = outcome.did_not_start.contains(&bot);
                 entrant.back_off_if(entrant.failed_to_start || outcome.forfeited.contains(&bot));
             }
         }

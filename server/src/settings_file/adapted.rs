@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use felt_arena_legacy::{
-    Holdem, MIT_HANDS,
+    Holdem,
     commands::{self, Commands},
     game_file::{self, GameFileError},
     game_for_protocol,
+    mit::probe::Finding,
 };
 use felt_arena_referee::settings::{AdaptedBot, BotCommand, BotSettings, Protocol, Settings};
-use felt_arena_text::{InputError, grouped, printable, printable_path, quoted, read_text};
+use felt_arena_runner::adapters::read_skeleton;
+use felt_arena_text::{InputError, printable, printable_path, quoted, read_text};
 
 use super::{command::CommandLine, parse::*};
 
@@ -72,9 +74,9 @@ pub fn read_game_file(name: &str, folder: &Path) -> Result<Option<Holdem>> {
     )
 }
 
-/// Refuses a game in which an adapted bot would misread its hands. Returns a warning, if one is due.
-pub fn check_game(place: &Place, bot: &BotSettings, settings: &Settings) -> Result<Option<String>> {
-    let BotCommand::Adapted(AdaptedBot { protocol, words, .. }) = &bot.run else { return Ok(None) };
+/// Refuses a game in which an adapted bot would misread its hands. Returns the warnings that are due.
+pub fn check_game(place: &Place, bot: &BotSettings, settings: &Settings) -> Result<Vec<String>> {
+    let BotCommand::Adapted(AdaptedBot { protocol, words, .. }) = &bot.run else { return Ok(Vec::new()) };
     let game = game_for_protocol(*protocol, &settings.game, &settings.format)
         .map_err(|(cause, remedy)| place.error(cause, remedy))?;
     if settings.game.muck {
@@ -84,11 +86,7 @@ pub fn check_game(place: &Place, bot: &BotSettings, settings: &Settings) -> Resu
         );
     }
     if *protocol == Protocol::Mit {
-        let is_duplicate = settings.duplicate.unwrap_or(!bot.persistent);
-        let hands = settings.hands.div_ceil(if is_duplicate { 2 } else { 1 });
-        let cause = format!("an MIT bot expects 1,000 hands, and will get {} in a row", grouped(hands));
-        let remedy = "if it sits on a lead, play 2,000 `hands` in duplicate, and more `rounds`";
-        return Ok((hands > MIT_HANDS).then(|| place.error(cause, remedy).0));
+        return check_skeleton(place, bot, words, settings, &game);
     }
     for word in words.iter().filter(|word| bot.dir.join(word).is_file()) {
         let text = read_text(&bot.dir.join(word), MAX_FILE_MIB).unwrap_or_default();
@@ -103,5 +101,26 @@ pub fn check_game(place: &Place, bot: &BotSettings, settings: &Settings) -> Resu
             return place.refuse(cause, remedy);
         }
     }
-    Ok(None)
+    Ok(Vec::new())
+}
+
+/// Refuses an MIT bot whose skeleton is of a year that cannot play. Returns a warning for each constant that differs
+/// from the game.
+fn check_skeleton(
+    place: &Place,
+    bot: &BotSettings,
+    words: &[String],
+    settings: &Settings,
+    game: &Holdem,
+) -> Result<Vec<String>> {
+    let skeleton = read_skeleton(&bot.dir, words);
+    if let Some(Finding::Twist(twist)) = skeleton.written_for
+        && let Some((cause, remedy)) = twist.refusal()
+    {
+        return place.refuse(format!("bot {} cannot play: {cause}", quoted(&bot.name)), remedy);
+    }
+    let is_duplicate = settings.duplicate.unwrap_or(!bot.persistent);
+    let hands_in_a_leg = settings.hands.div_ceil(if is_duplicate { 2 } else { 1 });
+    let differences = [skeleton.other_stakes(game), skeleton.other_length(hands_in_a_leg)];
+    Ok(differences.into_iter().flatten().map(|(cause, remedy)| place.error(cause, remedy).0).collect())
 }

@@ -6,15 +6,22 @@ use std::{
     time::Duration,
 };
 
-use felt_arena_referee::settings::{BotCommand, BotSettings, Build, Protocol};
-use felt_arena_runner::launcher::{BotLaunch, LaunchSetup, VersionSource};
+use felt_arena_referee::settings::{BotCommand, BotOrigin, BotSettings, Build, Protocol};
+use felt_arena_runner::{
+    launcher::{BotLaunch, LaunchSetup},
+    sandbox::real_path,
+    sources::VersionSource,
+};
 use felt_arena_text::{grouped, quoted};
+use itertools::Itertools;
 
 use super::{
     adapted,
     command::{CommandLine, RunCommand, default_name, name_after},
     env::Variables,
     levels::LevelNumber,
+    named_bots::NamedBot,
+    params::Params,
     parse::*,
     sandbox::SandboxKeys,
 };
@@ -41,6 +48,8 @@ pub struct BotKeys {
     build_time: Key<TimeLimit>,
     /// Variables for the bot and its build. One with no value is passed on from the referee.
     env: Key<Variables>,
+    /// Variables for the bot that are recorded. A list of values enters the bot once for each.
+    params: Key<Params>,
     /// Your word that the bot remembers nothing, so that its process may play many legs.
     stateless: Key<bool>,
     /// Whether the bot learns across matches. It then has one process, no duplicate, and fresh deals.
@@ -64,12 +73,15 @@ pub struct BotKeys {
     pub(super) late_entry: Key<LevelNumber>,
     /// Any text. If it is given, it alone tells when the bot has changed.
     version: Key<Text<VersionText>>,
-    /// Files and folders that tell when the bot has changed, beside those in its command.
+    /// Files and folders that tell when the bot has changed, beside those that are found by themselves.
     files: Key<Paths>,
     /// The bot's owner at a host. Without it, the bot is its own.
     owner: Key<Text<Name>>,
     #[serde(flatten)]
     sandbox: SandboxKeys,
+    /// The bot of a settings file that a command's argument names, which takes the place of the other keys.
+    #[serde(skip)]
+    pub(super) named_bot: Option<Box<NamedBot>>,
 }
 
 impl Section for BotKeys {
@@ -94,37 +106,54 @@ impl TextKind for VersionText {
     const EXAMPLE: &str = "2";
 }
 
-/// A `ResolvedBot` is one bot of the run, with the entry that it comes from. An entry with `copies` gives several.
+/// A `ResolvedBot` is one bot of the run, with the entry that it comes from. An entry with `params` or `copies`
+/// gives several.
 #[derive(Clone)]
 pub struct ResolvedBot<'a> {
     pub place: &'a Place,
     pub keys: &'a BotKeys,
     pub bot: BotSettings,
-    launch: BotLaunch,
+    pub launch: BotLaunch,
 }
 
-/// Returns every bot of these entries, each with a name of its own. `folder` is that of the file.
+/// Returns every bot of these entries and opponents, each with a name of its own. `folder` is that of the file.
 pub fn resolve<'a>(
     entries: &'a [Given<BotKeys>],
+    opponents: &'a [Given<BotKeys>],
     top: &SandboxKeys,
     folder: &Path,
 ) -> Result<Vec<ResolvedBot<'a>>> {
     let mut entrants = Vec::new();
-    for Given { place, value: keys } in entries {
-        let entrant = keys.resolve(place, top, folder)?;
+    for (index, Given { place, value: keys }) in entries.iter().chain(opponents).enumerate() {
+        let mut entrant = keys.resolve(place, top, folder)?;
+        entrant.bot.is_opponent = index >= entries.len();
+        let variants = keys.params.get()?.unwrap_or(&Params::default()).variants(&entrant.bot);
         let copies = keys.copies.value_or(1)?;
-        check_count(entrants.len() + copies, keys.copies.place_or(place))?;
-        entrants.extend((1..=copies).map(|number| {
-            let mut copy = entrant.clone();
+        check_count(entrants.len() + variants.len() * copies, keys.copies.place_or(place))?;
+        for (variant, number) in variants.iter().cartesian_product(1..=copies) {
+            let mut bot = variant.clone();
             if copies > 1 {
-                copy.bot.copy_of = Some(entrant.bot.name.clone());
-                copy.bot.name += &format!("-{number}");
+                bot.copy_of = Some(variant.name.clone());
+                bot.name += &format!("-{number}");
             }
-            copy
-        }));
+            entrants.push(ResolvedBot { bot, ..entrant.clone() });
+        }
     }
     make_names_unique(&mut entrants)?;
     Ok(entrants)
+}
+
+/// Records in each bot where its entry is. `file` is the settings file, if there is one.
+pub fn note_origins(entrants: &mut [ResolvedBot], file: Option<&Path>) {
+    for ResolvedBot { bot, launch, .. } in entrants {
+        let passed_on = launch.env.0.iter().filter(|(_, value)| value.is_none());
+        bot.origin.get_or_insert_with(|| BotOrigin {
+            file: file.map(real_path),
+            name: bot.name.clone(),
+            variables: launch.env.0.keys().cloned().collect(),
+            passed_on: passed_on.map(|(name, _)| name.clone()).collect(),
+        });
+    }
 }
 
 /// Refuses a field of more bots than any format allows.
@@ -138,9 +167,14 @@ pub fn check_count(bots: usize, place: &Place) -> Result<()> {
 
 /// Hashes the files of each entry that has no build to wait for, and returns what is needed to launch the bots.
 pub fn take_fingerprints(entrants: &mut [ResolvedBot]) -> Result<LaunchSetup> {
-    let by_name = entrants.iter().map(|entrant| (entrant.bot.name.clone(), entrant.launch.clone()));
-    let launch = LaunchSetup(by_name.collect());
-    for copies in entrants.chunk_by_mut(|one, next| std::ptr::eq(one.keys, next.keys)) {
+    let mut launch = LaunchSetup::default();
+    let are_copies = |one: &ResolvedBot, next: &ResolvedBot| {
+        std::ptr::eq(one.keys, next.keys) && one.bot.params == next.bot.params
+    };
+    for copies in entrants.chunk_by_mut(are_copies) {
+        // Copies share one record of their files.
+        let shared = BotLaunch::new(copies[0].launch.env.clone(), copies[0].launch.version_source.clone());
+        launch.0.extend(copies.iter().map(|copy| (copy.bot.name.clone(), shared.clone())));
         if let [first, others @ ..] = copies
             && first.bot.build.is_none()
         {
@@ -189,6 +223,12 @@ impl BotKeys {
     }
 
     fn resolve<'a>(&'a self, place: &'a Place, top: &SandboxKeys, folder: &Path) -> Result<ResolvedBot<'a>> {
+        if let Some(NamedBot { mut bot, launch }) = self.named_bot.as_deref().cloned() {
+            bot.name = self.name.value_or(bot.name)?;
+            bot.startup_time = self.startup_time.value_or(bot.startup_time)?;
+            bot.shutdown_time = self.shutdown_time.value_or(bot.shutdown_time)?;
+            return Ok(ResolvedBot { place, keys: self, bot, launch });
+        }
         let mut dir = folder.to_owned();
         dir.extend(self.dir.get()?);
         if !dir.is_dir() {
@@ -199,6 +239,7 @@ impl BotKeys {
         if run == BotCommand::Remote {
             self.build.forbid("the referee does not start a remote bot", "remove `build`")?;
             self.env.forbid("the referee does not start a remote bot", "remove `env`")?;
+            self.params.forbid("the referee does not start a remote bot", "remove `params`")?;
         }
         let build = self.build(adapted::default_build(&run, place, &dir)?, &dir)?;
         // The files in a command come and go with its build, and a name must stay.
@@ -227,7 +268,10 @@ impl BotKeys {
         bot.owner = self.owner.value()?;
 
         let env = self.env.get()?.map(Variables::resolve).transpose()?.unwrap_or_default();
-        let launch = BotLaunch { env, version_source: self.version_source()? };
+        if let Some(params) = self.params.get()? {
+            params.refuse_any_of(env.0.keys())?;
+        }
+        let launch = BotLaunch::new(env, self.version_source()?);
         Ok(ResolvedBot { place, keys: self, bot, launch })
     }
 
@@ -282,6 +326,7 @@ impl BotKeys {
         Ok(VersionSource {
             version,
             files: files.map(|file| (file.value.clone(), file.place.to_string())).collect(),
+            ..VersionSource::default()
         })
     }
 }

@@ -40,6 +40,14 @@ impl Setting for CommandLine {
 }
 
 impl CommandLine {
+    /// Returns the command as one text, unless it was given as a list.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Text(line) => Some(line),
+            Self::Words(_) => None,
+        }
+    }
+
     /// Returns the program and its arguments. `dir` is where it starts, and `example` is offered in a refusal.
     pub fn resolve(&self, place: &Place, dir: &Path, example: &str) -> Result<Vec<String>> {
         let words = match self {

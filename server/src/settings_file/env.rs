@@ -25,17 +25,7 @@ impl Setting for Variables {
         }
         let mut variables = BTreeMap::new();
         for (name, Raw { place, content }) in entries {
-            if name.is_empty() || !name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
-            {
-                return place
-                    .refuse("a name in `env` has only letters, digits and `_`", "write `NAME: value`");
-            }
-            if name.to_ascii_uppercase().starts_with("ARENA_") {
-                return place.refuse(
-                    format!("{} is the referee's to set", quoted(name)),
-                    "choose a name without ARENA_",
-                );
-            }
+            check_variable_name("env", name, place)?;
             let value = match content {
                 Content::Empty => None,
                 Content::Text(text) if text.len() <= MAX_VALUE_BYTES && !text.contains('\0') => {
@@ -54,12 +44,30 @@ impl Setting for Variables {
     }
 
     fn schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({
-            "type": "object",
-            "propertyNames": {"pattern": "^[A-Za-z0-9_]+$", "not": {"pattern": "^ARENA_"}},
-            "additionalProperties": any_scalar(),
-        })
+        variables_schema(any_scalar())
     }
+}
+
+/// Refuses a name that a variable under this key cannot have.
+pub fn check_variable_name(key: &str, name: &str, place: &Place) -> Result<()> {
+    if name.is_empty() || !name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_') {
+        return place
+            .refuse(format!("a name in `{key}` has only letters, digits and `_`"), "write `NAME: value`");
+    }
+    if name.to_ascii_uppercase().starts_with("ARENA_") {
+        return place
+            .refuse(format!("{} is the referee's to set", quoted(name)), "choose a name without ARENA_");
+    }
+    Ok(())
+}
+
+/// Returns the schema of a map from the names of variables to these values.
+pub fn variables_schema(value: Schema) -> Schema {
+    json_schema!({
+        "type": "object",
+        "propertyNames": {"pattern": "^[A-Za-z0-9_]+$", "not": {"pattern": "^ARENA_"}},
+        "additionalProperties": value,
+    })
 }
 
 impl Variables {

@@ -24,7 +24,7 @@ pub struct GameKeys {
     #[schemars(extend("default" = DEFAULT_GAME))]
     preset: Key<GameName>,
     /// The number of players at a table.
-    seats: Key<Seats>,
+    pub(super) seats: Key<Seats>,
     /// Each player's chips. Most presets have 10,000.
     stack: Key<Stack>,
     /// The small blind and the big blind, as in `[50, 100]`, or `none`.

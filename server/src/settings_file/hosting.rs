@@ -129,6 +129,7 @@ impl SettingsInput {
                 return entry.place.refuse("at a host, remote bots come with tokens", remedy);
             }
         }
+        keys.opponents.forbid("at a host, every bot plays every other", "move these to `bots`")?;
         let ignored = [
             ignore(&mut keys.seed),
             ignore(&mut keys.strict),

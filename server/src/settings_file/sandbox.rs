@@ -124,7 +124,7 @@ pub fn keep_apart(entrants: &mut [ResolvedBot], secrets: impl Iterator<Item = Pa
     for ResolvedBot { place, keys, bot, .. } in entrants {
         let has_folder = has_folder(bot);
         let Some(sandbox) = &mut bot.sandbox else { continue };
-        sandbox.hidden.clone_from(&secrets);
+        sandbox.hidden.extend_from_slice(&secrets);
         if !has_folder {
             continue;
         }

@@ -6,11 +6,11 @@ use std::{
 };
 
 use felt_arena_referee::settings::{
-    BotCommand, BotSettings, ClockSettings, FormatSettings, GameSettings, LadderRanking, OnCrash, Settings,
+    ClockSettings, FormatSettings, GameSettings, LadderRanking, OnCrash, Settings,
 };
 use felt_arena_runner::run::RunSetup;
 use felt_arena_store::layout::RUNS;
-use felt_arena_text::{grouped, printable_path, quoted, read_text};
+use felt_arena_text::{counted, grouped, printable_path, quoted, read_text};
 
 use super::{
     adapted,
@@ -20,6 +20,7 @@ use super::{
     game::{DEFAULT_GAME, GameKeys, ResolvedGame, Seats},
     hosting::ServeKeys,
     levels::StructureKeys,
+    neighbours,
     parse::*,
     sandbox::{self, SandboxKeys},
 };
@@ -44,6 +45,8 @@ pub struct TopKeys {
     pub seed: Key<Option<Text<Seed>>>,
     /// The bots. Each is a map, or just what its `run` would be.
     pub(super) bots: Key<Option<Vec<BotKeys>>>,
+    /// In a ladder, bots that play each of `bots`. Neither list then plays itself.
+    pub(super) opponents: Key<Option<Vec<BotKeys>>>,
     /// The most hands in play at once.
     #[schemars(extend("default" = Settings::DEFAULT_TABLES))]
     pub tables: Key<Number<u32, 1, { Settings::MAX_TABLES as u64 }>>,
@@ -104,6 +107,16 @@ pub struct PlayKeys {
     /// Whether a persistent or remote bot is given an id for each opponent, which stays the same from match to match.
     #[schemars(extend("default" = false))]
     opponent_ids: Key<bool>,
+}
+
+impl PlayKeys {
+    /// Returns these terms of play for a command that has its own players and length.
+    pub(super) fn for_another_table(mut self) -> Self {
+        if let Some(game) = self.game.get_mut() {
+            game.seats = Key::default();
+        }
+        Self { hands: Key::default(), format: Key::default(), ..self }
+    }
 }
 
 impl Keyword for OnCrash {
@@ -213,6 +226,7 @@ impl SettingsInput {
         let keys = &self.keys;
         let kind = keys.play.format.value_or(FormatKind::Ladder)?;
         kind.refuse_keys_of(FormatKind::Ladder, given_keys(&keys.ladder))?;
+        kind.refuse_keys_of(FormatKind::Ladder, keys.opponents.place().cloned().into_iter())?;
         let event_keys =
             given_keys(&keys.entry).chain(given_keys(&keys.structure)).chain(given_keys(&keys.start));
         kind.refuse_keys_of(FormatKind::Tournament, given_keys(&keys.series).chain(event_keys))?;
@@ -294,9 +308,12 @@ impl SettingsInput {
 
     fn entrants(&self, kind: FormatKind, needs_two_bots: bool) -> Result<Vec<ResolvedBot<'_>>> {
         let entries = self.keys.bots.get()?.and_then(Option::as_deref).unwrap_or_default();
-        let mut entrants = bots::resolve(entries, &self.keys.sandbox, &self.folder)?;
+        let opponents = self.keys.opponents.get()?.and_then(Option::as_deref).unwrap_or_default();
+        let mut entrants = bots::resolve(entries, opponents, &self.keys.sandbox, &self.folder)?;
+        bots::note_origins(&mut entrants, self.file.as_deref());
+        neighbours::mark_foreign_files(&mut entrants, &self.folder, self.file.as_deref());
         let place = self.keys.bots.place_or(&self.place);
-        if needs_two_bots && entrants.is_empty() {
+        if needs_two_bots && entries.is_empty() {
             return place.refuse(
                 "there are no `bots`",
                 "list at least two, each like `- {name: caller, run: builtin:call}`",
@@ -314,9 +331,27 @@ impl SettingsInput {
         Ok(entrants)
     }
 
+    fn check_opponents(&self, settings: &Settings) -> Result<()> {
+        let opponents = settings.bots.iter().filter(|bot| bot.is_opponent).count();
+        let other_seats = settings.game.seats - 1;
+        if (1..other_seats).contains(&opponents) {
+            let cause = format!(
+                "`opponents` must fill the other {other_seats} seats, and has {}",
+                counted(opponents as u64, "bot")
+            );
+            self.keys.opponents.forbid(cause, "list more, or give one `copies`")?;
+        }
+        if opponents > 0 && settings.ranking == LadderRanking::RunOff {
+            let cause = "a run-off needs bots that play each other, and these play only `opponents`";
+            self.keys.ladder.ranking.forbid(cause, "remove one of the two keys")?;
+        }
+        Ok(())
+    }
+
     fn check_ladder(&self, settings: &Settings) -> Result<()> {
         let TopKeys { play, ladder, .. } = &self.keys;
         let bots = settings.bots.len();
+        self.check_opponents(settings)?;
         if settings.game.seats > bots {
             let cause = format!("the game has {} seats, and there are only {bots} bots", settings.game.seats);
             return play
@@ -356,10 +391,11 @@ pub fn draw_seed() -> String {
 }
 
 fn short_seed_warning(settings: &Settings, place: &Place) -> Option<String> {
-    let is_untrusted = |bot: &&BotSettings| {
-        bot.is_remote() || bot.sandbox.is_some() && !matches!(bot.run, BotCommand::Builtin(_))
-    };
-    let bot = settings.bots.iter().find(is_untrusted).filter(|_| settings.seed.len() < SAFE_SEED_BYTES)?;
+    let bot = settings
+        .bots
+        .iter()
+        .find(|bot| !bot.is_trusted())
+        .filter(|_| settings.seed.len() < SAFE_SEED_BYTES)?;
     let cause = format!(
         "{} could find a seed this short from its own cards, and so see all the others",
         quoted(&bot.name)

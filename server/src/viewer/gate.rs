@@ -31,6 +31,7 @@ pub struct ListedBot<'a> {
     /// Whether the bot's author named the version. Otherwise it is the start of a hash.
     pub has_named_version: bool,
     pub is_current: bool,
+    pub is_opponent: bool,
 }
 
 /// A `ListedEvent` is what anyone may know of a host's event, even while it is played.
@@ -91,6 +92,11 @@ impl<'a> Gate<'a> {
         method_line(self.run).trim_end()
     }
 
+    /// Returns the version of `arena` that last played into the run.
+    pub fn arena_version(&self) -> anyhow::Result<String> {
+        self.run.arena_version()
+    }
+
     /// Returns the bot with this index in the settings.
     pub fn bot(&self, bot: usize) -> ListedBot<'a> {
         let bot = &self.run.settings.bots[bot];
@@ -99,8 +105,9 @@ impl<'a> Gate<'a> {
             entrant: bot.entrant(),
             owner: bot.owner(),
             version: bot.version(),
-            has_named_version: bot.fingerprint.starts_with("version "),
+            has_named_version: bot.named_version().is_some(),
             is_current: bot.retired_from.is_none(),
+            is_opponent: bot.is_opponent,
         }
     }
 

@@ -10,6 +10,7 @@ use felt_arena_reports::{
     analysis::{Filter, FoundHand, Search},
     export::phh_of,
     json::{BotJson, ForfeitJson, FoundHandJson, MatchJson, PlaceJson, RestartJson},
+    rerun_command, what_a_rerun_lacks,
 };
 use felt_arena_scoring::{BotScore, MatchSeries, TournamentResult};
 use felt_arena_store::{log_path, restart_log_path};
@@ -43,6 +44,12 @@ pub struct MatchResults {
     pub scores: Vec<BotScore>,
     pub series: MatchSeries,
     pub is_corrected_for_luck: bool,
+}
+
+/// A `Rerun` is the command that plays a match again from its record, with what that cannot bring back.
+pub struct Rerun {
+    pub command: String,
+    pub lacks: Vec<String>,
 }
 
 impl Gate<'_> {
@@ -90,6 +97,17 @@ impl<'a> VisibleMatch<'a> {
     /// Returns the seed that dealt the match. A served run's own seed deals no cards, so it is never returned.
     pub fn seed(self) -> &'a str {
         self.plan.seed.as_ref().unwrap_or(&self.gate.run.settings.seed)
+    }
+
+    /// Returns how to play the match again, to a viewer who has the run's folder. Nothing can play a person's seat.
+    pub fn rerun(self, has_absolute_path: bool) -> anyhow::Result<Option<Rerun>> {
+        let run = self.gate.run;
+        if !self.gate.viewer.is_local() || run.settings.bots.iter().any(|bot| bot.is_person()) {
+            return Ok(None);
+        }
+        let dir = if has_absolute_path { std::path::absolute(&run.dir)? } else { run.dir.clone() };
+        let command = rerun_command("arena", &dir, Some(self.plan.number));
+        Ok(Some(Rerun { command, lacks: what_a_rerun_lacks(run, std::slice::from_ref(self.plan))? }))
     }
 
     /// Returns the number of deals that every leg has stored.

@@ -8,6 +8,7 @@ mod gate;
 mod matches;
 mod standings;
 mod stats;
+mod sweeps;
 
 use std::ops::Deref;
 
@@ -17,6 +18,7 @@ pub use gate::{Gate, ListedBot, ListedEvent};
 pub use matches::{ListedMatch, MatchResults, VisibleMatch};
 pub use standings::{MOST_IN_CROSS_TABLE, Measure, Standings, StandingsRow};
 pub use stats::VersionResults;
+pub use sweeps::SweepResults;
 
 use crate::tokens::TokenHolder;
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use felt_arena_referee::settings::LadderRanking;
 use felt_arena_reports::{
-    Report,
+    Conditions, Provenance, Report,
     json::{self, FormatJson},
 };
 use felt_arena_scoring::{Scores, ServedLadder, ServedStanding};
@@ -12,7 +12,7 @@ use felt_arena_store::RunReader;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Gate, matches::public_score};
+use super::{Gate, SweepResults, matches::public_score};
 
 /// The most bots in a served run's cross-table, and in a heat map, which could not be read with more.
 pub const MOST_IN_CROSS_TABLE: usize = 20;
@@ -35,6 +35,9 @@ pub struct Standings {
     pub cross_table: Vec<Pairing>,
     /// The names in each cycle of bots in which each beats the next.
     pub cycles: Vec<Vec<String>>,
+    pub sweeps: Vec<SweepResults>,
+    /// The warnings about the bots of a finished run, as sentences.
+    pub warnings: Vec<String>,
     /// The rows of each event of a run of tournaments.
     pub events: Vec<Vec<StandingsRow>>,
     json: String,
@@ -45,6 +48,7 @@ pub struct Standings {
 pub struct StandingsRow {
     pub bot: usize,
     /// The place, from 1. In a served run a bot has none until it has a rate, nor after a new version has come.
+    /// Nor has one of a ladder's `opponents`.
     pub place: Option<usize>,
     pub is_tied: bool,
     pub hands: u64,
@@ -103,6 +107,7 @@ enum PublicFormatJson {
         standings: Vec<json::LadderStandingJson>,
         cycles: Vec<Vec<String>>,
         cross_table: Vec<json::PairingJson>,
+        sweeps: Vec<json::SweepJson>,
     },
     Ring {
         standings: Vec<json::RingStandingJson>,
@@ -186,10 +191,21 @@ impl Standings {
     /// Ranks a run that is not served. With `hands_so_far`, the scores are provisional and of so many hands.
     pub fn of_scores(run: &RunReader, mut scores: Scores, hands_so_far: Option<u64>) -> anyhow::Result<Self> {
         scores.standings = scores.standings.into_iter().map(public_score).collect();
-        let all = json::whole_run(&Report { run, scores: &scores, program: "", rerun: "" });
+        let all = json::whole_run(&Report {
+            run,
+            scores: &scores,
+            program: "",
+            rerun: "",
+            provenance: &Provenance::default(),
+            conditions: &Conditions::default(),
+        });
         let is_final = hands_so_far.is_none();
         let hands = hands_so_far.unwrap_or(all.hands);
         let mut standings = Self { is_provisional: !is_final, hands, ..Self::default() };
+        if is_final {
+            let warnings = Conditions::read(run)?.warnings;
+            standings.warnings = warnings.into_iter().map(|warning| warning.message).collect();
+        }
         standings.json = serde_json::to_string(&PublicRunJson {
             format: all.format,
             hands,
@@ -214,12 +230,16 @@ impl Standings {
             ..StandingsRow::new(bots[name], Some(place), estimate, conduct.faults)
         };
         match results {
-            FormatJson::Ladder(json::LadderJson { ranking, standings, cycles, cross_table, .. }) => {
+            FormatJson::Ladder(json::LadderJson {
+                ranking, standings, cycles, cross_table, sweeps, ..
+            }) => {
                 self.rows.extend(standings.iter().map(|standing| StandingsRow {
                     is_tied: standing.tied,
                     chance_better_than_next: standing.chance_better_than_next,
+                    place: Some(standing.place).filter(|_| !standing.opponent),
                     ..row(standing.place, &standing.bot)
                 }));
+                self.sweeps.extend(sweeps.iter().map(|sweep| SweepResults::new(sweep, &bots)));
                 self.cross_table.extend(cross_table.iter().map(|pairing| Pairing {
                     bot: bots[&pairing.name],
                     opponent: bots[&pairing.opponent],
@@ -228,7 +248,7 @@ impl Standings {
                     has_forfeit: pairing.forfeited,
                 }));
                 self.cycles = cycles.clone();
-                PublicFormatJson::Ladder { ranking, standings, cycles, cross_table }
+                PublicFormatJson::Ladder { ranking, standings, cycles, cross_table, sweeps }
             }
             FormatJson::Ring(json::RingJson { standings, books, tables }) => {
                 for json::RingStandingJson { bot, place, account } in &standings {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustix::process::Signal;
 use serde_json::Value;
 
-use crate::common::{Room, assert_has, list, named};
+use crate::common::{Room, assert_has, list, named, results_of};
 
 const TERMS: &str = "hands: 60\nseed: 42\n";
 const THREE: &str = "bots:\n- builtin:random\n- builtin:call\n- builtin:fold\n";
@@ -79,7 +79,7 @@ fn other_terms_are_refused_and_change_nothing() {
     room.arena("run other.yaml --out ladder").fails(2, &["`game`"]);
     room.arena("match builtin:call builtin:fold --out ladder").fails(2, &["never overwritten"]);
     // With no seed in the file, the ladder's own stands.
-    assert_eq!(room.json("run --out ladder"), first);
+    assert_eq!(results_of(room.json("run --out ladder")), results_of(first));
 }
 
 #[test]

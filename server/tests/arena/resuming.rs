@@ -3,7 +3,7 @@
 use rustix::process::Signal;
 use serde_json::Value;
 
-use crate::common::{Room, assert_has, eventually, named};
+use crate::common::{Room, assert_has, eventually, named, results_of};
 
 const LEARNER: &str = "{name: mine, run: unruly --play learn --tables 16}";
 
@@ -32,13 +32,10 @@ fn broken(room: &Room, command: &str, kills: usize) -> (Value, String) {
 #[track_caller]
 fn ends_as_unbroken(settings: &str, command: &str) {
     let room = Room::with(settings);
-    let (mut resumed, err) = broken(&room, command, 2);
+    let (resumed, err) = broken(&room, command, 2);
     assert!(!err.contains("warning"), "{err}");
-    let mut unbroken: Value = serde_json::from_str(&room.arena(&format!("{command} --json")).out).unwrap();
-    for report in [&mut resumed, &mut unbroken] {
-        report["dir"].take();
-    }
-    assert_eq!(resumed, unbroken);
+    let unbroken: Value = serde_json::from_str(&room.arena(&format!("{command} --json")).out).unwrap();
+    assert_eq!(results_of(resumed), results_of(unbroken));
     assert_has(&room.ok("audit cut"), &["0 failed"]);
 }
 

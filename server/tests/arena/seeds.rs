@@ -96,7 +96,7 @@ fn the_printed_command_plays_the_run_again() {
         "match 'unruly --play mixed' builtin:random --game '{preset: 바둑이, stack: 900}' --hands 100",
     ] {
         let first = room.ok(command);
-        let [.., digest, seed, replay] = first.lines().collect_vec()[..] else { panic!("{first}") };
+        let [.., digest, _, seed, replay] = first.lines().collect_vec()[..] else { panic!("{first}") };
         assert!(digest.starts_with("Digest") && seed.starts_with("Seed"), "{first}");
         assert_has(&room.shell(replay.strip_prefix("Replay").unwrap()).finish().ok(), &[digest, seed]);
     }

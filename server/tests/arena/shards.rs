@@ -5,7 +5,7 @@ use std::fs;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
-use crate::common::{Room, assert_has, eventually, list, named};
+use crate::common::{Room, assert_has, eventually, list, named, results_of};
 
 const LEARNER: &str = "{name: mine, run: unruly --play learn --tables 16}";
 const SEEDED: &str = "seed: 1\nluck_correction: false";
@@ -33,13 +33,8 @@ fn checksums(room: &Room, dir: &str) -> String {
 /// Checks that the shards in `s` merge into the run that one machine plays, and returns its report.
 #[track_caller]
 fn merges_as_on_one_machine(room: &Room) -> Value {
-    let mut merged = room.json("merge s --out merged");
-    let mut alone = room.json("run --out alone");
-    for report in [&mut merged, &mut alone] {
-        report["dir"].take();
-        report["command"].take();
-    }
-    assert_eq!(merged, alone);
+    let merged = results_of(room.json("merge s --out merged"));
+    assert_eq!(merged, results_of(room.json("run --out alone")));
     let timed = |dir| number_in(room, dir, "SELECT sum(decisions) FROM times");
     assert!(timed("merged") > 0 && timed("merged") == timed("alone"));
     assert_has(&room.ok("audit merged"), &["0 failed"]);

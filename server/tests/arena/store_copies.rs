@@ -63,17 +63,15 @@ fn playing_into_a_store_of_format_1_migrates_it_under_an_open_reader() {
     let room = room_with_format_1("ladder");
     let first_match = room.ok("export copy --match 1");
     let mut reader = RunReader::open(&room.path("copy")).unwrap();
-    assert!(reader.usage(&reader.matches[0]).unwrap().is_empty());
+    assert!(reader.usage_by_bot().unwrap().is_empty());
 
     room.ok("run copy/arena.yaml --out copy --rounds 2");
     assert_eq!(format_of(&room), 2);
     assert_eq!(room.ok("export copy --match 1"), first_match);
     assert_has(&room.ok("audit copy"), &[", 0 failed"]);
 
-    let db = Connection::open(room.path("copy/run.sqlite")).unwrap();
-    db.execute("INSERT INTO processes VALUES (1, 1, 0, 5, 0, 0, 0, 0, 0)", []).unwrap();
     reader.catch_up().unwrap();
-    assert_eq!(reader.usage(&reader.matches[0]).unwrap()[&0].cpu_time.as_nanos(), 5);
+    assert_eq!(reader.usage_by_bot().unwrap().len(), 3);
 }
 
 #[test]

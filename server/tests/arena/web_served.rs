@@ -263,11 +263,11 @@ fn the_pages_and_the_results_service_agree_for_each_kind_of_viewer() {
 /// These are the fields that the public may find in a host's JSON. The gate passes some of the reports' types on
 /// whole, so a field that is added to one of those must be judged here.
 const PUBLIC_FIELDS: &str = "
-    aggression all_in all_in_bb_per_100 all_in_ci95 ante average_place average_place_ci95 bb_per_100 betting
-    big_blind_ante biggest_pots blinds board books bots bought_in bubble_hand buy_in buy_ins buy_ins_paid
-    by_opponent by_position by_showdown by_street by_version cap cards cashed_out chips ci95 closed_matches
-    command corrected costliest_hands count cross_table current deal decision decision_ms decisions digest
-    draws duplicate entrant entrants entries equities event events faults faults_by_code finished first_deal
+    aggression all_in all_in_bb_per_100 all_in_ci95 ante arena_version average_place average_place_ci95
+    bb_per_100 betting big_blind_ante biggest_pots blinds board books bots bought_in bubble_hand buy_in buy_ins
+    buy_ins_paid by_opponent by_position by_showdown by_street by_version cap cards cashed_out chips ci95
+    closed_matches command command_lacks corrected costliest_hands count cross_table current deal decision decision_ms decisions
+    digest draws duplicate entrant entrants entries equities event events faults faults_by_code finished first_deal
     forfeited forfeited_hands forfeits format game graph had_ticket hand hands hole in_the_money
     in_the_money_ci95 kind leg level margin match matches max mean median method mix muck name next note
     on_table opponent opponents owner p99 page pages pfr place places pool position pot preset prize prizes

@@ -42,6 +42,23 @@ fn packets_echo_the_bots_action_and_check_an_all_in_down() {
 }
 
 #[test]
+fn a_hand_of_2025_begins_with_a_bounty_and_ends_with_the_winners_hit() {
+    let mit = &mut MitCodec::new(Some(Twist::Bounty));
+    assert_eq!(encode(mit, HandUpdate { is_new_hand: true, ..BUTTON }, &[]), "T60.000 P0 HAh,Kd G2\n");
+    for (hole, board, payoff, shown, ending) in [
+        ("AhKd", "", 2, "", "D2 Y0#\n"),
+        ("Ah2d", "", 2, "", "D2 Y1#\n"),
+        ("Ah2d", "", -1, "", "D-1 Y#0\n"),
+        ("AhKd", "Ks7h3c9d4s", -8, "7c2d", "D-8 Y#1\n"),
+        ("AhKd", "Ks7h2c9d4s", 0, "AcKc", "D0 Y11\n"),
+    ] {
+        let seats = [result(-payoff, shown), result(payoff, "")];
+        let packet = encode(mit, HandUpdate { hole, board, results: Some(&seats), ..BUTTON }, &[]);
+        assert!(packet.ends_with(ending), "{packet}");
+    }
+}
+
+#[test]
 fn a_wrong_reply_becomes_a_check_or_else_a_fold() {
     let free = LegalBet { to_call: 0, min_raise_to: 4, max_raise_to: 400 };
     let facing = LegalBet { to_call: 1, ..free };

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::{MatchKey, MatchPlan, Plan, StoredMatch, lineups::lineups};
+use super::{MatchKey, MatchPlan, Plan, StoredMatch, lineups};
 use crate::settings::Settings;
 
 impl Plan {
     /// Plans a ladder. Launched bots meet the same deals in every match of a repetition, so that their results
     /// compare. A match with a bot that remembers gets deals that nobody has seen.
     pub(crate) fn for_ladder(settings: &Settings, stored: &[StoredMatch]) -> Self {
-        let lineups = lineups(settings.bots.len(), settings.game.seats, settings.max_matches);
+        let lineups = lineups::of_ladder(settings);
         // Of two stored matches with one key, a whole one is inserted last, and so is kept.
         let by_key: HashMap<(&str, u32), &StoredMatch> = stored
             .iter()
@@ -31,6 +31,7 @@ impl Plan {
             let duplicate = settings.duplicate.unwrap_or(is_shared);
             plan.matches.push(MatchPlan {
                 first_deal: kept.map_or(0, |stored| stored.first_deal),
+                seed: kept.and_then(|stored| stored.seed.clone()),
                 ..MatchPlan::new(number, bots.clone(), settings.hands, duplicate)
             });
             plan.keys.push(MatchKey {
@@ -47,8 +48,9 @@ impl Plan {
 
     /// Gives each new match the deals of its repetition if it shares them, or else deals that no match has.
     fn assign_deals(&mut self, stored: &[StoredMatch]) {
-        let mut next_unused = stored.iter().map(|stored| stored.first_deal + stored.deals).max().unwrap_or(1);
-        let shared = stored.iter().filter(|stored| stored.is_shared);
+        let stored = || stored.iter().filter(|stored| stored.seed.is_none());
+        let mut next_unused = stored().map(|stored| stored.first_deal + stored.deals).max().unwrap_or(1);
+        let shared = stored().filter(|stored| stored.is_shared);
         let mut shared: HashMap<u32, u64> =
             shared.map(|stored| (stored.repetition, stored.first_deal)).collect();
 

@@ -2,12 +2,35 @@
 
 use itertools::Itertools;
 
-/// Returns every pairing, or with more seats every possible table if they are at most `most`, or one for each bot.
-/// Otherwise it returns a sample in which all bots play equally often, and each pair meets about as often as any
-/// other.
-pub(super) fn lineups(bots: usize, seats: usize, most: usize) -> Vec<Vec<usize>> {
+use crate::settings::Settings;
+
+/// Returns the bots of each match of one repetition. Where there are opponents, each other bot meets the same
+/// lineups of them.
+pub(super) fn of_ladder(settings: &Settings) -> Vec<Vec<usize>> {
+    let seats = settings.game.seats;
+    let (opponents, measured): (Vec<usize>, Vec<usize>) =
+        (0..settings.bots.len()).partition(|&bot| settings.bots[bot].is_opponent);
+    if opponents.is_empty() {
+        return lineups(measured.len(), seats, settings.max_matches);
+    }
+    // The sample does not depend on the number of measured bots, so that a sweep can grow.
+    let tables = sample(opponents.len(), seats - 1, settings.max_matches);
+    let with_bot = |(bot, table): (usize, &Vec<usize>)| {
+        [bot].into_iter().chain(table.iter().map(|&index| opponents[index])).collect()
+    };
+    measured.into_iter().cartesian_product(&tables).map(with_bot).collect()
+}
+
+/// Returns every pairing, or with more seats a [`sample`] of the possible tables.
+fn lineups(bots: usize, seats: usize, most: usize) -> Vec<Vec<usize>> {
+    sample(bots, seats, if seats == 2 { usize::MAX } else { most })
+}
+
+/// Returns every possible table if they are at most `most`, or one for each bot. Otherwise it returns some in which all
+/// bots play equally often, and each pair meets about as often as any other.
+fn sample(bots: usize, seats: usize, most: usize) -> Vec<Vec<usize>> {
     let all = || (0..bots).combinations(seats);
-    if seats == 2 || all().nth(most.max(bots)).is_none() {
+    if all().nth(most.max(bots)).is_none() {
         return all().collect();
     }
     // Put the bots in a circle. A pattern of seats, turned to every position, gives each bot the same number

@@ -29,7 +29,8 @@ pub struct MatchPlan {
     pub deals: u64,
     /// How often each deal is played: once, or in duplicate once for each seat.
     pub legs: u32,
-    /// The match's own seed, if it is served. It is secret until the match is closed.
+    /// The match's own seed. Every served match has one, which is secret until the match is closed. So has a match
+    /// that a ladder adds for a bot that may know the run's seed.
     pub seed: Option<String>,
     /// Whether a served match is over and scored, so that nothing can use its deals.
     pub is_closed: bool,

@@ -3,6 +3,8 @@
 mod ladder;
 mod lineups;
 mod match_plan;
+mod rerun;
+mod secret_deals;
 mod stages;
 
 use std::{
@@ -41,6 +43,7 @@ pub struct StoredMatch {
     pub is_shared: bool,
     pub first_deal: u64,
     pub deals: u64,
+    pub seed: Option<String>,
     pub is_whole: bool,
 }
 
@@ -93,6 +96,12 @@ impl Plan {
             keys: (1..=matches).map(key).collect(),
             ..Self::default()
         }
+    }
+
+    /// Returns the numbers of the matches that the store has whole.
+    pub fn kept(&self) -> Vec<u32> {
+        let kept = self.matches.iter().filter(|match_plan| self.key(match_plan).is_whole);
+        kept.map(|match_plan| match_plan.number).collect()
     }
 
     pub fn key(&self, match_plan: &MatchPlan) -> &MatchKey {

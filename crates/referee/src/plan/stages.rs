@@ -24,10 +24,7 @@ impl Plan {
         deals: u64,
         stored: &[StoredMatch],
     ) -> Result<(), StageMismatch> {
-        for (match_plan, key) in self.matches.iter().zip(&mut self.keys) {
-            key.stored_as = Some(match_plan.number.into());
-            key.is_whole = true;
-        }
+        self.mark_stages_played();
         let first_deal = self.matches.last().map_or(1, |last| last.first_deal + last.deals);
         let repetition = self.keys.last().map_or(1, |last| last.repetition + 1);
         for bots in pairings {
@@ -49,5 +46,13 @@ impl Plan {
             });
         }
         Ok(())
+    }
+
+    /// Notes that every stage so far is in the store.
+    pub fn mark_stages_played(&mut self) {
+        for (match_plan, key) in self.matches.iter().zip(&mut self.keys) {
+            key.stored_as = Some(match_plan.number.into());
+            key.is_whole = true;
+        }
     }
 }

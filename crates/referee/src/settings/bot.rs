@@ -1,6 +1,6 @@
 //! One bot: its name, how it is started, and what it may do.
 
-use std::{path::PathBuf, time::Duration};
+use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
 use felt_arena_engine::Chips;
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,18 @@ pub struct BotSettings {
     pub fingerprint: String,
     /// The name of the bot's entry, if that has `copies`.
     pub copy_of: Option<String>,
+    /// The name of the bot's entry, if that lists values in `params`.
+    #[serde(default)]
+    pub variant_of: Option<String>,
+    /// The variables that the bot is given and that are recorded, unlike those of its `env`.
+    #[serde(default)]
+    pub params: BTreeMap<String, String>,
+    /// Whether the bot is one of a ladder's `opponents`, against which the others are measured.
+    #[serde(default)]
+    pub is_opponent: bool,
+    /// Where the bot's entry was written. A store of format 1 does not say.
+    #[serde(default)]
+    pub origin: Option<BotOrigin>,
     pub owner: Option<String>,
     /// At a host, the name that the bot had until a later version took it. The store works it out when it reads.
     #[serde(skip)]
@@ -52,6 +64,8 @@ fn default_shutdown_time() -> Duration {
 }
 
 impl BotSettings {
+    /// The hidden command of `arena` that plays a person's seat.
+    pub const PERSON_COMMAND: &str = "sit";
     pub const DEFAULT_STARTUP_TIME: Duration = Duration::from_secs(30);
     pub const DEFAULT_SHUTDOWN_TIME: Duration = Duration::from_secs(2);
 
@@ -62,6 +76,10 @@ impl BotSettings {
             name: name.to_owned(),
             fingerprint: String::new(),
             copy_of: None,
+            variant_of: None,
+            params: BTreeMap::new(),
+            is_opponent: false,
+            origin: None,
             owner: None,
             retired_from: None,
             stateless: matches!(run, BotCommand::Builtin(_)),
@@ -103,7 +121,27 @@ impl BotSettings {
 
     /// Returns the version that the author gave, which may be empty, or else the start of the fingerprint.
     pub fn version(&self) -> &str {
-        self.fingerprint.strip_prefix("version ").or(self.fingerprint.get(..8)).unwrap_or_default()
+        self.named_version().or(self.fingerprint.get(..8)).unwrap_or_default()
+    }
+
+    /// Returns the version that the author gave, if there is one.
+    pub fn named_version(&self) -> Option<&str> {
+        self.fingerprint.strip_prefix("version ")
+    }
+
+    /// Returns whether this is the seat of the person at `arena play`.
+    pub fn is_person(&self) -> bool {
+        self.persistent && matches!(self.run.words(), [_, command, _] if command == Self::PERSON_COMMAND)
+    }
+
+    /// Puts the hash of the bot's sources at the start of its fingerprint, before the hash of its entry.
+    pub fn set_sources_hash(&mut self, hash: &str) {
+        self.fingerprint = format!("{hash}+{}", entry_hash_in(&self.fingerprint));
+    }
+
+    /// Returns false for a bot that is remote or sandboxed, whose author must never know a card in advance.
+    pub fn is_trusted(&self) -> bool {
+        matches!(self.run, BotCommand::Builtin(_)) || (!self.is_remote() && self.sandbox.is_none())
     }
 
     /// Returns how many of the bot's processes may play at once. A bot that remembers has only one.
@@ -121,6 +159,27 @@ impl BotSettings {
     }
 }
 
+/// A `BotOrigin` says where to find the part of a bot's entry that is never stored, which is its `env`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BotOrigin {
+    /// The settings file. A bot that was given on the command line has none.
+    pub file: Option<PathBuf>,
+    /// The bot's name in that file.
+    pub name: String,
+    /// The names in its `env`.
+    pub variables: Vec<String>,
+    /// Those of the names whose values were passed on from the referee.
+    pub passed_on: Vec<String>,
+}
+
+/// Returns a fingerprint without the hash of the bot's sources, as a store of format 1 has it.
+pub fn entry_hash_in(fingerprint: &str) -> &str {
+    match fingerprint.split_once('+') {
+        Some((_, entry_hash)) if !fingerprint.starts_with("version ") => entry_hash,
+        _ => fingerprint,
+    }
+}
+
 /// How a bot is started.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -133,6 +192,16 @@ pub enum BotCommand {
     Program(Vec<String>),
     /// A bot of another arena, which an adapter runs.
     Adapted(AdaptedBot),
+}
+
+impl BotCommand {
+    /// Returns the bot's own program and its arguments. A built-in or a remote bot has none.
+    pub fn words(&self) -> &[String] {
+        match self {
+            Self::Builtin(_) | Self::Remote => &[],
+            Self::Program(words) | Self::Adapted(AdaptedBot { words, .. }) => words,
+        }
+    }
 }
 
 /// A bot that speaks the protocol of another arena.

@@ -6,16 +6,20 @@ mod bot;
 mod format;
 mod game;
 mod run_kind;
+mod sources;
 
 use std::time::Duration;
 
-pub use bot::{AdaptedBot, BotCommand, BotSettings, Build, Network, Protocol, SandboxSettings};
+pub use bot::{
+    AdaptedBot, BotCommand, BotOrigin, BotSettings, Build, Network, Protocol, SandboxSettings, entry_hash_in,
+};
 use felt_arena_engine::Seed;
 use felt_arena_text::{InputError, did_you_mean, quoted};
 pub use format::FormatSettings;
 pub use game::GameSettings;
 pub use run_kind::{HostSettings, RunKind};
 use serde::{Deserialize, Serialize};
+pub use sources::{FileHashes, Sources};
 
 pub use crate::formats::{
     ring::RingSettings,

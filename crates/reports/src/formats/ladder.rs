@@ -1,5 +1,7 @@
 //! The report of a ladder: the standings, what is known of their order, and the cross-table.
 
+use std::collections::BTreeMap;
+
 use felt_arena_referee::{
     plan::{LegId, MatchPlan},
     settings::LadderRanking,
@@ -10,7 +12,10 @@ use felt_arena_text::{counted, grouped, printable};
 use itertools::{Itertools, chain};
 use serde::Serialize;
 
-use super::{FormatJson, FormatReport};
+use super::{
+    FormatJson, FormatReport,
+    sweep::{SweepJson, sweep_section},
+};
 use crate::{
     Report,
     json::{BotJson, EstimateJson, MatchJson},
@@ -44,6 +49,7 @@ impl FormatReport for LadderScores {
 
     fn sections(&self, report: &Report) -> Vec<String> {
         let mut sections = vec![standings(report, self) + &remarks(report, self)];
+        sections.extend(self.sweeps.iter().map(|sweep| sweep_section(report, sweep)));
         if report.scores.matches.len() > 1 && report.scores.standings.len() > 2 {
             sections.push(cross_table(report, self));
         }
@@ -64,7 +70,7 @@ impl FormatReport for LadderScores {
         format!("match {}, leg {}", leg.match_number, leg.leg)
     }
 
-    fn json(&self, Report { run, scores, .. }: &Report) -> FormatJson {
+    fn json(&self, report @ Report { run, scores, .. }: &Report) -> FormatJson {
         let bots = &scores.standings;
         let standings = bots.iter().zip(&self.ranks).map(|(score, rank)| LadderStandingJson {
             bot: BotJson::new(score),
@@ -72,6 +78,8 @@ impl FormatReport for LadderScores {
             tied: rank.place.is_tied,
             chance_better_than_next: rank.gap.and_then(|gap| gap.chance()),
             hands_to_part: rank.hands_to_part,
+            opponent: run.settings.bots[score.bot].is_opponent,
+            params: run.settings.bots[score.bot].params.clone(),
         });
         let cross_table = bots.iter().zip(&self.cross_table).flat_map(|(bot, row)| {
             let met = bots.iter().zip(row).filter(|(_, estimate)| estimate.hands > 0);
@@ -88,6 +96,7 @@ impl FormatReport for LadderScores {
             standings: standings.collect(),
             cycles: self.cycles.iter().map(names).collect(),
             cross_table: cross_table.collect(),
+            sweeps: self.sweeps.iter().map(|sweep| SweepJson::new(report, sweep)).collect(),
             matches: scores.matches.iter().map(|played| MatchJson::new(run, played)).collect(),
         })
     }
@@ -102,7 +111,11 @@ fn standings(report: &Report, ladder: &LadderScores) -> String {
     let rows = report.scores.standings.iter().zip(&ladder.ranks).map(|(score, rank)| {
         let above_next = rank.gap.and_then(|gap| gap.chance()).map(percent).unwrap_or_default();
         let cells = [above_next, signed(score.estimate.chips), grouped(score.estimate.hands)];
-        (place_cell(rank.place.number, rank.place.is_tied), score, cells)
+        let place = match report.run.settings.bots[score.bot].is_opponent {
+            true => "-".to_owned(),
+            false => place_cell(rank.place.number, rank.place.is_tied),
+        };
+        (place, score, cells)
     });
     rate_table(report, ["above next", "chips", "hands"], rows)
 }
@@ -113,6 +126,9 @@ fn remarks(Report { run, scores, .. }: &Report, ladder: &LadderScores) -> String
     let mut remarks = Vec::new();
     if run.settings.ranking == LadderRanking::RunOff {
         remarks.push("The order is by instant run-off; the rates are against all.".to_owned());
+    }
+    if run.settings.bots.iter().any(|bot| bot.is_opponent) {
+        remarks.push("The opponents have no places, since they met other bots than the rest did.".to_owned());
     }
     for (index, [rank, next]) in ladder.ranks.array_windows().enumerate() {
         let [one, other] = [name(index), name(index + 1)];
@@ -149,20 +165,25 @@ fn round_up_roughly(hands: u64) -> u64 {
 
 fn cross_table(Report { run, scores, .. }: &Report, ladder: &LadderScores) -> String {
     let bots = &scores.standings;
-    if bots.len() > MAX_BOTS_IN_CROSS_TABLE {
+    // Opponents stand last in the standings. Where there are any, they are the columns, and the other bots the rows.
+    let measured = bots.iter().filter(|score| !run.settings.bots[score.bot].is_opponent).count();
+    let first_column = if measured < bots.len() { measured } else { 0 };
+    let columns = &bots[first_column..];
+    if columns.len() > MAX_BOTS_IN_CROSS_TABLE {
         return format!(
             "The cross-table of more than {MAX_BOTS_IN_CROSS_TABLE} bots is printed only with --json.\n"
         );
     }
-    let rows = bots.iter().zip(&ladder.cross_table).map(|(bot, row)| {
-        let cells = row.iter().zip(bots).map(|(&Estimate { per_100, margin, .. }, opponent)| {
-            let mark = if bot.forfeited || opponent.forfeited { "*" } else { "" };
-            let cell = rate_with_margin(Rate { per_100, margin }, |larger| usize::from(larger < 10.0));
-            cell.map_or("·".to_owned(), |cell| cell + mark)
-        });
+    let rows = bots[..measured].iter().zip(&ladder.cross_table).map(|(bot, row)| {
+        let cells =
+            row[first_column..].iter().zip(columns).map(|(&Estimate { per_100, margin, .. }, opponent)| {
+                let mark = if bot.forfeited || opponent.forfeited { "*" } else { "" };
+                let cell = rate_with_margin(Rate { per_100, margin }, |larger| usize::from(larger < 10.0));
+                cell.map_or("·".to_owned(), |cell| cell + mark)
+            });
         chain([bot.name.clone()], cells).collect()
     });
-    let table = table(chain([""], bots.iter().map(|bot| &*bot.name)), rows, |column| column == 0);
+    let table = table(chain([""], columns.iter().map(|bot| &*bot.name)), rows, |column| column == 0);
     let rate = rate_name(&run.settings.game);
     let against = if scores.matches[0].bots.len() == 2 { "against" } else { "at tables with" };
     let note = if bots.iter().any(|bot| bot.forfeited) { "  * with a bot that forfeited\n" } else { "" };
@@ -176,6 +197,7 @@ pub struct LadderJson {
     pub standings: Vec<LadderStandingJson>,
     pub cycles: Vec<Vec<String>>,
     pub cross_table: Vec<PairingJson>,
+    pub sweeps: Vec<SweepJson>,
     pub matches: Vec<MatchJson>,
 }
 
@@ -188,6 +210,9 @@ pub struct LadderStandingJson {
     pub tied: bool,
     pub chance_better_than_next: Option<f64>,
     pub hands_to_part: Option<u64>,
+    /// Whether the bot is one of the `opponents`, which stand below all others whatever their rates.
+    pub opponent: bool,
+    pub params: BTreeMap<String, String>,
 }
 
 /// A cell of the cross-table: how one bot did against one opponent.

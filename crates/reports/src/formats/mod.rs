@@ -4,6 +4,7 @@
 
 pub mod ladder;
 pub mod ring;
+pub mod sweep;
 pub mod tournament;
 
 use felt_arena_referee::{

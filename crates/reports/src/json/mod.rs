@@ -24,7 +24,7 @@ pub use stats::{
 };
 pub use trial::{LookJson, TrialBotJson, TrialJson};
 
-pub use crate::formats::{FormatJson, ladder::*, ring::*, tournament::*};
+pub use crate::formats::{FormatJson, ladder::*, ring::*, sweep::*, tournament::*};
 
 /// Returns a value as `--json` prints it: indented, and with a newline at the end.
 pub fn pretty(value: &impl Serialize) -> serde_json::Result<String> {

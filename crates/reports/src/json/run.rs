@@ -6,7 +6,7 @@ use felt_arena_store::RunReader;
 use serde::Serialize;
 
 use super::{BotJson, FormatJson, RestartJson};
-use crate::Report;
+use crate::{Conditions, Provenance, Report, rerun_command};
 
 /// The output of `arena run --json`.
 #[derive(Clone, Debug, Serialize)]
@@ -45,6 +45,8 @@ pub fn whole_run(report: &Report) -> RunJson {
 pub struct OneMatchJson {
     #[serde(flatten)]
     pub results: MatchJson,
+    /// The digest of the run, whereas `digest` is that of its one match.
+    pub run_digest: String,
     #[serde(flatten)]
     pub origin: OriginJson,
 }
@@ -52,7 +54,7 @@ pub struct OneMatchJson {
 /// Returns the JSON of a run that is a single match.
 pub fn one_match(report: &Report) -> OneMatchJson {
     let results = MatchJson::new(report.run, &report.scores.matches[0]);
-    OneMatchJson { results, origin: OriginJson::new(report) }
+    OneMatchJson { results, run_digest: report.scores.digest.clone(), origin: OriginJson::new(report) }
 }
 
 /// A run's game, and the unit of its win rates.
@@ -77,16 +79,25 @@ pub struct OriginJson {
     pub seed_hash: String,
     pub seed: String,
     pub command: String,
+    /// The command that plays the run again from its record.
+    pub rerun_command: String,
+    #[serde(flatten)]
+    pub provenance: Provenance,
+    #[serde(flatten)]
+    pub conditions: Conditions,
 }
 
 impl OriginJson {
-    pub(super) fn new(Report { run, rerun, .. }: &Report) -> Self {
+    pub(super) fn new(Report { run, rerun, provenance, conditions, program, .. }: &Report) -> Self {
         Self {
             game: GameJson::new(&run.settings.game),
             dir: run.dir.to_string_lossy().into_owned(),
             seed_hash: run.settings.seed_hash(),
             seed: run.settings.seed.clone(),
             command: rerun.to_string(),
+            rerun_command: rerun_command(program, &run.dir, None),
+            provenance: Provenance::clone(provenance),
+            conditions: Conditions::clone(conditions),
         }
     }
 }

@@ -5,6 +5,7 @@ use felt_arena_store::RunReader;
 use serde::Serialize;
 
 use super::{EstimateJson, GameJson};
+use crate::Conditions;
 
 /// The output of `arena standings --json` for a host's ladder.
 #[derive(Clone, Debug, Serialize)]
@@ -15,6 +16,8 @@ pub struct ServedJson {
     pub closed_matches: usize,
     pub standings: Vec<ServedStandingJson>,
     pub events: Vec<String>,
+    #[serde(flatten)]
+    pub conditions: Conditions,
 }
 
 /// The standing of one version of a bot in a host's ladder.
@@ -62,6 +65,7 @@ impl ServedJson {
             closed_matches: run.matches.iter().filter(|match_plan| match_plan.is_closed).count(),
             standings: standings.collect(),
             events: run.events(),
+            conditions: Conditions::default(),
         }
     }
 }

@@ -8,9 +8,10 @@ use super::{
     tables::{place_cell, rate_cells, raw_cell, table},
     words::{game_line, rate_name, signed},
 };
+use crate::{Conditions, warnings};
 
 /// Returns what `arena standings` prints for a host's ladder.
-pub fn served_standings(run: &RunReader, standings: &[ServedStanding]) -> String {
+pub fn served_standings(run: &RunReader, standings: &[ServedStanding], conditions: &Conditions) -> String {
     let game = &run.settings.game;
     let headings = [
         ["#", "bot", "version", "owner"],
@@ -37,7 +38,8 @@ pub fn served_standings(run: &RunReader, standings: &[ServedStanding]) -> String
     let headings = headings.concat().into_iter().chain(has_restarts.then_some("restarts"));
     let table = table(headings, rows, |column| (1..=3).contains(&column));
     let closed = run.matches.iter().filter(|match_plan| match_plan.is_closed).count() as u64;
-    let mut text = format!("{}\n{} closed\n\n{table}", printable(&game_line(game)), counted(closed, "match"));
+    let mut text = warnings::paragraph(&conditions.warnings);
+    text += &format!("{}\n{} closed\n\n{table}", printable(&game_line(game)), counted(closed, "match"));
     let events = run.events();
     if let Some(last) = events.last() {
         text += &format!(

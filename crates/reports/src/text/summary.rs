@@ -2,35 +2,35 @@
 
 use felt_arena_referee::{record::FaultCount, settings::ClockSettings};
 use felt_arena_scoring::BotScore;
-use felt_arena_text::{grouped, printable, shell_line};
+use felt_arena_text::{grouped, printable};
 use itertools::{Itertools, chain};
 
 use super::{
     crashes::{forfeit_section, restart_section},
+    provenance::provenance_section,
     words::{game_line, method_line, replay_command},
 };
-use crate::Report;
+use crate::{Report, warnings};
 
 /// Returns the text of a run's report: what was played, the results, and what went wrong.
 pub fn summary(report: &Report) -> String {
     let run = report.run;
     let game = printable(&game_line(&run.settings.opening_game(1)));
     let clock = describe_clock(&run.settings.clock);
-    let heading = format!("{game}\n{}, {clock}\n{}", report.format().overview(report), method_line(run));
+    let warnings = warnings::paragraph(&report.conditions.warnings);
+    let heading =
+        format!("{warnings}{game}\n{}, {clock}\n{}", report.format().overview(report), method_line(run));
     chain!([heading], report.format().sections(report), closing_sections(report)).join("\n")
 }
 
 /// Returns the sections on faults, repairs, restarts and forfeits, and one on how to find the run or play it again.
-pub fn closing_sections(report @ Report { run, scores, rerun, .. }: &Report) -> Vec<String> {
+pub fn closing_sections(report @ Report { scores, .. }: &Report) -> Vec<String> {
     let faults = fault_section(report, "Faults", |score| &score.faults);
     let repairs =
         fault_section(report, "Repairs, which do not count as faults", |score| score.repairs.as_slice());
     let restarts = scores.standings.iter().filter_map(|score| restart_section(report, score));
     let forfeits = scores.standings.iter().filter_map(|score| forfeit_section(report, score));
-    let dir = shell_line([run.dir.to_string_lossy()]);
-    let seed = printable(&run.settings.seed);
-    let origin = format!("Record  {dir}\nDigest  {}\nSeed    {seed}\nReplay  {rerun}\n", scores.digest);
-    chain!(faults, repairs, restarts, forfeits, [origin]).collect()
+    chain!(faults, repairs, restarts, forfeits, [provenance_section(report)]).collect()
 }
 
 fn describe_clock(clock: &ClockSettings) -> String {

@@ -10,7 +10,7 @@ use super::{
     tables::{interval, rate},
     words::{game_line, method_line, rate_name},
 };
-use crate::Report;
+use crate::{Report, warnings};
 
 pub(crate) fn verdict_name(verdict: Verdict) -> &'static str {
     match verdict {
@@ -45,7 +45,7 @@ pub fn summary(report: &Report, trial: &SequentialTest) -> String {
         [] => "head to head".to_owned(),
         pool => format!("against {}", pool.iter().map(|bot| &bot.name).join(", ")),
     };
-    let mut text = game_line(&settings.game);
+    let mut text = warnings::paragraph(&report.conditions.warnings) + &game_line(&settings.game);
     text += &format!("\n{} in duplicate, {}\n", counted(look.hands, "hand"), printable(&opponents));
     text += method_line(report.run);
     text += &format!("\nVerdict {verdict}: {}\n", printable(&reason));

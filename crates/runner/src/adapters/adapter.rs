@@ -4,7 +4,7 @@ use std::{env, fs, mem, path::Path, pin::pin, process::ExitCode, time::Duration}
 
 use anyhow::Context;
 use felt_arena_engine::{Action, Chips};
-use felt_arena_legacy::{Answer, Holdem, game_file};
+use felt_arena_legacy::{Answer, Holdem, game_file, mit::Twist};
 use felt_arena_proto::{
     PROTOCOL_VERSION,
     v1::{
@@ -18,7 +18,7 @@ use tokio::{sync::mpsc, time::timeout};
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::Streaming;
 
-use super::legacy_bot::LegacyBot;
+use super::{legacy_bot::LegacyBot, write_to_log};
 
 /// Finished replies wait at most this long for that of a slower copy. They earn no time until they are sent.
 const MAX_REPLY_DELAY: Duration = Duration::from_millis(5);
@@ -29,6 +29,7 @@ const LAST_REPLIES_TIME: Duration = Duration::from_millis(500);
 /// as that one did.
 pub async fn run_adapter(
     protocol: Protocol,
+    twist: Option<Twist>,
     game: Holdem,
     copies: u32,
     words: &[String],
@@ -51,7 +52,7 @@ pub async fn run_adapter(
             words.iter().map(|word| word.replace(game_file::PLACEHOLDER, &file.to_string_lossy())).collect();
     }
     // The hello is sent only after this, so that the bot's start is not on the clock.
-    let bots = try_join_all((0..copies).map(|_| LegacyBot::start(protocol, game, &words))).await?;
+    let bots = try_join_all((0..copies).map(|_| LegacyBot::start(protocol, twist, game, &words))).await?;
 
     let (requests, request_stream) = mpsc::unbounded_channel();
     requests.send(PlayRequest { message: Some(play_request::Message::Hello(hello)) })?;
@@ -69,7 +70,7 @@ pub async fn run_adapter(
         adapter.outbox.send();
     }
     let code = adapter.bots[adapter.current_table].failure_code().await;
-    eprintln!("adapter: {error:#}");
+    write_to_log(&format!("{error:#}"));
     drop(adapter.outbox);
     let _ = timeout(LAST_REPLIES_TIME, async { while let Ok(Some(_)) = responses.message().await {} }).await;
     Ok(code)

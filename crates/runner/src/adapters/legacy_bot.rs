@@ -15,6 +15,7 @@ use tokio::{
     time::timeout,
 };
 
+use super::write_to_log;
 use crate::launcher::supervisor;
 
 /// This is the ACPC's limit, with the line's ending. MIT's replies are a few letters.
@@ -55,7 +56,12 @@ struct HandProgress {
 impl LegacyBot {
     /// Runs the command in `words`, with the place to connect to as its last arguments, and waits until it has
     /// connected.
-    pub async fn start(protocol: Protocol, game: Holdem, words: &[String]) -> anyhow::Result<Self> {
+    pub async fn start(
+        protocol: Protocol,
+        twist: Option<mit::Twist>,
+        game: Holdem,
+        words: &[String],
+    ) -> anyhow::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
         let (program, arguments) = words.split_first().context("there is no command")?;
         let mut command = Command::new(program);
@@ -75,7 +81,7 @@ impl LegacyBot {
         socket.set_nodelay(true)?;
         let mut bot = Self {
             protocol,
-            codec: new_codec(protocol, game),
+            codec: new_codec(protocol, twist, game),
             process,
             socket: BufReader::new(socket),
             unsent: String::new(),
@@ -125,12 +131,17 @@ impl LegacyBot {
         // An MIT bot replies to every packet, even to one that holds no turn.
         if self.protocol == Protocol::Mit {
             for packet in std::mem::take(&mut self.unsent).split_inclusive('\n') {
-                self.unsent.push_str(packet);
-                self.flush().await?;
-                self.read_line().await?;
+                self.ask(packet).await?;
             }
         }
         Ok(())
+    }
+
+    /// Sends an MIT bot one packet, and returns its reply.
+    pub async fn ask(&mut self, packet: &str) -> anyhow::Result<String> {
+        self.unsent.push_str(packet);
+        self.flush().await?;
+        self.read_line().await
     }
 
     /// Adds to the unsent lines what the bot does not know yet of a hand. `whole` has the hand from its deal on.
@@ -177,7 +188,7 @@ impl LegacyBot {
     fn drop_line(&mut self, line: &str) -> anyhow::Result<()> {
         self.dropped_lines += 1;
         if self.dropped_lines <= LOGGED_LINES {
-            eprintln!("adapter: dropped {}, which answers no turn", quoted(line));
+            write_to_log(&format!("dropped {}, which answers no turn", quoted(line)));
         }
         let is_within_limit = self.dropped_lines <= self.turns + SPARE_LINES;
         ensure!(is_within_limit, "the bot floods its connection with lines that answer no turn");

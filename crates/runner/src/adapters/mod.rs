@@ -6,36 +6,63 @@
 
 mod adapter;
 mod legacy_bot;
+mod probe;
+mod skeleton_files;
 
-use std::ffi::OsString;
+use std::{
+    ffi::OsString,
+    io::{self, Write},
+};
 
 pub use adapter::run_adapter;
-use felt_arena_legacy::{Holdem, game_for_protocol};
-use felt_arena_referee::settings::{BotSettings, FormatSettings, GameSettings, Protocol};
-use felt_arena_text::{InputError, quoted};
+use felt_arena_legacy::{Holdem, mit::Twist};
+use felt_arena_referee::settings::{BotSettings, Protocol};
+pub use probe::run_probe;
+pub(crate) use probe::{exit_code_of, longest_probe};
+pub use skeleton_files::read_skeleton;
 
-use crate::arena_program::arena_program;
+use crate::arena_program::arena_word;
 
 /// This hidden command of `arena` runs an adapter.
 pub const COMMAND: &str = "adapt";
 /// A legacy bot plays one hand at a time. This many copies share the cost of a round trip to the referee.
 const STATELESS_COPIES: usize = 16;
 
+/// A `Task` is what an adapter is started for.
+pub(crate) enum Task {
+    /// It plays, with a bot that was written for this twist.
+    Play(Option<Twist>),
+    /// It finds out an MIT bot's twist, and exits.
+    Probe,
+}
+
 /// Returns the words that start an adapter for this bot and game. The bot's own command must follow them.
 pub(crate) fn command(
     bot: &BotSettings,
     protocol: Protocol,
-    game: &GameSettings,
-) -> anyhow::Result<Vec<OsString>> {
-    let Holdem { seats, small_blind, big_blind, stack, cap } =
-        game_for_protocol(protocol, game, &FormatSettings::Ladder)
-            .map_err(|(cause, remedy)| InputError(format!("bot {}: {cause}; {remedy}", quoted(&bot.name))))?;
+    game: Holdem,
+    task: Task,
+) -> io::Result<Vec<OsString>> {
+    let Holdem { seats, small_blind, big_blind, stack, cap } = game;
+    let task = match task {
+        Task::Play(None) => String::new(),
+        Task::Play(Some(twist)) => format!("--year {}", twist.year()),
+        Task::Probe => match bot.startup_time {
+            Some(time) => format!("--probe --startup-ms {}", time.as_millis()),
+            None => "--probe".to_owned(),
+        },
+    };
     // A bot with `max_instances` is too heavy to be copied.
     let copies = if bot.stateless && bot.max_instances.is_none() { STATELESS_COPIES } else { 1 };
     let protocol = protocol.name();
     let arguments = format!(
         "{COMMAND} {protocol} --seats {seats} --small-blind {small_blind} --big-blind {big_blind} --stack {stack} \
-         --cap {cap} --copies {copies} --"
+         --cap {cap} --copies {copies} {task} --"
     );
-    Ok([arena_program()?.into()].into_iter().chain(arguments.split(' ').map(OsString::from)).collect())
+    Ok([arena_word()?.into()].into_iter().chain(arguments.split_whitespace().map(OsString::from)).collect())
+}
+
+/// Writes a line to the bot's log. Nobody may be reading that any more, which is no reason to stop.
+fn write_to_log(message: &str) {
+    let _ = io::stderr().write_all(format!("adapter: {message}\n").as_bytes());
 }

@@ -13,7 +13,11 @@ use futures_util::{FutureExt, StreamExt};
 use tonic::{Code, Status};
 
 use super::{StreamMailbox, connection::Connection, stopwatch::Stopwatch};
-use crate::{launcher::process::Process, limits, referee_thread::RefereeThread};
+use crate::{
+    launcher::{overload::wait_and_watch_load, process::Process},
+    limits,
+    referee_thread::RefereeThread,
+};
 
 /// A `Link` is a connected bot: its stream, and its process if the runner started it. It may play one job after
 /// another.
@@ -56,6 +60,9 @@ impl Link {
     /// Seats the bot as this player.
     pub fn take_seat(&mut self, referee: &mut Referee, player: u32) {
         self.move_to_this_thread();
+        if let Some(process) = &mut self.process {
+            process.has_played = true;
+        }
         referee.seat(player, &self.connection.hello, std::mem::take(&mut self.turn_ids), self.mailbox.grace);
     }
 
@@ -82,7 +89,7 @@ impl Link {
                     self.unsent = Some(UnsentMessage { message, deadline });
                     self.send().await
                 }
-                SessionAction::Receive { deadline } => Some(self.receive(deadline).await),
+                SessionAction::Receive { deadline } => Some(self.receive(now, deadline).await),
                 SessionAction::Abort(sentence) => return self.end(Some(Status::aborted(sentence))),
                 SessionAction::Idle => return,
             };
@@ -111,7 +118,7 @@ impl Link {
     }
 
     /// Waits for the bot's next message, for the end of its stream, or for a new stream from it.
-    async fn receive(&mut self, deadline: Option<Duration>) -> StreamEvent {
+    async fn receive(&mut self, now: Duration, deadline: Option<Duration>) -> StreamEvent {
         let Connection { hello, inbox, may_reconnect, .. } = &mut self.connection;
         let next = async {
             tokio::select! {
@@ -120,7 +127,13 @@ impl Link {
                 message = inbox.next(), if !self.is_lost => Ok(message),
             }
         };
-        match self.stopwatch.timeout_at(deadline, next).await {
+        let received = match self.process.as_ref().zip(deadline) {
+            Some((process, deadline)) => {
+                wait_and_watch_load(&self.stopwatch, process, now..deadline, next).await
+            }
+            None => self.stopwatch.timeout_at(deadline, next).await,
+        };
+        match received {
             None => StreamEvent::Timeout,
             Some(Ok(Some(Ok(request)))) => StreamEvent::Message(request.message),
             Some(Ok(end)) => self.stream_ended(end.and_then(Result::err)),
@@ -178,12 +191,15 @@ impl Link {
         self.connection.end_as_replaced();
     }
 
-    /// Ends the stream, with OK if there is no status. The bot's process gets a moment to exit by itself.
+    /// Ends the stream, with OK if there is no status. The bot's process gets its shutdown time to exit by itself,
+    /// or only a moment if there is a status.
     pub(crate) fn end(&mut self, status: Option<Status>) {
-        self.connection.end(status);
-        if let Some(process) = &mut self.process {
-            process.kill_after_exit_time();
+        match (&mut self.process, &status) {
+            (Some(process), None) => process.kill_after_shutdown_time(),
+            (Some(process), Some(_)) => process.kill_after_fault(),
+            (None, _) => {}
         }
+        self.connection.end(status);
     }
 
     /// Ends the stream, and waits until the bot's process, if it has one, is gone.

@@ -6,7 +6,7 @@ use felt_arena_text::{quoted, shell_line};
 use itertools::Itertools;
 use tokio_util::task::TaskTracker;
 
-use super::{Env, LaunchSetup, log::Log, os_words, process::Process};
+use super::{Env, LaunchSetup, log::Log, os_words, process::Process, scripts};
 
 /// `FailedBuilds` lists each bot that could not be built, by its index, with what to tell the user.
 #[derive(Debug, thiserror::Error)]
@@ -89,7 +89,8 @@ async fn run(bot: &BotSettings, env: &Env, build: &Build) -> anyhow::Result<()> 
         let is_offline = bot.build.is_some()
             && bot.sandbox.as_ref().is_some_and(|limits| limits.network == Network::Never);
         let hint = if is_offline { "; if it fetches packages, give its entry `network: build`" } else { "" };
-        bail!("`{command}` {}{hint}\n{}", ended.exit, ended.last_lines());
+        let flaws = scripts::flaws(bot, [&build.words[..]]);
+        bail!("`{command}` {}{hint}{flaws}\n{}", ended.exit, ended.last_lines());
     }
     Ok(())
 }

@@ -1,34 +1,49 @@
 //! Turns a bot's settings into a [`Link`]: it starts the bot's process or waits for a remote bot, and checks its hello.
 
+mod adapted;
 mod build;
 mod cores;
-mod fingerprint;
 mod log;
+pub(crate) mod no_proxy;
+pub(crate) mod overload;
 pub(crate) mod process;
+mod scripts;
 mod setup;
+mod shutdown;
+mod start_all;
 pub mod supervisor;
+pub(crate) mod usage;
 
-use std::{collections::HashMap, ffi::OsString, path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    collections::HashMap,
+    ffi::OsString,
+    path::PathBuf,
+    sync::{Arc, atomic::AtomicBool},
+    time::Duration,
+};
 
 use anyhow::{Context, anyhow, bail};
 pub use build::{FailedBuilds, build, try_sandbox};
 pub(crate) use cores::CoreShare;
 use felt_arena_proto::{PROTOCOL_VERSION, v1::Hello};
 use felt_arena_referee::settings::{BotCommand, BotSettings, GameSettings};
-use felt_arena_text::{quoted, shell_line};
-pub use fingerprint::VersionSource;
+use felt_arena_text::{counted, quoted, shell_line};
 use parking_lot::Mutex;
 pub use setup::{BotLaunch, Env, LaunchSetup};
+pub use start_all::UnreadyBots;
+pub(crate) use start_all::{start_all, with_failed_starts};
+use tokio::time::timeout;
 use tokio_util::task::TaskTracker;
 use tonic::{Status, service::Routes};
 
 use self::{
     log::{Log, LogQuota},
+    overload::LoadWatch,
     process::Process,
+    shutdown::Shutdown,
 };
 use crate::{
-    adapters,
-    arena_program::arena_program,
+    arena_program::arena_word,
     grpc::{
         Authenticator, Link, StreamMailbox,
         local_server::{Credentials, LocalServer},
@@ -38,16 +53,27 @@ use crate::{
 
 /// Killing is quick. This only bounds the wait where the system has stalled.
 const KILL_TIME: Duration = Duration::from_secs(5);
+/// If bots take longer than this to exit at the end, the user is told what is being waited for.
+const QUIET_TIME: Duration = Duration::from_secs(1);
 
 /// A `Launcher` starts bots, and has the server on the loopback address to which they connect.
 pub struct Launcher {
     server: LocalServer,
-    /// All processes of one bot share a quota. The key is the bot's name.
-    log_quotas: Mutex<HashMap<String, LogQuota>>,
+    /// The key is the bot's name.
+    launched_bots: Mutex<HashMap<String, LaunchedBot>>,
     /// A remote bot keeps one token for the whole run. The key is the bot's name.
     remote_credentials: Mutex<HashMap<String, Arc<Credentials>>>,
     processes: TaskTracker,
     pub(crate) cores: CoreShare,
+}
+
+/// A `LaunchedBot` is what all the processes of one bot share.
+#[derive(Clone, Default)]
+struct LaunchedBot {
+    log_quota: LogQuota,
+    /// At a host, the bot's shutdown time may change between its launches.
+    longest_shutdown_time: Duration,
+    has_warned_of_kill: Arc<AtomicBool>,
 }
 
 impl Launcher {
@@ -55,7 +81,7 @@ impl Launcher {
     pub async fn open(cores: usize) -> anyhow::Result<Self> {
         Ok(Self {
             server: LocalServer::start().await?,
-            log_quotas: Mutex::default(),
+            launched_bots: Mutex::default(),
             remote_credentials: Mutex::default(),
             processes: TaskTracker::new(),
             cores: CoreShare::new(cores),
@@ -80,18 +106,14 @@ impl Launcher {
         game: &GameSettings,
         log: Option<PathBuf>,
     ) -> anyhow::Result<Link> {
+        let env = &env.with_params(bot);
         let connected = match &bot.run {
             BotCommand::Remote => self.wait_for_remote(bot).await,
             BotCommand::Builtin(name) => {
-                self.launch(&[arena_program()?.into(), "bot".into(), name.into()], bot, env, log).await
+                self.launch(&[arena_word()?.into(), "bot".into(), name.into()], bot, env, log).await
             }
             BotCommand::Program(words) => self.launch(&os_words(words), bot, env, log).await,
-            BotCommand::Adapted(adapted) => {
-                let words =
-                    [adapters::command(bot, adapted.protocol, game)?, os_words(&adapted.words)].concat();
-                let dir = adapted.folder.as_ref().map_or_else(|| bot.dir.clone(), |dir| bot.dir.join(dir));
-                self.launch(&words, &BotSettings { dir, ..bot.clone() }, env, log).await
-            }
+            BotCommand::Adapted(adapted) => self.launch_adapted(bot, adapted, env, game, log).await,
         };
         let name = quoted(&bot.name);
         let mut link = connected.with_context(|| format!("bot {name} did not start"))?;
@@ -106,7 +128,11 @@ impl Launcher {
     /// Waits until every process is gone, and stops the server. All links must have been dropped.
     pub async fn close(self) {
         self.processes.close();
-        let _ = tokio::time::timeout(KILL_TIME, self.processes.wait()).await;
+        if timeout(QUIET_TIME, self.processes.wait()).await.is_err() {
+            tracing::info!("Waiting for bots to save their state and exit. Ctrl-C stops them at once.");
+            let shutdown_time = self.launched_bots.lock().values().map(|bot| bot.longest_shutdown_time).max();
+            let _ = timeout(shutdown_time.unwrap_or_default() + KILL_TIME, self.processes.wait()).await;
+        }
         drop(self.remote_credentials);
         self.server.close().await;
     }
@@ -140,9 +166,11 @@ impl Launcher {
         log: Option<PathBuf>,
     ) -> anyhow::Result<Link> {
         let credentials = self.server.issue_credentials();
-        let log = Log::new(log, self.log_quotas.lock().entry(bot.name.clone()).or_default().clone());
+        let shared = self.note_launch(bot);
+        let log = Log::new(log, shared.log_quota);
         let mut process = Process::start(words, bot, env, Some(&credentials), log, &self.processes)
             .context("the referee could not start a process")?;
+        let load = LoadWatch::from_launch(process.id);
         let hello = async {
             tokio::select! {
                 biased;
@@ -150,16 +178,36 @@ impl Launcher {
                 ended = process.wait() => Err(ended.exit + " before it said hello"),
             }
         };
-        match self.within_startup_time(bot, hello).await.flatten() {
-            Ok(mut link) => {
+        let failure = match self.within_startup_time(bot, hello).await {
+            Ok(Ok(mut link)) => {
+                process.shutdown = Some(Shutdown::new(bot, shared.has_warned_of_kill));
                 link.process = Some(process);
-                Ok(link)
+                return Ok(link);
             }
-            Err(failure) => {
-                let command = shell_line(words.iter().map(|word| word.to_string_lossy()));
-                bail!("`{command}` {failure}\n{}", process.kill().await.last_lines())
-            }
-        }
+            Ok(Err(exit)) => exit,
+            Err(lateness) => match load.overload() {
+                Some(overload) => format!(
+                    "{lateness}\n  It was waiting for a core: the machine is overloaded, with a load of {} on {}.",
+                    overload.load,
+                    counted(overload.cores.into(), "core")
+                ),
+                None => lateness,
+            },
+        };
+        let output = process.kill().await.last_lines();
+        let own_words = own_words(bot);
+        // A build that ends well may still have left its files under other names.
+        let build_words = bot.build.iter().map(|build| &build.words[..]);
+        let flaws = scripts::flaws(bot, [&own_words[..]].into_iter().chain(build_words));
+        bail!("`{}` {failure}{flaws}\n{output}", shell_line(&own_words))
+    }
+
+    /// Returns what a new process of the bot shares with its others.
+    fn note_launch(&self, bot: &BotSettings) -> LaunchedBot {
+        let mut launched_bots = self.launched_bots.lock();
+        let shared = launched_bots.entry(bot.name.clone()).or_default();
+        shared.longest_shutdown_time = shared.longest_shutdown_time.max(bot.shutdown_time);
+        shared.clone()
     }
 
     /// Waits for a bot's hello. The error is the end of a sentence about the bot.
@@ -170,6 +218,16 @@ impl Launcher {
             let limit = humantime::format_duration(bot.startup_time.unwrap_or_default());
             format!("said no hello within {limit}; if it needs longer, raise its `startup_time`")
         })
+    }
+}
+
+/// Returns the bot's command as its entry gives it, without the adapter that may run it.
+fn own_words(bot: &BotSettings) -> Vec<String> {
+    match &bot.run {
+        BotCommand::Program(words) => words.clone(),
+        BotCommand::Adapted(adapted) => adapted.words.clone(),
+        BotCommand::Builtin(name) => vec![format!("builtin:{name}")],
+        BotCommand::Remote => Vec::new(),
     }
 }
 

@@ -3,16 +3,17 @@
 use std::{
     ffi::OsString,
     fs, io,
-    os::unix::process::ExitStatusExt,
+    os::{fd::OwnedFd, unix::process::ExitStatusExt},
     path::{Path, PathBuf},
-    process::{ExitStatus, Stdio},
+    process::ExitStatus,
     time::Duration,
 };
 
 use felt_arena_referee::{record::ProcessExit, settings::BotSettings};
+use felt_arena_store::LaunchWarning;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
-    net::unix::pipe,
+    net::{UnixStream, unix::pipe},
     process::{Child, Command},
     sync::{oneshot, watch},
     time::{sleep, timeout},
@@ -22,29 +23,45 @@ use tokio_util::task::TaskTracker;
 use super::{
     Env,
     log::{Log, LogPath},
+    no_proxy,
+    shutdown::{DelayedKill, Shutdown},
     supervisor,
+    usage::UsageMeter,
 };
-use crate::{arena_program::arena_program, grpc::local_server::Credentials, sandbox, system};
+use crate::{arena_program::arena_command, grpc::local_server::Credentials, sandbox, system};
 
-/// A bot has this long to save its state, or to finish its traceback, once its stream has ended.
-const EXIT_TIME: Duration = Duration::from_secs(2);
 /// The output ends with the supervisor. If the supervisor itself was killed, the rest is awaited for this long.
 const LAST_OUTPUT_TIME: Duration = Duration::from_millis(200);
 /// Python holds back what it prints to a pipe, and would lose it when it is killed. It also orders sets of strings
 /// differently in each process, so a bot that walks a set of cards would not be reproducible.
 pub(crate) const PYTHON_VARIABLES: [(&str, &str); 2] = [("PYTHONUNBUFFERED", "1"), ("PYTHONHASHSEED", "0")];
 
-/// A `Process` is the handle of a command that runs under a supervisor or in a sandbox. Dropping it kills the command.
+/// A `Process` is the handle of a command that runs under a supervisor or in a sandbox. Dropping it kills the command,
+/// unless that has been given time to exit, or is a persistent bot that has played.
 pub(crate) struct Process {
-    /// The command is killed at once if this is dropped, and after [`EXIT_TIME`] if it sends.
-    delayed_kill: Option<oneshot::Sender<()>>,
-    /// This receives how the command ended. It is the only receiver, and the command is killed when it is dropped.
-    exit: watch::Receiver<Option<ProcessExit>>,
+    /// The command is killed at once if this is dropped, and after a delay if it sends.
+    delayed_kill: Option<oneshot::Sender<DelayedKill>>,
+    /// Only a bot that has said hello has this.
+    pub(super) shutdown: Option<Shutdown>,
+    pub has_played: bool,
+    /// This receives how the command ended.
+    exit: watch::Receiver<Option<Ending>>,
+    /// What the reports of the bot's matches are to say of it.
+    pub warnings: Vec<LaunchWarning>,
+    pub meter: UsageMeter,
     /// This is `None` in a sandbox, which has a scratch folder of its own.
     scratch: Option<PathBuf>,
     pub log_path: LogPath,
     /// This is the id of the supervisor or of the sandbox's outer process, below which the command runs.
     pub id: u32,
+}
+
+/// An `Ending` is how a command ended, in words and as the code that a shell would report.
+#[derive(Clone, Default)]
+struct Ending {
+    exit: ProcessExit,
+    /// This is `None` if the referee stopped the command.
+    code: Option<i32>,
 }
 
 impl Process {
@@ -57,12 +74,12 @@ impl Process {
         log: Log,
         tasks: &TaskTracker,
     ) -> io::Result<Self> {
-        let mut command = Command::new(arena_program()?);
+        let mut command = Command::from(arena_command()?);
         let mut input = Vec::new();
         let mut scratch = None;
         if let Some(limits) = &bot.sandbox {
             command.arg(sandbox::COMMAND);
-            input = sandbox::SandboxSpec::new(words, bot, env, limits, credentials).to_line()?;
+            input = sandbox::SandboxSpec::new(words, bot, env, limits, credentials)?.to_line()?;
         } else {
             let name = format!("felt-arena-{:016x}", rand::random::<u64>());
             let scratch = &*scratch.insert(std::path::absolute(std::env::temp_dir().join(name))?);
@@ -72,9 +89,22 @@ impl Process {
             command.envs(credentials.into_iter().flat_map(Credentials::variables));
             command.envs(PYTHON_VARIABLES.into_iter().filter(|(name, _)| std::env::var_os(name).is_none()));
             command.envs(env.variables());
+            if let Some(credentials) = credentials {
+                let variable = |name: &str| {
+                    let own = env.variables().find(|(own_name, _)| own_name == name);
+                    own.map(|(_, value)| value).or_else(|| std::env::var_os(name))
+                };
+                command.envs(no_proxy::exemptions(credentials.address, variable));
+            }
         }
         let (output, output_writer) = io::pipe()?;
-        command.stdin(Stdio::piped()).stdout(output_writer.try_clone()?).stderr(output_writer);
+        let (socket, supervisors_end) = std::os::unix::net::UnixStream::pair()?;
+        socket.set_nonblocking(true)?;
+        let socket = UnixStream::from_std(socket)?;
+        command
+            .stdin(OwnedFd::from(supervisors_end))
+            .stdout(output_writer.try_clone()?)
+            .stderr(output_writer);
         // With the bot in a group of its own, Ctrl-C reaches the referee alone, and is not taken for a crash.
         let child = command.process_group(0).spawn()?;
         let output = pipe::Receiver::from_owned_fd(output.into())?;
@@ -83,16 +113,43 @@ impl Process {
         let (exit_sender, exit) = watch::channel(None);
         let id = child.id().expect("nothing has waited for the child yet");
         let log_path = log.path.clone();
+        let meter = UsageMeter::new(id);
+        let supervised = Supervised { child, socket, meter: meter.clone() };
         tasks.spawn(async move {
-            let exit = log_until_exit(output, log, wait_or_kill(child, &input, kill_request, &exit_sender));
+            let exit = log_until_exit(output, log, supervised.wait_or_kill(&input, kill_request));
             exit_sender.send_replace(Some(exit.await));
         });
-        Ok(Self { delayed_kill: Some(delayed_kill), exit, scratch, log_path, id })
+        let delayed_kill = Some(delayed_kill);
+        Ok(Self {
+            delayed_kill,
+            shutdown: None,
+            has_played: false,
+            exit,
+            warnings: Vec::new(),
+            meter,
+            scratch,
+            log_path,
+            id,
+        })
     }
 
-    /// Gives the command [`EXIT_TIME`] to exit by itself, and has it killed then.
-    pub fn kill_after_exit_time(&mut self) {
-        self.delayed_kill.take().map(|delayed_kill| delayed_kill.send(()));
+    /// Gives a bot whose stream has ended well its shutdown time, and has it killed then.
+    pub fn kill_after_shutdown_time(&mut self) {
+        if let Some(shutdown) = self.shutdown.take() {
+            self.kill_later(DelayedKill::AfterLastMatch(shutdown));
+        }
+    }
+
+    /// Gives a bot that has failed a moment to say why, and has it killed then.
+    pub fn kill_after_fault(&mut self) {
+        self.kill_later(DelayedKill::AfterFault);
+    }
+
+    /// Only the first call has an effect.
+    fn kill_later(&mut self, kill: DelayedKill) {
+        if let Some(delayed_kill) = self.delayed_kill.take() {
+            let _ = delayed_kill.send(kill);
+        }
     }
 
     /// Kills the command now, and returns how it ended.
@@ -103,6 +160,15 @@ impl Process {
 
     /// Waits until the command has ended, and returns how it did.
     pub async fn wait(&mut self) -> ProcessExit {
+        self.ending().await.exit
+    }
+
+    /// Waits until the command has ended, and returns its exit code.
+    pub(super) async fn wait_for_exit_code(&mut self) -> Option<i32> {
+        self.ending().await.code
+    }
+
+    async fn ending(&mut self) -> Ending {
         self.exit.wait_for(Option::is_some).await.ok().and_then(|exit| exit.clone()).unwrap_or_default()
     }
 
@@ -114,50 +180,78 @@ impl Process {
     }
 }
 
-/// Writes `input` to the supervisor, and waits until it exits by itself or the [`Process`] asks for the kill. The
-/// result has no output yet.
-async fn wait_or_kill(
-    mut supervisor: Child,
-    input: &[u8],
-    kill_request: oneshot::Receiver<()>,
-    exit_sender: &watch::Sender<Option<ProcessExit>>,
-) -> ProcessExit {
-    let mut stdin = supervisor.stdin.take().expect("the input is a pipe");
-    let _ = stdin.write_all(input).await;
-    let kill_is_due = async {
-        if kill_request.await.is_ok() {
-            sleep(EXIT_TIME).await;
+impl Drop for Process {
+    fn drop(&mut self) {
+        if self.has_played && self.shutdown.as_ref().is_some_and(|shutdown| shutdown.is_granted_at_a_stop) {
+            self.kill_after_shutdown_time();
         }
-    };
-    tokio::select! {
-        biased;
-        status = supervisor.wait() => return ProcessExit {
-            succeeded: status.as_ref().is_ok_and(ExitStatus::success),
-            exit: status.map_or_else(|error| error.to_string(), describe),
-            output: String::new(),
-        },
-        () = kill_is_due => {}
-        () = exit_sender.closed() => {}
     }
-    // The supervisor kills the command when its input closes.
-    drop(stdin);
-    let _ = supervisor.wait().await;
-    ProcessExit { exit: "was stopped by the referee".to_owned(), succeeded: false, output: String::new() }
+}
+
+/// A `Supervised` command is what the process's task owns: the supervisor or outer process, and the socket to it.
+struct Supervised {
+    child: Child,
+    socket: UnixStream,
+    meter: UsageMeter,
+}
+
+impl Supervised {
+    /// Writes `input` to the supervisor, and waits until it exits by itself or the [`Process`] asks for the kill. The
+    /// result has no output yet.
+    async fn wait_or_kill(mut self, input: &[u8], kill_request: oneshot::Receiver<DelayedKill>) -> Ending {
+        let _ = self.socket.write_all(input).await;
+        let kill_is_due = async {
+            let kill = kill_request.await.ok()?;
+            sleep(kill.delay()).await;
+            Some(kill)
+        };
+        let kill = tokio::select! {
+            biased;
+            status = self.child.wait() => {
+                self.close_meter(None).await;
+                let code = status.as_ref().ok().and_then(ExitStatus::code);
+                let exit = status.map_or_else(|error| error.to_string(), describe);
+                let exit = ProcessExit { exit, succeeded: code == Some(0), output: String::new() };
+                return Ending { exit, code };
+            }
+            kill = kill_is_due => kill,
+        };
+        // The supervisor kills the command when its input closes.
+        let _ = self.socket.shutdown().await;
+        let _ = self.child.wait().await;
+        match kill {
+            // Whoever gives a bot no time at all has asked for the kill.
+            Some(DelayedKill::AfterLastMatch(shutdown)) if !shutdown.time.is_zero() => {
+                shutdown.warn_of_kill();
+                self.close_meter(Some(shutdown.time)).await;
+            }
+            _ => self.close_meter(None).await,
+        }
+        let exit = "was stopped by the referee".to_owned();
+        Ending { exit: ProcessExit { exit, succeeded: false, output: String::new() }, code: None }
+    }
+
+    /// Reads the CPU time that the supervisor sent as it exited. One that was itself killed has sent none.
+    async fn close_meter(&mut self, killed_after: Option<Duration>) {
+        let report = timeout(LAST_OUTPUT_TIME, self.socket.read_u64_le()).await;
+        self.meter.close(Duration::from_nanos(report.ok().and_then(Result::ok).unwrap_or(0)), killed_after);
+    }
 }
 
 /// Logs the output until the process has exited, and returns the exit with the last output in it.
 async fn log_until_exit(
     mut output: pipe::Receiver,
     mut log: Log,
-    exit: impl Future<Output = ProcessExit>,
-) -> ProcessExit {
-    let mut exit = std::pin::pin!(exit);
-    let exit = tokio::select! {
-        exit = &mut exit => exit,
-        () = copy_to_log(&mut output, &mut log) => exit.await,
+    ending: impl Future<Output = Ending>,
+) -> Ending {
+    let mut ending = std::pin::pin!(ending);
+    let mut ending = tokio::select! {
+        ending = &mut ending => ending,
+        () = copy_to_log(&mut output, &mut log) => ending.await,
     };
     let _ = timeout(LAST_OUTPUT_TIME, copy_to_log(&mut output, &mut log)).await;
-    ProcessExit { output: log.close(), ..exit }
+    ending.exit.output = log.close();
+    ending
 }
 
 async fn copy_to_log(output: &mut pipe::Receiver, log: &mut Log) {

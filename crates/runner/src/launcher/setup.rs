@@ -4,11 +4,13 @@ use std::{
     collections::{BTreeMap, HashMap},
     ffi::OsString,
     fmt,
+    sync::{Arc, LazyLock},
 };
 
 use felt_arena_referee::settings::BotSettings;
+use parking_lot::Mutex;
 
-use super::VersionSource;
+use crate::sources::{Snapshot, VersionSource};
 
 /// A `LaunchSetup` holds the [`BotLaunch`] of each bot, by the bot's name. A bot that is not listed has no variables
 /// and no version files.
@@ -20,21 +22,26 @@ pub struct LaunchSetup(pub HashMap<String, BotLaunch>);
 pub struct BotLaunch {
     pub env: Env,
     pub version_source: VersionSource,
+    /// The bot's files when its fingerprint was taken. Every clone of the setup checks against the same ones.
+    pub(crate) snapshot: Arc<Mutex<Option<Snapshot>>>,
 }
 
-static UNLISTED: BotLaunch = BotLaunch {
-    env: Env(BTreeMap::new()),
-    version_source: VersionSource { version: None, files: Vec::new() },
-};
+impl BotLaunch {
+    pub fn new(env: Env, version_source: VersionSource) -> Self {
+        Self { env, version_source, snapshot: Arc::default() }
+    }
+}
+
+static UNLISTED: LazyLock<BotLaunch> = LazyLock::new(BotLaunch::default);
 
 impl LaunchSetup {
-    /// Returns the bot's environment variables.
+    /// Returns the variables of the bot's entry, which its build gets too.
     pub fn env(&self, bot: &BotSettings) -> &Env {
-        &self.0.get(&bot.name).unwrap_or(&UNLISTED).env
+        &self.of(bot).env
     }
 
-    pub(super) fn version_source(&self, bot: &BotSettings) -> &VersionSource {
-        &self.0.get(&bot.name).unwrap_or(&UNLISTED).version_source
+    pub(crate) fn of(&self, bot: &BotSettings) -> &BotLaunch {
+        self.0.get(&bot.name).unwrap_or(&UNLISTED)
     }
 }
 
@@ -44,6 +51,12 @@ impl LaunchSetup {
 pub struct Env(pub BTreeMap<String, Option<String>>);
 
 impl Env {
+    /// Returns these variables with the bot's `params`. Its build does not get those, since a sweep shares one build.
+    pub(super) fn with_params(&self, bot: &BotSettings) -> Self {
+        let params = bot.params.iter().map(|(name, value)| (name.clone(), Some(value.clone())));
+        Self(self.0.clone().into_iter().chain(params).collect())
+    }
+
     /// Returns the name and the value of each variable that has a value.
     pub(crate) fn variables(&self) -> impl Iterator<Item = (OsString, OsString)> {
         self.0.iter().filter_map(|(name, value)| {

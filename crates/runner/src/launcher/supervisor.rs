@@ -1,7 +1,8 @@
 //! The main function of a supervisor, the small process between the runner and each bot that is not in a sandbox.
 //!
-//! Its standard input is a pipe from the runner, which closes when the runner says so or dies in any way. Then, or
-//! when the bot exits, it kills all that the bot started. Its standard error is the bot's log.
+//! Its standard input is a socket from the runner, which closes when the runner says so or dies in any way. Then, or
+//! when the bot exits, it kills all that the bot started, and sends their CPU time back. Its standard error is the
+//! bot's log.
 
 use std::{
     ffi::{OsStr, OsString},
@@ -12,13 +13,13 @@ use std::{
         process::{CommandExt, ExitStatusExt},
     },
     path::Path,
-    process::{Command, ExitCode, ExitStatus, Stdio},
+    process::{ExitCode, ExitStatus, Stdio},
 };
 
 use felt_arena_text::quoted;
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, wait};
 
-use crate::system;
+use crate::{arena_program::command_for, system};
 
 /// This hidden command of `arena` runs a supervisor.
 pub const COMMAND: &str = "supervise";
@@ -34,7 +35,7 @@ pub fn supervise(scratch: &Path, program: &OsStr, arguments: &[OsString]) -> Exi
         let _ = writeln!(io::stderr(), "cannot make the scratch folder {folder}: {error}; check TMPDIR");
         return ExitCode::from(CANNOT_RUN);
     }
-    let mut command = Command::new(program);
+    let mut command = command_for(program);
     command.args(arguments).stdin(Stdio::null()).process_group(0);
     #[cfg(target_os = "linux")]
     system::adopt_orphans(&mut command);
@@ -48,6 +49,7 @@ pub fn supervise(scratch: &Path, program: &OsStr, arguments: &[OsString]) -> Exi
             let status = bot.wait().ok();
             let _ = kill_process_group(pid, Signal::KILL);
             kill_orphans();
+            report_cpu_time();
             exit_code(status)
         }
         Err(error) => report_cannot_run(program, &error),
@@ -62,6 +64,12 @@ pub(crate) fn when_input_closes(action: impl FnOnce() + Send + 'static) {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
         action();
     });
+}
+
+/// Sends the runner the CPU time of this process's children, in nanoseconds, as eight little-endian bytes.
+pub(crate) fn report_cpu_time() {
+    let nanoseconds = system::cpu_time_of_reaped_children().as_nanos() as u64;
+    let _ = rustix::io::write(io::stdin(), &nanoseconds.to_le_bytes());
 }
 
 /// Returns the exit code that a shell would report for this status, or 1 if the status is not known.

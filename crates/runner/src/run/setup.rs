@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use felt_arena_referee::settings::Settings;
+use felt_arena_store::{RunReader, StoreClosed, StoreHandle};
 
 use crate::{
     launcher::{self, FailedBuilds, LaunchSetup},
     sandbox::real_path,
+    sources::{self, VersionChange},
 };
 
 /// A run that is about to be played. Only its `settings` are stored.
@@ -45,6 +47,22 @@ impl RunSetup {
     /// Builds every bot that has a `build`.
     pub fn build(&mut self) -> Result<(), FailedBuilds> {
         launcher::build(&mut self.settings.bots, &self.launch)
+    }
+
+    /// Gives each built bot that has played in a stored run its fingerprint there, and returns how the others differ.
+    pub fn recognize_versions(&mut self, run: &RunReader) -> anyhow::Result<Vec<VersionChange>> {
+        Ok(sources::recognize_versions(&mut self.settings.bots, &self.launch, &run.stored_versions()?))
+    }
+
+    /// Records the files of each bot, as they are known by now.
+    pub async fn store_sources(&self, store: &StoreHandle) -> Result<(), StoreClosed> {
+        let bots = self.settings.bots.iter();
+        let records: Vec<_> = bots.filter_map(|bot| Some((bot.clone(), self.launch.sources(bot)?))).collect();
+        store
+            .write(move |writer| {
+                records.iter().try_for_each(|(bot, sources)| writer.set_sources(bot, sources))
+            })
+            .await
     }
 
     /// Makes this go on with a stored run, whose seed it takes if the user gave none, or returns why it cannot.

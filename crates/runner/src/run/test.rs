@@ -5,6 +5,7 @@ use felt_arena_scoring::{SequentialTest, StageResult};
 use felt_arena_store::RunReader;
 
 use super::Invocation;
+use crate::scheduler::AfterPlay;
 
 /// No test between sensible bots can end much sooner than this.
 const FIRST_STAGE_DEALS: u64 = 250;
@@ -15,7 +16,7 @@ const FIRST_STAGE_DEALS: u64 = 250;
 pub fn play_test(
     invocation: &Invocation,
     trial: &mut SequentialTest,
-    mut play: impl FnMut(&Plan) -> anyhow::Result<RunReader>,
+    mut play: impl FnMut(&Plan, AfterPlay) -> anyhow::Result<RunReader>,
     mut report: impl FnMut(&StageResult),
 ) -> anyhow::Result<RunReader> {
     let Invocation { setup, folder, stored, .. } = invocation;
@@ -29,7 +30,8 @@ pub fn play_test(
         plan.add_stage(&pairings, wanted - dealt, stored).map_err(refuse)?;
         // A stage that later ones follow in the store is only judged again, and leads to the same next stage.
         let has_later_stages = stored.len() > plan.matches.len();
-        let run = if has_later_stages { RunReader::open(&folder.dir)? } else { play(&plan)? };
+        let run =
+            if has_later_stages { RunReader::open(&folder.dir)? } else { play(&plan, AfterPlay::KeepBots)? };
         report(&trial.judge(&run, &plan.matches[plan.matches.len() - pairings.len()..])?);
         match trial.next_growth().filter(|_| wanted < most_deals) {
             Some(growth) => {
@@ -37,7 +39,11 @@ pub fn play_test(
                 wanted = ((wanted as f64 * growth).ceil() as u64).min(most_deals);
             }
             None if has_later_stages => return Err(refuse(StageMismatch).into()),
-            None => return Ok(run),
+            None => {
+                // Nothing is left to play, but the bots' last CPU time and any kills belong in the store.
+                plan.mark_stages_played();
+                return play(&plan, AfterPlay::StopBots);
+            }
         }
     }
 }

@@ -16,19 +16,19 @@ use std::{
     process::{Command, ExitStatus, Stdio},
 };
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use rustix::{
     fs::{Mode, fchmod},
     process::{
-        DumpableBehavior, Gid, Pid, Resource, Rlimit, Signal, Uid, WaitOptions, getrlimit,
-        set_dumpable_behavior, setrlimit, wait,
+        DumpableBehavior, Gid, Pid, Resource, Rlimit, Signal, Uid, WaitOptions, getpid, getrlimit,
+        kill_process_group, set_dumpable_behavior, setrlimit, wait,
     },
     thread::{set_thread_groups, set_thread_res_gid, set_thread_res_uid},
 };
 use sendfd::SendWithFd;
 
 use super::{SCRATCH, SandboxSpec, syscalls, write_to_log};
-use crate::launcher::supervisor;
+use crate::{arena_program::command_for, launcher::supervisor};
 
 /// Init's own threads count towards the kernel's limit on the user's processes.
 const OWN_THREADS: u64 = 2;
@@ -36,6 +36,7 @@ const MAX_OPEN_FILES: u64 = 4096;
 
 /// Runs the command, and returns its exit code.
 pub(super) fn run(spec: &SandboxSpec) -> anyhow::Result<u8> {
+    ensure!(getpid().is_init(), "init runs only inside a sandbox");
     close_inherited_files().context("it needs Linux 5.9 or later")?;
     if let Some(user) = spec.user {
         change_user(user).context("root cannot change user here; run arena as an ordinary user")?;
@@ -47,9 +48,6 @@ pub(super) fn run(spec: &SandboxSpec) -> anyhow::Result<u8> {
     send_handles(spec)?;
     std::env::set_current_dir(spec.bot_folder.as_deref().unwrap_or(Path::new(SCRATCH)))
         .context("the bot's folder cannot be entered; make it readable by all, with `chmod -R a+rX`")?;
-    supervisor::when_input_closes(|| {
-        std::process::exit(supervisor::SIGNAL_EXIT_BASE + Signal::KILL.as_raw())
-    });
 
     let bot = match limited_command(spec).spawn() {
         Ok(bot) => Pid::from_child(&bot),
@@ -61,12 +59,22 @@ pub(super) fn run(spec: &SandboxSpec) -> anyhow::Result<u8> {
             return Ok(code);
         }
     };
+    supervisor::when_input_closes(kill_all_others);
     // Orphans become children of process 1, which must reap them too.
-    loop {
+    let status = loop {
         if let Some((_, status)) = wait(WaitOptions::empty())?.filter(|&(ended, _)| ended == bot) {
-            return Ok(supervisor::exit_code(Some(ExitStatus::from_raw(status.as_raw()))));
+            break ExitStatus::from_raw(status.as_raw());
         }
-    }
+    };
+    // The kernel would kill the rest when init ends, but only those that init reaps count in the bot's CPU time.
+    kill_all_others();
+    while wait(WaitOptions::empty()).is_ok() {}
+    Ok(supervisor::exit_code(Some(status)))
+}
+
+/// Kills every process in the sandbox but init. To `kill`, the group of process 1 means all of them.
+fn kill_all_others() {
+    let _ = kill_process_group(Pid::INIT, Signal::KILL);
 }
 
 /// Closes whatever the runner's own parent left open.
@@ -116,7 +124,7 @@ fn limited_command(spec: &SandboxSpec) -> Command {
         let file = rustix::fs::open(c"/proc/self/oom_score_adj", rustix::fs::OFlags::WRONLY, Mode::empty())?;
         rustix::io::write(file, b"1000")
     };
-    let mut bot = Command::new(&spec.words[0]);
+    let mut bot = command_for(&spec.words[0]);
     bot.args(&spec.words[1..]).env_clear().envs(spec.env.iter().cloned()).stdin(Stdio::null());
     // SAFETY: the closure makes system calls, and neither allocates nor takes a lock.
     #[allow(unsafe_code)]

@@ -6,10 +6,12 @@
 //! ```
 //!
 //! The outer process takes the supervisor's place. It and init each read a description of the sandbox from standard
-//! input, so that no secret is on a command line, and each ends when that input closes. When init ends, the kernel
-//! kills all that is left. The standard error of both is the bot's log.
+//! input, so that no secret is on a command line, and each ends when that input closes. When the bot ends, init kills
+//! all that is left. The standard error of both is the bot's log.
 
 mod bot_folder;
+#[cfg(target_os = "linux")]
+mod entry;
 #[cfg(target_os = "linux")]
 mod init;
 mod mounts;
@@ -36,14 +38,26 @@ pub const COMMAND: &str = "confine";
 /// This is the path of the bot's scratch folder inside the sandbox.
 const SCRATCH: &str = "/tmp/felt-scratch";
 
-/// Runs the outer process, or init if it `is_inside` the sandbox, and exits as the bot did.
-pub fn confine(is_inside: bool) -> ExitCode {
-    let code = SandboxSpec::read_from_stdin().and_then(|spec| match is_inside {
+/// A `Stage` is one of the things that [`confine`] runs, in the order in which they start each other.
+pub enum Stage {
+    Outer,
+    /// This is the first step inside the sandbox, which shows the `arena` program at this path.
+    Entry(PathBuf),
+    Init,
+}
+
+/// Runs one stage of a sandbox, and exits as the bot did.
+pub fn confine(stage: Stage) -> ExitCode {
+    let code = match stage {
+        Stage::Outer if cfg!(target_os = "linux") => SandboxSpec::read_from_stdin().and_then(outer::run),
         #[cfg(target_os = "linux")]
-        true => init::run(&spec),
-        false if cfg!(target_os = "linux") => outer::run(spec),
-        _ => anyhow::bail!("it needs Linux"),
-    });
+        Stage::Entry(arena_path) => {
+            entry::become_init(&arena_path).map(|never| match never {}).map_err(Into::into)
+        }
+        #[cfg(target_os = "linux")]
+        Stage::Init => SandboxSpec::read_from_stdin().and_then(|spec| init::run(&spec)),
+        _ => Err(anyhow::anyhow!("it needs Linux")),
+    };
     ExitCode::from(code.unwrap_or_else(|error| {
         write_to_log(&format!("{error:#}"));
         supervisor::CANNOT_RUN

@@ -36,8 +36,8 @@ struct Mounts<'a> {
     last_made_dir: PathBuf,
 }
 
-/// Returns the arguments that give the sandbox its files. `arena` is the path of that program.
-pub(super) fn arguments(spec: &SandboxSpec, arena: &Path) -> io::Result<Vec<OsString>> {
+/// Returns the arguments that give the sandbox its files.
+pub(super) fn arguments(spec: &SandboxSpec) -> io::Result<Vec<OsString>> {
     let mut mounts = Mounts {
         hidden: &spec.limits.hidden,
         arguments: ["--proc", "/proc", "--dev", "/dev"].map(OsString::from).into(),
@@ -52,10 +52,14 @@ pub(super) fn arguments(spec: &SandboxSpec, arena: &Path) -> io::Result<Vec<OsSt
 
     // In the set's order, a folder comes just before all that is in it.
     let mut last_shown: Option<PathBuf> = None;
-    for path in paths_to_show(spec, arena)? {
+    for path in paths_to_show(spec)? {
         if last_shown.as_ref().is_none_or(|shown| !path.starts_with(shown)) {
             let is_system_dir = SYSTEM_DIRS.iter().any(|dir| path == Path::new(dir));
-            mounts.show(&if is_system_dir { path.clone() } else { path.canonicalize()? }, &path)?;
+            // The `arena` program may have been deleted.
+            let Ok(source) = (if is_system_dir { Ok(path.clone()) } else { path.canonicalize() }) else {
+                continue;
+            };
+            mounts.show(&source, &path)?;
             last_shown = Some(path);
         }
     }
@@ -76,7 +80,7 @@ pub(super) fn arguments(spec: &SandboxSpec, arena: &Path) -> io::Result<Vec<OsSt
 }
 
 /// Returns all that is shown but the bot's own folder. Each path is there both as it is named and as it really is.
-fn paths_to_show(spec: &SandboxSpec, arena: &Path) -> io::Result<BTreeSet<PathBuf>> {
+fn paths_to_show(spec: &SandboxSpec) -> io::Result<BTreeSet<PathBuf>> {
     let is_needed = |name: &OsStr| {
         ETC_PREFIXES.iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes()))
     };
@@ -88,7 +92,7 @@ fn paths_to_show(spec: &SandboxSpec, arena: &Path) -> io::Result<BTreeSet<PathBu
     named.extend(toolchains::needed_paths(spec).into_iter().chain(spec.limits.readable.iter().cloned()));
     named.retain(|path| !spec.bot_folder.as_ref().is_some_and(|dir| passes_through(path, dir)));
     let real_and_named = named.into_iter().filter_map(|path| Some([path.canonicalize().ok()?, path]));
-    Ok(real_and_named.flatten().chain([arena.to_owned()]).collect())
+    Ok(real_and_named.flatten().chain([spec.arena_path.clone()]).collect())
 }
 
 impl Mounts<'_> {

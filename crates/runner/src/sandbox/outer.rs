@@ -2,6 +2,7 @@
 //! the sandbox when it is past a limit.
 
 use std::{
+    fs::File,
     io::{self, Write},
     net::{Shutdown, TcpListener},
     os::{
@@ -13,10 +14,14 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, bail};
+use rustix::io::{FdFlags, fcntl_setfd};
 use sendfd::RecvWithFd;
 
 use super::{COMMAND, SandboxSpec, bot_folder, mounts, proxy, usage::UsageMonitor, write_to_log};
-use crate::{arena_program::arena_program, launcher::supervisor};
+use crate::{
+    arena_program::{OWN_PROGRAM, path_to_open_file},
+    launcher::supervisor,
+};
 
 /// No limit on processes binds root, so each sandbox of root's gets a user of its own. Its id is this number plus the
 /// id of the outer process. Accounts and containers are given lower numbers.
@@ -51,6 +56,7 @@ pub(super) fn run(mut spec: SandboxSpec) -> anyhow::Result<u8> {
         stop_sandbox();
     });
     let code = supervisor::exit_code(bwrap.wait().ok());
+    supervisor::report_cpu_time();
     match monitor.disk_violation() {
         Some(message) if code == 0 => Err(anyhow!(message)),
         _ => Ok(code),
@@ -69,9 +75,11 @@ fn start_bwrap(spec: &SandboxSpec, init_stdin: UnixStream) -> anyhow::Result<Chi
         None => bwrap.arg("--unshare-user"),
     };
     bwrap.args((!spec.has_network()).then_some("--unshare-net"));
-    let arena = arena_program()?;
-    bwrap.args(mounts::arguments(spec, &arena).context("the files to show could not be listed")?);
-    bwrap.arg("--").arg(arena).args([COMMAND, "--inside"]);
+    bwrap.args(mounts::arguments(spec).context("the files to show could not be listed")?);
+    let arena = File::open(OWN_PROGRAM)?;
+    // Bubblewrap inherits the file, and init closes it.
+    fcntl_setfd(&arena, FdFlags::empty())?;
+    bwrap.arg("--").arg(path_to_open_file(&arena)).args([COMMAND, "--enter"]).arg(&spec.arena_path);
     bwrap.stdin(OwnedFd::from(init_stdin)).spawn().map_err(|error| {
         anyhow!("`bwrap` cannot be run ({error}); install bubblewrap, as with `apt-get install bubblewrap`")
     })

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{SCRATCH, real_path, toolchains};
 use crate::{
+    arena_program::arena_path,
     grpc::local_server::Credentials,
-    launcher::{Env, process::PYTHON_VARIABLES},
+    launcher::{Env, no_proxy, process::PYTHON_VARIABLES},
 };
 
 /// These variables select a toolchain. Nothing else of the runner's environment gets into a sandbox.
@@ -18,6 +19,8 @@ const INHERITED_VARIABLES: [&str; 3] = ["PATH", "JAVA_HOME", "PYENV_VERSION"];
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SandboxSpec {
     pub limits: SandboxSettings,
+    /// The `arena` program is shown at this path, if it is still there.
+    pub arena_path: PathBuf,
     /// These are the words of the command that is run.
     pub words: Vec<OsString>,
     /// These are the programs of the bot's own `run` and `build`, whose toolchains it needs.
@@ -42,8 +45,8 @@ impl SandboxSpec {
         bot_env: &Env,
         limits: &SandboxSettings,
         credentials: Option<&Credentials>,
-    ) -> Self {
-        let mut env = Vec::new();
+    ) -> io::Result<Self> {
+        let mut env: Vec<(OsString, OsString)> = Vec::new();
         let fixed = [("ARENA_SCRATCH", SCRATCH), ("HOME", SCRATCH), ("USER", "bot"), ("LANG", "C.UTF-8")];
         env.extend(fixed.iter().chain(&PYTHON_VARIABLES).map(|(name, value)| (name.into(), value.into())));
         // Java would size its heap by the machine's memory. It gets half of the limit.
@@ -55,6 +58,10 @@ impl SandboxSpec {
         );
         env.extend(toolchains::rustup_home().map(|home| ("RUSTUP_HOME".into(), home.into())));
         env.extend(bot_env.variables());
+        if let Some(credentials) = credentials {
+            let variable = |name: &str| Some(env.iter().rfind(|(set, _)| set == name)?.1.clone());
+            env.extend(no_proxy::exemptions(credentials.address, variable));
+        }
 
         let run = match &bot.run {
             BotCommand::Program(words) => words.first(),
@@ -62,8 +69,9 @@ impl SandboxSpec {
             BotCommand::Builtin(_) | BotCommand::Remote => None,
         };
         let build = bot.build.as_ref().and_then(|build| build.words.first());
-        Self {
+        Ok(Self {
             limits: limits.clone(),
+            arena_path: arena_path()?,
             words: words.to_vec(),
             programs: run.into_iter().chain(build).cloned().collect(),
             env,
@@ -71,7 +79,7 @@ impl SandboxSpec {
             has_build: bot.build.is_some(),
             referee_address: credentials.map(|credentials| credentials.address),
             user: None,
-        }
+        })
     }
 
     /// Returns the line of JSON that [`Self::read_from_stdin`] reads.

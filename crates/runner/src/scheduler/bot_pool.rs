@@ -8,12 +8,13 @@ use std::{
 
 use felt_arena_referee::{plan::LegId, settings::Settings};
 use felt_arena_store::{log_path, restart_log_path};
-use futures_util::{StreamExt, TryStreamExt, future::join_all, stream};
+use futures_util::future::join_all;
 use parking_lot::Mutex;
 
+use super::ledger::Ledger;
 use crate::{
     grpc::Link,
-    launcher::{LaunchSetup, Launcher},
+    launcher::{LaunchSetup, Launcher, start_all},
 };
 
 /// At most this many processes are kept waiting just to save their start-up. Each holds memory.
@@ -22,9 +23,7 @@ pub(super) const MAX_IDLE: usize = 32;
 /// `BotDidNotStart` is the error for a bot that did not connect, or was refused.
 #[derive(Debug, thiserror::Error)]
 #[error("{cause:#}")]
-pub struct BotDidNotStart {
-    /// This is the bot's index in the settings.
-    pub bot: usize,
+pub(super) struct BotDidNotStart {
     cause: anyhow::Error,
 }
 
@@ -34,6 +33,7 @@ pub(super) struct BotPool {
     settings: Arc<Settings>,
     launch: Arc<LaunchSetup>,
     logs: PathBuf,
+    pub ledger: Ledger,
     /// At a host, these are the only remote bots that will come.
     connected: Option<Vec<usize>>,
     /// These links are in no job. The one that has waited longest is first.
@@ -47,7 +47,15 @@ impl BotPool {
         launch: Arc<LaunchSetup>,
         logs: PathBuf,
     ) -> Self {
-        Self { launcher, settings, launch, logs, connected: None, idle: Mutex::default() }
+        Self {
+            launcher,
+            settings,
+            launch,
+            logs,
+            ledger: Ledger::default(),
+            connected: None,
+            idle: Mutex::default(),
+        }
     }
 
     /// Starts with these links, and waits for no other remote bot.
@@ -57,6 +65,15 @@ impl BotPool {
             idle: Mutex::new(links.into()),
             ..self
         }
+    }
+
+    /// Starts with the links that an earlier plan has left, and the ledger that their processes are charged to.
+    pub fn with_idle(self, links: Vec<(usize, Link)>, ledger: Ledger) -> Self {
+        Self { idle: Mutex::new(links.into()), ledger, ..self }
+    }
+
+    pub fn take_all_idle(&self) -> Vec<(usize, Link)> {
+        self.idle.lock().drain(..).collect()
     }
 
     /// Returns false for a remote bot that will not come.
@@ -80,15 +97,27 @@ impl BotPool {
         first_legs: Vec<(usize, LegId)>,
         at_once: usize,
     ) -> anyhow::Result<()> {
-        let start = async |(bot, leg)| {
+        let start = async |bot, leg| {
             self.keep(bot, self.fetch(bot, leg).await?).await;
             Ok(())
         };
-        // Remote bots come last, all at once: nobody should attach a debugger to a run that cannot start.
+        self.start_launched_then_remote(first_legs, at_once, &start).await.map(drop)
+    }
+
+    /// Calls `start` for each of the bots, and fails with all that do not start. Remote bots come last, all at once:
+    /// nobody should attach a debugger to a run that cannot start.
+    async fn start_launched_then_remote<W, T, F: Future<Output = anyhow::Result<T>>>(
+        &self,
+        bots: Vec<(usize, W)>,
+        at_once: usize,
+        start: impl Fn(usize, W) -> F,
+    ) -> anyhow::Result<Vec<T>> {
+        let settings = &self.settings.bots;
         let (remote, launched): (Vec<_>, Vec<_>) =
-            first_legs.into_iter().partition(|&(bot, _)| self.settings.bots[bot].is_remote());
-        stream::iter(launched).map(Ok).try_for_each_concurrent(at_once, &start).await?;
-        stream::iter(remote).map(Ok).try_for_each_concurrent(None, &start).await
+            bots.into_iter().partition(|&(bot, _)| settings[bot].is_remote());
+        let mut started = start_all(settings, launched, at_once, &start).await?;
+        started.extend(start_all(settings, remote, usize::MAX, &start).await?);
+        Ok(started)
     }
 
     /// Returns a link for each of the `players`, which come with their bots. At most `at_once` are launched at a time,
@@ -100,33 +129,32 @@ impl BotPool {
         leg: LegId,
         at_once: usize,
     ) -> anyhow::Result<Vec<(u32, Link)>> {
-        let fetch = |(player, bot)| async move { anyhow::Ok((player, self.fetch(bot, leg).await?)) };
-        let (remote, launched): (Vec<_>, Vec<_>) =
-            players.into_iter().partition(|&(_, bot)| self.settings.bots[bot].is_remote());
-        let mut links = Vec::new();
-        for (players, at_once) in [(launched, at_once), (remote, usize::MAX)] {
-            links.extend(
-                stream::iter(players).map(fetch).buffer_unordered(at_once).try_collect::<Vec<_>>().await?,
-            );
-        }
-        Ok(links)
+        let fetch = |bot, player| async move { anyhow::Ok((player, self.fetch(bot, leg).await?)) };
+        let bots = players.into_iter().map(|(player, bot)| (bot, player)).collect();
+        self.start_launched_then_remote(bots, at_once, fetch).await
     }
 
     /// Returns a link to the bot for this leg: an idle one, or else a new one.
     pub async fn fetch(&self, bot: usize, leg: LegId) -> anyhow::Result<Link> {
         let settings = &self.settings.bots[bot];
         let log = log_path(&self.logs, bot, &settings.name, leg);
-        if let Some(link) = self.take_idle(bot, &log) {
-            return Ok(link);
-        }
-        self.connect(bot, log).await
+        let link = match self.take_idle(bot, &log) {
+            Some(link) => link,
+            None => self.connect(bot, log).await?,
+        };
+        self.ledger.enter(&link, bot, leg);
+        Ok(link)
     }
 
     /// Returns a link to a new process of a bot that has crashed in this leg. Each of a leg's restarts has a `number`,
     /// under which its output is logged.
     pub async fn restart(&self, bot: usize, leg: LegId, number: u32) -> anyhow::Result<Link> {
         let log = log_path(&self.logs, bot, &self.settings.bots[bot].name, leg);
-        self.connect(bot, restart_log_path(&log, number)).await
+        // An edit is no fault of the bot, so it stops play instead of costing a forfeit.
+        self.launch.check_unchanged(&self.settings.bots[bot])?;
+        let link = self.connect(bot, restart_log_path(&log, number)).await?;
+        self.ledger.enter(&link, bot, leg);
+        Ok(link)
     }
 
     /// Returns whether the bots play for a host.
@@ -136,9 +164,16 @@ impl BotPool {
 
     async fn connect(&self, bot: usize, log: PathBuf) -> anyhow::Result<Link> {
         let settings = &self.settings.bots[bot];
-        let connected =
-            self.launcher.connect(settings, self.launch.env(settings), &self.settings.game, Some(log)).await;
-        connected.map_err(|cause| BotDidNotStart { bot, cause }.into())
+        let connected = async {
+            self.launch.check_unchanged(settings)?;
+            let link = self
+                .launcher
+                .connect(settings, self.launch.env(settings), &self.settings.game, Some(log))
+                .await;
+            // The process read its code at some time between the two checks.
+            self.launch.check_unchanged(settings).and(link)
+        };
+        connected.await.map_err(|cause| BotDidNotStart { cause }.into())
     }
 
     /// Takes an idle link to the bot whose stream is still open. `log` is the file for its output in the next leg.
@@ -164,6 +199,9 @@ impl BotPool {
             process.empty_scratch();
         }
         if settings.stateless || (settings.remembers() && !must_forget) {
+            if let Some(process) = &link.process {
+                process.meter.charge_so_far();
+            }
             self.keep(bot, link).await;
         } else {
             link.close().await;
@@ -187,7 +225,6 @@ impl BotPool {
 
     /// Ends the idle bots' streams, and waits for their processes to exit.
     pub async fn close_idle(&self) {
-        let idle = std::mem::take(&mut *self.idle.lock());
-        join_all(idle.into_iter().map(|(_, link)| link.close())).await;
+        join_all(self.take_all_idle().into_iter().map(|(_, link)| link.close())).await;
     }
 }

@@ -40,7 +40,8 @@ impl HostedPlay {
         let outcome = scheduler.play_hosted(stop_dealing).await;
         let kept = scheduler.bots.take_those_that_remember();
         scheduler.bots.close_idle().await;
-        (outcome, kept)
+        let saved = scheduler.bots.ledger.save(&scheduler.plan, &scheduler.storage.store).await;
+        (outcome.and(saved.map_err(Into::into)), kept)
     }
 }
 

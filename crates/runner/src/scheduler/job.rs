@@ -231,6 +231,7 @@ impl Scheduler {
             self.storage.store.write(move |writer| writer.add_forfeit(&record)).await
         });
         try_join_all(released).await?;
+        self.bots.ledger.save(&self.plan, &self.storage.store).await?;
         if !was_whole {
             self.storage.store.write(move |writer| writer.end_job(first_leg, &times)).await?;
         }

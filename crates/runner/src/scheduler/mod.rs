@@ -5,23 +5,25 @@ mod bot_replay;
 mod driver;
 mod hosted;
 mod job;
+mod ledger;
 mod leg_queue;
 mod parallel;
 mod resending;
 mod restarts;
+mod running_bots;
 mod sequential;
 
 use std::{path::PathBuf, sync::Arc};
 
-pub use bot_pool::BotDidNotStart;
 pub use bot_replay::{BotReplay, Breakpoint, FocusedHand, StandIn};
 use felt_arena_referee::{plan::Plan, settings::Settings};
 use felt_arena_store::{RunWriter, SharedReader, StoreHandle};
 pub use hosted::HostedPlay;
 pub use job::StrictPlayError;
+pub use running_bots::{AfterPlay, RunningBots};
 
-use self::bot_pool::BotPool;
-use crate::{launcher::Launcher, referee_thread::RefereeThreads, run::RunSetup};
+use self::{bot_pool::BotPool, running_bots::Processes};
+use crate::run::RunSetup;
 
 /// A `RunStorage` says where a run's records and its bots' output go.
 #[derive(Clone)]
@@ -42,23 +44,27 @@ struct Scheduler {
     parallel_jobs: usize,
 }
 
-/// Plays what the store lacks of the plan, unless `stop` comes first. Either way no bot's process is left after it.
+/// Plays what the store lacks of the plan, unless `stop` comes first. No bot's process is left after it, unless the
+/// plan was played to its end and the bots are to be kept.
 pub(crate) async fn play_plan(
     setup: &RunSetup,
     plan: &Plan,
     storage: RunStorage,
-    parallel_jobs: usize,
+    running: &mut RunningBots,
+    after_play: AfterPlay,
     stop: impl Future<Output = anyhow::Error>,
 ) -> anyhow::Result<()> {
-    let launcher = Arc::new(Launcher::open(parallel_jobs).await?);
+    let parallel_jobs = running.parallel_jobs;
+    let Processes { launcher, mut threads, idle, ledger } = running.take().await?;
     let settings = Arc::new(setup.settings.clone());
     let launch = Arc::new(setup.launch.clone());
-    let bots = BotPool::new(launcher.clone(), settings.clone(), launch, storage.logs.clone());
+    let store = storage.store.clone();
+    let bots = BotPool::new(launcher.clone(), settings.clone(), launch, storage.logs.clone())
+        .with_idle(idle, ledger.clone());
     let scheduler = Arc::new(Scheduler { settings, plan: plan.clone(), bots, storage, parallel_jobs });
 
     scheduler.announce_resending();
 
-    let mut threads = RefereeThreads::default();
     let played = async {
         if setup.settings.format.rules().has_independent_hands() {
             scheduler.play_in_parallel(&mut threads).await?;
@@ -68,7 +74,9 @@ pub(crate) async fn play_plan(
             threads.join_next().await?;
         }
         scheduler.storage.store.write(RunWriter::finish).await?;
-        scheduler.bots.close_idle().await;
+        if after_play == AfterPlay::StopBots {
+            scheduler.bots.close_idle().await;
+        }
         Ok(())
     };
     let outcome = tokio::select! {
@@ -77,10 +85,15 @@ pub(crate) async fn play_plan(
         outcome = played => outcome,
     };
 
+    if after_play == AfterPlay::KeepBots && outcome.is_ok() {
+        running.keep(Processes { launcher, threads, idle: scheduler.bots.take_all_idle(), ledger });
+        return Ok(());
+    }
     threads.cancel_tasks().await;
     drop(scheduler);
     Arc::into_inner(launcher).expect("every task has ended").close().await;
-    outcome
+    // The last processes' usage is known only once they have exited.
+    outcome.and(ledger.save(plan, &store).await.map_err(Into::into))
 }
 
 /// Returns the most bots that are running at one time.

@@ -10,7 +10,7 @@ use felt_arena_referee::{
 };
 use felt_arena_text::counted;
 
-use super::{BotDidNotStart, Scheduler, driver::Driver};
+use super::{Scheduler, bot_pool::BotDidNotStart, driver::Driver};
 use crate::grpc::Link;
 
 /// A `Restarter` carries out the restarts of one job.

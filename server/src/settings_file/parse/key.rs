@@ -87,6 +87,11 @@ impl<T: Setting> Key<T> {
         value.transpose().map_err(|error| InputError(error.0.clone()))
     }
 
+    /// Returns the value for a change, unless it is missing or has a mistake.
+    pub fn get_mut(&mut self) -> Option<&mut T::Value> {
+        self.0.as_mut()?.value.as_mut().ok()
+    }
+
     pub fn get_with_place(&self) -> Result<Option<(&T::Value, &Place)>> {
         Ok(self.get()?.zip(self.place()))
     }

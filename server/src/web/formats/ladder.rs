@@ -1,13 +1,11 @@
-//! A ladder's parts of the pages: each player's winnings with their interval, and the command for one match.
+//! A ladder's parts of the pages: each player's winnings with their interval.
 
 use askama::Template;
-use felt_arena_engine::Preset;
-use felt_arena_referee::settings::{BotCommand, GameSettings, Settings};
 use felt_arena_reports::percent;
-use felt_arena_text::{counted, grouped, printable, shell_line};
-use itertools::{Itertools, chain};
+use felt_arena_text::{counted, grouped, printable};
+use itertools::chain;
 
-use super::{Column, FormatPages, FormatWords, best_first, run_command};
+use super::{Column, FormatPages, FormatWords, best_first};
 use crate::viewer::{ListedMatch, MatchResults, StandingsRow};
 use crate::web::markup::{amount, escaped};
 use crate::web::{Bar, Chart, Fact, MatchPage, PageResult, Series, Signed, chart::interval};
@@ -63,24 +61,6 @@ impl FormatPages for LadderPages {
         Ok(LadderSections { page, facts, order, bars, charts }.render()?)
     }
 
-    /// Returns `arena match` or, where the bots' commands cannot be shown, a command that only deals the cards.
-    fn command(&self, &MatchPage { context, visible, .. }: &MatchPage) -> Option<String> {
-        let plan = visible.plan;
-        let first_hand = plan.hand_number(1, plan.first_deal - 1);
-        let local = context.gate.local_settings();
-        let start = match local.and_then(|settings| Some((settings, bot_words(settings, &plan.bots)?))) {
-            Some(_) if plan.first_deal > 1 => return Some(run_command(visible)),
-            Some((settings, bots)) => {
-                let luck = if settings.luck_correction { "" } else { " --no-luck-correction" };
-                let length = format!("--hands {} --tables {}", plan.hands(), settings.tables);
-                format!("match {} {length}{luck}", shell_line(bots))
-            }
-            None => format!("replay --hand {first_hand} --seats {}", plan.bots.len()),
-        };
-        let cards = shell_line(["--game", &game_flag(context.gate.game)?, "--seed", visible.seed()]);
-        Some(format!("arena {start} {cards}{}", if plan.legs == 1 { " --no-duplicate" } else { "" }))
-    }
-
     fn standings_columns(&self) -> [Column; 4] {
         let cell =
             |row: &StandingsRow| escaped(&row.chance_better_than_next.map(percent).unwrap_or_default());
@@ -113,38 +93,4 @@ fn chart(MatchPage { context, results, .. }: &MatchPage, player: usize) -> (Stri
     let unit_name = context.gate.game.unit_name();
     let description = format!("Winnings of {name} over {hands}, which end at {} {unit_name}s", best.label);
     (name, Chart::new(description, chain!([band], raw, [best]).collect(), None))
-}
-
-/// Returns the word for each of these bots on the command line of `arena match`, if all have one.
-fn bot_words(settings: &Settings, bots: &[usize]) -> Option<Vec<String>> {
-    let word = |&bot: &usize| match &settings.bots[bot].run {
-        BotCommand::Builtin(name) => Some(format!("builtin:{name}")),
-        BotCommand::Program(words) => Some(shell_words::join(words)),
-        BotCommand::Remote | BotCommand::Adapted(_) => None,
-    };
-    bots.iter().map(word).collect()
-}
-
-/// Returns the value of `--game`: the preset's name, with whatever differs from the preset.
-fn game_flag(game: &GameSettings) -> Option<String> {
-    let entries = |game: &GameSettings| {
-        [
-            format!("stack: {}", game.stack),
-            format!("blinds: [{}]", game.blinds.iter().join(",")),
-            format!("straddle: {}", game.straddle),
-            format!("ante: {}", game.ante),
-            format!("big_blind_ante: {}", game.big_blind_ante),
-            format!("betting: {:?}", game.betting),
-            format!("cap: {}", game.cap),
-            format!("draws: [{}]", game.draws.iter().join(",")),
-            format!("quads_scoop: {}", game.quads_scoop),
-            format!("muck: {}", game.muck),
-        ]
-    };
-    let mut preset = GameSettings::new(Preset::named(&game.preset)?, game.seats);
-    // A game without a cap has other betting, which already says so.
-    preset.cap = if game.cap == 0 { 0 } else { preset.cap };
-    let unchanged = entries(&preset);
-    let changes = entries(game).into_iter().filter(|entry| !unchanged.contains(entry)).join(", ");
-    Some(if changes.is_empty() { preset.preset } else { format!("{{preset: {}, {changes}}}", game.preset) })
 }

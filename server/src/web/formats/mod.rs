@@ -8,12 +8,12 @@ mod tournament;
 
 use felt_arena_referee::settings::FormatSettings;
 use felt_arena_scoring::Estimate;
-use felt_arena_text::{grouped, shell_line};
+use felt_arena_text::grouped;
 use itertools::Itertools;
 pub use room::RoomJson;
 
 use super::{Fact, MatchPage, PageContext, PageResult, Signed, chart, index::MatchProgress, markup::amount};
-use crate::viewer::{ListedMatch, Measure, StandingsRow, VisibleMatch};
+use crate::viewer::{ListedMatch, Measure, StandingsRow};
 
 pub fn pages_of(format: &FormatSettings) -> &dyn FormatPages {
     match format {
@@ -47,11 +47,6 @@ pub trait FormatPages {
     /// Returns the fields that the format adds to a match's JSON.
     fn room_json(&self, _page: &MatchPage) -> PageResult<Option<RoomJson>> {
         Ok(None)
-    }
-
-    /// Returns the command that plays a match again, if the viewer may know one.
-    fn command(&self, page: &MatchPage) -> Option<String> {
-        page.context.gate.viewer.is_local().then(|| run_command(page.visible))
     }
 
     /// Returns a match's bots with their results, the best first.
@@ -120,9 +115,4 @@ impl Column {
 fn best_first<'a>(estimates: impl Iterator<Item = &'a Estimate>) -> Vec<usize> {
     let rates = estimates.map(|estimate| estimate.per_100.unwrap_or(0.0)).enumerate();
     rates.sorted_by(|(_, one), (_, other)| other.total_cmp(one)).map(|(index, _)| index).collect()
-}
-
-/// Returns the command that plays the whole run again.
-fn run_command(visible: VisibleMatch) -> String {
-    shell_line(["arena", "run", "--seed", visible.seed()])
 }

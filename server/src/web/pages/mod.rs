@@ -7,6 +7,7 @@ mod host;
 mod matches;
 mod one_match;
 mod standings;
+mod sweep;
 
 pub use bot::ResultRow;
 use felt_arena_text::quoted;

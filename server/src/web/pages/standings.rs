@@ -7,7 +7,7 @@ use felt_arena_referee::settings::LadderRanking;
 use felt_arena_text::{counted, grouped, printable};
 use itertools::Itertools;
 
-use super::MatchPage;
+use super::{MatchPage, sweep::SweepSection};
 use crate::viewer::{MOST_IN_CROSS_TABLE, StandingsRow};
 use crate::web::{Answer, Bar, Link, Page, PageContext, PageResult, Reply, Signed, chart, markup::amount};
 
@@ -60,6 +60,10 @@ impl StandingsBody<'_> {
         current.zip(bars).collect()
     }
 
+    fn sweeps(&self) -> Vec<SweepSection<'_>> {
+        self.context.standings.sweeps.iter().map(|sweep| SweepSection::new(self.context, sweep)).collect()
+    }
+
     /// Returns the sentences that stand under the tables, without their full stops.
     fn remarks(&self) -> Vec<String> {
         let PageContext { gate, standings, kind, .. } = self.context;
@@ -79,18 +83,31 @@ impl StandingsBody<'_> {
         remarks.into_iter().flatten().map(str::to_owned).chain(cycles).collect()
     }
 
-    /// Returns a row for each of the best bots, with a cell for each of them that it has met.
+    /// Returns the bots of the heat map's columns: a ladder's `opponents`, or else the best bots.
+    fn heat_columns(&self) -> Vec<usize> {
+        let PageContext { gate, standings, .. } = self.context;
+        let has_opponents = gate.bots().any(|bot| bot.is_opponent);
+        let is_column = |row: &&StandingsRow| {
+            if has_opponents { gate.bot(row.bot).is_opponent } else { row.place.is_some() }
+        };
+        standings.rows.iter().filter(is_column).take(MOST_IN_CROSS_TABLE).map(|row| row.bot).collect()
+    }
+
+    /// Returns a row for each of the best bots, with a cell for each column.
     fn heat_map(&self) -> Vec<(Link, Vec<Option<HeatCell>>)> {
         let PageContext { gate, standings, .. } = self.context;
         let placed = standings.rows.iter().filter(|row| row.place.is_some());
         let bots = placed.take(MOST_IN_CROSS_TABLE).map(|row| row.bot).collect_vec();
-        if bots.len() < 3 || gate.matches().len() < 2 || standings.cross_table.is_empty() {
+        let columns = self.heat_columns();
+        if (bots == columns && bots.len() < 3) || gate.matches().len() < 2 || standings.cross_table.is_empty()
+        {
             return Vec::new();
         }
         let pairings = standings.cross_table.iter().take_while(|pairing| bots.contains(&pairing.bot));
-        let shown = pairings.filter(|pairing| bots.contains(&pairing.opponent));
+        let shown = pairings.filter(|pairing| columns.contains(&pairing.opponent));
         let pairings: HashMap<_, _> = shown.map(|one| ((one.bot, one.opponent), one)).collect();
-        let most = pairings.values().filter_map(|pairing| pairing.rate.value).fold(0.0, f64::max);
+        let most =
+            pairings.values().filter_map(|pairing| pairing.rate.value).map(f64::abs).fold(0.0, f64::max);
         let cell = |bot: usize, opponent: usize| {
             let pairing = pairings.get(&(bot, opponent))?;
             let rate = pairing.rate.value?;
@@ -104,7 +121,7 @@ impl StandingsBody<'_> {
                 href: self.context.meetings_href(bot, opponent),
             })
         };
-        let cells = |bot: usize| bots.iter().map(|&opponent| cell(bot, opponent)).collect();
+        let cells = |bot: usize| columns.iter().map(|&opponent| cell(bot, opponent)).collect();
         bots.iter().map(|&bot| (self.context.bot_link(bot), cells(bot))).collect()
     }
 }

@@ -55,6 +55,15 @@ pub fn named<'a>(bots: &'a Value, name: &str) -> &'a Value {
     list(bots).iter().find(|bot| bot["name"] == name).unwrap_or_else(|| panic!("no {name} in {bots:#}"))
 }
 
+/// Returns a report without the fields that tell where and how its run was played, as opposed to what happened in it.
+pub fn results_of(mut report: Value) -> Value {
+    for field in ["dir", "command", "rerun_command", "command_lacks", "kept_matches", "watched", "cpu_times"]
+    {
+        report[field].take();
+    }
+    report
+}
+
 #[track_caller]
 pub fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap()

@@ -2,6 +2,7 @@
 
 mod covariance;
 mod ranking;
+mod sweeps;
 mod tallies;
 
 use std::collections::BTreeMap;
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 use felt_arena_referee::{plan::MatchPlan, record::HandSource};
 pub use ranking::{Gap, Rank};
+pub use sweeps::{Sweep, Variant};
 use tallies::{Tallies, Tally};
 
 use super::{FormatScores, FormatScoring, SampleUnit};
@@ -26,17 +28,25 @@ pub struct LadderScores {
     pub cross_table: Vec<Vec<Estimate>>,
     /// The circles of bots in which each clearly beats the next.
     pub cycles: Vec<Vec<usize>>,
+    pub sweeps: Vec<Sweep>,
 }
 
 impl LadderScores {
-    fn new(scorer: &RunScorer, ranks: Vec<Rank>, estimate: impl Fn(Tally) -> Estimate) -> Self {
+    fn new(
+        scorer: &RunScorer,
+        ranks: Vec<Rank>,
+        estimate: impl Fn(Tally) -> Estimate,
+        gap: impl Fn([&BotScore; 2]) -> Option<Gap>,
+    ) -> Self {
+        let RunScorer { run, standings, .. } = scorer;
+        let sweeps = sweeps::sweeps(run.settings(), standings, |pair| gap(pair.map(|at| &standings[at])));
         let bots = scorer.standings.iter().map(|score| score.bot);
         let row = |bot| bots.clone().map(|opponent| estimate(Tally::Against { bot, opponent })).collect();
         let cross_table: Vec<Vec<Estimate>> = bots.clone().map(row).collect();
         // With more seats, a win at a table is not a win over any one bot.
         let is_heads_up = scorer.run.settings().game.seats == 2;
-        let compared = scorer.standings.iter().filter(|score| is_heads_up && !score.forfeited).count();
-        Self { ranks, cycles: ranking::cycles(&cross_table, compared), cross_table }
+        let compared = if is_heads_up { ranking::count_ranked(*run, standings) } else { 0 };
+        Self { ranks, cycles: ranking::cycles(&cross_table, compared), cross_table, sweeps }
     }
 }
 
@@ -73,9 +83,10 @@ impl FormatScoring for LadderScoring {
             let estimates: Vec<_> = match_plan.bots.iter().map(in_match).collect();
             scorer.add_match(match_plan, totals)?.add_bots(run, &estimates)?;
         }
-        sort_by_overall_rate(&mut scorer.standings, |tally| tallies.estimate(tally));
+        sort_by_overall_rate(run, &mut scorer.standings, |tally| tallies.estimate(tally));
         let ranks = ranking::final_ranks(run, &tallies, &mut scorer.standings)?;
-        Ok(FormatScores::Ladder(LadderScores::new(scorer, ranks, |tally| tallies.estimate(tally))))
+        let gap = |pair: [&BotScore; 2]| tallies.gap(pair.map(|score| Tally::Overall { bot: score.bot }));
+        Ok(FormatScores::Ladder(LadderScores::new(scorer, ranks, |tally| tallies.estimate(tally), gap)))
     }
 
     fn score_so_far(&self, scorer: &mut RunScorer, begun: &[BegunMatch]) -> Result<FormatScores> {
@@ -89,24 +100,32 @@ impl FormatScoring for LadderScoring {
             }
         }
         let estimate = |tally| parts.get(&tally).map(|parts| pool(parts)).unwrap_or_default();
-        sort_by_overall_rate(standings, estimate);
-        let mut ranks = ranking::ranks(scorer.run, standings, true, |pair| {
-            let [one, other] = pair.map(|at| standings[at].estimate);
+        sort_by_overall_rate(scorer.run, standings, estimate);
+        let gap = |pair: [&BotScore; 2]| {
+            let [one, other] = pair.map(|score| score.estimate);
             let error = one.margin.zip(other.margin).map(|(one, other)| (one + other) / Z_95);
             Some(Gap { per_100: one.per_100? - other.per_100?, error, freedom: NORMAL_FREEDOM })
-        });
+        };
+        let mut ranks =
+            ranking::ranks(scorer.run, standings, true, |pair| gap(pair.map(|at| &standings[at])));
         for rank in &mut ranks {
             rank.hands_to_part = None;
         }
-        Ok(FormatScores::Ladder(LadderScores::new(scorer, ranks, estimate)))
+        Ok(FormatScores::Ladder(LadderScores::new(scorer, ranks, estimate, gap)))
     }
 }
 
-fn sort_by_overall_rate(standings: &mut [BotScore], estimate: impl Fn(Tally) -> Estimate) {
+fn sort_by_overall_rate(
+    run: &dyn HandSource,
+    standings: &mut [BotScore],
+    estimate: impl Fn(Tally) -> Estimate,
+) {
     for score in &mut *standings {
         score.estimate = estimate(Tally::Overall { bot: score.bot });
     }
     BotScore::sort(standings);
+    // The opponents met another field, so their rates cannot stand among the others.
+    standings.sort_by_key(|score| run.settings().bots[score.bot].is_opponent);
 }
 
 /// Returns the tallies in which a bot's results in a match count. `scores` are in the order of the settings.

@@ -29,6 +29,10 @@ impl Gap {
         Some(t_95(self.freedom)? * self.error?)
     }
 
+    pub fn ci95(&self) -> Option<[f64; 2]> {
+        self.margin().map(|margin| [self.per_100 - margin, self.per_100 + margin])
+    }
+
     /// Returns whether the gap's whole 95% interval is above zero.
     pub fn is_clear(&self) -> bool {
         // Student's t is slow to find, and is always above this.
@@ -70,7 +74,7 @@ pub(super) fn final_ranks(
     tallies: &Tallies,
     standings: &mut [BotScore],
 ) -> anyhow::Result<Vec<Rank>> {
-    let ranked = count_ranked(standings);
+    let ranked = count_ranked(run, standings);
     let seats = run.settings().game.seats;
     if run.settings().ranking != LadderRanking::RunOff || ranked <= seats {
         let gap = |pair: [usize; 2]| tallies.gap(pair.map(|at| Tally::Overall { bot: standings[at].bot }));
@@ -95,9 +99,14 @@ pub(super) fn final_ranks(
     }))
 }
 
-/// Returns the number of bots at the top of the standings that have played and have not forfeited.
-fn count_ranked(standings: &[BotScore]) -> usize {
-    standings.iter().take_while(|score| !score.forfeited && score.estimate.hands > 0).count()
+/// Returns the number of bots at the top of the standings that have played, have not forfeited, and are no
+/// `opponents`.
+pub(super) fn count_ranked(run: &dyn HandSource, standings: &[BotScore]) -> usize {
+    let is_opponent = |score: &BotScore| run.settings().bots[score.bot].is_opponent;
+    standings
+        .iter()
+        .take_while(|score| !score.forfeited && score.estimate.hands > 0 && !is_opponent(score))
+        .count()
 }
 
 /// Returns the rank of each of the standings. `gap` is asked about two indexes of the standings, which are
@@ -109,7 +118,7 @@ pub(super) fn ranks(
     gap: impl Fn([usize; 2]) -> Option<Gap>,
 ) -> Vec<Rank> {
     let hands_each = run.settings().hands as f64 * f64::from(run.settings().repetitions);
-    let ranked = count_ranked(standings);
+    let ranked = count_ranked(run, standings);
     let is_ahead = |pair @ [above, below]: [usize; 2]| {
         (is_by_total || above + 1 == below) && gap(pair).is_some_and(|gap| gap.is_clear())
     };

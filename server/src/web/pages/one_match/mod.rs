@@ -1,5 +1,6 @@
 //! One match: its results, its faults, its biggest pots, its bots' logs, and how to play it again.
 
+mod command;
 mod json;
 
 use std::{fs::File, io::Read};
@@ -9,6 +10,7 @@ use axum::http::StatusCode;
 use felt_arena_reports::{game_line, json::RestartJson};
 use felt_arena_text::{counted, grouped, printable};
 
+use self::command::ShownCommand;
 use crate::viewer::{ListedMatch, MatchResults, Redacted, VisibleMatch};
 use crate::web::{Answer, Link, Page, PageContext, PageError, PageResult, Reply, Signed};
 
@@ -25,6 +27,8 @@ pub struct MatchPage<'a> {
     /// Whether the match has a page to itself. Otherwise the standings are above it.
     pub stands_alone: bool,
     is_done: bool,
+    command: ShownCommand,
+    arena_version: String,
 }
 
 /// A `WithheldBody` stands in for a match or an event that the viewer may not see yet.
@@ -60,7 +64,9 @@ impl<'a> MatchPage<'a> {
     pub fn new(context: &'a PageContext, visible: VisibleMatch<'a>, stands_alone: bool) -> PageResult<Self> {
         let results = visible.results(context.series(visible)?)?;
         let is_done = context.match_progress(visible.listed)?.is_done;
-        Ok(Self { context, visible, results, stands_alone, is_done })
+        let command = ShownCommand::new(context, visible)?;
+        let arena_version = context.gate.arena_version()?;
+        Ok(Self { context, visible, results, stands_alone, is_done, command, arena_version })
     }
 
     /// Returns the sections of the match's format, followed by those that every match has.

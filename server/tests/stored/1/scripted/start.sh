@@ -1,0 +1,2 @@
+. ./style.sh
+exec unruly --play "$STYLE"
