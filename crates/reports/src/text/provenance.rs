@@ -8,6 +8,7 @@ use crate::{CpuTime, Report, provenance::WatchedBot};
 
 /// The most names in one list. The JSON has them all.
 const MOST_LISTED: usize = 8;
+const CPU_TIMES_IN_A_LINE: usize = 4;
 
 pub(super) fn provenance_section(report @ Report { run, scores, rerun, provenance, .. }: &Report) -> String {
     let digest_remark = match &scores.matches[..] {
@@ -36,7 +37,7 @@ pub(super) fn provenance_section(report @ Report { run, scores, rerun, provenanc
 
 fn cpu_lines(times: &[CpuTime]) -> Vec<String> {
     let entry = |CpuTime { name, seconds }: &CpuTime| format!("{name} {seconds:.2}s");
-    times.chunks(MOST_LISTED).map(|line| line.iter().map(entry).join(", ")).collect()
+    times.chunks(CPU_TIMES_IN_A_LINE).map(|line| line.iter().map(entry).join(", ")).collect()
 }
 
 fn kept_lines(Report { run, provenance, .. }: &Report) -> Vec<String> {
