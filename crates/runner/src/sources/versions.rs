@@ -142,6 +142,7 @@ impl LaunchSetup {
             let stamp = self.sources(bot).and_then(|sources| sources.folder_stamp);
             stamp.is_some_and(|stamp| stamp == folder_stamp(&bot.dir))
         };
-        !bot.is_trusted() && !(bot.sandbox.as_ref().is_some_and(is_cut_off) && is_untouched())
+        let cannot_have_learned = || bot.sandbox.as_ref().is_some_and(is_cut_off) && is_untouched();
+        !bot.is_trusted() && !cannot_have_learned()
     }
 }
