@@ -59,13 +59,18 @@ pub fn run(input: &[u8]) {
 
 fn tell(run: &RunReader) -> anyhow::Result<String> {
     let match_plan = &run.matches[0];
-    let game = run.settings.game.game();
+    let games = run.settings.game.games();
     let mut text = String::new();
     for hand in 1..=3 {
         if let Some(record) = run.hand(match_plan, hand)? {
             text += &felt_arena_reports::hand_context(run, match_plan, hand, &record)?.concat();
-            text +=
-                &Story { game: &game, record: &record, names: &run.names(match_plan), replayed: &[] }.tell();
+            text += &Story {
+                game: games.of(&record),
+                record: &record,
+                names: &run.names(match_plan),
+                replayed: &[],
+            }
+            .tell();
         }
     }
     Ok(text)

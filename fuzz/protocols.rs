@@ -18,6 +18,10 @@ pub fn seeds() -> Vec<Vec<u8>> {
          firstPlayer = 2 1 1 1\nnumSuits = 4\nnumRanks = 13\nnumHoleCards = 2\nnumBoardCards = 0 3 1 1\nEND GAMEDEF\n",
         "gamedef\r\nlimit # three\r\nnumPlayers 3\nnumRounds = 4\nblind = 5 10 0\nraiseSize = 10 10 20 20\n\
          firstPlayer = 3 1 1 1\nmaxRaises = 3 4 4 4\nnumSuits = 4\nnumRanks = 13\nnumHoleCards = 2\nnumBoardCards = 0 3 1 1",
+        "GAMEDEF\nlimit\nnumPlayers = 3\nnumRounds = 1\nblind = 1 1 1\nraiseSize = 1\nmaxRaises = 1\nnumSuits = 1\n\
+         numRanks = 4\nnumHoleCards = 1\nEND GAMEDEF\n",
+        "GAMEDEF\nlimit\nnumPlayers = 2\nnumRounds = 2\nblind = 1 1\nraiseSize = 2 4\nmaxRaises = 2 2\nnumSuits = 2\n\
+         numRanks = 3\nnumHoleCards = 1\nnumBoardCards = 0 1\nEND GAMEDEF\n",
     ])
 }
 

@@ -2,7 +2,9 @@
 
 mod from_engine;
 mod mix;
+mod rules;
 
+pub use from_engine::{has_shown_discards, open_cards, spelled};
 pub use mix::normalise_mix;
 use prost_reflect::{
     DescriptorPool, DeserializeOptions, DynamicMessage, MessageDescriptor, SerializeOptions,
@@ -22,6 +24,9 @@ pub mod field {
 
 /// The value that `Hello.protocol_version` must have.
 pub const PROTOCOL_VERSION: u32 = 1;
+
+/// The entry of `Hello.games` for a bot that understands every kind of turn, and plays any game.
+pub const EVERY_GAME: &str = "described";
 
 /// The referee sends no larger message. It is also the default limit of every gRPC library.
 pub const MAX_MESSAGE_BYTES: usize = 4 << 20;

@@ -27,6 +27,19 @@ function recordHand(what, view) {
     "opponents",
     view.seats.map((_, seat) => view.opponentId(seat)),
   );
+  record(
+    "up",
+    view.rules.game,
+    view.seats.map((_, seat) => view.upCards(seat).join("")),
+  );
+  record(
+    "threw",
+    view.seats.map((_, seat) => view.shownDiscards(seat).join("")),
+  );
+  record(
+    "declared",
+    view.history.flatMap((event) => event.declaration ?? []),
+  );
   record("memory", view.memory.rolls ?? []);
 }
 
@@ -46,6 +59,7 @@ function roll(what, turn) {
   record("chips", turn.round, turn.pot, turn.stack, turn.bet, turn.rules.game);
   record("legal", turn.toCall, turn.canRaise, turn.minRaiseTo, turn.maxRaiseTo, turn.maxDiscards);
   record("discards", turn.discards.join(""));
+  record("choice", turn.cardsToChoose, turn.discardTo, turn.downCards.join(""));
   record(
     "seats",
     turn.seats.map((seat) => [seat.player, seat.stack, seat.bet, seat.state]),
@@ -82,13 +96,41 @@ function bet(turn) {
   return mix;
 }
 
+/** Chooses the last cards that are face down, or mixes those with the first. */
+function choose(what, turn) {
+  const { cardsToChoose, downCards } = turn;
+  const [first, last] = [downCards.slice(0, cardsToChoose), downCards.slice(-cardsToChoose)];
+  if (roll(what, turn) >= 5) return last;
+  return turn.mix([
+    [first, 0.25],
+    [last, 0.75],
+  ]);
+}
+
+function recordRules(rules) {
+  record("game", rules.game, rules.family, rules.betting, rules.seats, rules.stack, rules.draws);
+  record("forced", rules.smallBlind, rules.bigBlind, rules.straddle, rules.ante, rules.bigBlindAnte);
+  record("options", rules.minBet, rules.cap, rules.muck, rules.quadsScoop);
+  record("sizes", rules.bigBet, rules.bringIn, rules.buttonBlind, rules.handsEach);
+  record("file", rules.description?.file ?? rules.game);
+  rules.mix.forEach(recordRules);
+}
+
 class Learner extends Bot {
   act(turn) {
     return bet(turn);
   }
 
   draw(turn) {
-    return turn.hole.slice(0, roll("draw", turn) % (turn.maxDiscards + 1));
+    return turn.downCards.slice(0, roll("draw", turn) % (turn.maxDiscards + 1));
+  }
+
+  discard(turn) {
+    return choose("discard", turn);
+  }
+
+  turnUp(turn) {
+    return choose("turn_up", turn);
   }
 
   declare(turn) {
@@ -100,9 +142,7 @@ class Learner extends Bot {
     record("start", start.format, start.hands, start.tables, start.player, start.maxBatch, start.seedHash);
     record("told", start.maxNoteBytes, [start.opponentIds[0], start.opponentIds[1]]);
     record("terms", start.decisionTimeMs, start.timeBankMs, buyIn && [buyIn.min, buyIn.max]);
-    record("game", rules.game, rules.family, rules.betting, rules.seats, rules.stack, rules.draws);
-    record("forced", rules.smallBlind, rules.bigBlind, rules.straddle, rules.ante, rules.bigBlindAnte);
-    record("options", rules.minBet, rules.cap, rules.muck, rules.quadsScoop);
+    recordRules(rules);
   }
 
   onResult(result) {
@@ -148,7 +188,7 @@ class Batched extends Plain {
   maxBatch = 7;
 
   actBatch(turns) {
-    if (turns[0].rules.draws.length === 0) record("batch", turns.length);
+    if (turns[0].rules.family === "holdem") record("batch", turns.length);
     return turns.map(bet);
   }
 }
@@ -160,6 +200,14 @@ class Async extends Plain {
     const action = bet(turn);
     await setImmediate();
     return action;
+  }
+
+  async discard(turn) {
+    return choose("discard", turn);
+  }
+
+  async turnUp(turn) {
+    return choose("turn_up", turn);
   }
 }
 

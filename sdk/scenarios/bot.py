@@ -18,6 +18,7 @@ from felt_arena import (
     MatchStart,
     RingSeat,
     RingState,
+    Rules,
     TableMove,
     Tournament,
     Turn,
@@ -37,6 +38,10 @@ def record_hand(what: str, view: Turn | HandResult) -> None:
     record("cards", "".join(view.hole), "".join(view.board), [(card.rank, card.suit) for card in view.hole])
     record("history", [(event.seat, event.kind, event.amount, event.round) for event in view.history])
     record("opponents", [view.opponent_id(seat) for seat in range(len(view.seats))])
+    seats = range(len(view.seats))
+    record("up", view.rules.game, ["".join(view.up_cards(seat)) for seat in seats])
+    record("threw", ["".join(view.shown_discards(seat)) for seat in seats])
+    record("declared", [event.declaration for event in view.history if event.declaration])
     record("memory", view.memory.get("rolls", []))
 
 
@@ -58,6 +63,7 @@ def roll(what: str, turn: Turn) -> int:
     record("chips", turn.round, turn.pot, turn.stack, turn.bet, turn.rules.game)
     record("legal", turn.to_call, turn.can_raise, turn.min_raise_to, turn.max_raise_to, turn.max_discards)
     record("discards", "".join(turn.discards))
+    record("choice", turn.cards_to_choose, turn.discard_to, "".join(turn.down_cards))
     record("seats", [(seat.player, seat.stack, seat.bet, seat.state) for seat in turn.seats])
     if turn.tournament:
         record_tournament(turn.tournament)
@@ -89,24 +95,39 @@ def bet(turn: Turn) -> Action:
             return turn.check_or_call()
 
 
+def choose(what: str, turn: Turn) -> list[Card] | Action:
+    """Chooses the last cards that are face down, or mixes those with the first."""
+    count = turn.cards_to_choose
+    first, last = turn.down_cards[:count], turn.down_cards[-count:]
+    return turn.mix([(first, 0.25), (last, 0.75)]) if roll(what, turn) < 5 else last
+
+
+def record_rules(rules: Rules) -> None:
+    record("game", rules.game, rules.family, rules.betting, rules.seats, rules.stack, rules.draws)
+    record("forced", rules.small_blind, rules.big_blind, rules.straddle, rules.ante, rules.big_blind_ante)
+    record("options", rules.min_bet, rules.cap, rules.muck, rules.quads_scoop)
+    record("sizes", rules.big_bet, rules.bring_in, rules.button_blind, rules.hands_each)
+    record("file", rules.game_file)
+    for game in rules.mix:
+        record_rules(game)
+
+
 class Hooks(Bot):
     def draw(self, turn: Turn) -> list[Card]:
-        return turn.hole[: roll("draw", turn) % (turn.max_discards + 1)]
+        return turn.down_cards[: roll("draw", turn) % (turn.max_discards + 1)]
 
     def declare(self, turn: Turn) -> Declaration:
         return (Declaration.HIGH, Declaration.LOW, Declaration.SWING)[roll("declare", turn) % 3]
 
     def on_match_start(self, start: MatchStart) -> None:
-        rules, buy_in = start.rules, start.buy_in
+        buy_in = start.buy_in
         self.most_chips = buy_in.max if buy_in else 0
         record(
             "start", start.format, start.hands, start.tables, start.player, start.max_batch, start.seed_hash
         )
         record("told", start.max_note_bytes, start.opponent_ids[:2] or (None, None))
         record("terms", start.decision_time, start.time_bank, buy_in and (buy_in.min, buy_in.max))
-        record("game", rules.game, rules.family, rules.betting, rules.seats, rules.stack, rules.draws)
-        record("forced", rules.small_blind, rules.big_blind, rules.straddle, rules.ante, rules.big_blind_ante)
-        record("options", rules.min_bet, rules.cap, rules.muck, rules.quads_scoop)
+        record_rules(start.rules)
 
     def on_result(self, result: HandResult) -> None:
         record_hand("result", result)
@@ -140,6 +161,12 @@ class Learner(Hooks):
     def act(self, turn: Turn) -> Action:
         return bet(turn)
 
+    def discard(self, turn: Turn) -> list[Card] | Action:
+        return choose("discard", turn)
+
+    def turn_up(self, turn: Turn) -> list[Card] | Action:
+        return choose("turn_up", turn)
+
 
 class Plain(Learner):
     max_tables = 1024
@@ -149,7 +176,7 @@ class Batched(Plain):
     max_batch = 7
 
     def act_batch(self, turns: list[Turn]) -> list[Action]:
-        if not turns[0].rules.draws:
+        if turns[0].rules.family == "holdem":
             record("batch", len(turns))
         return [bet(turn) for turn in turns]
 
@@ -162,6 +189,12 @@ class Async(Hooks):
         action = bet(turn)
         await asyncio.sleep(0)
         return action
+
+    async def discard(self, turn: Turn) -> list[Card] | Action:
+        return choose("discard", turn)
+
+    async def turn_up(self, turn: Turn) -> list[Card] | Action:
+        return choose("turn_up", turn)
 
 
 run({"learner": Learner, "plain": Plain, "batch": Batched, "async": Async}[FORM]())

@@ -3,8 +3,8 @@
 use std::{env, fmt::Debug, fs::File, io::Write, path::Path, process, sync::LazyLock};
 
 use felt_arena_sdk::{
-    Action, AsyncBot, Bot, Cards, Chips, Declaration, Finish, HandResult, MatchEnd, MatchStart, RingSeat,
-    RingState, Settings, TableMove, Tournament, Turn, run, run_async,
+    Action, AsyncBot, Bot, Card, Cards, Chips, Declaration, Finish, HandResult, MatchEnd, MatchStart,
+    RingSeat, RingState, Rules, Settings, TableMove, Tournament, Turn, run, run_async,
 };
 
 type Rolls = Vec<usize>;
@@ -48,8 +48,16 @@ macro_rules! record_hand {
             $view.history().iter().map(|event| (event.seat(), event.kind(), event.amount(), event.round()));
         record(("history", list(events)));
         record(("opponents", list((0..$view.seats().len()).map(|seat| $view.opponent_id(seat)))));
+        let seats = || 0..$view.seats().len();
+        record(("up", $view.rules().game(), list(seats().map(|seat| $view.up_cards(seat).to_string()))));
+        record(("threw", list(seats().map(|seat| spelled($view.shown_discards(seat))))));
+        record(("declared", list($view.history().iter().filter_map(|event| event.declaration()))));
         record(("memory", $view.memory()));
     };
+}
+
+fn spelled(cards: &[Card]) -> String {
+    cards.iter().map(ToString::to_string).collect()
 }
 
 fn rank(symbol: char) -> usize {
@@ -80,7 +88,8 @@ fn roll(what: &str, turn: &mut Turn<Rolls>) -> usize {
     record(("chips", turn.round(), turn.pot(), turn.stack(), turn.bet(), turn.rules().game()));
     let raises = (turn.can_raise(), turn.min_raise_to(), turn.max_raise_to());
     record(("legal", turn.to_call(), raises, turn.max_discards()));
-    record(("discards", turn.discards().iter().map(ToString::to_string).collect::<String>()));
+    record(("discards", spelled(turn.discards())));
+    record(("choice", turn.cards_to_choose(), turn.discard_to(), turn.down_cards().to_string()));
     let seats = turn.seats().iter().map(|seat| (seat.player(), seat.stack(), seat.bet(), seat.state()));
     record(("seats", list(seats)));
     if let Some(event) = turn.tournament() {
@@ -118,7 +127,18 @@ fn bet(turn: &mut Turn<Rolls>) -> Action {
 
 fn draw(turn: &mut Turn<Rolls>) -> Cards {
     let count = roll("draw", turn) % (turn.max_discards() + 1);
-    turn.hole().iter().copied().take(count).collect()
+    turn.down_cards().iter().copied().take(count).collect()
+}
+
+/// Returns a mix of the first and the last cards that are face down, or no mix, which leaves the choice to `last_cards`.
+fn choice_mix(what: &str, turn: &mut Turn<Rolls>) -> Vec<(Cards, f64)> {
+    let first = turn.down_cards().iter().copied().take(turn.cards_to_choose()).collect();
+    if roll(what, turn) < 5 { vec![(first, 0.25), (last_cards(turn), 0.75)] } else { Vec::new() }
+}
+
+fn last_cards(turn: &Turn<Rolls>) -> Cards {
+    let cards = turn.down_cards();
+    cards.iter().copied().skip(cards.len() - turn.cards_to_choose()).collect()
 }
 
 fn declare(turn: &mut Turn<Rolls>) -> Declaration {
@@ -187,7 +207,6 @@ macro_rules! hooks {
 }
 
 fn record_start(start: &MatchStart) {
-    let rules = start.rules();
     let buy_in = start.buy_in().map(|buy_in| (buy_in.min(), buy_in.max()));
     let sizes = (start.hands(), start.tables(), start.player(), start.max_batch());
     record(("start", start.format(), sizes, start.seed_hash()));
@@ -198,6 +217,10 @@ fn record_start(start: &MatchStart) {
         start.time_bank().as_millis(),
         buy_in,
     ));
+    record_rules(start.rules());
+}
+
+fn record_rules(rules: &Rules) {
     record((
         "game",
         rules.game(),
@@ -210,6 +233,9 @@ fn record_start(start: &MatchStart) {
     let blinds = (rules.small_blind(), rules.big_blind(), rules.straddle());
     record(("forced", blinds, rules.ante(), rules.big_blind_ante()));
     record(("options", rules.min_bet(), rules.cap(), rules.muck(), rules.quads_scoop()));
+    record(("sizes", rules.big_bet(), rules.bring_in(), rules.button_blind(), rules.hands_each()));
+    record(("file", rules.game_file()));
+    rules.mix().iter().for_each(record_rules);
 }
 
 impl Bot<Rolls> for Roller {
@@ -220,7 +246,7 @@ impl Bot<Rolls> for Roller {
     }
 
     fn act_batch(&mut self, turns: &mut [Turn<Rolls>]) -> Vec<Action> {
-        if turns[0].rules().draws().is_empty() {
+        if turns[0].rules().family() == "holdem" {
             record(("batch", turns.len()));
         }
         turns.iter_mut().map(bet).collect()
@@ -228,6 +254,22 @@ impl Bot<Rolls> for Roller {
 
     fn draw(&mut self, turn: &mut Turn<Rolls>) -> Cards {
         draw(turn)
+    }
+
+    fn discard(&mut self, turn: &mut Turn<Rolls>) -> Cards {
+        last_cards(turn)
+    }
+
+    fn discard_mix(&mut self, turn: &mut Turn<Rolls>) -> Vec<(Cards, f64)> {
+        choice_mix("discard", turn)
+    }
+
+    fn turn_up(&mut self, turn: &mut Turn<Rolls>) -> Cards {
+        last_cards(turn)
+    }
+
+    fn turn_up_mix(&mut self, turn: &mut Turn<Rolls>) -> Vec<(Cards, f64)> {
+        choice_mix("turn_up", turn)
     }
 
     fn declare(&mut self, turn: &mut Turn<Rolls>) -> Declaration {
@@ -246,6 +288,22 @@ impl AsyncBot<Rolls> for Roller {
 
     async fn draw(&self, turn: &mut Turn<Rolls>) -> Cards {
         draw(turn)
+    }
+
+    async fn discard(&self, turn: &mut Turn<Rolls>) -> Cards {
+        last_cards(turn)
+    }
+
+    async fn discard_mix(&self, turn: &mut Turn<Rolls>) -> Vec<(Cards, f64)> {
+        choice_mix("discard", turn)
+    }
+
+    async fn turn_up(&self, turn: &mut Turn<Rolls>) -> Cards {
+        last_cards(turn)
+    }
+
+    async fn turn_up_mix(&self, turn: &mut Turn<Rolls>) -> Vec<(Cards, f64)> {
+        choice_mix("turn_up", turn)
     }
 
     async fn declare(&self, turn: &mut Turn<Rolls>) -> Declaration {

@@ -7,8 +7,14 @@
 //   sameAs    an earlier scenario, which must give the same digest
 //   anyOrder  the record's order is not compared: the SDKs may group the turns of a draw game differently
 
+import { fileURLToPath } from "node:url";
+
+const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
+const example = (name) => path(`../../examples/games/${name}.yaml`);
+
 const HEADS_UP = { hands: 60 };
 const KKAMKKAMI = { game: { preset: "kkamkkami-2", seats: 3, quads_scoop: true }, hands: 24 };
+const EVERY_TURN = { game: { preset: path("early-declare.yaml"), seats: 3 }, hands: 42 };
 
 export const SCENARIOS = {
   "heads-up": {
@@ -84,6 +90,72 @@ export const SCENARIOS = {
     settings: { game: "badugi-high", hands: 20 },
     sees: [],
     prints: [/^Rules: .*then the highest/m],
+  },
+  stud: {
+    others: 3,
+    settings: { game: { preset: "stud", seats: 4 }, hands: 32 },
+    sees: [/^up stud (\w+ ){3}\w{8}$/m, /bringin 30/, /^sizes 200 30 0 0$/m, /^bet \d+ \d+ 0 3 utg /m],
+    prints: [
+      /^Stakes: ante 20, bring-in 30$/m,
+      /^Round: seventh street$/m,
+      /brings it in for 30, \w+ raises to 100/,
+      /, folded, showing \w\w/,
+    ],
+  },
+  kuhn: {
+    settings: { game: "kuhn", hands: 100 },
+    sees: [/^bet \d+ \d+ 0 1 utg 1$/m],
+    prints: [/^Stakes: ante 1$/m, /UTG bets 1/],
+  },
+  "short deck": {
+    others: 2,
+    settings: { game: { preset: "short-deck", seats: 3 }, hands: 24 },
+    sees: [/^sizes 0 0 100 0$/m],
+    prints: [/^Stakes: ante 100, button blind 100$/m, /^You are UTG/m],
+  },
+  "discards in view": {
+    settings: { game: example("cmu-2026"), hands: 60 },
+    sees: [/^choice 3 view \w{10}$/m, /^threw \w{6} \w{6}$/m],
+    prints: [/discard exactly 3 of \w{10}, in view of all/, /, threw \w{6}$/m, /BB discards 3/],
+  },
+  "discards to the board": {
+    form: "async",
+    settings: { game: example("mit-2026"), hands: 60 },
+    sees: [/^choice 1 board \w{6}$/m],
+    prints: [/discard exactly 1 of \w{6}, onto the board/, /^Board: \w{12}$/m],
+  },
+  "turn-ups and a declaration": {
+    others: 2,
+    form: "async",
+    settings: { game: { preset: example("seven-card-hilo-declare"), seats: 3 }, hands: 30 },
+    sees: [/^choice 1 muck/m, /^turnup/m, /^declare /m],
+    prints: [/, unseen$/m, /turn up exactly 1 of \w{6}$/m, /turns up 1/],
+  },
+  "every kind of turn": {
+    others: 2,
+    settings: EVERY_TURN,
+    sees: [/^declared .*swing/m, /^draw/m, /^discard /m, /^turnup/m],
+    prints: [/declares low/, /bets of 20 and later 50/],
+  },
+  "every kind of turn in batches": {
+    others: 2,
+    form: "batch",
+    settings: EVERY_TURN,
+    sameAs: "every kind of turn",
+    anyOrder: true,
+    sees: [/^turnup/m],
+  },
+  horse: {
+    others: 2,
+    settings: { game: { preset: "horse", seats: 3 }, hands: 45 },
+    sees: [/^up holdemlimit$/m, /^up omahahilo$/m, /^up razz \w/m, /^up studhilo \w/m, /^sizes 0 0 0 3$/m],
+    prints: [/^Game: razz poker/m, /^You are SB/m, /^You are UTG/m],
+  },
+  "a tournament of horse": {
+    others: 3,
+    settings: { format: "tournament", game: { preset: "horse", seats: 4 }, level_hands: 3, repeat: 3 },
+    sees: [/^up stud \w/m, /^finish/m],
+    prints: [/^Stakes: ante \d+, bring-in \d+\nTournament: level [3-9]/m],
   },
   ring: {
     others: 4,

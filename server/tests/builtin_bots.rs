@@ -54,9 +54,26 @@ fn tight_and_loose_beat_the_simple_bots_at_every_draw_game() {
 }
 
 #[test]
+fn tight_beats_the_simple_bots_at_every_other_preset() {
+    for preset in Preset::all()
+        .iter()
+        .filter(|preset| preset.game().family().is_none() || preset.description().is_mixed())
+    {
+        for loser in ["call", "random"] {
+            let report = play(&["tight", loser], preset.name, 3000, &[]);
+            assert!(
+                report["bots"][0]["ci95"][0].as_f64() > Some(0.0),
+                "{loser} at {}: {report:#}",
+                preset.name
+            );
+        }
+    }
+}
+
+#[test]
 fn every_bot_plays_every_game_and_structure_at_a_full_table() {
     for (preset, turn) in Preset::all().iter().zip(0..) {
-        let seats = preset.game().family().max_seats;
+        let seats = preset.description().max_seats();
         let bots: Vec<&str> = SENSIBLE.into_iter().chain(SIMPLE).cycle().take(seats).collect();
         for (betting, turn) in Betting::ALL.into_iter().zip(turn..) {
             // Short stacks bring all-ins, where the legal raises are at their oddest.
@@ -72,7 +89,7 @@ fn every_bot_plays_every_game_and_structure_at_a_full_table() {
 #[test]
 fn the_bots_keep_nothing_between_turns() {
     let bots = [&SENSIBLE[..], &SIMPLE].concat();
-    for game in ["holdem", "kkamkkami-2"] {
+    for game in ["holdem", "kkamkkami-2", "horse"] {
         let [one, many] = ["1", "64"].map(|tables| play(&bots, game, 30, &["--tables", tables]));
         assert_eq!(one["digest"], many["digest"], "{game}");
     }

@@ -291,8 +291,7 @@ fn draws_and_declarations_are_checked() {
 #[test]
 fn wrong_fields_are_named() {
     for (from, to, reason) in [
-        ("'NT'", "'F7S'", "F7S is seven-card stud, which is not supported"),
-        ("'NT'", "'F7S'", "seven-card stud, which is not supported"),
+        ("'NT'", "'F7S'", "`bring_in` is missing"),
         ("'NT'", "'nt'", "did you mean `NT`?"),
         ("'NT'", "'custom'", "`_game` is missing"),
         ("'NT'", "'FT'", "`small_bet` is missing"),
@@ -427,5 +426,35 @@ fn folders_are_searched_in_order_and_wrong_paths_exit_with_2() {
         let (code, out, errors) = run(root, &["logs", path]);
         assert_eq!((code, out.as_str()), (2, ""));
         assert!(errors.contains(reason), "{errors}");
+    }
+}
+
+fn stud(actions: &str) -> String {
+    let stakes =
+        "antes = [1, 1, 1]\nbring_in = 2\nsmall_bet = 4\nbig_bet = 8\nstarting_stacks = [50, 50, 50]";
+    format!("variant = 'F7S'\n{stakes}\nactions = ['{}']\n", actions.replace(", ", "', '"))
+}
+
+#[test]
+fn the_bring_in_is_posted_or_completed_by_the_lowest_card() {
+    let dealt = "d dh p1 ????9c, d dh p2 AsAh3d, d dh p3 KsKh3h";
+    for legal in ["p2 pb, p3 cc, p1 cbr 4", "p2 cbr 4, p3 cbr 8"] {
+        passes(stud(&format!("{dealt}, {legal}")));
+    }
+    for illegal in ["p3 pb", "p2 cc", "p2 f", "p3 cc"] {
+        fails(stud(&format!("{dealt}, {illegal}")), "p2 must bring it in");
+    }
+    fails(stud(&format!("{dealt}, p2 pb, p3 pb")), "no bring-in is due");
+    fails(stud(&format!("{dealt}, p2 pb, p3 cbr 6")), "it must be exactly 4");
+}
+
+#[test]
+fn a_player_whose_up_card_is_unknown_may_be_the_one_to_open() {
+    for unknown in ["??????", "2c2d??"] {
+        let dealt = format!("d dh p1 {unknown}, d dh p2 AsAh3d, d dh p3 KsKh3h");
+        for opener in ["p1", "p2"] {
+            passes(stud(&format!("{dealt}, {opener} pb")));
+        }
+        fails(stud(&format!("{dealt}, p3 pb")), "p2 must bring it in");
     }
 }

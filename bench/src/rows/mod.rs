@@ -38,7 +38,7 @@ const SPEED: &[Row] = &[
     Row { name: "far-away", measure: slow::far_away },
     Row { name: "disk", measure: growth::disk },
     Row { name: "replay", measure: growth::replay },
-    Row { name: "draw-games", measure: speed::draw_games },
+    Row { name: "games", measure: speed::games },
     Row { name: "rust-command", measure: speed::rust_command },
     Row { name: "six-seats", measure: speed::six_seats },
     Row { name: "one-table", measure: speed::one_table },

@@ -2,8 +2,8 @@
 
 use std::env;
 
-use anyhow::{Context, Result};
-use felt_arena_engine::{Family, Preset};
+use anyhow::Result;
+use felt_arena_engine::Preset;
 
 use super::LONG_MATCH;
 use crate::{
@@ -11,8 +11,9 @@ use crate::{
     report::{Line, grouped, rate},
 };
 
-/// The hands of each draw game. They are few, since eight games play this many.
-const DRAW_HANDS: u64 = 60_000;
+const PRESET_RUNS: usize = 3;
+/// The hands of each preset's run. They are few, since some twenty games play this many.
+const PRESET_HANDS: u64 = 200_000;
 
 pub fn rust(arena: &mut Arena) -> Result<Vec<Line>> {
     Ok(vec![speed(arena, "built-in bots", Match::of(LONG_MATCH))?.at_least(15.0)])
@@ -69,17 +70,23 @@ pub fn short_match(arena: &mut Arena) -> Result<Vec<Line>> {
     ])
 }
 
-/// Compares each draw family's first preset with hold'em over as many hands.
-pub fn draw_games(arena: &mut Arena) -> Result<Vec<Line>> {
-    let holdem = arena.cost(Match::of(DRAW_HANDS))?.decisions_per_second;
-    let mut lines = Vec::new();
-    for family in Family::all().iter().filter(|family| family.has_draws()) {
-        let preset = Preset::all().iter().find(|preset| preset.game().family() == family);
-        let game = preset.with_context(|| format!("no preset plays {}", family.name))?.name;
-        let own = arena.cost(Match { game, ..Match::of(DRAW_HANDS) })?.decisions_per_second;
-        lines.push(Line::new(game, own / holdem, "× holdem").detail(rate(own)).at_least(0.5));
+/// Compares each preset that is not hold'em with hold'em, over as many hands. The games take turns, and the fastest
+/// run of each counts, so that a busy moment of the machine is charged to none.
+pub fn games(arena: &mut Arena) -> Result<Vec<Line>> {
+    let is_other =
+        |preset: &&Preset| preset.game().family().name != "holdem" || preset.description().is_mixed();
+    let others = Preset::all().iter().filter(is_other).map(|preset| preset.name);
+    let mut fastest: Vec<(&str, f64)> =
+        ["holdem"].into_iter().chain(others).map(|game| (game, 0.0)).collect();
+    for _ in 0..PRESET_RUNS {
+        for (game, fastest) in &mut fastest {
+            let run = arena.play(&Match { game, ..Match::of(PRESET_HANDS) }.into())?;
+            *fastest = run.decisions_per_second.max(*fastest);
+        }
     }
-    Ok(lines)
+    let (_, holdem) = fastest.remove(0);
+    let line = |(game, own)| Line::new(game, own / holdem, "× holdem").detail(rate(own)).at_least(0.5);
+    Ok(fastest.into_iter().map(line).collect())
 }
 
 fn speed(arena: &mut Arena, subject: &str, workload: Match) -> Result<Line> {

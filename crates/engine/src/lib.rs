@@ -1,7 +1,8 @@
 //! The rules of poker as Felt Arena referees them. The crate has no I/O, no async code and no clock.
 //!
-//! - A [`Game`] describes the steps, the betting structure and the showdown of one game. A [`Preset`] is a game with
-//!   a name, and a [`Setup`] holds the stacks and forced bets of one hand.
+//! - A [`Game`] has the deck, the steps, the betting structure and the showdown of one game, and a [`Setup`] holds the
+//!   stacks and forced bets of one hand.
+//! - A [`Description`] is what a game file says: a game or a mix, with its stakes. A [`Preset`] is one that has a name.
 //! - A [`Hand`] plays one hand of any game. It says what is [`Legal`], refuses what is not, and records every
 //!   [`Event`]. It has no deck, so its cards may come from a hand history.
 //! - A [`Dealer`] gives a `Hand` its cards from a [`Deck`]. A [`Seed`] shuffles the same decks in every version.
@@ -24,6 +25,7 @@
 
 mod cards;
 mod dealing;
+mod description;
 mod equity;
 mod game;
 mod hand;
@@ -34,17 +36,18 @@ mod seats;
 
 pub use cards::{Card, CardSet, Cards, ParseCardsError, Rank, Suit};
 pub use dealing::{Dealer, Deck, Seed};
+pub use description::{BetSizes, Description, Preset, StakedGame};
 pub use equity::{Equities, EquityError, Matchup, Range, RangeError};
 pub use game::{
-    Betting, Family, Game, GameError, MAX_CHIPS, Preset, Scoop, SeatSetup, Setup, SetupError, Showdown,
-    Stakes, Step, position_name,
+    BetRules, BetSize, Betting, DeckRule, Destination, Family, Game, GameError, MAX_CHIPS, Opener, Scoop,
+    SeatSetup, Setup, SetupError, Showdown, Stakes, Step, position_name, seat_name,
 };
 pub use hand::{
     Action, Declaration, Event, Hand, IllegalAction, IllegalCards, Legal, Next, NoRaise, Player, RaiseRange,
     Share,
 };
 pub use pot::Pot;
-pub use ranking::{Category, HighHand, Ranking, Strength};
+pub use ranking::{Category, HighHand, Ranking, RankingRule, Strength};
 pub use replay::{Replay, ReplaySeat};
 pub use seats::{MAX_SEATS, SeatSet};
 

@@ -15,7 +15,7 @@ pub struct ReplaySeat {
     /// The antes and fees that the seat has paid.
     pub antes: Chips,
     pub won: Chips,
-    /// The cards that the seat holds. In a redacted record they are unknown until they are shown.
+    /// The cards that the seat holds. In a redacted record, those that are not face up are unknown until they are shown.
     pub hole: Cards,
     /// The betting round in which the seat folded.
     pub folded_in: Option<u8>,
@@ -23,6 +23,10 @@ pub struct ReplaySeat {
     pub went_all_in: bool,
     pub has_shown: bool,
     pub has_mucked: bool,
+    /// How often the seat has chosen cards to draw, discard or turn up. See [`Game::choice`](crate::Game::choice).
+    pub choices: usize,
+    /// The cards of its latest such choice, until it is next dealt any.
+    pub latest_choice: Cards,
     /// How much of `antes` can count toward side pots. The rest is dead money.
     live_ante: Chips,
 }
@@ -127,8 +131,16 @@ impl Replay {
             }
             Event::Fold { seat } => self.seats[seat].folded_in = Some(self.round),
             Event::Check { .. } => {}
-            Event::Dealt { seat, cards } => self.seats[seat].hole.append(cards),
-            Event::Discard { seat, cards } => self.seats[seat].hole.discard(cards),
+            Event::Dealt { seat, cards } => {
+                self.seats[seat].hole.append(cards);
+                self.seats[seat].latest_choice = Cards::NONE;
+            }
+            Event::Discard { seat, cards } => {
+                let seat = &mut self.seats[seat];
+                seat.hole.discard(cards);
+                seat.choices += 1;
+                seat.latest_choice = cards;
+            }
             Event::Board(cards) => self.board.append(cards),
             Event::Round(round) => {
                 self.collect_bets();

@@ -3,6 +3,8 @@
 use felt_arena_engine::{Action, Chips};
 use felt_arena_proto::v1::{Event, EventKind, HandResult, LegalBet, SeatResult, Turn};
 
+use crate::Variant;
+
 /// A `Codec` writes and reads the lines of one protocol, for one bot that plays one hand at a time.
 pub trait Codec {
     /// Appends the lines that tell the bot of the update. It returns false if the hand has left the protocol's rules,
@@ -24,7 +26,7 @@ pub struct HandUpdate<'a> {
     pub hole: &'a str,
     /// This is the whole board, with the cards that the bot knows already.
     pub board: &'a str,
-    /// These are the new actions. Blinds are not among them.
+    /// These are the new actions. Antes and blinds are not among them.
     pub actions: &'a [Event],
     /// This is the result of each seat if the hand is over, and `None` if it is the bot's turn.
     pub results: Option<&'a [SeatResult]>,
@@ -32,35 +34,42 @@ pub struct HandUpdate<'a> {
 
 impl<'a> From<&'a Turn> for HandUpdate<'a> {
     fn from(Turn { seat, hole, board, history, .. }: &'a Turn) -> Self {
-        let actions = after_blinds(history);
+        let actions = after_forced_bets(history);
         Self { is_new_hand: true, seat: *seat as usize, hole, board, actions, results: None }
     }
 }
 
 impl<'a> From<&'a HandResult> for HandUpdate<'a> {
     fn from(HandResult { seat, hole, board, history, seats, .. }: &'a HandResult) -> Self {
-        let actions = after_blinds(history);
+        let actions = after_forced_bets(history);
         Self { is_new_hand: true, seat: *seat as usize, hole, board, actions, results: Some(seats) }
     }
 }
 
-fn after_blinds(history: &[Event]) -> &[Event] {
-    &history[history.iter().take_while(|event| event.kind() == EventKind::Blind).count()..]
+fn after_forced_bets(history: &[Event]) -> &[Event] {
+    let is_forced = |event: &&Event| matches!(event.kind(), EventKind::Ante | EventKind::Blind);
+    &history[history.iter().take_while(is_forced).count()..]
 }
 
-/// The text of a board has this length in each betting round.
-const BOARD_LENGTHS: [usize; 4] = [0, 6, 8, 10];
+/// Returns the length of the board's text in each betting round.
+fn board_lengths(variant: Variant) -> impl Iterator<Item = usize> {
+    variant.board_cards().iter().scan(0, |length, cards| {
+        *length += 2 * cards;
+        Some(*length)
+    })
+}
 
 impl HandUpdate<'_> {
     /// Returns the betting round that is open once the action with this index is played.
-    pub(crate) fn round_after(&self, index: usize) -> u32 {
-        let board_round = BOARD_LENGTHS.iter().rposition(|&length| length <= self.board.len()).unwrap_or(0);
+    pub(crate) fn round_after(&self, variant: Variant, index: usize) -> u32 {
+        let board_round = board_lengths(variant).skip(1).filter(|&length| length <= self.board.len()).count();
         self.actions.get(index + 1).map_or(board_round as u32, |next| next.round)
     }
 
     /// Returns the board as it was in this betting round.
-    pub(crate) fn board_in(&self, round: u32) -> &str {
-        BOARD_LENGTHS.get(round as usize).and_then(|&length| self.board.get(..length)).unwrap_or(self.board)
+    pub(crate) fn board_in(&self, variant: Variant, round: u32) -> &str {
+        let length = board_lengths(variant).nth(round as usize);
+        length.and_then(|length| self.board.get(..length)).unwrap_or(self.board)
     }
 }
 

@@ -6,7 +6,7 @@ use felt_arena_engine::Chips;
 use felt_arena_text::{did_you_mean, quoted};
 use itertools::Itertools;
 
-use crate::{Holdem, holdem::MAX_SEATS};
+use crate::{LegacyGame, Variant, game::MAX_SEATS};
 
 /// In a bot's command, this stands for the path of a game file with the game that is played.
 pub const PLACEHOLDER: &str = "{game}";
@@ -32,30 +32,44 @@ fn error_at(line: usize, cause: impl Into<String>, remedy: impl Into<String>) ->
 }
 
 /// Returns every key that takes numbers, with the numbers that define this game.
-fn keys_and_numbers(game: &Holdem) -> [(&'static str, Vec<Chips>); 11] {
-    let Holdem { seats, small_blind, big_blind, stack, cap } = *game;
-    let mut blinds = if seats == 2 { vec![big_blind, small_blind] } else { vec![small_blind, big_blind] };
-    blinds.resize(seats, 0);
-    // Our cap counts the big blind as a bet, and the ACPC's does not.
-    let max_raises = [1, 0, 0, 0].map(|blind| (Chips::from(cap) - blind).min(MAX_RAISES)).to_vec();
-    let raise_sizes = [1, 1, 2, 2].map(|blinds| blinds * big_blind).to_vec();
+fn keys_and_numbers(game: &LegacyGame) -> [(&'static str, Vec<Chips>); 11] {
+    let LegacyGame { variant, seats, small_blind, big_blind, ante, stack, cap, .. } = *game;
+    let rules = variant.rules();
+    let rounds = usize::from(rules.rounds());
+    // The ACPC has no antes, and writes them as equal blinds.
+    let mut blinds = vec![ante; seats];
+    let mut first_players = vec![1; rounds];
+    let mut max_raises = vec![if cap > 0 { Chips::from(cap) } else { Chips::MAX }; rounds];
+    if big_blind > 0 {
+        blinds[..2].copy_from_slice(&if seats == 2 {
+            [big_blind, small_blind]
+        } else {
+            [small_blind, big_blind]
+        });
+        first_players[0] = seats.min(3) as Chips;
+        // Our cap counts the big blind as a bet, and the ACPC's does not.
+        max_raises[0] -= 1;
+    }
+    // The dealer's deck has the highest ranks in the highest suits, as those of the presets do.
+    let suits = rules.deck().suits().count();
+    let ranks = rules.deck().cards(seats).len() / suits;
     [
         ("numPlayers", vec![seats as Chips]),
-        ("numRounds", vec![4]),
+        ("numRounds", vec![rounds as Chips]),
         ("stack", vec![stack; seats]),
         ("blind", blinds),
-        ("raiseSize", if cap > 0 { raise_sizes } else { Vec::new() }),
-        ("firstPlayer", vec![seats.min(3) as Chips, 1, 1, 1]),
-        ("maxRaises", if cap > 0 { max_raises } else { vec![MAX_RAISES; 4] }),
-        ("numSuits", vec![4]),
-        ("numRanks", vec![13]),
-        ("numHoleCards", vec![2]),
-        ("numBoardCards", vec![0, 3, 1, 1]),
+        ("raiseSize", if cap > 0 { game.bets() } else { Vec::new() }),
+        ("firstPlayer", first_players),
+        ("maxRaises", max_raises.into_iter().map(|raises| raises.min(MAX_RAISES)).collect()),
+        ("numSuits", vec![suits as Chips]),
+        ("numRanks", vec![ranks as Chips]),
+        ("numHoleCards", vec![rules.final_hole_cards() as Chips]),
+        ("numBoardCards", variant.board_cards().iter().map(|&cards| cards as Chips).collect()),
     ]
 }
 
 /// Returns the text of the game file for this game.
-pub fn write(game: &Holdem) -> String {
+pub fn write(game: &LegacyGame) -> String {
     let is_limit = game.cap > 0;
     let is_written = |key: &str| is_limit || !matches!(key, "raiseSize" | "maxRaises");
     let written = keys_and_numbers(game).into_iter().filter(|(key, _)| is_written(key));
@@ -73,7 +87,7 @@ pub fn is_game_file(text: &str) -> bool {
     lines(text).any(|line| line.trim().eq_ignore_ascii_case("gamedef"))
 }
 
-/// A `Definition` is what a file says, before it is known to be hold'em.
+/// A `Definition` is what a file says, before it is known to be a game that the referee plays.
 struct Definition {
     is_limit: bool,
     /// This has the line number and the numbers of each key that the file gives.
@@ -86,7 +100,7 @@ struct Definition {
 impl Definition {
     /// Reads a file as the dealer does, which skips unknown lines and takes the last of two with one key.
     fn read(text: &str) -> Result<Self, GameFileError> {
-        let keys = keys_and_numbers(&Holdem::default()).map(|(key, _)| key);
+        let keys = keys_and_numbers(&LegacyGame::default()).map(|(key, _)| key);
         let mut definition = Self { is_limit: true, keys: HashMap::new(), last_line: 1, skipped: Vec::new() };
         for (line_number, line) in (1..).zip(lines(text)) {
             definition.last_line = line_number;
@@ -138,6 +152,73 @@ impl Definition {
             _ => 0,
         })
     }
+
+    /// Returns the variant that is nearest to the file's game. The file may still differ from it in any key.
+    fn nearest_variant(&self) -> Variant {
+        match (self.number("numHoleCards", 0), self.number("numRounds", 0)) {
+            (0 | 1, 1) => Variant::Kuhn,
+            (1, _) | (0, 2) => Variant::Leduc,
+            _ => Variant::Holdem,
+        }
+    }
+
+    /// Returns the game of the nearest variant that has the file's seats and amounts.
+    fn nearest_game(&self) -> Result<LegacyGame, GameFileError> {
+        let variant = self.nearest_variant();
+        let seats = self.number("numPlayers", 0) as usize;
+        let max_seats = variant.rules().max_seats().min(MAX_SEATS);
+        if !(2..=max_seats).contains(&seats) {
+            let remedy = format!("set it to a number from 2 to {max_seats}");
+            let cause = self.lack("numPlayers", 1).unwrap_or_else(|| format!("`numPlayers` is {seats}"));
+            return Err(error_at(self.line_of("numPlayers"), cause, remedy));
+        }
+        let low_blind = self.number("blind", 0).min(self.number("blind", 1));
+        let high_blind = self.number("blind", 0).max(self.number("blind", 1));
+        if high_blind == 0 {
+            return Err(error_at(self.line_of("blind"), "there are no blinds", "give them in `blind`"));
+        }
+        let stack = self.number("stack", 0);
+        let cap_in = |round| match self.is_limit {
+            true => self.number("maxRaises", round).clamp(1, MAX_RAISES) as u32,
+            false => 0,
+        };
+        if variant == Variant::Holdem {
+            return Ok(LegacyGame::holdem(seats, [low_blind, high_blind], stack, cap_in(1)));
+        }
+
+        let ante = high_blind;
+        let mut bets = [0, 0];
+        if self.is_limit {
+            let rounds = usize::from(variant.rules().rounds());
+            let mut least = ante;
+            for (round, bet) in bets.iter_mut().enumerate().take(rounds) {
+                // A bet that the file lacks gets the preset's proportion, for the error that will name it.
+                let is_given = self.lack("raiseSize", round + 1).is_none();
+                *bet = if is_given { self.number("raiseSize", round) } else { rounds as Chips * least };
+                if *bet < least {
+                    let earlier = if round == 0 { "the ante" } else { "that of the first round" };
+                    let cause = format!("a bet of {bet} is below {earlier}");
+                    return Err(error_at(
+                        self.line_of("raiseSize"),
+                        cause,
+                        format!("make it {least} or more"),
+                    ));
+                }
+                least = *bet;
+            }
+        }
+        let [small_bet, big_bet] = bets;
+        Ok(LegacyGame {
+            variant,
+            seats,
+            ante,
+            small_bet,
+            big_bet,
+            stack,
+            cap: cap_in(0),
+            ..LegacyGame::default()
+        })
+    }
 }
 
 /// Reads what follows a key on its line.
@@ -166,25 +247,13 @@ pub fn warnings(text: &str) -> Vec<GameFileError> {
 }
 
 /// Reads a game file. A game without stacks gets the largest that such a file can give.
-pub fn parse(text: &str) -> Result<Holdem, GameFileError> {
+pub fn parse(text: &str) -> Result<LegacyGame, GameFileError> {
     if !is_game_file(text) {
         let cause = "this is not an ACPC game file, since it has no line `GAMEDEF`";
         return Err(error_at(1, cause, "name such a file, or a game"));
     }
     let file = Definition::read(text)?;
-    let seats = file.number("numPlayers", 0) as usize;
-    if !(2..=MAX_SEATS).contains(&seats) {
-        let remedy = format!("set it to a number from 2 to {MAX_SEATS}");
-        let cause = file.lack("numPlayers", 1).unwrap_or_else(|| format!("`numPlayers` is {seats}"));
-        return Err(error_at(file.line_of("numPlayers"), cause, remedy));
-    }
-    let small_blind = file.number("blind", 0).min(file.number("blind", 1));
-    let big_blind = file.number("blind", 0).max(file.number("blind", 1));
-    if big_blind == 0 {
-        return Err(error_at(file.line_of("blind"), "there are no blinds", "give them in `blind`"));
-    }
-    let cap = if file.is_limit { file.number("maxRaises", 1).clamp(1, MAX_RAISES) as u32 } else { 0 };
-    let game = Holdem { seats, small_blind, big_blind, stack: file.number("stack", 0), cap };
+    let game = file.nearest_game()?;
 
     // Other cards are the deepest difference, so the last keys, which describe the cards, are compared first.
     for (key, expected) in keys_and_numbers(&game).into_iter().rev() {
@@ -198,9 +267,10 @@ pub fn parse(text: &str) -> Result<Holdem, GameFileError> {
                     (lack, format!("write {wanted}, or for no-limit a line `nolimit`"))
                 }
                 Some(lack) => (lack, format!("write {wanted}")),
-                None => {
-                    (format!("the referee plays no game with {given}"), format!("its hold'em has {wanted}"))
-                }
+                None => (
+                    format!("the referee plays no game with {given}"),
+                    format!("its {} has {wanted}", game.variant.title()),
+                ),
             };
             return Err(error_at(file.line_of(key), cause, remedy));
         }
@@ -212,7 +282,7 @@ pub fn parse(text: &str) -> Result<Holdem, GameFileError> {
 mod tests {
     use super::*;
 
-    const GAME: Holdem = Holdem { seats: 2, small_blind: 50, big_blind: 100, stack: 20_000, cap: 0 };
+    const GAME: LegacyGame = LegacyGame::holdem(2, [50, 100], 20_000, 0);
 
     fn message(GameFileError { line, cause, remedy }: GameFileError) -> String {
         format!("{line}: {cause}; {remedy}")

@@ -12,17 +12,17 @@
 //! | twist | One year's variation on hold'em at MIT. |
 //! | repair | The change that the dealer makes to an illegal reply, so that it becomes a legal action. |
 //! | game file | The ACPC's definition of a game, which [`game_file`] reads and writes. |
-//! | express | A protocol can express a game if its bots can play that game unchanged. See [`Holdem`]. |
+//! | express | A protocol can express a game if its bots can play that game unchanged. See [`LegacyGame`]. |
 //!
 //! This sends an ACPC bot its first turn, and repairs a raise that is too small:
 //!
 //! ```
 //! use felt_arena_engine::Action;
-//! use felt_arena_legacy::{Answer, HandUpdate, Holdem, ParsedLine, new_codec};
+//! use felt_arena_legacy::{Answer, HandUpdate, LegacyGame, ParsedLine, new_codec};
 //! use felt_arena_proto::v1::{LegalBet, Turn};
 //! use felt_arena_referee::settings::Protocol;
 //!
-//! let game = Holdem { seats: 2, small_blind: 50, big_blind: 100, stack: 20_000, cap: 0 };
+//! let game = LegacyGame::holdem(2, [50, 100], 20_000, 0);
 //! let mut codec = new_codec(Protocol::Acpc, None, game);
 //!
 //! let turn = Turn { seat: 1, hole: "AhKd".into(), ..Turn::default() };
@@ -41,11 +41,13 @@
 pub mod acpc;
 mod codec;
 pub mod commands;
+mod game;
 pub mod game_file;
-mod holdem;
 pub mod mit;
 mod protocol;
+mod variant;
 
 pub use codec::{Answer, Codec, HandUpdate, ParsedLine, ParsedReply};
-pub use holdem::{Holdem, UnsupportedGame};
+pub use game::{LegacyGame, UnsupportedGame};
 pub use protocol::{game_for_protocol, new_codec};
+pub use variant::Variant;

@@ -2,10 +2,10 @@
 
 use felt_arena_referee::settings::{FormatSettings, GameSettings, Protocol};
 
-use crate::{Codec, Holdem, acpc::AcpcCodec, mit};
+use crate::{Codec, LegacyGame, acpc::AcpcCodec, mit};
 
 /// Returns a codec for one bot that plays this game. Only an MIT bot may have a twist.
-pub fn new_codec(protocol: Protocol, twist: Option<mit::Twist>, game: Holdem) -> Box<dyn Codec> {
+pub fn new_codec(protocol: Protocol, twist: Option<mit::Twist>, game: LegacyGame) -> Box<dyn Codec> {
     match protocol {
         Protocol::Acpc => Box::new(AcpcCodec::new(game)),
         Protocol::Mit => Box::new(mit::MitCodec::new(twist)),
@@ -17,12 +17,14 @@ pub fn game_for_protocol(
     protocol: Protocol,
     game: &GameSettings,
     format: &FormatSettings,
-) -> Result<Holdem, (String, String)> {
-    let (holdem, presets) = match protocol {
-        Protocol::Acpc => (Holdem::from_settings(game, format), "`acpc-nolimit` or `acpc-limit`"),
-        Protocol::Mit => (Holdem::from_settings(game, format).and_then(mit::check_game), "`mit`"),
+) -> Result<LegacyGame, (String, String)> {
+    let (expressed, presets) = match protocol {
+        Protocol::Acpc => {
+            (LegacyGame::from_settings(game, format), "`acpc-nolimit`, `acpc-limit`, `kuhn` or `leduc`")
+        }
+        Protocol::Mit => (mit::game_of(game, format), "`mit`"),
     };
-    holdem.map_err(|unsupported| {
+    expressed.map_err(|unsupported| {
         let remedy = unsupported.remedy.map_or_else(|| format!("set the game to {presets}"), str::to_owned);
         (format!("the {} protocol cannot express {}", protocol.name(), unsupported.what), remedy)
     })

@@ -10,7 +10,7 @@ use felt_arena_referee::{
 
 /// Player 0 calls every bet, and player 1 checks or folds.
 fn decide(turn: &Turn) -> Action {
-    if turn.player() == 0 { Action::CheckOrCall } else { turn.legal().default_action() }
+    if turn.player() == 0 { Action::CheckOrCall } else { turn.default_action() }
 }
 
 fn main() -> anyhow::Result<()> {

@@ -115,7 +115,7 @@ fn timed_levels_go_by_the_time_that_the_driver_passes() {
         FormatSettings::Tournament(TournamentSettings { repeat: 1, events: vec![event] })
     };
     let run = play(&settings(timed, 2), |referee, now| {
-        referee.answer_all(|turn| turn.legal().default_action());
+        referee.answer_all(|turn| turn.default_action());
         *now += Duration::from_secs(60);
     });
     // Each hand is one fold, and so takes one minute.

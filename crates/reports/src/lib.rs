@@ -54,7 +54,7 @@ pub use provenance::{Provenance, WatchedBot};
 pub use rerun::{rerun_command, what_a_rerun_lacks};
 pub use text::{
     differences::{Differences, describe_exits},
-    games::games,
+    games::{game_in_words, games},
     hand_context::{deal_heading, hand_context},
     hands::HandList,
     served::served_standings,

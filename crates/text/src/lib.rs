@@ -17,6 +17,7 @@ mod file;
 mod names;
 mod number;
 mod safe;
+pub mod yaml;
 
 pub use file::read_text;
 pub use names::distinct_names;

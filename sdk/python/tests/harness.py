@@ -3,6 +3,7 @@
 import json
 import os
 import queue
+import re
 import shlex
 import subprocess
 import sys
@@ -20,6 +21,8 @@ from felt_arena.v1 import referee_pb2_grpc, table_pb2
 SDK = Path(__file__).resolve().parent.parent
 ROOT = SDK.parent.parent
 PATIENCE_S = 60
+EVERY_TURN = str(ROOT / "sdk/scenarios/early-declare.yaml")
+"""A game that has every kind of turn."""
 
 
 def write_bot(folder, body):
@@ -194,7 +197,7 @@ class Referee(referee_pb2_grpc.RefereeServicer):
 
 def turn(number, **fields):
     """A turn on the button; unless `fields` say otherwise, to bet, in a hand and at a table of its own."""
-    if not {"bet", "draw", "declare"} & fields.keys():
+    if not {"bet", "draw", "discard", "turn_up", "declare"} & fields.keys():
         fields["bet"] = table_pb2.LegalBet(to_call=50, min_raise_to=200, max_raise_to=10_000)
     defaults = {
         "hand": number,
@@ -206,3 +209,10 @@ def turn(number, **fields):
         "history": [table_pb2.Event(seat=1, kind=table_pb2.EVENT_KIND_BLIND, amount=50)],
     }
     return table_pb2.Turn(id=number, **(defaults | fields))
+
+
+def game_files_of_the_manual():
+    """Returns the text of each game file that the manual shows, by the name in its first line."""
+    manual = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/**/*.md"))
+    listings = re.findall(r"```yaml\n(# (\S+\.yaml)\n.*?)```", manual, re.DOTALL)
+    return {name: text for text, name in listings if re.search("^(steps|mix):", text, re.MULTILINE)}

@@ -7,7 +7,7 @@ import grpc
 import pytest
 from harness import SDK, write_bot
 
-from felt_arena import Card, Declaration, Engine, EngineError, Holding, Matchup, Situation
+from felt_arena import Card, Declaration, Engine, EngineError, Holding, Matchup, Situation, StepKind, TurnUp
 
 
 @pytest.fixture
@@ -122,6 +122,57 @@ def test_a_bot_in_a_tournament_judges_from_the_turn_that_it_is_given(arena, tmp_
     settings = {"format": "tournament", "game": "draw", "level_hands": 1, "repeat": 3}
     arena.room(write_bot(tmp_path, body), 3, settings)
     assert arena.logs().count("judged") > 5
+
+
+def test_a_game_has_its_own_rankings_and_deck(engine):
+    wheel, kings = engine.rank(["As2c3d4h5sKdKc", "KsKhQd9c9d8h2s"], game="stud-hilo")
+    assert wheel.low_strength > kings.low_strength == 0 and wheel.low_name
+    rules = engine.judge([Situation("short-deck")])[0].turn.rules
+    flush, house = engine.rank(["6s7s9sJsKs", "AsAdAcKsKd"], game=rules)
+    assert flush.strength > house.strength
+    assert engine.rank(["6s7s9sJsKs"], "game:short-deck") == [flush]
+    assert engine.equity([Matchup(["AsAd", "KsKd"], "6c7h9dTs")], rules)[0].deals == 36 - 8
+    with pytest.raises(ValueError, match="leave out `ranking`"):
+        engine.rank([], "badugi", game="razz")
+
+
+def test_stud_is_judged_from_the_deal_a_turn_or_a_history(engine):
+    cards = ["????2c", "AsKdQh"]
+    turn = engine.judge([Situation("stud", cards=cards, actions=["check"])])[0].turn
+    assert (turn.to_call, turn.up_cards(0), turn.down_cards) == (30, ["2c"], ["As", "Kd"])
+    game = turn.rules.description
+    deal, bet = game.steps[:2]
+    assert (deal.kind, deal.cards, deal.up_cards, bet.opener) == (StepKind.DEAL, 3, 1, "low-card")
+    assert (len(game.deck), game.rankings[0].name, game.round_names[0]) == (52, "high", "third street")
+    same, from_history, later = engine.judge(
+        [
+            Situation(turn=turn),
+            Situation(turn.rules, cards=cards, actions=turn.history),
+            Situation(turn=turn, cards=["????2c2d", "AsKdQhJh"], actions=["call"]),
+        ]
+    )
+    assert str(same.turn) == str(from_history.turn) == str(turn)
+    assert (later.turn.seat, later.turn.up_cards(1)) == (0, ["Qh", "Jh"])
+
+
+def test_cards_are_turned_up_in_a_game_that_is_given_as_text(engine):
+    game = "{ante: 1, steps: [deal: 2, turn_up: 1, bet], showdown: {ranking: high, hand_size: 2}}"
+    turn = engine.judge([Situation(game, cards=["AsKd"])])[0].turn
+    answers = [TurnUp("Kd"), [Card("Kd")], turn.mix([("Kd", 1)])]
+    rulings = engine.judge([Situation(turn=turn, actions=[answer]) for answer in answers])
+    assert [(ruling.turn.up_cards(0), ruling.turn.cards_to_choose) for ruling in rulings] == [(["Kd"], 1)] * 3
+    with pytest.raises(ValueError, match="which cards were turned up"):
+        engine.judge([Situation(game, actions=rulings[0].turn.history)])
+
+
+def test_a_matchs_rules_of_holdem_leave_room_for_a_full_call(arena, tmp_path):
+    body = """
+        def on_match_start(self, start):
+            print("judged", len(Engine().judge([Situation(start.rules, actions=["fold"])] * 10_000)))
+        def act(self, turn): return turn.fold()
+    """
+    arena.clean_match(write_bot(tmp_path, body), "builtin:call", hands=2, decision_time="off")
+    assert "judged 10000" in arena.logs()
 
 
 WRONG = [

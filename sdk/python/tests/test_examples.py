@@ -1,13 +1,15 @@
 """Every bot that the manual shows is played, and every other Python listing is run."""
 
 import re
+import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-from harness import PATIENCE_S, ROOT, SDK
+from harness import EVERY_TURN, PATIENCE_S, ROOT, SDK
 
-GAMES = {"kkamkkami.py": "kkamkkami-2"}
+GAMES = {"kkamkkami.py": "kkamkkami-2", "any_game.py": "horse"}
 SEEDS = ROOT / "docs/reference/seeds.md"
 PAGES = [SDK / "README.md", *ROOT.glob("README.md"), *sorted(ROOT.glob("docs/**/*.md"))]
 
@@ -27,6 +29,8 @@ def project(arena):
     arena.run("new", folder, "--lang", "python")
     arena.clean_match("builtin:call", "builtin:random")
     (folder / "decisions.csv").write_text(arena.run("export", arena.out, "--format", "csv").stdout)
+    hands = arena.run("export", arena.out, "--format", "csv", "--rows", "hands")
+    (folder / "hands.csv").write_text(hands.stdout)
     (folder / "spot.json").write_text(arena.run("spot", "--hole", "AsAd", "--actions", "raise 300").stdout)
     return folder
 
@@ -60,8 +64,21 @@ def test_the_seeds_listing_prints_the_vectors_of_its_page(seed, deal):
     assert f"`{seed_hash}`" in page and f"`{' '.join(deck[:16])}`" in page
 
 
-@pytest.mark.parametrize("game", ["holdem-limit", "draw", "kkamkkami-3", "badugi-hilo"])
+@pytest.mark.parametrize(
+    "game",
+    ["holdem-limit", "draw", "kkamkkami-3", "badugi-hilo", "horse", EVERY_TURN],
+    ids=lambda game: Path(game).stem,
+)
 def test_the_defaults_play_as_the_built_in_caller_does(arena, game):
     ours = arena.clean_match(SDK / "examples/always_call.py", "builtin:random", game=game)
     theirs = arena.clean_match("builtin:call", "builtin:random", game=game)
     assert ours["digest"] == theirs["digest"]
+
+
+@pytest.mark.parametrize("game", ["razz", EVERY_TURN], ids=lambda game: Path(game).stem)
+def test_the_example_for_any_game_plays_the_same_in_every_sdk(arena, game):
+    script = ROOT / "sdk/typescript/examples/any-game.js"
+    bots = [SDK / "examples/any_game.py", arena.rust_example("any_game"), shlex.join(["node", str(script)])]
+    assert (
+        len({arena.clean_match(bot, "builtin:random", game=game, hands=100)["digest"] for bot in bots}) == 1
+    )

@@ -9,10 +9,14 @@ from harness import ROOT, write_bot
 from pokerkit import HandHistory
 
 HANDS = 120
+GAMES_OF_POKERKIT = [
+    *["holdem", "holdem-limit", "omaha", "badugi", "deuce-to-seven"],
+    *["short-deck", "omaha-hilo", "stud", "stud-hilo", "razz"],
+]
 
 
 @pytest.mark.parametrize("seats", [2, 4])
-@pytest.mark.parametrize("game", ["holdem", "holdem-limit", "omaha", "badugi", "deuce-to-seven"])
+@pytest.mark.parametrize("game", GAMES_OF_POKERKIT)
 def test_pokerkit_replays_an_export_to_the_same_stacks(arena, game, seats):
     bots = ["builtin:random", "builtin:call", "builtin:random", "builtin:raise"][:seats]
     arena.clean_match(*bots, game=game, hands=HANDS)

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE_S, ROOT
+from harness import PATIENCE_S, ROOT, game_files_of_the_manual
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("sdk/*/README.md"))]
 # What the reader is to fill in, a port that is free, and runs that are short.
@@ -47,6 +47,7 @@ def furnish(arena, folder):
     legacy_bot = arena.binary.parent / "examples/legacy_bot"
     caller = "#!/bin/sh\nexec arena bot call\n"
     files = {
+        **game_files_of_the_manual(),
         **dict.fromkeys(["new", "old", "target/release/my-bot"], caller),
         "example_player": f'#!/bin/sh\nexec "{legacy_bot}" "$@"\n',
         "python_skeleton/commands.json": json.dumps({"run": [str(legacy_bot)]}),

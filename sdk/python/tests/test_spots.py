@@ -57,6 +57,15 @@ def test_mixes_of_draws_and_declarations_can_be_read(tmp_path):
     assert mix.choices == [("low", 0.4), ("high", 0.6)] and mix.probability("low") == 0.4
 
 
+def test_a_spot_may_have_up_cards_and_cards_to_choose(tmp_path):
+    cards = {"hole": "AsKdQh", "up_cards": ["2C", "qh"], "shown_discards": ["3c 4c", ""]}
+    spot = load(tmp_path, MessageToJson(pb.Spot(turn=turn(1, turn_up={"cards": 1}, **cards))))
+    assert (spot.down_cards, spot.up_cards(0), spot.shown_discards(0)) == (["As", "Kd"], ["2c"], ["3c", "4c"])
+    assert (spot.cards_to_choose, spot.discard_to, spot.up_cards(2)) == (1, None, [])
+    mix = spot.mix({"As": 0.25, "Kd": 0.75})
+    assert (repr(mix), mix.probability(["Kd"])) == ("<Action: 0.25 turn up As, 0.75 turn up Kd>", 0.75)
+
+
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
@@ -65,9 +74,10 @@ def test_mixes_of_draws_and_declarations_can_be_read(tmp_path):
         ("\udcff", "it is not a spot"),
         ("{}", "it has no `turn`"),
         (SPOT.replace("AsKd", "AsK"), "`turn.hole` is 'AsK'"),
+        (SPOT.replace('"hole"', '"up_cards": ["A"], "hole"'), "`turn.up_cards` is 'A'"),
         (SPOT.replace('"seat": 1', '"seat": 2'), "`turn.seat` is 2"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_wrong_file_is_explained(tmp_path, text, complaint):
     with pytest.raises(ValueError, match=f"spot.json: .*{complaint}"):

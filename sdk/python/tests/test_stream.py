@@ -16,11 +16,14 @@ both_kinds = pytest.mark.parametrize("prefix", ["", "async "], ids=["plain", "as
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
-        (CALLER, (["*"], 1024, 1, True)),
+        (CALLER, (["*", "described"], 1024, 1, True)),
         (CALLER + "games = 'holdem'\ndef on_result(self, result): pass", (["holdem"], 1, 1, False)),
-        (CALLER + "def __init__(self): self.on_result, self.max_tables = print, 9", (["*"], 9, 1, False)),
-        ("max_batch = 32\ndef act_batch(self, turns): pass", (["*"], 1024, 32, True)),
-        ("max_in_flight = 5\nasync " + CALLER, (["*"], 1024, 5, True)),
+        (
+            CALLER + "def __init__(self): self.on_result, self.max_tables = print, 9",
+            (["*", "described"], 9, 1, False),
+        ),
+        ("max_batch = 32\ndef act_batch(self, turns): pass", (["*", "described"], 1024, 32, True)),
+        ("max_in_flight = 5\nasync " + CALLER, (["*", "described"], 1024, 5, True)),
     ],
 )
 def test_the_hello_follows_from_the_class(referee, body, expected):

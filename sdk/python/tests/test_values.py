@@ -10,6 +10,7 @@ import pytest
 from harness import turn as message
 
 from felt_arena import Bot, Card, Rank, Rng, Suit, run
+from felt_arena._match import read_rules
 from felt_arena._turn import read_turns
 from felt_arena._view import Tables
 from felt_arena.v1 import table_pb2
@@ -19,7 +20,7 @@ WORDS = [6457827717110365317, 3203168211198807973, 9817491932198370423]
 
 
 def turn(**fields):
-    return next(read_turns([message(1, **fields)], Tables(None, {})))
+    return next(read_turns([message(1, **fields)], Tables(read_rules(table_pb2.Rules(big_blind=100)), {})))
 
 
 def test_a_card_is_its_text_and_sorts_by_rank():

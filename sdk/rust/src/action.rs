@@ -1,6 +1,9 @@
 //! The answers that a bot gives, and their encoding as replies.
 
-use felt_arena_proto::v1::{self, action::Kind};
+use felt_arena_proto::{
+    spelled,
+    v1::{self, action::Kind},
+};
 
 use crate::{Cards, Chips, Declaration};
 
@@ -148,8 +151,23 @@ impl Answer for Action {
 
 impl PureAnswer for Cards {
     fn kind(self) -> Kind {
-        Kind::Discard(self.iter().flat_map(|card| [card.rank().symbol(), card.suit().symbol()]).collect())
+        Kind::Discard(spelled(self.iter().copied()))
     }
+}
+
+/// A `TurnUp` is the answer that turns these cards up, as an action of a [`Line`](crate::engine::Line).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TurnUp(pub Cards);
+
+impl PureAnswer for TurnUp {
+    fn kind(self) -> Kind {
+        Kind::TurnUp(spelled(self.0.iter().copied()))
+    }
+}
+
+/// Encodes a mix of cards to turn up.
+pub(crate) fn turn_up_mix(choices: Vec<(Cards, f64)>) -> v1::Reply {
+    choices.into_iter().map(|(cards, probability)| (TurnUp(cards), probability)).collect::<Vec<_>>().encoded()
 }
 
 impl PureAnswer for Declaration {

@@ -72,6 +72,28 @@ pub trait Bot<M = ()>: Sized {
         Vec::new()
     }
 
+    /// Returns the cards to give up, where a game takes exactly [`Turn::cards_to_choose`] and deals none for them. By
+    /// default they are the first that are face down.
+    fn discard(&mut self, turn: &mut Turn<M>) -> Cards {
+        turn.first_down_cards()
+    }
+
+    /// Returns the cards to turn up, which are exactly [`Turn::cards_to_choose`]. By default they are the first that
+    /// are face down.
+    fn turn_up(&mut self, turn: &mut Turn<M>) -> Cards {
+        turn.first_down_cards()
+    }
+
+    /// Returns a mix of discards, each with its probability. If it is empty, [`discard`](Self::discard) is asked.
+    fn discard_mix(&mut self, _turn: &mut Turn<M>) -> Vec<(Cards, f64)> {
+        Vec::new()
+    }
+
+    /// Returns a mix of cards to turn up. If it is empty, [`turn_up`](Self::turn_up) is asked.
+    fn turn_up_mix(&mut self, _turn: &mut Turn<M>) -> Vec<(Cards, f64)> {
+        Vec::new()
+    }
+
     settings_and_hooks!();
 }
 
@@ -100,6 +122,28 @@ pub trait AsyncBot<M = ()>: Sized {
 
     /// Returns a [mix](Turn::mix) of declarations. If it is empty, [`declare`](Self::declare) is called.
     async fn declare_mix(&self, _turn: &mut Turn<M>) -> Vec<(Declaration, f64)> {
+        Vec::new()
+    }
+
+    /// Returns the cards to give up, where a game takes exactly [`Turn::cards_to_choose`] and deals none for them. By
+    /// default they are the first that are face down.
+    async fn discard(&self, turn: &mut Turn<M>) -> Cards {
+        turn.first_down_cards()
+    }
+
+    /// Returns the cards to turn up, which are exactly [`Turn::cards_to_choose`]. By default they are the first that
+    /// are face down.
+    async fn turn_up(&self, turn: &mut Turn<M>) -> Cards {
+        turn.first_down_cards()
+    }
+
+    /// Returns a mix of discards, each with its probability. If it is empty, [`discard`](Self::discard) is asked.
+    async fn discard_mix(&self, _turn: &mut Turn<M>) -> Vec<(Cards, f64)> {
+        Vec::new()
+    }
+
+    /// Returns a mix of cards to turn up. If it is empty, [`turn_up`](Self::turn_up) is asked.
+    async fn turn_up_mix(&self, _turn: &mut Turn<M>) -> Vec<(Cards, f64)> {
         Vec::new()
     }
 

@@ -50,8 +50,8 @@ mod wire;
 pub use action::{Action, ActionKind};
 pub use bot::{AsyncBot, Bot, run, run_async};
 pub use felt_arena_engine::{
-    Card, CardSet, Cards, Category, Chips, Declaration, HighHand, ParseCardsError, Rank, Ranking, Scoop,
-    Showdown, Strength, Suit,
+    BetRules, BetSize, Card, CardSet, Cards, Category, Chips, Declaration, Destination, Game, HighHand,
+    Opener, ParseCardsError, Rank, Ranking, RankingRule, Scoop, Showdown, Step, Strength, Suit,
 };
 pub use rng::Rng;
 pub use settings::Settings;

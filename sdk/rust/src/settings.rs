@@ -1,6 +1,6 @@
 //! A bot's settings, and the hello that they become.
 
-use felt_arena_proto::{PROTOCOL_VERSION, v1};
+use felt_arena_proto::{EVERY_GAME, PROTOCOL_VERSION, v1};
 
 use crate::{HandResult, RingSeat, environment::variable};
 
@@ -79,10 +79,11 @@ impl<B, M> Settings<B, M> {
 
     pub(crate) fn hello(&self, token: String) -> v1::Hello {
         let learns = self.on_result.is_some();
+        let plays_all = self.games.iter().any(|game| game == "*");
         v1::Hello {
             protocol_version: PROTOCOL_VERSION,
             token,
-            games: self.games.clone(),
+            games: self.games.iter().cloned().chain(plays_all.then(|| EVERY_GAME.to_owned())).collect(),
             max_tables: self.max_tables.unwrap_or(if learns { 1 } else { DEFAULT_MAX_TABLES }),
             max_batch: self.max_batch,
             // The referee consults a playing bot between hands only if it takes results.

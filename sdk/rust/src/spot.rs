@@ -43,11 +43,14 @@ fn read<M: Default>(path: &Path) -> Result<Turn<M>, String> {
     }
     let spot = v1::Spot::from_json(&text).map_err(|error| format!("it is not a spot ({error}); {REMEDY}"))?;
     let mut turn = spot.turn.ok_or_else(|| format!("it has no `turn`; {REMEDY}"))?;
-    for (field, cards, most) in [
+    let own = [
         ("hole", &mut turn.hole, Cards::CAPACITY),
         ("board", &mut turn.board, Cards::CAPACITY),
         ("discards", &mut turn.discards, usize::MAX),
-    ] {
+    ];
+    let up_cards = turn.up_cards.iter_mut().map(|cards| ("up_cards", cards, Cards::CAPACITY));
+    let shown_discards = turn.shown_discards.iter_mut().map(|cards| ("shown_discards", cards, usize::MAX));
+    for (field, cards, most) in own.into_iter().chain(up_cards).chain(shown_discards) {
         let read = Card::read_all(cards).ok().filter(|read| read.len() <= most);
         let read = read.ok_or_else(|| format!("`turn.{field}` is {cards:?}; write cards as in \"AsKd\""))?;
         *cards = read.iter().map(Card::to_string).collect();

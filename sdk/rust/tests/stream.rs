@@ -44,7 +44,7 @@ fn a_plain_bot_plays_everything_at_many_tables_and_exits_well() {
     let hello = v1::Hello {
         protocol_version: 1,
         token: "secret".to_owned(),
-        games: vec!["*".to_owned()],
+        games: vec!["*".to_owned(), "described".to_owned()],
         max_tables: 1024,
         max_batch: 1,
         skip_results: true,

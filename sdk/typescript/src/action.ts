@@ -16,9 +16,10 @@ export const ActionKind = {
   CHECK_OR_CALL: "check_or_call",
   RAISE_TO: "raise_to",
   MIX: "mix",
-  /** DISCARD and DECLARE occur only among the `choices` of a mix. */
+  /** DISCARD, DECLARE and TURN_UP occur only among the `choices` of a mix. */
   DISCARD: "discard",
   DECLARE: "declare",
+  TURN_UP: "turn_up",
 } as const;
 export type ActionKind = (typeof ActionKind)[keyof typeof ActionKind];
 
@@ -34,7 +35,7 @@ export class Action {
   readonly kind: ActionKind;
   /** The total that the action raises to, or 0 for any other kind. */
   readonly amount: number;
-  /** What a discard throws away: "2c9d". */
+  /** The cards that are thrown away or turned up: "2c9d". */
   readonly cards?: string;
   readonly declaration?: Declaration;
   /** The actions of a mix, each with its probability. */
@@ -50,13 +51,12 @@ export class Action {
   }
 
   /**
-   * Returns the chance that `answer` is played, over all the choices that come to the same. It is an Action, the cards
-   * to throw in any order, or a Declaration.
+   * Returns the chance that `answer` is played, over all the choices that come to the same. It is an Action, the
+   * chosen cards in any order, or a Declaration.
    */
   probability(answer: Action | Cards): number {
     const isDeclaration = DECLARATIONS.some((side) => side === answer);
-    const wanted =
-      answer instanceof Action ? answer : isDeclaration ? asDeclaration(answer) : asDiscard(answer);
+    const wanted = answer instanceof Action ? answer : isDeclaration ? asDeclaration(answer) : asDraw(answer);
     if (wanted.choices) throw new TypeError("probability() takes one answer, not a mix");
     const same = (this.choices ?? [[this, 1] as const]).filter(
       ([action]) => effect(action) === effect(wanted),
@@ -68,6 +68,7 @@ export class Action {
     if (this.choices) return this.choices.map(([action, odds]) => `${odds} ${action.toString()}`).join(", ");
     if (this.kind === "raise_to") return `raise to ${this.amount}`;
     if (this.kind === "discard") return `discard ${this.cards || "nothing"}`;
+    if (this.kind === "turn_up") return `turn up ${this.cards || "nothing"}`;
     return this.declaration ?? this.kind.replaceAll("_", " ");
   }
 
@@ -96,13 +97,23 @@ export function asBet(answer: unknown): Action {
   );
 }
 
+export function asDraw(answer: unknown): Action {
+  return asCards(answer, "discard", "draw", "the cards to throw away, or [] to stand pat");
+}
+
 export function asDiscard(answer: unknown): Action {
+  return asCards(answer, "discard", "discard", "turn.cardsToChoose of turn.downCards");
+}
+
+export function asTurnUp(answer: unknown): Action {
+  return asCards(answer, "turn_up", "turnUp", "turn.cardsToChoose of turn.downCards");
+}
+
+function asCards(answer: unknown, kind: ActionKind, method: string, wanted: string): Action {
   if (answer instanceof Action && answer.choices) return answer;
   const cards = cardsText(answer);
-  if (cards !== undefined) return new Action("discard", { cards });
-  throw new WrongAnswer(
-    `draw() returned ${inspect(answer)}; return the cards to throw away, or [] to stand pat`,
-  );
+  if (cards !== undefined) return new Action(kind, { cards });
+  throw new WrongAnswer(`${method}() returned ${inspect(answer)}; return ${wanted}`);
 }
 
 export function asDeclaration(answer: unknown): Action {

@@ -13,6 +13,7 @@ import type { AnyMemory } from "./view.js";
 
 const FAULTS_PRINTED = 20;
 const DEFAULT_MAX_TABLES = 1024;
+const EVERY_GAME = "described";
 
 type MaybeAsync<T> = T | PromiseLike<T>;
 
@@ -20,7 +21,7 @@ type MaybeAsync<T> = T | PromiseLike<T>;
  * A poker bot. Give it an `act`, or an `actBatch`; the rest is optional. Any method may be `async`.
  *
  * A bot has many hands in play at once, so what belongs to one hand goes in `turn.memory`, not on `this`. `Memory`
- * is the type of that.
+ * is the type of that. A bot may also have the methods of `ChoosesCards`.
  */
 export class Bot<Memory = AnyMemory> {
   // The settings are only declared, so that a subclass may give each as a field or as a getter.
@@ -68,6 +69,19 @@ export class Bot<Memory = AnyMemory> {
   }
 }
 
+/**
+ * The methods for games in which players discard or turn cards up. Each returns exactly `turn.cardsToChoose` of
+ * `turn.downCards`, or a `turn.mix`. Without the method, the bot chooses the first.
+ *
+ * `Bot` does not declare them, so that a bot for other games may use the names as it likes.
+ */
+export interface ChoosesCards<Memory = AnyMemory> {
+  /** Returns the cards to give up, for which none are dealt. */
+  discard?(turn: Turn<Memory>): MaybeAsync<Cards | Action>;
+  /** Returns the cards to turn up. */
+  turnUp?(turn: Turn<Memory>): MaybeAsync<Cards | Action>;
+}
+
 /** A bot's part of its Hello. */
 export interface Settings {
   games: string[];
@@ -99,7 +113,8 @@ export function checkSettings<Memory>(bot: Bot<Memory>): Settings {
   if (typeof version !== "string") throw wrong("version", "a string");
   const inFlight = count("maxInFlight", 1);
   return {
-    games,
+    // To the referee, "*" alone leaves out the games with up-cards, discards or turn-ups, and the mixes.
+    games: games.includes("*") ? [...games, EVERY_GAME] : games,
     maxTables: count("maxTables", bot.onResult ? 1 : DEFAULT_MAX_TABLES),
     maxBatch: bot.actBatch ? count("maxBatch", 256) : inFlight,
     // The referee consults a playing bot between hands only if it takes results.

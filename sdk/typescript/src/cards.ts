@@ -83,8 +83,17 @@ for (const rank of Object.values(Rank)) {
 
 /** Returns the cards in a text field of a message from the referee. */
 export function readCards(message: Fields, field: number): Card[] {
+  return message.seek(field) ? readReachedCards(message) : [];
+}
+
+/** Returns one seat's cards from a field that has a text for each seat, or else is empty. */
+export function readCardsOfSeat(message: Fields, field: number, seat: number): Card[] {
+  for (let index = 0; message.seek(field); index++) if (index === seat) return readReachedCards(message);
+  return [];
+}
+
+function readReachedCards(message: Fields): Card[] {
   const cards: Card[] = [];
-  if (!message.seek(field)) return cards;
   for (let at = message.from; at < message.at; at += 2) {
     cards.push(
       DECK.get(code(message.bytes[at], message.bytes[at + 1])) ??
@@ -106,6 +115,11 @@ export function cardsText(cards: unknown): string | undefined {
     text += card.toString();
   }
   return text.replaceAll(" ", "");
+}
+
+/** Returns the text of each card in text such as "AsKd". */
+export function splitCards(text: string): string[] {
+  return text.match(/../g) ?? [];
 }
 
 export function isIterable(value: unknown): value is Iterable<unknown> {

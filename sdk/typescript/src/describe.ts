@@ -1,10 +1,13 @@
 // A turn in words, complete enough to be a language model's whole prompt. Every SDK writes the same text, so a change
 // here is one in `describe.rs` and `_describe.py` too.
 
+import { DECLARATIONS } from "./action.js";
+import { splitCards } from "./cards.js";
+import type { Description } from "./description.js";
 import { Betting, type Rules } from "./match.js";
 import { positionName } from "./table.js";
 import type { Tournament } from "./v1/formats_pb.js";
-import { type Event, EventKind, type LegalBet, SeatState, type Turn } from "./v1/table_pb.js";
+import { Destination, type Event, EventKind, type LegalBet, SeatState, type Turn } from "./v1/table_pb.js";
 
 const STREETS = ["pre-flop", "flop", "turn", "river"];
 
@@ -50,27 +53,61 @@ const STATES = new Map([
   [SeatState.FOLDED, ", folded"],
 ]);
 
-export function describeTurn(turn: Turn, rules: Rules): string {
-  return [game(turn, rules), cardsAndChips(turn, rules), history(turn, rules), legalActions(turn)]
-    .flat()
-    .join("\n");
+const DESTINATIONS = new Map([
+  [Destination.VIEW, "in view of all"],
+  [Destination.BOARD, "onto the board"],
+]);
+
+export function describeTurn(turn: Turn, rules: Rules, hasBlinds: boolean): string {
+  const parts = [game, cardsAndChips, history].flatMap((part) => part(turn, rules, hasBlinds));
+  return [...parts, ...legalActions(turn)].join("\n");
 }
 
-function game(turn: Turn, rules: Rules): string[] {
+/** Returns the referee's description, for a game that its family's name does not describe. */
+function wordsOf(rules: Rules): Description | undefined {
+  return FAMILIES.has(rules.family) ? undefined : rules.description;
+}
+
+function game(turn: Turn, rules: Rules, hasBlinds: boolean): string[] {
   const lines = [`Game: ${rules.game} poker, ${betting(turn, rules)}`];
   const summary = FAMILIES.get(rules.family);
   if (summary)
     lines.push(`Rules: ${summary}${rules.quadsScoop ? " Four of a kind or better takes it all." : ""}`);
-  if (rules.draws.length > 0) lines.push(`Most cards to throw in each draw: ${listed(rules.draws)}`);
-  lines.push(`Stakes: ${stakes(turn, rules)}`);
+  const words = wordsOf(rules);
+  if (words) lines.push(`Rules: ${words.summary}`);
+  else if (rules.draws.length > 0) lines.push(`Most cards to throw in each draw: ${listed(rules.draws)}`);
+  lines.push(`Stakes: ${words && !hasBlinds ? stakesWithoutBlinds(turn, rules) : stakes(turn, rules)}`);
   if (turn.tournament) lines.push(tournament(turn.tournament));
   if (turn.hand) lines.push(`Hand: ${turn.hand}`);
   return lines;
 }
 
-function betting({ bigBlind }: Turn, rules: Rules): string {
+function betting(turn: Turn, rules: Rules): string {
   if (rules.betting !== Betting.FIXED_LIMIT) return rules.betting;
-  return `fixed-limit, with bets of ${bigBlind} and later ${2n * bigBlind}, at most ${rules.cap} in a round`;
+  const bigBet = rules.bigBet ? atThisLevel(turn, rules, rules.bigBet) : 2n * turn.bigBlind;
+  return `fixed-limit, with bets of ${turn.bigBlind} and later ${bigBet}, at most ${rules.cap} in a round`;
+}
+
+/** Returns an amount of the rules at this hand's level, which in a tournament may be higher. */
+function atThisLevel(turn: Turn, rules: Rules, chips: number): bigint {
+  return (BigInt(chips) * turn.bigBlind) / BigInt(Math.max(rules.minBet, 1));
+}
+
+/** Returns a forced bet at this hand's level. The rules' may be rounded, so the history is asked. */
+function forcedBet(turn: Turn, rules: Rules, kind: EventKind, chips: number): bigint {
+  const isPaidInFull = (event: Event): boolean => event.kind === kind && turn.seats[event.seat]?.stack > 0;
+  return (turn.tournament && turn.history.find(isPaidInFull)?.amount) ?? atThisLevel(turn, rules, chips);
+}
+
+/** Describes the stakes of a game that does not post a level's blinds. Its own amounts rise with them. */
+function stakesWithoutBlinds(turn: Turn, rules: Rules): string {
+  const bets = [
+    ["ante", EventKind.ANTE, rules.ante],
+    ["bring-in", EventKind.BRING_IN, rules.bringIn ?? 0],
+    ["button blind", EventKind.BLIND, rules.buttonBlind ?? 0],
+  ] as const;
+  const posted = bets.filter(([, , chips]) => chips > 0);
+  return listed(posted.map(([name, kind, chips]) => `${name} ${forcedBet(turn, rules, kind, chips)}`));
 }
 
 function stakes(turn: Turn, rules: Rules): string {
@@ -92,26 +129,33 @@ function tournament({ level, playersLeft, entrants, prizes }: Tournament): strin
   return `Tournament: level ${level}, ${playersLeft} of ${entrants} players left${paid}`;
 }
 
-function cardsAndChips(turn: Turn, rules: Rules): string[] {
+function cardsAndChips(turn: Turn, rules: Rules, hasBlinds: boolean): string[] {
+  const isDescribed = wordsOf(rules) !== undefined;
   const draws = rules.draws.length;
   let round = roundName(rules, turn.round);
-  if (draws > 0 && turn.round > 0)
+  if (!isDescribed && draws > 0 && turn.round > 0)
     round = `${turn.legal.case === "draw" ? "" : "after "}${round} of ${draws}`;
   const seats = turn.seats.map(({ stack, bet, state }, index) => {
     const you = index === turn.seat ? " (you)" : "";
-    return `  ${position(turn, index)}${you}: stack ${stack}, bet ${bet}${STATES.get(state) ?? ""}`;
+    const cards = (label: string, texts: string[]): string =>
+      texts[index] ? `, ${label} ${texts[index]}` : "";
+    const open = cards("showing", turn.upCards) + cards("threw", turn.shownDiscards);
+    return `  ${position(turn, index, hasBlinds)}${you}: stack ${stack}, bet ${bet}${STATES.get(state) ?? ""}${open}`;
   });
+  const namesBoard = isDescribed ? turn.board !== "" : draws === 0;
+  const namesDiscards = isDescribed ? turn.discards !== "" : draws > 0;
   return [
     `Round: ${round}`,
-    `You are ${position(turn, turn.seat)}, holding ${turn.hole || "unknown cards"}`,
-    draws > 0 ? `Your discards: ${turn.discards || "none"}` : `Board: ${turn.board || "none"}`,
+    `You are ${position(turn, turn.seat, hasBlinds)}, holding ${turn.hole || "unknown cards"}`,
+    ...(namesBoard ? [`Board: ${turn.board || "none"}`] : []),
+    ...(namesDiscards ? [`Your discards: ${turn.discards || "none"}`] : []),
     `Pot: ${turn.pot}, with this round's bets`,
     "Players, from the button's left:",
     ...seats,
   ];
 }
 
-function history(turn: Turn, rules: Rules): string[] {
+function history(turn: Turn, rules: Rules, hasBlinds: boolean): string[] {
   const lines = ["Play so far:"];
   let round: number | undefined;
   let hasBet = false;
@@ -123,8 +167,8 @@ function history(turn: Turn, rules: Rules): string[] {
       hasBet = false;
       lines.push(`  ${roundName(rules, round)}: `);
     }
-    lines[lines.length - 1] += `${position(turn, event.seat)} ${deed(event, hasBet)}`;
-    hasBet ||= event.kind === EventKind.BLIND || event.kind === EventKind.RAISE;
+    lines[lines.length - 1] += `${position(turn, event.seat, hasBlinds)} ${deed(event, hasBet)}`;
+    hasBet ||= [EventKind.BLIND, EventKind.BRING_IN, EventKind.RAISE].includes(event.kind);
   }
   return lines;
 }
@@ -139,6 +183,10 @@ function deed({ kind, amount }: Event, hasBet: boolean): string {
     case EventKind.CALL: return `calls ${amount}`;
     case EventKind.RAISE: return hasBet ? `raises to ${amount}` : `bets ${amount}`;
     case EventKind.DRAW: return amount ? `draws ${amount}` : "stands pat";
+    case EventKind.BRING_IN: return `brings it in for ${amount}`;
+    case EventKind.DISCARD: return `discards ${amount}`;
+    case EventKind.TURN_UP: return `turns up ${amount}`;
+    case EventKind.DECLARE: return `declares ${DECLARATIONS[Number(amount)] ?? "?"}`;
     default: return "acts";
   }
 }
@@ -160,9 +208,22 @@ function legalActions(turn: Turn): string[] {
         "declare low",
         "declare swing, which takes the whole pot if it wins both ways outright",
       ]);
+    case "discard": {
+      const destination = DESTINATIONS.get(legal.value.to) ?? "unseen";
+      return offer([`discard exactly ${legal.value.cards} of ${downCards(turn)}, ${destination}`]);
+    }
+    case "turnUp":
+      return offer([`turn up exactly ${legal.value.cards} of ${downCards(turn)}`]);
     default:
       return [];
   }
+}
+
+function downCards({ hole, upCards, seat }: Turn): string {
+  const faceUp = splitCards(upCards[seat] ?? "");
+  return splitCards(hole)
+    .filter((card) => !faceUp.includes(card))
+    .join("");
 }
 
 function bets(turn: Turn, { toCall, minRaiseTo, maxRaiseTo }: LegalBet): string[] {
@@ -180,11 +241,13 @@ function bets(turn: Turn, { toCall, minRaiseTo, maxRaiseTo }: LegalBet): string[
 }
 
 /** Names a seat, or returns "?" for one that the table does not have, as may be in a spot's file. */
-function position({ seats }: Turn, seat: number): string {
-  return seat < seats.length ? positionName(seat, seats.length) : "?";
+function position({ seats }: Turn, seat: number, hasBlinds: boolean): string {
+  return seat < seats.length ? positionName(seat, seats.length, hasBlinds) : "?";
 }
 
 function roundName(rules: Rules, round: number): string {
+  const name = wordsOf(rules)?.roundNames[round];
+  if (name !== undefined) return name;
   if (rules.draws.length > 0) return round ? `draw ${round}` : "pre-draw";
   return STREETS[round] ?? `round ${round}`;
 }

@@ -14,7 +14,7 @@ import {
 import type { Client } from "@grpc/grpc-js";
 
 import { type Cards, isIterable } from "./cards.js";
-import { readRules } from "./match.js";
+import { readRules, type Rules } from "./match.js";
 import {
   type Holding,
   isPlain,
@@ -31,10 +31,13 @@ import { Engine as Service } from "./v1/engine_pb.js";
 
 /** A holding's place in a ranking. */
 export interface Ranked {
-  /** The rank of the holding, from 1. The greater wins, in low games too, and equals tie. */
+  /** The rank of the holding, from 1. The greater wins, in low games too, and equals tie. It is 0 if it misses a qualifier. */
   strength: number;
   /** The hand's name as a player would say it, such as "full house, kings full of nines". */
   name: string;
+  /** In a game with a split pot, the strength for the low half. */
+  lowStrength?: number;
+  lowName?: string;
 }
 
 /** The result of a Matchup. */
@@ -86,21 +89,35 @@ export class Engine {
   }
 
   /**
-   * Ranks holdings by "high", "omaha", "ace-to-five", "deuce-to-seven", "badugi" or "badugi-high". A holding may be
-   * just its cards, except in Omaha.
+   * Ranks holdings by "high", "omaha", "ace-to-five", "deuce-to-seven", "badugi" or "badugi-high". With a `game`,
+   * which is given as in `equity`, they are ranked by that game's own rankings instead. A holding may be just its
+   * cards, unless a set number of hole cards must play, as in Omaha.
    */
-  async rank(holdings: Iterable<Holding | Cards>, { ranking = "high" } = {}): Promise<Ranked[]> {
+  async rank(
+    holdings: Iterable<Holding | Cards>,
+    { ranking, game }: { ranking?: string; game?: string | Rules } = {},
+  ): Promise<Ranked[]> {
+    if (ranking !== undefined && game !== undefined)
+      throw new RangeError("`game` has the rankings, so leave out `ranking`");
     const { ranked } = await this.#call(Service.method.rank, {
-      ranking,
+      ranking: game === undefined ? (ranking ?? "high") : `game:${gameText(game)}`,
       holdings: requireList(holdings).map(writeHolding),
     });
-    return ranked.map(({ strength, name }) => ({ strength, name }));
+    return ranked.map(({ strength, name, lowStrength, lowName }) =>
+      lowName ? { strength, name, lowStrength, lowName } : { strength, name },
+    );
   }
 
-  /** Returns each player's share of the pot, if all stay in to the showdown. */
-  async equity(matchups: Iterable<Matchup>, { game = "holdem" } = {}): Promise<Equities[]> {
+  /**
+   * Returns each player's share of the pot, if all stay in to the showdown. `game` is a preset's name, the text of a
+   * game file, or `turn.rules`.
+   */
+  async equity(
+    matchups: Iterable<Matchup>,
+    { game = "holdem" }: { game?: string | Rules } = {},
+  ): Promise<Equities[]> {
     const { equities } = await this.#call(Service.method.equity, {
-      game,
+      game: gameText(game),
       matchups: requireList(matchups).map(writeMatchup),
     });
     return equities.map(({ shares, deals }) => ({ shares, deals: Number(deals) }));
@@ -154,6 +171,10 @@ export class Engine {
     });
     return fromBinary(method.output, response);
   }
+}
+
+function gameText(game: string | Rules): string {
+  return typeof game === "string" ? game : (game.description?.file ?? game.game);
 }
 
 function requireList<Question>(questions: Iterable<Question>): Question[] {

@@ -2,6 +2,7 @@
 
 import { create } from "@bufbuild/protobuf";
 
+import { type Description, readDescription } from "./description.js";
 import type { BuyIn } from "./ring.js";
 import { byNumber } from "./table.js";
 import * as referee from "./v1/referee_pb.js";
@@ -33,7 +34,7 @@ export type Format = (typeof Format)[keyof typeof Format];
 export interface Rules {
   /** The game's name as in arena.yaml, such as "holdem-limit" or "kkamkkami-2". */
   readonly game: string;
-  /** The family, which fixes the cards dealt and how hands rank, such as "holdem" or "kkamkkami". */
+  /** The family, which fixes the cards dealt and how hands rank, such as "holdem". Other games have their own name. */
   readonly family: string;
   readonly betting: Betting;
   /** The seats at a table. In ring games and tournaments some may be empty: count `turn.seats`. */
@@ -45,6 +46,7 @@ export interface Rules {
   readonly straddle: number;
   readonly ante: number;
   readonly bigBlindAnte: number;
+  /** The smallest bet, which in fixed-limit is the small bet. */
   readonly minBet: number;
   /** In fixed-limit, the most bets in a round. */
   readonly cap: number;
@@ -52,6 +54,18 @@ export interface Rules {
   readonly draws: readonly number[];
   readonly muck: boolean;
   readonly quadsScoop: boolean;
+  /** In fixed-limit, the bet of the later rounds. */
+  readonly bigBet?: number;
+  /** What the worst up-card posts to open the first round. */
+  readonly bringIn?: number;
+  /** A live blind that the button posts, in a game with no other blinds. */
+  readonly buttonBlind?: number;
+  /** The deck, the steps and the showdown. A mix has none, nor has a ruling about a preset of a family. */
+  readonly description?: Description;
+  /** The games of a mix, in their order. A turn's `rules` are those of its own game. */
+  readonly mix?: readonly Rules[];
+  /** In a mix, how many hands of a table each game is played for. */
+  readonly handsEach?: number;
 }
 
 /** A match that begins. In duplicate play each leg is a match of its own. */
@@ -135,6 +149,12 @@ export function readRules(rules: table.Rules = create(table.RulesSchema)): Rules
     draws: Object.freeze(rules.draws),
     muck: rules.muck,
     quadsScoop: rules.quadsScoop,
+    bigBet: Number(rules.bigBet),
+    bringIn: Number(rules.bringIn),
+    buttonBlind: Number(rules.buttonBlind),
+    description: rules.description && readDescription(rules.description),
+    mix: Object.freeze(rules.mix.map((game) => readRules(game))),
+    handsEach: rules.handsEach,
   });
 }
 

@@ -120,7 +120,8 @@ function writeText(bytes: Buffer, at: number, field: number, text: string): numb
 function writeAction(bytes: Buffer, at: number, field: number, action: Action): number {
   at = writeHead(bytes, at, field, actionLength(action));
   const { kind, amount, cards, declaration } = action;
-  if (cards !== undefined) return writeText(bytes, at, ACTION.discard, cards);
+  if (cards !== undefined)
+    return writeText(bytes, at, kind === "turn_up" ? ACTION.turnUp : ACTION.discard, cards);
   if (kind === "raise_to") {
     bytes[at] = numberKey(ACTION.raiseTo);
     return amount < 0 ? writeNegative(bytes, at + 1, amount) : writeVarint(bytes, at + 1, amount);

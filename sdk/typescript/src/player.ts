@@ -3,7 +3,7 @@
 import { inspect } from "node:util";
 
 import { asBet, Declaration, WrongAnswer } from "./action.js";
-import type { Bot } from "./bot.js";
+import type { Bot, ChoosesCards } from "./bot.js";
 import { isIterable } from "./cards.js";
 import type { Outbox } from "./outbox.js";
 import type { HandResult } from "./result.js";
@@ -70,6 +70,8 @@ export class Player {
     if (turn.due === "bet") return bot.act?.(turn);
     if (turn.due === "draw") return bot.draw ? bot.draw(turn) : [];
     if (turn.due === "declare") return bot.declare ? bot.declare(turn) : Declaration.HIGH;
+    if (turn.due === "discard" || turn.due === "turnUp")
+      return chooseCards(bot as ChoosesCards, turn.due, turn);
   }
 
   async #answerTogether(turns: Turn[]): Promise<void> {
@@ -90,6 +92,10 @@ export class Player {
     });
     this.busyWith = [];
   }
+}
+
+function chooseCards(bot: ChoosesCards, method: keyof ChoosesCards, turn: Turn): unknown {
+  return typeof bot[method] === "function" ? bot[method](turn) : turn.downCards.slice(0, turn.cardsToChoose);
 }
 
 function isPromise(value: unknown): value is PromiseLike<unknown> {

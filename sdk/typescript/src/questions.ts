@@ -37,27 +37,44 @@ export interface Matchup {
   seed?: number | bigint;
 }
 
+/** The action of turning these cards up, among the `actions` of a Situation. */
+export interface TurnUp {
+  turnUp: Cards;
+}
+
 /** A hand, as far as it has gone. Seats count from the button's left. */
 export interface Situation {
-  /** A game, `turn.rules`, or some of their fields: `{ game: "holdem", seats: 6 }`. By default, "holdem". */
+  /**
+   * A preset's name, a game file's text, `turn.rules`, or some of their fields: `{ game: "holdem", seats: 6 }`. By
+   * default, "holdem".
+   */
   rules?: string | Partial<Rules>;
   /** Each seat's chips before the forced bets. By default, the rules' `stack`. */
   stacks?: readonly number[];
-  /** For each seat, its hole cards and then those that it draws. What is left out is unknown. */
+  /** For each seat, its hole cards and then those that it gets later. Up-cards must be given. */
   cards?: readonly Cards[];
   board?: Cards;
   /**
-   * The actions: "fold", "check", "call", a total to raise to, cards to throw, a Declaration or an Action, which may
-   * be a mix. The events of a `history` will do too, and their forced bets are passed over.
+   * The actions: "fold", "check", "call", a total to raise to, cards to throw, a TurnUp, a Declaration or an Action,
+   * which may be a mix. The events of a `history` will do too, and their forced bets are passed over.
    */
-  actions?: readonly (Action | Event | number | Cards)[];
+  actions?: readonly (Action | Event | TurnUp | number | Cards)[];
   /**
    * A turn to start from, in place of `rules` and `stacks`. `actions` then begin with the answer to it, and `cards`
-   * are those that each seat holds at that turn, followed by those that it draws later.
+   * are those that each seat holds at that turn, followed by those that it gets later.
    */
   turn?: Turn<unknown>;
   /** Another seed gives other picks from mixes, and another `rng` to the ruling's turn. */
   seed?: number | bigint;
+}
+
+/** The engine knows these games by name. A call has a limited size, so their descriptions are not sent. */
+const PRESETS_OF_FAMILIES = new Map([
+  ["holdem", ["holdem", "holdem-limit", "holdem-pot-limit", "acpc-limit", "acpc-nolimit", "mit"]],
+  ["kkamkkami", ["kkamkkami-1", "kkamkkami-2", "kkamkkami-3"]],
+]);
+for (const family of ["omaha", "draw", "lowball", "deuce-to-seven", "badugi", "badugi-high", "badugi-hilo"]) {
+  PRESETS_OF_FAMILIES.set(family, [family]);
 }
 
 export function writeHolding(holding: Holding | Cards): MessageInitShape<typeof HoldingSchema> {
@@ -98,12 +115,15 @@ export function writeLine(situation: Situation): Line {
     }
     rules = turn.rules;
   }
+  // What `turnUp` returns looks like a discard, but the turn says what it answers.
+  const [first, ...later] = actions;
+  const answers = turn?.due === "turnUp" && isIterable(first) ? [{ turnUp: first }, ...later] : actions;
   return create(LineSchema, {
     rules: typeof rules === "string" ? { game: rules } : writeRules(rules),
     stacks: stacks.map(chips),
     cards: cards.map(text),
     board: text(board),
-    actions: actions.flatMap(writeReplies),
+    actions: answers.flatMap(writeReplies),
     turn: turn?.toMessage(),
     seed: BigInt(seed),
   });
@@ -125,9 +145,15 @@ function writeRules(rules: Partial<Rules>): MessageInitShape<typeof RulesSchema>
     throw new RangeError(
       `${inspect(rules.betting)} is not a betting structure; use one of Betting, such as "no-limit"`,
     );
+  const { game = "", family = "", description, mix = [] } = rules;
+  if (mix.length > 0)
+    throw new RangeError(`${inspect(game)} is a mix; give one of its games, such as turn.rules`);
+  const isKnownByName = PRESETS_OF_FAMILIES.get(family)?.includes(game);
   return {
     ...rules,
     betting,
+    description: description && !isKnownByName ? { file: description.file } : undefined,
+    mix: [],
     stack: chips(rules.stack),
     smallBlind: chips(rules.smallBlind),
     bigBlind: chips(rules.bigBlind),
@@ -135,12 +161,17 @@ function writeRules(rules: Partial<Rules>): MessageInitShape<typeof RulesSchema>
     ante: chips(rules.ante),
     bigBlindAnte: chips(rules.bigBlindAnte),
     minBet: chips(rules.minBet),
+    bigBet: chips(rules.bigBet),
+    bringIn: chips(rules.bringIn),
+    buttonBlind: chips(rules.buttonBlind),
     draws: [...(rules.draws ?? [])],
   };
 }
 
 /** Returns what an action comes to: one reply, or none for a forced bet. */
-function writeReplies(action: Action | Event | number | Cards): MessageInitShape<typeof ReplySchema>[] {
+function writeReplies(
+  action: Action | Event | TurnUp | number | Cards,
+): MessageInitShape<typeof ReplySchema>[] {
   if (action instanceof Action && action.choices) {
     const mix = action.choices.map(([choice, probability]) => ({
       action: { kind: writeAction(choice) },
@@ -149,19 +180,30 @@ function writeReplies(action: Action | Event | number | Cards): MessageInitShape
     return [{ mix }];
   }
   if (!isEvent(action)) return [{ action: { kind: writeAction(action) } }];
-  const { kind, amount } = action;
-  if (kind === EventKind.ANTE || kind === EventKind.BLIND) return [];
+  const { kind, amount, declaration } = action;
+  if (kind === EventKind.ANTE || kind === EventKind.BLIND || kind === EventKind.BRING_IN) return [];
+  if (kind === EventKind.TURN_UP) {
+    throw new RangeError("an event does not tell which cards were turned up; give { turnUp: cards } for it");
+  }
   // A history tells how many cards were thrown, and never which.
-  if (kind === EventKind.DRAW) return writeReplies("??".repeat(amount));
-  return writeReplies(kind === EventKind.RAISE ? amount : kind);
+  if (kind === EventKind.DRAW || kind === EventKind.DISCARD) return writeReplies("??".repeat(amount));
+  return writeReplies(kind === EventKind.RAISE ? amount : (declaration ?? kind));
 }
 
 function isEvent(action: unknown): action is Event {
   return typeof action === "object" && action !== null && "seat" in action && "kind" in action;
 }
 
-function writeAction(action: Action | number | Cards): MessageInitShape<typeof ActionSchema>["kind"] {
+function isTurnUp(action: unknown): action is TurnUp {
+  return typeof action === "object" && action !== null && "turnUp" in action;
+}
+
+function writeAction(
+  action: Action | TurnUp | number | Cards,
+): MessageInitShape<typeof ActionSchema>["kind"] {
+  if (isTurnUp(action)) return { case: "turnUp", value: text(action.turnUp) };
   if (action instanceof Action) {
+    if (action.kind === "turn_up") return { case: "turnUp", value: action.cards ?? "" };
     return writeAction(
       action.kind === "raise_to" ? action.amount : (action.cards ?? action.declaration ?? action.kind),
     );

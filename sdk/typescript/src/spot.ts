@@ -29,12 +29,19 @@ export function loadSpot<Memory = AnyMemory>(path: string | URL): Turn<Memory> {
   }
   const { matchStart, turn } = spot;
   if (!turn) throw wrong(`it has no \`turn\`; ${REMEDY}`);
-  for (const field of ["hole", "board", "discards"] as const) {
-    const cards = turn[field].replace(/\s/g, "");
+  const normalise = (text: string, field: string): string => {
+    const cards = text.replace(/\s/g, "");
     if (!/^([2-9TJQKA][cdhs])*$/i.test(cards)) {
-      throw wrong(`\`turn.${field}\` is ${inspect(turn[field])}; write cards as in "AsKd"`);
+      throw wrong(`\`${field}\` is ${inspect(text)}; write cards as in "AsKd"`);
     }
-    turn[field] = cards.replace(/../g, ([rank, suit]) => rank.toUpperCase() + suit.toLowerCase());
+    return cards.replace(/../g, ([rank, suit]) => rank.toUpperCase() + suit.toLowerCase());
+  };
+  for (const field of ["hole", "board", "discards"] as const)
+    turn[field] = normalise(turn[field], `turn.${field}`);
+  turn.upCards = turn.upCards.map((cards) => normalise(cards, "turn.up_cards"));
+  turn.shownDiscards = turn.shownDiscards.map((cards) => normalise(cards, "turn.shown_discards"));
+  for (const { description } of matchStart?.rules ? [matchStart.rules, ...matchStart.rules.mix] : []) {
+    if (description) description.deck = normalise(description.deck, "description.deck");
   }
   if (turn.seat >= turn.seats.length) {
     throw wrong(

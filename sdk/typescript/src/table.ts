@@ -1,5 +1,6 @@
 // What everyone at a table sees: the seats, their names, and what the players did.
 
+import { type Declaration, DECLARATIONS } from "./action.js";
 import { EventSchema, SeatSchema } from "./v1/table_pb.js";
 import { fieldNumbers, type Fields } from "./wire.js";
 
@@ -36,6 +37,10 @@ export const EventKind = {
   CALL: "call",
   RAISE: "raise",
   DRAW: "draw",
+  BRING_IN: "bring_in",
+  DISCARD: "discard",
+  TURN_UP: "turn_up",
+  DECLARE: "declare",
 } as const;
 export type EventKind = (typeof EventKind)[keyof typeof EventKind];
 
@@ -43,9 +48,11 @@ export type EventKind = (typeof EventKind)[keyof typeof EventKind];
 export interface Event {
   seat: number;
   kind: EventKind;
-  /** The chips paid; for a raise, the total for the round; for a draw, the number of cards. */
+  /** The chips paid; for a raise, the total for the round; for a draw, a discard or a turn-up, the number of cards. */
   amount: number;
   round: number;
+  /** What the player declared. A history has declarations only in a game that goes on after them. */
+  declaration?: Declaration;
 }
 
 /** Looks up the protocol's numbers in an enum that is listed in their order, from UNKNOWN on. */
@@ -76,11 +83,18 @@ export function readEvent(message: Fields): Event {
     else if (message.field === EVENT.amount) event.amount = message.value;
     else if (message.field === EVENT.round) event.round = message.value;
   }
+  if (event.kind === EventKind.DECLARE) event.declaration = DECLARATIONS[event.amount];
   return event;
 }
 
-/** Names a seat. Whoever opens after the blinds is UTG, unless that is the button. */
-export function positionName(seat: number, seats: number): string {
+/** Returns whether a history has blinds other than the button's. A tournament's level may bring them to any game. */
+export function hasPostedBlinds(history: readonly Event[], seats: number): boolean {
+  return history.some(({ seat, kind }) => kind === EventKind.BLIND && seat + 1 < seats);
+}
+
+/** Names a seat. The first after the blinds, or with none the first of all, is UTG unless it is the button. */
+export function positionName(seat: number, seats: number, hasBlinds: boolean): string {
+  if (!hasBlinds) return positionName(seat + 2, seats + 2, true);
   const behind = seats - 1 - seat;
   if (behind === 0) return "BTN";
   if (seats === 2) return "BB";
@@ -88,8 +102,9 @@ export function positionName(seat: number, seats: number): string {
   return behind <= 3 ? ["CO", "HJ", "LJ"][behind - 1] : `UTG+${seat - 2}`;
 }
 
-export function describeEvent({ seat, kind, amount }: Event, seats: number): string {
-  const action = `${positionName(seat, seats)} ${kind}`;
+export function describeEvent(event: Event, seats: number, hasBlinds: boolean): string {
+  const { seat, kind, amount, declaration } = event;
+  const action = `${positionName(seat, seats, hasBlinds)} ${kind}`;
   if (kind === EventKind.FOLD || kind === EventKind.CHECK) return action;
-  return kind === EventKind.RAISE ? `${action} to ${amount}` : `${action} ${amount}`;
+  return kind === EventKind.RAISE ? `${action} to ${amount}` : `${action} ${declaration ?? amount}`;
 }

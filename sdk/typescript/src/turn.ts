@@ -9,6 +9,8 @@ import {
   asBet,
   asDeclaration,
   asDiscard,
+  asDraw,
+  asTurnUp,
   CHECK_OR_CALL,
   FOLD,
   FREE_FOLD,
@@ -17,20 +19,30 @@ import {
 } from "./action.js";
 import { type Card, type Cards, readCards } from "./cards.js";
 import { describeTurn } from "./describe.js";
+import { type Destination, readDestination } from "./description.js";
 import { Rng } from "./rng.js";
 import { readSeat, type Seat } from "./table.js";
 import { Tournament } from "./tournament.js";
-import { LegalBetSchema, LegalDrawSchema, type Turn as TurnMessage, TurnSchema } from "./v1/table_pb.js";
+import {
+  LegalBetSchema,
+  LegalDiscardSchema,
+  LegalDrawSchema,
+  LegalTurnUpSchema,
+  type Turn as TurnMessage,
+  TurnSchema,
+} from "./v1/table_pb.js";
 import { type AnyMemory, HandView, type Layout, type Tables } from "./view.js";
 import { fieldNumbers, type Fields } from "./wire.js";
 
 const TURN = fieldNumbers(TurnSchema);
 const BET = fieldNumbers(LegalBetSchema);
 const DRAW = fieldNumbers(LegalDrawSchema);
+const DISCARD = fieldNumbers(LegalDiscardSchema);
+const TURN_UP = fieldNumbers(LegalTurnUpSchema);
 
 /** All that the bot may know about one decision. It is the bot's own, to change and to keep. */
 export class Turn<Memory = AnyMemory> extends HandView<Memory> {
-  /** The betting round, from 0. A draw belongs to the round that follows it. */
+  /** The betting round, from 0. Any other step belongs to the round that follows it, or else to the last. */
   round = 0;
   /** All chips put in so far, this round's bets included. */
   pot = 0;
@@ -47,7 +59,7 @@ export class Turn<Memory = AnyMemory> extends HandView<Memory> {
   /** @internal */
   id = 0;
   /** @internal The kind of answer that the turn needs, or undefined if it is newer than this SDK. */
-  due: "bet" | "draw" | "declare" | undefined;
+  due: "bet" | "draw" | "declare" | "discard" | "turnUp" | undefined;
   /** @internal */
   noted = "";
   #seats: Seat[] | undefined;
@@ -76,6 +88,8 @@ export class Turn<Memory = AnyMemory> extends HandView<Memory> {
         case TURN.declare: this.due = "declare"; break;
         case TURN.bigBlind: this.bigBlind = message.value; break;
         case TURN.tournament: this.tournament = new Tournament(message.message()); break;
+        case TURN.discard: this.due = "discard"; break;
+        case TURN.turnUp: this.due = "turnUp"; break;
       }
     }
     this.inPlay = tables.handAt(this.table, this.tournament?.number ?? 0, this.hand);
@@ -104,6 +118,22 @@ export class Turn<Memory = AnyMemory> extends HandView<Memory> {
   /** Whether a bet or a raise is allowed. */
   get canRaise(): boolean {
     return this.minRaiseTo > 0;
+  }
+
+  /** Exactly how many cards must be chosen, or 0 unless this is a turn to discard or to turn cards up. */
+  get cardsToChoose(): number {
+    return this.#legalNumber(TURN.discard, DISCARD.cards) || this.#legalNumber(TURN.turnUp, TURN_UP.cards);
+  }
+
+  /** Where the chosen cards go, or undefined unless this is a turn to discard. */
+  get discardTo(): Destination | undefined {
+    return readDestination(this.#legalNumber(TURN.discard, DISCARD.to));
+  }
+
+  /** The bot's cards that are face down, as a new list. Only these may be thrown or turned up. */
+  get downCards(): Card[] {
+    const upCards = this.upCards(this.seat);
+    return readCards(this.fields(), TURN.hole).filter((card) => !upCards.includes(card));
   }
 
   /** The cards that the bot has thrown away in this hand. */
@@ -168,14 +198,15 @@ export class Turn<Memory = AnyMemory> extends HandView<Memory> {
 
   /** Returns a complete description of the turn as the referee sent it, which can be a language model's prompt. */
   override toString(): string {
-    return describeTurn(this.toMessage(), this.rules);
+    return describeTurn(this.toMessage(), this.rules, this.hasBlinds());
   }
 
   override toJSON(): object {
     const { round, pot, stack, bet, toCall, canRaise, minRaiseTo, maxRaiseTo, maxDiscards } = this;
     const chips = { pot, stack, bet, toCall, canRaise, minRaiseTo, maxRaiseTo };
     const { discards, seats, tournament } = this;
-    return { ...super.toJSON(), round, ...chips, maxDiscards, discards, seats, tournament };
+    const choice = { cardsToChoose: this.cardsToChoose || undefined, discardTo: this.discardTo };
+    return { ...super.toJSON(), round, ...chips, maxDiscards, ...choice, discards, seats, tournament };
   }
 
   /** @internal */
@@ -185,7 +216,10 @@ export class Turn<Memory = AnyMemory> extends HandView<Memory> {
 
   /** @internal */
   asAction(answer: unknown): Action {
-    if (this.due === "draw") return asDiscard(answer);
+    if (this.due === "bet") return asBet(answer);
+    if (this.due === "draw") return asDraw(answer);
+    if (this.due === "discard") return asDiscard(answer);
+    if (this.due === "turnUp") return asTurnUp(answer);
     return this.due === "declare" ? asDeclaration(answer) : asBet(answer);
   }
 
@@ -193,6 +227,14 @@ export class Turn<Memory = AnyMemory> extends HandView<Memory> {
     const fields = this.fields();
     for (let seat = 0; seat <= this.seat; seat++) fields.seek(TURN.seats);
     return readSeat(fields.message());
+  }
+
+  /** Returns a number in one kind of `legal`, or 0 if the turn is of another kind. */
+  #legalNumber(kind: number, field: number): number {
+    const fields = this.fields();
+    if (!fields.seek(kind)) return 0;
+    const legal = fields.message();
+    return legal.seek(field) ? legal.value : 0;
   }
 
   #readBet(legal: Fields): void {

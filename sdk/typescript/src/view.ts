@@ -2,9 +2,9 @@
 
 import { inspect } from "node:util";
 
-import { type Card, readCards } from "./cards.js";
+import { type Card, readCards, readCardsOfSeat } from "./cards.js";
 import type { MatchStart, Rules } from "./match.js";
-import { describeEvent, type Event, positionName, readEvent } from "./table.js";
+import { describeEvent, type Event, hasPostedBlinds, positionName, readEvent } from "./table.js";
 import { Fields } from "./wire.js";
 
 /** What `memory` holds, unless the bot names a type for it. */
@@ -43,6 +43,9 @@ export interface Layout {
   board: number;
   seats: number;
   history: number;
+  upCards: number;
+  shownDiscards: number;
+  game: number;
 }
 
 /** One hand as a seat sees it. Lists are read on first use, because most bots need few of them. */
@@ -57,7 +60,7 @@ export abstract class HandView<Memory> {
   declare seat: number;
   /** The seat with the button. */
   declare button: number;
-  /** The big blind, or the ante in a game without blinds. */
+  /** The smallest bet: the big blind, or without blinds the ante, unless the game has a small bet. */
   declare bigBlind: number;
   /** @internal */
   declare protected inPlay: HandInPlay;
@@ -73,17 +76,23 @@ export abstract class HandView<Memory> {
 
   abstract get seats(): readonly { player: number }[];
 
-  /** The seat's name: SB, BB, UTG, UTG+1 and so on, LJ, HJ, CO or BTN. Heads-up it is BB or BTN. */
+  /**
+   * The seat's name: SB, BB, UTG, UTG+1 and so on, LJ, HJ, CO or BTN. Heads-up it is BB or BTN. Without blinds there
+   * is no SB and no BB, and the first seat is UTG.
+   */
   get position(): string {
-    return positionName(this.seat, this.#countSeats());
+    return positionName(this.seat, this.#countSeats(), this.hasBlinds());
   }
 
-  /** The game and the stakes. */
+  /** The game and the stakes. In a mix, they are those of this hand's game. */
   get rules(): Rules {
-    return this.inPlay.tables.rules;
+    const { rules } = this.inPlay.tables;
+    if (!rules.mix?.length) return rules;
+    const fields = this.fields();
+    return rules.mix[fields.seek(this.layout.game) ? fields.value : 0] ?? rules;
   }
 
-  /** The bot's own cards. */
+  /** All the bot's own cards, face up or not. */
   get hole(): Card[] {
     return ((this.lists ??= {}).hole ??= readCards(this.fields(), this.layout.hole));
   }
@@ -101,6 +110,16 @@ export abstract class HandView<Memory> {
   /** The bot's own notes: an object that is empty at the start of a hand, and shared by its turns and its result. */
   get memory(): Partial<Memory> {
     return (this.inPlay.memory ??= {});
+  }
+
+  /** Returns a seat's cards that are face up, in the order in which they came, even after a fold. */
+  upCards(seat: number): Card[] {
+    return readCardsOfSeat(this.fields(), this.layout.upCards, seat);
+  }
+
+  /** Returns the cards that a seat has discarded in view. */
+  shownDiscards(seat: number): Card[] {
+    return readCardsOfSeat(this.fields(), this.layout.shownDiscards, seat);
   }
 
   /**
@@ -122,7 +141,10 @@ export abstract class HandView<Memory> {
     const { hand, tournament } = this.inPlay;
     const seats = this.#countSeats();
     const cards = (field: number): string => readCards(this.fields(), field).join("") || "-";
-    const history = this.fields().map(this.layout.history, (event) => describeEvent(readEvent(event), seats));
+    const hasBlinds = this.hasBlinds();
+    const history = this.fields().map(this.layout.history, (event) =>
+      describeEvent(readEvent(event), seats, hasBlinds),
+    );
     return [
       `hand ${hand}${tournament ? ` of tournament ${tournament}` : ""}, ${this.position} (seat ${this.seat} of ${seats})`,
       `  hole:    ${cards(this.layout.hole)}`,
@@ -134,7 +156,11 @@ export abstract class HandView<Memory> {
   /** Returns all that the referee sent, for `JSON.stringify`. */
   toJSON(): object {
     const { hand, table, seat, button, position, bigBlind, hole, board, history } = this;
-    return { hand, table, seat, button, position, bigBlind, hole, board, history };
+    // A game without such cards has no such fields.
+    const ofEachSeat = (field: "upCards" | "shownDiscards"): Card[][] | undefined =>
+      this.fields().seek(this.layout[field]) ? this.seats.map((_, index) => this[field](index)) : undefined;
+    const open = { upCards: ofEachSeat("upCards"), shownDiscards: ofEachSeat("shownDiscards") };
+    return { hand, table, seat, button, position, bigBlind, hole, board, history, ...open };
   }
 
   /** @internal */
@@ -145,6 +171,14 @@ export abstract class HandView<Memory> {
   /** @internal */
   protected fields(): Fields {
     return new Fields(this.source.bytes, this.start, this.source.end);
+  }
+
+  /** @internal */
+  protected hasBlinds(): boolean {
+    // A spot's file that names no forced bets is taken to have blinds.
+    const { bigBlind, ante } = this.rules;
+    if (bigBlind > 0 || ante === 0) return true;
+    return hasPostedBlinds(this.fields().map(this.layout.history, readEvent), this.#countSeats());
   }
 
   #countSeats(): number {

@@ -24,6 +24,8 @@ export const ARENA = resolve(
   process.env.ARENA_BIN ?? join(process.env.CARGO_TARGET_DIR ?? "target", "debug/arena"),
 );
 export const PATIENCE_MS = 60_000;
+/** A game that has every kind of turn. */
+export const EVERY_TURN = join(ROOT, "sdk/scenarios/early-declare.yaml");
 
 // A project that depends on the SDK, as an author's does.
 const project = mkdtempSync(join(tmpdir(), "felt-arena-"));

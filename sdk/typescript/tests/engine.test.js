@@ -96,6 +96,54 @@ test("it starts from a turn, or from its history", async () => {
   await assert.rejects(engine.judge([turn]), /or \[{ turn }\]/);
 });
 
+const SHOW_ONE = "{ante: 1, steps: [deal: 2, turn_up: 1, bet], showdown: {ranking: high, hand_size: 2}}";
+
+test("it ranks and counts in a game's own rankings", async () => {
+  const [wheel, kings] = await engine.rank(["As2c3d4h5sKdKc", "KsKhQd9c9d8h2s"], { game: "stud-hilo" });
+  assert.deepEqual([wheel.lowStrength > 0, kings.lowStrength], [true, 0]);
+  const [{ turn }] = await engine.judge([{ rules: "short-deck" }]);
+  const [flush, house] = await engine.rank(["6s7s9sJsKs", "AsAdAcKsKd"], { game: turn.rules });
+  assert.ok(flush.strength > house.strength && !("lowStrength" in flush));
+  const [{ deals }] = await engine.equity([{ hands: ["AsAd", "KsKd"], board: "6c7h9dTs" }], {
+    game: turn.rules,
+  });
+  assert.equal(deals, 36 - 8);
+  await assert.rejects(engine.rank([], { ranking: "badugi", game: "razz" }), /leave out `ranking`/);
+});
+
+test("it judges stud, from the deal, a turn or a history", async () => {
+  const cards = ["????2c", "AsKdQh"];
+  const [{ turn }] = await engine.judge([{ rules: "stud", cards, actions: ["check"] }]);
+  assert.deepEqual([turn.toCall, turn.upCards(0).join(""), turn.downCards.join("")], [30, "2c", "AsKd"]);
+  const { deck, steps, rankings, roundNames } = turn.rules.description;
+  assert.deepEqual(
+    [deck.length, steps[0].kind, steps[0].upCards, steps[1].opener, rankings[0].name, roundNames[0]],
+    [52, "deal", 1, "low-card", "high", "third street"],
+  );
+  const [same, fromHistory, next] = await engine.judge([
+    { turn },
+    { rules: turn.rules, cards, actions: turn.history },
+    { turn, cards: ["????2c2d", "AsKdQhJh"], actions: ["call"] },
+  ]);
+  assert.deepEqual([`${same.turn}`, `${fromHistory.turn}`], [`${turn}`, `${turn}`]);
+  assert.deepEqual(JSON.parse(JSON.stringify(next.turn)).upCards, [
+    ["2c", "2d"],
+    ["Qh", "Jh"],
+  ]);
+});
+
+test("it turns cards up, in a game that is given as text", async () => {
+  const [{ turn }] = await engine.judge([{ rules: SHOW_ONE, cards: ["AsKd"] }]);
+  const answers = [{ turnUp: "Kd" }, [Card.of("Kd")], turn.mix([["Kd", 1]])];
+  for (const ruling of await engine.judge(answers.map((answer) => ({ turn, actions: [answer] })))) {
+    assert.deepEqual([ruling.turn.upCards(0), ruling.turn.cardsToChoose], [[Card.of("Kd")], 1]);
+    await assert.rejects(
+      engine.judge([{ rules: SHOW_ONE, actions: ruling.turn.history }]),
+      /which cards were turned up/,
+    );
+  }
+});
+
 test("a wrong call is refused with the reason", async (t) => {
   await assert.rejects(engine.rank(["AsAs2c3d4h"]), {
     name: "EngineError",

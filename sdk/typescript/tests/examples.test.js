@@ -7,13 +7,14 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { play, playAnyhow, SDK, writeBot, writeFile } from "./arena.js";
+import { EVERY_TURN, play, playAnyhow, SDK, writeBot, writeFile } from "./arena.js";
 
 const README = readFileSync(join(SDK, "README.md"), "utf8");
 const firstBlock = (language) => README.split(`\`\`\`${language}\n`)[1].split("```")[0];
 
 const EXAMPLES = {
   "always-call.js": { settings: { game: "badugi-hilo", hands: 50 } },
+  "any-game.js": { settings: { game: "horse", hands: 50 } },
   "asynchronous.js": { settings: { hands: 50 } },
   "batch.js": { settings: { hands: 300 } },
   "bubble.js": {
@@ -46,8 +47,9 @@ test("the README's first bot plays", async () => {
   );
 });
 
-test("the README's typed bot compiles strictly and plays", async () => {
-  const source = writeFile("bot.ts", firstBlock("ts"));
+/** Compiles a bot strictly, and returns its command. */
+function compile(text) {
+  const source = writeFile("bot.ts", text);
   const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
   const flags =
     "--strict --noImplicitOverride --module nodenext --target es2022 --lib es2022,dom --skipDefaultLibCheck";
@@ -55,7 +57,31 @@ test("the README's typed bot compiles strictly and plays", async () => {
     cwd: join(source, ".."),
     stdio: "inherit",
   });
-  await play([process.execPath, source.replace(/ts$/, "js")], 1, { hands: 50 });
+  return [process.execPath, source.replace(/ts$/, "js")];
+}
+
+test("the README's typed bot compiles strictly and plays", async () => {
+  await play(compile(firstBlock("ts")), 1, { hands: 50 });
+});
+
+test("a bot for draw games may use the name `discard` for a helper", async () => {
+  const bot = compile(`
+    import { Bot, type Card, run, type Turn } from "felt-arena";
+    class Mine extends Bot {
+      turnUp = 1;
+      private discard(cards: Card[], count: number): Card[] { return cards.slice(0, count); }
+      override act(turn: Turn) { return turn.checkOrCall(); }
+      override draw(turn: Turn) { return this.discard(turn.hole, this.turnUp); }
+    }
+    await run(new Mine());`);
+  await play(bot, 1, { game: "draw", hands: 20 });
+});
+
+test("a bot without the methods for it chooses its first down cards, as the built-in caller does", async () => {
+  const bot = writeBot("discard = []; act(turn) { return turn.checkOrCall(); }");
+  const settings = { game: EVERY_TURN, hands: 50 };
+  const [ours, theirs] = await Promise.all([play(bot, 1, settings), play("builtin:call", 1, settings)]);
+  assert.equal(ours.report.digest, theirs.report.digest);
 });
 
 test("an illegal answer is the referee's to judge, and the first 20 are printed", async () => {

@@ -16,7 +16,7 @@ for (const [body, expected, env] of [
     {
       protocolVersion: 1,
       token: "secret",
-      games: ["*"],
+      games: ["*", "described"],
       maxTables: 1024,
       maxBatch: 1,
       skipResults: true,

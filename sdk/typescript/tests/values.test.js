@@ -138,6 +138,27 @@ test("the probabilities of a mix can be read", () => {
   );
 });
 
+test("a spot may have up-cards, and cards to choose", () => {
+  const turn = spot({
+    hole: "AsKdQh",
+    upCards: ["qh", "2C"],
+    shownDiscards: ["", "3c 4c"],
+    turnUp: { cards: 1 },
+  });
+  const cards = [turn.downCards, turn.upCards(1), turn.shownDiscards(1), turn.upCards(2)];
+  assert.deepEqual(
+    cards.map((each) => each.join("")),
+    ["AsKd", "2c", "3c4c", ""],
+  );
+  const mix = turn.mix([
+    ["As", 0.25],
+    [["Kd"], 0.75],
+  ]);
+  assert.deepEqual([`${mix}`, mix.probability("Kd")], ["0.25 turn up As, 0.75 turn up Kd", 0.75]);
+  assert.throws(() => turn.mix([[7, 1]]), /turnUp\(\) returned 7/);
+  assert.throws(() => spot({ upCards: ["A"] }), /`turn.up_cards` is 'A'/);
+});
+
 test("a file that is not a spot is refused with the reason", () => {
   const load = (text) => () => loadSpot(writeFile("spot.json", text));
   assert.throws(load("[1"), /spot.json: it is not a spot/);

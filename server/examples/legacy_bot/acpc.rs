@@ -1,5 +1,7 @@
 //! Plays by the ACPC's protocol, and checks each state against its own copy of the rules.
 
+use std::collections::HashSet;
+
 use crate::LegacyBot;
 
 /// An `AcpcHand` is a hand under the ACPC's rules, where chips are counted over the whole hand.
@@ -57,6 +59,10 @@ impl<'a> AcpcHand<'a> {
         numbers(self.game, "stack").first().copied().unwrap_or(i32::MAX.into())
     }
 
+    fn last_round(&self) -> usize {
+        numbers(self.game, "numRounds")[0] as usize - 1
+    }
+
     fn highest(&self) -> i64 {
         *self.spent.iter().max().unwrap()
     }
@@ -112,8 +118,8 @@ impl<'a> AcpcHand<'a> {
             self.is_over = true;
         } else if self.left_to_act > 0 {
             self.pass_turn(self.actor + 1);
-        } else if self.round == 3 || self.seats_with_chips().len() < 2 {
-            self.round = 3;
+        } else if self.round == self.last_round() || self.seats_with_chips().len() < 2 {
+            self.round = self.last_round();
             self.is_over = true;
         } else {
             self.round += 1;
@@ -137,6 +143,16 @@ impl<'a> AcpcHand<'a> {
     }
 }
 
+/// Returns whether these are different cards of the dealer's deck, which has the highest ranks in the highest suits.
+fn are_of_the_deck(game: &str, cards: &str) -> bool {
+    let ranks = &b"AKQJT98765432"[..numbers(game, "numRanks")[0] as usize];
+    let suits = &b"shdc"[..numbers(game, "numSuits")[0] as usize];
+    let letters = cards.replace(['|', '/'], "");
+    let mut seen = HashSet::new();
+    let mut cards = letters.as_bytes().chunks(2);
+    cards.all(|card| ranks.contains(&card[0]) && suits.contains(&card[1]) && seen.insert(card))
+}
+
 pub fn play(mut bot: LegacyBot, game: &str) {
     bot.send(&format!("{}\n", bot.args.greeting));
     let mut next_hand = 0;
@@ -157,11 +173,15 @@ pub fn play(mut bot: LegacyBot, game: &str) {
         expected_actions += 1;
 
         let streets: Vec<&str> = cards.split('/').collect();
-        assert!(streets[1..].iter().map(|street| street.len()).eq([6, 2, 2].into_iter().take(hand.round)));
+        let count = |cards: &str| cards.len() as i64 / 2;
+        let board: Vec<i64> = streets[1..].iter().map(|street| count(street)).collect();
+        assert_eq!(board, numbers(game, "numBoardCards")[1..=hand.round], "{state}");
+        assert!(are_of_the_deck(game, cards), "{state}");
         let is_showdown = hand.is_over && hand.folded.iter().filter(|&&folded| !folded).count() > 1;
         let is_seen =
             (0..hand.spent.len()).map(|other| other == seat || (is_showdown && !hand.folded[other]));
-        assert!(streets[0].split('|').map(|hole| hole.len() == 4).eq(is_seen), "{state}");
+        let holes = is_seen.map(|is_seen| if is_seen { numbers(game, "numHoleCards")[0] } else { 0 });
+        assert!(streets[0].split('|').map(count).eq(holes), "{state}");
 
         if hand.is_over {
             bot.log_hand(&format!("{betting}:{cards}"));

@@ -67,10 +67,18 @@ impl Bot {
             },
             Legal::Draw(draw) => {
                 let cards = random % u64::from(draw.max_cards + 1);
-                Kind::Discard(turn.hole[..2 * cards as usize].to_owned())
+                Kind::Discard(first_down_cards(turn, cards as u32))
             }
+            Legal::Discard(discard) => Kind::Discard(first_down_cards(turn, discard.cards)),
+            Legal::TurnUp(turn_up) => Kind::TurnUp(first_down_cards(turn, turn_up.cards)),
             Legal::Declare(_) => Kind::Declare(self.args.declare.unwrap_or(1 + (random % 3) as i32)),
         };
         Reply { note: self.args.note.replace("{hole}", &turn.hole), ..reply(turn.id, kind) }
     }
+}
+
+fn first_down_cards(turn: &Turn, count: u32) -> String {
+    let up_cards = turn.up_cards.get(turn.seat as usize).map_or("", String::as_str);
+    let cards = (0..turn.hole.len()).step_by(2).map(|at| &turn.hole[at..at + 2]);
+    cards.filter(|card| !up_cards.contains(card)).take(count as usize).collect()
 }

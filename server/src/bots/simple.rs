@@ -44,12 +44,24 @@ impl Bot for Random {
     }
 
     fn draw(&mut self, turn: &mut Turn) -> Cards {
-        let mut held = turn.hole().to_vec();
         let count = turn.rng().below(turn.max_discards() + 1);
-        (0..count).map(|_| held.remove(turn.rng().below(held.len()))).collect()
+        any_cards(turn, count)
+    }
+
+    fn discard(&mut self, turn: &mut Turn) -> Cards {
+        any_cards(turn, turn.cards_to_choose())
+    }
+
+    fn turn_up(&mut self, turn: &mut Turn) -> Cards {
+        any_cards(turn, turn.cards_to_choose())
     }
 
     fn declare(&mut self, turn: &mut Turn) -> Declaration {
         Declaration::ALL[turn.rng().below(Declaration::ALL.len())]
     }
+}
+
+fn any_cards(turn: &Turn, count: usize) -> Cards {
+    let mut held = turn.down_cards().to_vec();
+    (0..count).map(|_| held.remove(turn.rng().below(held.len()))).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use felt_arena_engine::{Legal, Replay, position_name};
+use felt_arena_engine::{Legal, Replay};
 use felt_arena_proto::v1::FaultCode;
 use felt_arena_referee::{
     formats::PlannedHands,
@@ -130,13 +130,13 @@ fn describe(turn: &ReplayedTurn, exercises: &[Exercise]) -> String {
             grouped(range.max)
         ),
         Some(Legal::Bet { to_call, .. }) => format!(", with {} to call, and no raise", grouped(to_call)),
-        Some(Legal::Draw { max_cards }) => format!(", and could throw {max_cards}"),
+        Some(Legal::Draw { max_cards }) => format!(", and could choose {max_cards}"),
         _ => String::new(),
     };
     format!(
         "It had {} as {} of {}{board}{legal}.",
         table.seats()[own].hole,
-        position_name(own, record.players.len()),
+        record.position(own),
         record.players.len()
     )
 }
@@ -155,7 +155,7 @@ fn remedy(code: FaultCode) -> &'static str {
             "A raise is the round's total, from `min_raise_to` to `max_raise_to`. The SDKs' `raise_clamped` keeps to that."
         }
         NoAction | WrongAction | NoDeclaration => {
-            "Answer the kind of turn that it is: a bet, a draw or a declaration. Or list in `games` only those that the bot plays."
+            "Answer the kind of turn that it is: a bet, a draw, a declaration, or exactly the cards to discard or turn up. Or list in `games` only those that the bot plays."
         }
         UnreadableCards | CardNotHeld | CardRepeated | TooManyDiscards => {
             "Throw only cards from `hole`, each once, and no more than the turn allows."

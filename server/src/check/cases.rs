@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use felt_arena_engine::{Action, Dealer, Declaration, Hand, Legal, Seat, Seed, Setup};
+use felt_arena_engine::{
+    Action, Dealer, Declaration, Description, Event, Game, Hand, Legal, Seat, Seed, Setup, Step,
+};
 use felt_arena_referee::{
     plan::LegId,
     play::{HandLocation, PlannedHand, Script},
@@ -25,6 +27,21 @@ pub(super) enum Requirement {
     SidePots,
     Draws,
     Declarations,
+    BringIn,
+    Discards,
+    TurnUps,
+}
+
+impl Requirement {
+    /// Returns false if the case belongs to another kind of game, and is not worth a line.
+    pub fn concerns(self, game: &Game) -> bool {
+        match self {
+            Self::BringIn => game.has_bring_in(),
+            Self::Discards => game.steps().iter().any(|step| matches!(step, Step::Discard { .. })),
+            Self::TurnUps => game.steps().iter().any(|step| matches!(step, Step::TurnUp(_))),
+            Self::Nothing | Self::LowStack | Self::SidePots | Self::Draws | Self::Declarations => true,
+        }
+    }
 }
 
 /// The stacks with which the hands of a case begin.
@@ -46,7 +63,7 @@ pub(super) struct Case {
 pub(super) static ORDINARY: Case =
     Case { name: "ordinary hands", requirement: Requirement::Nothing, is_the_case: Some(|_, _, _| true) };
 
-pub(super) static AWKWARD: [Case; 7] = [
+pub(super) static AWKWARD: [Case; 10] = [
     Case {
         name: "a free check",
         requirement: Requirement::Nothing,
@@ -69,12 +86,30 @@ pub(super) static AWKWARD: [Case; 7] = [
     Case {
         name: "draws",
         requirement: Requirement::Draws,
-        is_the_case: Some(|_, _, legal| matches!(legal, Legal::Draw { .. })),
+        is_the_case: Some(|hand, _, _| matches!(hand.step(), Some(Step::Draw(_)))),
     },
     Case {
         name: "declarations",
         requirement: Requirement::Declarations,
         is_the_case: Some(|_, _, legal| legal == Legal::Declare),
+    },
+    Case {
+        name: "the bring-in",
+        requirement: Requirement::BringIn,
+        is_the_case: Some(|hand, seat, _| {
+            hand.game().has_bring_in()
+                && matches!(hand.events().last(), Some(&Event::Blind { seat: poster, .. }) if poster == seat)
+        }),
+    },
+    Case {
+        name: "discards",
+        requirement: Requirement::Discards,
+        is_the_case: Some(|hand, _, _| matches!(hand.step(), Some(Step::Discard { .. }))),
+    },
+    Case {
+        name: "turning cards up",
+        requirement: Requirement::TurnUps,
+        is_the_case: Some(|hand, _, _| matches!(hand.step(), Some(Step::TurnUp(_)))),
     },
 ];
 
@@ -89,6 +124,8 @@ fn is_short_all_in(hand: &Hand, seat: Seat, legal: Legal) -> bool {
 pub(super) struct Exercise {
     /// The number of its deal.
     number: u64,
+    /// The stacks, and the table's forced bets, from which the referee sets the hand up.
+    table: Setup,
     pub record: HandRecord,
     /// The bot's turns that are the case, each by its number among the hand's decisions, with what was legal.
     pub turns: Vec<(usize, Legal)>,
@@ -97,7 +134,8 @@ pub(super) struct Exercise {
 impl Case {
     pub fn exercises(&self, game: &GameSettings, stacks: Stacks, count: usize) -> Vec<Exercise> {
         let seed = Seed::new(SEED);
-        let tries = || (1..=MAX_TRIES).map(|number| self.play(game, stacks, &seed, number));
+        let description = game.description();
+        let tries = || (1..=MAX_TRIES).map(|number| self.play(game, &description, stacks, &seed, number));
         if self.is_the_case.is_some() {
             return tries().filter(|hand| !hand.turns.is_empty()).take(count).collect();
         }
@@ -107,17 +145,25 @@ impl Case {
         walks.zip(others).flat_map(<[Exercise; 2]>::from).take(count.next_multiple_of(2)).collect()
     }
 
-    fn play(&self, game: &GameSettings, stacks: Stacks, seed: &Seed, number: u64) -> Exercise {
+    fn play(
+        &self,
+        game: &GameSettings,
+        description: &Description,
+        stacks: Stacks,
+        seed: &Seed,
+        number: u64,
+    ) -> Exercise {
         let mut rng = ChaCha8Rng::seed_from_u64(number);
         let stakes = game.stakes();
         let is_uneven = stacks == Stacks::Uneven;
         let mut stack =
             |_| if is_uneven && rng.random() { rng.random_range(1..=8 * stakes.unit()) } else { game.stack };
-        let setup = Setup::new(&stakes, (0..game.seats).map(&mut stack));
+        let table = Setup::new(&stakes, (0..game.seats).map(&mut stack));
+        let game_index = description.game_of_hand(number, game.seats);
+        let (rules, setup) = description.deal(game_index, table.clone());
         let players: Vec<u32> =
             (0..game.seats as u64).map(|seat| ((seat + number) % game.seats as u64) as u32).collect();
-        let mut dealer =
-            Dealer::new(game.game(), setup, seed.deck(number)).expect("the settings were checked");
+        let mut dealer = Dealer::new(rules, setup, seed.deck(number)).expect("the settings were checked");
 
         let mut turns = Vec::new();
         let mut decisions = 0;
@@ -133,6 +179,7 @@ impl Case {
         }
         let played = HandRecordRef {
             hand: dealer.hand(),
+            game: game_index as u8,
             table: 0,
             round_of_hands: 0,
             redealt: 0,
@@ -143,7 +190,7 @@ impl Case {
             notes: &[],
             forfeited: 0,
         };
-        Exercise { number, record: (&played).into(), turns }
+        Exercise { number, table, record: (&played).into(), turns }
     }
 }
 
@@ -154,14 +201,13 @@ fn any_action(hand: &Hand, seat: Seat, legal: Legal, rng: &mut ChaCha8Rng) -> Ac
         (Legal::Bet { raise: Ok(range), .. }, 9) => Action::RaiseTo(range.max),
         (Legal::Bet { raise: Ok(range), .. }, 10) => Action::RaiseTo(rng.random_range(range.min..=range.max)),
         (Legal::Bet { .. }, _) => Action::CheckOrCall,
-        (Legal::Draw { max_cards }, _) => Action::Discard(
-            hand.players()[seat]
-                .hole()
-                .iter()
-                .copied()
-                .take(rng.random_range(0..=max_cards).into())
-                .collect(),
-        ),
+        (Legal::Draw { max_cards }, _) => {
+            let is_draw = matches!(hand.step(), Some(Step::Draw(_)));
+            let count = if is_draw { rng.random_range(0..=max_cards) } else { max_cards };
+            Action::Discard(
+                hand.players()[seat].hole().down_cards().iter().copied().take(count.into()).collect(),
+            )
+        }
         (Legal::Declare, _) => Action::Declare(Declaration::ALL[rng.random_range(0..3)]),
     }
 }
@@ -173,13 +219,8 @@ impl Exercise {
         let mut script = Script::new(self.record.clone(), 0);
         script.is_watched = true;
         let seed = Arc::new(Seed::new(SEED));
-        let planned = PlannedHand::new(
-            location,
-            &seed,
-            self.number,
-            self.record.players.clone(),
-            self.record.setup.clone(),
-        );
+        let planned =
+            PlannedHand::new(location, &seed, self.number, self.record.players.clone(), self.table.clone());
         PlannedHand { script: Some(script), ..planned }
     }
 }

@@ -63,7 +63,8 @@ pub fn check(
     let in_order = || exercises.iter().enumerate();
     let first = attempt(bot, settings, &settings.game, in_order(), 1)?;
     report(ORDINARY.name, verdicts::case(&first, exercises));
-    for case in &AWKWARD {
+    let games = settings.game.games();
+    for case in AWKWARD.iter().filter(|case| games.iter().any(|game| case.requirement.concerns(game))) {
         report(case.name, check_case(bot, settings, &hello, case, hands)?);
     }
     let together = attempt(bot, settings, &settings.game, in_order(), settings.tables)?;
@@ -118,7 +119,7 @@ fn check_case(
 fn game_for(case: &Case, settings: &Settings, hello: &Hello) -> Result<GameSettings, &'static str> {
     let any_game_with = |has_case: fn(&GameSettings) -> bool| {
         let at_this_table = |preset: &Preset| {
-            GameSettings::new(preset, settings.game.seats.min(preset.game().family().max_seats))
+            GameSettings::new(preset, settings.game.seats.min(preset.description().max_seats()))
         };
         let presets = Preset::all().iter().map(at_this_table);
         let mut games = [settings.game.clone()].into_iter().chain(presets);
@@ -131,10 +132,10 @@ fn game_for(case: &Case, settings: &Settings, hello: &Hello) -> Result<GameSetti
             Err("its protocol has equal stacks only")
         }
         Requirement::SidePots if settings.game.seats == 2 => Err("the game is heads-up, so it has none"),
-        Requirement::Nothing | Requirement::LowStack | Requirement::SidePots => Ok(settings.game.clone()),
-        Requirement::Draws => any_game_with(|game| !game.draws.is_empty()),
-        Requirement::Declarations => {
-            any_game_with(|game| matches!(game.game().showdown(), Showdown::Declared { .. }))
-        }
+        Requirement::Draws => any_game_with(|game| game.each_game().iter().any(|own| !own.draws.is_empty())),
+        Requirement::Declarations => any_game_with(|game| {
+            game.games().iter().any(|game| matches!(game.showdown(), Showdown::Declared { .. }))
+        }),
+        _ => Ok(settings.game.clone()),
     }
 }

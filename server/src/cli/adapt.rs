@@ -1,7 +1,7 @@
 use std::{process::ExitCode, time::Duration};
 
 use felt_arena_engine::Chips;
-use felt_arena_legacy::{Holdem, mit::Twist};
+use felt_arena_legacy::{LegacyGame, Variant, mit::Twist};
 use felt_arena_referee::settings::Protocol;
 use felt_arena_runner::adapters::{run_adapter, run_probe};
 
@@ -10,12 +10,23 @@ use felt_arena_runner::adapters::{run_adapter, run_probe};
 pub struct Args {
     #[arg(value_parser = |name: &str| Protocol::named(name).ok_or("it is acpc or mit"))]
     protocol: Protocol,
+    #[arg(long, default_value = "holdem")]
+    #[arg(value_parser = |name: &str| Variant::named(name).ok_or("it is holdem, kuhn or leduc"))]
+    variant: Variant,
     #[arg(long)]
     seats: usize,
     #[arg(long)]
     small_blind: Chips,
     #[arg(long)]
     big_blind: Chips,
+    #[arg(long, default_value_t)]
+    ante: Chips,
+    /// The bet of the first round of fixed-limit Kuhn or Leduc
+    #[arg(long, default_value_t)]
+    small_bet: Chips,
+    /// The bet of the second round of fixed-limit Leduc
+    #[arg(long, default_value_t)]
+    big_bet: Chips,
     #[arg(long)]
     stack: Chips,
     /// The most bets in a round of fixed-limit. 0 is no-limit
@@ -40,9 +51,13 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let Args {
         protocol,
+        variant,
         seats,
         small_blind,
         big_blind,
+        ante,
+        small_bet,
+        big_bet,
         stack,
         cap,
         copies,
@@ -51,7 +66,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         startup_ms,
         command,
     } = args;
-    let game = Holdem { seats, small_blind, big_blind, stack, cap };
+    let game = LegacyGame { variant, seats, small_blind, big_blind, ante, small_bet, big_bet, stack, cap };
     let twist = Twist::ALL.into_iter().find(|twist| Some(twist.year()) == year);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     if probe {

@@ -64,7 +64,9 @@ fn deal_from_seed(args: &Args, seed_text: &str, hand: u64) -> anyhow::Result<Str
     let (leg, index) = match_plan.locate(hand);
     let seed = Seed::new(seed_text);
     let deal = Leg::new(&match_plan, leg, &game, seed.clone()).plan_hand(index, 0);
-    let cards = tell_deal(game.game(), deal.setup, &deal.players, seed.deck(deal.deal))?;
+    let description = game.description();
+    let (rules, setup) = description.deal(description.game_of_hand(deal.deal, game.seats), deal.setup);
+    let cards = tell_deal(rules, setup, &deal.players, seed.deck(deal.deal))?;
     Ok(format!("Seed {}, {}{cards}", printable(seed_text), deal_heading(&match_plan, hand, 0, &game)))
 }
 
@@ -81,7 +83,7 @@ fn tell_hand(
     let player = with_bot.player(run)?;
     let (match_plan, record) = choice.hand(run, player, hand)?;
     let names = run.names(match_plan);
-    let game = run.settings.game.game();
+    let game = *run.settings.game.games().of(&record);
     let [before, after] = hand_context(run, match_plan, hand, &record)?;
     let story = Story { game: &game, record: &record, names: &names, replayed: &[] };
     if !with_bot.asks_a_bot() {

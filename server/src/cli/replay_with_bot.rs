@@ -5,6 +5,7 @@ use std::{
     io::{self, Write},
 };
 
+use felt_arena_engine::Preset;
 use felt_arena_referee::{
     plan::MatchPlan,
     play::ReplayDiff,
@@ -74,7 +75,8 @@ impl Args {
             Some(setup) => first_bot(setup),
             None if text == recorded.name && text != "remote" => as_recorded(recorded)?,
             None => {
-                let game = Some(run.settings.game.preset.clone());
+                // Only a bot of another arena needs the game here, and those play no user's file.
+                let game = Preset::named(&run.settings.game.preset).map(|preset| preset.name.to_owned());
                 let changes = entry::Overrides { game, decision_time: None };
                 let mut stand_in = first_bot(entry::for_command("--bot", text, &changes)?);
                 // It is taken for a version of the bot that played, so what the settings say of that one holds.

@@ -4,7 +4,8 @@ use std::{
 };
 
 use anyhow::{Context, bail};
-use felt_arena_proto::v1 as proto;
+use felt_arena_engine::{Game, Step};
+use felt_arena_proto::v1::{self as proto, EventKind, turn::Legal};
 use felt_arena_referee::{
     formats::deal_again,
     plan::MatchPlan,
@@ -14,6 +15,7 @@ use felt_arena_referee::{
 use felt_arena_reports::analysis::{parse_actions, parse_stacks};
 use felt_arena_sdk::engine::{Situation, judge};
 use felt_arena_text::{InputError, printable};
+use itertools::Itertools;
 
 use super::{choice::Choice, flags::KEY_HELP, replay::hand_number, replay_with_bot::decision};
 use crate::settings_file::SettingsInput;
@@ -41,14 +43,17 @@ struct OwnSpot {
     /// The cards of the player who is to act. In a draw game: as dealt, and then those that it has drawn
     #[arg(long, value_name = "CARDS", conflicts_with_all = ["dir", "match", "hand"])]
     hole: Option<String>,
-    /// The community cards so far
+    /// In stud, the cards that each seat was dealt face up, with spaces between the seats. --hole has only the others
+    #[arg(long, value_name = "CARDS", requires = "hole")]
+    up: Option<String>,
+    /// The community cards that have been dealt so far
     #[arg(long, value_name = "CARDS", requires = "hole")]
     board: Option<String>,
     /// Each seat's chips before the blinds, from the button's left, with spaces between [default: the game's]
     #[arg(long, value_name = "CHIPS", requires = "hole")]
     stacks: Option<String>,
     /// What was done after the blinds, in turn: fold, check, call, bet N, raise N (the round's total), pat,
-    /// throw CARDS, or draw N for an opponent
+    /// throw CARDS, draw N for cards that an opponent throws unseen, show CARDS to turn them up, high, low or swing
     #[arg(long, requires = "hole")]
     actions: Option<String>,
     #[arg(long, help = KEY_HELP, requires = "hole")]
@@ -84,8 +89,19 @@ impl OwnSpot {
         settings.game.seats = if stacks.is_empty() { settings.game.seats } else { stacks.len() };
         let config = JobConfig::new(&settings, &MatchPlan::new(1, vec![0; settings.game.seats], 1, false), 1);
 
-        let cards = |text: &Option<String>| {
-            text.as_deref().unwrap_or_default().replace([' ', ','], "").replace("10", "T")
+        let game = settings.game.only_game();
+        let game = game.ok_or_else(|| {
+            InputError("--game: a spot is of one game, not of a mix; name that game".to_owned())
+        })?;
+        let cards = |text: &Option<String>| plain_cards(text.as_deref().unwrap_or_default());
+        let up_cards: Vec<String> =
+            self.up.iter().flat_map(|seats| seats.split_whitespace()).map(plain_cards).collect();
+        let of_each_seat = |own: Option<usize>| {
+            let of_seat = |seat| {
+                let down = if Some(seat) == own { cards(&self.hole) } else { String::new() };
+                in_dealing_order(&game, &down, up_cards.get(seat).map_or("", String::as_str))
+            };
+            (0..settings.game.seats.max(up_cards.len())).map(of_seat).collect()
         };
         let actions = parse_actions(self.actions.as_deref().unwrap_or_default())?;
         let mut situation = Situation {
@@ -93,18 +109,19 @@ impl OwnSpot {
             stacks,
             board: cards(&self.board),
             actions,
-            cards: Vec::new(),
+            cards: of_each_seat(None),
         };
         // Only the actions tell which seat holds the cards.
         let seat = turn_of(&situation)?.seat as usize;
-        situation.cards = [vec![String::new(); seat], vec![cards(&self.hole)]].concat();
+        situation.cards = of_each_seat(Some(seat));
         let mut turn = proto::Turn { id: 1, hand: 1, ..turn_of(&situation)? };
         turn.random_seed = self.random_seed.unwrap_or(turn.random_seed);
 
-        let family = settings.game.game().family();
-        let dealt = family.board.iter().take(turn.round as usize).sum::<u8>();
+        let played = steps_before(&game, &turn);
+        let held = played.iter().fold(0, |held, step| held + step.cards_dealt() - step.cards_given_up());
+        let dealt = played.iter().map(|step| if let Step::Board(cards) = *step { cards } else { 0 }).sum();
         for (flag, given, due) in
-            [("--hole", turn.hole.len(), family.hole_cards), ("--board", situation.board.len(), dealt)]
+            [("--hole", turn.hole.len(), held), ("--board", situation.board.len(), dealt)]
         {
             if given != 2 * usize::from(due) {
                 let cause = format!("after these actions it has {due} cards, not {}", given / 2);
@@ -117,6 +134,46 @@ impl OwnSpot {
             played: None,
         })
     }
+}
+
+fn plain_cards(text: &str) -> String {
+    text.replace([' ', ','], "").replace("10", "T")
+}
+
+/// Returns a seat's cards in the order in which they are dealt. `??` stands for a card face down that is not given.
+fn in_dealing_order(game: &Game, down: &str, up: &str) -> String {
+    let mut down = down.chars();
+    let mut up = up.chars().peekable();
+    let mut cards = String::new();
+    for step in game.steps() {
+        if up.peek().is_none() {
+            break;
+        }
+        let dealt_up = step.new_up_cards().min(step.cards_dealt());
+        cards.extend(
+            down.by_ref().chain(std::iter::repeat('?')).take(2 * usize::from(step.cards_dealt() - dealt_up)),
+        );
+        cards.extend(up.by_ref().take(2 * usize::from(dealt_up)));
+    }
+    cards.extend(down.chain(up));
+    cards
+}
+
+/// Returns the steps that have been played before a turn.
+fn steps_before<'a>(game: &'a Game, turn: &proto::Turn) -> &'a [Step] {
+    let is_choice = |event: &&proto::Event| {
+        matches!(event.kind(), EventKind::Draw | EventKind::Discard | EventKind::TurnUp)
+    };
+    let (is_its_kind, earlier): (fn(&Step) -> bool, usize) = match turn.legal {
+        Some(Legal::Bet(_)) => (|step| step.bet_rules().is_some(), turn.round as usize),
+        Some(Legal::Declare(_)) => (|step| *step == Step::Declare, 0),
+        _ => (
+            |step| step.cards_to_choose().is_some(),
+            turn.history.iter().filter(is_choice).filter(|event| event.seat == turn.seat).count(),
+        ),
+    };
+    let index = game.steps().iter().positions(is_its_kind).nth(earlier);
+    &game.steps()[..index.unwrap_or(0)]
 }
 
 /// Returns the turn that the situation leads to.

@@ -65,7 +65,7 @@ fn rust(files: &mut Files) {
     root.remove("profile");
     let workspace = root["workspace"].as_table_mut().expect("it is the workspace's manifest");
     workspace.remove("default-members");
-    workspace["members"] = vec!["crates/engine", "proto", "sdk/rust"].into();
+    workspace["members"] = vec!["crates/engine", "crates/text", "proto", "sdk/rust"].into();
     files.add("felt-arena/Cargo.toml", root.to_string());
 }
 

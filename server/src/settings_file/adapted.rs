@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use felt_arena_legacy::{
-    Holdem,
+    LegacyGame,
     commands::{self, Commands},
     game_file::{self, GameFileError},
     game_for_protocol,
@@ -61,17 +61,14 @@ fn read_mit_commands(place: &Place, dir: &Path) -> Result<Commands> {
     })
 }
 
-/// Reads the ACPC game file that stands in the place of a game's name, if the name is meant as a path.
-pub fn read_game_file(name: &str, folder: &Path) -> Result<Option<Holdem>> {
-    let path = folder.join(name);
-    if !path.is_file() && !name.contains('/') && !name.ends_with(".game") {
-        return Ok(None);
+/// Reads the text of the ACPC game file with this name, and warns of what the dealer would pass over in it.
+pub fn read_game_file(name: &str, text: &str) -> Result<LegacyGame> {
+    let message =
+        |GameFileError { line, cause, remedy }| format!("{}:{line}: {cause}; {remedy}", printable(name));
+    for warning in game_file::warnings(text) {
+        tracing::warn!("{}", message(warning));
     }
-    game_file::parse(&read_text(&path, MAX_FILE_MIB)?).map(Some).map_err(
-        |GameFileError { line, cause, remedy }| {
-            InputError(format!("{}:{line}: {cause}; {remedy}", printable(name)))
-        },
-    )
+    game_file::parse(text).map_err(|error| InputError(message(error)))
 }
 
 /// Refuses a game in which an adapted bot would misread its hands. Returns the warnings that are due.
@@ -111,7 +108,7 @@ fn check_skeleton(
     bot: &BotSettings,
     words: &[String],
     settings: &Settings,
-    game: &Holdem,
+    game: &LegacyGame,
 ) -> Result<Vec<String>> {
     let skeleton = read_skeleton(&bot.dir, words);
     if let Some(Finding::Twist(twist)) = skeleton.written_for

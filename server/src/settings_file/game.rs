@@ -1,14 +1,17 @@
-//! The `game` key: a preset or an ACPC game file, and the house's changes to it.
+//! The `game` key: a preset or a game file, and the house's changes to it.
 
 use std::path::Path;
 
-use felt_arena_engine::{Betting, Chips, GameError, Preset, Stakes};
+use felt_arena_engine::{BetSizes, Betting, Chips, Description, GameError, Preset, Stakes};
 use felt_arena_referee::settings::GameSettings;
-use felt_arena_text::{did_you_mean, grouped, printable, quoted, whole_number};
+use felt_arena_text::{grouped, whole_number};
 use itertools::Itertools;
-use unicode_normalization::UnicodeNormalization;
 
-use super::{adapted, format::FormatKind, parse::*};
+use super::{
+    format::FormatKind,
+    game_source::{self, GameSource},
+    parse::*,
+};
 
 pub const DEFAULT_GAME: &str = "holdem";
 /// Two bots can raise the minimum until they are all-in, and every turn carries the hand so far. This limit and
@@ -20,25 +23,35 @@ const MAX_CAP: u64 = 1000;
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct GameKeys {
-    /// The game to start from: a name from `arena games`, or an ACPC game file.
+    /// The game to start from: a name from `arena games`, a game file, or a game file of the ACPC.
     #[schemars(extend("default" = DEFAULT_GAME))]
     preset: Key<GameName>,
     /// The number of players at a table.
     pub(super) seats: Key<Seats>,
     /// Each player's chips. Most presets have 10,000.
-    stack: Key<Stack>,
+    pub(super) stack: Key<Stack>,
     /// The small blind and the big blind, as in `[50, 100]`, or `none`.
-    blinds: Key<Blinds>,
+    pub(super) blinds: Key<Blinds>,
     /// A live third blind of at least two big blinds.
     pub(super) straddle: Key<Amount>,
     /// The ante that every player pays.
     pub(super) ante: Key<Amount>,
     /// The ante that the big blind pays for the table, in place of `ante`.
     pub(super) big_blind_ante: Key<Amount>,
+    /// A live blind that the button posts, in a game with antes alone.
+    button_blind: Key<Amount>,
+    /// What the worst up-card posts to open the first round of stud.
+    bring_in: Key<Amount>,
+    /// The smallest bet, if that is not the big blind or the ante.
+    pub(super) small_bet: Key<Amount>,
+    /// The big bet of fixed-limit, if that is not twice the small bet.
+    pub(super) big_bet: Key<Amount>,
+    /// Whether the second round of stud is played for the big bet if anyone shows a pair.
+    open_pair_doubles: Key<bool>,
     /// How large a bet may be.
     betting: Key<Word<Betting>>,
     /// The most bets in a round of fixed-limit. Most presets have 4.
-    cap: Key<Number<u32, 1, MAX_CAP>>,
+    pub(super) cap: Key<Number<u32, 1, MAX_CAP>>,
     /// The most cards in each draw, as in `[3, 2, 1]`.
     draws: Key<Vec<DrawSize>>,
     /// Whether four of a kind or better takes the whole pot in Kkamkkami.
@@ -69,7 +82,7 @@ impl Setting for GameName {
 
     /// Other names and spellings are known too, so these are only offered.
     fn schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": "string", "examples": Preset::all().iter().map(|preset| preset.name).collect_vec()})
+        json_schema!({"type": "string", "examples": Preset::names().collect_vec()})
     }
 }
 
@@ -96,31 +109,7 @@ impl Setting for Blinds {
     type Value = [Chips; 2];
 
     fn read(raw: &Raw) -> Result<[Chips; 2]> {
-        let blinds = match &raw.content {
-            Content::Text(_) if matches!(raw.word().as_str(), "none" | "off" | "false" | "0") => Some((0, 0)),
-            Content::Text(text) => {
-                text.split_once('/').and_then(|(small, big)| Amount::parse(small).zip(Amount::parse(big)))
-            }
-            Content::List(items) => match &items[..] {
-                [] => Some((0, 0)),
-                [small, big] => Some((Amount::read(small)?, Amount::read(big)?)),
-                _ => None,
-            },
-            _ => None,
-        };
-        let Some((small, big)) = blinds else {
-            let wanted = format!(
-                "two amounts of up to {}, the small blind and the big blind, or `none`",
-                grouped(MAX_CHIPS)
-            );
-            return Err(raw.is_not(&wanted, "[500, 1000]"));
-        };
-        if big < small {
-            let cause =
-                format!("the big blind of {} is below the small blind of {}", grouped(big), grouped(small));
-            return raw.place.refuse(cause, format!("put the small blind first: `[{big}, {small}]`"));
-        }
-        Ok([small, big])
+        Description::read_blinds(raw)
     }
 
     fn schema(generator: &mut SchemaGenerator) -> Schema {
@@ -172,37 +161,28 @@ impl GameKeys {
         players: &Key<Seats>,
         folder: &Path,
     ) -> Result<ResolvedGame<'a>> {
-        let (preset, file) = self.preset(place, folder)?;
-        let mut game = GameSettings::new(preset, 0);
-        let betting = self.betting.value_or(preset.game().betting())?;
-        let cap = self.cap.or(&file.cap);
-        game.betting = betting.name().to_owned();
-        game.cap = if let Betting::FixedLimit { cap: default } = betting {
-            cap.value_or(default.unwrap_or(0))?
-        } else {
-            let cause =
-                format!("`cap` limits the bets of a fixed-limit round, and this game is {}", game.betting);
-            cap.forbid(cause, "remove it, or set `betting: fixed-limit`")?;
-            0
-        };
-        game = game.at_stakes(&self.stakes(self.blinds.or(&file.blinds), preset, place)?);
-        game.seats = table_size(self.seats.or(&file.seats), players, format, preset)?;
+        let name = self.preset.get()?.map_or(DEFAULT_GAME, String::as_str);
+        let GameSource { description, keys: file } =
+            game_source::find(name, self.preset.place_or(place), folder)?;
+        let seats = table_size(self.seats.or(&file.seats), players, format, &description)?;
+        let mut game = GameSettings::described(&description, seats);
         let stack = self.stack.or(&file.stack);
         game.stack = stack.value_or(game.stack)?;
-        game.quads_scoop = self.quads_scoop.value_or(false)?;
-        game.muck = self.muck.value_or(false)?;
-        if let Some(draws) = self.draws.get()? {
-            game.draws = draws.iter().map(|cards| cards.value).collect();
-        }
-
-        if let Some(Err(error)) = game.try_game() {
-            return match error {
-                GameError::NoQuadsScoop { .. } => {
-                    self.quads_scoop.place_or(place).refuse(error, "remove `quads_scoop`")
-                }
-                GameError::NoDraws { .. } => self.draws.place_or(place).refuse(error, "remove `draws`"),
-                _ => self.draws.place_or(place).refuse(error, "change `draws` to fit"),
-            };
+        let stakes = self.stakes(&file, &description.stakes, place)?;
+        if game.is_mixed() {
+            self.check_keys_of_mix(&stakes)?;
+            game = game.with_amounts(&stakes, BetSizes::default());
+            game.muck = self.muck.value_or(false)?;
+            for own in &mut game.mix {
+                self.change_rules(own, &file, place)?;
+            }
+            game.betting = game.mix[0].betting.clone();
+            game.cap = game.mix[0].cap;
+        } else {
+            let sizes = self.sizes(&file, &game, &stakes)?;
+            game = game.with_amounts(&stakes, sizes);
+            self.change_rules(&mut game, &file, place)?;
+            self.check_sizes(&game, place)?;
         }
         if game.straddle > 0 && game.seats < 3 {
             self.straddle
@@ -211,43 +191,116 @@ impl GameKeys {
         Ok(ResolvedGame { settings: game, keys: self, place, stack_place: stack.place().cloned() })
     }
 
-    /// Returns the preset, and the keys that a game file stands for if `preset` names one.
-    fn preset(&self, place: &Place, folder: &Path) -> Result<(&'static Preset, Self)> {
-        let mut name = self.preset.get()?.map_or(DEFAULT_GAME, String::as_str);
-        let mut file = Self::default();
-        if self.preset.is_given()
-            && Preset::named(&word(name)).is_none()
-            && let Some(game) = adapted::read_game_file(name, folder)?
-        {
-            let place = |key| Place::new(&printable(name), key);
-            let mut stack = game.stack;
-            if game.cap > 0 {
-                // A game of fixed-limit has no stacks as a rule. It gets more than can ever be bet.
-                stack =
-                    stack.min((6 * Chips::from(game.cap) * game.big_blind + 1).max(Preset::all()[0].stack));
-                file.cap.set(place("cap"), game.cap);
+    /// Applies the keys that change how one game is played. `file` has the keys that an ACPC game file stands for.
+    fn change_rules(&self, game: &mut GameSettings, file: &Self, place: &Place) -> Result<()> {
+        let betting =
+            self.betting.value_or(Betting::named(&game.betting).expect("the game was described"))?;
+        let cap = self.cap.or(&file.cap);
+        game.betting = betting.name().to_owned();
+        game.cap = if let Betting::FixedLimit { cap: usual } = betting {
+            cap.value_or(if game.cap > 0 { game.cap } else { usual.unwrap_or(0) })?
+        } else {
+            let cause =
+                format!("`cap` limits the bets of a fixed-limit round, and this game is {}", game.betting);
+            cap.forbid(cause, "remove it, or set `betting: fixed-limit`")?;
+            if !self.big_bet.is_given() {
+                game.big_bet = 0;
             }
-            file.seats.set(place("seats"), game.seats);
-            // A game file allows larger amounts than the keys do, so these are checked as the user's would be.
-            file.blinds = Key::parse(place("blinds"), &format!("{}/{}", game.small_blind, game.big_blind));
-            file.stack = Key::parse(place("stack"), &stack.to_string());
-            name = if game.cap > 0 { "acpc-limit" } else { "acpc-nolimit" };
-        }
-        // Some systems save Korean as separate letters, and its keyboards can type wide Latin ones.
-        let normal: String = word(name).nfkc().collect();
-        let Some(preset) = Preset::named(&normal) else {
-            let remedy = did_you_mean(&normal, Preset::all().iter().map(|preset| preset.name));
-            return self.preset.place_or(place).refuse(format!("unknown game {}", quoted(name)), remedy);
+            0
         };
-        Ok((preset, file))
+        game.quads_scoop = self.quads_scoop.value_or(false)?;
+        game.open_pair_doubles = self.open_pair_doubles.value_or(false)?;
+        game.muck = self.muck.value_or(false)?;
+        if let Some(draws) = self.draws.get()? {
+            game.draws = draws.iter().map(|cards| cards.value).collect();
+        }
+
+        let Some(Err(error)) = game.try_game() else { return Ok(()) };
+        match error {
+            GameError::NoQuadsScoop { .. } => {
+                self.quads_scoop.place_or(place).refuse(error, "remove `quads_scoop`")
+            }
+            GameError::NoOpenPair => {
+                self.open_pair_doubles.place_or(place).refuse(error, "remove `open_pair_doubles`")
+            }
+            GameError::NoDraws { .. } => self.draws.place_or(place).refuse(error, "remove `draws`"),
+            GameError::FixedDraws => {
+                self.draws.place_or(place).refuse(error, "change the `steps` of a game file instead")
+            }
+            _ => self.draws.place_or(place).refuse(error, "change `draws` to fit"),
+        }
     }
 
-    fn stakes(&self, blinds: &Key<Blinds>, preset: &Preset, place: &Place) -> Result<Stakes> {
-        let [small_blind, big_blind] =
-            blinds.value_or([preset.stakes.small_blind, preset.stakes.big_blind])?;
+    fn check_keys_of_mix(&self, stakes: &Stakes) -> Result<()> {
+        let of_one_game = [
+            self.ante.place(),
+            self.button_blind.place(),
+            self.bring_in.place(),
+            self.small_bet.place(),
+            self.big_bet.place(),
+            self.draws.place(),
+            self.quads_scoop.place(),
+            self.open_pair_doubles.place(),
+        ];
+        if let Some(place) = of_one_game.into_iter().flatten().next() {
+            let cause = format!("each game of a mix has its own `{}`", place.key);
+            return place
+                .refuse(cause, "set it in that game's file; the `blinds` set the size of all the bets");
+        }
+        if stakes.big_blind == 0 {
+            self.blinds.forbid("the big blind sets the bets of every game of a mix", "give the blinds")?;
+        }
+        Ok(())
+    }
+
+    /// Returns the amounts beside the blinds and the ante. Those that are not set keep their proportion to the small
+    /// bet if that is set, and else to the ante.
+    fn sizes(&self, file: &Self, usual: &GameSettings, stakes: &Stakes) -> Result<BetSizes> {
+        let small_bet = self.small_bet.or(&file.small_bet);
+        let usual_unit = usual.stakes().unit();
+        let mut sizes = usual.sizes().scaled(stakes.unit(), usual_unit);
+        if let Some(small_bet) = small_bet.value()? {
+            let usual_bet = if usual.small_bet > 0 { usual.small_bet } else { usual_unit };
+            sizes = BetSizes {
+                small_bet,
+                button_blind: sizes.button_blind,
+                ..usual.sizes().scaled(small_bet, usual_bet)
+            };
+        }
+        Ok(BetSizes {
+            // Blinds take the place of a preset's button blind, as they do of its antes.
+            button_blind: self.button_blind.value_or(if stakes.big_blind > 0 {
+                0
+            } else {
+                sizes.button_blind
+            })?,
+            bring_in: self.bring_in.value_or(sizes.bring_in)?,
+            big_bet: self.big_bet.or(&file.big_bet).value_or(sizes.big_bet)?,
+            ..sizes
+        })
+    }
+
+    fn check_sizes(&self, game: &GameSettings, place: &Place) -> Result<()> {
+        let Some((key, cause, remedy)) = game.description().games[0].fault_in_stakes() else { return Ok(()) };
+        let given = [
+            self.blinds.place(),
+            self.button_blind.place(),
+            self.bring_in.place(),
+            self.small_bet.place(),
+            self.big_bet.place(),
+        ];
+        given.into_iter().flatten().find(|given| given.key == key).unwrap_or(place).refuse(cause, remedy)
+    }
+
+    fn stakes(&self, file: &Self, usual: &Stakes, place: &Place) -> Result<Stakes> {
+        let blinds = self.blinds.or(&file.blinds);
+        let [small_blind, big_blind] = blinds.value_or([usual.small_blind, usual.big_blind])?;
         // Blinds take the place of a preset's antes.
-        let ante =
-            self.ante.value_or(if blinds.is_given() && big_blind > 0 { 0 } else { preset.stakes.ante })?;
+        let ante = self.ante.or(&file.ante).value_or(if blinds.is_given() && big_blind > 0 {
+            0
+        } else {
+            usual.ante
+        })?;
         let straddle = self.straddle.value_or(0)?;
         let big_blind_ante = self.big_blind_ante.value_or(0)?;
         if big_blind == 0 && ante == 0 {
@@ -274,17 +327,14 @@ fn table_size(
     seats: &Key<Seats>,
     players: &Key<Seats>,
     format: FormatKind,
-    preset: &Preset,
+    game: &Description,
 ) -> Result<usize> {
-    let game_limit = preset.game().family().max_seats;
+    let game_limit = game.max_seats();
     let most = game_limit.min(format.max_seats());
     for key in [seats, players] {
         if let Some(count) = key.value()?.filter(|count| !(2..=most).contains(count)) {
-            let table = if most == game_limit {
-                preset.name.to_owned()
-            } else {
-                format!("a {}'s table", format.noun())
-            };
+            let table =
+                if most == game_limit { game.name.clone() } else { format!("a {}'s table", format.noun()) };
             key.forbid(format!("{table} seats 2 to {most} players, not {count}"), "seat that many")?;
         }
     }
@@ -304,7 +354,7 @@ pub fn check_stack(game: &GameSettings, stack: Chips, place: &Place, key: &str) 
             format!("a stack of {} does not cover the {unit_name} of {}", grouped(stack), grouped(unit));
         return place.refuse(cause, format!("raise `{key}`: {} is 100 {unit_name}s", grouped(100 * unit)));
     }
-    if game.cap == 0 && stack > MAX_STACK_IN_BETS * unit {
+    if game.each_game().iter().any(|own| own.cap == 0) && stack > MAX_STACK_IN_BETS * unit {
         let cause = format!(
             "a stack of {} is past the limit of {} {unit_name}s",
             grouped(stack),

@@ -16,6 +16,7 @@ mod env;
 mod event;
 mod format;
 mod game;
+mod game_source;
 mod hosting;
 mod levels;
 mod named_bots;
@@ -31,6 +32,7 @@ mod top_level;
 mod tournament_tests;
 
 pub use bots::BotKeys;
+pub use game_source::find_preset;
 pub use hosting::{Hosting, ServeKeys, Tls};
 pub use parse::Place;
 pub use scheduled_event::ScheduledEvent;

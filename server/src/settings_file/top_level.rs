@@ -74,7 +74,7 @@ impl Section for TopKeys {}
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct PlayKeys {
-    /// A name from `arena games`, an ACPC game file, or a map such as '{preset: holdem, stack: 20000}'.
+    /// A name from `arena games`, a game file, or a map such as '{preset: holdem, stack: 20000}'.
     #[schemars(extend("default" = DEFAULT_GAME))]
     game: Key<GameKeys>,
     /// The number of hands in each match, over all its legs.

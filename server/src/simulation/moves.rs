@@ -31,6 +31,7 @@ fn legal_move(turn: &Turn, lot: u64) -> Kind {
         (Legal::Draw(draw), lot) => {
             Kind::Discard(turn.hole[..2 * (lot as u32 % (draw.max_cards + 1)) as usize].into())
         }
+        (Legal::Discard(_) | Legal::TurnUp(_), _) => unreachable!("the simulation's games have no such step"),
         (Legal::Declare(_), lot) => Kind::Declare(1 + lot as i32 % 3),
     }
 }

@@ -11,6 +11,9 @@ const RANKS: [&str; 13] =
     ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace"];
 const SUITS: [(&str, char); 4] = [("clubs", '♣'), ("diamonds", '♦'), ("hearts", '♥'), ("spades", '♠')];
 
+/// These end a word of a sentence. Up-cards stand in brackets there.
+const AFTER_WORD: [char; 5] = [' ', ',', ':', '[', ']'];
+
 /// Writes a number with its sign and this many decimals, as in "+1,204.5".
 pub fn amount(value: f64, decimals: usize) -> String {
     let text = felt_arena_reports::rate(value, decimals);
@@ -67,29 +70,49 @@ pub fn sign_class(value: f64) -> &'static str {
     }
 }
 
-/// A `CardRow` is some cards that lie face up, followed by some that lie face down.
+/// A `CardRow` is some known cards, then some whose backs are drawn, and then any up-cards.
 #[derive(Clone, Default)]
 pub struct CardRow {
-    pub up: Vec<Card>,
-    pub down: usize,
-    /// The cards of `up` that have just been dealt.
+    pub known: Vec<Card>,
+    pub hidden: usize,
+    /// The cards that a player holds face up, which are set apart from the others.
+    pub up_cards: Vec<Card>,
+    /// The cards that have just been dealt.
     pub fresh: Vec<Card>,
 }
 
 impl From<Cards> for CardRow {
     fn from(cards: Cards) -> Self {
-        Self { up: cards.to_vec(), down: cards.unknown(), fresh: Vec::new() }
+        Self { known: cards.to_vec(), hidden: cards.unknown(), ..Self::default() }
     }
 }
 
 impl CardRow {
     pub fn one(card: Card) -> Self {
-        Self { up: vec![card], ..Self::default() }
+        Self { known: vec![card], ..Self::default() }
     }
 
-    /// Lays out cards as a player holds them, with the highest first.
+    /// Lays out cards as a player holds them: the down cards from the highest, and the up-cards as they came.
     pub fn held(cards: Cards) -> Self {
-        Self { up: cards.iter().copied().sorted().rev().collect(), ..cards.into() }
+        let known = cards.down_cards().iter().copied().sorted().rev().collect();
+        Self { known, up_cards: cards.up_cards().to_vec(), ..cards.into() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.known.len() + self.hidden + self.up_cards.len()
+    }
+
+    fn write_card(&self, f: &mut fmt::Formatter, card: Card, is_up_card: bool) -> fmt::Result {
+        let rank = RANKS[usize::from(card.index() / 4)];
+        let (suit, pip) = SUITS[usize::from(card.index() % 4)];
+        let symbol = card.rank().symbol();
+        let fresh = if self.fresh.contains(&card) { " fresh" } else { "" };
+        let (face, remark) = if is_up_card { (" up-card", ", face up") } else { ("", "") };
+        // The selector keeps a phone from drawing the pip as an emoji.
+        write!(
+            f,
+            r#"<i class="card {suit}{face}{fresh}" role="img" aria-label="{rank} of {suit}{remark}">{symbol}<b>{pip}&#xfe0e;</b></i>"#
+        )
     }
 }
 
@@ -97,19 +120,11 @@ impl HtmlSafe for CardRow {}
 
 impl Display for CardRow {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const BACK: &str = r#"<i class="card back" role="img" aria-label="a hidden card"></i>"#;
         f.write_str(r#"<span class="cards">"#)?;
-        for card in &self.up {
-            let rank = RANKS[usize::from(card.index() / 4)];
-            let (suit, pip) = SUITS[usize::from(card.index() % 4)];
-            let symbol = card.rank().symbol();
-            let fresh = if self.fresh.contains(card) { " fresh" } else { "" };
-            // The selector keeps a phone from drawing the pip as an emoji.
-            write!(
-                f,
-                r#"<i class="card {suit}{fresh}" role="img" aria-label="{rank} of {suit}">{symbol}<b>{pip}&#xfe0e;</b></i>"#
-            )?;
-        }
-        f.write_str(&r#"<i class="card back" role="img" aria-label="a hidden card"></i>"#.repeat(self.down))?;
+        self.known.iter().try_for_each(|&card| self.write_card(f, card, false))?;
+        f.write_str(&BACK.repeat(self.hidden))?;
+        self.up_cards.iter().try_for_each(|&card| self.write_card(f, card, true))?;
         f.write_str("</span>")
     }
 }
@@ -127,8 +142,8 @@ impl Display for Sentence {
                 write!(f, "<code>{}</code>", escaped(part))?;
                 continue;
             }
-            for piece in part.split_inclusive([' ', ',', ':']) {
-                let word = piece.trim_end_matches([' ', ',', ':']);
+            for piece in part.split_inclusive(AFTER_WORD) {
+                let word = piece.trim_end_matches(AFTER_WORD);
                 match word.parse::<Cards>().ok().filter(|cards| cards.len() == 1) {
                     Some(card) => write!(f, "{}{}", CardRow::from(card), &piece[word.len()..])?,
                     None => write!(f, "{}", escaped(piece))?,

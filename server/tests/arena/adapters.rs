@@ -11,6 +11,11 @@ use crate::common::*;
 const LIMIT_FILE: &str = "GAMEDEF\nlimit\nnumPlayers = 3\nnumRounds = 4\nblind = 10 20 0\nraiseSize = 20 20 40 40\n\
     firstPlayer = 3 1 1 1\nmaxRaises = 2 3 3 3\nnumSuits = 4\nnumRanks = 13\nnumHoleCards = 2\n\
     numBoardCards = 0 3 1 1\nEND GAMEDEF\n";
+const KUHN_FILE: &str = "GAMEDEF\nlimit\nnumPlayers = 3\nnumRounds = 1\nblind = 1 1 1\nraiseSize = 1\n\
+    firstPlayer = 1\nmaxRaises = 1\nnumSuits = 1\nnumRanks = 4\nnumHoleCards = 1\nnumBoardCards = 0\nEND GAMEDEF\n";
+const LEDUC_FILE: &str = "GAMEDEF\nlimit\nnumPlayers = 2\nnumRounds = 2\nblind = 10 10\nraiseSize = 20 70\n\
+    firstPlayer = 1 1\nmaxRaises = 3 3\nnumSuits = 2\nnumRanks = 3\nnumHoleCards = 1\nnumBoardCards = 0 1\n\
+    END GAMEDEF\n";
 
 /// Returns a room with an MIT bot in the folder `old`.
 fn room_with_mit_bot(flags: &[&str]) -> Room {
@@ -38,6 +43,11 @@ fn an_acpc_bot_is_told_every_hand_as_its_log_has_it() {
         ("acpc-limit", "builtin:random"),
         ("'{preset: acpc-limit, stack: 45}'", "builtin:raise builtin:random"),
         ("'{stack: 1500}'", "builtin:random builtin:tight builtin:fold builtin:call builtin:raise"),
+        ("kuhn", "builtin:random"),
+        ("kuhn", "builtin:random builtin:call"),
+        ("leduc", "builtin:random"),
+        ("'{preset: leduc, stack: 6}'", "builtin:raise builtin:random"),
+        ("'{preset: leduc, betting: no-limit, small_bet: 1, stack: 12}'", "builtin:random"),
     ] {
         let room = Room::new();
         let line =
@@ -112,6 +122,58 @@ fn a_game_file_is_a_game_and_a_bots_own_must_agree() {
     room.write("short.game", LIMIT_FILE.replace("= 13", "= 9"));
     room.arena(&format!("{line} short.game")).fails(2, &["short.game:10", "`numRanks = 13`"]);
     room.arena(&format!("{line} lost.game")).fails(2, &["lost.game", "check the path"]);
+}
+
+#[test]
+fn game_files_of_kuhn_and_leduc_are_the_presets_with_the_files_amounts() {
+    let no_limit = LEDUC_FILE.replace("limit", "nolimit").replace("raiseSize = 20 70", "stack = 120 120");
+    let no_limit = no_limit.replace("maxRaises = 3 3\n", "");
+    for (file, others, preset, amounts) in [
+        (
+            KUHN_FILE,
+            "builtin:random builtin:raise",
+            "kuhn",
+            "stack = 100 100 100\n# blind = 1 1 1\n# raiseSize = 1\n",
+        ),
+        (LEDUC_FILE, "builtin:raise", "leduc", "stack = 281 281\n# blind = 10 10\n# raiseSize = 20 70\n"),
+        (&no_limit, "builtin:random", "leduc", "stack = 120 120\n# blind = 10 10\n# firstPlayer"),
+    ] {
+        let room = Room::new();
+        room.write("own.game", file);
+        assert_clean(
+            &room.json(&format!("match 'acpc:legacy_bot own.game' {others} --game own.game --hands 120")),
+        );
+        assert_has(&room.ok("export --format acpc"), &[&format!("match-1 {preset} 120 "), amounts]);
+        assert_eq!(room.verify(""), "120 hands, 0 failed");
+    }
+
+    let room = Room::new();
+    room.write("own.game", LEDUC_FILE);
+    room.arena("match 'acpc:legacy_bot own.game' builtin:call --game leduc")
+        .fails(2, &["`own.game` is not the game"]);
+    room.write("big.game", KUHN_FILE.replace("numRanks = 4", "numRanks = 13"));
+    room.arena("match builtin:call builtin:call builtin:call --game big.game")
+        .fails(2, &["big.game:10", "its Kuhn poker has `numRanks = 4`"]);
+}
+
+#[test]
+fn a_line_that_the_dealer_would_skip_gets_one_warning() {
+    let room = Room::new();
+    room.write("own.game", LEDUC_FILE.replace("END", "stacks = 50 50\nEND"));
+    let outcome = room.arena("match builtin:call builtin:call --game own.game --hands 2");
+    assert_eq!(outcome.err.matches("own.game:13: `stacks` is not a key").count(), 1, "{}", outcome.err);
+    outcome.ok();
+}
+
+#[test]
+fn a_yaml_game_is_judged_by_its_rules_and_not_by_its_name() {
+    let room = Room::new();
+    let line = "match 'acpc:legacy_bot {game}' builtin:random --hands 20 --game mine.yaml";
+    let leduc = room.ok("games leduc");
+    room.write("mine.yaml", &leduc);
+    assert_clean(&room.json(line));
+    room.write("mine.yaml", leduc.replace("QKA", "JQK"));
+    room.arena(line).fails(2, &["cannot express mine", "`leduc`"]);
 }
 
 #[test]
@@ -223,9 +285,19 @@ fn what_a_protocol_cannot_express_is_refused_at_the_start() {
         ("game: badugi", acpc, "cannot express badugi", "`acpc-nolimit`"),
         ("game: holdem-pot-limit", acpc, "pot-limit betting", "`acpc-limit`"),
         ("game: {ante: 5}", acpc, "antes", "blinds alone"),
+        ("game: horse", acpc, "a mix of games", "`kuhn` or `leduc`"),
+        ("game: short-deck", acpc, "cannot express short-deck", "`acpc-nolimit`"),
+        ("game: {small_bet: 200}", acpc, "do not follow from the big blind", "remove `small_bet`"),
+        ("game: {preset: acpc-limit, big_bet: 30}", acpc, "do not follow from the big blind", "`big_bet`"),
+        ("game: {preset: kuhn, blinds: [1, 2]}", acpc, "blinds in Kuhn poker", "antes alone"),
+        ("game: {preset: kuhn, button_blind: 1}", acpc, "blinds in Kuhn poker", "antes alone"),
+        ("game: {preset: kuhn, stack: 1}", acpc, "an ante that is all-in", "raise `stack`"),
+        ("game: {preset: leduc, betting: no-limit}", acpc, "above the ante", "set `small_bet`"),
         ("game: {seats: 3, straddle: 200}", acpc, "a straddle", "remove"),
         ("game: {seats: 11}", acpc, "more than 10 seats", "fewer"),
         ("game: {preset: mit, muck: true}", mit, "shows every hand", "remove `muck`"),
+        ("game: leduc", mit, "cannot express leduc", "`mit`"),
+        ("game: {preset: mit, small_bet: 4}", mit, "do not follow from the big blind", "remove `small_bet`"),
         ("game: holdem", mit, "blinds of 50/100", "`mit`"),
         ("game: {preset: mit, stack: 500}", mit, "stacks of 500", "`mit`"),
         ("game: {preset: mit, seats: 3}", mit, "two seats", "heads-up"),

@@ -44,7 +44,7 @@ fn rows_that_make_no_sense_are_refused() {
         "UPDATE matches SET deals = -1",
         "UPDATE blocks SET records = substr(records, 1, 30)",
         "UPDATE blocks SET first = 1",
-        &setting("game.preset", "'razz'"),
+        &setting("game.preset", "'bridge'"),
         &setting("clock.max_batch", "0"),
     ] {
         restore(&room, &store).execute_batch(change).unwrap();

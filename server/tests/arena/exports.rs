@@ -48,6 +48,7 @@ fn a_row_has_what_the_bot_was_sent_and_what_came_of_it() {
             let due = match turn.legal.unwrap() {
                 Legal::Bet(bet) => ("bet", [bet.to_call, bet.min_raise_to, bet.max_raise_to, 0]),
                 Legal::Draw(draw) => ("draw", [0, 0, 0, draw.max_cards.into()]),
+                other @ (Legal::Discard(_) | Legal::TurnUp(_)) => panic!("no game here has {other:?}"),
                 Legal::Declare(_) => ("declare", [0; 4]),
             };
             assert_eq!((text("turn"), legal), due);

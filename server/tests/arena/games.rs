@@ -24,9 +24,9 @@ fn play(room: &Room, game: &str, seats: usize, hands: usize) -> Value {
 
 #[test]
 fn each_game_at_a_full_table_repeats_conserves_chips_and_verifies() {
-    assert_eq!(Preset::all().len(), 16);
+    assert_eq!(Preset::all().len(), 24);
     for preset in Preset::all() {
-        play(&Room::new(), preset.name, preset.game().family().max_seats, 250);
+        play(&Room::new(), preset.name, preset.description().max_seats(), 250);
     }
 }
 
@@ -67,7 +67,7 @@ fn house_games_are_played_as_written_and_told_to_the_bots() {
         ("betting: half-pot", other("holdem", "holdem", Betting::HalfPot, &[]), "_betting = 'half-pot'"),
         (
             "preset: draw, betting: fixed-limit, cap: 2, draws: [3, 2, 1]",
-            Rules { cap: 2, ..other("draw", "draw", Betting::FixedLimit, &[3, 2, 1]) },
+            Rules { cap: 2, big_bet: 200, ..other("draw", "draw", Betting::FixedLimit, &[3, 2, 1]) },
             "_bet_cap = 2",
         ),
         (
@@ -95,7 +95,9 @@ fn house_games_are_played_as_written_and_told_to_the_bots() {
         play(&room, &game, 3, 120);
         assert_has(&room.ok("export"), &[exported]);
         room.ok(&format!("match 'unruly --diary seen' builtin:call builtin:call --game '{game}' --hands 1"));
-        assert_eq!(room.diaries("seen")[0].starts()[0].rules, Some(rules));
+        let told = room.diaries("seen")[0].starts()[0].rules.clone().unwrap();
+        assert!(told.description.is_some());
+        assert_eq!(Rules { description: None, ..told }, rules);
     }
 }
 

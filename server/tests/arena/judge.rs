@@ -1,5 +1,7 @@
 //! The engine's rulings are what the referee really sends and pays.
 
+use std::path::Path;
+
 use felt_arena_proto::v1::{self, EventKind, action::Kind, turn::Legal};
 use felt_arena_sdk::engine::{Line, Situation, judge, judge_line, line_from, reply, turn_of};
 use itertools::Itertools;
@@ -63,7 +65,9 @@ fn a_ruling_has_the_referees_turn_and_payoffs() {
                 seat.player = player;
             }
             assert_eq!(turn_of::<()>(&ruling).unwrap().pot(), sent.pot);
-            assert_eq!((ruling.turn, ruling.rules.as_ref()), (Some(expected), Some(rules)), "{game}");
+            // A ruling leaves out the description of a game that its name describes.
+            let rules = v1::Rules { description: None, ..rules.clone() };
+            assert_eq!((ruling.turn, ruling.rules), (Some(expected), Some(rules)), "{game}");
         }
         for hand in &hands {
             let payoffs: Vec<_> = (0..=opponents).map(|seat| hand.payoff(seat)).collect();
@@ -109,6 +113,127 @@ fn a_line_from_any_turn_of_any_format_stands_at_that_turn() {
         assert!(turns > 30, "{settings}");
     }
     assert!(has_seen_a_fee);
+}
+
+/// Plays `settings` with a bot in each seat that keeps a diary, and returns the rules and every hand's turns in order.
+fn turns_of_each_hand(settings: &str, seats: usize) -> (v1::Rules, Vec<Vec<v1::Turn>>) {
+    let bots = format!("[{{run: 'unruly --play mixed --games described --diary seen', copies: {seats}}}]");
+    let room = Room::with(&format!("seed: 5\n{settings}\nbots: {bots}"));
+    room.ok("run");
+    let diaries = room.diaries("seen");
+    let turns = diaries.iter().flat_map(|diary| diary.turns()).cloned();
+    let hand_of = |turn: &v1::Turn| (turn.tournament.as_ref().map(|tournament| tournament.number), turn.hand);
+    let in_order = turns.sorted_by_key(|turn| (hand_of(turn), turn.history.len(), turn.seat));
+    let hands = in_order.chunk_by(hand_of).into_iter().map(|(_, turns)| turns.collect()).collect();
+    (diaries[0].starts()[0].rules.clone().unwrap(), hands)
+}
+
+/// Returns the cards of `text` that `other` lacks.
+fn without(text: &str, other: &str) -> String {
+    (0..text.len()).step_by(2).map(|at| &text[at..at + 2]).filter(|card| !other.contains(card)).collect()
+}
+
+/// Returns the answer that a hand's turn was given, as far as the hand's later turns show it.
+fn answer_to(turns: &[v1::Turn], index: usize) -> Option<Kind> {
+    let (sent, next) = (&turns[index], turns.get(index + 1)?);
+    let event = next.history.get(sent.history.len())?;
+    let (seat, length) = (sent.seat as usize, 2 * event.amount as usize);
+    Some(match event.kind() {
+        EventKind::Fold => Kind::Fold(v1::Fold {}),
+        EventKind::Check | EventKind::Call => Kind::CheckOrCall(v1::CheckOrCall {}),
+        EventKind::Raise => Kind::RaiseTo(event.amount),
+        EventKind::TurnUp => {
+            Kind::TurnUp(next.up_cards[seat][sent.up_cards[seat].len()..][..length].to_owned())
+        }
+        EventKind::Draw | EventKind::Discard => {
+            let own_next = turns[index + 1..].iter().find(|turn| turn.seat == sent.seat)?;
+            Kind::Discard(without(&sent.hole, &own_next.hole))
+        }
+        _ => return None,
+    })
+}
+
+/// Returns a seat's cards as a line from one of a hand's turns takes them, if its own turns show them all.
+fn cards_from(turns: &[v1::Turn], index: usize, seat: usize) -> Option<String> {
+    let (earlier, later) = turns.split_at(index + 1);
+    let is_own = |turn: &&v1::Turn| turn.seat as usize == seat;
+    let (sent, after) = (&turns[index], later.iter().find(is_own));
+    if sent.seats[seat].state() == v1::SeatState::Folded {
+        return Some(String::new());
+    }
+    // Cards leave a hand only in the seat's own turn, so those of its next turn are those that it holds or gets.
+    match earlier.last().filter(is_own) {
+        // A player who goes all-in may get more cards, and has no turn that shows them.
+        Some(_) if after.is_none() && later.first()?.up_cards.get(seat) != sent.up_cards.get(seat) => None,
+        Some(_) => {
+            Some(sent.hole.clone() + &without(after.map_or(&sent.hole, |turn| &turn.hole), &sent.hole))
+        }
+        None => after.map(|turn| turn.hole.clone()),
+    }
+}
+
+#[test]
+fn a_line_from_a_turn_of_a_described_game_leads_to_the_next_real_turn() {
+    let file = |path: &str| Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path).display().to_string();
+    let ladder = |game: &str| format!("game: {game}\nhands: 40\nduplicate: false");
+    let at_three_seats = |game: &str| ladder(&format!("{{preset: '{game}', seats: 3}}"));
+    let tournament =
+        |game| format!("format: tournament\ngame: {{preset: {game}, seats: 3}}\nlevel_hands: 2\nrepeat: 3");
+    for (settings, seats) in [
+        (at_three_seats("stud"), 3),
+        (at_three_seats("kuhn"), 3),
+        (at_three_seats("short-deck"), 3),
+        (at_three_seats("horse"), 3),
+        (ladder(&file("examples/games/cmu-2026.yaml")), 2),
+        (ladder(&file("examples/games/mit-2026.yaml")), 2),
+        (at_three_seats(&file("examples/games/drawmaha.yaml")), 3),
+        (at_three_seats(&file("examples/games/seven-card-hilo-declare.yaml")), 3),
+        (at_three_seats(&file("sdk/scenarios/early-declare.yaml")), 3),
+        ("format: ring\ngame: {preset: horse, seats: 3}\nhands: 60".to_owned(), 3),
+        (tournament("horse"), 3),
+        (tournament("razz"), 3),
+        (tournament("short-deck"), 3),
+        (tournament("leduc"), 3),
+        // At these blinds, the antes and bring-ins of the first level are rounded.
+        (tournament("horse") + "\nlevels: [[4, 7], [55, 111], [333, 777], [1001, 2003], [5000, 9999]]", 3),
+    ] {
+        let (rules, hands) = turns_of_each_hand(&settings, seats);
+        let mut steps = 0;
+        for turns in &hands {
+            for (index, sent) in turns.iter().enumerate() {
+                let assert_leads_to = |line: &Line, real: &v1::Turn| {
+                    let ruling =
+                        judge_line(line).unwrap_or_else(|error| panic!("{settings}: {error}: {line:?}"));
+                    let v1::Turn { id, table, random_seed, .. } = *real;
+                    let tournament = real.tournament.clone();
+                    // A line does not know which cards another seat has thrown unseen.
+                    let judged = ruling.turn.unwrap();
+                    let discards =
+                        if real.seat == sent.seat { &judged.discards } else { &real.discards }.clone();
+                    assert_eq!(
+                        v1::Turn { id, table, random_seed, tournament, discards, ..judged },
+                        *real,
+                        "{settings}"
+                    );
+                };
+                let line =
+                    Line { rules: Some(rules.clone()), turn: Some(sent.clone()), ..Default::default() };
+                assert_leads_to(&line, sent);
+
+                let cards = (0..sent.seats.len()).map(|seat| cards_from(turns, index, seat)).collect();
+                let (Some(answer), Some(cards)) = (answer_to(turns, index), cards) else { continue };
+                let next = &turns[index + 1];
+                // The cards that the answer itself moves to the board are not dealt to it.
+                let board = match &answer {
+                    Kind::Discard(cards) => without(&next.board, cards),
+                    _ => next.board.clone(),
+                };
+                assert_leads_to(&Line { cards, board, actions: replies([answer]), ..line }, next);
+                steps += 1;
+            }
+        }
+        assert!(steps > 15, "{settings}: {steps}");
+    }
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod export_rows;
 mod exports;
 mod faults;
 mod forfeits;
+mod game_files;
 mod games;
 mod growth;
 mod help;

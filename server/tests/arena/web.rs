@@ -3,7 +3,7 @@
 use std::fs;
 
 use rustix::process::Signal;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::common::{Room, assert_has, eventually, list, named};
 
@@ -162,14 +162,29 @@ fn a_running_match_is_followed_and_no_hand_counts_twice_after_a_restart() {
 #[test]
 fn the_command_that_is_shown_plays_the_same_match() {
     let room = Room::new();
-    let game = "--game '{preset: badugi, draws: [3, 1], betting: pot-limit, stack: 3000}'";
-    let report = room.json(&format!("match builtin:random builtin:loose builtin:call {game} --hands 30"));
-    let (_view, pages) = room.pages("view");
-    let command = pages.json("matches/1")["command"].take();
-    assert_eq!(
-        room.json(command.as_str().unwrap().strip_prefix("arena ").unwrap())["digest"],
-        report["digest"]
-    );
+    room.write("mine.yaml", "{ante: 5, steps: [deal: 5, bet], showdown: high}");
+    room.write("horse.yaml", "{mix: [razz, stud]}");
+    let games = [
+        ("{preset: badugi, draws: [3, 1], betting: pot-limit, stack: 3000}", "match"),
+        (
+            "{preset: stud, ante: 10, bring_in: 30, small_bet: 100, big_bet: 300, open_pair_doubles: true}",
+            "match",
+        ),
+        ("{preset: short-deck, blinds: [50, 100], ante: 100}", "match"),
+        ("{preset: short-deck, button_blind: 200}", "match"),
+        ("{preset: horse, blinds: [10, 20], cap: 3}", "match"),
+        ("mine.yaml", "rerun"),
+        ("horse.yaml", "rerun"),
+    ];
+    for (nth, (game, verb)) in games.into_iter().enumerate() {
+        let bots = "builtin:random builtin:loose builtin:call";
+        let report = room.json(&format!("match {bots} --game '{game}' --hands 60 --out run{nth}"));
+        let (_view, pages) = room.pages(&format!("view run{nth}"));
+        let command = pages.json("matches/1")["command"].take();
+        let arguments = command.as_str().unwrap().strip_prefix("arena ").unwrap();
+        assert!(arguments.starts_with(verb), "{command}");
+        assert_eq!(room.json(arguments)["digest"], report["digest"], "{command}");
+    }
 }
 
 #[test]
@@ -263,6 +278,129 @@ fn a_seat_s_view_has_only_its_own_cards() {
     let holes = hands[0].holes();
     let seen = pages.ok("/api/matches/1/hands/1/seats/1");
     assert!(seen.contains(holes[1]) && !seen.contains(holes[0]), "{seen}");
+}
+
+fn events_of_kind<'a>(hand: &'a Value, kind: &str) -> Vec<&'a Value> {
+    list(&hand["events"]).iter().filter(|event| event["kind"] == kind).collect()
+}
+
+#[test]
+fn a_seat_sees_the_up_cards_of_stud_and_no_other_seat_s_down_cards() {
+    let room = Room::new();
+    room.ok("match builtin:call builtin:raise builtin:fold --game stud --hands 3 --seed 1");
+    let (_view, pages) = room.pages("view");
+    let whole = pages.json("matches/1/hands/1");
+    let seat_of = |name| list(&whole["seats"]).iter().position(|seat| seat["name"] == name).unwrap();
+    let path = format!("matches/1/hands/1/seats/{}", seat_of("call"));
+    let seen = pages.json(&path);
+    assert_eq!(events_of_kind(&seen, "blind")[0]["bring_in"], true);
+    for (seen, dealt) in events_of_kind(&seen, "dealt").into_iter().zip(events_of_kind(&whole, "dealt")) {
+        let cards = dealt["cards"].as_str().unwrap();
+        let up_cards = dealt["up_cards"].as_str().unwrap_or_default();
+        let hidden = "?".repeat(cards.len() - up_cards.len()) + up_cards;
+        assert_eq!(seen["cards"], if seen["seat"] == seat_of("call") { cards } else { &hidden });
+        assert_eq!(seen["up_cards"], dealt["up_cards"]);
+    }
+
+    // The last table has two hands of seven cards, and the one up-card of the seat that folded.
+    let page = pages.ok(&format!("/{path}"));
+    let last = page.rsplit(r#"class="seats""#).next().unwrap().split("</ol>").next().unwrap();
+    assert_eq!([r#"class="card "#, "face up", "hidden"].map(|part| last.matches(part).count()), [15, 9, 0]);
+    assert_has(&page, &["Third street", "Seventh street"]);
+    assert!(
+        !pages.ok("/matches/1/hands/1").contains("Equity") && !pages.ok("/hands").contains(">Board</th>")
+    );
+}
+
+#[test]
+fn a_hand_of_a_mix_is_shown_as_its_own_game() {
+    let room = Room::new();
+    room.write("mix.yaml", "{mix: [short-deck, razz], hands_each: 1}");
+    room.ok("match builtin:call builtin:call --game mix.yaml --hands 2 --no-duplicate");
+    let (_view, pages) = room.pages("view");
+    for (hand, game, street) in [(1, "short-deck", "Flop"), (2, "razz", "Fourth street")] {
+        assert_eq!(pages.json(&format!("matches/1/hands/{hand}"))["game"], game);
+        let page = pages.ok(&format!("/matches/1/hands/{hand}"));
+        assert_has(&page, &[&format!(r#"<span class="legend">{game}</span>"#), street]);
+        assert_eq!(page.contains("Equity"), game == "short-deck");
+        assert_has(&pages.ok("/hands"), &[&format!(">{game}</td>")]);
+    }
+}
+
+#[test]
+fn the_grid_of_starting_hands_has_the_ranks_of_the_deck_and_needs_two_hole_cards() {
+    let room = Room::new();
+    room.write("two-and-more.yaml", "{steps: [deal: 2, bet, deal: 3, bet], showdown: high}");
+    for (game, cells) in [("short-deck", 81), ("horse", 0), ("two-and-more.yaml", 0)] {
+        room.ok(&format!("match builtin:call builtin:raise --game {game} --hands 4 --out run-{game}"));
+        let (_view, pages) = room.pages(&format!("view run-{game}"));
+        pages.settle();
+        assert_eq!(pages.ok("/bots/1").matches(r#"<rect class="raise""#).count(), cells, "{game}");
+    }
+}
+
+/// A game with every choice of cards that is not a draw.
+const CHOICES: &str = "
+ante: 10
+steps: [deal: 7, turn_up: 1, discard: 1, discard: {cards: 2, to: view}, discard: {cards: 1, to: board}, bet]
+showdown: {ranking: high, hand_size: 3}
+";
+
+#[test]
+fn a_person_picks_exactly_the_cards_that_a_step_takes() {
+    let room = Room::new();
+    room.write("choices.yaml", CHOICES);
+    let (playing, pages) = room.pages("play builtin:call --game choices.yaml --hands 1 --out run");
+    let table = |sign: &str| eventually(sign, || Some(pages.ok("/play")).filter(|page| page.contains(sign)));
+    let steps = [
+        ("to turn up", 7, 1),
+        ("1 card to discard", 6, 1),
+        ("discard in view", 5, 2),
+        ("move to the board", 3, 1),
+    ];
+    let mut picks: Vec<String> = Vec::new();
+    for (serial, (sign, down_cards, due)) in steps.into_iter().enumerate() {
+        let page = table(sign);
+        let offered: Vec<&str> =
+            page.split(r#"name="card" value=""#).skip(1).map(|rest| &rest[..2]).collect();
+        assert_eq!(offered.len(), down_cards);
+        let pick = |cards: &[&str]| {
+            pages.post("/play", &format!("serial={serial}&action=choose&card={}", cards.join("&card=")))
+        };
+        // The first pick is the card that has been turned up.
+        let with_up_card = picks.iter().take(1).map(String::as_str).chain(offered[..due - 1].iter().copied());
+        for wrong in [with_up_card.collect(), offered[..due + 1].to_vec()] {
+            assert_has(&pick(&wrong).body, &["Pick exactly"]);
+        }
+        assert_eq!(pick(&offered[..due]).status, 303);
+        picks.extend(offered[..due].iter().map(|&card| card.to_owned()));
+    }
+    assert_eq!(table("Check").matches("a hidden card").count(), 2);
+    pages.post("/play", "serial=4&action=call");
+    table("Next hand");
+    playing.signal(Signal::INT);
+    assert_eq!(playing.finish().code, Some(0));
+
+    let (_view, pages) = room.pages("view run");
+    let hand = pages.json("matches/1/hands/1");
+    let own = list(&hand["seats"]).iter().position(|seat| seat["name"] == "human").unwrap();
+    let choices = events_of_kind(&hand, "discard").into_iter().filter(|event| event["seat"] == own);
+    let choices: Vec<Value> =
+        choices.map(|event| json!([event["step"], event["destination"], event["cards"]])).collect();
+    let in_view = [picks[2].clone() + &picks[3], picks[3].clone() + &picks[2]];
+    assert_eq!(choices[0], json!(["turn_up", null, picks[0]]));
+    assert_eq!(choices[1], json!(["discard", "muck", picks[1]]));
+    assert!(in_view.iter().any(|cards| choices[2] == json!(["discard", "view", cards])), "{choices:?}");
+    assert_eq!(choices[3], json!(["discard", "board", picks[4]]));
+    let labels = ["Turns up 1<", "Discards 1<", "Discards 2 in view<", "Moves 1 to the board<"];
+    assert_has(&pages.ok("/matches/1/hands/1"), &labels);
+    let other_view = pages.json(&format!("matches/1/hands/1/seats/{}", 1 - own));
+    let other_view: String =
+        list(&other_view["events"]).iter().filter_map(|event| event["cards"].as_str()).collect();
+    assert_eq!(
+        picks.iter().map(|card| other_view.contains(card)).collect::<Vec<_>>(),
+        [true, false, true, true, true]
+    );
 }
 
 #[test]

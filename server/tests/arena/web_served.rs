@@ -273,7 +273,7 @@ const PUBLIC_FIELDS: &str = "
     on_table opponent opponents owner p99 page pages pfr place places pool position pot preset prize prizes
     provisional quads_scoop raw_bb_per_100 raw_ci95 repairs restarts roi roi_ci95 room round searched seat seats
     seed seed_hash share showdown stack standings straddle table tables three_bet tied to unit version vpip
-    won_ticket";
+    won_ticket bring_in destination step up_cards";
 
 fn collect_fields(value: &Value, fields: &mut BTreeSet<String>) {
     for (name, inner) in value.as_object().into_iter().flatten() {
@@ -283,6 +283,20 @@ fn collect_fields(value: &Value, fields: &mut BTreeSet<String>) {
     for item in value.as_array().into_iter().flatten() {
         collect_fields(item, fields);
     }
+}
+
+/// Returns the JSON of a hand whose events have the fields that hold'em lacks.
+fn hand_with_every_step() -> Value {
+    let room = Room::new();
+    let steps =
+        "[deal: {down: 4, up: 1}, discard: 1, turn_up: 1, bet: {opener: low-card}, draw: 1, deal: 1, bet]";
+    room.write(
+        "steps.yaml",
+        format!("{{ante: 10, bring_in: 30, small_bet: 100, steps: {steps}, showdown: high}}"),
+    );
+    room.ok("match builtin:call builtin:call --game steps.yaml --hands 2");
+    let (_view, pages) = room.pages("view");
+    pages.json("matches/1/hands/1")
 }
 
 #[test]
@@ -308,6 +322,7 @@ fn the_public_gets_no_field_that_is_not_listed() {
             collect_fields(&fs::read_to_string(path).unwrap().parse().unwrap(), &mut fields);
         }
     }
+    collect_fields(&hand_with_every_step(), &mut fields);
     let unlisted: Vec<_> =
         fields.iter().filter(|name| !PUBLIC_FIELDS.split_whitespace().contains(name.as_str())).collect();
     assert!(unlisted.is_empty() && fields.contains("roi") && fields.contains("books"), "{unlisted:?}");

@@ -126,7 +126,7 @@ fn wrong_calls() {
         ("match builtin:call", &["2 to 23 players, not 1"]),
         ("match builtin:call builtin:cal", &["bot 2", "did you mean `call`?"]),
         ("match builtin:call ''", &["bot 2", "a command"]),
-        (&format!("{two} --game razz"), &["--game", "unknown game `razz`"]),
+        (&format!("{two} --game bridge"), &["--game", "unknown game `bridge`"]),
         (&format!("{two} --game '{{seats: 3}}'"), &["--game", "3 seats, and 2 are to play"]),
         (&format!("match {} --game draw", "builtin:call ".repeat(7)), &["2 to 6 players, not 7"]),
         ("replay --seed 1 --hand 0", &["hands count from 1"]),

@@ -52,6 +52,13 @@ async function stepThrough(page, record) {
   return pots;
 }
 
+/** Does something at the person's seat, and waits for the next turn. */
+async function act(page, action) {
+  const serial = await page.locator('[name="serial"]').inputValue();
+  await action();
+  await page.locator(`[name="serial"]:not([value="${serial}"])`).waitFor({ state: "attached" });
+}
+
 test("the standings are the report's, and lead to a match and its hands", async (t) => {
   const page = await open(t, (await serve(t, "view", "ladder")).address);
   await settled(page);
@@ -131,6 +138,25 @@ test("a Kkamkkami hand with a swing shows its draws, its declarations and the am
   assert.equal((await page.locator(".step .badge:is(.draws, .pat)").count()) > 0, true);
 });
 
+test("a full table of stud keeps its up-cards apart, and fits a phone", async (t) => {
+  play("stud", { game: { preset: "stud", seats: 8 }, hands: 8, bots: Array(8).fill("builtin:call") });
+  const { address } = await serve(t, "view", "stud");
+  const page = await open(t, `${address}matches/1/hands/1/seats/0`, {
+    viewport: { width: 360, height: 700 },
+  });
+  const count = (name) => step(page).locator(".seats").getByRole("img", { name }).count();
+  assert.deepEqual([await count("face up"), await count("a hidden card")], [8, 14]);
+  await page.keyboard.press("ArrowRight");
+  assert.equal(await step(page).locator(".focus .badge").textContent(), "Bring-in");
+  await page.keyboard.press("Home");
+  await stepThrough(page, exported("stud", 1));
+
+  // The deck is too short for eight last cards, so all share one.
+  assert.equal(await step(page).locator(".board .card").count(), 1);
+  assert.deepEqual([await count("face up"), await count("a hidden card")], [32, 0]);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+});
+
 test("a report works from files, with no script, on a phone", async (t) => {
   arena("report", "ladder", "--out", "site");
   const options = { javaScriptEnabled: false, viewport: { width: 360, height: 700 } };
@@ -155,17 +181,12 @@ test("a person plays a hand against a built-in bot, and it is stored", async (t)
   const { address } = await serve(t, "play", "builtin:call", "--seed", "1", "--out", "person");
   const page = await open(t, address);
   const turn = page.getByRole("form", { name: "Your turn" });
-  const act = async (action) => {
-    const serial = await turn.locator('[name="serial"]').inputValue();
-    await action();
-    await page.locator(`[name="serial"]:not([value="${serial}"])`).waitFor({ state: "attached" });
-  };
   await turn.getByRole("button", { name: "Pot", exact: true }).click();
-  await act(() => turn.getByRole("button", { name: "Raise to 300" }).click());
+  await act(page, () => turn.getByRole("button", { name: "Raise to 300" }).click());
   for (let street = 0; street < 3; street++) {
     assert.equal(await page.getByRole("img", { name: "a hidden card" }).count(), 2);
     assert.equal(await turn.getByRole("button", { name: "Fold" }).count(), 0);
-    await act(() => page.keyboard.press("c"));
+    await act(page, () => page.keyboard.press("c"));
   }
   const stacks = await numbers(page.locator(".stack"));
   await page.getByRole("button", { name: "Leave the table" }).click();
@@ -189,9 +210,7 @@ test("a person draws and declares, and Ctrl-C keeps the hand", async (t) => {
       await page.locator(".discards label").first().click();
       thrown.push(await page.locator(".discards :checked").inputValue());
     }
-    const serial = await page.locator('[name="serial"]').inputValue();
-    await page.locator('.moves :is([value="call"], [value="draw"], [value="low"])').click();
-    await page.locator(`[name="serial"]:not([value="${serial}"])`).waitFor({ state: "attached" });
+    await act(page, () => page.locator('.moves :is([value="call"], [value="draw"], [value="low"])').click());
   }
   child.kill("SIGINT");
   assert.deepEqual(await exited, [0, null]);
@@ -201,4 +220,44 @@ test("a person draws and declares, and Ctrl-C keeps the hand", async (t) => {
     thrown,
   );
   assert.match(story, /human declares low/);
+});
+
+test("a person discards, turns a card up, and stays at or completes the bring-in", async (t) => {
+  const steps = [{ deal: 5 }, { discard: 2 }, { turn_up: 1 }, { bet: { opener: "low-card" } }];
+  const stakes = { betting: "fixed-limit", ante: 10, bring_in: 30, small_bet: 100 };
+  const game = { ...stakes, steps, showdown: { ranking: "high", hand_size: 3 } };
+  writeFileSync(join(folder, "picks.yaml"), JSON.stringify(game));
+  // With this seed, the bot turns up a king, and all the person's cards are lower.
+  const words = ["builtin:call", "--game", "picks.yaml", "--seed", "3", "--out", "picked"];
+  const { address, child, exited } = await serve(t, "play", ...words);
+  const page = await open(t, address);
+  const picked = () =>
+    page.locator(".discards :checked").evaluateAll((boxes) => boxes.map((box) => box.value));
+
+  const discard = page.getByRole("button", { name: "Discard 2" });
+  await discard.waitFor();
+  await page.keyboard.press("1");
+  assert(await discard.isDisabled());
+  for (const key of ["2", "3"]) await page.keyboard.press(key);
+  const thrown = await picked();
+  assert.equal(thrown.length, 2);
+  await act(page, () => discard.click());
+
+  for (const key of ["1", "3"]) await page.keyboard.press(key);
+  const [shown] = await picked();
+  await act(page, () => page.keyboard.press("d"));
+  assert.equal(await page.locator(".seats .up-card").count(), 2);
+  assert.deepEqual(await page.locator(".moves button").allTextContents(), [
+    "Stay at 30 C",
+    "Complete to 100 R",
+  ]);
+  await act(page, () => page.keyboard.press("r"));
+  await page.locator(".outcome").waitFor();
+
+  child.kill("SIGINT");
+  await exited;
+  const story = arena("replay", "picked", "--hand", "1");
+  const [, ...recorded] = story.match(/human throws (\w+) (\w+)/);
+  assert.deepEqual(recorded.sort(), thrown.sort());
+  assert.match(story, new RegExp(`human turns up ${shown}.*human completes to 100`, "s"));
 });

@@ -27,13 +27,18 @@ impl Rank {
         [Two, Three, Four, Five, Six, Seven, Eight, Nine, Ten, Jack, Queen, King, Ace]
     };
 
+    /// Returns the rank's place from the bottom, from 0 to 12.
+    pub(crate) const fn height(self, aces_low: bool) -> u8 {
+        if aces_low { (self as u8 + 1) % 13 } else { self as u8 }
+    }
+
     /// Returns the rank's letter, which is one of `23456789TJQKA`.
     pub const fn symbol(self) -> char {
         b"23456789TJQKA"[self as usize] as char
     }
 }
 
-/// A card's suit. Suits never rank.
+/// A card's suit. Suits rank only for the bring-in, in this order from low to high.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Suit {
     Clubs,

@@ -7,11 +7,16 @@ use super::{Card, CardSet, ParseCardsError};
 /// `Cards` is a short list of cards, such as a hand, a board or a discard. It reads and prints as `AsKd`.
 ///
 /// It derefs to a slice of the known cards. A hand history may also hold unknown ones, written `??`.
+///
+/// A card that a player holds or throws may be *face up*, so that the whole table sees it. Cards that are read from text
+/// are not.
 #[derive(Clone, Copy)]
 pub struct Cards {
     known: [Card; Self::CAPACITY],
     len: u8,
     unknown: u8,
+    /// This has a bit for each known card that is face up.
+    up: u8,
 }
 
 impl Cards {
@@ -19,7 +24,7 @@ impl Cards {
     pub const CAPACITY: usize = 7;
 
     /// The empty list.
-    pub const NONE: Self = Self { known: [Card::ALL[0]; Self::CAPACITY], len: 0, unknown: 0 };
+    pub const NONE: Self = Self { known: [Card::ALL[0]; Self::CAPACITY], len: 0, unknown: 0, up: 0 };
 
     /// Returns how many cards there are, known or not.
     pub fn count(&self) -> usize {
@@ -42,6 +47,51 @@ impl Cards {
         Self { unknown: self.len + self.unknown, ..Self::NONE }
     }
 
+    /// Returns the cards that are face up.
+    #[must_use]
+    pub fn up_cards(&self) -> Self {
+        if self.up == 0 {
+            return Self::NONE;
+        }
+        self.with_faces().filter(|&(_, is_up)| is_up).map(|(card, _)| card).collect::<Self>().turned_up()
+    }
+
+    /// Returns the cards that are not face up, known or not.
+    #[must_use]
+    pub fn down_cards(&self) -> Self {
+        self.without(self.up_cards().set(), self.unknown())
+    }
+
+    /// Returns the list as other players see it, with every card unknown that is not face up.
+    #[must_use]
+    pub fn seen_by_others(&self) -> Self {
+        let up_cards = self.up_cards();
+        Self { unknown: self.len + self.unknown - up_cards.len, ..up_cards }
+    }
+
+    /// Returns each known card, and whether it is face up.
+    pub fn with_faces(&self) -> impl Iterator<Item = (Card, bool)> {
+        self.iter().enumerate().map(|(place, &card)| (card, self.up >> place & 1 == 1))
+    }
+
+    /// Returns the same cards, with all the known ones face up.
+    #[must_use]
+    pub fn turned_up(&self) -> Self {
+        self.with_last_up(self.len.into())
+    }
+
+    /// Returns the same cards, with the last `count` known ones face up and no others.
+    pub(crate) fn with_last_up(&self, count: usize) -> Self {
+        let count = count.min(self.len());
+        Self { up: ((1 << count) - 1) << (self.len() - count), ..*self }
+    }
+
+    /// Adds a card at the end, face up or not. It panics as [`push`](Self::push) does.
+    pub fn push_with_face(&mut self, card: Card, is_up: bool) {
+        self.push(card);
+        self.up |= u8::from(is_up) << (self.len - 1);
+    }
+
     /// Adds a card at the end.
     ///
     /// # Panics
@@ -61,22 +111,26 @@ impl Cards {
     /// Adds `more` at the end, unless the list has no room for all of them.
     pub(crate) fn append(&mut self, more: Self) {
         if self.count() + more.count() <= Self::CAPACITY {
+            self.up |= more.up << self.len;
             more.iter().for_each(|&card| self.push(card));
             self.unknown += more.unknown;
         }
     }
 
-    /// Removes the `thrown` cards. If some of those are unknown, they may be any of the list, so all that stay become
-    /// unknown too.
+    /// Removes the `thrown` cards. If some of those are unknown, they may be any that are face down, so all those that
+    /// stay become unknown too.
     pub(crate) fn discard(&mut self, thrown: Self) {
-        let kept = if thrown.unknown > 0 { Self::NONE } else { self.without(thrown.set(), 0) };
+        let kept = if thrown.unknown > 0 { self.up_cards() } else { self.without(thrown.set(), 0) };
         let unknown = self.count().saturating_sub(thrown.count() + kept.len());
         *self = Self { unknown: unknown as u8, ..kept };
     }
 
     /// Returns the known cards that are not in `gone`, followed by `unknown` unknown cards.
     pub(crate) fn without(&self, gone: CardSet, unknown: usize) -> Self {
-        let kept: Self = self.iter().copied().filter(|&card| !gone.contains(card)).collect();
+        let mut kept = Self::NONE;
+        for (card, is_up) in self.with_faces().filter(|&(card, _)| !gone.contains(card)) {
+            kept.push_with_face(card, is_up);
+        }
         Self { unknown: unknown as u8, ..kept }
     }
 
@@ -102,7 +156,7 @@ impl Deref for Cards {
 
 impl PartialEq for Cards {
     fn eq(&self, other: &Self) -> bool {
-        **self == **other && self.unknown == other.unknown
+        **self == **other && self.unknown == other.unknown && self.up == other.up
     }
 }
 
@@ -140,6 +194,10 @@ impl FromStr for Cards {
 
 impl fmt::Display for Cards {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A player's up-cards are dealt after the hidden ones, and hand histories list them so.
+        if self.unknown > 0 && self.up != 0 {
+            return write!(f, "{}{}", self.down_cards(), self.up_cards());
+        }
         self.iter().try_for_each(|card| write!(f, "{card}"))?;
         (0..self.unknown).try_for_each(|_| f.write_str("??"))
     }

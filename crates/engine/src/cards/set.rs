@@ -19,6 +19,11 @@ impl CardSet {
         Self(1 << (card.index() % 4 * 16 + card.index() / 4))
     }
 
+    /// Returns the cards of these ranks, which are thirteen bits, in one suit.
+    pub(crate) const fn of_ranks(ranks: u16, suit: Suit) -> Self {
+        Self((ranks as u64) << (suit as u32 * 16))
+    }
+
     pub const fn contains(self, card: Card) -> bool {
         self.0 & Self::of(card).0 != 0
     }

@@ -1,7 +1,7 @@
 //! Deals a hand its cards from a deck.
 
 use super::Deck;
-use crate::{Action, Card, CardSet, Cards, Game, Hand, IllegalAction, Legal, Next, Seat, Setup, SetupError};
+use crate::{Action, CardSet, Cards, Game, Hand, IllegalAction, Legal, Next, Seat, Setup, SetupError, Step};
 
 const NEVER_REFUSED: &str = "a dealer's own cards are never refused";
 
@@ -17,13 +17,20 @@ impl Dealer {
     /// Posts the forced bets and deals. If these leave nothing to decide, the hand is over at once.
     pub fn new(game: Game, setup: Setup, deck: Deck) -> Result<Self, SetupError> {
         let mut dealer = Self { hand: Hand::new(game, setup)?, deck };
-        dealer.deal_hole_cards();
+        if dealer.hand.deck() != CardSet::FULL {
+            dealer.deck.keep_only(dealer.hand.deck());
+        }
         dealer.deal_until_turn();
         Ok(dealer)
     }
 
     pub fn hand(&self) -> &Hand {
         &self.hand
+    }
+
+    /// Returns the cards that have not been dealt.
+    pub fn deck(&self) -> &Deck {
+        &self.deck
     }
 
     /// Plays a turn, and deals until the next one. A refused action changes nothing.
@@ -43,7 +50,7 @@ impl Dealer {
     fn deal_until_turn(&mut self) {
         loop {
             match self.hand.next() {
-                Next::Deal { seat, cards } => self.replace(seat, cards),
+                Next::Deal { seat, cards } => self.deal_to_players(seat, cards),
                 Next::Board { cards } => self.deal_board(cards),
                 Next::Showdown => {
                     self.hand.show_down();
@@ -54,46 +61,70 @@ impl Dealer {
         }
     }
 
-    fn top_card(&mut self) -> Card {
-        self.deck.take(CardSet::EMPTY).expect("a table's size leaves cards for the deal and the board")
-    }
-
-    /// Deals one card at a time, starting left of the button.
-    fn deal_hole_cards(&mut self) {
+    /// Deals to the first seat that is owed cards, or to all that are.
+    fn deal_to_players(&mut self, first: Seat, each: u8) {
         let seats = self.hand.players().len();
-        let each = usize::from(self.hand.game().family().hole_cards);
-        for seat in 0..seats {
-            let cards = self.deck.stub()[seat..].iter().copied().step_by(seats).take(each).collect();
-            self.hand.deal(seat, cards).expect(NEVER_REFUSED);
+        let players = self.hand.players().iter().filter(|player| !player.has_folded()).count();
+        let needed = players * usize::from(each);
+        if matches!(self.hand.step(), Some(Step::Draw(_)))
+            || !self.deck.is_fresh()
+            || self.deck.stub().len() < needed
+        {
+            let cards = self.take(each, self.hand.players()[first].thrown());
+            return self.hand.deal(first, cards).expect(NEVER_REFUSED);
         }
-        for _ in 0..seats * each {
-            self.top_card();
+        // The cards go round one at a time, starting left of the button.
+        let mut place = 0;
+        for seat in first..seats {
+            if !self.hand.players()[seat].has_folded() {
+                let cards =
+                    self.deck.stub()[place..].iter().copied().step_by(players).take(each.into()).collect();
+                self.hand.deal(seat, cards).expect(NEVER_REFUSED);
+                place += 1;
+            }
         }
+        self.deck.skip(needed);
     }
 
     fn deal_board(&mut self, count: u8) {
-        if self.hand.betting_is_over() {
+        // Hands that are all-in are shown at once, unless their players still get cards or have choices to make.
+        if !self.hand.can_two_bet()
+            && self.hand.betting_is_over()
+            && self.hand.later_steps().iter().all(|step| step.is_board_or_bet())
+        {
             self.hand.show_down();
         }
-        let family = self.hand.game().family();
-        let board_and_burns = family.board.iter().map(|&street| usize::from(street) + 1).sum::<usize>();
-        if self.hand.players().len() * usize::from(family.hole_cards) + board_and_burns <= Card::ALL.len() {
-            self.top_card();
+        if self.burns_a_card() {
+            self.deck.skip(1);
         }
-        let cards = (0..count).map(|_| self.top_card()).collect();
+        let cards = self.take(count, CardSet::EMPTY);
         self.hand.deal_board(cards).expect(NEVER_REFUSED);
     }
 
-    fn replace(&mut self, seat: Seat, count: u8) {
-        let thrown = self.hand.players()[seat].thrown();
+    /// A card is burned before each street of a game without draws, if the deck has enough to spare for all of them.
+    fn burns_a_card(&self) -> bool {
+        let seats = self.hand.players().len();
+        let mut needed = 0;
+        for step in self.hand.game().steps() {
+            needed += match *step {
+                Step::Draw(_) => return false,
+                Step::Board(cards) => usize::from(cards) + 1,
+                _ => seats * usize::from(step.cards_dealt()),
+            };
+        }
+        needed <= self.hand.deck().len()
+    }
+
+    /// Takes cards that are not `barred`. If the stub runs out, the cards that are not in play are shuffled again.
+    fn take(&mut self, count: u8, barred: CardSet) -> Cards {
         let mut cards = Cards::NONE;
         for _ in 0..count {
-            let card = self.deck.take(thrown).or_else(|| {
-                self.deck.reshuffle(CardSet::FULL - self.hand.cards_in_play() - cards.set());
-                self.deck.take(thrown)
+            let card = self.deck.take(barred).or_else(|| {
+                self.deck.reshuffle(self.hand.deck() - self.hand.cards_in_play() - cards.set());
+                self.deck.take(barred)
             });
-            cards.push(card.expect("the limit on draws leaves every player a card that they did not throw"));
+            cards.push(card.expect("the limit on seats leaves every player a card that they did not throw"));
         }
-        self.hand.deal(seat, cards).expect(NEVER_REFUSED);
+        cards
     }
 }

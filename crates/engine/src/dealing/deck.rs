@@ -26,6 +26,28 @@ impl Deck {
         &self.cards[self.top..]
     }
 
+    /// Takes out the cards that are not among these. The others keep their order.
+    pub(super) fn keep_only(&mut self, cards: CardSet) {
+        let mut top = self.cards.len();
+        for place in (self.top..self.cards.len()).rev() {
+            // Every card is written, since a branch on shuffled cards would often be mispredicted.
+            let card = self.cards[place];
+            self.cards[top - 1] = card;
+            top -= usize::from(cards.contains(card));
+        }
+        self.top = top;
+    }
+
+    /// Returns whether the stub is still part of the first shuffle, so that nobody has held any of it.
+    pub(super) fn is_fresh(&self) -> bool {
+        self.reshuffles == 0
+    }
+
+    /// Takes this many cards off the top.
+    pub(super) fn skip(&mut self, count: usize) {
+        self.top += count;
+    }
+
     /// Takes the topmost card that is not `barred`. The cards that are passed over stay on top, for the next
     /// player.
     pub(super) fn take(&mut self, barred: CardSet) -> Option<Card> {

@@ -10,7 +10,7 @@ mod sampled;
 use range::WeightedHand;
 pub use range::{Range, RangeError};
 
-use crate::{Card, CardSet, Cards, Family, Ranking, Showdown, Strength};
+use crate::{Betting, Card, CardSet, Cards, Family, Game, Ranking, Showdown, Strength};
 
 /// A `Matchup` holds the players' ranges and the cards that are known.
 ///
@@ -24,7 +24,7 @@ use crate::{Card, CardSet, Cards, Family, Ranking, Showdown, Strength};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Matchup {
-    ranking: Ranking,
+    showdown: Showdown,
     hole_cards: usize,
     board_cards: usize,
     /// The hole cards of each player whose range is a single hand, and no cards for the others.
@@ -55,6 +55,12 @@ pub struct Equities {
 pub enum EquityError {
     #[error("{0} has draws, so a hand's worth depends on the play; equity is for games with a board")]
     NoBoard(&'static str),
+    #[error(
+        "in this game players get cards later or choose among them; equity is for games that only deal a board"
+    )]
+    NotBoardOnly,
+    #[error("{0} is not in this game's deck")]
+    NotInDeck(Card),
     #[error("a showdown needs 2 to {most} hands, not {players}")]
     Players { players: usize, most: usize },
     #[error("the board has at most {0} cards")]
@@ -84,19 +90,43 @@ impl Matchup {
         board: &[Card],
         dead: &[Card],
     ) -> Result<Self, EquityError> {
-        let (Showdown::Best(ranking), false) = (family.showdown, family.has_draws()) else {
-            return Err(EquityError::NoBoard(family.name));
-        };
+        let game =
+            Family::named(family.name).and_then(|family| Game::new(family, &[], Betting::NoLimit).ok());
+        Self::in_game(&game.ok_or(EquityError::NoBoard(family.name))?, ranges, board, dead)
+    }
+
+    /// Checks that a game has equities for this many players, and returns how many cards each of them holds.
+    pub fn hole_cards_in(game: &Game, players: usize) -> Result<u8, EquityError> {
+        if game.family().has_draws() {
+            return Err(EquityError::NoBoard(game.family().name));
+        }
+        if !game.is_board_only() {
+            return Err(EquityError::NotBoardOnly);
+        }
+        if !(2..=game.max_seats()).contains(&players) {
+            return Err(EquityError::Players { players, most: game.max_seats() });
+        }
+        Ok(game.final_hole_cards() as u8)
+    }
+
+    /// Does what [`new`](Self::new) does, for any game that [only deals a board](Game::is_board_only).
+    ///
+    /// # Panics
+    /// If a range was read for another number of hole cards than the game has.
+    pub fn in_game(
+        game: &Game,
+        ranges: Vec<Range>,
+        board: &[Card],
+        dead: &[Card],
+    ) -> Result<Self, EquityError> {
         let players = ranges.len();
-        let hole_cards = usize::from(family.hole_cards);
+        let hole_cards = usize::from(Self::hole_cards_in(game, players)?);
         assert!(
             ranges.iter().all(|range| range.hole_cards == hole_cards),
             "a range is for another number of hole cards"
         );
-        let board_cards = family.board.iter().copied().map(usize::from).sum();
-        if !(2..=family.max_seats).contains(&players) {
-            return Err(EquityError::Players { players, most: family.max_seats });
-        }
+        let board_cards = game.board_cards();
+        let deck = game.deck().cards(players);
         if board.len() > board_cards {
             return Err(EquityError::Board(board_cards));
         }
@@ -109,9 +139,12 @@ impl Matchup {
             if known.contains(card) {
                 return Err(EquityError::Twice(card));
             }
+            if !deck.contains(card) {
+                return Err(EquityError::NotInDeck(card));
+            }
             known |= CardSet::of(card);
         }
-        if players * hole_cards + board_cards + dead.len() > Card::ALL.len() {
+        if players * hole_cards + board_cards + dead.len() > deck.len() {
             return Err(EquityError::ShortDeck);
         }
 
@@ -124,31 +157,47 @@ impl Matchup {
                 random.push(player);
                 continue;
             };
-            hands.retain(|hand| !hand.set.intersects(known));
+            hands.retain(|hand| (hand.set - (deck - known)).is_empty());
             if hands.is_empty() {
                 return Err(EquityError::Blocked(player));
             }
             listed.push((player, hands));
         }
         let board = board.iter().copied().collect();
-        let stub = (CardSet::FULL - known).iter().collect();
-        Ok(Self { ranking, hole_cards, board_cards, holes, ranges: listed, random, board, stub, named })
+        let stub = (deck - known).iter().collect();
+        Ok(Self {
+            showdown: game.showdown(),
+            hole_cards,
+            board_cards,
+            holes,
+            ranges: listed,
+            random,
+            board,
+            stub,
+            named,
+        })
     }
 
     /// Returns a bound on the number of hands to rank, in an exact count or in this many samples, plus ten for each
     /// hand that the ranges name. It leaves out the samples that are drawn again.
     pub fn work(&self, samples: Option<u32>) -> u64 {
         let deals = samples.map_or_else(|| self.most_deals(), u64::from);
-        deals.saturating_mul(self.holes.len() as u64 * self.ranking.lookups()).saturating_add(10 * self.named)
+        deals.saturating_mul(self.work_for_a_deal()).saturating_add(10 * self.named)
+    }
+
+    fn work_for_a_deal(&self) -> u64 {
+        self.holes.len() as u64 * self.showdown.rankings().map(Ranking::lookups).sum::<u64>()
     }
 }
 
 /// A `Tally` holds the deal that is being judged, and the shares so far.
 struct Tally<'a> {
-    ranking: Ranking,
+    showdown: Showdown,
+    work_for_a_deal: usize,
     holes: Vec<Cards>,
     board: Cards,
-    strengths: Vec<Strength>,
+    /// The strength of each player in the first ranking, and in the second if the pot is split.
+    strengths: [Vec<Strength>; 2],
     won: Vec<f64>,
     deals: u64,
     /// The work done since `keep_going` was last called.
@@ -161,24 +210,58 @@ impl<'a> Tally<'a> {
     const WORK_BETWEEN_REPORTS: u64 = 1 << 14;
 
     fn new(matchup: &Matchup, keep_going: &'a mut dyn FnMut(u64) -> bool) -> Self {
-        let Matchup { ranking, ref holes, board, .. } = *matchup;
-        let strengths = vec![Strength(0); holes.len()];
+        let Matchup { showdown, ref holes, board, .. } = *matchup;
+        let work_for_a_deal = matchup.work_for_a_deal() as usize;
+        let strengths = [(); 2].map(|()| vec![Strength::NONE; holes.len()]);
         let won = vec![0.0; holes.len()];
-        Self { ranking, holes: holes.clone(), board, strengths, won, deals: 0, work: 0, keep_going }
+        Self {
+            showdown,
+            work_for_a_deal,
+            holes: holes.clone(),
+            board,
+            strengths,
+            won,
+            deals: 0,
+            work: 0,
+            keep_going,
+        }
     }
 
     fn show_down(&mut self, weight: f64) -> Result<(), EquityError> {
-        let mut best = Strength(0);
-        for (strength, hole) in self.strengths.iter_mut().zip(&self.holes) {
-            *strength = self.ranking.strength(hole, &self.board);
-            best = best.max(*strength);
-        }
-        let share = weight / self.strengths.iter().filter(|&&strength| strength == best).count() as f64;
-        for (won, &strength) in self.won.iter_mut().zip(&self.strengths) {
-            *won += share * f64::from(u8::from(strength == best));
+        let high = self.rank(0, self.showdown.ranking());
+        let low =
+            if let Showdown::Split { low, .. } = self.showdown { self.rank(1, low) } else { Strength::NONE };
+        match (high, low) {
+            // If no hand qualifies at all, they all tie.
+            (_, Strength::NONE) => self.pay(0, high, weight),
+            (Strength::NONE, _) => self.pay(1, low, weight),
+            _ => {
+                self.pay(0, high, weight / 2.0);
+                self.pay(1, low, weight / 2.0);
+            }
         }
         self.deals += 1;
-        self.spend(self.holes.len() * self.ranking.lookups() as usize)
+        self.spend(self.work_for_a_deal)
+    }
+
+    /// Ranks the hands for one side of the pot, and returns the best strength.
+    #[inline]
+    fn rank(&mut self, side: usize, ranking: Ranking) -> Strength {
+        let mut best = Strength::NONE;
+        for (strength, hole) in self.strengths[side].iter_mut().zip(&self.holes) {
+            *strength = ranking.strength(hole, &self.board);
+            best = best.max(*strength);
+        }
+        best
+    }
+
+    #[inline]
+    fn pay(&mut self, side: usize, best: Strength, weight: f64) {
+        let strengths = &self.strengths[side];
+        let share = weight / strengths.iter().filter(|&&strength| strength == best).count() as f64;
+        for (won, &strength) in self.won.iter_mut().zip(strengths) {
+            *won += share * f64::from(u8::from(strength == best));
+        }
     }
 
     fn spend(&mut self, work: usize) -> Result<(), EquityError> {

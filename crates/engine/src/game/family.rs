@@ -1,44 +1,7 @@
-//! The families of games, and their showdown rules.
+//! The families of games. Bots and hand histories name one, where a game's own description would tell them no more.
 
+use super::{Scoop, Showdown};
 use crate::{MAX_SEATS, Ranking};
-
-/// A `Scoop` is a hand that takes the whole pot, whatever was declared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Scoop {
-    /// The best high hand, if it is four of a kind or better.
-    Quads,
-    /// A-2-3-4 or J-Q-K-A in four suits. Golfs share the pot.
-    Golf,
-}
-
-/// A `Showdown` is the rule that decides who wins a pot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Showdown {
-    /// The best hand.
-    Best(Ranking),
-    /// The best declared high and the best declared low, or a swing that wins both ways.
-    Declared { high: Ranking, low: Ranking, scoop: Option<Scoop> },
-}
-
-impl Showdown {
-    /// Returns the game's ranking, or in a declared game the high ranking and then the low.
-    pub fn rankings(self) -> impl Iterator<Item = Ranking> {
-        match self {
-            Self::Best(ranking) => [Some(ranking), None],
-            Self::Declared { high, low, .. } => [Some(high), Some(low)],
-        }
-        .into_iter()
-        .flatten()
-    }
-
-    /// Returns the game's ranking, or in a declared game the high ranking.
-    pub fn ranking(self) -> Ranking {
-        let (Self::Best(ranking) | Self::Declared { high: ranking, .. }) = self;
-        ranking
-    }
-}
 
 /// A `Family` is a group of games that share their cards and their showdown, whatever the betting and the draws.
 #[derive(Debug, PartialEq, Eq)]
@@ -81,7 +44,24 @@ static FAMILIES: [Family; 9] = {
     ]
 };
 
+static NO_FAMILY: Family = Family {
+    name: "this game",
+    hole_cards: 0,
+    board: &[],
+    showdown: Showdown::Best(Ranking::High),
+    max_seats: 2,
+};
+
 impl Family {
+    /// Returns what stands in for the family of a game that belongs to none. Its fields say nothing of the game.
+    pub fn none() -> &'static Self {
+        &NO_FAMILY
+    }
+
+    pub fn is_none(&self) -> bool {
+        self.hole_cards == 0
+    }
+
     pub fn all() -> &'static [Self] {
         &FAMILIES
     }
@@ -91,6 +71,6 @@ impl Family {
     }
 
     pub fn has_draws(&self) -> bool {
-        self.board.is_empty()
+        self.board.is_empty() && !self.is_none()
     }
 }

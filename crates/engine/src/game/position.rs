@@ -2,13 +2,13 @@
 
 use crate::Seat;
 
-const EARLY: [&str; 17] = [
+const EARLY: [&str; 19] = [
     "UTG", "UTG+1", "UTG+2", "UTG+3", "UTG+4", "UTG+5", "UTG+6", "UTG+7", "UTG+8", "UTG+9", "UTG+10",
-    "UTG+11", "UTG+12", "UTG+13", "UTG+14", "UTG+15", "UTG+16",
+    "UTG+11", "UTG+12", "UTG+13", "UTG+14", "UTG+15", "UTG+16", "UTG+17", "UTG+18",
 ];
 
 /// Returns what players call a seat: SB, BB, UTG, UTG+1 and so on, LJ, HJ, CO, BTN. Heads-up they are BB and BTN.
-/// Whoever opens after the blinds is UTG, unless that is the button. Games without blinds use the same names.
+/// Whoever opens after the blinds is UTG, unless that is the button.
 ///
 /// # Panics
 /// If no table has such a seat.
@@ -23,4 +23,13 @@ pub fn position_name(seat: Seat, seats: usize) -> &'static str {
         (_, 3) => "LJ",
         _ => EARLY[seat - 2],
     }
+}
+
+/// Returns the [`position_name`] of a seat in a game with blinds. Without them there is no SB and no BB, and the seat
+/// left of the button is UTG.
+///
+/// # Panics
+/// If no table has such a seat.
+pub fn seat_name(seat: Seat, seats: usize, has_blinds: bool) -> &'static str {
+    if has_blinds { position_name(seat, seats) } else { position_name(seat + 2, seats + 2) }
 }

@@ -32,7 +32,7 @@ impl Stakes {
 pub struct SeatSetup {
     pub stack: Chips,
     pub ante: Chips,
-    /// A blind or a straddle.
+    /// A blind or a straddle. In a game with a bring-in, it is what the seat posts if it has to open.
     pub blind: Chips,
     /// A blind that is posted out of position. It is live, but does not affect who acts first.
     pub posted: Chips,
@@ -95,6 +95,14 @@ impl Setup {
         (0..seats).map(move |place| if seats == 2 { 1 - place } else { place })
     }
 
+    /// Returns whether the hand has a big blind, so that its seats are named for the blinds.
+    pub fn has_blinds(&self) -> bool {
+        // A bring-in is noted for every seat, and is less than a bet.
+        let is_bring_in =
+            self.seats.iter().all(|seat| seat.blind == self.seats[0].blind && seat.blind < self.min_bet);
+        !is_bring_in && self.seats.iter().rev().skip(1).any(|seat| seat.blind > 0)
+    }
+
     /// Returns who opens the first round: the seat after the largest blind, or left of the button without blinds.
     pub(crate) fn opener(&self) -> Seat {
         let blinds = Self::posting_order(self.seats.len()).filter(|&seat| self.seats[seat].blind > 0);
@@ -102,10 +110,10 @@ impl Setup {
     }
 
     pub(crate) fn check(&self, game: &Game) -> Result<(), SetupError> {
-        let family = game.family();
+        let most = game.max_seats();
         let seats = self.seats.len();
-        if !(2..=family.max_seats).contains(&seats) {
-            return Err(SetupError::Seats { family: family.name, most: family.max_seats, seats });
+        if !(2..=most).contains(&seats) {
+            return Err(SetupError::Seats { family: game.family().name, most, seats });
         }
         for (seat, setup) in self.seats.iter().enumerate() {
             if !(1..=MAX_CHIPS).contains(&setup.stack) {

@@ -30,7 +30,7 @@ pub enum Action {
     CheckOrCall,
     /// Bets or raises. The amount is the player's total for the round, not the chips added.
     RaiseTo(Chips),
-    /// Throws these cards away. With no cards, the player stands pat.
+    /// Chooses these cards: to throw them away, or in a step for that to turn them up. In a draw, none stands pat.
     Discard(Cards),
     Declare(Declaration),
 }
@@ -63,6 +63,8 @@ pub enum Legal {
         to_call: Chips,
         raise: Result<RaiseRange, NoRaise>,
     },
+    /// A choice of cards. In a draw it is of up to this many. In a [step](crate::Hand::step) to discard or to turn cards
+    /// up, it is of exactly this many.
     Draw {
         max_cards: u8,
     },
@@ -70,7 +72,8 @@ pub enum Legal {
 }
 
 impl Legal {
-    /// Returns the action that is played for a player who runs out of time or answers wrongly.
+    /// Returns the action that is played for a player who runs out of time or answers wrongly. Only
+    /// [`Hand::default_action`](crate::Hand::default_action) also knows it where cards must be chosen.
     pub fn default_action(self) -> Action {
         match self {
             Self::Bet { to_call: 0, .. } => Action::CheckOrCall,
@@ -119,6 +122,7 @@ pub enum IllegalCards {
     NotDue,
     #[error("{cards} cards, where {due} are due")]
     WrongCount { cards: usize, due: usize },
+    /// The card is elsewhere, or is not in the game's deck.
     #[error("{0} has been dealt already")]
     AlreadyDealt(Card),
     #[error("{0} comes back to the player who threw it")]

@@ -16,8 +16,10 @@ impl Award {
     }
 
     /// Awards half of the pot to each side, or all of it to one side if the other is empty.
-    fn halves(high: SeatSet, low: SeatSet) -> Self {
+    /// If no hand qualifies at all, the `contenders` share the pot.
+    fn halves(high: SeatSet, low: SeatSet, contenders: SeatSet) -> Self {
         match (high.is_empty(), low.is_empty()) {
+            (true, true) => Self::whole(Share::Whole, contenders),
             (true, _) => Self::whole(Share::Low, low),
             (_, true) => Self::whole(Share::High, high),
             _ => Self { first: (Share::High, high), second: Some((Share::Low, low)) },
@@ -38,9 +40,9 @@ fn strength(hand: &Hand, ranking: Ranking, seat: Seat) -> Strength {
     ranking.strength(&hand.players[seat].hole, &hand.board)
 }
 
-/// Returns the seats `among` these that hold the best hand.
+/// Returns the seats `among` these that hold the best hand. There are none if no hand qualifies.
 pub(super) fn best(hand: &Hand, ranking: Ranking, among: SeatSet) -> SeatSet {
-    let mut top = Strength(0);
+    let mut top = Strength(1);
     let mut holders = SeatSet::default();
     for seat in among.iter() {
         let strength = strength(hand, ranking, seat);
@@ -68,7 +70,13 @@ pub(super) fn scoopers(hand: &Hand, scoop: Option<Scoop>, among: SeatSet) -> Sea
 pub(super) fn judge(hand: &Hand, contenders: SeatSet) -> Award {
     let (high, low, scoop) = match hand.game.showdown() {
         _ if contenders.len() == 1 => return Award::whole(Share::Whole, contenders),
-        Showdown::Best(ranking) => return Award::whole(Share::Whole, best(hand, ranking, contenders)),
+        Showdown::Best(ranking) => {
+            let winners = best(hand, ranking, contenders);
+            return Award::whole(Share::Whole, if winners.is_empty() { contenders } else { winners });
+        }
+        Showdown::Split { high, low } => {
+            return Award::halves(best(hand, high, contenders), best(hand, low, contenders), contenders);
+        }
         Showdown::Declared { high, low, scoop } => (high, low, scoop),
     };
     let scoopers = scoopers(hand, scoop, contenders);
@@ -84,8 +92,8 @@ pub(super) fn judge(hand: &Hand, contenders: SeatSet) -> Award {
     if best_high == best_low && best_high.len() == 1 {
         Award::whole(Share::Swing, best_high)
     } else if swings == contenders {
-        Award::halves(best_high, best_low)
+        Award::halves(best_high, best_low, contenders)
     } else {
-        Award::halves(best(hand, high, highs), best(hand, low, lows))
+        Award::halves(best(hand, high, highs), best(hand, low, lows), contenders)
     }
 }

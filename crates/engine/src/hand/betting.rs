@@ -1,7 +1,7 @@
 //! Forced bets and betting rounds, in every structure.
 
 use super::{Event, Hand, Legal, Next, NoRaise, RaiseRange, player::CardState};
-use crate::{Betting, Chips, Seat, Setup};
+use crate::{BetRules, BetSize, Betting, Chips, Seat, Setup};
 
 /// The state of one betting round.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub(super) struct BettingRound {
     counted: Chips,
     /// In fixed-limit, the number of bets that count toward the cap.
     bets: u32,
+    /// In fixed-limit, the most bets in this round.
+    cap: Option<u32>,
 }
 
 impl Hand {
@@ -23,12 +25,10 @@ impl Hand {
         if !lone_ante {
             self.post_antes();
         }
-        for seat in Setup::posting_order(self.players.len()) {
-            let setup = self.setup.seats[seat];
-            let chips = (setup.blind + setup.posted).min(self.players[seat].stack);
-            if chips > 0 {
-                self.put_in(seat, chips);
-                self.events.push(Event::Blind { seat, chips });
+        if !self.game.has_bring_in() {
+            for seat in Setup::posting_order(self.players.len()) {
+                let setup = self.setup.seats[seat];
+                self.post_blind(seat, setup.blind + setup.posted);
             }
         }
         if lone_ante {
@@ -36,6 +36,14 @@ impl Hand {
         }
         for seat in 0..self.players.len() {
             self.post_ante(seat, self.setup.seats[seat].fee, true);
+        }
+    }
+
+    fn post_blind(&mut self, seat: Seat, due: Chips) {
+        let chips = due.min(self.players[seat].stack);
+        if chips > 0 {
+            self.put_in(seat, chips);
+            self.events.push(Event::Blind { seat, chips });
         }
     }
 
@@ -64,27 +72,46 @@ impl Hand {
         self.pot += chips;
     }
 
-    pub(super) fn begin_betting(&mut self) {
-        // A blind sets the bet in full, even where its player was short of it.
-        let (opener, bet) = match self.round {
-            0 => (
-                self.setup.opener(),
-                self.setup.seats.iter().map(|seat| seat.blind + seat.posted).fold(0, Chips::max),
-            ),
-            _ => (0, 0),
+    pub(super) fn begin_betting(&mut self, rules: BetRules) {
+        self.announce_round();
+        let first = self.first_seat(rules.opener);
+        let can_two_bet = self.can_two_bet();
+        let is_brought_in = self.round == 0 && self.game.has_bring_in();
+        // A blind or a bring-in sets the bet in full, even where its player was short of it.
+        let bet = match self.round {
+            0 if is_brought_in && can_two_bet => self.post_bring_in(first),
+            0 if !is_brought_in => {
+                self.setup.seats.iter().map(|seat| seat.blind + seat.posted).fold(0, Chips::max)
+            }
+            _ => 0,
         };
-        let full_raise = match self.game.betting() {
-            Betting::FixedLimit { .. } if self.round >= self.game.rounds().div_ceil(2) => self.setup.big_bet,
-            Betting::FixedLimit { .. } => self.setup.min_bet,
-            _ => self.setup.min_bet.max(bet),
+        let (full_raise, cap) = match self.game.betting() {
+            Betting::FixedLimit { cap } => (self.fixed_bet(rules.size), rules.cap.map(u32::from).or(cap)),
+            _ => (self.setup.min_bet.max(bet), None),
         };
-        // The big blind counts as one bet, and a straddle as another.
-        let bets = u32::from(bet > 0) + u32::from(bet > full_raise);
-        self.betting = BettingRound { bet, full_raise, counted: bet, bets };
-        if self.players.iter().filter(|player| player.can_bet()).count() > 1 {
+        // The big blind counts as one bet, and a straddle as another. A bring-in counts only once it is completed.
+        let counted = if is_brought_in && bet < full_raise { 0 } else { bet };
+        let bets = u32::from(counted > 0) + u32::from(counted > full_raise);
+        self.betting = BettingRound { bet, full_raise, counted, bets, cap };
+        if can_two_bet {
             self.aggressor = None;
         }
-        self.await_bet(opener);
+        self.await_bet(first);
+    }
+
+    /// Has the first seat with chips post the bring-in, and returns its full size. That seat then has the first turn, in
+    /// which it leaves the bet there with a check, or completes it with a raise.
+    fn post_bring_in(&mut self, first: Seat) -> Chips {
+        let seat =
+            self.clockwise(first).find(|&seat| self.players[seat].can_bet()).expect("two players can bet");
+        let bring_in = self.setup.seats[seat].blind;
+        self.post_blind(seat, bring_in);
+        bring_in
+    }
+
+    fn fixed_bet(&self, size: BetSize) -> Chips {
+        let has_open_pair = size == BetSize::BigOnOpenPair && self.has_open_pair();
+        size.chips(self.round, self.game.rounds(), [self.setup.min_bet, self.setup.big_bet], has_open_pair)
     }
 
     /// Gives the turn to the first seat from `first` on that has a decision, or ends the round.
@@ -96,6 +123,9 @@ impl Hand {
             }
             None => {
                 self.close_round();
+                self.rounds_left -= 1;
+                self.is_round_unannounced = self.rounds_left > 0;
+                self.round += u8::from(self.rounds_left > 0);
                 self.end_step();
             }
         }
@@ -138,7 +168,9 @@ impl Hand {
             Betting::NoLimit => (min, all_in),
             Betting::PotLimit => (min, min.max(round.bet + pot_after_calling)),
             Betting::HalfPot => (min, min.max(round.bet + pot_after_calling / 2)),
-            Betting::FixedLimit { cap: Some(cap) } if round.bets >= cap => return Err(NoRaise::Capped(cap)),
+            Betting::FixedLimit { .. } if let Some(cap) = round.cap.filter(|&cap| round.bets >= cap) => {
+                return Err(NoRaise::Capped(cap));
+            }
             Betting::FixedLimit { .. } => {
                 (round.counted + round.full_raise, round.counted + round.full_raise)
             }
@@ -213,9 +245,13 @@ impl Hand {
     pub fn betting_is_over(&self) -> bool {
         match self.next {
             Next::Turn { legal: Legal::Bet { .. }, .. } => false,
-            Next::Deal { .. } if self.round == 0 => false,
-            Next::Declarations | Next::Showdown | Next::Over => true,
-            _ => self.players.iter().filter(|player| player.can_bet()).count() <= 1,
+            Next::Showdown | Next::Over => true,
+            _ if self.rounds_left == self.game.rounds() => false,
+            _ => self.rounds_left == 0 || !self.can_two_bet(),
         }
+    }
+
+    pub(crate) fn can_two_bet(&self) -> bool {
+        self.players.iter().filter(|player| player.can_bet()).count() > 1
     }
 }

@@ -1,10 +1,11 @@
-//! Cards in and out of a hand: hole cards, the board and draws. No card is in two places at once.
+//! Deals cards to the players and the board. No card is in two places at once.
 
-use super::{Event, Hand, IllegalAction, IllegalCards, Legal, Next};
-use crate::{Card, CardSet, Cards, Seat, Step};
+use super::{Event, Hand, IllegalCards, Next};
+use crate::{Card, CardSet, Cards, Seat};
 
 impl Hand {
-    /// Gives a seat some or all of the hole cards that it is owed.
+    /// Gives a seat some or all of the hole cards that it is owed. Those that are dealt face up come last. In one call,
+    /// unknown cards count as coming before the known ones.
     pub fn deal(&mut self, seat: Seat, cards: Cards) -> Result<(), IllegalCards> {
         let (Next::Deal { .. }, Some(player)) = (self.next, self.players.get(seat)) else {
             return Err(IllegalCards::NotDue);
@@ -12,8 +13,15 @@ impl Hand {
         if let Some(&card) = cards.iter().find(|&&card| player.thrown.contains(card)) {
             return Err(IllegalCards::OwnDiscard(card));
         }
+        let owed_later = usize::from(player.owed).saturating_sub(cards.count());
+        let up_cards =
+            usize::from(self.step().map_or(0, |step| step.new_up_cards())).saturating_sub(owed_later);
+        let up_cards = up_cards.min(cards.count());
+        let cards = cards.with_last_up(up_cards);
         self.take_from_deck(cards, player.owed)?;
+        self.announce_round();
         let player = &mut self.players[seat];
+        player.has_unknown_up_card |= cards.len() < up_cards;
         player.hole.append(cards);
         player.owed -= cards.count() as u8;
         self.events.push(Event::Dealt { seat, cards });
@@ -25,9 +33,7 @@ impl Hand {
     pub fn deal_board(&mut self, cards: Cards) -> Result<(), IllegalCards> {
         let Next::Board { cards: due } = self.next else { return Err(IllegalCards::NotDue) };
         self.take_from_deck(cards, due)?;
-        if self.game.steps()[self.step] == Step::Board(due) {
-            self.events.push(Event::Round(self.round));
-        }
+        self.announce_round();
         self.board.append(cards);
         self.events.push(Event::Board(cards));
         match due - cards.count() as u8 {
@@ -49,7 +55,7 @@ impl Hand {
         if !(1..=due.into()).contains(&cards.count()) {
             return Err(IllegalCards::WrongCount { cards: cards.count(), due: due.into() });
         }
-        let reshuffled = (self.dealt + cards.count()).saturating_sub(Card::ALL.len());
+        let reshuffled = (self.dealt + cards.count()).saturating_sub(self.deck.len());
         if let Some(card) = cards.repeated().or_else(|| self.first_taken(&cards, reshuffled)) {
             return Err(IllegalCards::AlreadyDealt(card));
         }
@@ -62,9 +68,9 @@ impl Hand {
     /// have been dealt before.
     fn first_taken(&self, cards: &[Card], reshuffled: usize) -> Option<Card> {
         let old = cards.iter().copied().filter(|&card| self.seen.contains(card));
-        old.enumerate()
-            .find(|&(nth, card)| nth >= reshuffled || self.cards_in_play().contains(card))
-            .map(|(_, card)| card)
+        let taken =
+            old.enumerate().find(|&(nth, card)| nth >= reshuffled || self.cards_in_play().contains(card));
+        taken.map(|(_, card)| card).or_else(|| cards.iter().copied().find(|&card| !self.deck.contains(card)))
     }
 
     /// Returns the first of these cards that the seat cannot be holding. Each unknown card of its hand may turn out
@@ -72,7 +78,7 @@ impl Hand {
     pub(super) fn first_not_held(&self, seat: Seat, cards: &Cards) -> Option<Card> {
         let player = &self.players[seat];
         let new: Cards = cards.without(player.hole.set(), 0);
-        let reshuffled = self.dealt.saturating_sub(Card::ALL.len());
+        let reshuffled = self.dealt.saturating_sub(self.deck.len());
         let too_many = new.get(player.hole.unknown()).copied();
         too_many
             .or_else(|| new.iter().copied().find(|&card| player.thrown.contains(card)))
@@ -84,43 +90,5 @@ impl Hand {
             Some(seat) => self.next = Next::Deal { seat, cards: self.players[seat].owed },
             None => self.end_step(),
         }
-    }
-
-    /// Gives the turn to the next player who must discard. The new cards are dealt only when all have discarded.
-    pub(super) fn await_discard(&mut self, first: Seat) {
-        let Step::Draw(max_cards) = self.game.steps()[self.step] else {
-            unreachable!("only a draw has discards")
-        };
-        if first == 0 {
-            self.events.push(Event::Round(self.round));
-        }
-        let drawer = self.seats_in().find(|&seat| seat >= first);
-        match drawer {
-            Some(seat) => self.next = Next::Turn { seat, legal: Legal::Draw { max_cards } },
-            None => self.await_hole_cards(),
-        }
-    }
-
-    pub(super) fn check_discard(&self, seat: Seat, cards: Cards, most: u8) -> Result<(), IllegalAction> {
-        if let Some(card) = cards.repeated() {
-            return Err(IllegalAction::CardRepeated(card));
-        }
-        if cards.count() > most.into() {
-            return Err(IllegalAction::TooManyDiscards { cards: cards.count(), most });
-        }
-        self.first_not_held(seat, &cards).map_or(Ok(()), |card| Err(IllegalAction::CardNotHeld(card)))
-    }
-
-    pub(super) fn discard(&mut self, seat: Seat, cards: Cards) {
-        let player = &mut self.players[seat];
-        player.thrown |= cards.set();
-        if cards.unknown() > 0 {
-            player.maybe_held |= player.hole.set() - cards.set();
-        }
-        player.hole.discard(cards);
-        player.owed = cards.count() as u8;
-        self.seen |= cards.set();
-        self.events.push(Event::Discard { seat, cards });
-        self.await_discard(seat + 1);
     }
 }

@@ -7,9 +7,9 @@ use crate::{Action, Cards, Chips, Declaration, Seat};
 pub enum Share {
     /// The whole pot, alone or tied.
     Whole,
-    /// The high half, or all where nobody declared low.
+    /// The high half, or all where nobody contends for low.
     High,
-    /// The low half, or all where nobody declared high.
+    /// The low half, or all where nobody contends for high.
     Low,
     /// The whole pot, for a swing that won both ways.
     Swing,
@@ -26,14 +26,14 @@ pub enum Event {
         seat: Seat,
         chips: Chips,
     },
-    /// A blind or a straddle.
+    /// A blind, a straddle or a bring-in.
     Blind {
         seat: Seat,
         chips: Chips,
     },
-    /// A street or a draw begins, and with it this betting round. Round 0 has no such event.
+    /// The steps of this betting round begin, such as a street or a draw. Round 0 has no such event.
     Round(u8),
-    /// Hole cards, at the start or in a draw.
+    /// Cards that join a player's hand, some of which may be [face up](Cards::up_cards).
     Dealt {
         seat: Seat,
         cards: Cards,
@@ -55,6 +55,8 @@ pub enum Event {
         seat: Seat,
         to: Chips,
     },
+    /// Cards that a player chose from their hand, which are face up if the table saw them. Cards that are turned up come
+    /// back in a `Dealt`, and those that go to the board are in a `Board`, as the very next event.
     Discard {
         seat: Seat,
         cards: Cards,
@@ -113,7 +115,7 @@ impl Event {
             Self::Fold { seat } => (seat, Action::Fold),
             Self::Check { seat } | Self::Call { seat, .. } => (seat, Action::CheckOrCall),
             Self::Raise { seat, to } => (seat, Action::RaiseTo(to)),
-            Self::Discard { seat, cards } => (seat, Action::Discard(cards)),
+            Self::Discard { seat, cards } => (seat, Action::Discard(cards.with_last_up(0))),
             Self::Declare { seat, declaration } => (seat, Action::Declare(declaration)),
             _ => return None,
         })

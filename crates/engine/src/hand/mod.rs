@@ -4,7 +4,9 @@ mod action;
 mod award;
 mod betting;
 mod cards;
+mod choice;
 mod event;
+mod opener;
 mod player;
 mod pots;
 mod showdown;
@@ -13,7 +15,7 @@ pub use action::{Action, Declaration, IllegalAction, IllegalCards, Legal, NoRais
 pub use event::{Event, Share};
 pub use player::Player;
 
-use crate::{CardSet, Cards, Chips, Game, Seat, Setup, SetupError, Step};
+use crate::{BetRules, CardSet, Cards, Chips, Game, Seat, Setup, SetupError, Step};
 
 /// `Next` says what a hand is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +24,7 @@ pub enum Next {
     Deal { seat: Seat, cards: u8 },
     /// The hand needs [`Hand::deal_board`].
     Board { cards: u8 },
-    /// The hand needs [`Hand::act`], with a bet or a discard.
+    /// The hand needs [`Hand::act`], with a bet or a choice of cards.
     Turn { seat: Seat, legal: Legal },
     /// The hand needs [`Hand::act`] from everyone still in who has not declared, in any order.
     Declarations,
@@ -44,9 +46,17 @@ pub struct Hand {
     /// The step of the game that is under way.
     step: usize,
     round: u8,
+    /// The number of betting rounds that have not ended.
+    rounds_left: u8,
+    /// Whether `round` has begun and its [`Event::Round`] is still to come. Hands that are all-in are shown before it.
+    is_round_unannounced: bool,
     betting: betting::BettingRound,
+    /// See [`Hand::suggest_opener`].
+    suggested_opener: Option<Seat>,
     /// Who made the last bet or raise of the latest round that had any turns.
     aggressor: Option<Seat>,
+    /// The cards that the hand is played with.
+    deck: CardSet,
     /// Every known card that has left the deck.
     seen: CardSet,
     /// The number of cards that have left the deck, known or not.
@@ -61,6 +71,7 @@ impl Hand {
         setup.check(&game)?;
         let mut hand = Self {
             game,
+            deck: game.deck().cards(setup.seats.len()),
             players: setup
                 .seats
                 .iter()
@@ -72,7 +83,10 @@ impl Hand {
             pot: 0,
             step: 0,
             round: 0,
+            rounds_left: game.rounds(),
+            is_round_unannounced: false,
             betting: betting::BettingRound::default(),
+            suggested_opener: None,
             aggressor: None,
             seen: CardSet::EMPTY,
             dealt: 0,
@@ -112,6 +126,28 @@ impl Hand {
         seats.filter_map(|seat| Some((seat, self.legal(seat)?)))
     }
 
+    /// Returns the step of the game that is under way. At a turn to choose cards, it says what the choice is for.
+    pub fn step(&self) -> Option<Step> {
+        self.game.steps().get(self.step).copied()
+    }
+
+    /// Returns the steps that follow the one that is under way.
+    pub fn later_steps(&self) -> &[Step] {
+        self.game.steps().get(self.step + 1..).unwrap_or_default()
+    }
+
+    /// Returns the action that is played for a seat that runs out of time or answers wrongly, if it is the seat's turn.
+    /// Where cards must be discarded or turned up, it takes the first that are face down.
+    pub fn default_action(&self, seat: Seat) -> Option<Action> {
+        Some(match (self.legal(seat)?, self.step()) {
+            (Legal::Draw { max_cards }, Some(Step::Discard { .. } | Step::TurnUp(_))) => {
+                let down_cards = self.players[seat].hole.down_cards();
+                Action::Discard(down_cards.iter().copied().take(max_cards.into()).collect())
+            }
+            (legal, _) => legal.default_action(),
+        })
+    }
+
     /// Checks whether [`act`](Self::act) would accept this action, without playing it.
     pub fn check(&self, seat: Seat, action: Action) -> Result<(), IllegalAction> {
         match (self.legal(seat).ok_or(IllegalAction::OutOfTurn)?, action) {
@@ -123,7 +159,7 @@ impl Hand {
                 RaiseRange { max, .. } if to > max => Err(IllegalAction::RaiseTooLarge { to, max }),
                 _ => Ok(()),
             },
-            (Legal::Draw { max_cards }, Action::Discard(cards)) => self.check_discard(seat, cards, max_cards),
+            (Legal::Draw { max_cards }, Action::Discard(cards)) => self.check_choice(seat, cards, max_cards),
             (legal, _) => Err(IllegalAction::WrongKind { due: legal.verb() }),
         }
     }
@@ -135,7 +171,7 @@ impl Hand {
             Action::Fold => self.fold(seat),
             Action::CheckOrCall => self.check_or_call(seat),
             Action::RaiseTo(to) => self.raise(seat, to),
-            Action::Discard(cards) => self.discard(seat, cards),
+            Action::Discard(cards) => self.choose(seat, cards),
             Action::Declare(declaration) => self.declare(seat, declaration),
         }
         Ok(())
@@ -152,6 +188,11 @@ impl Hand {
 
     pub fn game(&self) -> &Game {
         &self.game
+    }
+
+    /// Returns the cards that the hand is played with.
+    pub fn deck(&self) -> CardSet {
+        self.deck
     }
 
     pub fn setup(&self) -> &Setup {
@@ -171,7 +212,7 @@ impl Hand {
         self.pot
     }
 
-    /// Returns the betting round, from 0. A street or a draw belongs to the round that follows it.
+    /// Returns the betting round, from 0. Any other step belongs to the round that follows it, or else to the last.
     pub fn round(&self) -> u8 {
         self.round
     }
@@ -196,24 +237,34 @@ impl Hand {
     }
 
     fn begin_step(&mut self) {
-        match self.game.steps().get(self.step).copied() {
-            Some(Step::Deal(cards)) => {
-                for player in &mut self.players {
-                    player.owed = cards;
+        match self.step() {
+            Some(Step::DealOrShare) if self.deck.len() - self.dealt < self.seats_in().count() => {
+                self.next = Next::Board { cards: 1 };
+            }
+            Some(step @ (Step::Deal(_) | Step::DealUp { .. } | Step::DealOrShare)) => {
+                for player in self.players.iter_mut().filter(|player| !player.has_folded()) {
+                    player.owed = step.cards_dealt();
                 }
                 self.await_hole_cards();
             }
-            Some(Step::Board(cards)) => {
-                self.round += 1;
-                self.next = Next::Board { cards };
+            Some(Step::Board(cards)) => self.next = Next::Board { cards },
+            Some(Step::Draw(_) | Step::Discard { .. } | Step::TurnUp(_)) => {
+                self.announce_round();
+                self.await_choice(0);
             }
-            Some(Step::Draw(_)) => {
-                self.round += 1;
-                self.await_discard(0);
+            Some(Step::Bet) => self.begin_betting(BetRules::default()),
+            Some(Step::BetWith(rules)) => self.begin_betting(rules),
+            Some(Step::Declare) => {
+                self.announce_round();
+                self.next = Next::Declarations;
             }
-            Some(Step::Bet) => self.begin_betting(),
-            Some(Step::Declare) => self.next = Next::Declarations,
             None => self.next = Next::Showdown,
+        }
+    }
+
+    fn announce_round(&mut self) {
+        if std::mem::take(&mut self.is_round_unannounced) {
+            self.events.push(Event::Round(self.round));
         }
     }
 

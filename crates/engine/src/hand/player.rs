@@ -24,7 +24,10 @@ pub struct Player {
     pub(super) hole: Cards,
     /// Cards still to be dealt in this step.
     pub(super) owed: u8,
+    /// Whether a hand history has left one of the up-cards unknown.
+    pub(super) has_unknown_up_card: bool,
     pub(super) thrown: CardSet,
+    pub(super) thrown_in_view: CardSet,
     /// Cards that may still be held, after a hand history threw away some without saying which.
     pub(super) maybe_held: CardSet,
     pub(super) card_state: CardState,
@@ -42,13 +45,24 @@ impl Player {
         self.bet
     }
 
+    /// Returns all the cards that the player holds, face up or not.
     pub fn hole(&self) -> Cards {
         self.hole
+    }
+
+    /// Returns how many cards the player is still to be dealt in this step.
+    pub fn owed(&self) -> u8 {
+        self.owed
     }
 
     /// Returns the cards discarded in this hand.
     pub fn thrown(&self) -> CardSet {
         self.thrown
+    }
+
+    /// Returns the cards that the player has discarded in view, which are out of play.
+    pub fn thrown_in_view(&self) -> CardSet {
+        self.thrown_in_view
     }
 
     pub fn has_folded(&self) -> bool {

@@ -35,6 +35,12 @@ impl Hand {
         let player = &mut self.players[seat];
         player.hole = hole.without(crate::CardSet::EMPTY, hole.unknown() - revealed.len());
         player.hole.append(revealed);
+        // Up-cards are known before the others, and yet were dealt among them.
+        let up_cards = hole.up_cards().set();
+        if !up_cards.is_empty() && cards.unknown() == 0 {
+            player.hole = Cards::NONE;
+            cards.iter().for_each(|&card| player.hole.push_with_face(card, up_cards.contains(card)));
+        }
         self.seen |= revealed.set();
         Ok(())
     }

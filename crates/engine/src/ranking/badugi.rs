@@ -1,7 +1,7 @@
 //! Ranks badugi hands. Of a hand's four cards, only those that differ in both rank and suit play.
 
 use super::Strength;
-use crate::{Card, Cards};
+use crate::{Card, Cards, Rank};
 
 const PAIRS: [(usize, usize); 6] = [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)];
 
@@ -54,6 +54,14 @@ pub(super) fn best(table: &[u16; 1 << 13], cards: &[Card]) -> (Strength, u16) {
         subsets &= subsets - 1;
     }
     best
+}
+
+/// Returns what [`best`] does for a low in which the ace is the highest card.
+pub(super) fn best_with_aces_high(cards: &[Card]) -> (Strength, u16) {
+    // One rank lower, the deuce is the ace of an ordinary badugi, and the ace is its king.
+    let lowered = |card: &Card| Card::new(Rank::ALL[(card.rank() as usize + 12) % 13], card.suit());
+    let (strength, ranks) = best(&super::tables::BADUGI_LOW, &cards.iter().map(lowered).collect::<Cards>());
+    (strength, (ranks << 1 | ranks >> 12) & 0x1fff)
 }
 
 /// Returns whether the cards are A-2-3-4 or J-Q-K-A in four suits.

@@ -1,11 +1,16 @@
 //! Names a hand as players would. The layout of a score is described in `build/score.rs`.
 
-use super::Category;
+use super::{
+    Category,
+    high_order::{MadeHand, Pattern},
+};
 use crate::Rank;
 
 const WORDS: [&str; 13] = [
     "deuce", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace",
 ];
+
+const BADUGI_SIZES: [&str; 4] = ["one card", "two-base", "base", "made"];
 
 fn singular(rank: Rank) -> &'static str {
     WORDS[rank as usize]
@@ -56,6 +61,23 @@ pub(super) fn high(score: u32) -> String {
     made_hand(Category::of_score(score), ranks_of(score, false))
 }
 
+pub(super) fn described_high(MadeHand { pattern, ranks }: MadeHand, size: u8) -> String {
+    let [top, second, ..] = ranks.map(|rank| Rank::ALL[usize::from(rank)]);
+    let category = match pattern {
+        Pattern::HighCard => Category::HighCard,
+        Pattern::Pair => Category::Pair,
+        Pattern::TwoPair => Category::TwoPair,
+        Pattern::ThreeOfAKind => Category::ThreeOfAKind,
+        Pattern::FullHouse => Category::FullHouse,
+        Pattern::FourOfAKind => Category::FourOfAKind,
+        _ if pattern.cards() < size => return format!("{}, {} high", pattern.name(size), singular(top)),
+        Pattern::Straight(_) => Category::Straight,
+        Pattern::Flush(_) => Category::Flush,
+        Pattern::StraightFlush(_) => Category::StraightFlush,
+    };
+    made_hand(category, [top, top, second, second, second])
+}
+
 pub(super) fn ace_to_five(score: u32) -> String {
     low(score, true)
 }
@@ -73,6 +95,12 @@ pub(super) fn badugi(playing: u16, low: bool) -> String {
     }
     match dashed(&ranks).as_str() {
         "4-3-2-A" | "J-Q-K-A" => "golf".to_owned(),
-        cards => format!("{} {cards}", ["one card", "two-base", "base", "made"][ranks.len() - 1]),
+        cards => format!("{} {cards}", BADUGI_SIZES[ranks.len() - 1]),
     }
+}
+
+pub(super) fn badugi_aces_high(playing: u16) -> String {
+    let ranks: Vec<Rank> =
+        Rank::ALL.into_iter().rev().filter(|&rank| playing >> rank as u16 & 1 == 1).collect();
+    format!("{} {}", BADUGI_SIZES[ranks.len() - 1], dashed(&ranks))
 }

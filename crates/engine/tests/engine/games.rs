@@ -5,7 +5,7 @@ use felt_arena_engine::{Betting::*, *};
 use crate::table::*;
 
 #[test]
-fn the_presets_are_those_of_the_manual() {
+fn the_presets_of_the_families_are_those_of_the_manual() {
     let limit = Betting::FIXED_LIMIT;
     let blinds = blinds(50, 100);
     let antes = antes(100);
@@ -27,8 +27,10 @@ fn the_presets_are_those_of_the_manual() {
         ("acpc-limit", game("holdem", &[], limit), crate::table::blinds(5, 10)),
         ("mit", game("holdem", &[], NoLimit), crate::table::blinds(1, 2)),
     ];
-    let presets: Vec<_> =
-        Preset::all().iter().map(|preset| (preset.name, preset.game(), preset.stakes)).collect();
+    let presets: Vec<_> = Preset::all()[..expected.len()]
+        .iter()
+        .map(|preset| (preset.name, preset.game(), preset.stakes))
+        .collect();
     assert_eq!(presets, expected);
     assert!(presets.iter().all(|(_, game, _)| !game.muck() && !game.quads_scoop()));
 }
@@ -44,7 +46,7 @@ fn other_names_mean_the_same_games() {
     ] {
         assert_eq!(Preset::named(alias).unwrap().name, name);
     }
-    assert_eq!(Preset::named("stud"), None);
+    assert_eq!(Preset::named("canasta"), None);
 }
 
 #[test]

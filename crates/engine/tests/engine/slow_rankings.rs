@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use felt_arena_engine::{Card, Category, Category::*, Rank};
+use itertools::Itertools;
 
 type Value = (Category, Vec<u8>);
 
@@ -71,6 +72,67 @@ pub fn badugi_low(cards: &[Card]) -> (usize, Reverse<Vec<u8>>) {
     badugis(cards, ace_low)
         .map(|ranks| (ranks.len(), Reverse(ranks.into_iter().rev().collect())))
         .max()
+        .unwrap()
+}
+
+pub fn badugi_aces_high(cards: &[Card]) -> (usize, Reverse<Vec<u8>>) {
+    badugis(cards, ace_high)
+        .map(|ranks| (ranks.len(), Reverse(ranks.into_iter().rev().collect())))
+        .max()
+        .unwrap()
+}
+
+/// A high hand under an order of categories, in a deck whose `ranks` are given from the lowest up. The value is the
+/// category's place from the bottom, and then the ranks that count.
+pub fn high_in_order(cards: &[Card], order: &[&str], ranks: &str) -> (usize, Vec<usize>) {
+    let height = |card: &Card| 1 + ranks.find(card.rank().symbol()).unwrap();
+    let descending = |cards: &[Card]| cards.iter().map(height).sorted().rev().collect_vec();
+    let top_of_run = |cards: &[Card]| {
+        let with_low_ace = |card: &Card| if card.rank() == Rank::Ace { 0 } else { height(card) };
+        let readings = [descending(cards), cards.iter().map(with_low_ace).sorted().rev().collect()];
+        readings
+            .into_iter()
+            .find(|heights| heights.windows(2).all(|two| two[0] == two[1] + 1))
+            .map(|run| vec![run[0]])
+    };
+    let is_suited = |cards: &[Card]| cards.iter().map(|card| card.suit()).all_equal();
+    let in_groups = |sizes: &[usize]| {
+        let values = cards.iter().copied().permutations(cards.len()).filter_map(|arranged| {
+            let mut rest = &arranged[..];
+            let mut leads = Vec::new();
+            for &size in sizes {
+                leads.push(rest.split_off(..size)?.iter().map(height).all_equal_value().ok()?);
+            }
+            leads.iter().all_unique().then(|| [leads, descending(rest)].concat())
+        });
+        values.max()
+    };
+    let value_as = |category: &str| {
+        let (length, kind) =
+            match category.split_once('-').and_then(|(length, kind)| Some((length.parse().ok()?, kind))) {
+                Some(shorter) => shorter,
+                None => (cards.len(), category),
+            };
+        let parts = || cards.iter().copied().combinations(length);
+        match kind {
+            "straight-flush" => {
+                parts().filter(|part| is_suited(part)).filter_map(|part| top_of_run(&part)).max()
+            }
+            "straight" => parts().filter_map(|part| top_of_run(&part)).max(),
+            "flush" => parts().filter(|part| is_suited(part)).map(|part| descending(&part)).max(),
+            "four-of-a-kind" => in_groups(&[4]),
+            "full-house" => in_groups(&[3, 2]),
+            "three-of-a-kind" => in_groups(&[3]),
+            "two-pair" => in_groups(&[2, 2]),
+            "pair" => in_groups(&[2]),
+            "high-card" => Some(descending(cards)),
+            _ => panic!("{category}"),
+        }
+    };
+    order
+        .iter()
+        .enumerate()
+        .find_map(|(place, category)| Some((order.len() - place, value_as(category)?)))
         .unwrap()
 }
 

@@ -160,7 +160,7 @@ impl Table {
 
     fn stacked(game: Game, setup: Setup, top: &str) -> Self {
         let mut stub: Vec<Card> = top.split_whitespace().flat_map(|text| cards(text).to_vec()).collect();
-        stub.extend((CardSet::FULL - stub.iter().copied().collect()).iter());
+        stub.extend((game.deck().cards(setup.seats.len()) - stub.iter().copied().collect()).iter());
         let mut table = Self { hand: Hand::new(game, setup).unwrap(), stub };
         table.carry_on();
         table

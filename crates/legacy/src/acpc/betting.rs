@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use felt_arena_engine::{Action, Chips};
 
-use crate::Holdem;
+use crate::LegacyGame;
 
 /// The ACPC's code has room for this many actions in one betting round.
 const MAX_ACTIONS: usize = 64;
@@ -19,16 +19,17 @@ pub struct Betting {
     actions_in_round: usize,
     /// This is the highest bet of the current round.
     bet: Chips,
-    /// Each player who is still in has paid this much in earlier rounds. The ACPC counts it in the size of a raise, and
-    /// Felt Arena does not.
+    /// Each player who is still in has paid this much in the ante and in earlier rounds. The ACPC counts it in the size
+    /// of a raise, and Felt Arena does not.
     pub(super) paid_earlier: Chips,
     is_too_long: bool,
 }
 
 impl Betting {
-    /// Returns the betting of a hand in which the blinds have just been posted.
-    pub fn new(game: &Holdem) -> Self {
-        Self { is_limit: game.cap > 0, seats: game.seats, bet: game.big_blind, ..Self::default() }
+    /// Returns the betting of a hand in which the blinds or antes have just been posted.
+    pub fn new(game: &LegacyGame) -> Self {
+        let LegacyGame { seats, big_blind, ante, cap, .. } = *game;
+        Self { is_limit: cap > 0, seats, bet: big_blind, paid_earlier: ante, ..Self::default() }
     }
 
     /// Adds an action to the current betting round.

@@ -11,7 +11,7 @@ use felt_arena_engine::Action;
 use felt_arena_proto::v1::{EventKind, LegalBet, SeatResult};
 use felt_arena_text::quoted;
 
-use crate::{Answer, Codec, HandUpdate, Holdem, ParsedLine, ParsedReply, codec::leading_number};
+use crate::{Answer, Codec, HandUpdate, LegacyGame, ParsedLine, ParsedReply, codec::leading_number};
 
 /// Returns whether this may be a bot's first line. Any version will do, as it does for the dealer.
 pub fn is_greeting(line: &str) -> bool {
@@ -33,7 +33,7 @@ pub fn parse_reply(line: &str, state: &str) -> Option<ParsedReply> {
 
 /// An `AcpcCodec` speaks to one bot as the ACPC's dealer does.
 pub(crate) struct AcpcCodec {
-    game: Holdem,
+    game: LegacyGame,
     /// The codec numbers the hands itself, since the referee's numbers start again in each match of a stream.
     hands_begun: u64,
     betting: Betting,
@@ -42,7 +42,7 @@ pub(crate) struct AcpcCodec {
 }
 
 impl AcpcCodec {
-    pub fn new(game: Holdem) -> Self {
+    pub fn new(game: LegacyGame) -> Self {
         Self { game, hands_begun: 0, betting: Betting::new(&game), state: String::new() }
     }
 
@@ -56,8 +56,9 @@ impl AcpcCodec {
             let cards = if seat == update.seat { update.hole } else { shown };
             state.extend([if seat > 0 { "|" } else { "" }, cards]);
         }
+        let board_in = |round| update.board_in(self.game.variant, round);
         for round in 1..=self.betting.round {
-            state.extend(["/", &update.board_in(round)[update.board_in(round - 1).len()..]]);
+            state.extend(["/", &board_in(round)[board_in(round - 1).len()..]]);
         }
         out.extend([state, "\r\n"]);
     }
@@ -105,7 +106,7 @@ impl Codec for AcpcCodec {
             if self.betting.is_too_long() {
                 return false;
             }
-            self.betting.open_rounds_up_to(update.round_after(index));
+            self.betting.open_rounds_up_to(update.round_after(self.game.variant, index));
             self.write_state(update, update.results.filter(|_| index + 1 == update.actions.len()), out);
         }
         true

@@ -1,11 +1,22 @@
 use felt_arena_engine::Chips;
-use felt_arena_proto::v1::Event;
+use felt_arena_proto::v1::{Event, Turn};
 use proptest::prelude::*;
 
 use super::*;
-use crate::game_file;
+use crate::{Variant, game_file};
 
-const NO_LIMIT: Holdem = Holdem { seats: 2, small_blind: 50, big_blind: 100, stack: 20_000, cap: 0 };
+const NO_LIMIT: LegacyGame = LegacyGame::holdem(2, [50, 100], 20_000, 0);
+const LEDUC: LegacyGame = LegacyGame {
+    variant: Variant::Leduc,
+    seats: 2,
+    small_blind: 0,
+    big_blind: 0,
+    ante: 1,
+    small_bet: 2,
+    big_bet: 4,
+    stack: 100,
+    cap: 2,
+};
 
 fn event(kind: EventKind, amount: Chips, round: u32) -> Event {
     Event { kind: kind.into(), amount, round, ..Event::default() }
@@ -47,6 +58,22 @@ fn a_state_follows_every_action_and_an_all_in_jumps_to_the_end() {
         encode(&mut acpc, "Ks7h2c9d4s", &actions, Some(&seats)),
         states.map(|state| format!("MATCHSTATE:1:0:r300c/cr700{state}\r\n")).concat()
     );
+}
+
+#[test]
+fn antes_are_no_actions_but_count_in_the_size_of_a_raise() {
+    let history = vec![
+        event(EventKind::Ante, 100, 0),
+        event(EventKind::Ante, 100, 0),
+        event(EventKind::Raise, 150, 0),
+        event(EventKind::Call, 150, 0),
+    ];
+    let turn = Turn { hole: "Kh".into(), board: "Qs".into(), history, ..Turn::default() };
+    let game = LegacyGame { ante: 100, small_bet: 0, big_bet: 0, stack: 1200, cap: 0, ..LEDUC };
+    let mut lines = String::new();
+    assert!(AcpcCodec::new(game).encode(&HandUpdate::from(&turn), &mut lines));
+    let states = [":Kh|", "r250:Kh|", "r250c/:Kh|/Qs"];
+    assert_eq!(lines, states.map(|state| format!("MATCHSTATE:0:0:{state}\r\n")).concat());
 }
 
 #[test]
@@ -95,7 +122,7 @@ fn a_game_file_reads_as_the_dealer_reads_it() {
 
 #[test]
 fn a_game_file_of_another_game_is_refused_at_its_line() {
-    let limit = game_file::write(&Holdem { small_blind: 5, big_blind: 10, cap: 4, ..NO_LIMIT });
+    let limit = game_file::write(&LegacyGame { small_blind: 5, big_blind: 10, cap: 4, ..NO_LIMIT });
     for (old, new, line, parts) in [
         ("numRanks = 13", "numRanks = 3", 11, ["`numRanks = 3`", "`numRanks = 13`"]),
         ("blind = 10 5", "blind = 5 10", 6, ["`blind = 5 10`", "`blind = 10 5`"]),
@@ -114,13 +141,46 @@ fn a_game_file_of_another_game_is_refused_at_its_line() {
     }
 }
 
+#[test]
+fn a_file_that_is_not_quite_kuhn_or_leduc_is_refused_at_its_line() {
+    let leduc = game_file::write(&LEDUC);
+    let kuhn =
+        game_file::write(&LegacyGame { variant: Variant::Kuhn, small_bet: 1, big_bet: 0, cap: 1, ..LEDUC });
+    for (file, old, new, line, parts) in [
+        (&kuhn, "numRanks = 3", "numRanks = 4", 11, ["`numRanks = 4`", "Kuhn poker has `numRanks = 3`"]),
+        (&kuhn, "firstPlayer = 1", "firstPlayer = 2", 8, ["`firstPlayer = 2`", "`firstPlayer = 1`"]),
+        (&kuhn, "blind = 1 1", "blind = 2 2", 7, ["a bet of 1 is below the ante", "2 or more"]),
+        (&leduc, "numSuits = 2", "numSuits = 4", 10, ["`numSuits = 4`", "Leduc hold'em has `numSuits = 2`"]),
+        (&leduc, "blind = 1 1", "blind = 2 1", 6, ["`blind = 2 1`", "`blind = 2 2`"]),
+        (&leduc, "maxRaises = 2 2", "maxRaises = 2 3", 9, ["`maxRaises = 2 3`", "`maxRaises = 2 2`"]),
+        (&leduc, "raiseSize = 2 4", "raiseSize = 4 2", 7, ["below that of the first round", "4 or more"]),
+        (&leduc, "raiseSize = 2 4", "raiseSize = 2", 7, ["has 1 of its 2", "`raiseSize = 2 4`"]),
+        (&leduc, "numPlayers = 2", "numPlayers = 6", 3, ["is 6", "2 to 5"]),
+    ] {
+        let error = game_file::parse(&file.replacen(old, new, 1)).unwrap_err();
+        assert!(
+            error.line == line && error.cause.contains(parts[0]) && error.remedy.contains(parts[1]),
+            "{error:?}"
+        );
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
     fn a_written_game_reads_back(seats in 2..=10_usize, small_blind in 0..=100_i64, stack in 101..1_000_000_i64, cap in 0..=255_u32) {
-        let game = Holdem { seats, small_blind, big_blind: 100, stack, cap };
+        let game = LegacyGame::holdem(seats, [small_blind, 100], stack, cap);
         prop_assert_eq!(game_file::parse(&game_file::write(&game)), Ok(game));
+    }
+
+    #[test]
+    fn a_written_kuhn_or_leduc_reads_back(seats in 2..=5_usize, ante in 1..=10_i64, small_bet in 10..=20_i64, big_bet in 20..=50_i64, cap in 1..=255_u32) {
+        let leduc = LegacyGame { seats, ante, small_bet, big_bet, cap, ..LEDUC };
+        let kuhn = LegacyGame { variant: Variant::Kuhn, big_bet: 0, ..leduc };
+        for game in [leduc, kuhn, LegacyGame { small_bet: 0, big_bet: 0, cap: 0, ..leduc }] {
+            prop_assert_eq!(game_file::parse(&game_file::write(&game)), Ok(game));
+        }
     }
 
     #[test]

@@ -10,11 +10,13 @@ use std::fmt::Write;
 
 use felt_arena_engine::{Action, Chips};
 use felt_arena_proto::v1::{EventKind, LegalBet, SeatResult};
+use felt_arena_referee::settings::{FormatSettings, GameSettings};
 use felt_arena_text::{grouped, quoted};
 pub use twist::Twist;
 
 use crate::{
-    Answer, Codec, HandUpdate, Holdem, ParsedLine, ParsedReply, UnsupportedGame, codec::leading_number,
+    Answer, Codec, HandUpdate, LegacyGame, ParsedLine, ParsedReply, UnsupportedGame, Variant,
+    codec::leading_number,
 };
 
 /// MIT's skeletons are compiled for a match of this many hands.
@@ -33,10 +35,18 @@ const BOUNTY_RANK: char = '2';
 pub const QUIT: &str = "Q\n";
 
 /// Returns the game if MIT's bots can play it.
-pub(crate) fn check_game(game: Holdem) -> Result<Holdem, UnsupportedGame> {
+pub(crate) fn game_of(
+    settings: &GameSettings,
+    format: &FormatSettings,
+) -> Result<LegacyGame, UnsupportedGame> {
+    // This comes first, since no change of the stakes would help.
+    if settings.only_game().is_some_and(|rules| Variant::of(&rules) != Some(Variant::Holdem)) {
+        return Err(UnsupportedGame { what: settings.preset.clone(), remedy: None });
+    }
+    let game = LegacyGame::from_settings(settings, format)?;
     let (what, remedy) = match game {
-        Holdem { seats: 3.., .. } => ("more than two seats".to_owned(), Some("play heads-up")),
-        Holdem { cap: 1.., .. } => ("fixed-limit betting".to_owned(), None),
+        LegacyGame { seats: 3.., .. } => ("more than two seats".to_owned(), Some("play heads-up")),
+        LegacyGame { cap: 1.., .. } => ("fixed-limit betting".to_owned(), None),
         _ if game.small_blind != 1 || game.big_blind != 2 => {
             (format!("blinds of {}/{}", grouped(game.small_blind), grouped(game.big_blind)), None)
         }
@@ -131,9 +141,9 @@ impl Codec for MitCodec {
                 EventKind::Raise => write!(out, " R{}", event.amount),
                 _ => write!(out, " K"),
             };
-            while self.round < update.round_after(index) {
+            while self.round < update.round_after(Variant::Holdem, index) {
                 self.round += 1;
-                write_cards('B', update.board_in(self.round), out);
+                write_cards('B', update.board_in(Variant::Holdem, self.round), out);
                 if update.results.is_some() && index + 1 == update.actions.len() {
                     self.write_checked_round(is_big_blind, out);
                 }

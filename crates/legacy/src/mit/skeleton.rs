@@ -5,7 +5,7 @@ use felt_arena_text::{grouped, quoted};
 use itertools::Itertools;
 
 use super::{MIT_HANDS, STACKS, Twist, probe::Finding};
-use crate::Holdem;
+use crate::LegacyGame;
 
 /// Only the skeletons of one year have each of these names, in any of the three languages.
 const NAMES_OF_TWISTS: [(Twist, &[&str]); 3] = [
@@ -70,7 +70,7 @@ impl Skeleton {
     }
 
     /// Returns how the skeleton's stack and blinds differ from the game's, as a cause and a remedy.
-    pub fn other_stakes(&self, game: &Holdem) -> Option<(String, String)> {
+    pub fn other_stakes(&self, game: &LegacyGame) -> Option<(String, String)> {
         let pairs = [
             (&self.stack, game.stack),
             (&self.small_blind, game.small_blind),
@@ -177,7 +177,7 @@ fn value_of(name: &str, line: &str) -> Option<i64> {
 mod tests {
     use super::*;
 
-    const GAME: Holdem = Holdem { seats: 2, small_blind: 1, big_blind: 2, stack: 400, cap: 0 };
+    const GAME: LegacyGame = LegacyGame::holdem(2, [1, 2], 400, 0);
 
     fn read(text: &str) -> Skeleton {
         Skeleton::read(&[SourceFile { path: "rules".to_owned(), text: text.to_owned() }])

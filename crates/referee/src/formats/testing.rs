@@ -35,7 +35,8 @@ pub fn bots(count: usize) -> Vec<BotSettings> {
 /// With the chance `boldness` a player bets the most, or else calls. At 0 everyone checks or folds.
 pub fn play(settings: &Settings, deal: &PlannedHand, boldness: f64, rng: &mut ChaCha8Rng) -> Dealer {
     let mut dealer =
-        Dealer::new(settings.game.game(), deal.setup.clone(), deal.seed.deck(deal.deal)).unwrap();
+        Dealer::new(settings.game.only_game().unwrap(), deal.setup.clone(), deal.seed.deck(deal.deal))
+            .unwrap();
     loop {
         let Some((seat, legal)) = dealer.hand().turns().next() else { return dealer };
         let action = match legal {

@@ -1,6 +1,6 @@
 //! Turns what a bot sent into an action for the hand to judge, or into a fault.
 
-use felt_arena_engine::{Action, Cards, Declaration, IllegalAction, Legal, ParseCardsError};
+use felt_arena_engine::{Action, Cards, Declaration, Hand, IllegalAction, Legal, ParseCardsError, Step};
 use felt_arena_proto::v1::{self as proto, FaultCode, action::Kind};
 use felt_arena_text::quoted;
 
@@ -22,6 +22,29 @@ pub(super) enum Answer {
     Fault(Box<Fault>),
     /// The bot is gone. The default action is played, and it is no new fault.
     Forfeited,
+}
+
+/// The kind of answer that a turn takes.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Question {
+    Bet,
+    /// A draw or a discard, of at most this many cards.
+    Throw(u8),
+    TurnUp(u8),
+    Declare,
+}
+
+impl Question {
+    pub fn of(hand: &Hand, legal: Legal) -> Self {
+        match legal {
+            Legal::Bet { .. } => Self::Bet,
+            Legal::Draw { max_cards } if matches!(hand.step(), Some(Step::TurnUp(_))) => {
+                Self::TurnUp(max_cards)
+            }
+            Legal::Draw { max_cards } => Self::Throw(max_cards),
+            Legal::Declare => Self::Declare,
+        }
+    }
 }
 
 /// What a reply said beside its answer. Most replies say nothing.
@@ -77,33 +100,47 @@ impl Answer {
         }
     }
 
-    pub fn read(action: Option<proto::Action>, mix: Vec<proto::Choice>, legal: Legal) -> Self {
+    pub fn read(action: Option<proto::Action>, mix: Vec<proto::Choice>, question: Question) -> Self {
         if mix.is_empty() {
-            return Self::read_action(action, legal);
+            return Self::read_action(action, question);
         }
-        mix::read(mix, action.is_some(), legal).map_or_else(|fault| Self::Fault(Box::new(fault)), Self::Mix)
+        mix::read(mix, action.is_some(), question)
+            .map_or_else(|fault| Self::Fault(Box::new(fault)), Self::Mix)
     }
 
-    pub fn read_action(action: Option<proto::Action>, legal: Legal) -> Self {
+    pub fn read_action(action: Option<proto::Action>, question: Question) -> Self {
         let no_declaration =
             || Self::fault(FaultCode::NoDeclaration, "the reply declares neither high, low nor swing");
-        Self::Action(match (action.and_then(|action| action.kind), legal) {
-            (None, Legal::Declare) => return no_declaration(),
+        Self::Action(match (action.and_then(|action| action.kind), question) {
+            (None, Question::Declare) => return no_declaration(),
             (None, _) => return Self::fault(FaultCode::NoAction, "the reply has no action"),
             (Some(Kind::Fold(_)), _) => Action::Fold,
             (Some(Kind::CheckOrCall(_)), _) => Action::CheckOrCall,
             (Some(Kind::RaiseTo(to)), _) => Action::RaiseTo(to),
-            (Some(Kind::Discard(text)), Legal::Draw { max_cards }) => {
-                return Self::read_discard(&text, max_cards);
+            (Some(Kind::Discard(text)), Question::Throw(most))
+            | (Some(Kind::TurnUp(text)), Question::TurnUp(most)) => {
+                return Self::read_discard(&text, most);
             }
-            (Some(Kind::Declare(side)), Legal::Declare) => {
+            (Some(Kind::Discard(_)), Question::TurnUp(_)) => {
+                return Self::fault(
+                    FaultCode::WrongAction,
+                    "this is a turn to turn cards up, not to discard",
+                );
+            }
+            (Some(Kind::TurnUp(_)), Question::Throw(_)) => {
+                return Self::fault(
+                    FaultCode::WrongAction,
+                    "this is a turn to throw cards, not to turn them up",
+                );
+            }
+            (Some(Kind::Declare(side)), Question::Declare) => {
                 match proto::Declaration::try_from(side).ok().and_then(proto::Declaration::to_engine) {
                     Some(declaration) => Action::Declare(declaration),
                     None => return no_declaration(),
                 }
             }
             // The hand refuses these as the wrong kind, whatever they hold.
-            (Some(Kind::Discard(_)), _) => Action::Discard(Cards::NONE),
+            (Some(Kind::Discard(_) | Kind::TurnUp(_)), _) => Action::Discard(Cards::NONE),
             (Some(Kind::Declare(_)), _) => Action::Declare(Declaration::High),
         })
     }

@@ -1,9 +1,9 @@
 //! What is fixed for as long as one referee plays.
 
-use felt_arena_engine::{Chips, Game};
+use felt_arena_engine::{Chips, Description, Game, Setup};
 use felt_arena_proto::v1::{self as proto, Hello};
 
-use super::{clock::Clock, opponent_ids::OpponentIds};
+use super::{PlannedHand, clock::Clock, opponent_ids::OpponentIds};
 use crate::{
     plan::MatchPlan,
     settings::{BotSettings, ClockSettings, Settings},
@@ -11,7 +11,8 @@ use crate::{
 
 /// The part of the settings that a referee needs: the game, the clock, and what bots are told at the start.
 pub struct JobConfig {
-    pub(super) game: Game,
+    description: Description,
+    seats: usize,
     pub(super) clock: ClockSettings,
     /// Whether the first fault ends play.
     pub(super) is_strict: bool,
@@ -39,16 +40,10 @@ impl PlayerConfig {
 impl JobConfig {
     /// Play is at as many tables as both `most_tables` and the settings allow.
     pub fn new(settings: &Settings, match_plan: &MatchPlan, most_tables: u32) -> Self {
-        let game = settings.game.game();
-        let opening = settings.opening_game(match_plan.number);
+        let description = settings.game.description();
+        let (stakes, stack) = settings.opening_stakes(match_plan.number);
         let mut start = proto::MatchStart {
-            rules: Some(proto::Rules::of(
-                &opening.preset,
-                &game,
-                &opening.stakes(),
-                opening.seats,
-                opening.stack,
-            )),
+            rules: Some(proto::Rules::of_table(&description, &stakes, settings.game.seats, stack)),
             hands: match_plan.deals,
             tables: settings.tables.min(most_tables).max(1),
             seed_hash: match_plan.seed_hash(settings),
@@ -57,7 +52,8 @@ impl JobConfig {
         };
         settings.format.rules().describe_to_bots(&mut start);
         Self {
-            game,
+            description,
+            seats: settings.game.seats,
             clock: settings.clock,
             is_strict: settings.strict,
             start,
@@ -85,6 +81,20 @@ impl JobConfig {
     /// Returns the most hands that a bot has in play at once.
     pub fn tables(&self) -> u32 {
         self.start.tables
+    }
+
+    /// Returns the index of the game that a planned hand is. In duplicate, every leg of a deal has the same.
+    pub(super) fn game_of(&self, planned: &PlannedHand) -> u8 {
+        let number = match planned.location.round_of_hands {
+            0 => planned.deal,
+            round_of_hands => round_of_hands,
+        };
+        self.description.game_of_hand(number, self.seats) as u8
+    }
+
+    /// Returns a game, and the setup of its hand at a table with these stacks and forced bets.
+    pub(super) fn deal(&self, game: u8, table: Setup) -> (Game, Setup) {
+        self.description.deal(game.into(), table)
     }
 
     pub(super) fn players(&self) -> usize {

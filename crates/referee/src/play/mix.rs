@@ -1,12 +1,12 @@
 //! A reply that gives several actions and their odds, of which the referee picks one.
 
-use felt_arena_engine::{Hand, Legal, Seat};
+use felt_arena_engine::{Hand, Seat};
 use felt_arena_proto::{
     normalise_mix,
     v1::{self as proto, FaultCode},
 };
 
-use super::answer::Answer;
+use super::answer::{Answer, Question};
 use crate::record::{Fault, MixChoice};
 
 fn malformed(detail: String) -> Fault {
@@ -14,8 +14,12 @@ fn malformed(detail: String) -> Fault {
 }
 
 /// Returns the choices that have a chance, with probabilities that sum to 1.
-pub(super) fn read(mix: Vec<proto::Choice>, has_action: bool, legal: Legal) -> Result<Vec<MixChoice>, Fault> {
-    let choice = |proto::Choice { action, probability }| match Answer::read_action(action, legal) {
+pub(super) fn read(
+    mix: Vec<proto::Choice>,
+    has_action: bool,
+    question: Question,
+) -> Result<Vec<MixChoice>, Fault> {
+    let choice = |proto::Choice { action, probability }| match Answer::read_action(action, question) {
         Answer::Action(action) => Ok(MixChoice { action, probability }),
         Answer::Fault(fault) => Err(malformed(format!("one choice cannot be played: {}", fault.detail))),
         _ => unreachable!("an action is read as itself or as a fault"),

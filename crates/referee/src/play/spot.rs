@@ -1,6 +1,6 @@
 //! One recorded decision, as its bot was sent it.
 
-use felt_arena_engine::Action;
+use felt_arena_engine::{Action, Step};
 use felt_arena_proto::v1::{self as proto, action::Kind};
 
 use super::{JobConfig, PlannedHand, Turn, TurnHandle, answer::Answer, table::Table};
@@ -16,7 +16,7 @@ pub fn spot(
 ) -> Option<proto::Spot> {
     let Decision { event, seat, action } = decision;
     let mut table = Table::default();
-    table.deal(planned, config.game, 0).ok()?;
+    table.deal(planned, config, 0).ok()?;
     for earlier in record.decisions().take_while(|earlier| earlier.event < event) {
         table.hand().legal(earlier.seat)?;
         table.play(earlier.seat, Answer::Action(earlier.action));
@@ -26,6 +26,9 @@ pub fn spot(
         Action::Fold => Kind::Fold(proto::Fold {}),
         Action::CheckOrCall => Kind::CheckOrCall(proto::CheckOrCall {}),
         Action::RaiseTo(to) => Kind::RaiseTo(to),
+        Action::Discard(cards) if matches!(table.hand().step(), Some(Step::TurnUp(_))) => {
+            Kind::TurnUp(cards.to_string())
+        }
         Action::Discard(cards) => Kind::Discard(cards.to_string()),
         Action::Declare(declaration) => Kind::Declare(proto::Declaration::of(declaration).into()),
     };

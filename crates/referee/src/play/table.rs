@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use felt_arena_engine::{Action, Dealer, Game, Hand, Seat, Seed, SetupError};
+use felt_arena_engine::{Action, Dealer, Hand, Seat, Seed, SetupError};
 use felt_arena_proto::v1::FaultCode;
 
 use super::{
-    GivenUpSeat, HandLocation, PlannedHand, PlayError, ReplayDiff, ReplayedTurn, Script, TournamentView,
+    GivenUpSeat, HandLocation, JobConfig, PlannedHand, PlayError, ReplayDiff, ReplayedTurn, Script,
+    TournamentView,
     answer::{Answer, Remarks, fault_for},
     mix,
     mix_comparison::is_same_action,
@@ -35,6 +36,8 @@ pub(super) struct Table {
 #[derive(Clone)]
 struct HandInPlay {
     dealer: Dealer,
+    /// The index of the hand's game in a mix.
+    game: u8,
     /// The number of steps that the referee had taken when it dealt the hand.
     dealt_after: u64,
     location: HandLocation,
@@ -54,13 +57,15 @@ impl Table {
         self.in_play.is_none()
     }
 
-    pub fn deal(&mut self, planned: PlannedHand, game: Game, steps: u64) -> Result<(), SetupError> {
+    pub fn deal(&mut self, planned: PlannedHand, config: &JobConfig, steps: u64) -> Result<(), SetupError> {
         assert!(self.is_free(), "formats deal only at free tables");
+        let game = config.game_of(&planned);
         let PlannedHand { location, seed, deal, players, setup, tournament, redealt, script, given_up } =
             planned;
         let deck = deck_number(deal, redealt);
-        let dealer = Dealer::new(game, setup, seed.deck(deck))?;
-        self.history.restart();
+        let (rules, setup) = config.deal(game, setup);
+        let dealer = Dealer::new(rules, setup, seed.deck(deck))?;
+        self.history.restart(&rules);
         self.history.catch_up(dealer.hand());
         self.decisions.clear();
         self.decisions.resize(players.len(), 0);
@@ -70,6 +75,7 @@ impl Table {
         self.forfeited = 0;
         self.in_play = Some(HandInPlay {
             dealer,
+            game,
             dealt_after: steps,
             location,
             seed,
@@ -94,6 +100,10 @@ impl Table {
 
     pub fn hand(&self) -> &Hand {
         self.in_play().dealer.hand()
+    }
+
+    pub fn game_index(&self) -> u8 {
+        self.in_play().game
     }
 
     pub fn location(&self) -> &HandLocation {
@@ -275,7 +285,7 @@ impl Table {
 
     /// Plays the answer. If that is a fault, it plays the default action and returns the fault.
     pub fn play(&mut self, seat: Seat, answer: Answer) -> Option<Fault> {
-        let default_action = |hand: &Hand| hand.legal(seat).expect("it is the seat's turn").default_action();
+        let default_action = |hand: &Hand| hand.default_action(seat).expect("it is the seat's turn");
         let (action, fault) = match self.judge(seat, answer) {
             Some(Ok((action, mix))) => {
                 self.mixes.extend(mix);
@@ -319,9 +329,10 @@ impl Table {
     }
 
     fn record(&self) -> HandRecordRef<'_> {
-        let HandInPlay { dealer, location, players, redealt, .. } = self.in_play();
+        let HandInPlay { dealer, game, location, players, redealt, .. } = self.in_play();
         HandRecordRef {
             hand: dealer.hand(),
+            game: *game,
             table: location.table,
             round_of_hands: location.round_of_hands,
             redealt: *redealt,
@@ -336,13 +347,14 @@ impl Table {
 
     /// Records the finished hand, or checks it against its script, and frees the table.
     pub fn close(&mut self, recorder: &mut Recorder, diff: &mut ReplayDiff) -> Result<(), PlayError> {
-        let HandInPlay { dealer, location, players, script, is_played_on, .. } = self.in_play();
+        let HandInPlay { dealer, game, location, players, script, is_played_on, .. } = self.in_play();
         let hand = dealer.hand();
         let finished = self.record();
         match script.as_ref().map(|script| &script.record) {
             Some(record) => {
                 let is_same = hand.events() == record.events
                     && *hand.setup() == record.setup
+                    && *game == record.game
                     && *players == record.players
                     && hand.payoffs().eq(record.payoffs.iter().copied());
                 if !is_same {

@@ -1,6 +1,6 @@
 //! A turn as a value, for a player in the referee's own process.
 
-use felt_arena_engine::{Cards, Chips, Legal, Seat};
+use felt_arena_engine::{Action, Cards, Chips, Legal, Seat};
 use felt_arena_proto::v1 as proto;
 use prost::Message;
 
@@ -38,6 +38,11 @@ impl Turn<'_> {
 
     pub fn legal(&self) -> Legal {
         self.legal
+    }
+
+    /// Returns the action that the referee would play for a player who gave none.
+    pub fn default_action(&self) -> Action {
+        self.table.hand().default_action(self.seat).expect("it is the seat's turn")
     }
 
     pub fn hole(&self) -> Cards {

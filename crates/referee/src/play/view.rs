@@ -1,10 +1,10 @@
 //! What a seat may see. All that a bot is told about a hand is written here, so this is the one file that
 //! could leak a card.
 
-use felt_arena_engine::{Card, Hand, Legal, Seat};
+use felt_arena_engine::{Card, Game, Hand, Seat};
 use felt_arena_proto::{
-    field,
-    v1::{self as proto, SeatState},
+    field, has_shown_discards, open_cards, spelled,
+    v1::{self as proto, SeatState, turn::Legal},
 };
 use prost::Message;
 
@@ -19,19 +19,23 @@ pub(super) struct EncodedHistory {
     read: usize,
     /// The betting round that those events reached.
     round: u32,
+    /// Whether the game's turns list these cards for each seat.
+    has_up_cards: bool,
+    has_shown_discards: bool,
 }
 
 impl EncodedHistory {
-    pub fn restart(&mut self) {
+    pub fn restart(&mut self, game: &Game) {
+        self.has_up_cards = game.has_up_cards();
+        self.has_shown_discards = has_shown_discards(game);
         self.encoded.clear();
         self.read = 0;
         self.round = 0;
     }
 
     pub fn catch_up(&mut self, hand: &Hand) {
-        for event in
-            hand.events()[self.read..].iter().filter_map(|event| proto::Event::public(event, &mut self.round))
-        {
+        let unread = self.read..hand.events().len();
+        for event in unread.filter_map(|index| proto::Event::public(hand, index, &mut self.round)) {
             FieldWriter(&mut self.encoded).short(field::turn::HISTORY, |fields| {
                 fields
                     .number(field::event::SEAT, event.seat.into())
@@ -67,9 +71,14 @@ fn symbols(card: Card) -> [u8; 2] {
 
 fn write_cards(turn: &mut FieldWriter, field: u32, cards: impl ExactSizeIterator<Item = Card>) {
     if cards.len() > 0 {
-        turn.open(field, 2 * cards.len());
-        cards.for_each(|card| turn.0.extend_from_slice(&symbols(card)));
+        write_item_of_cards(turn, field, cards);
     }
+}
+
+/// Writes one item of a repeated field, which is there even if it has no cards.
+fn write_item_of_cards(turn: &mut FieldWriter, field: u32, cards: impl ExactSizeIterator<Item = Card>) {
+    turn.open(field, 2 * cards.len());
+    cards.for_each(|card| turn.0.extend_from_slice(&symbols(card)));
 }
 
 /// Appends a turn with this id to an encoded `Batch`. `scratch` is a buffer to work in.
@@ -101,35 +110,46 @@ fn write_unshared_fields(out: &mut FieldWriter, id: u64, &Turn { table, seat, le
         });
     }
     out.number(ROUND, hand.round().into()).fixed(RANDOM_SEED, table.turn_seed(seat));
-    match legal {
-        Legal::Bet { to_call, raise } => out.short(BET, |out| {
-            out.number(field::legal_bet::TO_CALL, to_call as u64);
-            if let Ok(range) = raise {
-                out.number(field::legal_bet::MIN_RAISE_TO, range.min as u64);
-                out.number(field::legal_bet::MAX_RAISE_TO, range.max as u64);
-            }
+    match Legal::of(hand, legal) {
+        Legal::Bet(bet) => out.short(BET, |out| {
+            out.number(field::legal_bet::TO_CALL, bet.to_call as u64);
+            out.number(field::legal_bet::MIN_RAISE_TO, bet.min_raise_to as u64);
+            out.number(field::legal_bet::MAX_RAISE_TO, bet.max_raise_to as u64);
         }),
-        Legal::Draw { max_cards } => out.short(DRAW, |out| {
-            out.number(field::legal_draw::MAX_CARDS, max_cards.into());
+        Legal::Draw(draw) => out.short(DRAW, |out| {
+            out.number(field::legal_draw::MAX_CARDS, draw.max_cards.into());
         }),
-        Legal::Declare => out.open(DECLARE, 0),
+        Legal::Discard(discard) => out.short(DISCARD, |out| {
+            out.number(field::legal_discard::CARDS, discard.cards.into());
+            out.number(field::legal_discard::TO, discard.to as u64);
+        }),
+        Legal::TurnUp(turn_up) => out.short(TURN_UP, |out| {
+            out.number(field::legal_turn_up::CARDS, turn_up.cards.into());
+        }),
+        Legal::Declare(_) => out.open(DECLARE, 0),
     };
     out.number(BIG_BLIND, hand.setup().min_bet as u64);
     write_cards(out, DISCARDS, own.thrown().iter());
+    for seated in hand.players().iter().filter(|_| table.history().has_up_cards) {
+        write_item_of_cards(out, UP_CARDS, seated.hole().up_cards().iter().copied());
+    }
+    for seated in hand.players().iter().filter(|_| table.history().has_shown_discards) {
+        write_item_of_cards(out, SHOWN_DISCARDS, seated.thrown_in_view().iter());
+    }
+    out.number(GAME, table.game_index().into());
 }
 
 /// Appends the result of the table's finished hand to an encoded `Batch`.
 pub(super) fn write_result(batch: &mut Vec<u8>, table: &Table, seat: Seat) {
     let hand = table.hand();
-    let spelled =
-        |cards: &[Card]| cards.iter().flat_map(|&card| symbols(card)).map(char::from).collect::<String>();
+    let spelled = |cards: &[Card]| spelled(cards.iter().copied());
     let seats =
         hand.players().iter().zip(hand.payoffs()).zip(table.players()).map(|((seat, payoff), &player)| {
             let declaration = seat.declaration().map(proto::Declaration::of).unwrap_or_default();
             let shown = if seat.has_shown() { spelled(&seat.hole()) } else { String::new() };
             proto::SeatResult { player, payoff, shown, declaration: declaration.into() }
         });
-    let mut round = 0;
+    let [up_cards, shown_discards] = open_cards(hand);
     let result = proto::HandResult {
         hand: table.location().hand,
         table: table.location().slot,
@@ -138,9 +158,12 @@ pub(super) fn write_result(batch: &mut Vec<u8>, table: &Table, seat: Seat) {
         hole: spelled(&hand.players()[seat].hole()),
         board: spelled(&hand.board()),
         seats: seats.collect(),
-        history: hand.events().iter().filter_map(|event| proto::Event::public(event, &mut round)).collect(),
+        history: proto::Event::history(hand),
         big_blind: hand.setup().min_bet,
         tournament: table.tournament().map_or(0, |view| view.number),
+        up_cards,
+        shown_discards,
+        game: table.game_index().into(),
     };
     FieldWriter(batch).open(field::batch::RESULTS, result.encoded_len());
     result.encode_raw(batch);

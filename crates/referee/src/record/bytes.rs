@@ -37,7 +37,9 @@ impl ByteWriter<'_> {
     }
 
     pub fn cards(&mut self, cards: &Cards) -> &mut Self {
-        self.byte(cards.len() as u8).0.extend(cards.iter().map(|card| card.index()));
+        self.byte(cards.len() as u8)
+            .0
+            .extend(cards.with_faces().map(|(card, is_up)| card.index() | (u8::from(is_up) * FACE_UP)));
         self
     }
 
@@ -47,6 +49,9 @@ impl ByteWriter<'_> {
         self
     }
 }
+
+/// This is added to the byte of a card that is face up.
+const FACE_UP: u8 = 64;
 
 /// Reads values from the front of a record.
 #[derive(Clone, Copy)]
@@ -85,7 +90,12 @@ impl<'a> ByteReader<'a> {
     }
 
     pub fn cards(&mut self) -> Result<Cards, Damaged> {
-        (0..self.below(Cards::CAPACITY + 1)?).map(|_| Card::from_index(self.byte()?).ok_or(Damaged)).collect()
+        let mut cards = Cards::NONE;
+        for _ in 0..self.below(Cards::CAPACITY + 1)? {
+            let byte = self.byte()?;
+            cards.push_with_face(Card::from_index(byte & !FACE_UP).ok_or(Damaged)?, byte & FACE_UP != 0);
+        }
+        Ok(cards)
     }
 
     pub fn section(&mut self) -> Result<&'a [u8], Damaged> {

@@ -61,6 +61,9 @@ impl HandRecordRef<'_> {
             out.chips(seat.stack).chips(seat.ante).chips(seat.blind).chips(seat.posted).chips(seat.fee);
         }
         out.number(self.table.into()).number(self.round_of_hands).number(self.redealt.into());
+        if self.game > 0 {
+            out.byte(self.game);
+        }
     }
 
     fn write_replies(&self, out: &mut ByteWriter) {
@@ -197,6 +200,7 @@ impl<'a> EncodedHand<'a> {
             table: table.number()?,
             round_of_hands: table.number()?,
             redealt: table.number()?,
+            game: table.byte().unwrap_or(0),
             players,
             setup,
             events,

@@ -1,12 +1,14 @@
 //! The record of one hand.
 
-use felt_arena_engine::{Action, Chips, Event, Hand, Seat, Setup};
+use felt_arena_engine::{Action, Cards, Chips, Event, Hand, Seat, Setup, seat_name};
 
 use super::{FaultAt, MixAt};
 
 /// A recorded hand, read in full.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HandRecord {
+    /// The index of the hand's game in a mix, and otherwise 0.
+    pub game: u8,
     /// The table's number, from 0 in a ladder and from 1 in other formats.
     pub table: u32,
     /// Ring games and tournaments are played hand for hand: each table plays one hand, and then all wait for each
@@ -29,6 +31,7 @@ pub struct HandRecord {
 /// The [`HandRecord`] of a hand that has just ended, borrowed from its table so that nothing is copied.
 pub struct HandRecordRef<'a> {
     pub hand: &'a Hand,
+    pub game: u8,
     pub table: u32,
     pub round_of_hands: u64,
     pub redealt: u32,
@@ -68,6 +71,7 @@ pub fn deck_number(deal: u64, redealt: u32) -> u64 {
 impl From<&HandRecordRef<'_>> for HandRecord {
     fn from(finished: &HandRecordRef) -> Self {
         Self {
+            game: finished.game,
             table: finished.table,
             round_of_hands: finished.round_of_hands,
             redealt: finished.redealt,
@@ -87,6 +91,20 @@ impl HandRecord {
     /// Returns the [number of the deck](deck_number) that the hand was dealt from.
     pub fn deck_number(&self, planned: u64) -> u64 {
         deck_number(planned, self.redealt)
+    }
+
+    /// Returns what players call a seat of this hand.
+    pub fn position(&self, seat: Seat) -> &'static str {
+        seat_name(seat, self.players.len(), self.setup.has_blinds())
+    }
+
+    /// Returns the first cards that a seat was dealt.
+    pub fn first_cards(&self, seat: Seat) -> Cards {
+        let dealt = self.events.iter().find_map(|event| match *event {
+            Event::Dealt { seat: receiver, cards } if receiver == seat => Some(cards),
+            _ => None,
+        });
+        dealt.unwrap_or_default()
     }
 
     /// Returns the decisions of all seats, in order. Users count them from 1.

@@ -7,13 +7,14 @@ use super::HandRecord;
 impl HandRecord {
     /// Returns the hand as it looked to these players of the match together, or with no players to a spectator.
     ///
-    /// Other players' cards and discards are face down, and a hand that was shown is in its `Show` alone. Their
+    /// Other players' cards and discards are unknown unless they are face up, and a hand that was shown is in its `Show` alone. Their
     /// notes, mixes and faults are gone: a fault's sentence may name a card, or a bet that was never made.
     /// The result still replays under the rules. The seed is no part of a record, and must be kept back as well.
     #[must_use]
     pub fn redact_for(self, viewer: &[u32]) -> Self {
         // Every field is named, so that a new one is not shown until someone has decided on it.
         let Self {
+            game,
             table,
             round_of_hands,
             redealt,
@@ -31,13 +32,14 @@ impl HandRecord {
             if let Event::Dealt { seat, cards } | Event::Discard { seat, cards } = event
                 && !is_own(*seat)
             {
-                *cards = cards.face_down();
+                *cards = cards.seen_by_others();
             }
         }
         faults.retain(|fault| is_own(fault.seat));
         mixes.retain(|mix| is_own(mix.seat));
         notes.retain(|note| is_own(note.seat));
         Self {
+            game,
             table,
             round_of_hands,
             redealt,
@@ -69,6 +71,7 @@ mod tests {
         let show = Event::Show { seat: 1, cards: cards[1] };
         let fault = Fault { code: FaultCode::CardNotHeld, detail: String::new() };
         let record = HandRecord {
+            game: 0,
             redealt: 0,
             table: 0,
             round_of_hands: 0,

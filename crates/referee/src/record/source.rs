@@ -95,7 +95,7 @@ pub trait HandSource {
         let hands: Vec<_> = EncodedHand::iter(&records).collect::<Result<_, _>>()?;
         let Some(hand) = hands.get((index % WINDOW) as usize) else { return Ok(None) };
         let record = hand.read(match_plan.bots.len())?;
-        Hand::new(self.settings().game.game(), record.setup.clone()).context(Damaged)?;
+        Hand::new(*self.settings().game.games().of(&record), record.setup.clone()).context(Damaged)?;
         Ok(Some(record))
     }
 

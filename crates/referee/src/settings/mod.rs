@@ -14,9 +14,10 @@ pub use bot::{
     AdaptedBot, BotCommand, BotOrigin, BotSettings, Build, Network, Protocol, SandboxSettings, entry_hash_in,
 };
 use felt_arena_engine::Seed;
+use felt_arena_engine::{Chips, Stakes};
 use felt_arena_text::{InputError, did_you_mean, quoted};
 pub use format::FormatSettings;
-pub use game::GameSettings;
+pub use game::{GameSettings, Games, StoredRules};
 pub use run_kind::{HostSettings, RunKind};
 use serde::{Deserialize, Serialize};
 pub use sources::{FileHashes, Sources};
@@ -167,12 +168,18 @@ impl Settings {
         )
     }
 
+    /// Returns the table's forced bets and the stack at which a match begins.
+    pub fn opening_stakes(&self, match_number: u32) -> (Stakes, Chips) {
+        match self.format.rules().tournament(match_number).map(|tournament| tournament.event) {
+            Some(event) => (event.levels.nth(1).0, event.stack),
+            None => (self.game.stakes(), self.game.stack),
+        }
+    }
+
     /// Returns the game with the stakes and the stack at which a match begins.
     pub fn opening_game(&self, match_number: u32) -> GameSettings {
-        match self.format.rules().tournament(match_number).map(|tournament| tournament.event) {
-            Some(event) => GameSettings { stack: event.stack, ..self.game.at_stakes(&event.levels.nth(1).0) },
-            None => self.game.clone(),
-        }
+        let (stakes, stack) = self.opening_stakes(match_number);
+        GameSettings { stack, ..self.game.at_stakes(&stakes) }
     }
 
     /// Returns whether the settings can be played. Those in a store may come from anywhere.

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use felt_arena_engine::{Cards, Chips, Event, Replay, Seat, position_name};
+use felt_arena_engine::{Cards, Chips, Replay, Seat, seat_name};
 use felt_arena_referee::{
     plan::MatchPlan,
     record::{HandRecord, HandSource},
@@ -68,8 +68,11 @@ impl Search {
     /// Parses a filter. An error begins with the `label` of the key that is wrong, such as `--min-pot` for `min_pot`.
     pub fn new(filter: &Filter, run: &RunReader, label: fn(&str) -> String) -> Result<Self, InputError> {
         let error = |key: &str, cause: String| InputError(format!("{}: {cause}", label(key)));
+        let games = run.settings.game.games();
+        let with_blinds = games.staked_games().iter().map(|staked| staked.stakes.big_blind > 0);
         let known_positions = (2..=run.settings.game.seats)
-            .flat_map(|seats| (0..seats).map(move |seat| position_name(seat, seats)))
+            .cartesian_product(with_blinds)
+            .flat_map(|(seats, has_blinds)| (0..seats).map(move |seat| seat_name(seat, seats, has_blinds)))
             .unique();
         let position = |name: &str| {
             known_positions.clone().find(|known| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
@@ -173,10 +176,6 @@ impl FoundHand {
         table: &Replay,
         seat: Seat,
     ) -> Self {
-        let hole = record.events.iter().find_map(|event| match *event {
-            Event::Dealt { seat: receiver, cards } if receiver == seat => Some(cards),
-            _ => None,
-        });
         let player = &table.seats()[seat];
         let showdown = player.has_shown || player.has_mucked;
         let faults = record.faults.iter().filter(|found| found.seat == seat);
@@ -185,8 +184,8 @@ impl FoundHand {
             match_number: match_plan.number,
             hand,
             bot: match_plan.bots[record.players[seat] as usize],
-            position: position_name(seat, record.players.len()),
-            hole: hole.unwrap_or_default(),
+            position: record.position(seat),
+            hole: record.first_cards(seat),
             board: table.board(),
             pot: table.pot(),
             chips: record.payoffs[seat],

@@ -1,6 +1,6 @@
 //! Reads the stacks and the actions with which a user describes a spot of their own.
 
-use felt_arena_engine::{Chips, MAX_SEATS};
+use felt_arena_engine::{Cards, Chips, MAX_SEATS};
 use felt_arena_proto::v1::{self as proto, action::Kind};
 use felt_arena_text::{InputError, quoted, whole_number};
 
@@ -31,10 +31,14 @@ pub fn parse_actions(text: &str) -> Result<Vec<proto::Action>, InputError> {
             "check" | "call" => Some(Kind::CheckOrCall(proto::CheckOrCall {})),
             "bet" | "raise" => number().and_then(|to| to.try_into().ok()).map(Kind::RaiseTo),
             "pat" => Some(Kind::Discard(String::new())),
-            "draw" => {
-                number().filter(|&cards| cards <= 5).map(|cards| Kind::Discard("??".repeat(cards as usize)))
-            }
+            "draw" => number()
+                .filter(|&cards| cards <= Cards::CAPACITY as u64)
+                .map(|cards| Kind::Discard("??".repeat(cards as usize))),
             "throw" => words.next().map(|cards| Kind::Discard(cards.to_owned())),
+            "show" => words.next().map(|cards| Kind::TurnUp(cards.to_owned())),
+            "high" => Some(Kind::Declare(proto::Declaration::High.into())),
+            "low" => Some(Kind::Declare(proto::Declaration::Low.into())),
+            "swing" => Some(Kind::Declare(proto::Declaration::Swing.into())),
             _ => None,
         };
         if kind.is_none() {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use felt_arena_engine::{Cards, Event};
-use felt_arena_legacy::{Holdem, acpc, game_file};
+use felt_arena_legacy::{LegacyGame, acpc, game_file};
 use felt_arena_text::{InputError, counted, printable};
 use itertools::Itertools;
 
@@ -11,7 +11,7 @@ use super::{ExportedHand, Selection};
 
 pub fn write(selection: &Selection, out: &mut dyn Write) -> anyhow::Result<()> {
     let settings = &selection.run.settings;
-    let game = Holdem::from_settings(&settings.game, &settings.format).map_err(|misfit| {
+    let game = LegacyGame::from_settings(&settings.game, &settings.format).map_err(|misfit| {
         InputError(format!("--format acpc: such a log cannot express {}; use `--format phh`", misfit.what))
     })?;
     let all_names = selection.cleaned_names(clean_name);
@@ -52,7 +52,7 @@ fn clean_name(name: &str) -> String {
 }
 
 /// Writes the start of a hand's line, up to its cards, and returns the betting that it wrote.
-fn write_play(out: &mut dyn Write, game: &Holdem, hand: &ExportedHand) -> io::Result<acpc::Betting> {
+fn write_play(out: &mut dyn Write, game: &LegacyGame, hand: &ExportedHand) -> io::Result<acpc::Betting> {
     let mut betting = acpc::Betting::new(game);
     let mut holes = vec![Cards::NONE; hand.record.players.len()];
     for event in &hand.record.events {

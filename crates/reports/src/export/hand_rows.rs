@@ -1,7 +1,7 @@
 //! Makes a row for each bot and hand, with the winnings that the report adds up.
 
-use felt_arena_engine::{Event, Seat, position_name};
-use felt_arena_referee::record::HandSource;
+use felt_arena_engine::{Event, Seat};
+use felt_arena_referee::{record::HandSource, settings::Games};
 use felt_arena_scoring::{HandResult, HandResults, Winnings};
 use felt_arena_text::counted;
 use itertools::Itertools;
@@ -14,6 +14,7 @@ use super::{
 /// A `HandRow` is one seat of one hand.
 pub struct HandRow<'a> {
     hand: &'a ExportedHand<'a>,
+    games: &'a Games,
     seat: Seat,
     winnings: Winnings,
     /// Whether the hand counts for the bot's standing.
@@ -30,28 +31,20 @@ pub const COLUMNS: &[(&str, MakeCell)] = &[
     ("chips", |row, _| Cell::Chips(row.winnings.raw)),
     ("corrected_chips", |row, _| Cell::Fraction(row.winnings.corrected)),
     ("all_in_chips", |row, _| Cell::Fraction(row.winnings.all_in)),
-    ("big_blind", |row, _| Cell::Chips(row.hand.record.setup.min_bet)),
+    ("big_blind", |row, _| Cell::Chips(row.games.unit_of(row.hand.record))),
     ("counted", |row, _| Cell::Flag(row.is_counted)),
     ("forfeited", |row, _| Cell::Flag(row.hand.has_forfeited(row.seat))),
     ("seat", |row, _| Cell::Count(row.seat as u64)),
     ("seats", |row, _| Cell::Count(row.hand.record.players.len() as u64)),
-    ("position", |row, _| Cell::Text(position_name(row.seat, row.hand.record.players.len()))),
+    ("position", |row, _| Cell::Text(row.hand.record.position(row.seat))),
     ("stack", |row, _| Cell::Chips(row.hand.record.setup.seats[row.seat].stack)),
-    ("hole", |row, buffer| row.hole(buffer)),
+    ("hole", |row, buffer| Cell::of(row.hand.record.first_cards(row.seat), buffer)),
     ("board", |row, buffer| row.board(buffer)),
     ("decisions", |row, _| Cell::Count(row.decisions())),
+    ("game", |row, _| Cell::UserText(row.games.name_of(row.hand.record))),
 ];
 
 impl HandRow<'_> {
-    /// Returns the cell of the cards that the seat was dealt first.
-    fn hole<'b>(&self, buffer: &'b mut String) -> Cell<'b> {
-        let dealt = self.hand.record.events.iter().find_map(|event| match *event {
-            Event::Dealt { seat, cards } if seat == self.seat => Some(cards),
-            _ => None,
-        });
-        Cell::of(dealt.iter().format(""), buffer)
-    }
-
     fn board<'b>(&self, buffer: &'b mut String) -> Cell<'b> {
         let streets = self.hand.record.events.iter().filter_map(|event| match event {
             Event::Board(cards) => Some(cards),
@@ -67,6 +60,7 @@ impl HandRow<'_> {
 
 /// Writes the viewer's row of each hand, or every seat's if there is no viewer.
 pub fn write(selection: &Selection, table: &Table, out: &mut impl RowWriter) -> anyhow::Result<()> {
+    let games = selection.run.settings.game.games();
     let run = selection.run;
     let needs_luck = table.has("corrected_chips") || table.has("all_in_chips");
     let results = if needs_luck { HandResults::of(run)? } else { HandResults::uncorrected(run)? };
@@ -85,7 +79,7 @@ pub fn write(selection: &Selection, table: &Table, out: &mut impl RowWriter) -> 
                 for seat in hand.own_seats() {
                     let is_counted = counts[hand.record.players[seat] as usize];
                     uncounted_rows += u64::from(!is_counted);
-                    let row = HandRow { hand, seat, winnings: winnings[seat], is_counted };
+                    let row = HandRow { games: &games, hand, seat, winnings: winnings[seat], is_counted };
                     columns.iter().try_for_each(|make| out.cell(make(&row, &mut buffer)))?;
                     out.end_row()?;
                 }

@@ -14,13 +14,13 @@ use super::{ExportedHand, Selection};
 use crate::phh::{HandRecordRef, write_hand};
 
 pub fn write(selection: &Selection, out: &mut dyn Write) -> anyhow::Result<()> {
-    let game = selection.run.settings.game.game();
+    let games = selection.run.settings.game.games();
     let mut text = String::new();
     let mut written = 0;
     selection.for_each_hand(|hand| {
         written += 1;
         text.clear();
-        append(&mut text, written, &game, hand);
+        append(&mut text, written, games.of(hand.record), hand);
         Ok(out.write_all(text.as_bytes())?)
     })
 }
@@ -29,7 +29,7 @@ pub fn write(selection: &Selection, out: &mut dyn Write) -> anyhow::Result<()> {
 pub fn phh_of(run: &RunReader, match_plan: &MatchPlan, number: u64, record: &HandRecord) -> String {
     let hand = ExportedHand { match_plan, number, record, names: &run.names(match_plan), viewer: None };
     let mut text = String::new();
-    append(&mut text, number, &run.settings.game.game(), &hand);
+    append(&mut text, number, run.settings.game.games().of(record), &hand);
     text
 }
 

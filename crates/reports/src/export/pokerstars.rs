@@ -13,7 +13,7 @@ use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
 use super::{ExportedHand, Selection};
-use crate::text::words::is_complete_hand;
+use crate::text::words::complete_hand_name;
 
 /// The most seats at a table that trackers accept.
 const MAX_TRACKED_SEATS: usize = 10;
@@ -23,10 +23,9 @@ const EASTERN_TIME_LAG: Duration = Duration::from_secs(5 * 3600);
 
 pub fn write(selection: &Selection, out: &mut dyn Write) -> anyhow::Result<()> {
     let run = selection.run;
-    let title = title(&run.settings.game).map_err(|what| {
+    let (game, title) = title(&run.settings.game).map_err(|what| {
         InputError(format!("--format pokerstars: trackers take no {what}; use `--format phh`"))
     })?;
-    let game = run.settings.game.game();
     let started = run.started()?;
     let all_names = selection.cleaned_names(clean_name);
     for match_plan in selection.matches() {
@@ -58,17 +57,17 @@ fn clean_name(name: &str) -> String {
     printable(name.trim()).replace([':', '[', ']', '(', ')', '$'], "_")
 }
 
-/// Returns the name by which trackers know a game, or else what they cannot take.
-fn title(game: &GameSettings) -> Result<&'static str, String> {
-    let title = match game.game().family().name {
-        "holdem" => "Hold'em",
-        "omaha" => "Omaha",
+/// Returns a game with the name by which trackers know it, or else what they cannot take.
+fn title(game: &GameSettings) -> Result<(Game, &'static str), String> {
+    let titled = match game.only_game() {
+        Some(rules) if rules.family().name == "holdem" => (rules, "Hold'em"),
+        Some(rules) if rules.family().name == "omaha" => (rules, "Omaha"),
         _ => return Err(format!("{}, only hold'em and Omaha", game.preset)),
     };
     if game.seats > MAX_TRACKED_SEATS {
         return Err(format!("table of {} seats, only up to {MAX_TRACKED_SEATS}", game.seats));
     }
-    if game.blinds[1] == 0 { Err("game without blinds".to_owned()) } else { Ok(title) }
+    if game.blinds[1] == 0 { Err("game without blinds".to_owned()) } else { Ok(titled) }
 }
 
 /// A `HandWriter` writes the parts of one hand, in order.
@@ -246,11 +245,8 @@ impl<'a> HandWriter<'a> {
 
     /// Returns the name of what hole cards make with the board.
     fn hand_name(&self, hole: &[Card]) -> io::Result<String> {
-        let board = self.table.board();
-        if !is_complete_hand(self.game.family(), hole, &board) {
-            return Err(io::Error::other("the store is damaged: a showdown lacks cards"));
-        }
-        Ok(self.game.showdown().ranking().name(hole, &board))
+        complete_hand_name(self.game, hole, &self.table.board())
+            .ok_or_else(|| io::Error::other("the store is damaged: a showdown lacks cards"))
     }
 
     fn pot_name(&self, pot: usize) -> String {

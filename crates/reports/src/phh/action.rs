@@ -10,6 +10,9 @@ use super::amount::Amount;
 pub enum PhhAction {
     Comment,
     Deal(Seat, Cards),
+    /// A deal whose last card is `??`. In stud that is the up-card.
+    DealEndingUnknown(Seat, Cards),
+    BringIn(Seat),
     Board(Cards),
     Fold(Seat),
     CheckOrCall(Seat),
@@ -37,6 +40,9 @@ impl PhhAction {
         let words: [&str; 5] = std::array::from_fn(|_| words.next().unwrap_or(""));
         Ok(match words {
             ["", ..] => Self::Comment,
+            ["d", "dh", player, dealt, ""] if dealt.ends_with('?') => {
+                Self::DealEndingUnknown(seat(player)?, cards(dealt)?)
+            }
             ["d", "dh", player, dealt, ""] if !dealt.is_empty() => Self::Deal(seat(player)?, cards(dealt)?),
             ["d", "db", dealt, "", _] if !dealt.is_empty() => Self::Board(cards(dealt)?),
             ["d", ..] => return Err("the dealer's actions are like `d dh p1 AcKd` and `d db 2h7s9h`".into()),
@@ -47,9 +53,9 @@ impl PhhAction {
             [player, "sm", "", ..] => Self::Muck(seat(player)?),
             [player, "sm", "-", "", _] => Self::Show(seat(player)?, None),
             [player, "sm", shown, "", _] => Self::Show(seat(player)?, Some(cards(shown)?)),
-            [_, "pb", ..] => return Err("only stud has a bring-in".into()),
+            [player, "pb", "", ..] => Self::BringIn(seat(player)?),
             _ => {
-                let forms = "`p1 f`, `p1 cc`, `p1 cbr 60`, `p1 sd 2c9d` and `p1 sm AcKd`";
+                let forms = "`p1 f`, `p1 cc`, `p1 cbr 60`, `p1 pb`, `p1 sd 2c9d` and `p1 sm AcKd`";
                 return Err(format!("a player's actions are like {forms}"));
             }
         })
@@ -60,6 +66,8 @@ impl PhhAction {
         match self {
             Self::Comment | Self::Board(_) => None,
             Self::Deal(seat, _)
+            | Self::DealEndingUnknown(seat, _)
+            | Self::BringIn(seat)
             | Self::Fold(seat)
             | Self::CheckOrCall(seat)
             | Self::RaiseTo(seat, _)

@@ -1,7 +1,7 @@
 //! Puts the engine's refusals in a player's words, with the hand's own names and amounts.
 
 use felt_arena_engine::{
-    Betting, Chips, IllegalAction, IllegalCards, Legal, Next, NoRaise, Seat, SetupError,
+    Betting, Chips, IllegalAction, IllegalCards, Legal, Next, NoRaise, Seat, SetupError, Step,
 };
 use felt_arena_text::counted;
 use itertools::Itertools;
@@ -30,19 +30,24 @@ pub fn explain_setup(error: SetupError) -> String {
 impl HandChecker {
     /// Says what the hand waits for.
     pub fn what_is_due(&self) -> String {
+        if let Some(seat) = self.bring_in_due() {
+            let name = player_name(seat);
+            return format!("{name} must bring it in with `{name} pb`, or complete");
+        }
         match self.hand.next() {
             Next::Deal { seat, cards } => {
                 format!("{} is still to be dealt {}", player_name(seat), card_count(cards))
             }
             Next::Board { cards } => {
-                let street = ["flop", "turn", "river"].get(usize::from(self.hand.round()) - 1);
-                format!("the {} is still to be dealt ({})", street.unwrap_or(&"board"), card_count(cards))
+                let name = self.hand.game().round_name(self.hand.round());
+                let street = if ["flop", "turn", "river"].contains(&&*name) { &name } else { "board" };
+                format!("the {street} is still to be dealt ({})", card_count(cards))
             }
             Next::Turn { seat, legal } => {
                 let choice = match legal {
                     Legal::Bet { to_call: 0, .. } => " to bet or check".into(),
                     Legal::Bet { to_call, .. } => format!(", with {} to call", self.unit.text(to_call)),
-                    _ => " to draw".into(),
+                    _ => format!(" to {}", self.kind_of_choice()),
                 };
                 format!("it is {}'s turn{choice}", player_name(seat))
             }
@@ -55,6 +60,14 @@ impl HandChecker {
         }
     }
 
+    fn kind_of_choice(&self) -> &'static str {
+        match self.hand.step() {
+            Some(Step::Discard { .. }) => "discard",
+            Some(Step::TurnUp(_)) => "turn cards up",
+            _ => "draw",
+        }
+    }
+
     pub fn explain_action(&self, seat: Seat, error: IllegalAction) -> String {
         let player = &self.hand.players()[seat];
         let is_drawing = matches!(self.hand.next(), Next::Turn { legal: Legal::Draw { .. }, .. });
@@ -64,6 +77,10 @@ impl HandChecker {
                 format!("is all-in and has no turn: {due}")
             }
             IllegalAction::OutOfTurn => format!("acts out of turn: {due}"),
+            IllegalAction::WrongKind { due } if is_drawing && due != "draw" => format!("must {due}"),
+            IllegalAction::WrongKind { .. } if is_drawing && self.kind_of_choice() != "draw" => {
+                format!("must {} here with `sd`, not bet", self.kind_of_choice())
+            }
             IllegalAction::WrongKind { .. } if is_drawing => "must draw or stand pat here, not bet".into(),
             IllegalAction::WrongKind { .. } => format!("cannot draw now: {due}"),
             IllegalAction::NoRaise(NoRaise::NotReopened) => {
@@ -112,6 +129,9 @@ impl HandChecker {
             IllegalCards::NotDue if seat.is_none() && family.has_draws() => {
                 format!("{} has no board", family.name)
             }
+            IllegalCards::AlreadyDealt(card) if !self.hand.deck().contains(card) => {
+                format!("{card} is not in this game's deck")
+            }
             IllegalCards::NotDue => format!("no cards are due to {target}: {}", self.what_is_due()),
             IllegalCards::WrongCount { cards, due } => {
                 format!("{target} is dealt {}, and is due {due}", card_count(cards))
@@ -130,6 +150,9 @@ impl HandChecker {
             }
             IllegalCards::WrongCount { cards, due } => {
                 format!("shows {}, and holds {due}; write ?? for a card that stays hidden", card_count(cards))
+            }
+            IllegalCards::NotHeld(card) if !self.hand.deck().contains(card) => {
+                format!("shows {card}, which is not in this game's deck")
             }
             IllegalCards::NotHeld(card) if hole.unknown() > 0 || hole.contains(&card) => {
                 format!("shows {card}, which is already elsewhere")

@@ -8,7 +8,7 @@ use super::{
     action::PhhAction,
     amount::{Amount, AmountError, ChipUnit},
     fields::{Field, Fields},
-    variant::{CUSTOM, UNSUPPORTED, VARIANTS, Variant},
+    variant::{CUSTOM, VARIANTS, Variant},
 };
 
 /// The chips that stand for a stack that the history does not know. They are enough never to be all-in.
@@ -89,9 +89,6 @@ fn unknown<'a>(field: Field, word: &str, known: impl IntoIterator<Item = &'a str
 /// Reads the standard variant, which is `None` for a custom game.
 fn read_variant(field: Field) -> Result<Option<&'static Variant>, Failure> {
     let code = field.text()?;
-    if let Some((_, game)) = UNSUPPORTED.iter().find(|&&(other, _)| other == code) {
-        return Err(field.error(format_args!("{code} is {game}, which is not supported")));
-    }
     match VARIANTS.iter().find(|variant| variant.code == code) {
         None if code != CUSTOM => {
             Err(unknown(field, code, VARIANTS.iter().map(|variant| variant.code).chain([CUSTOM])))
@@ -100,22 +97,23 @@ fn read_variant(field: Field) -> Result<Option<&'static Variant>, Failure> {
     }
 }
 
+/// Reads the family that `_game` names. Without that field it is the variant's.
 fn read_family(fields: Fields, variant: Option<&Variant>) -> Result<&'static Family, Failure> {
     if let (Some(variant), None) = (variant, fields.get("_game")) {
-        return Ok(Family::named(variant.family).expect("a variant names a family"));
+        return Ok(variant.game.family());
     }
     let field = fields.required("_game")?;
     let name = field.text()?;
-    if let Some(Variant { code, family, .. }) = variant.filter(|variant| variant.family != name) {
-        let reason = format!("{code} is {family}; for another game set `variant` to '{CUSTOM}'");
-        return Err(field.error(reason));
+    if let Some(Variant { code, game }) = variant.filter(|variant| variant.game.family().name != name) {
+        let own = if game.family().is_none() { "a game of its own" } else { game.family().name };
+        return Err(field.error(format!("{code} is {own}; for another game set `variant` to '{CUSTOM}'")));
     }
     Family::named(name).ok_or_else(|| unknown(field, name, Family::all().iter().map(|family| family.name)))
 }
 
 fn read_betting(fields: Fields, variant: Option<&Variant>) -> Result<Betting, Failure> {
     let mut betting = match (variant, fields.get("_betting")) {
-        (Some(variant), None) => variant.betting,
+        (Some(variant), None) => variant.game.betting(),
         _ => {
             let field = fields.required("_betting")?;
             let name = field.text()?;
@@ -130,9 +128,16 @@ fn read_betting(fields: Fields, variant: Option<&Variant>) -> Result<Betting, Fa
 
 fn read_game(fields: Fields) -> Result<Game, Failure> {
     let variant = read_variant(fields.required("variant")?)?;
+    if let Some(field) = fields.get("_rules") {
+        if let Some(Variant { code, .. }) = variant {
+            return Err(field
+                .error(format!("{code} has its own rules; for another game set `variant` to '{CUSTOM}'")));
+        }
+        return field.text()?.parse().map_err(|error| field.error(error));
+    }
     let family = read_family(fields, variant)?;
     let draws = match (variant, fields.get("_draws")) {
-        (Some(variant), None) => variant.draws.to_vec(),
+        (Some(variant), None) => variant.game.draws().collect(),
         (None, None) if !family.has_draws() => Vec::new(),
         _ => fields.required("_draws")?.list(Field::count)?,
     };
@@ -140,7 +145,11 @@ fn read_game(fields: Fields) -> Result<Game, Failure> {
         Failure::new(fields.get(name).map(Field::offset), format!("`{name}`: {error}"))
     };
     let betting = read_betting(fields, variant)?;
-    let game = Game::new(family, &draws, betting).map_err(|error| refuse("_draws", error))?;
+    let game = match variant {
+        Some(variant) => variant.game.with_betting(betting).with_draws(&draws),
+        None => Game::new(family, &draws, betting),
+    };
+    let game = game.map_err(|error| refuse("_draws", error))?;
     match fields.get("_quads_scoop").map(Field::boolean).transpose()? {
         Some(true) => game.with_quads_scoop().map_err(|error| refuse("_quads_scoop", error)),
         _ => Ok(game),
@@ -167,7 +176,7 @@ fn read_declaration(field: Field) -> Result<Option<Declaration>, Failure> {
 /// `WrittenStakes` holds the stacks and the stakes as they are written, before the worth of a chip is known.
 struct WrittenStakes {
     stacks: Vec<Option<Amount>>,
-    /// The antes, the blinds and the fees are listed from the small blind on.
+    /// The antes, the blinds and the fees are listed from the small blind on. A bring-in is every seat's blind.
     antes: Vec<Amount>,
     blinds: Vec<Amount>,
     fees: Vec<Amount>,
@@ -189,7 +198,10 @@ impl WrittenStakes {
         Ok(Self {
             stacks,
             antes: fields.required("antes")?.per_player(seats, Field::amount)?,
-            blinds: fields.required("blinds_or_straddles")?.per_player(seats, Field::signed_amount)?,
+            blinds: match game.has_bring_in() {
+                true => vec![fields.required("bring_in")?.amount()?; seats],
+                false => fields.required("blinds_or_straddles")?.per_player(seats, Field::signed_amount)?,
+            },
             fees: fees.unwrap_or_else(|| vec![Amount::default(); seats]),
             min_bet: fields.required(min_bet_key)?.amount()?,
             big_bet: fields.required(big_bet_key)?.amount()?,

@@ -1,14 +1,23 @@
 //! Sends random hands of every game through the writer and then the checker.
 
 use felt_arena_engine::{
-    Action, Betting, Chips, Dealer, Declaration, Event, Game, Hand, Legal, Preset, Seed, Setup, Stakes,
+    Action, Betting, Chips, Dealer, Declaration, Event, Game, Hand, Legal, Preset, SeatSetup, Seed, Setup,
+    Stakes, Step,
 };
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::IndexedRandom};
 
 use super::*;
 
+#[path = "../../../engine/tests/engine/random_description.rs"]
+mod random_description;
+
 fn random_game(preset: &Preset, betting: Betting, rng: &mut ChaCha8Rng) -> Game {
     let usual = preset.game();
+    if usual.family().is_none() {
+        // A game file always has a cap.
+        let betting = Betting::named(betting.name()).unwrap();
+        return usual.with_betting(betting).with_muck(rng.random());
+    }
     let mut draws: Vec<u8> = usual.draws().collect();
     match rng.random_range(0..4) {
         0 => draws.truncate(1),
@@ -33,8 +42,8 @@ fn random_setup(game: &Game, rng: &mut ChaCha8Rng) -> Setup {
         },
         ante => Stakes { ante, ..Stakes::default() },
     };
-    let most = game.family().max_seats;
-    let seats = *[2, 3, 4, 6, most].choose(rng).unwrap();
+    let most = game.max_seats();
+    let seats = *[2, 3, 4, 6, most].choose(rng).unwrap().min(&most);
     let deepest = *[[30, 30], [30, 400], [400, 5000]].choose(rng).unwrap();
     let mut setup = Setup::new(&stakes, (0..seats).map(|seat| rng.random_range(1..=deepest[seat % 2])));
     for seat in &mut setup.seats {
@@ -43,6 +52,10 @@ fn random_setup(game: &Game, rng: &mut ChaCha8Rng) -> Setup {
             2 if seat.blind == 0 => seat.posted = 10,
             _ => {}
         }
+    }
+    if game.has_bring_in() {
+        let bring_in = rng.random_range(0..setup.min_bet);
+        setup.seats.iter_mut().for_each(|seat| *seat = SeatSetup { blind: bring_in, posted: 0, ..*seat });
     }
     setup
 }
@@ -59,8 +72,13 @@ fn random_hand(game: Game, deal: u64, rng: &mut ChaCha8Rng) -> Hand {
             }
             (Legal::Bet { .. }, _) => Action::CheckOrCall,
             (Legal::Draw { max_cards }, wish) => {
-                let hole = dealer.hand().players()[seat].hole();
-                Action::Discard(hole.sample(rng, max_cards.min(wish).into()).copied().collect())
+                let hole = dealer.hand().players()[seat].hole().down_cards();
+                let is_draw = matches!(dealer.hand().step(), Some(Step::Draw(_)));
+                Action::Discard(
+                    hole.sample(rng, if is_draw { max_cards.min(wish) } else { max_cards }.into())
+                        .copied()
+                        .collect(),
+                )
             }
             (Legal::Declare, _) => Action::Declare(*Declaration::ALL.choose(rng).unwrap()),
         };
@@ -109,10 +127,51 @@ fn check_text(text: &[u8]) -> Tally {
 fn written_hands_pass() {
     let text = export(random_hands(100));
     let tally = check_text(text.as_bytes());
-    assert_eq!((tally.hands, tally.failures), (8000, vec![]));
-    let codes = ["'NT'", "'FT'", "'PO'", "'FB'", "'N2L1D'", "'F2L3D'", "'custom'"];
-    for sample in codes.into_iter().chain(["_fees", "_quads_scoop", "'swing'", " sm'", "-10"]) {
+    assert_eq!((tally.hands, tally.failures), (12_000, vec![]));
+    let codes = [
+        "'NT'", "'FT'", "'PO'", "'FB'", "'N2L1D'", "'F2L3D'", "'NS'", "'FO/8'", "'F7S'", "'F7S/8'", "'FR'",
+        "'custom'",
+    ];
+    for sample in
+        codes.into_iter().chain(["_rules", " pb'", "_fees", "_quads_scoop", "'swing'", " sm'", "-10"])
+    {
         assert!(text.contains(sample), "no hand has {sample}");
+    }
+}
+
+#[test]
+fn hands_of_random_descriptions_pass_whole_and_as_a_spectator_saw_them() {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let games = (0..4000).filter_map(|number| random_description::game_file(number).parse::<Game>().ok());
+    let hands: Vec<Hand> = games
+        .flat_map(|game| [1, 2, 3].map(|deal| random_hand(game.with_muck(deal == 1), deal, &mut rng)))
+        .collect();
+    assert!(hands.len() > 3000, "{}", hands.len());
+    for text in hands.iter().map(|hand| export([hand.clone()].into_iter())) {
+        assert_eq!(check_text(text.as_bytes()).failures, [""; 0], "{text}");
+    }
+
+    for hand in hands.iter().filter(|hand| !hand.game().muck()) {
+        let seen = |event: &Event| match *event {
+            Event::Dealt { seat, cards } => Event::Dealt { seat, cards: cards.seen_by_others() },
+            Event::Discard { seat, cards } => Event::Discard { seat, cards: cards.seen_by_others() },
+            event => event,
+        };
+        let events: &Vec<Event> = &hand.events().iter().map(seen).collect();
+        let payoffs: &Vec<Chips> = &hand.payoffs().collect();
+        let players = &vec!["bot"; payoffs.len()];
+        let mut text = String::new();
+        let record = HandRecordRef {
+            game: hand.game(),
+            setup: hand.setup(),
+            events,
+            payoffs,
+            players,
+            number: 1,
+            extra: &[],
+        };
+        write_hand(&mut text, 1, &record);
+        assert_eq!(check_text(text.as_bytes()).failures, [""; 0], "{text}");
     }
 }
 

@@ -1,38 +1,38 @@
 //! PHH's codes for games.
 
-use felt_arena_engine::{Betting, Game};
+use std::sync::LazyLock;
 
-/// The code of every game that has none of its own. `_game` then names the family.
+use felt_arena_engine::{Betting, Game, Preset};
+
+/// The code of every game that has none of its own. `_game` then names the family, or `_rules` has a game file.
 pub const CUSTOM: &str = "custom";
 
-/// A `Variant` is a standard code for a game that the engine plays.
+/// A `Variant` is a standard code, with its game. A fixed-limit one has no cap.
 pub struct Variant {
     pub code: &'static str,
-    pub family: &'static str,
-    pub draws: &'static [u8],
-    pub betting: Betting,
+    pub game: Game,
 }
 
-const LIMIT: Betting = Betting::FixedLimit { cap: None };
-
-/// The standard codes for the games that the engine plays.
-pub static VARIANTS: [Variant; 6] = [
-    Variant { code: "NT", family: "holdem", draws: &[], betting: Betting::NoLimit },
-    Variant { code: "FT", family: "holdem", draws: &[], betting: LIMIT },
-    Variant { code: "PO", family: "omaha", draws: &[], betting: Betting::PotLimit },
-    Variant { code: "FB", family: "badugi", draws: &[4, 4, 4], betting: LIMIT },
-    Variant { code: "N2L1D", family: "deuce-to-seven", draws: &[5], betting: Betting::NoLimit },
-    Variant { code: "F2L3D", family: "deuce-to-seven", draws: &[5, 5, 5], betting: LIMIT },
-];
-
-/// The standard codes for games that the engine does not play, each with the name of its game.
-pub static UNSUPPORTED: [(&str, &str); 5] = [
-    ("NS", "no-limit short-deck hold'em"),
-    ("FO/8", "fixed-limit Omaha hi-lo"),
-    ("F7S", "seven-card stud"),
-    ("F7S/8", "seven-card stud hi-lo"),
-    ("FR", "razz (stud low)"),
-];
+/// These are all the standard codes.
+pub static VARIANTS: LazyLock<[Variant; 11]> = LazyLock::new(|| {
+    const LIMIT: Betting = Betting::FixedLimit { cap: None };
+    let game = |preset, betting| Preset::named(preset).expect("it is a preset").game().with_betting(betting);
+    let single_draw = game("deuce-to-seven", Betting::NoLimit).with_draws(&[5]).expect("it is a draw game");
+    [
+        ("NT", game("holdem", Betting::NoLimit)),
+        ("FT", game("holdem", LIMIT)),
+        ("PO", game("omaha", Betting::PotLimit)),
+        ("FB", game("badugi", LIMIT)),
+        ("N2L1D", single_draw),
+        ("F2L3D", game("deuce-to-seven", LIMIT)),
+        ("NS", game("short-deck", Betting::NoLimit)),
+        ("FO/8", game("omaha-hilo", LIMIT)),
+        ("F7S", game("stud", LIMIT)),
+        ("F7S/8", game("stud-hilo", LIMIT)),
+        ("FR", game("razz", LIMIT)),
+    ]
+    .map(|(code, game)| Variant { code, game })
+});
 
 impl Variant {
     /// Returns the variant that fits a game. A game with a board may go by a code with looser limits, as pot-limit
@@ -40,13 +40,15 @@ impl Variant {
     pub fn of(game: &Game) -> Option<&'static Self> {
         let fits = |code: Betting| match (game.betting(), code) {
             (Betting::HalfPot, Betting::PotLimit)
-            | (Betting::HalfPot | Betting::PotLimit, Betting::NoLimit) => !game.family().has_draws(),
+            | (Betting::HalfPot | Betting::PotLimit, Betting::NoLimit) => game.is_board_only(),
             (own, code) => own.name() == code.name(),
         };
-        VARIANTS.iter().find(|variant| {
-            variant.family == game.family().name
-                && fits(variant.betting)
-                && game.draws().eq(variant.draws.iter().copied())
+        VARIANTS.iter().find(|Variant { game: standard, .. }| {
+            fits(standard.betting())
+                && standard.steps() == game.steps()
+                && standard.showdown() == game.showdown()
+                && standard.deck() == game.deck()
+                && standard.max_seats() >= game.max_seats()
         })
     }
 }

@@ -27,7 +27,7 @@ fn write_table(out: &mut String, heading: u64, hand: &HandRecordRef) -> fmt::Res
     let HandRecordRef { game, setup, events, .. } = *hand;
     writeln!(out, "[{heading}]")?;
     write_game(out, game)?;
-    write_forced_bets(out, setup)?;
+    write_forced_bets(out, game, setup)?;
     match game.betting() {
         Betting::FixedLimit { .. } => {
             writeln!(out, "small_bet = {}\nbig_bet = {}", setup.min_bet, setup.big_bet)?;
@@ -35,7 +35,7 @@ fn write_table(out: &mut String, heading: u64, hand: &HandRecordRef) -> fmt::Res
         _ => writeln!(out, "min_bet = {}", setup.min_bet)?,
     }
     write_list(out, "starting_stacks", setup.seats.iter().map(|seat| seat.stack))?;
-    write_actions(out, events)?;
+    write_actions(out, game, events)?;
     write_declarations(out, events, setup.seats.len())?;
     writeln!(out, "hand = {}", hand.number)?;
     write_list(out, "players", hand.players.iter().map(|name| TomlString(name)))?;
@@ -51,11 +51,14 @@ fn write_game(out: &mut String, game: &Game) -> fmt::Result {
     let variant = Variant::of(game);
     let betting = game.betting();
     writeln!(out, "variant = '{}'", variant.map_or(CUSTOM, |variant| variant.code))?;
+    if variant.is_none() && game.family().is_none() {
+        return writeln!(out, "_rules = '{game}'");
+    }
     if variant.is_none() {
         writeln!(out, "_game = '{}'", game.family().name)?;
         write_list(out, "_draws", game.draws())?;
     }
-    if variant.is_none_or(|variant| variant.betting.name() != betting.name()) {
+    if variant.is_none_or(|variant| variant.game.betting().name() != betting.name()) {
         writeln!(out, "_betting = '{}'", betting.name())?;
     }
     if let Betting::FixedLimit { cap: Some(cap) } = betting {
@@ -67,10 +70,10 @@ fn write_game(out: &mut String, game: &Game) -> fmt::Result {
     Ok(())
 }
 
-fn write_forced_bets(out: &mut String, setup: &Setup) -> fmt::Result {
+fn write_forced_bets(out: &mut String, game: &Game, setup: &Setup) -> fmt::Result {
     let seats = || Setup::posting_order(setup.seats.len()).map(|seat| setup.seats[seat]);
     let has_fees = seats().any(|seat| seat.fee > 0);
-    if has_fees && fees_pass_as_antes(setup) {
+    if has_fees && fees_pass_as_antes(game, setup) {
         write_list(out, "antes", seats().map(|seat| seat.ante + seat.fee))?;
     } else {
         if !setup.dead_antes {
@@ -81,13 +84,16 @@ fn write_forced_bets(out: &mut String, setup: &Setup) -> fmt::Result {
             write_list(out, "_fees", seats().map(|seat| seat.fee))?;
         }
     }
+    if game.has_bring_in() {
+        return writeln!(out, "bring_in = {}", setup.seats[0].blind);
+    }
     let blind = |seat: SeatSetup| if seat.blind > 0 { seat.blind + seat.posted } else { -seat.posted };
     write_list(out, "blinds_or_straddles", seats().map(blind))
 }
 
 /// Returns whether adding the fees to the antes and calling them all dead, which any reader follows, gives the
 /// same pots. Only a short stack can tell the difference.
-fn fees_pass_as_antes(setup: &Setup) -> bool {
+fn fees_pass_as_antes(game: &Game, setup: &Setup) -> bool {
     let seats = &setup.seats;
     let as_good_as_dead =
         setup.dead_antes || seats.iter().all(|seat| seat.ante == seats[0].ante && seat.stack >= seat.ante);
@@ -95,15 +101,30 @@ fn fees_pass_as_antes(setup: &Setup) -> bool {
     let payers = || seats.iter().filter(|seat| seat.ante + seat.fee > 0);
     let order_does_not_matter = |seat: &SeatSetup| match seat.blind + seat.posted {
         0 => true,
+        _ if game.has_bring_in() => true,
         blind => seat.stack >= seat.ante + seat.fee + blind,
     };
     as_good_as_dead && (payers().count() == 1 || payers().all(order_does_not_matter))
 }
 
-fn write_actions(out: &mut String, events: &[Event]) -> fmt::Result {
+fn write_actions(out: &mut String, game: &Game, events: &[Event]) -> fmt::Result {
     out.push_str("actions = [");
-    for event in events {
+    let is_described = game.family().is_none();
+    // A bring-in and its player's first turn are one action in PHH, which posts it or completes it.
+    let is_blind = |event: &Event| matches!(event, Event::Blind { .. });
+    let bring_in = events.iter().position(is_blind).filter(|_| is_described && game.has_bring_in());
+    let opening_turn = bring_in.filter(|&at| {
+        matches!(events.get(at + 1), Some(turn @ (Event::Check { .. } | Event::Raise { .. })) if turn.seat() == events[at].seat())
+    });
+    for (at, event) in events.iter().enumerate() {
         let (actor, seat, verb, cards) = match *event {
+            _ if is_described && game.completes_choice(events, at) => continue,
+            Event::Blind { seat, .. } if bring_in == Some(at) && opening_turn.is_none() => {
+                ("p", Some(seat), " pb", Cards::NONE)
+            }
+            Event::Check { seat } if opening_turn.is_some_and(|posted| posted + 1 == at) => {
+                ("p", Some(seat), " pb", Cards::NONE)
+            }
             Event::Dealt { seat, cards } => ("d dh p", Some(seat), "", cards),
             Event::Board(cards) => ("d db", None, "", cards),
             Event::Fold { seat } => ("p", Some(seat), " f", Cards::NONE),

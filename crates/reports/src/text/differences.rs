@@ -53,7 +53,8 @@ impl Differences<'_> {
             let Some(record) = self.run.hand(match_plan, hand)? else { continue };
             if first_story.is_empty() {
                 let [heading, _] = hand_context(self.run, match_plan, hand, &record)?;
-                let game = &self.run.settings.game.game();
+                let games = self.run.settings.game.games();
+                let game = games.of(&record);
                 let names = &self.run.names(match_plan);
                 first_story = heading + &Story { game, record: &record, names, replayed: turns }.tell();
             }

@@ -1,41 +1,63 @@
-//! The list of games. It is written from their rules, so that it cannot go stale.
+//! The list of games, and one game in words. Both are written from the rules, so that they cannot go stale.
 
-use felt_arena_engine::{Preset, Ranking, Scoop, Showdown};
+use felt_arena_engine::{DeckRule, Game, Preset, Ranking, Scoop, Showdown, StakedGame, Step};
+use felt_arena_referee::settings::GameSettings;
+use felt_arena_text::printable;
 use itertools::Itertools;
 
-use super::tables::table;
+use super::{tables::table, words::game_line};
 
-fn describe_ranking(ranking: Ranking) -> &'static str {
-    match ranking {
-        Ranking::Omaha => "high, with two hole cards",
-        Ranking::AceToFive => "ace-to-five low",
-        Ranking::DeuceToSeven => "deuce-to-seven low",
-        Ranking::BadugiLow => "badugi low",
-        Ranking::BadugiHigh => "badugi high",
-        _ => "high",
-    }
+fn describe_ranking(ranking: Ranking) -> String {
+    let rule = ranking.rule();
+    let order = match rule.order_name() {
+        "high" if rule.hand_size() < 5 => format!("high, of {}", rule.hand_size()),
+        "high" if rule.categories() != Ranking::High.rule().categories() => {
+            "high, in its own order".to_owned()
+        }
+        name if name.contains("high") => name.replace('-', " "),
+        name => format!("{name} low"),
+    };
+    let qualifier = rule.qualifier().map(|qualifier| format!(" ({qualifier} or better)"));
+    order + &qualifier.unwrap_or_default()
+}
+
+fn describe_showdown(showdown: Showdown) -> String {
+    let rankings = showdown.rankings().map(describe_ranking).join(" and ");
+    let own_cards = showdown.ranking().rule().hole_cards().map(|own| format!(", with {own} hole cards"));
+    let declared = match showdown {
+        Showdown::Declared { scoop: Some(Scoop::Golf), .. } => ", declared; golf scoops",
+        Showdown::Declared { .. } => ", declared",
+        _ => "",
+    };
+    rankings + &own_cards.unwrap_or_default() + declared
+}
+
+fn describe_cards(game: &Game) -> String {
+    let streets =
+        game.steps().iter().filter_map(|step| if let Step::Board(cards) = step { Some(cards) } else { None });
+    let up_cards: u8 = game.steps().iter().map(|step| step.new_up_cards()).sum();
+    let parts = [
+        Some(game.final_hole_cards().to_string()),
+        (up_cards > 0).then(|| format!("{up_cards} up")),
+        (game.board_cards() > 0).then(|| format!("board {}", streets.format("-"))),
+        game.draws().next().map(|_| format!("draws {}", game.draws().format("-"))),
+        (game.deck() != DeckRule::FULL).then(|| format!("deck of {}", game.deck().cards(2).len())),
+    ];
+    parts.into_iter().flatten().join(", ")
 }
 
 fn row(preset: &Preset) -> Vec<String> {
+    let description = preset.description();
     let game = preset.game();
-    let family = game.family();
-    let cards = if family.has_draws() {
-        format!("{}, draws {}", family.hole_cards, game.draws().join("-"))
-    } else {
-        format!("{}, board {}", family.hole_cards, family.board.iter().join("-"))
-    };
     let forced = match preset.stakes.big_blind {
         0 => format!("ante {}", preset.stakes.ante),
         big => format!("blinds {}/{big}", preset.stakes.small_blind),
     };
-    let wins = match game.showdown() {
-        Showdown::Declared { high, low, scoop } => {
-            let golf = if scoop == Some(Scoop::Golf) { "; golf scoops" } else { "" };
-            format!("{} and {}, declared{golf}", describe_ranking(high), describe_ranking(low))
-        }
-        other => describe_ranking(other.ranking()).to_owned(),
+    let (cards, wins) = match description.is_mixed() {
+        true => ("a mix".to_owned(), description.games.iter().map(|staked| &staked.name).join(", ")),
+        false => (describe_cards(&game), describe_showdown(game.showdown())),
     };
-    let seats = format!("2-{}", family.max_seats);
+    let seats = format!("2-{}", description.max_seats());
     let betting = format!("{}, {forced}", game.betting().name());
     vec![preset.name.to_owned(), seats, cards, betting, wins, preset.aliases.join(", ")]
 }
@@ -45,4 +67,20 @@ pub fn games() -> String {
     table(["game", "seats", "cards", "betting", "wins", "also called"], Preset::all().iter().map(row), |_| {
         true
     })
+}
+
+/// Returns how a game or a mix is played, with a line for each sentence.
+pub fn game_in_words(settings: &GameSettings) -> String {
+    let games = settings.games();
+    let mut text =
+        format!("{}\nIt seats up to {} players.\n", printable(&game_line(settings)), games.max_seats());
+    for StakedGame { name, game, .. } in games.staked_games() {
+        let heading = if settings.is_mixed() { format!("{}\n", printable(name)) } else { String::new() };
+        let steps = (1..)
+            .zip(game.steps())
+            .map(|(number, step)| format!("{number:>3}. {}\n", step.in_words()))
+            .join("");
+        text += &format!("\n{heading}{}\n{steps}{}\n", game.deck().in_words(), game.showdown().in_words());
+    }
+    text
 }

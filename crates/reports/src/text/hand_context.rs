@@ -40,6 +40,9 @@ pub fn hand_context(
     let first = *earlier.get(earlier.partition_point(|&other| !is_dealt_together(other))).unwrap_or(&hand);
     let names = run.names(match_plan);
     let mut before = String::new();
+    if run.settings.game.is_mixed() {
+        before += &format!("  This hand is {}\n", printable(run.settings.game.games().name_of(record)));
+    }
     let mut after = String::new();
     // Each room event is stored with the number of the hand that came next.
     for (next_hand, event) in run.room_events(match_plan)? {

@@ -35,7 +35,12 @@ impl StatsReport<'_> {
             HandGroup::Position(_, name) => ("position", name.to_owned()),
             HandGroup::Opponent(bot) => ("opponent", self.name(bot).to_owned()),
             HandGroup::Street(round) => {
-                ("street", street_name(&self.run.settings.game.game(), round).to_lowercase())
+                let game = self.run.settings.game.only_game();
+                let name = game.map_or_else(
+                    || format!("round {}", u32::from(round) + 1),
+                    |game| street_name(&game, round),
+                );
+                ("street", name.to_lowercase())
             }
             HandGroup::Showdown(shown) => {
                 ("showdown", if shown { "showdown" } else { "no showdown" }.to_owned())

@@ -1,7 +1,8 @@
 //! One hand, told as a card room would tell it.
 
 use felt_arena_engine::{
-    Action, Chips, Dealer, Deck, Event, Game, Replay, Seat, Setup, Share, position_name,
+    Action, Cards, Chips, Dealer, Deck, Destination, Event, Game, Replay, ReplaySeat, Seat, Setup, Share,
+    Step, seat_name,
 };
 use felt_arena_referee::{
     play::{ReplayDiff, ReplayedTurn},
@@ -13,7 +14,7 @@ use itertools::{Itertools, chain};
 use super::{
     mix_changes::describe_mix_changes,
     tables::columns,
-    words::{is_complete_hand, signed, spaced, street_name},
+    words::{complete_hand_name, signed, spaced, street_name},
 };
 
 /// A `Story` tells a recorded hand in words.
@@ -31,15 +32,11 @@ impl Story<'_> {
     /// Tells the whole hand: the seats, the play, and the result.
     pub fn tell(&self) -> String {
         let record = self.record;
-        let row = |seat, chips, remark| {
-            vec![position_name(seat, record.players.len()).to_owned(), self.name(seat), chips, remark]
-        };
-        let dealt = record.events.iter().filter_map(|event| match event {
-            Event::Dealt { cards, .. } => Some(cards),
-            _ => None,
-        });
-        let seats = record.setup.seats.iter().zip(dealt).enumerate();
-        let seating = seats.map(|(seat, (setup, cards))| row(seat, grouped(setup.stack), spaced(cards)));
+        let row =
+            |seat, chips, remark| vec![record.position(seat).to_owned(), self.name(seat), chips, remark];
+        let seats = record.setup.seats.iter().enumerate();
+        let seating =
+            seats.map(|(seat, setup)| row(seat, grouped(setup.stack), with_faces(record.first_cards(seat))));
         let result = record.payoffs.iter().enumerate().map(|(seat, &payoff)| {
             let remark =
                 if record.forfeited >> seat & 1 == 1 { "was gone, so the referee played for it" } else { "" };
@@ -51,8 +48,10 @@ impl Story<'_> {
 
     fn tell_play(&self) -> String {
         let events = &self.record.events;
-        let is_showdown =
-            |event: &Event| matches!(event, Event::Declare { .. } | Event::Show { .. } | Event::Muck { .. });
+        let is_showdown = |event: &Event| match event {
+            Event::Declare { .. } => self.game.steps().last() == Some(&Step::Declare),
+            _ => matches!(event, Event::Show { .. } | Event::Muck { .. }),
+        };
         let showdown = events.iter().position(is_showdown);
         let mut table = Replay::new(&self.record.setup);
         let mut decisions = 1..;
@@ -76,7 +75,9 @@ impl Story<'_> {
                 if let Some(turn) = replayed.filter(|turn| !turn.agrees && !turn.mix.is_empty()) {
                     text += &format!("      ~ recorded -> now: {}\n", describe_mix_changes(&turn.mix));
                 }
-            } else if let Some(street) = self.street_heading(&table, event) {
+            } else if let Some(street) = self.street_heading(&table, event)
+                && !self.game.completes_choice(events, at)
+            {
                 text += &format!("\n{street} (pot {})\n", grouped(table.pot()));
             }
         }
@@ -86,9 +87,11 @@ impl Story<'_> {
     /// Returns the heading of the street that an event begins, if it begins one.
     fn street_heading(&self, table: &Replay, event: &Event) -> Option<String> {
         let name = street_name(self.game, table.round());
+        let begins_with_board = matches!(self.game.steps_of_round(table.round()), [Step::Board(_), ..]);
         match event {
-            Event::Board(_) => Some(format!("{name} {}", spaced(&table.board()))),
-            Event::Round(_) => self.game.family().has_draws().then_some(name),
+            Event::Board(_) if begins_with_board => Some(format!("{name} {}", spaced(&table.board()))),
+            Event::Board(_) => Some(format!("Board {}", spaced(&table.board()))),
+            Event::Round(_) => (!begins_with_board).then_some(name),
             _ => None,
         }
     }
@@ -112,21 +115,26 @@ impl Story<'_> {
     /// a round are nobody's doing, and return `None`.
     pub fn narrate(&self, table: &mut Replay, event: &Event) -> Option<(Seat, String)> {
         let is_first_bet = table.highest_bet() == 0;
+        let is_brought_in = self.game.has_bring_in() && table.round() == 0;
+        let completes = is_brought_in && !is_first_bet && table.highest_bet() < self.record.setup.min_bet;
+        let before = event.seat().and_then(|seat| table.seats().get(seat)).cloned();
         table.apply(event);
-        let seat = event.seat()?;
+        let (seat, before) = event.seat().zip(before)?;
         let player = table.seats().get(seat)?;
         let paid = |chips: Chips| grouped(chips) + if player.stack == 0 { ", and is all-in" } else { "" };
         let made = || self.hand_name(table, seat).map(|name| format!(": {name}")).unwrap_or_default();
         let what = match *event {
-            Event::Dealt { cards, .. } if table.round() > 0 && !cards.is_empty() => {
-                format!("draws {}, and holds {}", spaced(&cards), spaced(&player.hole))
-            }
-            Event::Dealt { .. } | Event::Round(_) | Event::Board(_) => return None,
+            Event::Dealt { cards, .. } => self.describe_deal(cards, &before, player)?,
+            Event::Round(_) | Event::Board(_) => return None,
             Event::Ante { chips, .. } => {
                 // A newcomer's fee is paid after any ante.
                 let setup = &self.record.setup.seats[seat];
                 let is_fee = setup.fee > 0 && player.antes > setup.ante;
                 format!("{} {}", if is_fee { "pays a fee of" } else { "antes" }, paid(chips))
+            }
+            Event::Blind { chips, .. } if is_brought_in => format!("brings it in for {}", paid(chips)),
+            Event::Blind { chips, .. } if !self.record.setup.has_blinds() => {
+                format!("posts a blind of {}", paid(chips))
             }
             Event::Blind { chips, .. } => {
                 let order = Setup::posting_order(table.seats().len()).position(|poster| poster == seat)?;
@@ -135,16 +143,27 @@ impl Story<'_> {
                 format!("posts {blind} of {}", paid(chips))
             }
             Event::Fold { .. } => "folds".to_owned(),
+            Event::Check { .. } if is_brought_in && player.bet > 0 => "stays at the bring-in".to_owned(),
             Event::Check { .. } => "checks".to_owned(),
             Event::Call { chips, .. } => format!("calls {}", paid(chips)),
+            Event::Raise { to, .. } if completes => format!("completes to {}", paid(to)),
             Event::Raise { to, .. } => {
                 format!("{} {}", if is_first_bet { "bets" } else { "raises to" }, paid(to))
             }
-            Event::Discard { cards, .. } => describe_action(Action::Discard(cards)),
+            Event::Discard { cards, .. } => match self.game.choice(before.choices) {
+                Some(Step::TurnUp(_)) => format!("turns up {}", spaced(&cards)),
+                Some(Step::Discard { to: Destination::View, .. }) => {
+                    format!("shows and throws {}", spaced(&cards))
+                }
+                Some(Step::Discard { to: Destination::Board, .. }) => {
+                    format!("moves {} to the board", spaced(&cards))
+                }
+                _ => describe_action(Action::Discard(cards)),
+            },
             Event::Declare { declaration, .. } => describe_action(Action::Declare(declaration)),
             Event::Returned { chips, .. } => format!("takes back the uncalled {}", grouped(chips)),
             Event::Show { cards, .. } => format!("shows {}{}", spaced(&cards), made()),
-            Event::Muck { .. } if player.hole.is_empty() => "mucks".to_owned(),
+            Event::Muck { .. } if player.hole.is_empty() || player.hole.unknown() > 0 => "mucks".to_owned(),
             Event::Muck { .. } => format!("mucks {}{}", spaced(&player.hole), made()),
             Event::Win { pot, share, chips, .. } => {
                 let shown = self.hand_name(table, seat).filter(|_| player.has_shown);
@@ -155,11 +174,24 @@ impl Story<'_> {
         Some((seat, what))
     }
 
+    /// Says how a seat came by these cards, given the seat `before` and `after` it got them.
+    fn describe_deal(&self, cards: Cards, before: &ReplaySeat, after: &ReplaySeat) -> Option<String> {
+        let latest_step = before.choices.checked_sub(1).filter(|_| before.latest_choice.count() > 0);
+        match latest_step.and_then(|earlier| self.game.choice(earlier)) {
+            Some(Step::TurnUp(_)) => None,
+            _ if cards.is_empty() => None,
+            Some(Step::Draw(_)) => {
+                Some(format!("draws {}, and holds {}", spaced(&cards), with_faces(after.hole)))
+            }
+            _ if before.hole.count() == 0 => None,
+            _ => Some(format!("is dealt {}, and holds {}", with_faces(cards), with_faces(after.hole))),
+        }
+    }
+
     /// Returns the name of what a seat's cards make, once they and the board are complete.
     pub fn hand_name(&self, table: &Replay, seat: Seat) -> Option<String> {
-        let hole = table.seats()[seat].hole;
-        let names = self.game.showdown().rankings().map(|ranking| ranking.name(&hole, &table.board()));
-        is_complete_hand(self.game.family(), &hole, &table.board()).then(|| names.dedup().join(" / "))
+        let hole = Some(table.seats()[seat].hole).filter(|hole| hole.unknown() == 0)?;
+        complete_hand_name(self.game, &hole, &table.board())
     }
 
     /// Says which pot a win comes from, if the hand has more than one.
@@ -201,6 +233,13 @@ impl Story<'_> {
     fn name(&self, seat: Seat) -> String {
         printable(self.names[self.record.players[seat] as usize])
     }
+}
+
+/// Writes the known cards, with those that are face up in brackets: "As Kd [7c 2h]".
+fn with_faces(cards: Cards) -> String {
+    let up_cards = cards.up_cards();
+    let bracketed = (!up_cards.is_empty()).then(|| format!("[{}]", spaced(&up_cards)));
+    chain(cards.down_cards().iter().map(ToString::to_string), bracketed).join(" ")
 }
 
 fn describe_fault(fault: &Fault) -> String {
@@ -254,21 +293,37 @@ fn compare_answer(turn: &ReplayedTurn) -> String {
 
 /// Lists the cards of a deal that nobody has played: each seat's, and the board or what is left to draw.
 pub fn tell_deal(game: Game, setup: Setup, players: &[u32], deck: Deck) -> anyhow::Result<String> {
-    let left = deck.stub()[players.len() * usize::from(game.family().hole_cards)..].to_vec();
+    let has_blinds = setup.has_blinds();
     let mut dealer = Dealer::new(game, setup, deck)?;
     // Nobody folds or draws, so every card that play cannot change comes out.
-    while let Some((seat, legal)) = { dealer.hand().turns().next() } {
-        dealer.act(seat, Action::CheckOrCall).or_else(|_| dealer.act(seat, legal.default_action()))?;
+    while let Some((seat, _)) = { dealer.hand().turns().next() } {
+        let default_action = dealer.hand().default_action(seat).expect("it is the seat's turn");
+        dealer.act(seat, Action::CheckOrCall).or_else(|_| dealer.act(seat, default_action))?;
     }
     let hand = dealer.hand();
-    let seats = hand.players().iter().zip(players).enumerate().map(|(seat, (dealt, player))| {
-        let position = position_name(seat, players.len());
-        vec![position.to_owned(), format!("bot {}", player + 1), spaced(&dealt.hole())]
+    let seats = players.iter().enumerate().map(|(seat, player)| {
+        let is_dealt = |at: &usize| !game.completes_choice(hand.events(), *at);
+        let dealt = (0..hand.events().len()).filter(is_dealt).filter_map(|at| match hand.events()[at] {
+            Event::Dealt { seat: receiver, cards } if receiver == seat => Some(with_faces(cards)),
+            _ => None,
+        });
+        let position = seat_name(seat, players.len(), has_blinds);
+        vec![position.to_owned(), format!("bot {}", player + 1), dealt.format(" ").to_string()]
     });
-    let rest = if game.family().has_draws() {
-        format!("The {} left to draw, from the top: {}", counted(left.len() as u64, "card"), spaced(&left))
-    } else {
-        format!("Board {}", spaced(&hand.board()))
-    };
-    Ok(format!("{}\n{rest}\n", columns(seats, |_| true)))
+    let mut text = columns(seats, |_| true) + "\n";
+    if !hand.board().is_empty() {
+        text += &format!("Board {}\n", spaced(&hand.board()));
+    }
+    if game.draws().next().is_some() {
+        let left = dealer.deck().stub();
+        text += &format!(
+            "The {} left to draw, from the top: {}\n",
+            counted(left.len() as u64, "card"),
+            spaced(left)
+        );
+    }
+    if game.family().is_none() && !game.is_board_only() {
+        text += "These are the cards if nobody folds or draws, and all choose their first cards.\n";
+    }
+    Ok(text)
 }

@@ -1,6 +1,6 @@
 //! The phrases that reports share.
 
-use felt_arena_engine::{Card, CardSet, Family, Game};
+use felt_arena_engine::{Card, CardSet, Game, Ranking, Strength};
 use felt_arena_referee::{plan::TournamentRef, settings::GameSettings};
 use felt_arena_scoring::{BotScore, Method};
 use felt_arena_store::RunReader;
@@ -18,13 +18,11 @@ pub fn spaced(cards: &[Card]) -> String {
     cards.iter().join(" ")
 }
 
-/// Returns the name of a betting round: "Pre-flop" or "Flop", or in a draw game "Before the draw" or "Draw 1".
+/// Returns the name of a betting round, such as "Flop", "Before the draw", "Draw 1" or "Fifth street".
 pub fn street_name(game: &Game, round: u8) -> String {
-    match (game.family().has_draws(), round) {
-        (true, 0) => "Before the draw".to_owned(),
-        (true, _) => format!("Draw {round}"),
-        (false, _) => ["Pre-flop", "Flop", "Turn", "River"][usize::from(round.min(3))].to_owned(),
-    }
+    let mut name = game.round_name(round).replace("pre-draw", "before the draw");
+    name[..1].make_ascii_uppercase();
+    name
 }
 
 /// Returns the name of a win rate: "bb/100", or "antes/100" in a game without blinds.
@@ -35,28 +33,50 @@ pub fn rate_name(game: &GameSettings) -> &'static str {
 /// Describes a game in one line: "holdem: no-limit, 2 seats, blinds 50/100, stacks 10,000".
 pub fn game_line(game: &GameSettings) -> String {
     let [small, big] = game.blinds;
+    let amount = |name, chips| (chips > 0).then(|| format!("{name} {}", grouped(chips)));
+    let length = game.hands_each.map_or("an orbit".to_owned(), |hands| counted(hands.into(), "hand"));
     let parts = [
-        Some(game.betting.clone()),
-        (game.cap > 0).then(|| format!("cap {}", game.cap)),
+        game.is_mixed()
+            .then(|| format!("{} for {length} each", game.mix.iter().map(|own| &own.preset).join(" / "))),
+        game.each_game().iter().map(|own| &own.betting).all_equal().then(|| game.betting.clone()),
+        (game.cap > 0 && game.each_game().iter().all(|own| own.cap == game.cap))
+            .then(|| format!("cap {}", game.cap)),
         (!game.draws.is_empty()).then(|| format!("draws {}", game.draws.iter().join("-"))),
         Some(format!("{} seats", game.seats)),
         (big > 0).then(|| format!("blinds {}/{}", grouped(small), grouped(big))),
-        (game.straddle > 0).then(|| format!("straddle {}", grouped(game.straddle))),
-        (game.ante > 0).then(|| format!("ante {}", grouped(game.ante))),
-        (game.big_blind_ante > 0).then(|| format!("big-blind ante {}", grouped(game.big_blind_ante))),
+        amount("straddle", game.straddle),
+        amount("ante", game.ante),
+        amount("big-blind ante", game.big_blind_ante),
+        amount("button blind", game.button_blind),
+        amount("bring-in", game.bring_in),
+        amount("small bet", game.small_bet),
+        amount("big bet", game.big_bet),
         Some(format!("stacks {}", grouped(game.stack))),
         game.quads_scoop.then(|| "quads scoop".to_owned()),
+        game.open_pair_doubles.then(|| "an open pair doubles the bet".to_owned()),
         game.muck.then(|| "losers muck".to_owned()),
     ];
     format!("{}: {}", game.preset, parts.into_iter().flatten().join(", "))
 }
 
-/// Returns whether hole cards and a board are all that the game deals, with no card twice. Only then can they be
-/// ranked, and a redacted or damaged record may hold less.
-pub fn is_complete_hand(family: &Family, hole: &[Card], board: &[Card]) -> bool {
-    hole.len() == usize::from(family.hole_cards)
-        && board.len() == usize::from(family.board.iter().sum::<u8>())
-        && hole.iter().chain(board).copied().collect::<CardSet>().len() == hole.len() + board.len()
+/// Returns the name of what hole cards make with a board, if they are all that the game deals, with no card twice. A
+/// redacted or damaged record may hold less.
+pub fn complete_hand_name(game: &Game, hole: &[Card], board: &[Card]) -> Option<String> {
+    let count = hole.len() + board.len();
+    let is_complete = hole.len() + 1 >= game.final_hole_cards()
+        && count >= game.final_hole_cards() + game.board_cards()
+        && hole.iter().chain(board).copied().collect::<CardSet>().len() == count;
+    // Only a described ranking takes any number of cards, but the others are quicker.
+    let has_usual_counts = !game.family().is_none()
+        && hole.len() == game.final_hole_cards()
+        && board.len() == game.board_cards();
+    let rankings = game
+        .showdown()
+        .rankings()
+        .map(|ranking| if has_usual_counts { ranking } else { Ranking::Described(ranking.rule()) });
+    let made = rankings.filter(|ranking| ranking.strength(hole, board) != Strength::NONE);
+    let names = is_complete.then(|| made.map(|ranking| ranking.name(hole, board)).dedup().join(" / "))?;
+    Some(if names.is_empty() { "no qualifying hand".to_owned() } else { names })
 }
 
 /// Returns the line that says whether win rates are corrected for luck. Tournaments report no rates, and get none.

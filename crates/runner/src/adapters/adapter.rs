@@ -4,7 +4,7 @@ use std::{env, fs, mem, path::Path, pin::pin, process::ExitCode, time::Duration}
 
 use anyhow::Context;
 use felt_arena_engine::{Action, Chips};
-use felt_arena_legacy::{Answer, Holdem, game_file, mit::Twist};
+use felt_arena_legacy::{Answer, LegacyGame, game_file, mit::Twist};
 use felt_arena_proto::{
     PROTOCOL_VERSION,
     v1::{
@@ -30,7 +30,7 @@ const LAST_REPLIES_TIME: Duration = Duration::from_millis(500);
 pub async fn run_adapter(
     protocol: Protocol,
     twist: Option<Twist>,
-    game: Holdem,
+    game: LegacyGame,
     copies: u32,
     words: &[String],
 ) -> anyhow::Result<ExitCode> {
@@ -40,13 +40,15 @@ pub async fn run_adapter(
     let hello = Hello {
         protocol_version: PROTOCOL_VERSION,
         token: variable("ARENA_TOKEN")?,
+        // A game file may give the game any name, and the launcher has checked its rules.
+        games: vec!["*".to_owned()],
         max_tables: copies,
         max_batch: copies,
         ..Hello::default()
     };
     let mut words = words.to_vec();
     if protocol == Protocol::Acpc && words.iter().any(|word| word.contains(game_file::PLACEHOLDER)) {
-        let file = Path::new(&variable("ARENA_SCRATCH")?).join("holdem.game");
+        let file = Path::new(&variable("ARENA_SCRATCH")?).join(format!("{}.game", game.variant.name()));
         fs::write(&file, game_file::write(&game))?;
         words =
             words.iter().map(|word| word.replace(game_file::PLACEHOLDER, &file.to_string_lossy())).collect();
@@ -79,7 +81,7 @@ pub async fn run_adapter(
 /// An `Adapter` passes the referee's turns to the copies of a legacy bot, and their answers back.
 struct Adapter {
     /// The bots were started for this game.
-    game: Holdem,
+    game: LegacyGame,
     /// The index of each copy is the number of its table.
     bots: Vec<LegacyBot>,
     outbox: ReplyOutbox,
@@ -94,7 +96,7 @@ impl Adapter {
     async fn play(&mut self, responses: &mut Streaming<PlayResponse>) -> anyhow::Result<()> {
         while let Ok(Some(PlayResponse { message })) = responses.message().await {
             match message {
-                Some(Message::MatchStart(start)) => self.is_same_game = game_of(&start) == Some(self.game),
+                Some(Message::MatchStart(start)) => self.is_same_game = is_ladder_of(&start, &self.game),
                 Some(Message::Batch(batch)) => self.answer(&batch).await?,
                 Some(Message::MatchEnd(end)) => {
                     self.end_hands(&end.results).await?;
@@ -152,11 +154,13 @@ impl Adapter {
     }
 }
 
-/// Returns the game of a match, if it is a ladder's.
-fn game_of(start: &MatchStart) -> Option<Holdem> {
-    let v1::Rules { seats, small_blind, big_blind, stack, cap, .. } = *start.rules.as_ref()?;
-    let game = Holdem { seats: seats as usize, small_blind, big_blind, stack, cap };
-    (start.format() == v1::Format::Ladder).then_some(game)
+/// Returns whether a match is a ladder's, with the seats and the amounts of this game.
+fn is_ladder_of(start: &MatchStart, game: &LegacyGame) -> bool {
+    let Some(v1::Rules { seats, small_blind, big_blind, ante, stack, cap, .. }) = start.rules else {
+        return false;
+    };
+    start.format() == v1::Format::Ladder
+        && *game == LegacyGame { seats: seats as usize, small_blind, big_blind, ante, stack, cap, ..*game }
 }
 
 /// A `ReplyOutbox` collects replies, so that several go to the referee in one message.

@@ -4,7 +4,7 @@ use std::{net::Ipv4Addr, process::ExitCode, time::Duration};
 
 use anyhow::{Context, anyhow, bail, ensure};
 use felt_arena_engine::Action;
-use felt_arena_legacy::{Answer, Codec, HandUpdate, Holdem, ParsedLine, acpc, mit, new_codec};
+use felt_arena_legacy::{Answer, Codec, HandUpdate, LegacyGame, ParsedLine, acpc, mit, new_codec};
 use felt_arena_proto::v1::{HandResult, LegalBet, Turn};
 use felt_arena_referee::settings::Protocol;
 use felt_arena_text::quoted;
@@ -59,7 +59,7 @@ impl LegacyBot {
     pub async fn start(
         protocol: Protocol,
         twist: Option<mit::Twist>,
-        game: Holdem,
+        game: LegacyGame,
         words: &[String],
     ) -> anyhow::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;

@@ -15,7 +15,7 @@ use std::{
 };
 
 pub use adapter::run_adapter;
-use felt_arena_legacy::{Holdem, mit::Twist};
+use felt_arena_legacy::{LegacyGame, mit::Twist};
 use felt_arena_referee::settings::{BotSettings, Protocol};
 pub use probe::run_probe;
 pub(crate) use probe::{exit_code_of, longest_probe};
@@ -40,10 +40,10 @@ pub(crate) enum Task {
 pub(crate) fn command(
     bot: &BotSettings,
     protocol: Protocol,
-    game: Holdem,
+    game: LegacyGame,
     task: Task,
 ) -> io::Result<Vec<OsString>> {
-    let Holdem { seats, small_blind, big_blind, stack, cap } = game;
+    let LegacyGame { variant, seats, small_blind, big_blind, ante, small_bet, big_bet, stack, cap } = game;
     let task = match task {
         Task::Play(None) => String::new(),
         Task::Play(Some(twist)) => format!("--year {}", twist.year()),
@@ -54,10 +54,11 @@ pub(crate) fn command(
     };
     // A bot with `max_instances` is too heavy to be copied.
     let copies = if bot.stateless && bot.max_instances.is_none() { STATELESS_COPIES } else { 1 };
-    let protocol = protocol.name();
+    let [protocol, variant] = [protocol.name(), variant.name()];
     let arguments = format!(
-        "{COMMAND} {protocol} --seats {seats} --small-blind {small_blind} --big-blind {big_blind} --stack {stack} \
-         --cap {cap} --copies {copies} {task} --"
+        "{COMMAND} {protocol} --variant {variant} --seats {seats} --small-blind {small_blind} --big-blind {big_blind} \
+         --ante {ante} --small-bet {small_bet} --big-bet {big_bet} --stack {stack} --cap {cap} \
+         --copies {copies} {task} --"
     );
     Ok([arena_word()?.into()].into_iter().chain(arguments.split_whitespace().map(OsString::from)).collect())
 }

@@ -3,7 +3,7 @@
 use std::{process::ExitCode, time::Duration};
 
 use felt_arena_legacy::{
-    Holdem,
+    LegacyGame,
     mit::{
         Twist,
         probe::{Finding, TRIALS, Trial, Verdict},
@@ -19,7 +19,7 @@ const REPLY_TIME: Duration = Duration::from_secs(10);
 
 /// Tries the bot that the command in `words` runs, and exits with the code of its twist, or with success if it shows
 /// none. A bot that does not start, or does not reply, shows none; what is wrong with it comes out in play.
-pub async fn run_probe(game: Holdem, startup_time: Option<Duration>, words: &[String]) -> ExitCode {
+pub async fn run_probe(game: LegacyGame, startup_time: Option<Duration>, words: &[String]) -> ExitCode {
     for trial in &TRIALS {
         let starting = LegacyBot::start(Protocol::Mit, None, game, words);
         let Ok(Ok(mut bot)) = timeout(startup_time.unwrap_or(Duration::MAX), starting).await else { break };

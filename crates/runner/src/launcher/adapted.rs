@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Context, bail};
 use felt_arena_legacy::{
-    Holdem, game_for_protocol,
+    LegacyGame, game_for_protocol,
     mit::{Twist, probe::Finding},
 };
 use felt_arena_referee::settings::{AdaptedBot, BotSettings, FormatSettings, GameSettings, Protocol};
@@ -71,7 +71,7 @@ impl Launcher {
         bot: &BotSettings,
         adapted: &AdaptedBot,
         env: &Env,
-        game: Holdem,
+        game: LegacyGame,
     ) -> anyhow::Result<MitBot> {
         let skeleton = adapters::read_skeleton(&bot.dir, &adapted.words);
         let twist = match skeleton.written_for {
@@ -108,7 +108,7 @@ impl Launcher {
 fn command(
     bot: &BotSettings,
     adapted: &AdaptedBot,
-    game: Holdem,
+    game: LegacyGame,
     task: Task,
 ) -> anyhow::Result<Vec<OsString>> {
     Ok([adapters::command(bot, adapted.protocol, game, task)?, os_words(&adapted.words)].concat())

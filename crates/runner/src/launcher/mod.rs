@@ -25,7 +25,8 @@ use std::{
 use anyhow::{Context, anyhow, bail};
 pub use build::{FailedBuilds, build, try_sandbox};
 pub(crate) use cores::CoreShare;
-use felt_arena_proto::{PROTOCOL_VERSION, v1::Hello};
+use felt_arena_engine::Step;
+use felt_arena_proto::{EVERY_GAME, PROTOCOL_VERSION, v1::Hello};
 use felt_arena_referee::settings::{BotCommand, BotSettings, GameSettings};
 use felt_arena_text::{counted, quoted, shell_line};
 use parking_lot::Mutex;
@@ -246,9 +247,34 @@ pub fn why_hello_is_refused(hello: &Hello, game: &GameSettings) -> Option<String
     }
     let default_games = ["holdem".to_owned()];
     let games = if hello.games.is_empty() { &default_games } else { &hello.games[..] };
-    let preset = &game.preset;
-    let accepted = ["*", preset, game.game().family().name];
-    let plays_it = games.iter().any(|listed| accepted.iter().any(|name| name.eq_ignore_ascii_case(listed)));
-    let games = quoted(&games.join(", "));
-    (!plays_it).then(|| format!("it plays {games}, not {preset}; add {preset} to the `games` of its hello"))
+    let name = &game.preset;
+    let family = game.only_game().map(|game| game.family()).filter(|family| !family.is_none());
+    let lists = |entry: &str| games.iter().any(|listed| listed.eq_ignore_ascii_case(entry));
+    if lists(name) || lists(EVERY_GAME) || family.is_some_and(|family| lists(family.name)) {
+        return None;
+    }
+    if lists("*") {
+        return Some(format!(
+            "it says that it plays `*`, but not that it understands {}, which {name} has; use a newer SDK, or add \
+             {name} or `{EVERY_GAME}` to the `games` of its hello",
+            what_needs_a_description(game)?
+        ));
+    }
+    Some(format!(
+        "it plays {}, not {name}; add {name} to the `games` of its hello",
+        quoted(&games.join(", "))
+    ))
+}
+
+/// Returns what a game's turns have that `*` does not promise to understand.
+fn what_needs_a_description(game: &GameSettings) -> Option<&'static str> {
+    let Some(game) = game.only_game() else { return Some("a mix of games") };
+    let (_, before_last) = game.steps().split_last()?;
+    if game.has_up_cards() {
+        Some("up-cards")
+    } else if game.steps().iter().any(|step| step.cards_given_up() > 0) {
+        Some("discards without a draw")
+    } else {
+        before_last.contains(&Step::Declare).then_some("play after a declaration")
+    }
 }

@@ -30,6 +30,8 @@ pub struct ScoredSeat<'a> {
     pub hand: &'a HandRecord,
     pub seat: Seat,
     pub winnings: Winnings,
+    /// The big blind or the ante in which the winnings are counted.
+    pub unit: Chips,
 }
 
 /// A `SeatObserver` is shown every hand of one bot as it is scored, so that it needs no luck correction of its own.
@@ -106,6 +108,7 @@ impl IncrementalScorer {
                 own.stretches = Some(Stretches::new(totals.hands));
             }
         }
+        let games = run.settings().game.games();
         let window = self.reader.next_window(run, match_plan)?;
         let deals = self.reader.score(&window, match_plan, &mut Vec::new())?;
         for deal in &deals {
@@ -126,7 +129,8 @@ impl IncrementalScorer {
                     if let Some(observer) = observers.get_mut(&match_plan.bots[player])
                         && self.deals >= self.observed
                     {
-                        observer.observe(&ScoredSeat { match_plan, hand_number, hand, seat, winnings });
+                        let unit = games.unit_of(hand);
+                        observer.observe(&ScoredSeat { match_plan, hand_number, hand, seat, winnings, unit });
                     }
                 }
             }

@@ -30,7 +30,7 @@ mod tests;
 
 pub use cards::DealCards;
 pub use corrector::{Corrector, Winnings};
-use felt_arena_engine::{Betting, Game, Ranking, Showdown};
+use felt_arena_engine::{Betting, Game};
 use sha2::{Digest, Sha256};
 pub use terms::LuckTerms;
 
@@ -46,11 +46,9 @@ pub struct Luck {
 impl Luck {
     /// Returns `None` for any game but hold'em, since only that has a correction.
     pub fn new(game: &Game, seed: &str) -> Option<Self> {
-        let family = game.family();
         let key = Sha256::digest(format!("felt-arena/v1/luck/{seed}"));
-        let is_holdem = family.hole_cards == 2
-            && family.board == [3, 1, 1]
-            && family.showdown == Showdown::Best(Ranking::High);
+        // A game is of this family only with the full deck and every step of hold'em.
+        let is_holdem = game.family().name == "holdem";
         is_holdem.then(|| Self {
             key: u64::from_le_bytes(*key.first_chunk().expect("a digest has 32 bytes")),
             fixed_limit: matches!(game.betting(), Betting::FixedLimit { .. }),

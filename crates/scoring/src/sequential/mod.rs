@@ -3,7 +3,7 @@
 mod confidence;
 
 use confidence::ConfidenceSequence;
-use felt_arena_engine::Chips;
+use felt_arena_engine::{Betting, Chips, StakedGame};
 use felt_arena_referee::{
     plan::MatchPlan,
     record::{HandSource, WINDOW},
@@ -146,11 +146,17 @@ struct Lead {
 
 /// Returns the most chips that a bot can win in one hand heads-up.
 fn largest_win(game: &GameSettings) -> Chips {
-    if game.cap == 0 {
-        return game.stack;
-    }
-    // The big bet is twice the small one, and is bet in the lesser half of the rounds.
-    let rounds = Chips::from(game.game().rounds());
-    let bets = Chips::from(game.cap) * (rounds + rounds / 2) * game.stakes().unit();
-    game.stack.min(bets + game.ante + game.big_blind_ante)
+    let in_one_game = |staked: &StakedGame| {
+        let Betting::FixedLimit { cap: Some(cap) } = staked.game.betting() else { return game.stack };
+        let rounds = (0..).zip(staked.game.steps().iter().filter_map(|step| step.bet_rules()));
+        let bets = rounds.map(|(round, rules)| {
+            let size =
+                rules.size.chips(round, staked.game.rounds(), [staked.min_bet(), staked.big_bet()], true);
+            // A button blind above the small bet is the first bet of its round.
+            let size = if round == 0 { size.max(staked.sizes.button_blind) } else { size };
+            size.saturating_mul(rules.cap.map_or(cap, u32::from).into())
+        });
+        bets.fold(staked.stakes.ante + staked.stakes.big_blind_ante, Chips::saturating_add)
+    };
+    game.games().staked_games().iter().map(in_one_game).fold(0, Chips::max).min(game.stack)
 }

@@ -3,9 +3,10 @@
 from ._action import Action, ActionKind, Declaration
 from ._bot import Bot
 from ._cards import Card, Rank, Suit
+from ._description import Description, Destination, Ranking, Step, StepKind
 from ._engine import Engine, EngineError, Equities, Ranked, Ruling
 from ._match import Betting, Fault, Format, MatchEnd, MatchStart, Rules
-from ._questions import Holding, Matchup, Situation
+from ._questions import Holding, Matchup, Situation, TurnUp
 from ._result import HandResult, SeatResult
 from ._ring import BuyIn, RingSeat, RingState
 from ._rng import Rng
@@ -23,6 +24,8 @@ __all__ = [
     "BuyIn",
     "Card",
     "Declaration",
+    "Description",
+    "Destination",
     "Engine",
     "EngineError",
     "Equities",
@@ -38,6 +41,7 @@ __all__ = [
     "Matchup",
     "Rank",
     "Ranked",
+    "Ranking",
     "RingSeat",
     "RingState",
     "Rng",
@@ -48,10 +52,13 @@ __all__ = [
     "SeatState",
     "Situation",
     "Stakes",
+    "Step",
+    "StepKind",
     "Suit",
     "TableMove",
     "Tournament",
     "Turn",
+    "TurnUp",
     "load_spot",
     "run",
 ]

@@ -47,8 +47,8 @@ class Action:
     def choices(self) -> list[tuple[Any, float]]:
         """The answers of a mix, each with its probability, as they were given.
 
-        An answer is an Action, a tuple of cards to throw, or a Declaration. An action that is no mix is its
-        own only choice.
+        An answer is an Action, a tuple of the chosen cards, or a Declaration. An action that is no mix is
+        its own only choice.
         """
         reply = referee_pb2.Reply.FromString(self._encoded)
         return [(_read_answer(choice.action), choice.probability) for choice in reply.mix] or [(self, 1.0)]
@@ -56,12 +56,12 @@ class Action:
     def probability(self, answer: Action | Iterable[str]) -> float:
         """Returns the chance that `answer` is played, over all the choices that come to the same.
 
-        It is an Action, the cards to throw in any order, or a Declaration.
+        It is an Action, the chosen cards in any order, or a Declaration.
         """
         if isinstance(answer, Action):
             wanted = answer._encoded
         else:
-            wanted = encode_declaration(answer) if answer in list(Declaration) else encode_discard(answer)
+            wanted = encode_declaration(answer) if answer in list(Declaration) else encode_draw(answer)
         effect = _effect(_read_answer(referee_pb2.Reply.FromString(wanted).action))
         return sum((chance for choice, chance in self.choices if _effect(choice) == effect), 0.0)
 
@@ -109,8 +109,9 @@ def _action(encoded: bytes) -> Action:
 
 def _read_answer(action: table_pb2.Action) -> Action | tuple[Card, ...] | Declaration:
     match action.WhichOneof("kind"):
-        case "discard":
-            return tuple(Card(action.discard[at : at + 2]) for at in range(0, len(action.discard), 2))
+        case "discard" | "turn_up":
+            cards = action.discard or action.turn_up
+            return tuple(Card(cards[at : at + 2]) for at in range(0, len(cards), 2))
         case "declare":
             return DECLARATIONS[action.declare]
         case None:
@@ -130,6 +131,8 @@ def _describe(action: table_pb2.Action) -> str:
             return f"raise to {action.raise_to}"
         case "discard":
             return f"discard {action.discard or 'nothing'}"
+        case "turn_up":
+            return f"turn up {action.turn_up or 'nothing'}"
         case "declare":
             return DECLARATIONS[action.declare]
         case kind:
@@ -194,8 +197,26 @@ def encode_action(answer: object) -> bytes:
     )
 
 
+def encode_draw(answer: object) -> bytes:
+    if (encoded := _encode_cards(answer, _encode_discard)) is None:
+        raise WrongAnswer(f"draw() returned {answer!r}; return the cards to throw away, or [] to stand pat")
+    return encoded
+
+
 def encode_discard(answer: object) -> bytes:
-    """Encodes the answer to a draw. The referee judges whether the bot holds the cards."""
+    if (encoded := _encode_cards(answer, _encode_discard)) is None:
+        raise WrongAnswer(f"discard() returned {answer!r}; return turn.cards_to_choose of turn.down_cards")
+    return encoded
+
+
+def encode_turn_up(answer: object) -> bytes:
+    if (encoded := _encode_cards(answer, _encode_turn_up)) is None:
+        raise WrongAnswer(f"turn_up() returned {answer!r}; return turn.cards_to_choose of turn.down_cards")
+    return encoded
+
+
+def _encode_cards(answer: object, encode: Callable[[str], bytes]) -> bytes | None:
+    """Returns None unless the answer is cards or a mix. The referee judges whether the bot holds them."""
     if isinstance(answer, _Mix):
         return answer._encoded
     if isinstance(answer, Iterable):
@@ -203,13 +224,18 @@ def encode_discard(answer: object) -> bytes:
         if all(isinstance(card, str) for card in cards):
             if isinstance(answer, set | frozenset):
                 cards.sort(key=str)  # A set's order differs from one process to the next.
-            return _encode_discard("".join(cards).replace(" ", ""))
-    raise WrongAnswer(f"draw() returned {answer!r}; return the cards to throw away, or [] to stand pat")
+            return encode("".join(cards).replace(" ", ""))
+    return None
 
 
 @lru_cache(maxsize=4096)
 def _encode_discard(cards: str) -> bytes:
     return _encode(table_pb2.Action(discard=cards))
+
+
+@lru_cache(maxsize=4096)
+def _encode_turn_up(cards: str) -> bytes:
+    return _encode(table_pb2.Action(turn_up=cards))
 
 
 def encode_declaration(answer: object) -> bytes:

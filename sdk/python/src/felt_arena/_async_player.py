@@ -2,7 +2,7 @@
 
 import asyncio
 import inspect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 
 from ._bot import Bot
 from ._outbox import Outbox
@@ -34,6 +34,9 @@ class AsyncPlayer(Player):
 
     def _call(self, method: Callable[[Argument], object], argument: Argument) -> object:
         return self._loop.run_until_complete(_outcome(method, argument))
+
+    def _await_choice(self, answer: Awaitable[object]) -> object:
+        return answer  # The worker that asked for it awaits it.
 
     def _answer_each(self, turns: Iterable[Turn]) -> None:
         self._loop.run_until_complete(self._answer_concurrently(list(turns)))

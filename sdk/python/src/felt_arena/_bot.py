@@ -17,6 +17,11 @@ class Bot:
     """A poker bot. Override `act`, or `act_batch`; the rest is optional. Any method may be `async`.
 
     A bot has many hands in play at once, so what belongs to one hand goes in `turn.memory`, not on `self`.
+
+    Where a game has players discard or turn cards up, a bot may also have `discard(self, turn)` and
+    `turn_up(self, turn)`. Each returns exactly `turn.cards_to_choose` of `turn.down_cards`, or a `turn.mix`.
+    Without them it chooses the first. This class does not define the two, so that a bot for other games may
+    use the names as it likes.
     """
 
     games: str | Sequence[str] = "*"

@@ -5,8 +5,7 @@ import sys
 import traceback
 
 from ._action import WrongAnswer
-from ._table import describe_hand
-from ._view import HandView
+from ._view import HandView, describe_hand
 
 _HANDS_SHOWN = 3
 _LIBRARY_PATHS = (
@@ -27,7 +26,7 @@ def print_exception(error: BaseException) -> None:
 
 
 def print_hands(verb: str, hands: list[HandView]) -> None:
-    shown = [describe_hand(hand._message) for hand in hands[:_HANDS_SHOWN]]
+    shown = [describe_hand(hand._message, hand.rules) for hand in hands[:_HANDS_SHOWN]]
     if len(hands) > 1:
         print(f"The bot {verb} in a batch of {len(hands)} turns, starting with:", file=sys.stderr)
         print(*shown, sep="\n", file=sys.stderr)

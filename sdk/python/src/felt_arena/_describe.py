@@ -3,11 +3,13 @@
 Every SDK writes the same text, so a change here is one in `describe.rs` and `describe.ts` too.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from ._cards import read_cards
+from ._description import Description
 from ._match import Betting, Rules
-from ._table import Event, EventKind, position_name, read_history
+from ._table import Event, EventKind, has_blinds, position_name, read_history
 from .v1 import formats_pb2, table_pb2
 
 _STREETS = ("pre-flop", "flop", "turn", "river")
@@ -39,8 +41,12 @@ _DEEDS = {
     EventKind.CALL: "calls {}",
     EventKind.RAISE: "raises to {}",
     EventKind.DRAW: "draws {}",
+    EventKind.BRING_IN: "brings it in for {}",
+    EventKind.DISCARD: "discards {}",
+    EventKind.TURN_UP: "turns up {}",
     EventKind.UNKNOWN: "acts",
 }
+_DESTINATIONS = {table_pb2.DESTINATION_VIEW: "in view of all", table_pb2.DESTINATION_BOARD: "onto the board"}
 
 
 def describe_turn(turn: table_pb2.Turn, rules: Rules) -> str:
@@ -48,12 +54,19 @@ def describe_turn(turn: table_pb2.Turn, rules: Rules) -> str:
     return "\n".join(lines)
 
 
+def _words(rules: Rules) -> Description | None:
+    """Returns the referee's description, for a game that its family's name does not describe."""
+    return None if rules.family in _FAMILIES else rules.description
+
+
 def _game(turn: table_pb2.Turn, rules: Rules) -> list[str]:
     lines = [f"Game: {rules.game} poker, {_betting(turn, rules)}"]
     if rules.family in _FAMILIES:
         scoop = " Four of a kind or better takes it all." if rules.quads_scoop else ""
         lines.append(f"Rules: {_FAMILIES[rules.family]}{scoop}")
-    if rules.draws:
+    if words := _words(rules):
+        lines.append(f"Rules: {words.summary}")
+    elif rules.draws:
         lines.append(f"Most cards to throw in each draw: {_listed(rules.draws)}")
     lines.append(f"Stakes: {_stakes(turn, rules)}")
     if turn.tournament.number:
@@ -66,11 +79,37 @@ def _game(turn: table_pb2.Turn, rules: Rules) -> list[str]:
 def _betting(turn: table_pb2.Turn, rules: Rules) -> str:
     if rules.betting is not Betting.FIXED_LIMIT:
         return rules.betting
-    sizes = f"{turn.big_blind} and later {2 * turn.big_blind}"
+    big_bet = _at_this_level(turn, rules, rules.big_bet) if rules.big_bet else 2 * turn.big_blind
+    sizes = f"{turn.big_blind} and later {big_bet}"
     return f"fixed-limit, with bets of {sizes}, at most {rules.cap} in a round"
 
 
+def _at_this_level(turn: table_pb2.Turn, rules: Rules, chips: int) -> int:
+    """Returns an amount of the rules at this hand's level, which in a tournament may be higher."""
+    return chips * turn.big_blind // max(rules.min_bet, 1)
+
+
+def _forced_bet(turn: table_pb2.Turn, rules: Rules, kind: table_pb2.EventKind, chips: int) -> int:
+    """Returns a forced bet at this hand's level. The rules' may be rounded, so the history is asked."""
+    if turn.tournament.number:
+        has_chips = {index for index, seat in enumerate(turn.seats) if seat.stack > 0}
+        for event in turn.history:
+            if event.kind == kind and event.seat in has_chips:
+                return event.amount
+    return _at_this_level(turn, rules, chips)
+
+
 def _stakes(turn: table_pb2.Turn, rules: Rules) -> str:
+    if _words(rules) and not has_blinds(turn, rules):
+        # Such a game does not post a level's blinds. Its own amounts rise with them.
+        own = [
+            ("ante", table_pb2.EVENT_KIND_ANTE, rules.ante),
+            ("bring-in", table_pb2.EVENT_KIND_BRING_IN, rules.bring_in),
+            ("button blind", table_pb2.EVENT_KIND_BLIND, rules.button_blind),
+        ]
+        return _listed(
+            f"{name} {_forced_bet(turn, rules, kind, chips)}" for name, kind, chips in own if chips > 0
+        )
     level = turn.tournament.stakes if turn.tournament.number else rules
     bets = {
         "small blind": level.small_blind,
@@ -91,21 +130,31 @@ def _tournament(tournament: formats_pb2.Tournament) -> str:
 
 def _cards_and_chips(turn: table_pb2.Turn, rules: Rules) -> list[str]:
     round_name = _round_name(rules, turn.round)
-    if rules.draws and turn.round > 0:
+    is_described = _words(rules) is not None
+    if not is_described and rules.draws and turn.round > 0:
         after = "" if turn.HasField("draw") else "after "
         round_name = f"{after}{round_name} of {len(rules.draws)}"
     lines = [
         f"Round: {round_name}",
-        f"You are {_position(turn, turn.seat)}, holding {turn.hole or 'unknown cards'}",
-        f"Your discards: {turn.discards or 'none'}" if rules.draws else f"Board: {turn.board or 'none'}",
-        f"Pot: {turn.pot}, with this round's bets",
-        "Players, from the button's left:",
+        f"You are {_position(turn, rules, turn.seat)}, holding {turn.hole or 'unknown cards'}",
     ]
+    if turn.board if is_described else not rules.draws:
+        lines.append(f"Board: {turn.board or 'none'}")
+    if turn.discards if is_described else rules.draws:
+        lines.append(f"Your discards: {turn.discards or 'none'}")
+    lines += [f"Pot: {turn.pot}, with this round's bets", "Players, from the button's left:"]
     for index, seat in enumerate(turn.seats):
         you = " (you)" if index == turn.seat else ""
         state = _STATES.get(seat.state, "")
-        lines.append(f"  {_position(turn, index)}{you}: stack {seat.stack}, bet {seat.bet}{state}")
+        for label, texts in (("showing", turn.up_cards), ("threw", turn.shown_discards)):
+            if cards := _of_seat(texts, index):
+                state += f", {label} {cards}"
+        lines.append(f"  {_position(turn, rules, index)}{you}: stack {seat.stack}, bet {seat.bet}{state}")
     return lines
+
+
+def _of_seat(texts: Sequence[str], seat: int) -> str:
+    return texts[seat] if seat < len(texts) else ""
 
 
 def _history(turn: table_pb2.Turn, rules: Rules) -> list[str]:
@@ -114,8 +163,8 @@ def _history(turn: table_pb2.Turn, rules: Rules) -> list[str]:
         deeds = []
         has_bet = False
         for event in events:
-            deeds.append(f"{_position(turn, event.seat)} {_deed(event, has_bet)}")
-            has_bet |= event.kind in (EventKind.BLIND, EventKind.RAISE)
+            deeds.append(f"{_position(turn, rules, event.seat)} {_deed(event, has_bet)}")
+            has_bet |= event.kind in (EventKind.BLIND, EventKind.BRING_IN, EventKind.RAISE)
         lines.append(f"  {_round_name(rules, number)}: {_listed(deeds)}")
     return lines
 
@@ -125,6 +174,8 @@ def _deed(event: Event, has_bet: bool) -> str:
         return f"bets {event.amount}"
     if event.kind is EventKind.DRAW and event.amount == 0:
         return "stands pat"
+    if event.kind is EventKind.DECLARE:
+        return f"declares {event.declaration or '?'}"
     return _DEEDS[event.kind].format(event.amount)
 
 
@@ -139,9 +190,19 @@ def _legal_actions(turn: table_pb2.Turn) -> list[str]:
         case "declare":
             swing = "declare swing, which takes the whole pot if it wins both ways outright"
             actions = ["declare high", "declare low", swing]
+        case "discard":
+            destination = _DESTINATIONS.get(turn.discard.to, "unseen")
+            actions = [f"discard exactly {turn.discard.cards} of {_down_cards(turn)}, {destination}"]
+        case "turn_up":
+            actions = [f"turn up exactly {turn.turn_up.cards} of {_down_cards(turn)}"]
         case _:
             return []
     return [*lines, "Legal actions:", *(f"  {action}" for action in actions)]
+
+
+def _down_cards(turn: table_pb2.Turn) -> str:
+    up_cards = read_cards(_of_seat(turn.up_cards, turn.seat))
+    return "".join(card for card in read_cards(turn.hole) if card not in up_cards)
 
 
 def _bets(turn: table_pb2.Turn) -> list[str]:
@@ -163,12 +224,15 @@ def _all_in(is_all_in: bool) -> str:
     return " (all-in)" if is_all_in else ""
 
 
-def _position(turn: table_pb2.Turn, seat: int) -> str:
+def _position(turn: table_pb2.Turn, rules: Rules, seat: int) -> str:
     """Names a seat, or returns "?" for one that the table does not have, as may be in a spot's file."""
-    return position_name(seat, len(turn.seats)) if seat < len(turn.seats) else "?"
+    return position_name(seat, len(turn.seats), has_blinds(turn, rules)) if seat < len(turn.seats) else "?"
 
 
 def _round_name(rules: Rules, number: int) -> str:
+    words = _words(rules)
+    if words and number < len(words.round_names):
+        return words.round_names[number]
     if rules.draws:
         return f"draw {number}" if number else "pre-draw"
     return _STREETS[number] if number < len(_STREETS) else f"round {number}"

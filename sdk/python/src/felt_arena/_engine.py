@@ -10,7 +10,7 @@ from typing import Any
 import grpc
 
 from ._channel import open_channel
-from ._match import read_rules
+from ._match import Rules, read_rules
 from ._questions import (
     Holding,
     Matchup,
@@ -31,9 +31,15 @@ class Ranked:
     """A holding's place in a ranking."""
 
     strength: int
-    """The rank of the holding, from 1. The greater wins, in low games too, and equals tie."""
+    """The rank of the holding, from 1. The greater wins, in low games too, and equals tie.
+
+    It is 0 if the holding does not meet a game's qualifier.
+    """
     name: str
     """The hand's name as a player would say it, such as "full house, kings full of nines"."""
+    low_strength: int = 0
+    """In a game with a split pot, the strength for the low half."""
+    low_name: str = ""
 
 
 @dataclass(frozen=True)
@@ -81,17 +87,34 @@ class Engine:
         self._channel = open_channel(self._address)
         self._stub: Any = engine_pb2_grpc.EngineStub(self._channel)  # type: ignore[no-untyped-call]
 
-    def rank(self, holdings: Iterable[Holding | Iterable[str]], ranking: str = "high") -> list[Ranked]:
+    def rank(
+        self,
+        holdings: Iterable[Holding | Iterable[str]],
+        ranking: str = "high",
+        *,
+        game: str | Rules | None = None,
+    ) -> list[Ranked]:
         """Ranks holdings by "high", "omaha", "ace-to-five", "deuce-to-seven", "badugi" or "badugi-high".
 
-        Bare cards will do for a holding, except in Omaha.
+        With a `game`, which is given as in `equity`, they are ranked by that game's own rankings instead.
+        Bare cards will do for a holding, unless a set number of hole cards must play, as in Omaha.
         """
+        if game is not None:
+            if ranking != "high":
+                raise ValueError("`game` has the rankings, so leave out `ranking`")
+            ranking = f"game:{_game_text(game)}"
         call = engine_pb2.RankRequest(ranking=ranking, holdings=map(write_holding, _require_list(holdings)))
-        return [Ranked(each.strength, each.name) for each in self._call(self._stub.Rank, call).ranked]
+        answer = self._call(self._stub.Rank, call)
+        return [Ranked(each.strength, each.name, each.low_strength, each.low_name) for each in answer.ranked]
 
-    def equity(self, matchups: Iterable[Matchup], game: str = "holdem") -> list[Equities]:
-        """Returns each player's share of the pot, if all stay in to the showdown."""
-        call = engine_pb2.EquityRequest(game=game, matchups=map(write_matchup, _require_list(matchups)))
+    def equity(self, matchups: Iterable[Matchup], game: str | Rules = "holdem") -> list[Equities]:
+        """Returns each player's share of the pot, if all stay in to the showdown.
+
+        `game` is a preset's name, the text of a game file, or `turn.rules`.
+        """
+        call = engine_pb2.EquityRequest(
+            game=_game_text(game), matchups=map(write_matchup, _require_list(matchups))
+        )
         answer = self._call(self._stub.Equity, call)
         return [Equities(tuple(each.shares), each.deals) for each in answer.equities]
 
@@ -123,6 +146,10 @@ class Engine:
             lost = error.code() is grpc.StatusCode.UNAVAILABLE
             problem = f"no engine answers at {self._address}: " if lost else ""
             raise EngineError(f"{problem}{error.details()}", error.code().name.lower()) from None
+
+
+def _game_text(game: str | Rules) -> str:
+    return game.game_file if isinstance(game, Rules) else game
 
 
 def _require_list(questions: Iterable[Any]) -> Iterable[Any]:

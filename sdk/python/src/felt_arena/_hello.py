@@ -8,6 +8,7 @@ from ._bot import Bot, overrides
 from .v1 import referee_pb2
 
 _PROTOCOL_VERSION = 1
+_EVERY_GAME = "described"
 _DEFAULT_MAX_TABLES = 1024
 _LARGEST_COUNT = 2**32 - 1
 _METHODS = [name for name, member in vars(Bot).items() if inspect.isfunction(member)]
@@ -23,9 +24,11 @@ def hello(bot: Bot) -> referee_pb2.Hello:
     learns = overrides(bot, "on_result")
     tables = 1 if learns else _DEFAULT_MAX_TABLES
     together = _count_setting(bot, "max_in_flight") if is_async(bot) else 1
+    games = [bot.games] if isinstance(bot.games, str) else list(bot.games or ())
     return referee_pb2.Hello(
         protocol_version=_PROTOCOL_VERSION,
-        games=[bot.games] if isinstance(bot.games, str) else bot.games,
+        # To the referee, "*" alone leaves out the games with up-cards, discards or turn-ups, and the mixes.
+        games=[*games, _EVERY_GAME] if "*" in games else games,
         max_tables=tables if bot.max_tables is None else _count_setting(bot, "max_tables"),
         max_batch=_count_setting(bot, "max_batch") if batches else together,
         # The referee consults a playing bot between hands only if it takes results.

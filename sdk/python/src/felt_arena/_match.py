@@ -1,9 +1,12 @@
 """The start and end of a match, its rules, and a bot's faults."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import dataclass, field
 from datetime import timedelta
 
 from ._compat import StrEnum
+from ._description import Description, read_description
 from ._ring import BuyIn
 from .v1 import formats_pb2, referee_pb2, table_pb2
 
@@ -37,7 +40,7 @@ class Rules:
     game: str
     """The game's name as in arena.yaml, such as "holdem-limit" or "kkamkkami-2"."""
     family: str
-    """The family, which fixes the cards dealt and how hands rank, such as "holdem" or "kkamkkami"."""
+    """The family, which fixes the cards and the rankings, such as "holdem". Other games have their name."""
     betting: Betting
     seats: int
     """The seats at a table. In ring games and tournaments some may be empty: count `turn.seats`."""
@@ -49,12 +52,30 @@ class Rules:
     ante: int
     big_blind_ante: int
     min_bet: int
+    """The smallest bet, which in fixed-limit is the small bet."""
     cap: int
     """In fixed-limit, the most bets in a round."""
     draws: tuple[int, ...]
     """The most cards that may be thrown in each draw."""
     muck: bool
     quads_scoop: bool
+    big_bet: int = 0
+    """In fixed-limit, the bet of the later rounds."""
+    bring_in: int = 0
+    """What the worst up-card posts to open the first round."""
+    button_blind: int = 0
+    """A live blind that the button posts, in a game with no other blinds."""
+    description: Description | None = field(default=None, compare=False, repr=False)
+    """The deck, the steps and the showdown. A mix has none, nor has a ruling about a preset of a family."""
+    mix: tuple[Rules, ...] = ()
+    """The games of a mix, in their order. A turn's `rules` are those of its own game."""
+    hands_each: int = 0
+    """In a mix, how many hands of a table each game is played for."""
+
+    @property
+    def game_file(self) -> str:
+        """The game as the engine takes it: the text of a game file, or else a preset's name."""
+        return self.description.file if self.description else self.game
 
 
 @dataclass(frozen=True)
@@ -172,4 +193,10 @@ def read_rules(rules: table_pb2.Rules) -> Rules:
         draws=tuple(rules.draws),
         muck=rules.muck,
         quads_scoop=rules.quads_scoop,
+        big_bet=rules.big_bet,
+        bring_in=rules.bring_in,
+        button_blind=rules.button_blind,
+        description=read_description(rules.description) if rules.HasField("description") else None,
+        mix=tuple(map(read_rules, rules.mix)) if rules.mix else (),
+        hands_each=rules.hands_each,
     )

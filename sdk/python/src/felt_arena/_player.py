@@ -1,15 +1,27 @@
 """Asks a plain bot for its answers, on the thread that called `run`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from ._action import Action, WrongAnswer, encode_action, encode_declaration, encode_discard
+from ._action import (
+    Action,
+    WrongAnswer,
+    encode_action,
+    encode_declaration,
+    encode_discard,
+    encode_draw,
+    encode_turn_up,
+)
 from ._bot import Bot, overrides
 from ._outbox import Outbox
 from ._turn import Turn
 from ._view import HandView
 from .v1 import referee_pb2, table_pb2
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
 
 Argument = TypeVar("Argument")
 Handler = tuple[Callable[[Turn], object], Callable[[Any], bytes]]
@@ -26,9 +38,12 @@ class Player:
         self._bot = bot
         self._outbox = outbox
         self._batches = overrides(bot, "act_batch")
+        self._choice_loop: AbstractEventLoop | None = None
         self._handlers: dict[str | None, Handler] = {
             "bet": (bot.act, encode_action),
-            "draw": (bot.draw, encode_discard),
+            "draw": (bot.draw, encode_draw),
+            "discard": (partial(self._choose_cards, "discard"), encode_discard),
+            "turn_up": (partial(self._choose_cards, "turn_up"), encode_turn_up),
             "declare": (bot.declare, encode_declaration),
             # A kind of turn that is newer than this SDK gets no action, so the referee plays the default.
             None: (lambda _: b"", bytes),
@@ -56,7 +71,23 @@ class Player:
                 self._answer_together(bets)
 
     def close(self) -> None:
-        pass
+        if self._choice_loop:
+            self._choice_loop.close()
+
+    def _choose_cards(self, name: str, turn: Turn) -> object:
+        # The method is looked up no sooner, because a bot for other games may use its name for anything.
+        method = getattr(self._bot, name, None)
+        if not callable(method):
+            return turn.down_cards[: turn.cards_to_choose]
+        answer = method(turn)
+        return self._await_choice(answer) if isinstance(answer, Awaitable) else answer
+
+    def _await_choice(self, answer: Awaitable[object]) -> object:
+        """Waits for an async `discard` or `turn_up` of a bot that has no other async method."""
+        import asyncio  # A plain bot starts sooner without it.
+
+        self._choice_loop = self._choice_loop or asyncio.new_event_loop()
+        return self._choice_loop.run_until_complete(answer)
 
     def _call(self, method: Callable[[Argument], object], argument: Argument) -> object:
         return method(argument)

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, SupportsIndex
 
 from ._action import CHECK_OR_CALL, FOLD, Action, Declaration, encode_declaration
@@ -34,25 +34,35 @@ class Matchup:
 
 
 @dataclass(frozen=True)
+class TurnUp:
+    """The action of turning these cards up, among the `actions` of a Situation."""
+
+    cards: Iterable[str]
+
+
+_Answer = Action | Event | TurnUp | SupportsIndex | Iterable[str]
+
+
+@dataclass(frozen=True)
 class Situation:
     """A hand, as far as it has gone. Seats count from the button's left."""
 
     rules: str | Rules | Mapping[str, Any] = "holdem"
-    """A game, `turn.rules`, or some of their fields: {"game": "holdem", "seats": 6}."""
+    """A preset's name, a game file's text, `turn.rules`, or some fields: {"game": "holdem", "seats": 6}."""
     stacks: Sequence[int] = ()
     """Each seat's chips before the forced bets. By default, the rules' `stack`."""
     cards: Sequence[Iterable[str]] = ()
-    """For each seat, its hole cards and then those that it draws. What is left out is unknown."""
+    """For each seat, its hole cards and then those that it gets later. Up-cards must be given."""
     board: Iterable[str] = ""
-    actions: Sequence[Action | Event | SupportsIndex | Iterable[str]] = ()
-    """Each is "fold", "check", "call", a total to raise to, cards to throw, a Declaration or an Action.
+    actions: Sequence[_Answer] = ()
+    """Each is "fold", "check", "call", a total to raise to, cards to throw, a TurnUp, Declaration or Action.
 
     An Action may be a mix. The events of a `history` will do too, and their forced bets are passed over.
     """
     turn: Turn | None = None
     """A turn to start from, in place of `rules` and `stacks`. `actions` then begin with the answer to it.
 
-    `cards` are then those that each seat holds at that turn, followed by those that it draws later.
+    `cards` are then those that each seat holds at that turn, followed by those that it gets later.
     """
     seed: int = 0
     """Another seed gives other picks from mixes, and another `rng` to the ruling's turn."""
@@ -60,6 +70,15 @@ class Situation:
 
 _BETS = {"fold": FOLD, "check": CHECK_OR_CALL, "call": CHECK_OR_CALL, "check_or_call": CHECK_OR_CALL}
 _BETTING_CODES = {betting: code for code, betting in BETTING.items()}
+# The engine knows these games by name. A call has a limited size, so their descriptions are not sent.
+_PRESETS_OF_FAMILIES = {
+    "holdem": ("holdem", "holdem-limit", "holdem-pot-limit", "acpc-limit", "acpc-nolimit", "mit"),
+    "kkamkkami": ("kkamkkami-1", "kkamkkami-2", "kkamkkami-3"),
+    **{
+        family: (family,)
+        for family in ("omaha", "draw", "lowball", "deuce-to-seven", "badugi", "badugi-high", "badugi-hilo")
+    },
+}
 
 
 def write_holding(holding: Holding | Iterable[str]) -> engine_pb2.Holding:
@@ -90,12 +109,16 @@ def write_line(situation: Situation) -> engine_pb2.Line:
         if rules not in (Situation.rules, turn.rules, turn.rules.game):
             raise ValueError("`turn` has the rules, so leave out `rules`")
         rules = turn.rules
+    actions = [_write_action(action) for action in situation.actions if not _is_forced_bet(action)]
+    # What `turn_up` returns looks like a discard, but the turn says what it answers.
+    if actions and turn and turn._message.HasField("turn_up") and actions[0].action.HasField("discard"):
+        actions[0].action.turn_up = actions[0].action.discard
     return engine_pb2.Line(
         rules=_write_rules(rules),
         stacks=situation.stacks,
         cards=map("".join, situation.cards),
         board="".join(situation.board),
-        actions=[_write_action(action) for action in situation.actions if not _is_forced_bet(action)],
+        actions=actions,
         turn=turn._message if turn else None,
         seed=situation.seed,
     )
@@ -116,17 +139,23 @@ def write_situation(line: engine_pb2.Line) -> engine_pb2.Situation:
 def _write_rules(rules: str | Rules | Mapping[str, Any]) -> table_pb2.Rules:
     if isinstance(rules, str):
         return table_pb2.Rules(game=rules)
-    fields = asdict(rules) if isinstance(rules, Rules) else dict(rules)
+    fields = dict(vars(rules) if isinstance(rules, Rules) else rules)
     if "betting" in fields:
         fields["betting"] = _BETTING_CODES.get(Betting(fields["betting"]))
+    if fields.get("mix"):
+        raise ValueError(f"{fields.get('game')!r} is a mix; give one of its games, such as turn.rules")
+    description = fields.pop("description", None)
+    if description and fields.get("game") not in _PRESETS_OF_FAMILIES.get(fields.get("family", ""), ()):
+        file = description["file"] if isinstance(description, Mapping) else description.file
+        fields["description"] = table_pb2.Description(file=file)
     return table_pb2.Rules(**fields)
 
 
 def _is_forced_bet(action: object) -> bool:
-    return isinstance(action, Event) and action.kind in (EventKind.ANTE, EventKind.BLIND)
+    return isinstance(action, Event) and action.kind in (EventKind.ANTE, EventKind.BLIND, EventKind.BRING_IN)
 
 
-def _write_action(action: Action | Event | SupportsIndex | Iterable[str]) -> referee_pb2.Reply:
+def _write_action(action: _Answer) -> referee_pb2.Reply:
     if isinstance(action, Event):
         action = _action_of(action)
     if isinstance(action, str):
@@ -135,6 +164,8 @@ def _write_action(action: Action | Event | SupportsIndex | Iterable[str]) -> ref
         action = _BETS.get(action.lower(), action)
     if isinstance(action, Action):
         return referee_pb2.Reply.FromString(action._encoded)
+    if isinstance(action, TurnUp):
+        return referee_pb2.Reply(action=table_pb2.Action(turn_up="".join(action.cards)))
     if isinstance(action, Iterable):
         return referee_pb2.Reply(action=table_pb2.Action(discard="".join(action)))
     return referee_pb2.Reply(action=table_pb2.Action(raise_to=operator.index(action)))
@@ -144,8 +175,12 @@ def _action_of(event: Event) -> str | int:
     match event.kind:
         case EventKind.RAISE:
             return event.amount
-        case EventKind.DRAW:
+        case EventKind.DRAW | EventKind.DISCARD:
             # A history tells how many cards were thrown, and never which.
             return "??" * event.amount
+        case EventKind.TURN_UP:
+            raise ValueError("an event does not tell which cards were turned up; give TurnUp(cards) for it")
+        case EventKind.DECLARE:
+            return str(event.declaration)
         case _:
             return str(event.kind)

@@ -31,11 +31,14 @@ def load_spot(path: str | os.PathLike[str]) -> Turn:
         raise ValueError(f"{path}: it has no `turn`; {_REMEDY}")
     turn = spot.turn
     for field in ("hole", "board", "discards"):
-        text = getattr(turn, field)
-        try:
-            setattr(turn, field, _normalise_cards(text))
-        except ValueError:
-            raise ValueError(f'{path}: `turn.{field}` is {text!r}; write cards as in "AsKd"') from None
+        setattr(turn, field, _normalise_cards(getattr(turn, field), f"{path}: `turn.{field}`"))
+    for field in ("up_cards", "shown_discards"):
+        texts = getattr(turn, field)
+        texts[:] = [_normalise_cards(text, f"{path}: `turn.{field}`") for text in texts]
+    rules = spot.match_start.rules
+    for game in (rules, *rules.mix):
+        if game.description.deck:
+            game.description.deck = _normalise_cards(game.description.deck, f"{path}: `description.deck`")
     if turn.seat >= len(turn.seats):
         raise ValueError(
             f"{path}: `turn.seat` is {turn.seat}, but `turn.seats` has {len(turn.seats)}; seats count from 0"
@@ -44,6 +47,9 @@ def load_spot(path: str | os.PathLike[str]) -> Turn:
     return next(read_turns([turn], Tables(start.rules, {}, start)))
 
 
-def _normalise_cards(cards: str) -> str:
-    cards = "".join(cards.split())
-    return "".join(Card(cards[start : start + 2].capitalize()) for start in range(0, len(cards), 2))
+def _normalise_cards(text: str, place: str) -> str:
+    cards = "".join(text.split())
+    try:
+        return "".join(Card(cards[start : start + 2].capitalize()) for start in range(0, len(cards), 2))
+    except ValueError:
+        raise ValueError(f'{place} is {text!r}; write cards as in "AsKd"') from None

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ._action import DECLARATIONS, Declaration
 from ._compat import StrEnum
+from ._match import Rules
 from .v1 import table_pb2
 
 
@@ -40,6 +42,10 @@ class EventKind(StrEnum):
     RAISE = "raise"
     DRAW = "draw"
     UNKNOWN = "unknown"
+    BRING_IN = "bring_in"
+    DISCARD = "discard"
+    TURN_UP = "turn_up"
+    DECLARE = "declare"
 
 
 @dataclass(slots=True)
@@ -49,8 +55,13 @@ class Event:
     seat: int
     kind: EventKind
     amount: int
-    """The chips paid; for a raise, the total for the round; for a draw, the number of cards."""
+    """The chips paid; for a raise, the total for the round; for a draw, discard or turn-up, how many."""
     round: int
+
+    @property
+    def declaration(self) -> Declaration | None:
+        """What the player declared. A history has declarations only in a game that goes on after them."""
+        return _DECLARED.get(self.amount) if self.kind is EventKind.DECLARE else None
 
 
 _STATES = {
@@ -66,7 +77,12 @@ _KINDS = {
     table_pb2.EVENT_KIND_CALL: EventKind.CALL,
     table_pb2.EVENT_KIND_RAISE: EventKind.RAISE,
     table_pb2.EVENT_KIND_DRAW: EventKind.DRAW,
+    table_pb2.EVENT_KIND_BRING_IN: EventKind.BRING_IN,
+    table_pb2.EVENT_KIND_DISCARD: EventKind.DISCARD,
+    table_pb2.EVENT_KIND_TURN_UP: EventKind.TURN_UP,
+    table_pb2.EVENT_KIND_DECLARE: EventKind.DECLARE,
 }
+_DECLARED = {int(code): side for code, side in DECLARATIONS.items()}
 
 
 def read_seats(seats: Iterable[table_pb2.Seat]) -> list[Seat]:
@@ -79,8 +95,23 @@ def read_history(events: Iterable[table_pb2.Event]) -> list[Event]:
     return [Event(event.seat, _KINDS.get(event.kind, unknown), event.amount, event.round) for event in events]
 
 
-def position_name(seat: int, seats: int) -> str:
-    """Names a seat. Whoever opens after the blinds is UTG, unless that is the button."""
+def implies_blinds(rules: Rules) -> bool:
+    """Returns whether rules have blinds. A spot's file that names no forced bets is taken to have them."""
+    return rules.big_blind > 0 or rules.ante == 0
+
+
+def has_blinds(hand: table_pb2.Turn | table_pb2.HandResult, rules: Rules) -> bool:
+    """Returns whether a hand has blinds. A tournament's level may bring them to a game that had none."""
+    return implies_blinds(rules) or any(
+        event.kind == table_pb2.EVENT_KIND_BLIND and event.seat + 1 < len(hand.seats)
+        for event in hand.history
+    )
+
+
+def position_name(seat: int, seats: int, with_blinds: bool) -> str:
+    """Names a seat. The first after the blinds, or with none the first of all, is UTG unless it is BTN."""
+    if not with_blinds:
+        seat, seats = seat + 2, seats + 2
     behind = seats - 1 - seat
     if behind == 0:
         return "BTN"
@@ -96,23 +127,3 @@ def position_name(seat: int, seats: int) -> str:
 def tournament_of(hand: table_pb2.Turn | table_pb2.HandResult) -> int:
     """Returns the number of the hand's tournament, or 0 outside a tournament."""
     return hand.tournament.number if isinstance(hand, table_pb2.Turn) else hand.tournament
-
-
-def describe_hand(hand: table_pb2.Turn | table_pb2.HandResult) -> str:
-    """Describes the hand as the referee sent it, whatever the bot has since done to its own copy."""
-    seats = len(hand.seats)
-    history = ", ".join(_describe_event(event, seats) for event in read_history(hand.history))
-    where = f" of tournament {number}" if (number := tournament_of(hand)) else ""
-    return (
-        f"hand {hand.hand}{where}, {position_name(hand.seat, seats)} (seat {hand.seat} of {seats})\n"
-        f"  hole:    {hand.hole}\n"
-        f"  board:   {hand.board or '-'}\n"
-        f"  history: {history}"
-    )
-
-
-def _describe_event(event: Event, seats: int) -> str:
-    action = f"{position_name(event.seat, seats)} {event.kind}"
-    if event.kind in (EventKind.FOLD, EventKind.CHECK):
-        return action
-    return f"{action} to {event.amount}" if event.kind is EventKind.RAISE else f"{action} {event.amount}"

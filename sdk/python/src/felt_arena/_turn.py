@@ -10,6 +10,7 @@ from ._action import CHECK_OR_CALL, FOLD, Action
 from ._cards import Card, read_cards
 from ._compat import lazy
 from ._describe import describe_turn
+from ._description import Destination, read_destination
 from ._rng import Rng
 from ._table import Seat, read_seats
 from ._tournament import Tournament
@@ -17,7 +18,12 @@ from ._view import HandView, Tables
 from .v1 import table_pb2
 
 Answer = TypeVar("Answer", bound=Action | Iterable[str])
-_ENCODERS = {"draw": _action.encode_discard, "declare": _action.encode_declaration}
+_ENCODERS = {
+    "draw": _action.encode_draw,
+    "discard": _action.encode_discard,
+    "turn_up": _action.encode_turn_up,
+    "declare": _action.encode_declaration,
+}
 _DICT_SUM_WARNING = (
     "the probabilities in this dict sum to less than 1. Equal actions, such as a free fold and a check, are "
     "one key, so give mix() a list of (action, probability) pairs"
@@ -34,7 +40,7 @@ class Turn(HandView):
 
     @property
     def round(self) -> int:
-        """The betting round, from 0. A draw belongs to the round that follows it."""
+        """The betting round, from 0. Any other step belongs to the round after it, or else to the last."""
         return self._message.round
 
     @property
@@ -76,6 +82,22 @@ class Turn(HandView):
     def max_discards(self) -> int:
         """The most cards that may be thrown away, or 0 unless this is a turn to draw."""
         return self._message.draw.max_cards
+
+    @property
+    def cards_to_choose(self) -> int:
+        """Exactly how many cards must be chosen, or 0 unless this is a turn to discard or to turn up."""
+        return self._message.discard.cards or self._message.turn_up.cards
+
+    @property
+    def discard_to(self) -> Destination | None:
+        """Where the chosen cards go, or None unless this is a turn to discard."""
+        return read_destination(self._message.discard.to)
+
+    @lazy
+    def down_cards(self) -> list[Card]:
+        """The bot's cards that are face down. Only these may be thrown or turned up."""
+        up_cards = self.up_cards(self.seat)
+        return [card for card in read_cards(self._message.hole) if card not in up_cards]
 
     @lazy
     def discards(self) -> list[Card]:

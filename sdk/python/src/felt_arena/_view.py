@@ -1,11 +1,12 @@
 """What a turn and a result have in common: one hand, seen from the bot's seat."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ._cards import Card, read_cards
 from ._compat import lazy
 from ._match import DEFAULT_NOTE_BYTES, MatchStart, Rules
-from ._table import Event, describe_hand, position_name, read_history, tournament_of
+from ._table import Event, EventKind, has_blinds, position_name, read_history, tournament_of
 from .v1 import table_pb2
 
 
@@ -58,22 +59,29 @@ class HandView:
 
     @property
     def position(self) -> str:
-        """The seat's name: SB, BB, UTG, UTG+1 and so on, LJ, HJ, CO or BTN. Heads-up it is BB or BTN."""
-        return position_name(self._message.seat, len(self._message.seats))
+        """The seat's name: SB, BB, UTG, UTG+1 and so on, LJ, HJ, CO or BTN.
+
+        Heads-up it is BB or BTN. Without blinds there is no SB and no BB, and the first seat is UTG.
+        """
+        message, rules = self._message, self._tables.rules
+        # Most games have blinds in every hand, and are spared the two calls.
+        with_blinds = (rules.big_blind > 0 and not rules.mix) or has_blinds(message, self.rules)
+        return position_name(message.seat, len(message.seats), with_blinds)
 
     @property
     def big_blind(self) -> int:
-        """The big blind, or the ante in a game without blinds."""
+        """The smallest bet: the big blind, or without blinds the ante, unless the game has a small bet."""
         return self._message.big_blind
 
     @property
     def rules(self) -> Rules:
-        """The game and the stakes."""
-        return self._tables.rules
+        """The game and the stakes. In a mix, they are those of this hand's game."""
+        rules = self._tables.rules
+        return rules.mix[self._message.game] if rules.mix and self._message.game < len(rules.mix) else rules
 
     @lazy
     def hole(self) -> list[Card]:
-        """The bot's own cards."""
+        """All the bot's own cards, face up or not."""
         return read_cards(self._message.hole)
 
     @lazy
@@ -91,6 +99,14 @@ class HandView:
         """The bot's own notes: empty at the start of a hand, and shared by its turns and its result."""
         return self._tables.memory(self._message, newest=False)
 
+    def up_cards(self, seat: int) -> list[Card]:
+        """Returns a seat's cards that are face up, in the order in which they came, even after a fold."""
+        return _cards_of_seat(self._message.up_cards, seat)
+
+    def shown_discards(self, seat: int) -> list[Card]:
+        """Returns the cards that a seat has discarded in view."""
+        return _cards_of_seat(self._message.shown_discards, seat)
+
     def opponent_id(self, seat: int) -> str | None:
         """Returns an opaque id for the opponent in a seat, which stays the same through the whole run.
 
@@ -102,7 +118,37 @@ class HandView:
         return ids[player] if player < len(ids) else None
 
     def __str__(self) -> str:
-        return describe_hand(self._message)
+        return describe_hand(self._message, self.rules)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: hand {self.hand}, {self.position}, {self._message.hole}>"
+
+
+def _cards_of_seat(texts: Sequence[str], seat: int) -> list[Card]:
+    return read_cards(texts[seat]) if -len(texts) <= seat < len(texts) else []
+
+
+def describe_hand(hand: table_pb2.Turn | table_pb2.HandResult, rules: Rules) -> str:
+    """Describes the hand as the referee sent it, whatever the bot has since done to its own copy."""
+    seats = len(hand.seats)
+    with_blinds = has_blinds(hand, rules)
+    history = ", ".join(
+        f"{position_name(event.seat, seats, with_blinds)} {_describe_event(event)}"
+        for event in read_history(hand.history)
+    )
+    where = f" of tournament {number}" if (number := tournament_of(hand)) else ""
+    position = position_name(hand.seat, seats, with_blinds)
+    return (
+        f"hand {hand.hand}{where}, {position} (seat {hand.seat} of {seats})\n"
+        f"  hole:    {hand.hole}\n"
+        f"  board:   {hand.board or '-'}\n"
+        f"  history: {history}"
+    )
+
+
+def _describe_event(event: Event) -> str:
+    if event.kind in (EventKind.FOLD, EventKind.CHECK):
+        return str(event.kind)
+    if event.kind is EventKind.RAISE:
+        return f"raise to {event.amount}"
+    return f"{event.kind} {event.declaration or event.amount}"

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use felt_arena_engine::{Card, Cards, Hand, Next};
+use felt_arena_engine::{Card, CardSet, Cards, EquityError, Hand, Next};
 
 use super::{Error, all_differ, invalid, quoted};
 
@@ -46,6 +46,8 @@ impl CardQueue {
 pub(super) struct GivenCards {
     pub seats: Vec<CardQueue>,
     pub board: CardQueue,
+    /// While a turn's history is played, each seat's up-cards come from here.
+    pub up_cards: Option<Vec<CardQueue>>,
 }
 
 impl GivenCards {
@@ -55,31 +57,52 @@ impl GivenCards {
         if cards.len() > seats {
             return Err(Error(format!("there are cards for {} seats, at a table of {seats}", cards.len())));
         }
-        let hole_cards = usize::from(game.family().hole_cards);
-        let most = hole_cards + game.draws().map(usize::from).sum::<usize>();
+        let dealt = || game.steps().iter().map(|step| usize::from(step.cards_dealt()));
+        let hole_cards = dealt().next().unwrap_or(0);
+        let most = dealt().chain(game.draws().map(usize::from)).sum();
         let queue = |seat| {
             CardQueue::read(&format!("cards[{seat}]"), cards.get(seat).map_or("", String::as_str), most)
         };
         let seats: Vec<CardQueue> = (0..seats).map(queue).collect::<Result<_, _>>()?;
-        let board = CardQueue::read("board", board, game.family().board.iter().sum::<u8>().into())?;
+        let most_on_board = if game.family().is_none() { Cards::CAPACITY } else { game.board_cards() };
+        let board = CardQueue::read("board", board, most_on_board)?;
         // Drawn cards may come from a reshuffle, so the hand judges those as they come.
         let holes = seats.iter().flat_map(|queue| queue.0.iter().take(hole_cards));
-        all_differ(holes.chain(&board.0).flatten().copied())?;
-        Ok(Self { seats, board })
+        let first_board = board.0.iter().filter(|_| game.draws().next().is_none());
+        all_differ(holes.chain(first_board).flatten().copied())?;
+        let all: CardSet = seats.iter().chain([&board]).flat_map(CardQueue::known).collect();
+        if let Some(card) = (all - hand.deck()).iter().next() {
+            return Err(invalid(EquityError::NotInDeck(card)));
+        }
+        Ok(Self { seats, board, up_cards: None })
     }
 
     /// Deals until the hand waits for a player, or is over.
     pub fn deal(&mut self, hand: &mut Hand) -> Result<(), Error> {
         loop {
             match hand.next() {
-                Next::Deal { seat, cards } => hand
-                    .deal(seat, self.seats[seat].take(cards.into()))
-                    .map_err(|error| Error(format!("cards[{seat}]: {error}")))?,
+                Next::Deal { seat, cards } => self.deal_to(hand, seat, cards)?,
                 Next::Board { cards } => hand.deal_board(self.board.take(cards.into())).map_err(invalid)?,
                 Next::Showdown => settle(hand)?,
                 Next::Turn { .. } | Next::Declarations | Next::Over => return Ok(()),
             }
         }
+    }
+
+    /// Deals the cards that a seat is `owed` face down, or else those that it is owed face up.
+    fn deal_to(&mut self, hand: &mut Hand, seat: usize, owed: u8) -> Result<(), Error> {
+        let up = hand.step().map_or(0, |step| step.new_up_cards());
+        let is_face_up = owed <= up;
+        let cards = match &mut self.up_cards {
+            Some(up_cards) if is_face_up => up_cards[seat].take(owed.into()),
+            _ => self.seats[seat].take(if is_face_up { owed } else { owed - up }.into()),
+        };
+        if is_face_up && cards.unknown() > 0 {
+            return Err(Error(format!(
+                "seat {seat} is dealt a card face up, which must be known; give it in cards[{seat}]"
+            )));
+        }
+        hand.deal(seat, cards).map_err(|error| Error(format!("cards[{seat}]: {error}")))
     }
 }
 

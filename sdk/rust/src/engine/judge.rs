@@ -1,6 +1,6 @@
 //! Plays a line's actions on the engine's `Hand`.
 
-use felt_arena_engine::{Action, Cards, Hand, Legal, Seat};
+use felt_arena_engine::{Action, Cards, Hand, Legal, Seat, Step};
 use felt_arena_proto::normalise_mix;
 
 use super::{
@@ -51,7 +51,7 @@ pub fn judge_line(line: &Line) -> Result<Ruling, Error> {
         let (seat, _) =
             next_turn(&hand, first_to_declare).ok_or_else(|| at("the hand is over by then".to_owned()))?;
         let action = match reply.mix.is_empty() {
-            true => read_action(reply.action.as_ref()),
+            true => read_action(reply.action.as_ref(), &hand),
             false => pick(reply, randomness.mix_lot(&hand, seat), &hand, seat),
         };
         let action = action.map_err(|error| at(error.0))?;
@@ -81,11 +81,12 @@ pub(super) struct Start {
 impl Start {
     fn at_the_deal(line: &Line) -> Result<Self, Error> {
         let given = line.rules.clone().unwrap_or_default();
-        let (rules, game, setup) = rules::resolve(&given, &line.stacks, line.cards.len())?;
+        let resolved = rules::resolve(&given, &line.stacks, line.cards.len())?;
+        let (game, setup) = resolved.deal(None);
         let mut hand = Hand::new(game, setup).map_err(invalid)?;
         let mut cards = GivenCards::read(&line.cards, &line.board, &hand)?;
         cards.deal(&mut hand)?;
-        Ok(Self { rules, hand, cards })
+        Ok(Self { rules: resolved.rules, hand, cards })
     }
 }
 
@@ -99,7 +100,7 @@ fn pick(reply: &v1::Reply, lot: f64, hand: &Hand, seat: Seat) -> Result<Action, 
     let mut picked = None;
     let mut below = 0.0;
     for choice in &choices {
-        let action = read_action(choice.action.as_ref())?;
+        let action = read_action(choice.action.as_ref(), hand)?;
         hand.check(seat, action)
             .map_err(|illegal| Error(format!("seat {seat}: one choice is illegal: {illegal}")))?;
         if below <= lot {
@@ -110,13 +111,18 @@ fn pick(reply: &v1::Reply, lot: f64, hand: &Hand, seat: Seat) -> Result<Action, 
     Ok(picked.expect("probabilities that sum to 1 have a first choice"))
 }
 
-fn read_action(action: Option<&v1::Action>) -> Result<Action, Error> {
+fn read_action(action: Option<&v1::Action>, hand: &Hand) -> Result<Action, Error> {
     let kind = action.and_then(|action| action.kind.as_ref());
+    let is_turn_up = matches!(hand.step(), Some(Step::TurnUp(_)));
     Ok(match kind.ok_or_else(|| invalid("the action is empty"))? {
         Kind::Fold(_) => Action::Fold,
         Kind::CheckOrCall(_) => Action::CheckOrCall,
         Kind::RaiseTo(total) => Action::RaiseTo(*total),
-        Kind::Discard(text) => {
+        Kind::Discard(_) if is_turn_up => {
+            return Err(invalid("this is a turn to turn cards up, not to discard"));
+        }
+        Kind::TurnUp(_) if !is_turn_up => return Err(invalid("this is no turn to turn cards up")),
+        Kind::Discard(text) | Kind::TurnUp(text) => {
             let mut thrown = CardQueue::read("the discard", text, Cards::CAPACITY)?;
             Action::Discard(thrown.take(thrown.0.len()))
         }

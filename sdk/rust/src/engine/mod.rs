@@ -13,19 +13,21 @@
 //! ```
 
 mod from_turn;
+mod games;
 mod given_cards;
 mod judge;
 mod randomness;
 mod rules;
 mod ruling;
 
-use felt_arena_engine::{Card, CardSet, EquityError, Preset, Range, Ranking};
+use felt_arena_engine::{Card, CardSet, Cards, EquityError, Range, Ranking};
 pub use felt_arena_proto::v1::{self, Equities, Holding, Line, Matchup, Ranked, Ruling, Situation};
 pub use from_turn::line_from;
 pub use judge::{judge, judge_line};
+pub(crate) use rules::game_of;
 pub use ruling::turn_of;
 
-pub use crate::action::Answer;
+pub use crate::action::{Answer, TurnUp};
 
 /// An `Error` says what is wrong with a question.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -43,8 +45,11 @@ const RANKINGS: [(&str, Ranking, usize, usize); 6] = [
 ];
 
 /// Returns a holding's strength and name in `high`, `omaha`, `ace-to-five`, `deuce-to-seven`, `badugi` or
-/// `badugi-high`. Greater wins, in low games too.
+/// `badugi-high`. Greater wins, in low games too. `game:` and a game stands for [that game's rankings](rank_in).
 pub fn rank(ranking: &str, holding: &Holding) -> Result<Ranked, Error> {
+    if let Some(game) = ranking.trim_start().strip_prefix("game:") {
+        return rank_in(game, holding);
+    }
     let wanted = if ranking.trim().is_empty() { "high" } else { ranking.trim() };
     let found = RANKINGS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(wanted));
     let &(name, ranking, fewest, most) =
@@ -66,7 +71,46 @@ pub fn rank(ranking: &str, holding: &Holding) -> Result<Ranked, Error> {
         Ranking::Omaha => cards.split_at(4),
         _ => (&cards[..], &[][..]),
     };
-    Ok(Ranked { strength: ranking.strength(hole, board).0.into(), name: ranking.name(hole, board) })
+    Ok(Ranked {
+        strength: ranking.strength(hole, board).0.into(),
+        name: ranking.name(hole, board),
+        ..Ranked::default()
+    })
+}
+
+/// Returns a holding's strength and name in the rankings of a game, which is a preset's name or the text of a game
+/// file. The holding may have fewer or more cards than a showdown has, as long as they make a hand.
+pub fn rank_in(game: &str, holding: &Holding) -> Result<Ranked, Error> {
+    let game = games::find(game)?.games[0].game;
+    let hole = cards("hole", &holding.hole)?;
+    let board = cards("board", &holding.board)?;
+    all_differ(hole.iter().chain(&board).copied())?;
+    let deck = game.deck().cards(game.max_seats());
+    if let Some(&card) = hole.iter().chain(&board).find(|&&card| !deck.contains(card)) {
+        return Err(invalid(EquityError::NotInDeck(card)));
+    }
+    if hole.len().max(board.len()) > Cards::CAPACITY {
+        return Err(Error(format!("`hole` and `board` have at most {} cards each", Cards::CAPACITY)));
+    }
+    let rank = |ranking: Ranking| {
+        let rule = ranking.rule();
+        let size = usize::from(rule.hand_size());
+        match rule.hole_cards().map(usize::from) {
+            None if hole.len() + board.len() < size => Err(Error(format!("a hand needs {size} cards"))),
+            Some(own) if hole.len() < own || board.len() < size - own => {
+                Err(Error(format!("a hand needs {own} cards in `hole` and {} in `board`", size - own)))
+            }
+            // A ranking with tables of its own takes only the numbers of cards that its game has.
+            _ => Ok((
+                Ranking::Described(rule).strength(&hole, &board).0.into(),
+                Ranking::Described(rule).name(&hole, &board),
+            )),
+        }
+    };
+    let mut rankings = game.showdown().rankings().map(rank);
+    let (strength, name) = rankings.next().transpose()?.unwrap_or_default();
+    let (low_strength, low_name) = rankings.next().transpose()?.unwrap_or_default();
+    Ok(Ranked { strength, name, low_strength, low_name })
 }
 
 /// Returns a bot's answer as one of a [`Line`]'s actions.
@@ -74,8 +118,8 @@ pub fn reply(answer: impl Answer) -> v1::Reply {
     answer.encoded()
 }
 
-/// Returns each player's share of the pot in `game`, such as `holdem`. With no `samples` it counts every deal,
-/// however long that takes.
+/// Returns each player's share of the pot in `game`, which is a preset's name or the text of a game file. With no
+/// `samples` it counts every deal, however long that takes.
 pub fn equity(game: &str, matchup: &Matchup) -> Result<Equities, Error> {
     Count::new(game, matchup)?.run(|_| true)
 }
@@ -90,24 +134,18 @@ pub struct Count {
 impl Count {
     /// Reads and checks the question.
     pub fn new(game: &str, matchup: &Matchup) -> Result<Self, Error> {
-        let family = preset(game)?.game().family();
-        let players = matchup.hands.len();
-        let most = family.max_seats;
-        // These two come before the ranges, which they would make misleading or slow to read.
-        if family.has_draws() {
-            return Err(invalid(EquityError::NoBoard(family.name)));
-        }
-        if players > most {
-            return Err(invalid(EquityError::Players { players, most }));
-        }
+        let game = games::find(game)?.games[0].game;
+        // This comes before the ranges, which it would make misleading or slow to read.
+        let hole_cards =
+            felt_arena_engine::Matchup::hole_cards_in(&game, matchup.hands.len()).map_err(invalid)?;
         let range = |(player, text): (usize, &String)| {
-            Range::read(text, family.hole_cards).map_err(|error| Error(format!("hands[{player}]: {error}")))
+            Range::read(text, hole_cards).map_err(|error| Error(format!("hands[{player}]: {error}")))
         };
         let ranges = matchup.hands.iter().enumerate().map(range).collect::<Result<_, _>>()?;
         let board = cards("board", &matchup.board)?;
         let dead = cards("dead", &matchup.dead)?;
         Ok(Self {
-            matchup: felt_arena_engine::Matchup::new(family, ranges, &board, &dead).map_err(invalid)?,
+            matchup: felt_arena_engine::Matchup::in_game(&game, ranges, &board, &dead).map_err(invalid)?,
             samples: (matchup.samples > 0).then_some(matchup.samples),
             seed: matchup.seed,
         })
@@ -127,11 +165,6 @@ impl Count {
         };
         counted.map(|counted| Equities { shares: counted.shares, deals: counted.deals }).map_err(invalid)
     }
-}
-
-fn preset(game: &str) -> Result<&'static Preset, Error> {
-    let name = if game.trim().is_empty() { "holdem".to_owned() } else { game.trim().to_lowercase() };
-    Preset::named(&name).ok_or_else(|| unknown("game", game, Preset::all().iter().map(|preset| preset.name)))
 }
 
 fn cards(field: &str, text: &str) -> Result<Vec<Card>, Error> {

@@ -61,8 +61,8 @@ impl Randomness {
     }
 
     fn hash_of(&mut self, hand: &Hand, seat: Seat, purpose: Purpose) -> Hash {
-        for event in &hand.events()[self.events_added..] {
-            if let Some(v1::Event { kind, amount, .. }) = v1::Event::public(event, &mut self.round) {
+        for index in self.events_added..hand.events().len() {
+            if let Some(v1::Event { kind, amount, .. }) = v1::Event::public(hand, index, &mut self.round) {
                 self.history.add(kind as u64);
                 self.history.add(amount as u64);
             }

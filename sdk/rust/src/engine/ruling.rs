@@ -17,7 +17,7 @@ pub fn turn_of<M: Default>(ruling: &Ruling) -> Option<Turn<M>> {
 
 pub(super) fn turn(hand: &Hand, seat: Seat, legal: Legal) -> v1::Turn {
     let player = &hand.players()[seat];
-    let mut round = 0;
+    let [up_cards, shown_discards] = felt_arena_proto::open_cards(hand);
     v1::Turn {
         seat: seat as u32,
         button: hand.players().len() as u32 - 1,
@@ -26,18 +26,12 @@ pub(super) fn turn(hand: &Hand, seat: Seat, legal: Legal) -> v1::Turn {
         discards: player.thrown().iter().map(|card| card.to_string()).collect(),
         pot: hand.pot(),
         seats: (0..).zip(hand.players()).map(seat_of).collect(),
-        history: hand.events().iter().filter_map(|event| v1::Event::public(event, &mut round)).collect(),
+        history: v1::Event::history(hand),
         round: hand.round().into(),
         big_blind: hand.setup().min_bet,
-        legal: Some(match legal {
-            Legal::Bet { to_call, raise } => turn::Legal::Bet(v1::LegalBet {
-                to_call,
-                min_raise_to: raise.map_or(0, |range| range.min),
-                max_raise_to: raise.map_or(0, |range| range.max),
-            }),
-            Legal::Draw { max_cards } => turn::Legal::Draw(v1::LegalDraw { max_cards: max_cards.into() }),
-            Legal::Declare => turn::Legal::Declare(v1::LegalDeclare {}),
-        }),
+        legal: Some(turn::Legal::of(hand, legal)),
+        up_cards,
+        shown_discards,
         ..Default::default()
     }
 }

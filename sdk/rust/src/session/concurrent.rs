@@ -9,7 +9,12 @@ use tokio::runtime::{self, Runtime};
 
 use super::{Driver, Hooks, MatchState};
 use crate::{
-    AsyncBot, Settings, action::Answer, connection::Connection, crash::Panic, error::RunError, view::TurnKind,
+    AsyncBot, Settings,
+    action::{Answer, TurnUp, turn_up_mix},
+    connection::Connection,
+    crash::Panic,
+    error::RunError,
+    view::TurnKind,
 };
 
 /// `Concurrent` runs the bot in a runtime apart from the connection's, so replies go out even if a turn blocks the
@@ -52,6 +57,14 @@ impl<B: AsyncBot<M>, M: Default> Driver<B, M> for Concurrent {
                     TurnKind::Declare => match bot.declare_mix(&mut turn).await {
                         mix if mix.is_empty() => bot.declare(&mut turn).await.encoded(),
                         mix => mix.encoded(),
+                    },
+                    TurnKind::Discard => match bot.discard_mix(&mut turn).await {
+                        mix if mix.is_empty() => bot.discard(&mut turn).await.encoded(),
+                        mix => mix.encoded(),
+                    },
+                    TurnKind::TurnUp => match bot.turn_up_mix(&mut turn).await {
+                        mix if mix.is_empty() => TurnUp(bot.turn_up(&mut turn).await).encoded(),
+                        mix => turn_up_mix(mix),
                     },
                     TurnKind::Unknown => v1::Reply::default(),
                 }

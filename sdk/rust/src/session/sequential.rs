@@ -7,7 +7,11 @@ use prost::bytes::Bytes;
 
 use super::{Driver, Hooks, MatchState};
 use crate::{
-    Bot, Settings, Turn, action::Answer, connection::Connection, crash::catch, error::RunError,
+    Bot, Settings, Turn,
+    action::{Answer, TurnUp, turn_up_mix},
+    connection::Connection,
+    crash::catch,
+    error::RunError,
     view::TurnKind,
 };
 
@@ -57,6 +61,14 @@ impl<B: Bot<M>, M: Default> Driver<B, M> for Sequential {
                 TurnKind::Declare => match bot.declare_mix(&mut turn) {
                     mix if mix.is_empty() => bot.declare(&mut turn).encoded(),
                     mix => mix.encoded(),
+                },
+                TurnKind::Discard => match bot.discard_mix(&mut turn) {
+                    mix if mix.is_empty() => bot.discard(&mut turn).encoded(),
+                    mix => mix.encoded(),
+                },
+                TurnKind::TurnUp => match bot.turn_up_mix(&mut turn) {
+                    mix if mix.is_empty() => TurnUp(bot.turn_up(&mut turn)).encoded(),
+                    mix => turn_up_mix(mix),
                 },
                 TurnKind::Unknown => v1::Reply::default(),
             });

@@ -17,6 +17,8 @@ pub(crate) enum TurnKind {
     Bet,
     Draw,
     Declare,
+    Discard,
+    TurnUp,
     /// A kind from a later version of the protocol.
     #[default]
     Unknown,
@@ -56,12 +58,17 @@ pub(crate) struct DecodedTurn {
     pub(super) min_raise_to: Chips,
     pub(super) max_raise_to: Chips,
     pub(super) max_discards: usize,
+    pub(super) cards_to_choose: usize,
+    pub(super) discard_to: i32,
     pub(super) big_blind: Chips,
+    pub(super) game: usize,
     pub(super) seat_count: usize,
     event_count: usize,
     hole: Lazy<Cards>,
     board: Lazy<Cards>,
     discards: Lazy<Vec<Card>>,
+    up_cards: OnceCell<Vec<Cards>>,
+    shown_discards: OnceCell<Vec<Vec<Card>>>,
     seats: Lazy<Vec<Seat>>,
     history: Lazy<Vec<Event>>,
     tournament: Lazy<Box<Tournament>>,
@@ -126,6 +133,17 @@ impl DecodedTurn {
                     fields.bytes()?;
                     self.kind = TurnKind::Declare;
                 }
+                (turn::DISCARD, BYTES) => {
+                    let [cards, to] = numbers(fields.bytes()?)?;
+                    self.cards_to_choose = cards as usize;
+                    self.discard_to = to as i32;
+                    self.kind = TurnKind::Discard;
+                }
+                (turn::TURN_UP, BYTES) => {
+                    [self.cards_to_choose] = numbers(fields.bytes()?)?.map(|cards| cards as usize);
+                    self.kind = TurnKind::TurnUp;
+                }
+                (turn::GAME, VARINT) => self.game = fields.varint()? as usize,
                 (turn::BIG_BLIND, VARINT) => self.big_blind = fields.varint()? as Chips,
                 (turn::DISCARDS, BYTES) => self.discards.place = place(fields.bytes()?),
                 (turn::TOURNAMENT, BYTES) => {
@@ -155,7 +173,31 @@ impl DecodedTurn {
     }
 
     pub(super) fn discards(&self, batch: &[u8]) -> &[Card] {
-        self.discards.get(batch, |text| text.chunks(2).map(parse).collect())
+        self.discards.get(batch, parse_many)
+    }
+
+    pub(super) fn up_cards(&self, batch: &[u8]) -> &[Cards] {
+        self.up_cards.get_or_init(|| self.texts(batch, turn::UP_CARDS, parse))
+    }
+
+    pub(super) fn shown_discards(&self, batch: &[u8]) -> &[Vec<Card>] {
+        self.shown_discards.get_or_init(|| self.texts(batch, turn::SHOWN_DISCARDS, parse_many))
+    }
+
+    /// Reads each item of a repeated field of text.
+    fn texts<T>(&self, batch: &[u8], field: u32, read: fn(&[u8]) -> Result<T, Malformed>) -> Vec<T> {
+        let read_all = || {
+            let mut items = Vec::new();
+            let mut fields = Fields(&batch[self.seats.place.clone()]);
+            while let Some(key) = fields.key()? {
+                match key {
+                    (number, BYTES) if number == field => items.push(read(fields.bytes()?)?),
+                    (_, encoding) => fields.skip(encoding)?,
+                }
+            }
+            Ok::<_, Malformed>(items)
+        };
+        read_all().expect("the referee's turns are well formed")
     }
 
     pub(super) fn seats(&self, batch: &[u8]) -> &[Seat] {
@@ -194,6 +236,11 @@ fn list<T>(
         }
     }
     Ok(list)
+}
+
+/// Reads any number of cards.
+pub(super) fn parse_many(text: &[u8]) -> Result<Vec<Card>, Malformed> {
+    text.chunks(2).map(parse).collect()
 }
 
 pub(super) fn parse<T: FromStr>(text: &[u8]) -> Result<T, Malformed> {
@@ -244,7 +291,8 @@ mod tests {
             (hole, board, discards) in (cards(5), cards(5), cards(20)),
             seats in vec((any::<u32>(), number(), number(), 0..5), 2..=23),
             history in vec((0..23u32, 0..9, number(), 0..5u32), 0..200),
-            kind in 0..4,
+            kind in 0..6,
+            (up_cards, shown_discards) in (vec(cards(4), 0..9), vec(cards(9), 0..9)),
             tournament in prop::option::of(tournament()),
         ) -> v1::Turn {
             let [to_call, min_raise_to, max_raise_to] = [n[9] as i64, n[10] as i64, n[11] as i64];
@@ -252,6 +300,8 @@ mod tests {
                 0 => Some(Legal::Bet(v1::LegalBet { to_call, min_raise_to, max_raise_to })),
                 1 => Some(Legal::Draw(v1::LegalDraw { max_cards: n[9] as u32 })),
                 2 => Some(Legal::Declare(v1::LegalDeclare {})),
+                3 => Some(Legal::Discard(v1::LegalDiscard { cards: n[9] as u32, to: (n[10] % 4) as i32 })),
+                4 => Some(Legal::TurnUp(v1::LegalTurnUp { cards: n[9] as u32 })),
                 _ => None,
             };
             let seat = |(player, stack, bet, state)| v1::Seat { player, stack: stack as i64, bet: bet as i64, state };
@@ -259,7 +309,7 @@ mod tests {
             v1::Turn {
                 id: n[0], hand: n[1], table: n[2] as u32, seat: (n[3] % seats.len() as u64) as u32,
                 button: n[4] as u32, pot: n[5] as i64, round: n[6] as u32, random_seed: n[7],
-                big_blind: n[8] as i64, hole, board, discards, legal,
+                big_blind: n[8] as i64, hole, board, discards, legal, up_cards, shown_discards, game: n[11] as u32,
                 seats: seats.into_iter().map(seat).collect(),
                 history: history.into_iter().map(event).collect(), tournament,
             }
@@ -287,8 +337,22 @@ mod tests {
                 TurnKind::Bet => Some(Legal::Bet(v1::LegalBet { to_call, min_raise_to, max_raise_to })),
                 TurnKind::Draw => Some(Legal::Draw(v1::LegalDraw { max_cards: decoded.max_discards as u32 })),
                 TurnKind::Declare => Some(Legal::Declare(v1::LegalDeclare {})),
+                TurnKind::Discard => Some(Legal::Discard(v1::LegalDiscard {
+                    cards: decoded.cards_to_choose as u32,
+                    to: decoded.discard_to,
+                })),
+                TurnKind::TurnUp => {
+                    Some(Legal::TurnUp(v1::LegalTurnUp { cards: decoded.cards_to_choose as u32 }))
+                }
                 TurnKind::Unknown => None,
             },
+            game: decoded.game as u32,
+            up_cards: decoded.up_cards(batch).iter().map(Cards::to_string).collect(),
+            shown_discards: decoded
+                .shown_discards(batch)
+                .iter()
+                .map(|cards| cards.iter().map(Card::to_string).collect())
+                .collect(),
             big_blind: decoded.big_blind,
             discards: decoded.discards(batch).iter().map(Card::to_string).collect(),
         }

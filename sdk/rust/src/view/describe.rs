@@ -3,7 +3,8 @@
 
 use std::fmt;
 
-use super::{Betting, Event, EventKind, Rules, SeatState, Tournament, Turn, TurnKind, table::position_of};
+use super::{Betting, Event, EventKind, Rules, SeatState, Tournament, Turn, TurnKind};
+use crate::{Card, Chips, Destination};
 
 const STREETS: [&str; 4] = ["pre-flop", "flop", "turn", "river"];
 
@@ -58,7 +59,9 @@ fn game<M>(turn: &Turn<M>) -> Vec<String> {
         let scoop = if rules.quads_scoop() { " Four of a kind or better takes it all." } else { "" };
         lines.push(format!("Rules: {summary}{scoop}"));
     }
-    if !rules.draws().is_empty() {
+    if let Some(words) = rules.words() {
+        lines.push(format!("Rules: {}", words.summary));
+    } else if !rules.draws().is_empty() {
         lines.push(format!("Most cards to throw in each draw: {}", listed(rules.draws())));
     }
     lines.push(format!("Stakes: {}", stakes(turn)));
@@ -77,15 +80,46 @@ fn betting<M>(turn: &Turn<M>) -> String {
         Betting::FixedLimit => format!(
             "fixed-limit, with bets of {} and later {}, at most {} in a round",
             turn.big_blind(),
-            turn.big_blind().saturating_mul(2),
+            big_bet(turn),
             turn.rules().cap()
         ),
         Betting::Unknown => "unknown".to_owned(),
     }
 }
 
+/// Returns an amount of the rules at this hand's level, which in a tournament may be higher.
+fn at_this_level<M>(turn: &Turn<M>, chips: Chips) -> Chips {
+    (i128::from(chips) * i128::from(turn.big_blind()) / i128::from(turn.rules().min_bet().max(1))) as Chips
+}
+
+fn big_bet<M>(turn: &Turn<M>) -> Chips {
+    match turn.rules().big_bet() {
+        0 => turn.big_blind().saturating_mul(2),
+        chips => at_this_level(turn, chips),
+    }
+}
+
+/// Returns a forced bet at this hand's level. The rules' may be rounded, so the history is asked.
+fn forced_bet<M>(turn: &Turn<M>, kind: EventKind, chips: Chips) -> Chips {
+    let is_paid_in_full = |event: &&Event| {
+        event.kind() == kind && turn.seats().get(event.seat()).is_some_and(|seat| seat.stack() > 0)
+    };
+    let posted = turn.tournament().and_then(|_| turn.history().iter().find(is_paid_in_full));
+    posted.map_or_else(|| at_this_level(turn, chips), Event::amount)
+}
+
 fn stakes<M>(turn: &Turn<M>) -> String {
     let rules = turn.rules();
+    if rules.words().is_some() && !rules.has_blinds(turn.seats().len(), turn.history()) {
+        // Such a game does not post a level's blinds. Its own amounts rise with them.
+        let bets = [
+            ("ante", EventKind::Ante, rules.ante()),
+            ("bring-in", EventKind::BringIn, rules.bring_in()),
+            ("button blind", EventKind::Blind, rules.button_blind()),
+        ];
+        let bets = bets.into_iter().filter(|&(.., chips)| chips > 0);
+        return listed(bets.map(|(name, kind, chips)| format!("{name} {}", forced_bet(turn, kind, chips))));
+    }
     let level = turn.tournament().map(Tournament::stakes);
     let bets = [
         ("small blind", level.map_or(rules.small_blind(), |level| level.small_blind())),
@@ -114,33 +148,41 @@ fn tournament(tournament: &Tournament) -> String {
 fn cards_and_chips<M>(turn: &Turn<M>) -> Vec<String> {
     let rules = turn.rules();
     let mut round = round_name(rules, turn.round());
-    if !rules.draws().is_empty() && turn.round() > 0 {
+    if rules.words().is_none() && !rules.draws().is_empty() && turn.round() > 0 {
         let after = if turn.decoded.kind == TurnKind::Draw { "" } else { "after " };
         round = format!("{after}{round} of {}", rules.draws().len());
     }
     let hole = if turn.hole().is_empty() { "unknown cards".to_owned() } else { turn.hole().to_string() };
-    let mut lines = vec![
-        format!("Round: {round}"),
-        format!("You are {}, holding {hole}", turn.position()),
-        match rules.draws().is_empty() {
-            true => format!("Board: {}", or_none(turn.board().to_string())),
-            false => format!(
-                "Your discards: {}",
-                or_none(turn.discards().iter().map(ToString::to_string).collect())
-            ),
-        },
-        format!("Pot: {}, with this round's bets", turn.pot()),
-        "Players, from the button's left:".to_owned(),
-    ];
+    let mut lines = vec![format!("Round: {round}"), format!("You are {}, holding {hole}", turn.position())];
+    let is_described = rules.words().is_some();
+    let names_board = if is_described { !turn.board().is_empty() } else { rules.draws().is_empty() };
+    let names_discards = if is_described { !turn.discards().is_empty() } else { !rules.draws().is_empty() };
+    if names_board {
+        lines.push(format!("Board: {}", or_none(turn.board().to_string())));
+    }
+    if names_discards {
+        lines.push(format!("Your discards: {}", or_none(spelled(turn.discards()))));
+    }
+    lines.push(format!("Pot: {}, with this round's bets", turn.pot()));
+    lines.push("Players, from the button's left:".to_owned());
     for (index, seat) in turn.seats().iter().enumerate() {
-        let position = position_of(index, turn.seats().len());
+        let position = turn.position_of(index);
         let you = if index == turn.seat() { " (you)" } else { "" };
         let state = match seat.state() {
             SeatState::AllIn => ", all-in",
             SeatState::Folded => ", folded",
             SeatState::Active | SeatState::Unknown => "",
         };
-        lines.push(format!("  {position}{you}: stack {}, bet {}{state}", seat.stack(), seat.bet()));
+        let cards = |label: &str, cards: &[Card]| {
+            if cards.is_empty() { String::new() } else { format!(", {label} {}", spelled(cards)) }
+        };
+        let open_cards =
+            cards("showing", &turn.up_cards(index)) + &cards("threw", turn.shown_discards(index));
+        lines.push(format!(
+            "  {position}{you}: stack {}, bet {}{state}{open_cards}",
+            seat.stack(),
+            seat.bet()
+        ));
     }
     lines
 }
@@ -150,9 +192,9 @@ fn history<M>(turn: &Turn<M>) -> Vec<String> {
     for events in turn.history().chunk_by(|one, next| one.round() == next.round()) {
         let mut has_bet = false;
         let describe = |event: &Event| {
-            let position = position_of(event.seat(), turn.seats().len());
+            let position = turn.position_of(event.seat());
             let opens = event.kind() == EventKind::Raise && !has_bet;
-            has_bet |= matches!(event.kind(), EventKind::Blind | EventKind::Raise);
+            has_bet |= matches!(event.kind(), EventKind::Blind | EventKind::BringIn | EventKind::Raise);
             if opens { format!("{position} bets {}", event.amount()) } else { format!("{position} {event}") }
         };
         let round = round_name(turn.rules(), events[0].round());
@@ -177,6 +219,21 @@ fn legal_actions<M>(turn: &Turn<M>) -> Vec<String> {
             "declare low".to_owned(),
             "declare swing, which takes the whole pot if it wins both ways outright".to_owned(),
         ],
+        TurnKind::Discard => {
+            let destination = match turn.discard_to() {
+                Some(Destination::View) => "in view of all",
+                Some(Destination::Board) => "onto the board",
+                Some(Destination::Muck) | None => "unseen",
+            };
+            vec![format!(
+                "discard exactly {} of {}, {destination}",
+                turn.cards_to_choose(),
+                turn.down_cards()
+            )]
+        }
+        TurnKind::TurnUp => {
+            vec![format!("turn up exactly {} of {}", turn.cards_to_choose(), turn.down_cards())]
+        }
         TurnKind::Unknown => return lines,
     };
     lines.push("Legal actions:".to_owned());
@@ -205,6 +262,9 @@ fn bets<M>(turn: &Turn<M>) -> Vec<String> {
 }
 
 fn round_name(rules: &Rules, round: usize) -> String {
+    if let Some(name) = rules.words().and_then(|words| words.round_names.get(round)) {
+        return name.clone();
+    }
     match (rules.draws().is_empty(), round) {
         (true, _) => STREETS.get(round).map_or_else(|| format!("round {round}"), |&street| street.to_owned()),
         (false, 0) => "pre-draw".to_owned(),
@@ -214,6 +274,10 @@ fn round_name(rules: &Rules, round: usize) -> String {
 
 fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     or_none(items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", "))
+}
+
+fn spelled(cards: &[Card]) -> String {
+    felt_arena_proto::spelled(cards.iter().copied())
 }
 
 fn or_none(text: String) -> String {

@@ -2,11 +2,14 @@
 
 use std::{fmt, sync::Arc};
 
-use felt_arena_engine::position_name;
 use felt_arena_proto::v1;
 
-use super::{Event, HandId, MatchStart, decode::parse, table::write_hand};
-use crate::{Cards, Chips, Declaration, wire::Malformed};
+use super::{
+    Event, HandId, MatchStart, Rules,
+    decode::{parse, parse_many},
+    table::HandView,
+};
+use crate::{Card, Cards, Chips, Declaration, wire::Malformed};
 
 /// A `HandResult` is a finished hand, as the bot's seat saw it. It prints as the whole hand, for a log.
 #[derive(Clone, Debug)]
@@ -20,6 +23,9 @@ pub struct HandResult<M = ()> {
     seats: Vec<SeatResult>,
     history: Vec<Event>,
     big_blind: Chips,
+    up_cards: Vec<Cards>,
+    shown_discards: Vec<Vec<Card>>,
+    game: usize,
     start: Arc<MatchStart>,
     memory: M,
 }
@@ -45,6 +51,17 @@ impl<M> HandResult<M> {
             seats: result.seats.iter().map(SeatResult::new).collect::<Result<_, _>>()?,
             history: result.history.into_iter().map(Event).collect(),
             big_blind: result.big_blind,
+            up_cards: result
+                .up_cards
+                .iter()
+                .map(|cards| parse(cards.as_bytes()))
+                .collect::<Result<_, _>>()?,
+            shown_discards: result
+                .shown_discards
+                .iter()
+                .map(|cards| parse_many(cards.as_bytes()))
+                .collect::<Result<_, _>>()?,
+            game: result.game as usize,
             start,
             memory,
         })
@@ -77,12 +94,27 @@ impl<M> HandResult<M> {
 
     /// Returns what players call the bot's seat, as in [`Turn::position`](crate::Turn::position).
     pub fn position(&self) -> &'static str {
-        position_name(self.seat, self.seats.len())
+        self.rules().position(self.seat, self.seats.len(), &self.history)
     }
 
     /// Returns the bot's own cards at the end.
     pub fn hole(&self) -> &Cards {
         &self.hole
+    }
+
+    /// Returns a seat's cards that were face up.
+    pub fn up_cards(&self, seat: usize) -> Cards {
+        self.up_cards.get(seat).copied().unwrap_or_default()
+    }
+
+    /// Returns the cards that a seat discarded in view.
+    pub fn shown_discards(&self, seat: usize) -> &[Card] {
+        self.shown_discards.get(seat).map_or(&[], Vec::as_slice)
+    }
+
+    /// Returns the game and the stakes. In a mix, they are those of this hand's game.
+    pub fn rules(&self) -> &Rules {
+        self.start.rules().of_game(self.game)
     }
 
     /// Returns the community cards that were dealt.
@@ -110,7 +142,7 @@ impl<M> HandResult<M> {
         &self.history
     }
 
-    /// Returns the big blind, or the ante in a game without blinds.
+    /// Returns the hand's smallest bet, as [`Turn::big_blind`](crate::Turn::big_blind) does.
     pub fn big_blind(&self) -> Chips {
         self.big_blind
     }
@@ -123,8 +155,10 @@ impl<M> HandResult<M> {
 
 impl<M> fmt::Display for HandResult<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_hand(f, self.hand, self.seat, self.seats.len(), &self.hole, &self.board, &self.history)?;
-        write!(f, "\n  payoff {}", self.payoff())
+        let Self { hand, seat, ref hole, ref board, ref history, .. } = *self;
+        let view =
+            HandView { hand, seat, seats: self.seats.len(), hole, board, history, rules: self.rules() };
+        write!(f, "{view}\n  payoff {}", self.payoff())
     }
 }
 

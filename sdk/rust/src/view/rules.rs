@@ -1,17 +1,30 @@
 //! The rules of a match's game.
 
-use felt_arena_engine::Family;
+use std::sync::OnceLock;
+
+use felt_arena_engine::{Family, seat_name};
 use felt_arena_proto::v1;
 
-use crate::{Chips, Scoop, Showdown};
+use crate::{Chips, Game, Scoop, Showdown, engine};
 
 /// `Rules` describe the game and the stakes. A forced bet that the game lacks is 0. In a tournament the stakes are
 /// those of the first level.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Rules {
     rules: v1::Rules,
     draws: Vec<usize>,
     showdown: Option<Showdown>,
+    mix: Vec<Rules>,
+    /// This is read from the message when it is first asked for.
+    description: OnceLock<Option<Game>>,
+}
+
+impl PartialEq for Rules {
+    fn eq(&self, other: &Self) -> bool {
+        // A ruling leaves out the description of a game that its name describes.
+        let bare = |rules: &Self| v1::Rules { description: rules.words().cloned(), ..rules.to_message() };
+        bare(self) == bare(other)
+    }
 }
 
 /// `Betting` is a betting structure, which limits how much may be bet.
@@ -38,7 +51,52 @@ impl Rules {
         {
             *scoop = Some(Scoop::Quads);
         }
-        Self { draws: rules.draws.iter().map(|&cards| cards as usize).collect(), showdown, rules }
+        let draws = rules.draws.iter().map(|&cards| cards as usize).collect();
+        let mix = rules.mix.iter().cloned().map(Self::new).collect();
+        Self { draws, showdown, mix, description: OnceLock::new(), rules }
+    }
+
+    /// Returns the rules of the game with this index in a mix, or these if they are no mix.
+    pub(super) fn of_game(&self, index: usize) -> &Self {
+        self.mix.get(index).unwrap_or(self)
+    }
+
+    /// Returns whether a hand has blinds. In a tournament, a level may bring them to a game that began with none.
+    pub(super) fn has_blinds(&self, seats: usize, history: &[super::Event]) -> bool {
+        let is_big_blind =
+            |event: &super::Event| event.kind() == super::EventKind::Blind && event.seat() + 1 < seats;
+        // A spot's file that names no forced bets is taken to have blinds.
+        self.big_blind() > 0 || self.ante() == 0 || history.iter().any(is_big_blind)
+    }
+
+    /// Returns a seat's position, or "?" for one that the table does not have, as may be in a spot's file.
+    pub(super) fn position(&self, seat: usize, seats: usize, history: &[super::Event]) -> &'static str {
+        if seat < seats { seat_name(seat, seats, self.has_blinds(seats, history)) } else { "?" }
+    }
+
+    /// Returns the referee's description, for a game that its family's name does not describe.
+    pub(super) fn words(&self) -> Option<&v1::Description> {
+        self.rules.description.as_ref().filter(|_| self.showdown.is_none())
+    }
+
+    /// Returns the game's deck, steps and showdown. It is `None` for a mix, and for a game that is newer than this SDK.
+    pub fn description(&self) -> Option<&Game> {
+        self.description.get_or_init(|| engine::game_of(&self.rules).ok()).as_ref()
+    }
+
+    /// Returns the game as [`engine`] takes it: a preset's name, or the text of a game file.
+    pub fn game_file(&self) -> &str {
+        self.rules.description.as_ref().map_or(&self.rules.game, |description| &description.file)
+    }
+
+    /// Returns the games of a mix. A turn's [`rules`](crate::Turn::rules) are those of its own game.
+    pub fn mix(&self) -> &[Self] {
+        &self.mix
+    }
+
+    /// Returns how many hands of a table each game of a mix is played for.
+    pub fn hands_each(&self) -> usize {
+        self.rules.hands_each as usize
     }
 
     pub(crate) fn to_message(&self) -> v1::Rules {
@@ -50,14 +108,15 @@ impl Rules {
         &self.rules.game
     }
 
-    /// Returns the family, which fixes the cards dealt and how hands rank: `holdem`, `kkamkkami`.
+    /// Returns the family, which fixes the cards dealt and how hands rank: `holdem`, `kkamkkami`. A game of no
+    /// family has its own name.
     pub fn family(&self) -> &str {
         &self.rules.family
     }
 
-    /// Returns the rankings that decide a pot. It is `None` for a family that is newer than this SDK.
+    /// Returns the rankings that decide a pot. It is `None` where the [`description`](Self::description) is.
     pub fn showdown(&self) -> Option<Showdown> {
-        self.showdown
+        self.showdown.or_else(|| self.description().map(Game::showdown))
     }
 
     /// Returns how much may be bet.
@@ -108,7 +167,22 @@ impl Rules {
         self.rules.big_blind_ante
     }
 
-    /// Returns the smallest bet. In fixed-limit it is doubled in the second half of the rounds.
+    /// Returns what the worst up-card posts to open the first round.
+    pub fn bring_in(&self) -> Chips {
+        self.rules.bring_in
+    }
+
+    /// Returns the live blind that the button posts, in a game with no other blinds.
+    pub fn button_blind(&self) -> Chips {
+        self.rules.button_blind
+    }
+
+    /// Returns the bet of the later rounds of fixed-limit, or 0 in other games.
+    pub fn big_bet(&self) -> Chips {
+        self.rules.big_bet
+    }
+
+    /// Returns the smallest bet, which in fixed-limit is the small bet.
     pub fn min_bet(&self) -> Chips {
         self.rules.min_bet
     }

@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use felt_arena_engine::position_name;
 use felt_arena_proto::v1;
 
-use super::HandId;
-use crate::{Cards, Chips};
+use super::{HandId, Rules};
+use crate::{Cards, Chips, Declaration};
 
 /// A `Seat` is one player's place in a hand.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +76,14 @@ pub enum EventKind {
     Draw,
     /// A kind that is newer than this SDK.
     Unknown,
+    /// Posted the bring-in: the chips posted. A check then leaves the bet there, and a raise completes it.
+    BringIn,
+    /// Discarded without drawing: the number of cards.
+    Discard,
+    /// Turned cards up: their number.
+    TurnUp,
+    /// Declared, in a game that goes on afterwards. See [`Event::declaration`].
+    Declare,
 }
 
 impl Event {
@@ -95,6 +102,10 @@ impl Event {
             v1::EventKind::Call => EventKind::Call,
             v1::EventKind::Raise => EventKind::Raise,
             v1::EventKind::Draw => EventKind::Draw,
+            v1::EventKind::BringIn => EventKind::BringIn,
+            v1::EventKind::Discard => EventKind::Discard,
+            v1::EventKind::TurnUp => EventKind::TurnUp,
+            v1::EventKind::Declare => EventKind::Declare,
             v1::EventKind::Unspecified => EventKind::Unknown,
         }
     }
@@ -102,6 +113,12 @@ impl Event {
     /// Returns a number of chips or cards, as each [`EventKind`] says.
     pub fn amount(&self) -> i64 {
         self.0.amount
+    }
+
+    /// Returns what the player declared, if the event is a declaration.
+    pub fn declaration(&self) -> Option<Declaration> {
+        let number = i32::try_from(self.amount()).ok().filter(|_| self.kind() == EventKind::Declare)?;
+        v1::Declaration::try_from(number).ok()?.to_engine()
     }
 
     /// Returns the betting round, from 0.
@@ -122,35 +139,41 @@ impl fmt::Display for Event {
             (EventKind::Raise, chips) => write!(f, "raises to {chips}"),
             (EventKind::Draw, 0) => f.write_str("stands pat"),
             (EventKind::Draw, cards) => write!(f, "draws {cards}"),
+            (EventKind::BringIn, chips) => write!(f, "brings it in for {chips}"),
+            (EventKind::Discard, cards) => write!(f, "discards {cards}"),
+            (EventKind::TurnUp, cards) => write!(f, "turns up {cards}"),
+            (EventKind::Declare, _) => {
+                write!(f, "declares {}", self.declaration().map_or("?", Declaration::name))
+            }
             (EventKind::Unknown, _) => f.write_str("acts"),
         }
     }
 }
 
-/// Returns a seat's position, or "?" for one that the table does not have, as may be in a spot's file.
-pub(super) fn position_of(seat: usize, seats: usize) -> &'static str {
-    if seat < seats { position_name(seat, seats) } else { "?" }
+/// A `HandView` prints a hand as one seat saw it, with a heading and a line for each round.
+pub(super) struct HandView<'a> {
+    pub hand: HandId,
+    pub seat: usize,
+    pub seats: usize,
+    pub hole: &'a Cards,
+    pub board: &'a Cards,
+    pub history: &'a [Event],
+    pub rules: &'a Rules,
 }
 
-/// Writes a hand as one seat saw it, with a heading and a line for each round.
-pub(super) fn write_hand(
-    f: &mut fmt::Formatter<'_>,
-    hand: HandId,
-    seat: usize,
-    seats: usize,
-    hole: &Cards,
-    board: &Cards,
-    history: &[Event],
-) -> fmt::Result {
-    let position = |seat| position_of(seat, seats);
-    write!(f, "hand {hand}, {}, holding {hole}", position(seat))?;
-    if !board.is_empty() {
-        write!(f, ", board {board}")?;
+impl fmt::Display for HandView<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { hand, seat, seats, hole, board, history, rules } = *self;
+        let position = |seat| rules.position(seat, seats, history);
+        write!(f, "hand {hand}, {}, holding {hole}", position(seat))?;
+        if !board.is_empty() {
+            write!(f, ", board {board}")?;
+        }
+        for round in history.chunk_by(|one, next| one.round() == next.round()) {
+            let events: Vec<String> =
+                round.iter().map(|event| format!("{} {event}", position(event.seat()))).collect();
+            write!(f, "\n  round {}: {}", round[0].round(), events.join(", "))?;
+        }
+        Ok(())
     }
-    for round in history.chunk_by(|one, next| one.round() == next.round()) {
-        let events: Vec<String> =
-            round.iter().map(|event| format!("{} {event}", position(event.seat()))).collect();
-        write!(f, "\n  round {}: {}", round[0].round(), events.join(", "))?;
-    }
-    Ok(())
 }

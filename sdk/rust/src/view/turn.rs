@@ -2,12 +2,11 @@
 
 use std::{cell::Cell, fmt, sync::Arc};
 
-use felt_arena_engine::position_name;
 use felt_arena_proto::v1;
 use prost::{Message, bytes::Bytes};
 
-use super::{DecodedTurn, Event, MatchStart, Rules, Seat, Tournament, table::write_hand};
-use crate::{Action, Card, Cards, Chips, Rng, wire::Malformed};
+use super::{DecodedTurn, Event, MatchStart, Rules, Seat, Tournament, table::HandView};
+use crate::{Action, Card, Cards, Chips, Destination, Rng, wire::Malformed};
 
 /// A `Turn` is one decision, with all that the bot may know. `M` is the type of its [`memory`](Self::memory).
 ///
@@ -87,14 +86,44 @@ impl<M> Turn<M> {
     }
 
     /// Returns what players call the bot's seat: `SB`, `BB`, `UTG`, `UTG+1` and so on, `LJ`, `HJ`, `CO`, `BTN`.
-    /// Heads-up they are `BB` and `BTN`.
+    /// Heads-up they are `BB` and `BTN`. Without blinds, the first seat is `UTG`.
     pub fn position(&self) -> &'static str {
-        position_name(self.decoded.seat, self.decoded.seat_count)
+        self.position_of(self.decoded.seat)
     }
 
-    /// Returns the bot's own cards.
+    pub(super) fn position_of(&self, seat: usize) -> &'static str {
+        let rules = self.rules();
+        // Only a game without blinds needs its history read.
+        rules.position(
+            seat,
+            self.decoded.seat_count,
+            if rules.big_blind() > 0 { &[] } else { self.history() },
+        )
+    }
+
+    /// Returns all the bot's own cards, face up or not.
     pub fn hole(&self) -> &Cards {
         self.decoded.hole(&self.batch)
+    }
+
+    /// Returns the bot's cards that are face down. Only these may be thrown or turned up.
+    pub fn down_cards(&self) -> Cards {
+        let up_cards = self.up_cards(self.seat());
+        self.hole().iter().copied().filter(|card| !up_cards.contains(card)).collect()
+    }
+
+    pub(crate) fn first_down_cards(&self) -> Cards {
+        self.down_cards().iter().copied().take(self.cards_to_choose()).collect()
+    }
+
+    /// Returns a seat's cards that are face up, in the order in which they came. They stay known after a fold.
+    pub fn up_cards(&self, seat: usize) -> Cards {
+        self.decoded.up_cards(&self.batch).get(seat).copied().unwrap_or_default()
+    }
+
+    /// Returns the cards that a seat has discarded in view.
+    pub fn shown_discards(&self, seat: usize) -> &[Card] {
+        self.decoded.shown_discards(&self.batch).get(seat).map_or(&[], Vec::as_slice)
     }
 
     /// Returns the community cards so far.
@@ -137,7 +166,7 @@ impl<M> Turn<M> {
         self.seats()[self.seat()].bet()
     }
 
-    /// Returns the big blind, or the ante in a game without blinds.
+    /// Returns the hand's smallest bet: the big blind, or without blinds the ante, unless the game has a small bet.
     pub fn big_blind(&self) -> Chips {
         self.decoded.big_blind
     }
@@ -173,9 +202,19 @@ impl<M> Turn<M> {
         self.decoded.max_discards
     }
 
-    /// Returns the game and the stakes.
+    /// Returns exactly how many cards must be chosen now. It is 0 unless this is a turn to discard or to turn cards up.
+    pub fn cards_to_choose(&self) -> usize {
+        self.decoded.cards_to_choose
+    }
+
+    /// Returns where the chosen cards go, if this is a turn to discard.
+    pub fn discard_to(&self) -> Option<Destination> {
+        v1::Destination::try_from(self.decoded.discard_to).ok()?.to_engine()
+    }
+
+    /// Returns the game and the stakes. In a mix, they are those of this hand's game.
     pub fn rules(&self) -> &Rules {
-        self.start.rules()
+        self.start.rules().of_game(self.decoded.game)
     }
 
     /// Returns the level, the field and the prizes. It is `None` outside a tournament.
@@ -238,7 +277,16 @@ impl<M> Turn<M> {
 impl<M> fmt::Debug for Turn<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let DecodedTurn { hand, seat, seat_count, .. } = self.decoded;
-        write_hand(f, hand, seat, seat_count, self.hole(), self.board(), self.history())?;
+        let view = HandView {
+            hand,
+            seat,
+            seats: seat_count,
+            hole: self.hole(),
+            board: self.board(),
+            history: self.history(),
+            rules: self.rules(),
+        };
+        write!(f, "{view}")?;
         write!(f, "\n  pot {}, {} to call", self.pot(), self.to_call())
     }
 }

@@ -34,7 +34,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file arena/v1/engine.proto.
  */
 export const file_arena_v1_engine: GenFile = /*@__PURE__*/
-  fileDesc("ChVhcmVuYS92MS9lbmdpbmUucHJvdG8SCGFyZW5hLnYxIkMKC1JhbmtSZXF1ZXN0Eg8KB3JhbmtpbmcYASABKAkSIwoIaG9sZGluZ3MYAiADKAsyES5hcmVuYS52MS5Ib2xkaW5nIiYKB0hvbGRpbmcSDAoEaG9sZRgBIAEoCRINCgVib2FyZBgCIAEoCSIwCgxSYW5rUmVzcG9uc2USIAoGcmFua2VkGAEgAygLMhAuYXJlbmEudjEuUmFua2VkIigKBlJhbmtlZBIQCghzdHJlbmd0aBgBIAEoDRIMCgRuYW1lGAIgASgJIkIKDUVxdWl0eVJlcXVlc3QSDAoEZ2FtZRgBIAEoCRIjCghtYXRjaHVwcxgCIAMoCzIRLmFyZW5hLnYxLk1hdGNodXAiVAoHTWF0Y2h1cBINCgVoYW5kcxgBIAMoCRINCgVib2FyZBgCIAEoCRIMCgRkZWFkGAMgASgJEg8KB3NhbXBsZXMYBCABKA0SDAoEc2VlZBgFIAEoBCI2Cg5FcXVpdHlSZXNwb25zZRIkCghlcXVpdGllcxgBIAMoCzISLmFyZW5hLnYxLkVxdWl0aWVzIikKCEVxdWl0aWVzEg4KBnNoYXJlcxgBIAMoARINCgVkZWFscxgCIAEoBCI3CgxKdWRnZVJlcXVlc3QSJwoKc2l0dWF0aW9ucxgBIAMoCzITLmFyZW5hLnYxLlNpdHVhdGlvbiJ8CglTaXR1YXRpb24SHgoFcnVsZXMYASABKAsyDy5hcmVuYS52MS5SdWxlcxIOCgZzdGFja3MYAiADKAMSDQoFY2FyZHMYAyADKAkSDQoFYm9hcmQYBCABKAkSIQoHYWN0aW9ucxgFIAMoCzIQLmFyZW5hLnYxLkFjdGlvbiIyCg1KdWRnZVJlc3BvbnNlEiEKB3J1bGluZ3MYASADKAsyEC5hcmVuYS52MS5SdWxpbmciMgoRSnVkZ2VMaW5lc1JlcXVlc3QSHQoFbGluZXMYASADKAsyDi5hcmVuYS52MS5MaW5lIqIBCgRMaW5lEh4KBXJ1bGVzGAEgASgLMg8uYXJlbmEudjEuUnVsZXMSDgoGc3RhY2tzGAIgAygDEg0KBWNhcmRzGAMgAygJEg0KBWJvYXJkGAQgASgJEiAKB2FjdGlvbnMYBSADKAsyDy5hcmVuYS52MS5SZXBseRIcCgR0dXJuGAYgASgLMg4uYXJlbmEudjEuVHVybhIMCgRzZWVkGAcgASgEIjcKEkp1ZGdlTGluZXNSZXNwb25zZRIhCgdydWxpbmdzGAEgAygLMhAuYXJlbmEudjEuUnVsaW5nIlcKBlJ1bGluZxIcCgR0dXJuGAEgASgLMg4uYXJlbmEudjEuVHVybhIPCgdwYXlvZmZzGAIgAygSEh4KBXJ1bGVzGAMgASgLMg8uYXJlbmEudjEuUnVsZXMy/wEKBkVuZ2luZRI1CgRSYW5rEhUuYXJlbmEudjEuUmFua1JlcXVlc3QaFi5hcmVuYS52MS5SYW5rUmVzcG9uc2USOwoGRXF1aXR5EhcuYXJlbmEudjEuRXF1aXR5UmVxdWVzdBoYLmFyZW5hLnYxLkVxdWl0eVJlc3BvbnNlEjgKBUp1ZGdlEhYuYXJlbmEudjEuSnVkZ2VSZXF1ZXN0GhcuYXJlbmEudjEuSnVkZ2VSZXNwb25zZRJHCgpKdWRnZUxpbmVzEhsuYXJlbmEudjEuSnVkZ2VMaW5lc1JlcXVlc3QaHC5hcmVuYS52MS5KdWRnZUxpbmVzUmVzcG9uc2VCFFABWhBhcmVuYS92MTthcmVuYXYxYgZwcm90bzM", [file_arena_v1_referee, file_arena_v1_table]);
+  fileDesc("ChVhcmVuYS92MS9lbmdpbmUucHJvdG8SCGFyZW5hLnYxIkMKC1JhbmtSZXF1ZXN0Eg8KB3JhbmtpbmcYASABKAkSIwoIaG9sZGluZ3MYAiADKAsyES5hcmVuYS52MS5Ib2xkaW5nIiYKB0hvbGRpbmcSDAoEaG9sZRgBIAEoCRINCgVib2FyZBgCIAEoCSIwCgxSYW5rUmVzcG9uc2USIAoGcmFua2VkGAEgAygLMhAuYXJlbmEudjEuUmFua2VkIlAKBlJhbmtlZBIQCghzdHJlbmd0aBgBIAEoDRIMCgRuYW1lGAIgASgJEhQKDGxvd19zdHJlbmd0aBgDIAEoDRIQCghsb3dfbmFtZRgEIAEoCSJCCg1FcXVpdHlSZXF1ZXN0EgwKBGdhbWUYASABKAkSIwoIbWF0Y2h1cHMYAiADKAsyES5hcmVuYS52MS5NYXRjaHVwIlQKB01hdGNodXASDQoFaGFuZHMYASADKAkSDQoFYm9hcmQYAiABKAkSDAoEZGVhZBgDIAEoCRIPCgdzYW1wbGVzGAQgASgNEgwKBHNlZWQYBSABKAQiNgoORXF1aXR5UmVzcG9uc2USJAoIZXF1aXRpZXMYASADKAsyEi5hcmVuYS52MS5FcXVpdGllcyIpCghFcXVpdGllcxIOCgZzaGFyZXMYASADKAESDQoFZGVhbHMYAiABKAQiNwoMSnVkZ2VSZXF1ZXN0EicKCnNpdHVhdGlvbnMYASADKAsyEy5hcmVuYS52MS5TaXR1YXRpb24ifAoJU2l0dWF0aW9uEh4KBXJ1bGVzGAEgASgLMg8uYXJlbmEudjEuUnVsZXMSDgoGc3RhY2tzGAIgAygDEg0KBWNhcmRzGAMgAygJEg0KBWJvYXJkGAQgASgJEiEKB2FjdGlvbnMYBSADKAsyEC5hcmVuYS52MS5BY3Rpb24iMgoNSnVkZ2VSZXNwb25zZRIhCgdydWxpbmdzGAEgAygLMhAuYXJlbmEudjEuUnVsaW5nIjIKEUp1ZGdlTGluZXNSZXF1ZXN0Eh0KBWxpbmVzGAEgAygLMg4uYXJlbmEudjEuTGluZSKiAQoETGluZRIeCgVydWxlcxgBIAEoCzIPLmFyZW5hLnYxLlJ1bGVzEg4KBnN0YWNrcxgCIAMoAxINCgVjYXJkcxgDIAMoCRINCgVib2FyZBgEIAEoCRIgCgdhY3Rpb25zGAUgAygLMg8uYXJlbmEudjEuUmVwbHkSHAoEdHVybhgGIAEoCzIOLmFyZW5hLnYxLlR1cm4SDAoEc2VlZBgHIAEoBCI3ChJKdWRnZUxpbmVzUmVzcG9uc2USIQoHcnVsaW5ncxgBIAMoCzIQLmFyZW5hLnYxLlJ1bGluZyJXCgZSdWxpbmcSHAoEdHVybhgBIAEoCzIOLmFyZW5hLnYxLlR1cm4SDwoHcGF5b2ZmcxgCIAMoEhIeCgVydWxlcxgDIAEoCzIPLmFyZW5hLnYxLlJ1bGVzMv8BCgZFbmdpbmUSNQoEUmFuaxIVLmFyZW5hLnYxLlJhbmtSZXF1ZXN0GhYuYXJlbmEudjEuUmFua1Jlc3BvbnNlEjsKBkVxdWl0eRIXLmFyZW5hLnYxLkVxdWl0eVJlcXVlc3QaGC5hcmVuYS52MS5FcXVpdHlSZXNwb25zZRI4CgVKdWRnZRIWLmFyZW5hLnYxLkp1ZGdlUmVxdWVzdBoXLmFyZW5hLnYxLkp1ZGdlUmVzcG9uc2USRwoKSnVkZ2VMaW5lcxIbLmFyZW5hLnYxLkp1ZGdlTGluZXNSZXF1ZXN0GhwuYXJlbmEudjEuSnVkZ2VMaW5lc1Jlc3BvbnNlQhRQAVoQYXJlbmEvdjE7YXJlbmF2MWIGcHJvdG8z", [file_arena_v1_referee, file_arena_v1_table]);
 
 /**
  * Holdings to rank.
@@ -45,7 +45,7 @@ export type RankRequest = Message<"arena.v1.RankRequest"> & {
   /**
    * "high" (five to seven cards), "omaha" (four in `hole`, three to five in `board`), "ace-to-five" or
    * "deuce-to-seven" (five), "badugi" or "badugi-high" (four).
-   * Empty means "high".
+   * Empty means "high". For the rankings of a game, write "game:" and then what EquityRequest.game takes: "game:razz".
    *
    * @generated from field: string ranking = 1;
    */
@@ -122,7 +122,8 @@ export const RankResponseSchema: GenMessage<RankResponse> = /*@__PURE__*/
  */
 export type Ranked = Message<"arena.v1.Ranked"> & {
   /**
-   * The rank of the holding, from 1. The greater wins, in low games too, and equals tie.
+   * The rank of the holding, from 1. The greater wins, in low games too, and equals tie. It is 0 if the holding does
+   * not meet a game's qualifier.
    *
    * @generated from field: uint32 strength = 1;
    */
@@ -134,6 +135,20 @@ export type Ranked = Message<"arena.v1.Ranked"> & {
    * @generated from field: string name = 2;
    */
   name: string;
+
+  /**
+   * In a game with a split pot, the same two for the low half.
+   *
+   * @generated from field: uint32 low_strength = 3;
+   */
+  lowStrength: number;
+
+  /**
+   * See `low_strength`.
+   *
+   * @generated from field: string low_name = 4;
+   */
+  lowName: string;
 };
 
 /**
@@ -150,7 +165,8 @@ export const RankedSchema: GenMessage<Ranked> = /*@__PURE__*/
  */
 export type EquityRequest = Message<"arena.v1.EquityRequest"> & {
   /**
-   * A game with community cards, as in Rules.game. Empty means "holdem".
+   * A game in which only a board follows the hole cards. It is a preset's name, or the text of a game file, such as
+   * Description.file. Empty means "holdem".
    *
    * @generated from field: string game = 1;
    */
@@ -301,7 +317,8 @@ export const JudgeRequestSchema: GenMessage<JudgeRequest> = /*@__PURE__*/
  */
 export type Situation = Message<"arena.v1.Situation"> & {
   /**
-   * The rules, such as MatchStart.rules. Only `game` is needed: any other field that is 0 or empty takes that
+   * The rules, such as MatchStart.rules, or one game of a mix. Only `game` is needed, which is given as in
+   * EquityRequest.game. Any other field that is 0 or empty takes that
    * game's default, except `seats` (see `stacks`). The forced bets go together, so setting one leaves the others
    * at 0.
    *
@@ -319,8 +336,8 @@ export type Situation = Message<"arena.v1.Situation"> & {
   stacks: bigint[];
 
   /**
-   * For each seat, all the cards that it is dealt, in order: its hole cards, then those that it draws. Cards
-   * that are not given, or are written "??", are unknown, which is fine until they decide a pot.
+   * For each seat, all the cards that it is dealt, in order: its hole cards, then those that it gets later. Cards
+   * that are not given, or are written "??", are unknown, which is fine until they decide a pot. Up-cards must be known.
    *
    * @generated from field: repeated string cards = 3;
    */
@@ -411,8 +428,8 @@ export type Line = Message<"arena.v1.Line"> & {
   stacks: bigint[];
 
   /**
-   * As in Situation. With `turn`, each seat's cards are those that it holds at that turn, and then those that it
-   * draws later. The turn's own `hole` need not be given, unless more cards follow it.
+   * As in Situation. With `turn`, each seat's cards are all that it holds at that turn, and then those that it
+   * gets later. The turn's own `hole` need not be given, unless more cards follow it.
    *
    * @generated from field: repeated string cards = 3;
    */

@@ -158,7 +158,10 @@ export type Hello = Message<"arena.v1.Hello"> & {
 
   /**
    * The games that the bot plays. Each entry is a game ("holdem-limit"), a family of games ("holdem" is
-   * every kind of hold'em), or "*" for all. Empty means "holdem".
+   * every kind of hold'em), or "*". Empty means "holdem".
+   *
+   * "*" is every game whose turns have no up-cards, no `discard` or `turn_up` to answer, and no Turn.game. A bot that
+   * understands those too says "described", which is every game there is.
    *
    * @generated from field: repeated string games = 3;
    */
@@ -624,7 +627,8 @@ export const MatchEndSchema: GenMessage<MatchEnd> = /*@__PURE__*/
 
 /**
  * Something that a bot did wrong. Nothing is repaired: where the fault costs a turn, the default action is
- * played. That is a check if it is free and else a fold; in a draw, standing pat; in a declaration, high.
+ * played. That is a check if it is free and else a fold; in a draw, standing pat; in a declaration, high. Where
+ * cards must be discarded or turned up, it is the first that are face down.
  *
  * @generated from message arena.v1.Fault
  */
@@ -693,7 +697,8 @@ export enum FaultCode {
   NO_ACTION = 2,
 
   /**
-   * The action was for another kind of turn, such as a bet in answer to a draw.
+   * The action was for another kind of turn, such as a bet in answer to a draw. Or it chose another number of cards
+   * than must be discarded or turned up, or an up-card.
    *
    * @generated from enum value: FAULT_CODE_WRONG_ACTION = 3;
    */

@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file arena/v1/table.proto.
  */
 export const file_arena_v1_table: GenFile = /*@__PURE__*/
-  fileDesc("ChRhcmVuYS92MS90YWJsZS5wcm90bxIIYXJlbmEudjEipwMKBFR1cm4SCgoCaWQYASABKAQSDAoEaGFuZBgCIAEoBBINCgV0YWJsZRgDIAEoDRIMCgRzZWF0GAQgASgNEg4KBmJ1dHRvbhgFIAEoDRIMCgRob2xlGAYgASgJEg0KBWJvYXJkGAcgASgJEgsKA3BvdBgIIAEoAxIdCgVzZWF0cxgJIAMoCzIOLmFyZW5hLnYxLlNlYXQSIAoHaGlzdG9yeRgKIAMoCzIPLmFyZW5hLnYxLkV2ZW50Eg0KBXJvdW5kGAsgASgNEhMKC3JhbmRvbV9zZWVkGAwgASgGEiEKA2JldBgNIAEoCzISLmFyZW5hLnYxLkxlZ2FsQmV0SAASIwoEZHJhdxgOIAEoCzITLmFyZW5hLnYxLkxlZ2FsRHJhd0gAEikKB2RlY2xhcmUYDyABKAsyFi5hcmVuYS52MS5MZWdhbERlY2xhcmVIABIRCgliaWdfYmxpbmQYECABKAMSEAoIZGlzY2FyZHMYESABKAkSKAoKdG91cm5hbWVudBgSIAEoCzIULmFyZW5hLnYxLlRvdXJuYW1lbnRCBwoFbGVnYWwiVgoEU2VhdBIOCgZwbGF5ZXIYASABKA0SDQoFc3RhY2sYAiABKAMSCwoDYmV0GAMgASgDEiIKBXN0YXRlGAQgASgOMhMuYXJlbmEudjEuU2VhdFN0YXRlIlcKBUV2ZW50EgwKBHNlYXQYASABKA0SIQoEa2luZBgCIAEoDjITLmFyZW5hLnYxLkV2ZW50S2luZBIOCgZhbW91bnQYAyABKAMSDQoFcm91bmQYBCABKA0iRwoITGVnYWxCZXQSDwoHdG9fY2FsbBgBIAEoAxIUCgxtaW5fcmFpc2VfdG8YAiABKAMSFAoMbWF4X3JhaXNlX3RvGAMgASgDIh4KCUxlZ2FsRHJhdxIRCgltYXhfY2FyZHMYASABKA0iDgoMTGVnYWxEZWNsYXJlIrEBCgZBY3Rpb24SHgoEZm9sZBgBIAEoCzIOLmFyZW5hLnYxLkZvbGRIABIuCg1jaGVja19vcl9jYWxsGAIgASgLMhUuYXJlbmEudjEuQ2hlY2tPckNhbGxIABISCghyYWlzZV90bxgDIAEoA0gAEhEKB2Rpc2NhcmQYBCABKAlIABIoCgdkZWNsYXJlGAUgASgOMhUuYXJlbmEudjEuRGVjbGFyYXRpb25IAEIGCgRraW5kIgYKBEZvbGQiDQoLQ2hlY2tPckNhbGwi0gEKCkhhbmRSZXN1bHQSDAoEaGFuZBgBIAEoBBINCgV0YWJsZRgCIAEoDRIMCgRzZWF0GAMgASgNEg4KBmJ1dHRvbhgEIAEoDRIMCgRob2xlGAUgASgJEg0KBWJvYXJkGAYgASgJEiMKBXNlYXRzGAcgAygLMhQuYXJlbmEudjEuU2VhdFJlc3VsdBIgCgdoaXN0b3J5GAggAygLMg8uYXJlbmEudjEuRXZlbnQSEQoJYmlnX2JsaW5kGAkgASgDEhIKCnRvdXJuYW1lbnQYCiABKA0iZwoKU2VhdFJlc3VsdBIOCgZwbGF5ZXIYASABKA0SDgoGcGF5b2ZmGAIgASgSEg0KBXNob3duGAMgASgJEioKC2RlY2xhcmF0aW9uGAQgASgOMhUuYXJlbmEudjEuRGVjbGFyYXRpb24ilwIKBVJ1bGVzEgwKBGdhbWUYASABKAkSDgoGZmFtaWx5GAIgASgJEiIKB2JldHRpbmcYAyABKA4yES5hcmVuYS52MS5CZXR0aW5nEg0KBXNlYXRzGAQgASgNEg0KBXN0YWNrGAUgASgDEhMKC3NtYWxsX2JsaW5kGAYgASgDEhEKCWJpZ19ibGluZBgHIAEoAxIQCghzdHJhZGRsZRgIIAEoAxIMCgRhbnRlGAkgASgDEhYKDmJpZ19ibGluZF9hbnRlGAogASgDEg8KB21pbl9iZXQYCyABKAMSCwoDY2FwGAwgASgNEg0KBWRyYXdzGA0gAygNEgwKBG11Y2sYDiABKAgSEwoLcXVhZHNfc2Nvb3AYDyABKAgqbAoJU2VhdFN0YXRlEhoKFlNFQVRfU1RBVEVfVU5TUEVDSUZJRUQQABIVChFTRUFUX1NUQVRFX0FDVElWRRABEhUKEVNFQVRfU1RBVEVfQUxMX0lOEAISFQoRU0VBVF9TVEFURV9GT0xERUQQAyq9AQoJRXZlbnRLaW5kEhoKFkVWRU5UX0tJTkRfVU5TUEVDSUZJRUQQABITCg9FVkVOVF9LSU5EX0FOVEUQARIUChBFVkVOVF9LSU5EX0JMSU5EEAISEwoPRVZFTlRfS0lORF9GT0xEEAMSFAoQRVZFTlRfS0lORF9DSEVDSxAEEhMKD0VWRU5UX0tJTkRfQ0FMTBAFEhQKEEVWRU5UX0tJTkRfUkFJU0UQBhITCg9FVkVOVF9LSU5EX0RSQVcQBypsCgtEZWNsYXJhdGlvbhIbChdERUNMQVJBVElPTl9VTlNQRUNJRklFRBAAEhQKEERFQ0xBUkFUSU9OX0hJR0gQARITCg9ERUNMQVJBVElPTl9MT1cQAhIVChFERUNMQVJBVElPTl9TV0lORxADKn4KB0JldHRpbmcSFwoTQkVUVElOR19VTlNQRUNJRklFRBAAEhQKEEJFVFRJTkdfTk9fTElNSVQQARIVChFCRVRUSU5HX1BPVF9MSU1JVBACEhQKEEJFVFRJTkdfSEFMRl9QT1QQAxIXChNCRVRUSU5HX0ZJWEVEX0xJTUlUEARCFFABWhBhcmVuYS92MTthcmVuYXYxYgZwcm90bzM", [file_arena_v1_formats]);
+  fileDesc("ChRhcmVuYS92MS90YWJsZS5wcm90bxIIYXJlbmEudjEitAQKBFR1cm4SCgoCaWQYASABKAQSDAoEaGFuZBgCIAEoBBINCgV0YWJsZRgDIAEoDRIMCgRzZWF0GAQgASgNEg4KBmJ1dHRvbhgFIAEoDRIMCgRob2xlGAYgASgJEg0KBWJvYXJkGAcgASgJEgsKA3BvdBgIIAEoAxIdCgVzZWF0cxgJIAMoCzIOLmFyZW5hLnYxLlNlYXQSIAoHaGlzdG9yeRgKIAMoCzIPLmFyZW5hLnYxLkV2ZW50Eg0KBXJvdW5kGAsgASgNEhMKC3JhbmRvbV9zZWVkGAwgASgGEiEKA2JldBgNIAEoCzISLmFyZW5hLnYxLkxlZ2FsQmV0SAASIwoEZHJhdxgOIAEoCzITLmFyZW5hLnYxLkxlZ2FsRHJhd0gAEikKB2RlY2xhcmUYDyABKAsyFi5hcmVuYS52MS5MZWdhbERlY2xhcmVIABIpCgdkaXNjYXJkGBMgASgLMhYuYXJlbmEudjEuTGVnYWxEaXNjYXJkSAASKAoHdHVybl91cBgUIAEoCzIVLmFyZW5hLnYxLkxlZ2FsVHVyblVwSAASEQoJYmlnX2JsaW5kGBAgASgDEhAKCGRpc2NhcmRzGBEgASgJEigKCnRvdXJuYW1lbnQYEiABKAsyFC5hcmVuYS52MS5Ub3VybmFtZW50EhAKCHVwX2NhcmRzGBUgAygJEhYKDnNob3duX2Rpc2NhcmRzGBYgAygJEgwKBGdhbWUYFyABKA1CBwoFbGVnYWwiVgoEU2VhdBIOCgZwbGF5ZXIYASABKA0SDQoFc3RhY2sYAiABKAMSCwoDYmV0GAMgASgDEiIKBXN0YXRlGAQgASgOMhMuYXJlbmEudjEuU2VhdFN0YXRlIlcKBUV2ZW50EgwKBHNlYXQYASABKA0SIQoEa2luZBgCIAEoDjITLmFyZW5hLnYxLkV2ZW50S2luZBIOCgZhbW91bnQYAyABKAMSDQoFcm91bmQYBCABKA0iRwoITGVnYWxCZXQSDwoHdG9fY2FsbBgBIAEoAxIUCgxtaW5fcmFpc2VfdG8YAiABKAMSFAoMbWF4X3JhaXNlX3RvGAMgASgDIh4KCUxlZ2FsRHJhdxIRCgltYXhfY2FyZHMYASABKA0iQAoMTGVnYWxEaXNjYXJkEg0KBWNhcmRzGAEgASgNEiEKAnRvGAIgASgOMhUuYXJlbmEudjEuRGVzdGluYXRpb24iHAoLTGVnYWxUdXJuVXASDQoFY2FyZHMYASABKA0iDgoMTGVnYWxEZWNsYXJlIsQBCgZBY3Rpb24SHgoEZm9sZBgBIAEoCzIOLmFyZW5hLnYxLkZvbGRIABIuCg1jaGVja19vcl9jYWxsGAIgASgLMhUuYXJlbmEudjEuQ2hlY2tPckNhbGxIABISCghyYWlzZV90bxgDIAEoA0gAEhEKB2Rpc2NhcmQYBCABKAlIABIoCgdkZWNsYXJlGAUgASgOMhUuYXJlbmEudjEuRGVjbGFyYXRpb25IABIRCgd0dXJuX3VwGAYgASgJSABCBgoEa2luZCIGCgRGb2xkIg0KC0NoZWNrT3JDYWxsIooCCgpIYW5kUmVzdWx0EgwKBGhhbmQYASABKAQSDQoFdGFibGUYAiABKA0SDAoEc2VhdBgDIAEoDRIOCgZidXR0b24YBCABKA0SDAoEaG9sZRgFIAEoCRINCgVib2FyZBgGIAEoCRIjCgVzZWF0cxgHIAMoCzIULmFyZW5hLnYxLlNlYXRSZXN1bHQSIAoHaGlzdG9yeRgIIAMoCzIPLmFyZW5hLnYxLkV2ZW50EhEKCWJpZ19ibGluZBgJIAEoAxISCgp0b3VybmFtZW50GAogASgNEhAKCHVwX2NhcmRzGAsgAygJEhYKDnNob3duX2Rpc2NhcmRzGAwgAygJEgwKBGdhbWUYDSABKA0iZwoKU2VhdFJlc3VsdBIOCgZwbGF5ZXIYASABKA0SDgoGcGF5b2ZmGAIgASgSEg0KBXNob3duGAMgASgJEioKC2RlY2xhcmF0aW9uGAQgASgOMhUuYXJlbmEudjEuRGVjbGFyYXRpb24irgMKBVJ1bGVzEgwKBGdhbWUYASABKAkSDgoGZmFtaWx5GAIgASgJEiIKB2JldHRpbmcYAyABKA4yES5hcmVuYS52MS5CZXR0aW5nEg0KBXNlYXRzGAQgASgNEg0KBXN0YWNrGAUgASgDEhMKC3NtYWxsX2JsaW5kGAYgASgDEhEKCWJpZ19ibGluZBgHIAEoAxIQCghzdHJhZGRsZRgIIAEoAxIMCgRhbnRlGAkgASgDEhYKDmJpZ19ibGluZF9hbnRlGAogASgDEg8KB21pbl9iZXQYCyABKAMSCwoDY2FwGAwgASgNEg0KBWRyYXdzGA0gAygNEgwKBG11Y2sYDiABKAgSEwoLcXVhZHNfc2Nvb3AYDyABKAgSKgoLZGVzY3JpcHRpb24YECABKAsyFS5hcmVuYS52MS5EZXNjcmlwdGlvbhIPCgdiaWdfYmV0GBEgASgDEhAKCGJyaW5nX2luGBIgASgDEhQKDGJ1dHRvbl9ibGluZBgTIAEoAxIcCgNtaXgYFCADKAsyDy5hcmVuYS52MS5SdWxlcxISCgpoYW5kc19lYWNoGBUgASgNIpMBCgtEZXNjcmlwdGlvbhIMCgRmaWxlGAEgASgJEg8KB3N1bW1hcnkYAiABKAkSDAoEZGVjaxgDIAEoCRIdCgVzdGVwcxgEIAMoCzIOLmFyZW5hLnYxLlN0ZXASIwoIcmFua2luZ3MYBSADKAsyES5hcmVuYS52MS5SYW5raW5nEhMKC3JvdW5kX25hbWVzGAYgAygJIrABCgRTdGVwEiAKBGtpbmQYASABKA4yEi5hcmVuYS52MS5TdGVwS2luZBINCgVjYXJkcxgCIAEoDRIQCgh1cF9jYXJkcxgDIAEoDRIXCg9zaGFyZWRfaWZfc2hvcnQYBCABKAgSIQoCdG8YBSABKA4yFS5hcmVuYS52MS5EZXN0aW5hdGlvbhIOCgZvcGVuZXIYBiABKAkSDAoEc2l6ZRgHIAEoCRILCgNjYXAYCCABKA0iYAoHUmFua2luZxIMCgRuYW1lGAEgASgJEhEKCWhhbmRfc2l6ZRgCIAEoDRISCgpob2xlX2NhcmRzGAMgASgNEhEKCXF1YWxpZmllchgEIAEoCRINCgVvcmRlchgFIAMoCSpsCglTZWF0U3RhdGUSGgoWU0VBVF9TVEFURV9VTlNQRUNJRklFRBAAEhUKEVNFQVRfU1RBVEVfQUNUSVZFEAESFQoRU0VBVF9TVEFURV9BTExfSU4QAhIVChFTRUFUX1NUQVRFX0ZPTERFRBADKp4CCglFdmVudEtpbmQSGgoWRVZFTlRfS0lORF9VTlNQRUNJRklFRBAAEhMKD0VWRU5UX0tJTkRfQU5URRABEhQKEEVWRU5UX0tJTkRfQkxJTkQQAhITCg9FVkVOVF9LSU5EX0ZPTEQQAxIUChBFVkVOVF9LSU5EX0NIRUNLEAQSEwoPRVZFTlRfS0lORF9DQUxMEAUSFAoQRVZFTlRfS0lORF9SQUlTRRAGEhMKD0VWRU5UX0tJTkRfRFJBVxAHEhcKE0VWRU5UX0tJTkRfQlJJTkdfSU4QCBIWChJFVkVOVF9LSU5EX0RJU0NBUkQQCRIWChJFVkVOVF9LSU5EX1RVUk5fVVAQChIWChJFVkVOVF9LSU5EX0RFQ0xBUkUQCyptCgtEZXN0aW5hdGlvbhIbChdERVNUSU5BVElPTl9VTlNQRUNJRklFRBAAEhQKEERFU1RJTkFUSU9OX01VQ0sQARIUChBERVNUSU5BVElPTl9WSUVXEAISFQoRREVTVElOQVRJT05fQk9BUkQQAypsCgtEZWNsYXJhdGlvbhIbChdERUNMQVJBVElPTl9VTlNQRUNJRklFRBAAEhQKEERFQ0xBUkFUSU9OX0hJR0gQARITCg9ERUNMQVJBVElPTl9MT1cQAhIVChFERUNMQVJBVElPTl9TV0lORxADKroBCghTdGVwS2luZBIZChVTVEVQX0tJTkRfVU5TUEVDSUZJRUQQABISCg5TVEVQX0tJTkRfREVBTBABEhMKD1NURVBfS0lORF9CT0FSRBACEhEKDVNURVBfS0lORF9CRVQQAxISCg5TVEVQX0tJTkRfRFJBVxAEEhUKEVNURVBfS0lORF9ESVNDQVJEEAUSFQoRU1RFUF9LSU5EX1RVUk5fVVAQBhIVChFTVEVQX0tJTkRfREVDTEFSRRAHKn4KB0JldHRpbmcSFwoTQkVUVElOR19VTlNQRUNJRklFRBAAEhQKEEJFVFRJTkdfTk9fTElNSVQQARIVChFCRVRUSU5HX1BPVF9MSU1JVBACEhQKEEJFVFRJTkdfSEFMRl9QT1QQAxIXChNCRVRUSU5HX0ZJWEVEX0xJTUlUEARCFFABWhBhcmVuYS92MTthcmVuYXYxYgZwcm90bzM", [file_arena_v1_formats]);
 
 /**
  * One decision. It is complete by itself: a bot needs no rules and no memory to answer it.
@@ -63,7 +63,7 @@ export type Turn = Message<"arena.v1.Turn"> & {
   button: number;
 
   /**
-   * The bot's own cards: "AsKd".
+   * All the bot's own cards, face up or not: "AsKd".
    *
    * @generated from field: string hole = 6;
    */
@@ -98,8 +98,8 @@ export type Turn = Message<"arena.v1.Turn"> & {
   history: Event[];
 
   /**
-   * The betting round, from 0. In hold'em: 0 before the flop, 1 flop, 2 turn, 3 river. A draw belongs to
-   * the round that follows it, and a declaration to the last round.
+   * The betting round, from 0. In hold'em: 0 before the flop, 1 flop, 2 turn, 3 river. Any other step
+   * belongs to the round that follows it, or else to the last round.
    *
    * @generated from field: uint32 round = 11;
    */
@@ -143,10 +143,27 @@ export type Turn = Message<"arena.v1.Turn"> & {
      */
     value: LegalDeclare;
     case: "declare";
+  } | {
+    /**
+     * Answer with `discard`.
+     *
+     * @generated from field: arena.v1.LegalDiscard discard = 19;
+     */
+    value: LegalDiscard;
+    case: "discard";
+  } | {
+    /**
+     * Answer with `turn_up`.
+     *
+     * @generated from field: arena.v1.LegalTurnUp turn_up = 20;
+     */
+    value: LegalTurnUp;
+    case: "turnUp";
   } | { case: undefined; value?: undefined };
 
   /**
-   * The big blind of this hand, or the ante in a game without blinds.
+   * The smallest bet of this hand. That is the big blind, or without blinds the ante, unless the game has a small bet
+   * of its own, as stud does.
    *
    * @generated from field: int64 big_blind = 16;
    */
@@ -165,6 +182,27 @@ export type Turn = Message<"arena.v1.Turn"> & {
    * @generated from field: arena.v1.Tournament tournament = 18;
    */
   tournament?: Tournament | undefined;
+
+  /**
+   * In a game with up-cards, each seat's, in the order in which they came. They stay here after a fold.
+   *
+   * @generated from field: repeated string up_cards = 21;
+   */
+  upCards: string[];
+
+  /**
+   * In a game in which cards are discarded in view, each seat's.
+   *
+   * @generated from field: repeated string shown_discards = 22;
+   */
+  shownDiscards: string[];
+
+  /**
+   * In a mix, this hand's game: an index into Rules.mix.
+   *
+   * @generated from field: uint32 game = 23;
+   */
+  game: number;
 };
 
 /**
@@ -317,8 +355,57 @@ export const LegalDrawSchema: GenMessage<LegalDraw> = /*@__PURE__*/
   messageDesc(file_arena_v1_table, 4);
 
 /**
+ * A turn to give up cards and get none for them. Here and in a draw, only cards that are face down may be chosen.
+ *
+ * @generated from message arena.v1.LegalDiscard
+ */
+export type LegalDiscard = Message<"arena.v1.LegalDiscard"> & {
+  /**
+   * Exactly this many cards.
+   *
+   * @generated from field: uint32 cards = 1;
+   */
+  cards: number;
+
+  /**
+   * Where they go.
+   *
+   * @generated from field: arena.v1.Destination to = 2;
+   */
+  to: Destination;
+};
+
+/**
+ * Describes the message arena.v1.LegalDiscard.
+ * Use `create(LegalDiscardSchema)` to create a new message.
+ */
+export const LegalDiscardSchema: GenMessage<LegalDiscard> = /*@__PURE__*/
+  messageDesc(file_arena_v1_table, 5);
+
+/**
+ * A turn to show some of the cards that are face down. They stay in the hand, as up-cards.
+ *
+ * @generated from message arena.v1.LegalTurnUp
+ */
+export type LegalTurnUp = Message<"arena.v1.LegalTurnUp"> & {
+  /**
+   * Exactly this many cards.
+   *
+   * @generated from field: uint32 cards = 1;
+   */
+  cards: number;
+};
+
+/**
+ * Describes the message arena.v1.LegalTurnUp.
+ * Use `create(LegalTurnUpSchema)` to create a new message.
+ */
+export const LegalTurnUpSchema: GenMessage<LegalTurnUp> = /*@__PURE__*/
+  messageDesc(file_arena_v1_table, 6);
+
+/**
  * A turn to declare; high, low and swing are all legal. Every player still in is asked at once, and learns
- * the others' declarations only from the HandResult.
+ * the others' declarations only when all have been made.
  *
  * @generated from message arena.v1.LegalDeclare
  */
@@ -330,7 +417,7 @@ export type LegalDeclare = Message<"arena.v1.LegalDeclare"> & {
  * Use `create(LegalDeclareSchema)` to create a new message.
  */
 export const LegalDeclareSchema: GenMessage<LegalDeclare> = /*@__PURE__*/
-  messageDesc(file_arena_v1_table, 5);
+  messageDesc(file_arena_v1_table, 7);
 
 /**
  * What a bot does with its turn.
@@ -370,7 +457,7 @@ export type Action = Message<"arena.v1.Action"> & {
     case: "raiseTo";
   } | {
     /**
-     * Throw these cards away and draw as many: "2c9d". The empty string stands pat.
+     * Throw these cards away: "2c9d". In a draw, the empty string stands pat.
      *
      * @generated from field: string discard = 4;
      */
@@ -384,6 +471,14 @@ export type Action = Message<"arena.v1.Action"> & {
      */
     value: Declaration;
     case: "declare";
+  } | {
+    /**
+     * Turn these cards up.
+     *
+     * @generated from field: string turn_up = 6;
+     */
+    value: string;
+    case: "turnUp";
   } | { case: undefined; value?: undefined };
 };
 
@@ -392,7 +487,7 @@ export type Action = Message<"arena.v1.Action"> & {
  * Use `create(ActionSchema)` to create a new message.
  */
 export const ActionSchema: GenMessage<Action> = /*@__PURE__*/
-  messageDesc(file_arena_v1_table, 6);
+  messageDesc(file_arena_v1_table, 8);
 
 /**
  * Action.fold.
@@ -407,7 +502,7 @@ export type Fold = Message<"arena.v1.Fold"> & {
  * Use `create(FoldSchema)` to create a new message.
  */
 export const FoldSchema: GenMessage<Fold> = /*@__PURE__*/
-  messageDesc(file_arena_v1_table, 7);
+  messageDesc(file_arena_v1_table, 9);
 
 /**
  * Action.check_or_call.
@@ -422,7 +517,7 @@ export type CheckOrCall = Message<"arena.v1.CheckOrCall"> & {
  * Use `create(CheckOrCallSchema)` to create a new message.
  */
 export const CheckOrCallSchema: GenMessage<CheckOrCall> = /*@__PURE__*/
-  messageDesc(file_arena_v1_table, 8);
+  messageDesc(file_arena_v1_table, 10);
 
 /**
  * A finished hand, as the bot's seat saw it.
@@ -499,6 +594,27 @@ export type HandResult = Message<"arena.v1.HandResult"> & {
    * @generated from field: uint32 tournament = 10;
    */
   tournament: number;
+
+  /**
+   * Turn.up_cards, at the end.
+   *
+   * @generated from field: repeated string up_cards = 11;
+   */
+  upCards: string[];
+
+  /**
+   * Turn.shown_discards, at the end.
+   *
+   * @generated from field: repeated string shown_discards = 12;
+   */
+  shownDiscards: string[];
+
+  /**
+   * Turn.game.
+   *
+   * @generated from field: uint32 game = 13;
+   */
+  game: number;
 };
 
 /**
@@ -506,7 +622,7 @@ export type HandResult = Message<"arena.v1.HandResult"> & {
  * Use `create(HandResultSchema)` to create a new message.
  */
 export const HandResultSchema: GenMessage<HandResult> = /*@__PURE__*/
-  messageDesc(file_arena_v1_table, 9);
+  messageDesc(file_arena_v1_table, 11);
 
 /**
  * How one seat did in a hand.
@@ -548,7 +664,7 @@ export type SeatResult = Message<"arena.v1.SeatResult"> & {
  * Use `create(SeatResultSchema)` to create a new message.
  */
 export const SeatResultSchema: GenMessage<SeatResult> = /*@__PURE__*/
-  messageDesc(file_arena_v1_table, 10);
+  messageDesc(file_arena_v1_table, 12);
 
 /**
  * The game and the stakes. In a tournament the stakes are those of the first level.
@@ -565,7 +681,8 @@ export type Rules = Message<"arena.v1.Rules"> & {
 
   /**
    * The family that it belongs to, which fixes the cards dealt and how hands rank: "holdem", "draw",
-   * "omaha", "lowball", "deuce-to-seven", "kkamkkami", "badugi", "badugi-high" or "badugi-hilo".
+   * "omaha", "lowball", "deuce-to-seven", "kkamkkami", "badugi", "badugi-high" or "badugi-hilo". A game that
+   * is none of these has its own name here.
    *
    * @generated from field: string family = 2;
    */
@@ -629,7 +746,7 @@ export type Rules = Message<"arena.v1.Rules"> & {
   bigBlindAnte: bigint;
 
   /**
-   * The smallest bet. In fixed-limit, the bet of the first half of the rounds; it is doubled after.
+   * The smallest bet. In fixed-limit, the bet of the first half of the rounds, unless a Step has its own size.
    *
    * @generated from field: int64 min_bet = 11;
    */
@@ -662,6 +779,48 @@ export type Rules = Message<"arena.v1.Rules"> & {
    * @generated from field: bool quads_scoop = 15;
    */
   quadsScoop: boolean;
+
+  /**
+   * The deck, the steps and the showdown. A mix has none of its own.
+   *
+   * @generated from field: arena.v1.Description description = 16;
+   */
+  description?: Description | undefined;
+
+  /**
+   * In fixed-limit, the bet of the later rounds. 0 in other games.
+   *
+   * @generated from field: int64 big_bet = 17;
+   */
+  bigBet: bigint;
+
+  /**
+   * What the worst up-card posts to open the first round. 0 for none.
+   *
+   * @generated from field: int64 bring_in = 18;
+   */
+  bringIn: bigint;
+
+  /**
+   * A live blind that the button posts, in a game with no other blinds. 0 for none.
+   *
+   * @generated from field: int64 button_blind = 19;
+   */
+  buttonBlind: bigint;
+
+  /**
+   * The games of a mix, in their order. Turn.game says which one a hand is. Empty for a single game.
+   *
+   * @generated from field: repeated arena.v1.Rules mix = 20;
+   */
+  mix: Rules[];
+
+  /**
+   * In a mix, how many hands of a table each game is played for.
+   *
+   * @generated from field: uint32 hands_each = 21;
+   */
+  handsEach: number;
 };
 
 /**
@@ -669,7 +828,183 @@ export type Rules = Message<"arena.v1.Rules"> & {
  * Use `create(RulesSchema)` to create a new message.
  */
 export const RulesSchema: GenMessage<Rules> = /*@__PURE__*/
-  messageDesc(file_arena_v1_table, 11);
+  messageDesc(file_arena_v1_table, 13);
+
+/**
+ * What a game file says of a game's cards. The manual's page on game files explains the words.
+ *
+ * @generated from message arena.v1.Description
+ */
+export type Description = Message<"arena.v1.Description"> & {
+  /**
+   * The rules as a game file of one line. The Engine service takes it in the place of a game's name.
+   *
+   * @generated from field: string file = 1;
+   */
+  file: string;
+
+  /**
+   * The rules in a few sentences. Their wording may change.
+   *
+   * @generated from field: string summary = 2;
+   */
+  summary: string;
+
+  /**
+   * All the cards of the deck at a full table: "QhQsKhKsAhAs". Only with `spare_ranks` in `file` does a hand with fewer
+   * players lack the lowest ranks.
+   *
+   * @generated from field: string deck = 3;
+   */
+  deck: string;
+
+  /**
+   * The steps of a hand, in their order.
+   *
+   * @generated from field: repeated arena.v1.Step steps = 4;
+   */
+  steps: Step[];
+
+  /**
+   * What wins the pot: one ranking, or the high half's and then the low half's.
+   *
+   * @generated from field: repeated arena.v1.Ranking rankings = 5;
+   */
+  rankings: Ranking[];
+
+  /**
+   * What players call each betting round: "pre-flop", "fifth street".
+   *
+   * @generated from field: repeated string round_names = 6;
+   */
+  roundNames: string[];
+};
+
+/**
+ * Describes the message arena.v1.Description.
+ * Use `create(DescriptionSchema)` to create a new message.
+ */
+export const DescriptionSchema: GenMessage<Description> = /*@__PURE__*/
+  messageDesc(file_arena_v1_table, 14);
+
+/**
+ * One stage of a hand.
+ *
+ * @generated from message arena.v1.Step
+ */
+export type Step = Message<"arena.v1.Step"> & {
+  /**
+   * What happens.
+   *
+   * @generated from field: arena.v1.StepKind kind = 1;
+   */
+  kind: StepKind;
+
+  /**
+   * The number of cards, as each StepKind says.
+   *
+   * @generated from field: uint32 cards = 2;
+   */
+  cards: number;
+
+  /**
+   * In a deal, how many of the cards are face up. Those come last.
+   *
+   * @generated from field: uint32 up_cards = 3;
+   */
+  upCards: number;
+
+  /**
+   * In a deal, true if one card goes to the board instead when the deck has too few for all.
+   *
+   * @generated from field: bool shared_if_short = 4;
+   */
+  sharedIfShort: boolean;
+
+  /**
+   * In a discard, where the cards go.
+   *
+   * @generated from field: arena.v1.Destination to = 5;
+   */
+  to: Destination;
+
+  /**
+   * In a betting round, who opens: "usual", "left-of-button", "low-card", "high-card", "high-hand" or "low-hand".
+   *
+   * @generated from field: string opener = 6;
+   */
+  opener: string;
+
+  /**
+   * In a betting round of fixed-limit, its bet: "usual", "small", "big", "big-on-open-pair", or a number of small bets.
+   *
+   * @generated from field: string size = 7;
+   */
+  size: string;
+
+  /**
+   * In a betting round of fixed-limit, the most bets, if that is not Rules.cap.
+   *
+   * @generated from field: uint32 cap = 8;
+   */
+  cap: number;
+};
+
+/**
+ * Describes the message arena.v1.Step.
+ * Use `create(StepSchema)` to create a new message.
+ */
+export const StepSchema: GenMessage<Step> = /*@__PURE__*/
+  messageDesc(file_arena_v1_table, 15);
+
+/**
+ * How hands are compared for a pot, or for half of one.
+ *
+ * @generated from message arena.v1.Ranking
+ */
+export type Ranking = Message<"arena.v1.Ranking"> & {
+  /**
+   * "high", "ace-to-five", "deuce-to-seven", "badugi", "badugi-aces-high" or "badugi-high".
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * The number of cards in a hand.
+   *
+   * @generated from field: uint32 hand_size = 2;
+   */
+  handSize: number;
+
+  /**
+   * Exactly how many of a player's own cards play. 0 means any, with any of the board.
+   *
+   * @generated from field: uint32 hole_cards = 3;
+   */
+  holeCards: number;
+
+  /**
+   * The worst hand that can win, such as "8" or "pair of 9". Empty if any can.
+   *
+   * @generated from field: string qualifier = 4;
+   */
+  qualifier: string;
+
+  /**
+   * The categories of a high ranking, best first: "straight-flush", "four-of-a-kind" and so on.
+   *
+   * @generated from field: repeated string order = 5;
+   */
+  order: string[];
+};
+
+/**
+ * Describes the message arena.v1.Ranking.
+ * Use `create(RankingSchema)` to create a new message.
+ */
+export const RankingSchema: GenMessage<Ranking> = /*@__PURE__*/
+  messageDesc(file_arena_v1_table, 16);
 
 /**
  * Whether a player is still in the hand.
@@ -773,6 +1108,35 @@ export enum EventKind {
    * @generated from enum value: EVENT_KIND_DRAW = 7;
    */
   DRAW = 7,
+
+  /**
+   * Posted the bring-in: the chips posted. That player has the first turn, in which a check leaves the bet at the
+   * bring-in, and a raise completes it.
+   *
+   * @generated from enum value: EVENT_KIND_BRING_IN = 8;
+   */
+  BRING_IN = 8,
+
+  /**
+   * Discarded without drawing: the number of cards. Any that the table saw are in `shown_discards` or on the board.
+   *
+   * @generated from enum value: EVENT_KIND_DISCARD = 9;
+   */
+  DISCARD = 9,
+
+  /**
+   * Turned cards up: their number. They are in `up_cards`.
+   *
+   * @generated from enum value: EVENT_KIND_TURN_UP = 10;
+   */
+  TURN_UP = 10,
+
+  /**
+   * Declared, in a game that goes on afterwards: the number of a Declaration.
+   *
+   * @generated from enum value: EVENT_KIND_DECLARE = 11;
+   */
+  DECLARE = 11,
 }
 
 /**
@@ -780,6 +1144,47 @@ export enum EventKind {
  */
 export const EventKindSchema: GenEnum<EventKind> = /*@__PURE__*/
   enumDesc(file_arena_v1_table, 1);
+
+/**
+ * Where discarded cards go.
+ *
+ * @generated from enum arena.v1.Destination
+ */
+export enum Destination {
+  /**
+   * Not a discard.
+   *
+   * @generated from enum value: DESTINATION_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Out of play, unseen.
+   *
+   * @generated from enum value: DESTINATION_MUCK = 1;
+   */
+  MUCK = 1,
+
+  /**
+   * Out of play, and everyone sees them.
+   *
+   * @generated from enum value: DESTINATION_VIEW = 2;
+   */
+  VIEW = 2,
+
+  /**
+   * Onto the board, where they play for everyone.
+   *
+   * @generated from enum value: DESTINATION_BOARD = 3;
+   */
+  BOARD = 3,
+}
+
+/**
+ * Describes the enum arena.v1.Destination.
+ */
+export const DestinationSchema: GenEnum<Destination> = /*@__PURE__*/
+  enumDesc(file_arena_v1_table, 2);
 
 /**
  * The side of the pot that a player goes for.
@@ -820,7 +1225,76 @@ export enum Declaration {
  * Describes the enum arena.v1.Declaration.
  */
 export const DeclarationSchema: GenEnum<Declaration> = /*@__PURE__*/
-  enumDesc(file_arena_v1_table, 2);
+  enumDesc(file_arena_v1_table, 3);
+
+/**
+ * What happens in a step, and what Step.cards then is.
+ *
+ * @generated from enum arena.v1.StepKind
+ */
+export enum StepKind {
+  /**
+   * Never sent.
+   *
+   * @generated from enum value: STEP_KIND_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Each player who is still in is dealt cards: their number.
+   *
+   * @generated from enum value: STEP_KIND_DEAL = 1;
+   */
+  DEAL = 1,
+
+  /**
+   * Cards are dealt to the board: their number.
+   *
+   * @generated from enum value: STEP_KIND_BOARD = 2;
+   */
+  BOARD = 2,
+
+  /**
+   * A betting round.
+   *
+   * @generated from enum value: STEP_KIND_BET = 3;
+   */
+  BET = 3,
+
+  /**
+   * Each player may replace cards: the most.
+   *
+   * @generated from enum value: STEP_KIND_DRAW = 4;
+   */
+  DRAW = 4,
+
+  /**
+   * Each player gives up cards: their number.
+   *
+   * @generated from enum value: STEP_KIND_DISCARD = 5;
+   */
+  DISCARD = 5,
+
+  /**
+   * Each player turns cards up: their number.
+   *
+   * @generated from enum value: STEP_KIND_TURN_UP = 6;
+   */
+  TURN_UP = 6,
+
+  /**
+   * All players declare at once.
+   *
+   * @generated from enum value: STEP_KIND_DECLARE = 7;
+   */
+  DECLARE = 7,
+}
+
+/**
+ * Describes the enum arena.v1.StepKind.
+ */
+export const StepKindSchema: GenEnum<StepKind> = /*@__PURE__*/
+  enumDesc(file_arena_v1_table, 4);
 
 /**
  * A betting structure.
@@ -868,5 +1342,5 @@ export enum Betting {
  * Describes the enum arena.v1.Betting.
  */
 export const BettingSchema: GenEnum<Betting> = /*@__PURE__*/
-  enumDesc(file_arena_v1_table, 3);
+  enumDesc(file_arena_v1_table, 5);
 

@@ -6,14 +6,16 @@
 
 mod board_games;
 mod deck;
+mod described_games;
 mod discards;
 mod draw_games;
 mod opponents;
 mod percentiles;
 
 use board_games::BoardEvaluator;
+use described_games::Simulation;
 use draw_games::DrawEvaluator;
-use felt_arena_sdk::{Action, Bot, Cards, Chips, Declaration, MatchStart, Turn};
+use felt_arena_sdk::{Action, Bot, Cards, Chips, Declaration, MatchStart, Rules, Turn};
 use opponents::Opponents;
 
 /// A `Style` says how readily a [`Sensible`] bot puts chips in.
@@ -40,41 +42,55 @@ impl Style {
 /// A `Sensible` bot bets by the share of the pot that it expects.
 pub struct Sensible {
     style: Style,
-    /// The evaluator is made when a match starts, and follows from its rules alone.
-    evaluator: Option<Evaluator>,
+    /// Each game of the match has an evaluator, which follows from its rules alone. It comes with the game's text.
+    evaluators: Vec<(String, Evaluator)>,
 }
 
 /// An `Evaluator` says what a hand is worth in one game.
 enum Evaluator {
     Board(BoardEvaluator),
     Draw(DrawEvaluator),
+    Described(Box<Simulation>),
+}
+
+impl Evaluator {
+    fn new(rules: &Rules) -> Self {
+        let game = rules.description().expect("the SDK knows every game of its own referee");
+        match game.family() {
+            family if family.is_none() => Self::Described(Box::new(Simulation::new(*game))),
+            family if family.has_draws() => Self::Draw(DrawEvaluator::new(game.showdown())),
+            _ => Self::Board(BoardEvaluator::new(game.showdown().ranking())),
+        }
+    }
 }
 
 impl Sensible {
     pub fn new(style: Style) -> Self {
-        Self { style, evaluator: None }
+        Self { style, evaluators: Vec::new() }
     }
 
-    fn evaluator(&self) -> &Evaluator {
-        self.evaluator.as_ref().expect("a match starts before its first turn")
+    fn evaluator(&self, turn: &Turn) -> &Evaluator {
+        let is_this_game =
+            |(file, _): &&(String, Evaluator)| self.evaluators.len() == 1 || file == turn.rules().game_file();
+        &self.evaluators.iter().find(is_this_game).expect("a match starts before its first turn").1
     }
 }
 
 impl Bot for Sensible {
     fn on_match_start(&mut self, start: &MatchStart) {
-        let showdown = start.rules().showdown().expect("the SDK knows every game of its own referee");
-        self.evaluator = Some(match start.rules().draws() {
-            [] => Evaluator::Board(BoardEvaluator::new(showdown.ranking())),
-            _ => Evaluator::Draw(DrawEvaluator::new(showdown)),
-        });
+        let rules = start.rules();
+        let games = if rules.mix().is_empty() { std::slice::from_ref(rules) } else { rules.mix() };
+        self.evaluators =
+            games.iter().map(|rules| (rules.game_file().to_owned(), Evaluator::new(rules))).collect();
     }
 
     fn act(&mut self, turn: &mut Turn) -> Action {
         let style = &self.style;
         let opponents = Opponents::read(turn);
-        let share = match self.evaluator() {
+        let share = match self.evaluator(turn) {
             Evaluator::Board(evaluator) => evaluator.share(turn, &opponents),
             Evaluator::Draw(evaluator) => evaluator.share(turn, &opponents),
+            Evaluator::Described(simulation) => simulation.share(turn, &opponents),
         };
 
         let lead = (share - opponents.fair_share()) / (opponents.share(1.0) - opponents.fair_share());
@@ -91,15 +107,26 @@ impl Bot for Sensible {
     }
 
     fn draw(&mut self, turn: &mut Turn) -> Cards {
-        match self.evaluator() {
+        match self.evaluator(turn) {
             Evaluator::Draw(evaluator) => evaluator.discards(turn, &Opponents::read(turn)),
+            Evaluator::Described(simulation) => simulation.best_to_throw(turn, 0..=turn.max_discards()),
             Evaluator::Board(_) => Cards::NONE,
         }
     }
 
+    fn discard(&mut self, turn: &mut Turn) -> Cards {
+        match self.evaluator(turn) {
+            Evaluator::Described(simulation) => {
+                simulation.best_to_throw(turn, turn.cards_to_choose()..=turn.cards_to_choose())
+            }
+            Evaluator::Board(_) | Evaluator::Draw(_) => Cards::NONE,
+        }
+    }
+
     fn declare(&mut self, turn: &mut Turn) -> Declaration {
-        match self.evaluator() {
+        match self.evaluator(turn) {
             Evaluator::Draw(evaluator) => evaluator.declaration(turn.hole()),
+            Evaluator::Described(simulation) => simulation.declaration(turn),
             Evaluator::Board(_) => Declaration::High,
         }
     }

@@ -76,6 +76,11 @@ impl Opponents {
         }
     }
 
+    /// Returns the share of the pot against as many random hands, for a hand that has this share against one.
+    pub fn share_against_random(&self, heads_up: f64) -> f64 {
+        power(heads_up, self.count as f64)
+    }
+
     /// Returns the share that a random hand can expect, in a game without declarations.
     pub fn share_by_luck(&self) -> f64 {
         1.0 / (1.0 + self.hands_each * self.count as f64)
@@ -108,7 +113,7 @@ fn read_raises(turn: &Turn) -> Raises {
                 raises.is_any_in_this_round |= age == 0;
             }
             let added = match event.kind() {
-                EventKind::Blind | EventKind::Call => amount,
+                EventKind::Blind | EventKind::BringIn | EventKind::Call => amount,
                 EventKind::Raise => amount - *bet,
                 EventKind::Ante => {
                     pot += amount;

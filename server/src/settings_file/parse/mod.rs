@@ -1,17 +1,14 @@
 //! The means by which keys are declared and parsed. A file that declares keys imports all of them.
 
 mod key;
-mod raw;
 mod section;
 mod values;
-mod yaml;
 
+pub use felt_arena_text::yaml::{Content, Place, Raw, parse_yaml, word};
 pub use key::{Given, Key, Setting};
-pub use raw::{Content, Place, Raw, word};
 pub use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 pub use section::{Section, given_keys, properties};
 pub use serde::{Deserialize, Serialize};
 pub use values::*;
-pub use yaml::parse_yaml;
 
 pub type Result<T, E = felt_arena_text::InputError> = std::result::Result<T, E>;

@@ -175,6 +175,7 @@ fn check_or_fold(turn: &Turn) -> Reply {
         Legal::Bet(bet) if bet.to_call > 0 => Kind::Fold(proto::Fold {}),
         Legal::Bet(_) => Kind::CheckOrCall(proto::CheckOrCall {}),
         Legal::Draw(_) => Kind::Discard(String::new()),
+        Legal::Discard(_) | Legal::TurnUp(_) => unreachable!("these games have no such step"),
         Legal::Declare(_) => Kind::Declare(proto::Declaration::High.into()),
     };
     Reply { turn_id: turn.id, action: Some(proto::Action { kind: Some(kind) }), ..Reply::default() }

@@ -144,8 +144,15 @@ function seat() {
     const set = document.querySelector(".discards");
     if (!set) return;
     const count = all(":checked", set).length;
-    all("input", set).forEach((box) => (box.disabled = !box.checked && count >= Number(set.dataset.most)));
-    document.querySelector(".moves span").textContent = count === 0 ? "Stand pat" : `Draw ${count}`;
+    const most = Number(set.dataset.most);
+    all("[type=checkbox]", set).forEach((box) => (box.disabled = !box.checked && count >= most));
+    if (set.matches(".exact")) document.querySelector(".moves button").disabled = count !== most;
+    else document.querySelector(".moves span").textContent = count === 0 ? "Stand pat" : `Draw ${count}`;
+  }
+
+  function showLatestAction() {
+    const list = document.querySelector(".history");
+    list.scrollTop = list.scrollHeight;
   }
 
   document.addEventListener("submit", async (event) => {
@@ -160,6 +167,7 @@ function seat() {
     main().replaceWith(fresh);
     document.title = `${fresh.querySelector("h1").textContent} · Felt Arena`;
     countDiscards();
+    showLatestAction();
     const turn = fresh.querySelector(".turn");
     turn.tabIndex = -1;
     turn.focus({ preventScroll: true });
@@ -180,6 +188,7 @@ function seat() {
     control.click();
   });
   countDiscards();
+  showLatestAction();
 }
 
 if (document.querySelector(".playing")) seat();

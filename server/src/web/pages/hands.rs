@@ -34,7 +34,8 @@ struct HandListBody<'a> {
 /// `SearchResults` are what one request has found.
 #[derive(Default)]
 struct SearchResults {
-    found: Vec<FoundHand>,
+    /// Each hand that was found, with the index of its game in a mix.
+    found: Vec<(FoundHand, u8)>,
     /// The number of hands that were looked at.
     searched: u64,
     /// The value of `from` that goes on with the search.
@@ -52,13 +53,24 @@ impl HandListBody<'_> {
     fn is_on(&self, key: &str) -> bool {
         self.query.switch(key).unwrap_or(false)
     }
+
+    /// Returns the name of the game with this index in a mix.
+    fn game_name(&self, index: &u8) -> &str {
+        self.context.gate.game.mix.get(usize::from(*index)).map_or("", |own| &own.preset)
+    }
+
+    /// Returns whether the list has a column for the board. Stud has one only where a hand ended with a shared card.
+    fn has_boards(&self) -> bool {
+        self.context.gate.game.games().iter().any(|game| game.board_cards() > 0)
+            || self.results.found.iter().any(|(found, _)| !found.board.is_empty())
+    }
 }
 
 pub fn answer(context: &PageContext) -> PageResult {
     let query = context.request.query.filters(&[&SWITCHES[..], &FIELDS].concat())?;
     let results = if context.is_static { biggest_pots(context)? } else { search(context, &query)? };
     if context.wants_json {
-        let hands = results.found.iter().map(|found| context.gate.found_json(found)).collect();
+        let hands = results.found.iter().map(|(found, _)| context.gate.found_json(found)).collect();
         return Answer::json(&SearchResultsJson { hands, searched: results.searched, next: results.next });
     }
     let title = if context.is_static { "The biggest pots" } else { "Hands" };
@@ -118,12 +130,12 @@ fn search(context: &PageContext, query: &Query) -> PageResult<SearchResults> {
                 } else {
                     results.searched += 1;
                     work += record.players.len() as u64;
-                    results.found.extend(search.pick(plan, hand, &record));
+                    results.found.extend(search.pick(plan, hand, &record).map(|found| (found, record.game)));
                 }
             };
             let hands = visible.read_window(window, |hand| hand >= first, look_at)?;
             work += WINDOW_WORK;
-            results.found.sort_by_key(|found| search.sort_key(found));
+            results.found.sort_by_key(|(found, _)| search.sort_key(found));
             results.found.truncate(MOST_LISTED);
             if results.next.is_some() {
                 return Ok(results);
@@ -145,8 +157,9 @@ fn biggest_pots(context: &PageContext) -> anyhow::Result<SearchResults> {
     let search = context.gate.search(&Filter { best: true, ..Filter::default() })?;
     let mut found = Vec::new();
     for (visible, big, _) in pots.iter().sorted_by_key(|(_, big, rank)| (*rank, -big.pot)).take(MOST_LISTED) {
-        found.extend(visible.hand(big.hand)?.and_then(|record| search.pick(visible.plan, big.hand, &record)));
+        let Some(record) = visible.hand(big.hand)? else { continue };
+        found.extend(search.pick(visible.plan, big.hand, &record).map(|found| (found, record.game)));
     }
-    found.sort_by_key(|found| -found.pot);
+    found.sort_by_key(|(found, _)| -found.pot);
     Ok(SearchResults { found, ..SearchResults::default() })
 }

@@ -2,6 +2,7 @@
 
 mod panel;
 mod person;
+mod record;
 
 use std::{
     collections::VecDeque,
@@ -157,7 +158,11 @@ impl PersonSeat {
         };
         let page = if let Some(message) = state.current() {
             let names: Vec<&str> = self.names.iter().map(String::as_str).collect();
-            let body = panel::SeatBody::new(message, state.serial, &self.game, &names);
+            let Some(body) = panel::SeatBody::new(message, state.serial, &self.game, &names) else {
+                let text =
+                    "This hand cannot be shown, which is a bug in `arena`. Ctrl-C keeps the hands so far.";
+                return Reply::text(StatusCode::INTERNAL_SERVER_ERROR, text);
+            };
             Page::new(format!("Hand {}", message.hand), subtitle, body)
         } else {
             let has_hands = self.review.get().map(Option::is_some);

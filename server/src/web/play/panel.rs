@@ -1,14 +1,17 @@
 //! The table as the person sees it, with the form for their turn.
 
 use askama::Template;
-use felt_arena_engine::{Cards, Chips, Declaration, Event, Setup};
-use felt_arena_referee::{record::HandRecord, settings::GameSettings};
+use felt_arena_engine::{Card, Cards, Chips, Declaration};
+use felt_arena_referee::settings::GameSettings;
 use felt_arena_reports::Story;
 use felt_arena_text::{counted, grouped, whole_number};
 use itertools::{Itertools, chain};
 
-use super::person::{PastAction, PastEvent, PersonChoice, Prompt, SeatMessage};
-use crate::web::table::{HistoryLine, TablePicture, TableView};
+use super::{
+    person::{PersonChoice, Prompt, Purpose, SeatMessage},
+    record::public_record,
+};
+use crate::web::table::{HistoryLine, TablePicture, TableView, completes_bring_in};
 use crate::web::{CardRow, Query, Signed};
 
 /// The raises that have a button, each with its share of the pot as a numerator and a denominator.
@@ -24,70 +27,47 @@ pub struct SeatBody<'a> {
     serial: u64,
     picture: TablePicture,
     lines: Vec<HistoryLine>,
+    /// Whether the largest bet is a bring-in that nobody has completed or raised.
+    is_at_bring_in: bool,
+    completes_bring_in: bool,
+    /// The name of the hand's game, and its rules in words.
+    game_name: String,
+    rules: String,
 }
 
 fn cards(text: &str) -> Cards {
     text.parse().unwrap_or_default()
 }
 
-/// Returns the hand as far as it has gone, without any hole cards but those that were shown.
-fn record(message: &SeatMessage, game: &GameSettings) -> HandRecord {
-    let board = cards(&message.board);
-    let mut events = Vec::new();
-    let mut round = 0;
-    let mut go_on_to = |events: &mut Vec<Event>, next: usize| {
-        while round < next {
-            round += 1;
-            events.push(Event::Round(round as u8));
-            let street = board.get(if round == 1 { 0 } else { round + 1 }..round + 2);
-            events.extend(street.map(|street| Event::Board(street.iter().copied().collect())));
-        }
-    };
-    for &PastEvent { seat, round, ref action } in &message.history {
-        go_on_to(&mut events, round);
-        events.push(match *action {
-            PastAction::Ante(chips) => Event::Ante { seat, chips },
-            PastAction::Blind(chips) => Event::Blind { seat, chips },
-            PastAction::Fold => Event::Fold { seat },
-            PastAction::Check => Event::Check { seat },
-            PastAction::Call(chips) => Event::Call { seat, chips },
-            PastAction::Raise(to) => Event::Raise { seat, to },
-            PastAction::Draw(count) => Event::Discard { seat, cards: cards(&"??".repeat(count)) },
-        });
-    }
-    go_on_to(&mut events, message.round);
-    if let Prompt::Over(results) = &message.prompt {
-        for (seat, result) in results.iter().enumerate() {
-            let declaration = result.declaration.map(|index| Declaration::ALL[index]);
-            events.extend(declaration.map(|declaration| Event::Declare { seat, declaration }));
-            let show = Event::Show { seat, cards: cards(&result.shown) };
-            events.extend((!result.shown.is_empty()).then_some(show));
-        }
-    }
-    HandRecord {
-        table: 0,
-        round_of_hands: 0,
-        redealt: 0,
-        players: message.players.clone(),
-        setup: Setup::new(&game.stakes(), vec![game.stack; message.players.len()]),
-        events,
-        payoffs: Vec::new(),
-        faults: Vec::new(),
-        mixes: Vec::new(),
-        notes: Vec::new(),
-        forfeited: 0,
+fn card_count(count: &usize) -> String {
+    counted(*count as u64, "card")
+}
+
+/// Returns the verb for what is done with chosen cards, and the words that follow their number.
+fn purpose_words(purpose: &Purpose) -> (&'static str, &'static str) {
+    match purpose {
+        Purpose::Discard => ("Discard", ""),
+        Purpose::DiscardInView => ("Discard", " in view"),
+        Purpose::MoveToBoard => ("Move", " to the board"),
+        Purpose::TurnUp => ("Turn up", ""),
     }
 }
 
 impl<'a> SeatBody<'a> {
-    pub fn new(message: &'a SeatMessage, serial: u64, game: &GameSettings, names: &[&str]) -> Self {
-        let record = record(message, game);
-        let story = Story { game: &game.game(), record: &record, names, replayed: &[] };
+    /// Returns `None` if the message breaks the game's rules.
+    pub fn new(message: &'a SeatMessage, serial: u64, game: &GameSettings, names: &[&str]) -> Option<Self> {
+        let record = public_record(message, game)?;
+        let games = game.games();
+        let story = Story { game: games.of(&record), record: &record, names, replayed: &[] };
         let mut view = TableView::new(&story);
         let lines = (0..record.events.len()).filter_map(|at| view.follow(at)).collect();
         // The seat is told only the cards that it holds now, so those are given to it after all its draws.
-        view.give_cards(message.seat, cards(&message.hole));
+        view.reveal(message.seat, cards(&message.hole));
         let mut picture = view.picture(message.seat, Some(message.seat), false);
+        let game_name = games.name_of(&record).to_owned();
+        if game.is_mixed() {
+            picture.legend = game_name.clone();
+        }
         if let Prompt::Over(results) = &message.prompt {
             picture.pots.clear();
             for (seat, result) in picture.seats.iter_mut().zip(results) {
@@ -97,7 +77,15 @@ impl<'a> SeatBody<'a> {
                 seat.is_in_focus = result.payoff > 0;
             }
         }
-        Self { message, serial, picture, lines }
+        let is_at_bring_in = view.is_at_bring_in();
+        let completes_bring_in = is_at_bring_in && completes_bring_in(story.game);
+        let rules = story.game.summary();
+        Some(Self { message, serial, picture, lines, is_at_bring_in, completes_bring_in, game_name, rules })
+    }
+
+    /// Returns the person's cards that may be chosen, which are those that are face down.
+    fn down_cards(&self) -> &[Card] {
+        &self.picture.seats[self.message.seat].cards.known
     }
 
     fn highest_bet(&self) -> Chips {
@@ -105,7 +93,11 @@ impl<'a> SeatBody<'a> {
     }
 
     fn raise_verb(&self) -> &'static str {
-        if self.highest_bet() > 0 { "Raise to" } else { "Bet" }
+        match self.highest_bet() {
+            0 => "Bet",
+            _ if self.completes_bring_in => "Complete to",
+            _ => "Raise to",
+        }
     }
 
     /// Returns the name and the total of each raise that gets a button.
@@ -117,6 +109,14 @@ impl<'a> SeatBody<'a> {
         let biggest = if most == own.stack + own.bet { "All-in" } else { "Max" };
         chain!([("Min", least)], shares, [(biggest, most)]).collect()
     }
+}
+
+/// Returns the person's down cards that a form names.
+fn chosen_cards(message: &SeatMessage, form: &Query) -> Vec<Card> {
+    let up_cards = message.up_cards.get(message.seat).map(|text| cards(text)).unwrap_or_default();
+    let mut chosen = cards(&message.hole).to_vec();
+    chosen.retain(|card| !up_cards.contains(card) && form.0.contains(&("card".to_owned(), card.to_string())));
+    chosen
 }
 
 /// Returns what a form chose, or says why that is not offered.
@@ -132,10 +132,14 @@ pub fn read_choice(message: &SeatMessage, form: &Query) -> Result<PersonChoice, 
             total.filter(|total| (least..=most).contains(total)).map(PersonChoice::RaiseTo).ok_or(refusal)
         }
         (&Prompt::Draw { most }, "draw", _) => {
-            let mut thrown = cards(&message.hole).to_vec();
-            thrown.retain(|card| form.0.contains(&("card".to_owned(), card.to_string())));
-            let refusal = format!("This draw allows {}.", counted(most as u64, "card"));
-            (thrown.len() <= most).then(|| PersonChoice::Discard(thrown.iter().join(""))).ok_or(refusal)
+            let chosen = chosen_cards(message, form);
+            let refusal = format!("This draw allows {}.", card_count(&most));
+            (chosen.len() <= most).then(|| PersonChoice::Cards(chosen.iter().join(""))).ok_or(refusal)
+        }
+        (&Prompt::Choose { cards, .. }, "choose", _) => {
+            let chosen = chosen_cards(message, form);
+            let refusal = format!("Pick exactly {} among those that are face down.", card_count(&cards));
+            (chosen.len() == cards).then(|| PersonChoice::Cards(chosen.iter().join(""))).ok_or(refusal)
         }
         (Prompt::Declare, _, Some(index)) => Ok(PersonChoice::Declare(index)),
         _ => Err("That is not offered now.".to_owned()),

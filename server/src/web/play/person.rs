@@ -7,40 +7,46 @@ use std::{
     path::Path,
 };
 
-use felt_arena_sdk::{Action, Bot, Cards, Chips, Declaration, Event, EventKind, HandResult, Settings, Turn};
+use felt_arena_sdk::{
+    Action, Bot, Card, Cards, Chips, Declaration, Destination, Event, EventKind, HandResult, MatchStart,
+    Rules, Settings, Turn,
+};
 use serde::{Deserialize, Serialize};
 
 /// A `SeatMessage` is a hand as the person's seat has it. The bot sends one to the page for each turn and result.
 #[derive(Serialize, Deserialize)]
 pub struct SeatMessage {
     pub hand: u64,
+    /// The index of the hand's game in a mix, and otherwise 0.
+    pub game: usize,
     pub seat: usize,
     pub players: Vec<u32>,
     pub hole: String,
     pub board: String,
+    /// Each seat's up-cards, and the cards that each has discarded in view.
+    pub up_cards: Vec<String>,
+    pub shown_discards: Vec<String>,
     pub history: Vec<PastEvent>,
-    pub round: usize,
     pub prompt: Prompt,
 }
 
-/// A `PastEvent` is one entry of the history that the referee gives a bot.
+/// A `PastEvent` is one decision in the history that the referee gives a bot.
 #[derive(Serialize, Deserialize)]
 pub struct PastEvent {
     pub seat: usize,
-    pub round: usize,
     pub action: PastAction,
 }
 
-/// A `PastAction` is what a seat did, with the chips or the number of cards.
+/// A `PastAction` is what a seat did.
 #[derive(Serialize, Deserialize)]
 pub enum PastAction {
-    Ante(Chips),
-    Blind(Chips),
     Fold,
-    Check,
-    Call(Chips),
-    Raise(Chips),
-    Draw(usize),
+    CheckOrCall,
+    RaiseTo(Chips),
+    /// The seat drew, discarded or turned up this many cards.
+    Choose(usize),
+    /// The declaration with this index in [`Declaration::ALL`].
+    Declare(usize),
 }
 
 /// A `Prompt` is what the page asks of the person.
@@ -50,10 +56,21 @@ pub enum Prompt {
     Bet { to_call: Chips, raise: Option<[Chips; 2]> },
     /// The person may throw up to this many cards.
     Draw { most: usize },
+    /// The person must choose exactly this many cards.
+    Choose { cards: usize, purpose: Purpose },
     /// The person must declare high, low or swing.
     Declare,
     /// The hand is over, with this result for each seat.
     Over(Vec<SeatResult>),
+}
+
+/// A `Purpose` is what happens to the cards of a [`Prompt::Choose`].
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Purpose {
+    Discard,
+    DiscardInView,
+    MoveToBoard,
+    TurnUp,
 }
 
 /// A `SeatResult` is how a hand ended for one seat.
@@ -71,7 +88,7 @@ pub enum PersonChoice {
     Fold,
     CheckOrCall,
     RaiseTo(Chips),
-    Discard(String),
+    Cards(String),
     /// The declaration with this index in [`Declaration::ALL`].
     Declare(usize),
 }
@@ -88,61 +105,91 @@ pub fn send(mut stream: &UnixStream, message: &impl Serialize) {
     let _ = serde_json::to_string(message).map(|line| writeln!(stream, "{line}"));
 }
 
-struct PersonBot(BufReader<UnixStream>);
+struct PersonBot {
+    page: BufReader<UnixStream>,
+    /// The games of a mix.
+    mix: Vec<Rules>,
+}
 
 /// Plays at the referee in `ARENA_ADDRESS`, for the page behind this socket.
 pub fn sit(socket: &Path) -> io::Result<()> {
-    felt_arena_sdk::run(PersonBot(BufReader::new(UnixStream::connect(socket)?)));
+    felt_arena_sdk::run(PersonBot { page: BufReader::new(UnixStream::connect(socket)?), mix: Vec::new() });
     Ok(())
 }
 
+fn index_of(declaration: Option<Declaration>) -> Option<usize> {
+    Declaration::ALL.iter().position(|&known| Some(known) == declaration)
+}
+
+/// Forced bets follow from the rules, so they give `None`.
 fn past_event(event: &Event) -> Option<PastEvent> {
     let action = match event.kind() {
-        EventKind::Ante => PastAction::Ante(event.amount()),
-        EventKind::Blind => PastAction::Blind(event.amount()),
         EventKind::Fold => PastAction::Fold,
-        EventKind::Check => PastAction::Check,
-        EventKind::Call => PastAction::Call(event.amount()),
-        EventKind::Raise => PastAction::Raise(event.amount()),
-        EventKind::Draw => PastAction::Draw(event.amount() as usize),
+        EventKind::Check | EventKind::Call => PastAction::CheckOrCall,
+        EventKind::Raise => PastAction::RaiseTo(event.amount()),
+        EventKind::Draw | EventKind::Discard | EventKind::TurnUp => {
+            PastAction::Choose(event.amount() as usize)
+        }
+        EventKind::Declare => PastAction::Declare(index_of(event.declaration())?),
         _ => return None,
     };
-    Some(PastEvent { seat: event.seat(), round: event.round(), action })
+    Some(PastEvent { seat: event.seat(), action })
+}
+
+fn spelled(cards: &[Card]) -> String {
+    cards.iter().map(Card::to_string).collect()
 }
 
 impl PersonBot {
+    fn game_index(&self, rules: &Rules) -> usize {
+        self.mix.iter().position(|game| game == rules).unwrap_or(0)
+    }
+
+    /// Asks for cards. If the page has gone, it takes the first that the rules allow.
+    fn ask_for_cards(&mut self, turn: &Turn, prompt: Prompt) -> Cards {
+        match self.ask(turn, prompt) {
+            Some(PersonChoice::Cards(cards)) => cards.parse().unwrap_or_default(),
+            _ => turn.down_cards().iter().copied().take(turn.cards_to_choose()).collect(),
+        }
+    }
+
     fn ask(&mut self, turn: &Turn, prompt: Prompt) -> Option<PersonChoice> {
+        let seats = 0..turn.seats().len();
         let message = SeatMessage {
             hand: turn.hand(),
+            game: self.game_index(turn.rules()),
             seat: turn.seat(),
             players: turn.seats().iter().map(|seat| seat.player() as u32).collect(),
             hole: turn.hole().to_string(),
             board: turn.board().to_string(),
+            up_cards: seats.clone().map(|seat| spelled(&turn.up_cards(seat))).collect(),
+            shown_discards: seats.map(|seat| spelled(turn.shown_discards(seat))).collect(),
             history: turn.history().iter().filter_map(past_event).collect(),
-            round: turn.round(),
             prompt,
         };
-        send(self.0.get_ref(), &message);
-        serde_json::from_str(&(&mut self.0).lines().next()?.ok()?).ok()
+        send(self.page.get_ref(), &message);
+        serde_json::from_str(&(&mut self.page).lines().next()?.ok()?).ok()
     }
 
     fn on_result(&mut self, result: &HandResult) {
         let seats = result.seats().iter().map(|seat| SeatResult {
             payoff: seat.payoff(),
             shown: seat.shown().to_string(),
-            declaration: Declaration::ALL.iter().position(|&known| Some(known) == seat.declaration()),
+            declaration: index_of(seat.declaration()),
         });
         let message = SeatMessage {
             hand: result.hand(),
+            game: self.game_index(result.rules()),
             seat: result.seat(),
             players: result.seats().iter().map(|seat| seat.player() as u32).collect(),
             hole: result.hole().to_string(),
             board: result.board().to_string(),
+            up_cards: (0..seats.len()).map(|seat| spelled(&result.up_cards(seat))).collect(),
+            shown_discards: (0..seats.len()).map(|seat| spelled(result.shown_discards(seat))).collect(),
             history: result.history().iter().filter_map(past_event).collect(),
-            round: result.board().len().saturating_sub(2),
             prompt: Prompt::Over(seats.collect()),
         };
-        send(self.0.get_ref(), &message);
+        send(self.page.get_ref(), &message);
     }
 }
 
@@ -157,10 +204,20 @@ impl Bot for PersonBot {
     }
 
     fn draw(&mut self, turn: &mut Turn) -> Cards {
-        match self.ask(turn, Prompt::Draw { most: turn.max_discards() }) {
-            Some(PersonChoice::Discard(cards)) => cards.parse().unwrap_or_default(),
-            _ => Cards::NONE,
-        }
+        self.ask_for_cards(turn, Prompt::Draw { most: turn.max_discards() })
+    }
+
+    fn discard(&mut self, turn: &mut Turn) -> Cards {
+        let purpose = match turn.discard_to() {
+            Some(Destination::View) => Purpose::DiscardInView,
+            Some(Destination::Board) => Purpose::MoveToBoard,
+            Some(Destination::Muck) | None => Purpose::Discard,
+        };
+        self.ask_for_cards(turn, Prompt::Choose { cards: turn.cards_to_choose(), purpose })
+    }
+
+    fn turn_up(&mut self, turn: &mut Turn) -> Cards {
+        self.ask_for_cards(turn, Prompt::Choose { cards: turn.cards_to_choose(), purpose: Purpose::TurnUp })
     }
 
     fn declare(&mut self, turn: &mut Turn) -> Declaration {
@@ -168,6 +225,10 @@ impl Bot for PersonBot {
             Some(PersonChoice::Declare(index)) => Declaration::ALL[index],
             _ => Declaration::High,
         }
+    }
+
+    fn on_match_start(&mut self, start: &MatchStart) {
+        self.mix = start.rules().mix().to_vec();
     }
 
     fn settings(&self) -> Settings<Self> {

@@ -1,17 +1,20 @@
 //! Draws a poker table: its seats, cards and chips. The replayer, the room and `arena play` all show it.
 
+mod badge;
 mod odds;
 pub mod replayer;
 pub mod seating;
 mod view;
 
 use askama::Template;
-use felt_arena_engine::{Chips, Seat, position_name};
+use badge::Badge;
+pub use badge::completes_bring_in;
+use felt_arena_engine::{Chips, Declaration, Seat};
 use felt_arena_referee::record::HandRecord;
 use felt_arena_text::{grouped, printable};
 use itertools::Itertools;
 use seating::MOST_UNCROWDED;
-pub use view::{HistoryLine, TableView};
+pub use view::{HistoryLine, TableView, describe_choice};
 
 use super::{CardRow, Signed};
 
@@ -28,6 +31,7 @@ pub struct TablePicture {
     pub pots: Vec<(String, Chips)>,
     /// The chips in the pots and the bets together.
     pub total: Chips,
+    /// The words on the cloth: the table's number, or the hand's game in a mix.
     pub legend: String,
 }
 
@@ -39,11 +43,14 @@ pub struct SeatPicture {
     pub stack: Chips,
     pub bet: Chips,
     pub cards: CardRow,
-    /// The seat's last action in this round, or its declaration.
-    pub badge: String,
+    /// The cards that the seat has discarded in view.
+    pub shown_discards: CardRow,
+    /// The seat's last action in this round.
+    pub badge: Option<Badge>,
+    pub declaration: Option<Declaration>,
     /// The name of the hand that the seat's cards make.
     pub holding: String,
-    /// In a draw game, the words that say that the seat is ahead.
+    /// In a game without equities, the words that say that the seat is ahead.
     pub lead: &'static str,
     pub equity: Option<f64>,
     pub won: Chips,
@@ -58,7 +65,7 @@ impl TablePicture {
     pub fn new(record: &HandRecord, names: &[&str]) -> Self {
         let seats = record.players.iter().enumerate().map(|(seat, &player)| SeatPicture {
             name: printable(names[player as usize]),
-            position: position_name(seat, record.players.len()),
+            position: record.position(seat),
             ..SeatPicture::default()
         });
         Self { seats: seats.collect(), nearest: nearest_seat(record), ..Self::default() }

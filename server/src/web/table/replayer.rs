@@ -2,7 +2,6 @@
 
 use askama::Template;
 use felt_arena_engine::{Event, Seat};
-use felt_arena_referee::record::HandRecord;
 use felt_arena_reports::{Story, street_name};
 use itertools::{Itertools, chain};
 
@@ -30,7 +29,7 @@ pub struct Replayer {
 
 /// `ReplayerOptions` say how a hand is shown.
 #[derive(Clone, Copy)]
-pub struct ReplayerOptions {
+pub struct ReplayerOptions<'a> {
     /// The seat that is drawn at the bottom.
     pub nearest: Seat,
     pub shows_odds: bool,
@@ -38,26 +37,30 @@ pub struct ReplayerOptions {
     pub first_step: usize,
     /// The text before each step's id, which tells apart two hands on one page.
     pub id_prefix: &'static str,
+    /// The words on the cloth.
+    pub legend: &'a str,
 }
 
 /// Returns, for each step, how many events have happened by its end.
-pub fn step_ends(record: &HandRecord) -> Vec<usize> {
-    let ends_step = |event: &Event, next: &Event| match (*event, *next) {
+pub fn step_ends(&Story { game, record, .. }: &Story) -> Vec<usize> {
+    let events = &record.events;
+    let ends_step = |&at: &usize| match (events[at - 1], events[at]) {
+        _ if game.completes_choice(events, at) => false,
+        _ if game.completes_choice(events, at - 1) => true,
         (Event::Ante { .. } | Event::Blind { .. } | Event::Round(_) | Event::Returned { .. }, _) => false,
         (Event::Dealt { .. }, Event::Dealt { .. }) => false,
         (Event::Show { .. } | Event::Muck { .. }, Event::Show { .. } | Event::Muck { .. }) => false,
         (Event::Win { pot, .. }, Event::Win { pot: next, .. }) => pot != next,
         _ => true,
     };
-    let ends = record.events.iter().tuple_windows().positions(|(event, next)| ends_step(event, next));
-    ends.map(|at| at + 1).chain([record.events.len()]).collect()
+    (1..events.len()).filter(ends_step).chain([events.len()]).collect()
 }
 
 impl Replayer {
     pub fn new(story: &Story, options: ReplayerOptions) -> Self {
-        let ReplayerOptions { nearest, shows_odds, first_step, id_prefix } = options;
+        let ReplayerOptions { nearest, shows_odds, first_step, id_prefix, legend } = options;
         let record = story.record;
-        let ends = step_ends(record);
+        let ends = step_ends(story);
         let most_drawn = MOST_SEATS_DRAWN / record.players.len();
         let first_drawn =
             first_step.saturating_sub(most_drawn / 2).min(ends.len().saturating_sub(most_drawn));
@@ -80,7 +83,10 @@ impl Replayer {
             }
             let is_drawn = (first_drawn..first_drawn + most_drawn).contains(&nth);
             let href = if is_drawn { format!("#{id}") } else { format!("?step={nth}") };
-            let picture = is_drawn.then(|| view.picture(nearest, focus, shows_odds));
+            let picture = is_drawn.then(|| TablePicture {
+                legend: legend.to_owned(),
+                ..view.picture(nearest, focus, shows_odds)
+            });
             steps.push(ReplayerStep { id, href, lines: std::mem::take(&mut lines), picture });
         }
         if let Some(last) = steps.last_mut().and_then(|step| step.picture.as_mut()) {

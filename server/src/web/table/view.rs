@@ -1,12 +1,12 @@
 //! Follows a hand event by event, and gives the picture of the table and a line of history after each.
 
-use felt_arena_engine::{Card, Cards, Chips, Declaration, Event, Replay, Seat, SeatSet};
+use felt_arena_engine::{Action, Card, Cards, Chips, Destination, Event, Replay, Seat, SeatSet, Step};
 use felt_arena_referee::record::{MixChoice, fault_name};
 use felt_arena_reports::{Story, describe_action, street_name};
 use felt_arena_text::printable;
 use itertools::{Itertools, chain};
 
-use super::{CardRow, TablePicture, odds};
+use super::{CardRow, TablePicture, badge, odds};
 use crate::web::markup::Sentence;
 
 /// A `HistoryLine` is one line of a hand's history: either the start of a street, or what a player did.
@@ -27,41 +27,52 @@ pub struct HistoryLine {
 pub struct TableView<'a> {
     story: &'a Story<'a>,
     replay: Replay,
-    /// The picture with only the seats' names and badges in it.
+    /// The picture with only the seats' names, badges, declarations and shown discards in it.
     blank: TablePicture,
     /// The cards that have been dealt since the last picture.
     fresh: Vec<Card>,
+    /// Whether cards have been thrown in a draw, and the new ones are still to come.
+    is_drawing: bool,
     equities: Vec<f64>,
     /// The seats that were in, and the board, when `equities` were worked out.
     equities_for: Option<(SeatSet, Cards)>,
+}
+
+/// Describes one of the actions among which a player mixed, at the event with this index.
+pub fn describe_choice(&Story { game, record, .. }: &Story, at: usize, action: Action) -> String {
+    match (action, game.step_of_choice(&record.events, at)) {
+        (Action::Discard(cards), Some(Step::TurnUp(_))) => format!("turns up {}", cards.iter().join(" ")),
+        _ => describe_action(action),
+    }
 }
 
 impl<'a> TableView<'a> {
     pub fn new(story: &'a Story<'a>) -> Self {
         let replay = Replay::new(&story.record.setup);
         let blank = TablePicture::new(story.record, story.names);
-        Self { story, replay, blank, fresh: Vec::new(), equities: Vec::new(), equities_for: None }
+        Self {
+            story,
+            replay,
+            blank,
+            fresh: Vec::new(),
+            is_drawing: false,
+            equities: Vec::new(),
+            equities_for: None,
+        }
     }
 
     /// Applies the event with this index in the hand, and returns its line if it has one.
     pub fn follow(&mut self, at: usize) -> Option<HistoryLine> {
-        let Story { game, record, .. } = *self.story;
-        let event = record.events[at];
-        self.mark(event);
-        let Some((seat, action)) = self.story.narrate(&mut self.replay, &event) else {
-            let board = match event {
-                Event::Board(cards) => cards.into(),
-                Event::Round(_) if game.family().has_draws() => CardRow::default(),
-                _ => return None,
-            };
-            let street = street_name(game, self.replay.round());
-            return Some(HistoryLine { street, board, ..Default::default() });
+        let record = self.story.record;
+        self.mark(at);
+        let Some((seat, action)) = self.story.narrate(&mut self.replay, &record.events[at]) else {
+            return self.heading(at);
         };
         let faults = record.faults_at(at).map(|found| &found.fault);
         let faults = faults.map(|fault| ("fault", format!("{}: {}", fault_name(fault.code), fault.detail)));
         let mix = record.mix_at(at).map(|mix| {
             let choices = mix.choices.iter().map(|MixChoice { action, probability }| {
-                format!("{} {:.1}%", describe_action(*action), 100.0 * probability)
+                format!("{} {:.1}%", describe_choice(self.story, at, *action), 100.0 * probability)
             });
             ("mix", format!("Mixed: {}", choices.format(", ")))
         });
@@ -71,53 +82,76 @@ impl<'a> TableView<'a> {
         Some(HistoryLine { name, action: Sentence(action), remarks, ..Default::default() })
     }
 
-    /// Updates the badges and the fresh cards for an event that has not been applied yet.
-    fn mark(&mut self, event: Event) {
-        match event {
-            Event::Board(cards) | Event::Dealt { cards, .. } if self.replay.round() > 0 => {
-                self.fresh.extend(cards.iter())
+    /// Returns the heading for an event that begins a street or deals a board, once it has been applied.
+    fn heading(&self, at: usize) -> Option<HistoryLine> {
+        let Story { game, record, .. } = *self.story;
+        let street = || street_name(game, self.replay.round());
+        let (street, board) = match (&record.events[..=at], record.events.get(at + 1)) {
+            // A street that begins with its board has one heading for both.
+            ([.., Event::Round(_)], Some(Event::Board(_))) => return None,
+            (&[.., Event::Round(_), Event::Board(cards)], _) => (street(), cards),
+            ([.., Event::Round(_)], _) => (street(), Cards::NONE),
+            (&[.., Event::Board(cards)], _) if !game.completes_choice(&record.events, at) => {
+                ("Board".to_owned(), cards)
             }
-            Event::Round(_)
-            | Event::Declare { .. }
-            | Event::Show { .. }
-            | Event::Muck { .. }
-            | Event::Win { .. } => {
-                // The betting is over. Only declarations stay until the end of the hand.
-                let is_declaration = |badge: &str| Declaration::ALL.iter().any(|known| known.name() == badge);
-                for seat in self.blank.seats.iter_mut().filter(|seat| !is_declaration(&seat.badge)) {
-                    seat.badge.clear();
+            _ => return None,
+        };
+        Some(HistoryLine { street, board: board.into(), ..Default::default() })
+    }
+
+    /// Updates all that the [`Replay`] does not keep, for an event that has not been applied yet.
+    fn mark(&mut self, at: usize) {
+        let Story { game, record, .. } = *self.story;
+        let event = record.events[at];
+        let seats = &mut self.blank.seats;
+        match event {
+            Event::Board(cards) | Event::Dealt { cards, .. } => {
+                self.is_drawing = false;
+                if self.replay.round() > 0 {
+                    self.fresh.extend(cards.iter());
                 }
+            }
+            Event::Discard { seat, cards } => match game.step_of_choice(&record.events, at) {
+                Some(Step::Draw(_)) => self.is_drawing |= cards.count() > 0,
+                Some(Step::Discard { to: Destination::View, .. }) => {
+                    seats[seat].shown_discards.known.extend(cards.iter())
+                }
+                _ => {}
+            },
+            Event::Declare { seat, declaration } => {
+                seats.iter_mut().for_each(|seat| seat.badge = None);
+                seats[seat].declaration = Some(declaration);
+            }
+            Event::Round(_) | Event::Show { .. } | Event::Muck { .. } | Event::Win { .. } => {
+                seats.iter_mut().for_each(|seat| seat.badge = None)
             }
             _ => {}
         }
-        let (seat, badge) = match event {
-            Event::Check { seat } => (seat, "Check".to_owned()),
-            Event::Call { seat, .. } => (seat, "Call".to_owned()),
-            Event::Raise { seat, .. } if self.replay.highest_bet() > 0 => (seat, "Raise".to_owned()),
-            Event::Raise { seat, .. } => (seat, "Bet".to_owned()),
-            Event::Discard { seat, cards } if cards.count() == 0 => (seat, "Pat".to_owned()),
-            Event::Discard { seat, cards } => (seat, format!("Draws {}", cards.count())),
-            Event::Declare { seat, declaration } => (seat, declaration.name().to_owned()),
-            _ => return,
-        };
-        self.blank.seats[seat].badge = badge;
-    }
-
-    /// Gives a seat the cards that it holds, unless it has shown them.
-    pub fn give_cards(&mut self, seat: Seat, cards: Cards) {
-        if !self.replay.seats()[seat].has_shown {
-            self.replay.apply(&Event::Dealt { seat, cards });
+        if let Some((seat, badge)) = event.seat().zip(badge::badge(self.story, &self.replay, at)) {
+            seats[seat].badge = Some(badge);
         }
     }
 
-    /// Returns the table as it is. With `shows_odds`, the hands that are in are compared if all are face up.
+    /// Makes a seat's down cards known. `hole` has all the cards that it holds.
+    pub fn reveal(&mut self, seat: Seat, hole: Cards) {
+        let held = self.replay.seats()[seat].hole;
+        let down_cards = hole.iter().copied().filter(|card| !held.up_cards().contains(card)).collect();
+        self.replay.apply(&Event::Discard { seat, cards: held.down_cards() });
+        self.replay.apply(&Event::Dealt { seat, cards: down_cards });
+    }
+
+    /// Returns whether the largest bet is a bring-in that nobody has completed or raised.
+    pub fn is_at_bring_in(&self) -> bool {
+        badge::is_at_bring_in(self.story.game, &self.replay, self.story.record.setup.min_bet)
+    }
+
+    /// Returns the table as it is. With `shows_odds`, the hands that are in are compared if all are known.
     pub fn picture(&mut self, nearest: Seat, focus: Option<Seat>, shows_odds: bool) -> TablePicture {
-        let hole_cards = usize::from(self.story.game.family().hole_cards);
         let fresh = std::mem::take(&mut self.fresh);
         let mut picture = TablePicture { nearest, pots: self.pots(), ..self.blank.clone() };
         for (seat, (shown, state)) in picture.seats.iter_mut().zip(self.replay.seats()).enumerate() {
-            let down = if state.has_folded() || !state.hole.is_empty() { 0 } else { hole_cards };
-            shown.cards = CardRow { down, fresh: fresh.clone(), ..CardRow::held(state.hole) };
+            let hidden = if state.has_folded() { 0 } else { state.hole.unknown() };
+            shown.cards = CardRow { hidden, fresh: fresh.clone(), ..CardRow::held(state.hole) };
             shown.stack = state.stack;
             shown.bet = state.bet;
             shown.won = state.won;
@@ -129,12 +163,18 @@ impl<'a> TableView<'a> {
         let paid_out: Chips = picture.seats.iter().map(|seat| seat.won).sum();
         picture.total = self.replay.pot() - paid_out;
         picture.board = CardRow { fresh, ..self.replay.board().into() };
-        let seats_in = self.replay.seats_in();
-        let are_face_up = seats_in.iter().all(|seat| picture.seats[seat].cards.up.len() == hole_cards);
-        if shows_odds && paid_out == 0 && seats_in.len() > 1 && are_face_up {
+        if shows_odds && paid_out == 0 && self.can_compare_hands() {
             self.add_odds(&mut picture);
         }
         picture
+    }
+
+    /// Returns whether several hands are in, all are known, and none is waiting to get or to give up cards.
+    fn can_compare_hands(&self) -> bool {
+        let holes = self.replay.seats_in().iter().map(|seat| self.replay.seats()[seat].hole).collect_vec();
+        let is_comparable =
+            |hole: &Cards| hole.unknown() == 0 && !hole.is_empty() && hole.len() == holes[0].len();
+        holes.len() > 1 && holes.iter().all(is_comparable) && !self.is_drawing
     }
 
     /// Returns the pots that still hold chips, each with its name.
@@ -161,7 +201,7 @@ impl<'a> TableView<'a> {
         for (seat, &equity) in seats_in.iter().zip(&self.equities) {
             picture.seats[seat].equity = Some(equity);
         }
-        if game.family().has_draws() && seats_in.iter().all(|seat| !picture.seats[seat].holding.is_empty()) {
+        if self.equities.is_empty() && seats_in.iter().all(|seat| !picture.seats[seat].holding.is_empty()) {
             odds::mark_leaders(game, &self.replay, &mut picture.seats);
         }
     }

@@ -257,7 +257,7 @@ impl<'a> Referee<'a> {
                     if self.tables.len() <= table {
                         self.tables.resize_with(table + 1, Table::default);
                     }
-                    self.tables[table].deal(hand, self.config.game, self.step)?;
+                    self.tables[table].deal(hand, &self.config, self.step)?;
                 }
                 Instruction::Notify(player, notice) => {
                     self.with_session(player, |session| session.notify(notice))

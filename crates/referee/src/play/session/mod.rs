@@ -9,13 +9,13 @@ use std::{
     time::Duration,
 };
 
-use felt_arena_engine::{Legal, Seat};
+use felt_arena_engine::Seat;
 use felt_arena_proto::v1::{self as proto, FaultCode, Hello, play_request, play_response, request};
 
 use self::restart::Restarts;
 use super::{
     EncodedResponse, HandLocation, JobConfig,
-    answer::{Answer, Remarks, TurnOutcome},
+    answer::{Answer, Question, Remarks, TurnOutcome},
     batch::BatchQueue,
     clock::Clock,
 };
@@ -171,7 +171,7 @@ struct AskedTurn {
     table: usize,
     seat: Seat,
     location: HandLocation,
-    legal: Legal,
+    question: Question,
     answer: Answer,
     remarks: Option<Box<Remarks>>,
 }

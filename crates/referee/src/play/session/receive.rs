@@ -113,7 +113,7 @@ impl Session {
             let index = is_of_this_step.then(|| (turn_id - self.first_turn_id) as usize);
             match index.map(|index| &mut self.turns[index]) {
                 Some(turn) if matches!(turn.answer, Answer::Open) => {
-                    turn.answer = Answer::read(action, mix, turn.legal);
+                    turn.answer = Answer::read(action, mix, turn.question);
                     turn.remarks = Remarks::read(note, repair, self.match_start.max_note_bytes as usize);
                     answers += 1;
                 }

@@ -6,7 +6,12 @@ use prost::Message;
 
 use super::{AskedTurn, AwaitedBatch, Session, SessionState};
 use crate::{
-    play::{Turn, TurnHandle, answer::Answer, table::Table, view},
+    play::{
+        Turn, TurnHandle,
+        answer::{Answer, Question},
+        table::Table,
+        view,
+    },
     record::Fault,
 };
 
@@ -34,7 +39,7 @@ impl Session {
             table: index,
             seat,
             location: *table.location(),
-            legal,
+            question: Question::of(table.hand(), legal),
             answer,
             remarks: None,
         });

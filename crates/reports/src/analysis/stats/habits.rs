@@ -49,7 +49,8 @@ pub(super) struct SeatPlay {
 impl Habits {
     /// Counts what the seat `own` did in a hand, and returns how it played.
     pub(super) fn add(&mut self, hand: &HandRecord, own: Seat) -> SeatPlay {
-        let mut play = SeatPlay { hole: Cards::NONE, first_action: None, last_round: 0, showdown: false };
+        let mut play =
+            SeatPlay { hole: hand.first_cards(own), first_action: None, last_round: 0, showdown: false };
         let mut round = 0;
         let mut raises = 0;
         let mut paid = None;
@@ -60,7 +61,6 @@ impl Habits {
             match *event {
                 Event::Round(next) => round = next,
                 _ if event.seat() != Some(own) => {}
-                Event::Dealt { cards, .. } if round == 0 => play.hole = cards,
                 Event::Show { .. } | Event::Muck { .. } => play.showdown = true,
                 Event::Fold { .. } | Event::Check { .. } | Event::Call { .. } | Event::Raise { .. } => {
                     play.last_round = round;

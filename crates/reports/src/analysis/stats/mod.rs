@@ -8,7 +8,7 @@ use std::{
     iter::repeat,
 };
 
-use felt_arena_engine::{Card, Cards, Chips, Rank, position_name};
+use felt_arena_engine::{Card, Cards, Chips, Rank};
 use felt_arena_referee::{
     plan::MatchPlan,
     record::{DecisionTimes, HandSource},
@@ -37,11 +37,15 @@ pub enum HandGroup {
 }
 
 impl HandGroup {
-    fn position(seat: usize, name: PositionName) -> Self {
+    fn position(name: PositionName) -> Self {
+        let early = || 2 + name.strip_prefix("UTG+").and_then(|after| after.parse().ok()).unwrap_or(0);
         let order = match name {
             "SB" => 0,
             "BB" => 1,
-            _ => ["LJ", "HJ", "CO", "BTN"].iter().position(|&late| late == name).map_or(seat, |at| 100 + at),
+            _ => ["LJ", "HJ", "CO", "BTN"]
+                .iter()
+                .position(|&late| late == name)
+                .map_or_else(early, |at| 100 + at),
         };
         Self::Position(order, name)
     }
@@ -133,18 +137,18 @@ impl BotStats {
 }
 
 impl SeatObserver for BotStats {
-    fn observe(&mut self, &ScoredSeat { match_plan, hand_number, hand, seat, winnings }: &ScoredSeat) {
+    fn observe(&mut self, &ScoredSeat { match_plan, hand_number, hand, seat, winnings, unit }: &ScoredSeat) {
         let play = self.habits.add(hand, seat);
-        let position = position_name(seat, hand.players.len());
+        let position = hand.position(seat);
         let forfeited = hand.forfeited != 0;
-        let unit = hand.setup.min_bet.max(1) as f64;
+        let unit = unit as f64;
         let raw = winnings.raw as f64 / unit;
         let corrected = winnings.corrected / unit;
 
         // Taking out the luck is unbiased only over hands that were chosen before any card was dealt.
         let bots = hand.players.iter().map(|&player| match_plan.bots[player as usize]);
         let opponents = bots.filter(|&bot| bot != self.bot).map(HandGroup::Opponent);
-        let before_deal = opponents.chain([HandGroup::All, HandGroup::position(seat, position)]);
+        let before_deal = opponents.chain([HandGroup::All, HandGroup::position(position)]);
         let by_play = [HandGroup::Street(play.last_round), HandGroup::Showdown(play.showdown)];
         let after_deal = HandGroup::starting_hand(&play.hole).into_iter().chain(by_play);
         for (group, best) in before_deal.zip(repeat(corrected)).chain(after_deal.zip(repeat(raw))) {

@@ -2,14 +2,15 @@
 
 use std::{collections::BTreeMap, fmt::Display, str::FromStr};
 
-use felt_arena_engine::{MAX_SEATS, Rank, position_name};
+use felt_arena_engine::{MAX_SEATS, Rank, seat_name};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use super::{GroupTotals, HandGroup};
 
 pub(super) fn read_position<'de, D: Deserializer<'de>>(from: D) -> Result<&'static str, D::Error> {
     let name = String::deserialize(from)?;
-    let mut known = (0..MAX_SEATS).map(|seat| position_name(seat, MAX_SEATS));
+    let mut known = (0..MAX_SEATS)
+        .flat_map(|seat| [true, false].map(|has_blinds| seat_name(seat, MAX_SEATS, has_blinds)));
     known.find(|known| *known == name).ok_or_else(|| D::Error::custom("no such position"))
 }
 

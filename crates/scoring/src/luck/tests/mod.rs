@@ -52,6 +52,7 @@ fn play_by(
         }
     }
     HandRecord {
+        game: 0,
         table: 0,
         round_of_hands: 0,
         mixes: Vec::new(),

@@ -16,7 +16,7 @@ from felt_arena.v1 import referee_pb2 as arena_dot_v1_dot_referee__pb2
 from felt_arena.v1 import table_pb2 as arena_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x61rena/v1/engine.proto\x12\x08\x61rena.v1\x1a\x16\x61rena/v1/referee.proto\x1a\x14\x61rena/v1/table.proto\"C\n\x0bRankRequest\x12\x0f\n\x07ranking\x18\x01 \x01(\t\x12#\n\x08holdings\x18\x02 \x03(\x0b\x32\x11.arena.v1.Holding\"&\n\x07Holding\x12\x0c\n\x04hole\x18\x01 \x01(\t\x12\r\n\x05\x62oard\x18\x02 \x01(\t\"0\n\x0cRankResponse\x12 \n\x06ranked\x18\x01 \x03(\x0b\x32\x10.arena.v1.Ranked\"(\n\x06Ranked\x12\x10\n\x08strength\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\"B\n\rEquityRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12#\n\x08matchups\x18\x02 \x03(\x0b\x32\x11.arena.v1.Matchup\"T\n\x07Matchup\x12\r\n\x05hands\x18\x01 \x03(\t\x12\r\n\x05\x62oard\x18\x02 \x01(\t\x12\x0c\n\x04\x64\x65\x61\x64\x18\x03 \x01(\t\x12\x0f\n\x07samples\x18\x04 \x01(\r\x12\x0c\n\x04seed\x18\x05 \x01(\x04\"6\n\x0e\x45quityResponse\x12$\n\x08\x65quities\x18\x01 \x03(\x0b\x32\x12.arena.v1.Equities\")\n\x08\x45quities\x12\x0e\n\x06shares\x18\x01 \x03(\x01\x12\r\n\x05\x64\x65\x61ls\x18\x02 \x01(\x04\"7\n\x0cJudgeRequest\x12\'\n\nsituations\x18\x01 \x03(\x0b\x32\x13.arena.v1.Situation\"|\n\tSituation\x12\x1e\n\x05rules\x18\x01 \x01(\x0b\x32\x0f.arena.v1.Rules\x12\x0e\n\x06stacks\x18\x02 \x03(\x03\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\t\x12\r\n\x05\x62oard\x18\x04 \x01(\t\x12!\n\x07\x61\x63tions\x18\x05 \x03(\x0b\x32\x10.arena.v1.Action\"2\n\rJudgeResponse\x12!\n\x07rulings\x18\x01 \x03(\x0b\x32\x10.arena.v1.Ruling\"2\n\x11JudgeLinesRequest\x12\x1d\n\x05lines\x18\x01 \x03(\x0b\x32\x0e.arena.v1.Line\"\xa2\x01\n\x04Line\x12\x1e\n\x05rules\x18\x01 \x01(\x0b\x32\x0f.arena.v1.Rules\x12\x0e\n\x06stacks\x18\x02 \x03(\x03\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\t\x12\r\n\x05\x62oard\x18\x04 \x01(\t\x12 \n\x07\x61\x63tions\x18\x05 \x03(\x0b\x32\x0f.arena.v1.Reply\x12\x1c\n\x04turn\x18\x06 \x01(\x0b\x32\x0e.arena.v1.Turn\x12\x0c\n\x04seed\x18\x07 \x01(\x04\"7\n\x12JudgeLinesResponse\x12!\n\x07rulings\x18\x01 \x03(\x0b\x32\x10.arena.v1.Ruling\"W\n\x06Ruling\x12\x1c\n\x04turn\x18\x01 \x01(\x0b\x32\x0e.arena.v1.Turn\x12\x0f\n\x07payoffs\x18\x02 \x03(\x12\x12\x1e\n\x05rules\x18\x03 \x01(\x0b\x32\x0f.arena.v1.Rules2\xff\x01\n\x06\x45ngine\x12\x35\n\x04Rank\x12\x15.arena.v1.RankRequest\x1a\x16.arena.v1.RankResponse\x12;\n\x06\x45quity\x12\x17.arena.v1.EquityRequest\x1a\x18.arena.v1.EquityResponse\x12\x38\n\x05Judge\x12\x16.arena.v1.JudgeRequest\x1a\x17.arena.v1.JudgeResponse\x12G\n\nJudgeLines\x12\x1b.arena.v1.JudgeLinesRequest\x1a\x1c.arena.v1.JudgeLinesResponseB\x14P\x01Z\x10\x61rena/v1;arenav1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x61rena/v1/engine.proto\x12\x08\x61rena.v1\x1a\x16\x61rena/v1/referee.proto\x1a\x14\x61rena/v1/table.proto\"C\n\x0bRankRequest\x12\x0f\n\x07ranking\x18\x01 \x01(\t\x12#\n\x08holdings\x18\x02 \x03(\x0b\x32\x11.arena.v1.Holding\"&\n\x07Holding\x12\x0c\n\x04hole\x18\x01 \x01(\t\x12\r\n\x05\x62oard\x18\x02 \x01(\t\"0\n\x0cRankResponse\x12 \n\x06ranked\x18\x01 \x03(\x0b\x32\x10.arena.v1.Ranked\"P\n\x06Ranked\x12\x10\n\x08strength\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x14\n\x0clow_strength\x18\x03 \x01(\r\x12\x10\n\x08low_name\x18\x04 \x01(\t\"B\n\rEquityRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12#\n\x08matchups\x18\x02 \x03(\x0b\x32\x11.arena.v1.Matchup\"T\n\x07Matchup\x12\r\n\x05hands\x18\x01 \x03(\t\x12\r\n\x05\x62oard\x18\x02 \x01(\t\x12\x0c\n\x04\x64\x65\x61\x64\x18\x03 \x01(\t\x12\x0f\n\x07samples\x18\x04 \x01(\r\x12\x0c\n\x04seed\x18\x05 \x01(\x04\"6\n\x0e\x45quityResponse\x12$\n\x08\x65quities\x18\x01 \x03(\x0b\x32\x12.arena.v1.Equities\")\n\x08\x45quities\x12\x0e\n\x06shares\x18\x01 \x03(\x01\x12\r\n\x05\x64\x65\x61ls\x18\x02 \x01(\x04\"7\n\x0cJudgeRequest\x12\'\n\nsituations\x18\x01 \x03(\x0b\x32\x13.arena.v1.Situation\"|\n\tSituation\x12\x1e\n\x05rules\x18\x01 \x01(\x0b\x32\x0f.arena.v1.Rules\x12\x0e\n\x06stacks\x18\x02 \x03(\x03\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\t\x12\r\n\x05\x62oard\x18\x04 \x01(\t\x12!\n\x07\x61\x63tions\x18\x05 \x03(\x0b\x32\x10.arena.v1.Action\"2\n\rJudgeResponse\x12!\n\x07rulings\x18\x01 \x03(\x0b\x32\x10.arena.v1.Ruling\"2\n\x11JudgeLinesRequest\x12\x1d\n\x05lines\x18\x01 \x03(\x0b\x32\x0e.arena.v1.Line\"\xa2\x01\n\x04Line\x12\x1e\n\x05rules\x18\x01 \x01(\x0b\x32\x0f.arena.v1.Rules\x12\x0e\n\x06stacks\x18\x02 \x03(\x03\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\t\x12\r\n\x05\x62oard\x18\x04 \x01(\t\x12 \n\x07\x61\x63tions\x18\x05 \x03(\x0b\x32\x0f.arena.v1.Reply\x12\x1c\n\x04turn\x18\x06 \x01(\x0b\x32\x0e.arena.v1.Turn\x12\x0c\n\x04seed\x18\x07 \x01(\x04\"7\n\x12JudgeLinesResponse\x12!\n\x07rulings\x18\x01 \x03(\x0b\x32\x10.arena.v1.Ruling\"W\n\x06Ruling\x12\x1c\n\x04turn\x18\x01 \x01(\x0b\x32\x0e.arena.v1.Turn\x12\x0f\n\x07payoffs\x18\x02 \x03(\x12\x12\x1e\n\x05rules\x18\x03 \x01(\x0b\x32\x0f.arena.v1.Rules2\xff\x01\n\x06\x45ngine\x12\x35\n\x04Rank\x12\x15.arena.v1.RankRequest\x1a\x16.arena.v1.RankResponse\x12;\n\x06\x45quity\x12\x17.arena.v1.EquityRequest\x1a\x18.arena.v1.EquityResponse\x12\x38\n\x05Judge\x12\x16.arena.v1.JudgeRequest\x1a\x17.arena.v1.JudgeResponse\x12G\n\nJudgeLines\x12\x1b.arena.v1.JudgeLinesRequest\x1a\x1c.arena.v1.JudgeLinesResponseB\x14P\x01Z\x10\x61rena/v1;arenav1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -31,29 +31,29 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_RANKRESPONSE']._serialized_start=190
   _globals['_RANKRESPONSE']._serialized_end=238
   _globals['_RANKED']._serialized_start=240
-  _globals['_RANKED']._serialized_end=280
-  _globals['_EQUITYREQUEST']._serialized_start=282
-  _globals['_EQUITYREQUEST']._serialized_end=348
-  _globals['_MATCHUP']._serialized_start=350
-  _globals['_MATCHUP']._serialized_end=434
-  _globals['_EQUITYRESPONSE']._serialized_start=436
-  _globals['_EQUITYRESPONSE']._serialized_end=490
-  _globals['_EQUITIES']._serialized_start=492
-  _globals['_EQUITIES']._serialized_end=533
-  _globals['_JUDGEREQUEST']._serialized_start=535
-  _globals['_JUDGEREQUEST']._serialized_end=590
-  _globals['_SITUATION']._serialized_start=592
-  _globals['_SITUATION']._serialized_end=716
-  _globals['_JUDGERESPONSE']._serialized_start=718
-  _globals['_JUDGERESPONSE']._serialized_end=768
-  _globals['_JUDGELINESREQUEST']._serialized_start=770
-  _globals['_JUDGELINESREQUEST']._serialized_end=820
-  _globals['_LINE']._serialized_start=823
-  _globals['_LINE']._serialized_end=985
-  _globals['_JUDGELINESRESPONSE']._serialized_start=987
-  _globals['_JUDGELINESRESPONSE']._serialized_end=1042
-  _globals['_RULING']._serialized_start=1044
-  _globals['_RULING']._serialized_end=1131
-  _globals['_ENGINE']._serialized_start=1134
-  _globals['_ENGINE']._serialized_end=1389
+  _globals['_RANKED']._serialized_end=320
+  _globals['_EQUITYREQUEST']._serialized_start=322
+  _globals['_EQUITYREQUEST']._serialized_end=388
+  _globals['_MATCHUP']._serialized_start=390
+  _globals['_MATCHUP']._serialized_end=474
+  _globals['_EQUITYRESPONSE']._serialized_start=476
+  _globals['_EQUITYRESPONSE']._serialized_end=530
+  _globals['_EQUITIES']._serialized_start=532
+  _globals['_EQUITIES']._serialized_end=573
+  _globals['_JUDGEREQUEST']._serialized_start=575
+  _globals['_JUDGEREQUEST']._serialized_end=630
+  _globals['_SITUATION']._serialized_start=632
+  _globals['_SITUATION']._serialized_end=756
+  _globals['_JUDGERESPONSE']._serialized_start=758
+  _globals['_JUDGERESPONSE']._serialized_end=808
+  _globals['_JUDGELINESREQUEST']._serialized_start=810
+  _globals['_JUDGELINESREQUEST']._serialized_end=860
+  _globals['_LINE']._serialized_start=863
+  _globals['_LINE']._serialized_end=1025
+  _globals['_JUDGELINESRESPONSE']._serialized_start=1027
+  _globals['_JUDGELINESRESPONSE']._serialized_end=1082
+  _globals['_RULING']._serialized_start=1084
+  _globals['_RULING']._serialized_end=1171
+  _globals['_ENGINE']._serialized_start=1174
+  _globals['_ENGINE']._serialized_end=1429
 # @@protoc_insertion_point(module_scope)

@@ -30,12 +30,16 @@ class RankResponse(_message.Message):
     def __init__(self, ranked: _Optional[_Iterable[_Union[Ranked, _Mapping]]] = ...) -> None: ...
 
 class Ranked(_message.Message):
-    __slots__ = ("strength", "name")
+    __slots__ = ("strength", "name", "low_strength", "low_name")
     STRENGTH_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    LOW_STRENGTH_FIELD_NUMBER: _ClassVar[int]
+    LOW_NAME_FIELD_NUMBER: _ClassVar[int]
     strength: int
     name: str
-    def __init__(self, strength: _Optional[int] = ..., name: _Optional[str] = ...) -> None: ...
+    low_strength: int
+    low_name: str
+    def __init__(self, strength: _Optional[int] = ..., name: _Optional[str] = ..., low_strength: _Optional[int] = ..., low_name: _Optional[str] = ...) -> None: ...
 
 class EquityRequest(_message.Message):
     __slots__ = ("game", "matchups")

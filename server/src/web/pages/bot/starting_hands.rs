@@ -1,6 +1,6 @@
-//! The grid of a bot's starting hands in hold'em.
+//! The grid of a bot's starting hands, in hold'em and in games that are dealt like it.
 
-use felt_arena_engine::Rank;
+use felt_arena_engine::{Game, Rank};
 use felt_arena_reports::analysis::{BotStats, HandGroup};
 use felt_arena_text::counted;
 use itertools::Itertools;
@@ -25,8 +25,10 @@ pub struct GridCell {
     pub description: String,
 }
 
-/// Returns the grid's rows, or none if the statistics have no starting hands. Suited hands are above the pairs.
+/// Returns the grid's rows, or none if the game or the statistics have no starting hands. Suited hands are above the pairs.
 pub fn grid(context: &PageContext, stats: &BotStats) -> Vec<Vec<GridCell>> {
+    let has_grid = |game: &Game| game.is_board_only() && game.final_hole_cards() == 2;
+    let Some(game) = context.gate.game.only_game().filter(has_grid) else { return Vec::new() };
     let lines = stats.lines.iter().filter(|(group, _)| matches!(group, HandGroup::StartingHand(..)));
     let Some(most) = lines.map(|(_, line)| line.per_100().abs()).reduce(f64::max) else { return Vec::new() };
     let cell = |row: Rank, column: Rank| {
@@ -52,6 +54,6 @@ pub fn grid(context: &PageContext, stats: &BotStats) -> Vec<Vec<GridCell>> {
             name,
         }
     };
-    let ranks = || Rank::ALL.into_iter().rev();
-    ranks().map(|row| ranks().map(|column| cell(row, column)).collect()).collect()
+    let ranks = game.deck().ranks().sorted().rev();
+    ranks.clone().map(|row| ranks.clone().map(|column| cell(row, column)).collect()).collect()
 }

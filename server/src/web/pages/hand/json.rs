@@ -1,11 +1,11 @@
 //! The JSON of one hand.
 
-use felt_arena_engine::{Chips, Event, Seat, position_name};
+use felt_arena_engine::{Cards, Chips, Event, Seat, Step};
 use felt_arena_referee::record::{MixChoice, fault_name};
-use felt_arena_reports::{Story, describe_action};
+use felt_arena_reports::Story;
 use serde::Serialize;
 
-use crate::web::table::TableView;
+use crate::web::table::{TableView, describe_choice};
 
 /// A `HandJson` is one redacted hand, with its place in its match.
 #[derive(Serialize)]
@@ -15,6 +15,8 @@ pub struct HandJson<'a> {
     pub leg: u32,
     pub deal: u64,
     pub table: u32,
+    /// The name of the hand's own game, which in a mix is one of its games.
+    pub game: &'a str,
     pub seats: Vec<HandSeatJson<'a>>,
     pub events: Vec<HandEventJson<'a>>,
 }
@@ -33,6 +35,8 @@ pub struct HandSeatJson<'a> {
 pub struct HandEventJson<'a> {
     #[serde(flatten)]
     kind: EventKindJson,
+    #[serde(flatten)]
+    detail: Option<DetailJson>,
     #[serde(flatten)]
     decision: Option<DecisionJson<'a>>,
 }
@@ -55,6 +59,16 @@ enum EventKindJson {
     Win { seat: Seat, pot: u8, share: String, chips: Chips },
     Round { round: u8 },
     Board { cards: String },
+}
+
+/// A `DetailJson` has the fields that tell apart events of one kind.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum DetailJson {
+    BringIn { bring_in: bool },
+    Dealt { up_cards: String },
+    Choice { step: &'static str },
+    Discard { step: &'static str, destination: &'static str },
 }
 
 /// A `DecisionJson` has the fields that an event gains by being a player's decision.
@@ -83,7 +97,7 @@ struct FaultJson<'a> {
 pub fn seats<'a>(&Story { record, names, .. }: &Story<'a>) -> Vec<HandSeatJson<'a>> {
     let seats = record.players.iter().enumerate().map(|(seat, &player)| HandSeatJson {
         name: names[player as usize],
-        position: position_name(seat, record.players.len()),
+        position: record.position(seat),
         stack: record.setup.seats[seat].stack,
         chips: record.payoffs[seat],
     });
@@ -96,7 +110,7 @@ pub fn events<'a>(story: &'a Story) -> Vec<HandEventJson<'a>> {
     let mut decisions = 1..;
     let events = record.events.iter().enumerate().map(|(at, &event)| {
         let choice = |choice: &MixChoice| MixChoiceJson {
-            action: describe_action(choice.action),
+            action: describe_choice(story, at, choice.action),
             probability: choice.probability,
         };
         let faults = record.faults_at(at).map(|found| &found.fault);
@@ -109,9 +123,24 @@ pub fn events<'a>(story: &'a Story) -> Vec<HandEventJson<'a>> {
             faults: faults.collect(),
         });
         view.follow(at);
-        HandEventJson { kind: event.into(), decision }
+        HandEventJson { kind: event.into(), detail: detail(story, at), decision }
     });
     events.collect()
+}
+
+fn detail(&Story { game, record, .. }: &Story, at: usize) -> Option<DetailJson> {
+    Some(match (record.events[at], game.step_of_choice(&record.events, at)) {
+        (Event::Blind { .. }, _) if game.has_bring_in() => DetailJson::BringIn { bring_in: true },
+        (Event::Dealt { cards, .. }, _) if cards.up_cards() != Cards::NONE => {
+            DetailJson::Dealt { up_cards: cards.up_cards().to_string() }
+        }
+        (_, Some(Step::Draw(_))) => DetailJson::Choice { step: "draw" },
+        (_, Some(Step::TurnUp(_))) => DetailJson::Choice { step: "turn_up" },
+        (_, Some(Step::Discard { to, .. })) => {
+            DetailJson::Discard { step: "discard", destination: to.name() }
+        }
+        _ => return None,
+    })
 }
 
 impl From<Event> for EventKindJson {

@@ -49,36 +49,50 @@ pub fn answer(context: &PageContext, match_number: &str, hand: &str, rest: &[&st
         _ => return Err(PageError::not_found("A hand has the pages `seats/N` and `beside/HAND`.")),
     }
     let names = visible.listed.names();
-    let story = Story { game: &context.gate.game.game(), record: &record, names: &names, replayed: &[] };
+    let games = context.gate.game.games();
+    let story = Story { game: games.of(&record), record: &record, names: &names, replayed: &[] };
     let (leg, index) = plan.locate(hand);
     let deal = deck_number(plan.first_deal + index, record.redealt);
     if context.wants_json {
         let seats = json::seats(&story);
         let events = json::events(&story);
-        let table = record.table;
-        return Answer::json(&json::HandJson { r#match: plan.number, hand, leg, deal, table, seats, events });
+        let (table, game) = (record.table, games.name_of(&record));
+        return Answer::json(&json::HandJson {
+            r#match: plan.number,
+            hand,
+            leg,
+            deal,
+            table,
+            game,
+            seats,
+            events,
+        });
     }
 
     let nearest = seat.unwrap_or(nearest_seat(&record));
-    let first_step = first_step(context, &record)?;
-    let options = ReplayerOptions { nearest, shows_odds: seat.is_none(), first_step, id_prefix: "" };
+    let first_step = first_step(context, &story)?;
+    let game = context.gate.game;
+    let game_in_mix = |record| if game.is_mixed() { games.name_of(record) } else { "" };
+    let legend = game_in_mix(&record);
+    let options = ReplayerOptions { nearest, shows_odds: seat.is_none(), first_step, id_prefix: "", legend };
     let mut replayers = vec![Replayer::new(&story, options)];
     if let Some((other, record)) = &beside {
         // Both legs have the same seat at the bottom, and so the same cards.
         let nearest = nearest.min(record.players.len() - 1);
-        let options = ReplayerOptions { nearest, id_prefix: "other-", ..options };
-        replayers.push(Replayer::new(&Story { record, ..story }, options));
+        let options =
+            ReplayerOptions { nearest, id_prefix: "other-", legend: game_in_mix(record), ..options };
+        replayers.push(Replayer::new(&Story { game: games.of(record), record, ..story }, options));
         for (replayer, hand) in replayers.iter_mut().zip([hand, *other]) {
             replayer.heading = format!("Hand {}, leg {}", grouped(hand), plan.locate(hand).0);
         }
     }
-    let game = context.gate.game;
     let place = match plan.legs {
         1 if record.round_of_hands == 0 => game_line(game),
         1 => format!("table {} · {}", record.table, game.preset),
         legs => format!("deal {}, leg {leg} of {legs} · {}", grouped(deal), game_line(game)),
     };
-    let subtitle = format!("{} · {place}", context.format.match_title(plan.number));
+    let parts = [&context.format.match_title(plan.number), legend, &place];
+    let subtitle = parts.iter().filter(|part| !part.is_empty()).join(" · ");
     let beside = beside.map(|(other, _)| other);
     let deals_stored = visible.deals_stored()?;
     let body = HandBody { context, visible, hand, record: &record, seat, beside, deals_stored, replayers };
@@ -98,7 +112,8 @@ fn find_hand(context: &PageContext, visible: VisibleMatch, text: &str) -> PageRe
 }
 
 /// Returns the step that the address asks for, by `decision` or by `step`.
-fn first_step(context: &PageContext, record: &HandRecord) -> PageResult<usize> {
+fn first_step(context: &PageContext, story: &Story) -> PageResult<usize> {
+    let record = story.record;
     let query = &context.request.query;
     let Some(number) = query.number("decision")? else {
         return Ok(query.number("step")?.unwrap_or(0) as usize);
@@ -106,7 +121,7 @@ fn first_step(context: &PageContext, record: &HandRecord) -> PageResult<usize> {
     let error = format!("There is no decision {number}. They run from 1 to {}.", record.decisions().count());
     let decision = (number as usize).checked_sub(1).and_then(|index| record.decisions().nth(index));
     let decision = decision.ok_or(PageError::not_found(error))?;
-    Ok(step_ends(record).partition_point(|&end| end <= decision.event))
+    Ok(step_ends(story).partition_point(|&end| end <= decision.event))
 }
 
 impl HandBody<'_> {

@@ -3,7 +3,6 @@
 
 use std::{collections::HashSet, fmt, iter};
 
-use felt_arena_text::{InputError, printable};
 use itertools::Itertools;
 use serde::{Deserialize, Deserializer, de};
 use serde_saphyr::{
@@ -12,6 +11,7 @@ use serde_saphyr::{
 };
 
 use super::{Content, Place, Raw, Result, raw::field_name};
+use crate::{InputError, printable};
 
 const MAX_DEPTH: usize = 16;
 /// The limit on a file with its aliases written out. A few lines of them can stand for gigabytes.

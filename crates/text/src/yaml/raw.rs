@@ -3,10 +3,10 @@
 
 use std::fmt::{self, Display};
 
-use felt_arena_text::{InputError, quoted};
 use serde::{Deserialize, Serialize};
 
 use super::Result;
+use crate::{InputError, quoted};
 
 /// A `Place` says where a value was given: on a line of a file, or on the command line.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -96,6 +96,6 @@ pub fn word(text: &str) -> String {
 }
 
 /// Returns the name of the field that a key stands for, however the key is spelled.
-pub fn field_name(key: &str) -> String {
+pub(super) fn field_name(key: &str) -> String {
     word(key).replace('-', "_")
 }

@@ -1,0 +1,20 @@
+# Razz, which is seven-card stud for the best ace-to-five low.
+max_seats: 8
+betting: fixed-limit
+cap: 4
+ante: 20
+bring_in: 30
+small_bet: 100
+stack: 10000
+steps:
+  - deal: {down: 2, up: 1}
+  - bet: {opener: high-card, size: small}
+  - deal: {up: 1}
+  - bet: {opener: low-hand, size: small}
+  - deal: {up: 1}
+  - bet: {opener: low-hand, size: big}
+  - deal: {up: 1}
+  - bet: {opener: low-hand, size: big}
+  - deal: {down: 1, if_short: share}
+  - bet: {opener: low-hand, size: big}
+showdown: ace-to-five
