@@ -2,7 +2,6 @@
 
 #![cfg_attr(fuzzing, no_main, allow(unused))]
 
-mod bots;
 mod check;
 mod cli;
 mod cluster;

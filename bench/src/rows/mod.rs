@@ -10,6 +10,7 @@ mod phh;
 mod slow;
 mod speed;
 mod tournaments;
+mod training;
 
 pub use tournaments::six_player_tournaments;
 
@@ -23,7 +24,7 @@ pub struct Row {
 
 /// The sets of rows, each with the name that selects it.
 pub const SETS: &[(&str, &[Row])] =
-    &[("speed", SPEED), ("pages", PAGES), ("hosting", HOSTING), ("scoring", SCORING)];
+    &[("speed", SPEED), ("pages", PAGES), ("hosting", HOSTING), ("training", TRAINING), ("scoring", SCORING)];
 
 const SPEED: &[Row] = &[
     Row { name: "rust", measure: speed::rust },
@@ -54,6 +55,13 @@ const PAGES: &[Row] =
 
 const HOSTING: &[Row] =
     &[Row { name: "crowd", measure: hosting::crowd }, Row { name: "soak", measure: hosting::soak }];
+
+const TRAINING: &[Row] = &[
+    Row { name: "tables", measure: training::tables },
+    Row { name: "one-hand", measure: training::one_hand },
+    Row { name: "ranges", measure: training::ranges },
+    Row { name: "tables-memory", measure: training::memory },
+];
 
 /// The scoring rows take far longer, and do not depend on the machine.
 const SCORING: &[Row] = &[

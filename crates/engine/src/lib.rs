@@ -7,7 +7,8 @@
 //!   [`Event`]. It has no deck, so its cards may come from a hand history.
 //! - A [`Dealer`] gives a `Hand` its cards from a [`Deck`]. A [`Seed`] shuffles the same decks in every version.
 //! - A [`Replay`] follows the events of a recorded hand, and gives the table after each of them.
-//! - A [`Ranking`] compares cards at a showdown, and a [`Matchup`] calculates equities.
+//! - A [`Ranking`] compares cards at a showdown, and a [`Matchup`] calculates equities. A [`RangeMatchup`] does
+//!   so for each hand of a range.
 //!
 //! This example plays a hand in which the button raises and the big blind folds:
 //!
@@ -37,7 +38,7 @@ mod seats;
 pub use cards::{Card, CardSet, Cards, ParseCardsError, Rank, Suit};
 pub use dealing::{Dealer, Deck, Seed};
 pub use description::{BetSizes, Description, Preset, StakedGame};
-pub use equity::{Equities, EquityError, Matchup, Range, RangeError};
+pub use equity::{Equities, EquityError, Matchup, Range, RangeError, RangeMatchup};
 pub use game::{
     BetRules, BetSize, Betting, DeckRule, Destination, Family, Game, GameError, MAX_CHIPS, Opener, Scoop,
     SeatSetup, Setup, SetupError, Showdown, Stakes, Step, position_name, seat_name,

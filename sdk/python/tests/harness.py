@@ -41,6 +41,13 @@ class Arena:
         self.folder = folder
         self.out = None
 
+    @classmethod
+    def built(cls, folder):
+        target = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
+        binary = Path(os.environ.get("ARENA_BIN", target / "debug" / "arena")).resolve()
+        assert binary.is_file(), f"{binary} is missing; run `cargo build`, or name the program in ARENA_BIN"
+        return cls(binary, folder)
+
     def run(self, *arguments):
         command = [self.binary, *map(str, arguments)]
         return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=PATIENCE_S)

@@ -1,6 +1,7 @@
 """The SDK under the real referee."""
 
 import re
+import sysconfig
 
 import pytest
 from harness import write_bot
@@ -140,3 +141,11 @@ def test_a_bot_is_refused_a_game_that_it_does_not_play(arena, tmp_path):
     refused = arena.run("match", arena.command(bot), "builtin:call", "--game", "holdem")
     assert refused.returncode == 1
     assert "holdem" in refused.stderr
+
+
+def test_pythons_own_library_is_not_searched_for_a_bots_sources(arena):
+    script = write_bot(
+        arena.folder, f"library = {sysconfig.get_path('stdlib')!r}\nact = lambda _, turn: turn.fold()"
+    )
+    done = arena.run("match", arena.command(script), "builtin:call", "--hands", 2)
+    assert done.returncode == 0 and "not all are watched" not in done.stderr

@@ -15,7 +15,7 @@ def strength(hole: list[Card], board: list[Card]) -> float:
     paired = [card.rank for card in hole if ranks.count(card.rank) > 1]
     if paired:
         return 0.5 + max(paired) / 28
-    return max(card.rank for card in hole) / 28
+    return max((card.rank for card in hole), default=0) / 28
 
 
 class Mine(Bot):

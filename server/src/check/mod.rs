@@ -99,7 +99,7 @@ fn check_case(
     };
     let exercises = case.exercises(&game, stacks, hands);
     if exercises.is_empty() {
-        return Ok(Finding::new(Verdict::Skip, "this game has none"));
+        return Ok(Finding::new(Verdict::Skip, "none arose in this game, at these stacks"));
     }
     let mut finding =
         verdicts::case(&attempt(bot, settings, &game, exercises.iter().enumerate(), 1)?, &exercises);
@@ -131,7 +131,7 @@ fn game_for(case: &Case, settings: &Settings, hello: &Hello) -> Result<GameSetti
         Requirement::SidePots if matches!(settings.bots[0].run, BotCommand::Adapted(_)) => {
             Err("its protocol has equal stacks only")
         }
-        Requirement::SidePots if settings.game.seats == 2 => Err("the game is heads-up, so it has none"),
+        Requirement::SidePots if settings.game.seats == 2 => Err("the table is heads-up, so it has none"),
         Requirement::Draws => any_game_with(|game| game.each_game().iter().any(|own| !own.draws.is_empty())),
         Requirement::Declarations => any_game_with(|game| {
             game.games().iter().any(|game| matches!(game.showdown(), Showdown::Declared { .. }))

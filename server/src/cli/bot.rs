@@ -1,8 +1,7 @@
 use std::process::ExitCode;
 
+use felt_arena_bots::Builtin;
 use felt_arena_text::{InputError, did_you_mean, quoted};
-
-use crate::bots;
 
 /// Play a built-in bot at the referee in ARENA_ADDRESS, as `builtin:NAME` does
 #[derive(clap::Args)]
@@ -13,10 +12,10 @@ pub struct Args {
 }
 
 pub fn run(Args { name }: Args) -> anyhow::Result<ExitCode> {
-    let play = bots::named(&name).ok_or_else(|| {
-        let remedy = did_you_mean(&name, bots::names());
+    let bot = Builtin::named(&name).ok_or_else(|| {
+        let remedy = did_you_mean(&name, Builtin::names());
         InputError(format!("no built-in bot is named {}; {remedy}", quoted(&name)))
     })?;
-    play();
+    bot.play();
     Ok(ExitCode::SUCCESS)
 }

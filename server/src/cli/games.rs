@@ -5,9 +5,12 @@ use std::{
     process::ExitCode,
 };
 
+use anyhow::bail;
+use felt_arena_referee::settings::game_name::find_preset;
 use felt_arena_reports::{game_in_words, games};
+use felt_arena_text::{InputError, printable};
 
-use crate::settings_file::{SettingsInput, find_preset};
+use crate::settings_file::SettingsInput;
 
 /// List the games, print one as a game file to copy and change, or check a game file
 #[derive(clap::Args)]
@@ -21,10 +24,14 @@ pub fn run(Args { game }: Args) -> anyhow::Result<ExitCode> {
     let text = match &game {
         None => games(),
         Some(name) if let Some(preset) = find_preset(name) => preset.text.to_owned(),
-        Some(_) => {
+        Some(file) => {
             let mut input = SettingsInput::new("arena games");
             input.set_game(&game)?;
-            game_in_words(&input.resolve_game()?)
+            let settings = input.resolve_game()?;
+            if let Some((cause, remedy)) = settings.fault_in_stack(settings.stack, "stack") {
+                bail!(InputError(format!("{}: {cause}; {remedy}", printable(file))));
+            }
+            game_in_words(&settings)
         }
     };
     io::stdout().write_all(text.as_bytes())?;

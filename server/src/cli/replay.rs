@@ -65,9 +65,16 @@ fn deal_from_seed(args: &Args, seed_text: &str, hand: u64) -> anyhow::Result<Str
     let seed = Seed::new(seed_text);
     let deal = Leg::new(&match_plan, leg, &game, seed.clone()).plan_hand(index, 0);
     let description = game.description();
-    let (rules, setup) = description.deal(description.game_of_hand(deal.deal, game.seats), deal.setup);
+    let index = description.game_of_hand(deal.deal, game.seats);
+    let (rules, setup) = description.deal(index, deal.setup);
+    let name = printable(&description.games[index].name);
+    let game_in_mix = if game.is_mixed() { format!("  This hand is {name}\n") } else { String::new() };
     let cards = tell_deal(rules, setup, &deal.players, seed.deck(deal.deal))?;
-    Ok(format!("Seed {}, {}{cards}", printable(seed_text), deal_heading(&match_plan, hand, 0, &game)))
+    Ok(format!(
+        "Seed {}, {}{game_in_mix}{cards}",
+        printable(seed_text),
+        deal_heading(&match_plan, hand, 0, &game)
+    ))
 }
 
 fn no_player_named(run: &RunReader) -> InputError {

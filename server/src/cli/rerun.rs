@@ -143,6 +143,10 @@ fn setup_for(settings: Settings, file: Option<&Path>) -> anyhow::Result<RunSetup
         (None, None) => None,
     };
     for bot in setup.settings.bots.iter_mut() {
+        if !bot.run.words().is_empty() && bot.dir.is_absolute() && !bot.dir.is_dir() {
+            let cause = format!("{} ran in this folder, which is gone", quoted(&bot.name));
+            bail!(InputError(format!("{}: {cause}; put it back, or link to it", printable_path(&bot.dir))));
+        }
         let launch = match entries.as_ref().and_then(|entries| entries.launch.0.get(entry_name(bot)?)) {
             Some(launch) => BotLaunch::new(launch.env.clone(), launch.version_source.clone()),
             None => launch_without_entry(bot),

@@ -119,6 +119,13 @@ impl OwnSpot {
 
         let played = steps_before(&game, &turn);
         let held = played.iter().fold(0, |held, step| held + step.cards_dealt() - step.cards_given_up());
+        let down_cards = cards(&self.hole).len();
+        if up_cards.get(seat).is_some_and(|up| down_cards + up.len() > turn.hole.len())
+            && turn.discards.is_empty()
+        {
+            let cause = "it has cards that are not dealt by then, with those of --up";
+            bail!(InputError(format!("--hole: {cause}; change the cards or --actions")));
+        }
         let dealt = played.iter().map(|step| if let Step::Board(cards) = *step { cards } else { 0 }).sum();
         for (flag, given, due) in
             [("--hole", turn.hole.len(), held), ("--board", situation.board.len(), dealt)]

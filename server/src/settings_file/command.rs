@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use felt_arena_bots::Builtin;
 use felt_arena_referee::settings::{AdaptedBot, BotCommand, Protocol};
 use felt_arena_text::{did_you_mean, quoted};
 
 use super::parse::*;
-use crate::bots;
 
 const MAX_WORDS: usize = 1000;
 /// The most spaces that are looked past in a path without quotes.
@@ -78,10 +78,10 @@ impl Setting for RunCommand {
 
     fn read(raw: &Raw) -> Result<Self> {
         if let Some(name) = raw.word().strip_prefix("builtin:").map(|name| name.trim_start_matches('-')) {
-            return bots::names().find(|&known| known == name).map(Self::Builtin).ok_or_else(|| {
+            return Builtin::names().find(|&known| known == name).map(Self::Builtin).ok_or_else(|| {
                 raw.place.error(
                     format!("there is no built-in bot {}", quoted(name)),
-                    did_you_mean(name, bots::names()),
+                    did_you_mean(name, Builtin::names()),
                 )
             });
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use felt_arena_engine::{BetSizes, Betting, Chips, Description, GameError, Preset, Stakes};
 use felt_arena_referee::settings::GameSettings;
-use felt_arena_text::{grouped, whole_number};
+use felt_arena_text::whole_number;
 use itertools::Itertools;
 
 use super::{
@@ -14,9 +14,6 @@ use super::{
 };
 
 pub const DEFAULT_GAME: &str = "holdem";
-/// Two bots can raise the minimum until they are all-in, and every turn carries the hand so far. This limit and
-/// `MAX_CAP` keep such a turn within one message.
-const MAX_STACK_IN_BETS: Chips = 10_000;
 const MAX_CAP: u64 = 1000;
 
 /// These are the keys of a game. What they leave out is the preset's.
@@ -244,8 +241,13 @@ impl GameKeys {
         ];
         if let Some(place) = of_one_game.into_iter().flatten().next() {
             let cause = format!("each game of a mix has its own `{}`", place.key);
-            return place
-                .refuse(cause, "set it in that game's file; the `blinds` set the size of all the bets");
+            let remedy = match place.key.as_str() {
+                "draws" => "change the `draw` steps in that game's file",
+                "quads_scoop" => "write `scoop: quads` in the showdown of that game's file",
+                "open_pair_doubles" => "give the round `size: big-on-open-pair` in that game's file",
+                _ => "set it in that game's file; the `blinds` set the size of all the bets",
+            };
+            return place.refuse(cause, remedy);
         }
         if stakes.big_blind == 0 {
             self.blinds.forbid("the big blind sets the bets of every game of a mix", "give the blinds")?;
@@ -335,7 +337,8 @@ fn table_size(
         if let Some(count) = key.value()?.filter(|count| !(2..=most).contains(count)) {
             let table =
                 if most == game_limit { game.name.clone() } else { format!("a {}'s table", format.noun()) };
-            key.forbid(format!("{table} seats 2 to {most} players, not {count}"), "seat that many")?;
+            let range = if most == 2 { "2".to_owned() } else { format!("2 to {most}") };
+            key.forbid(format!("{table} seats {range} players, not {count}"), "seat that many")?;
         }
     }
     if let Some((own, playing)) = seats.value()?.zip(players.value()?).filter(|(own, playing)| own != playing)
@@ -347,20 +350,5 @@ fn table_size(
 
 /// Checks that play can begin with this stack. `key` is the key that sets it.
 pub fn check_stack(game: &GameSettings, stack: Chips, place: &Place, key: &str) -> Result<()> {
-    let unit = game.stakes().unit();
-    let unit_name = game.unit_name();
-    if stack < unit {
-        let cause =
-            format!("a stack of {} does not cover the {unit_name} of {}", grouped(stack), grouped(unit));
-        return place.refuse(cause, format!("raise `{key}`: {} is 100 {unit_name}s", grouped(100 * unit)));
-    }
-    if game.each_game().iter().any(|own| own.cap == 0) && stack > MAX_STACK_IN_BETS * unit {
-        let cause = format!(
-            "a stack of {} is past the limit of {} {unit_name}s",
-            grouped(stack),
-            grouped(MAX_STACK_IN_BETS)
-        );
-        return place.refuse(cause, format!("set `{key}` to {} or less", grouped(MAX_STACK_IN_BETS * unit)));
-    }
-    Ok(())
+    game.fault_in_stack(stack, key).map_or(Ok(()), |(cause, remedy)| place.refuse(cause, remedy))
 }

@@ -32,7 +32,6 @@ mod top_level;
 mod tournament_tests;
 
 pub use bots::BotKeys;
-pub use game_source::find_preset;
 pub use hosting::{Hosting, ServeKeys, Tls};
 pub use parse::Place;
 pub use scheduled_event::ScheduledEvent;

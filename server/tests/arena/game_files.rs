@@ -268,6 +268,7 @@ fn a_table_may_change_the_amounts_of_a_described_game() {
         ("holdem, bring_in: 5", "does not open this game"),
         ("holdem, open_pair_doubles: true", "two cards are up"),
         ("horse, small_bet: 5", "each game of a mix has its own"),
+        ("horse, open_pair_doubles: true", "`size: big-on-open-pair`"),
     ] {
         room.arena(&command(game)).fails(2, &["--game: ", words]);
     }
@@ -285,6 +286,18 @@ fn a_file_is_checked_and_told_in_words_before_any_hand() {
     for command in ["games mine.yaml", "match builtin:call builtin:call --game mine.yaml"] {
         room.arena(command).fails(2, &["mine.yaml:4: this ranking needs 5 cards", "`hand_size`"]);
     }
+    for (rules, words) in [
+        ("showdown: high, stack: 999999999", "mine.yaml: a stack of 999,999,999 is past the limit"),
+        ("showdown: {ranking: ace-to-five, qualifier: 4}", "mine.yaml:1: no hand from this deck"),
+        ("showdown: {ranking: deuce-to-seven, qualifier: 6}", "mine.yaml:1: no hand from this deck"),
+        ("showdown: {ranking: ace-to-five, qualifier: 8}, deck: {ranks: 9-A}", "no hand from this deck"),
+    ] {
+        room.write("mine.yaml", format!("{{steps: [deal: 5, bet], {rules}}}"));
+        room.arena("games mine.yaml").fails(2, &[words]);
+    }
+    room.arena("games mine").fails(2, &["did you mean the file", "mine.yaml"]);
+    room.write("mine.yaml", "mix: [holdem, stud]");
+    assert_has(&room.ok("games mine.yaml"), &["holdem: no-limit, small blind 50", "stud: fixed-limit, ante"]);
     room.arena("games missing.yaml").fails(2, &["missing.yaml: cannot be read"]);
 }
 
@@ -305,4 +318,14 @@ fn check_spot_and_the_deal_of_a_seed_know_the_new_turns() {
         &room.ok("replay --game razz --seed 42 --hand 1"),
         &["UTG  bot 1  7d Kc [2c]", "if nobody folds"],
     );
+    assert_has(&room.ok("replay --game horse --seed 42 --hand 1"), &["This hand is holdem-limit"]);
+    room.arena("spot --game stud --hole AsKdQh --up '2c 9h'")
+        .fails(2, &["--hole: it has cards that are not dealt"]);
+}
+
+#[test]
+fn pokerstars_text_is_refused_where_it_would_misstate_the_blinds() {
+    let room = Room::new();
+    room.ok("match builtin:call builtin:call --hands 2 --game '{preset: holdem, small_bet: 300}'");
+    room.arena("export --format pokerstars").fails(2, &["`small_bet` other than the big blind"]);
 }

@@ -77,7 +77,7 @@ fn read_ranking(raw: &Raw, deck: DeckRule, cards: FinalCards) -> Result<Ranking>
                 }
             };
             let hole_cards = keys.number("hole_cards", 1..=order.size().into())?;
-            let qualifier = keys.get("qualifier").map(|raw| read_qualifier(raw, order)).transpose()?;
+            let qualifier = keys.get("qualifier").map(|raw| read_qualifier(raw, order, deck)).transpose()?;
             RankingRule { order, hole_cards, qualifier }
         }
         _ => RankingRule { order: read_order(raw)?, hole_cards: None, qualifier: None },
@@ -156,7 +156,7 @@ fn read_high_order(keys: &Keys, deck: DeckRule) -> Result<HighOrder> {
     Ok(HighOrder::new(size, patterns, deck.ranks))
 }
 
-fn read_qualifier(raw: &Raw, order: Order) -> Result<Qualifier> {
+fn read_qualifier(raw: &Raw, order: Order, deck: DeckRule) -> Result<Qualifier> {
     let word = raw.word();
     match order {
         Order::High(high) => {
@@ -175,7 +175,22 @@ fn read_qualifier(raw: &Raw, order: Order) -> Result<Qualifier> {
         Order::BadugiHigh => raw.place.refuse("`badugi-high` takes no qualifier", "remove it"),
         _ => {
             let rank = rank_named(&word).filter(|&rank| rank >= Rank::Four);
-            rank.map(Qualifier::AtMost).ok_or_else(|| raw.is_not("the highest rank that a low may hold", "8"))
+            let top = rank.ok_or_else(|| raw.is_not("the highest rank that a low may hold", "8"))?;
+            if !can_qualify(order, top, deck) {
+                return raw
+                    .place
+                    .refuse("no hand from this deck is that low", "raise `qualifier`, or remove it");
+            }
+            Ok(Qualifier::AtMost(top))
         }
     }
+}
+
+/// Returns whether the deck has a complete low with no rank above `top`.
+fn can_qualify(order: Order, top: Rank, deck: DeckRule) -> bool {
+    let height = |rank: Rank| rank.height(order.has_low_aces());
+    let heights: Vec<_> = deck.ranks().map(height).filter(|&own| own <= height(top)).collect();
+    let is_straight =
+        order == Order::DeuceToSeven && matches!(heights[..], [low, _, _, _, high] if high - low == 4);
+    heights.len() >= order.size().into() && !is_straight
 }

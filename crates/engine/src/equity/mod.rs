@@ -3,10 +3,12 @@
 //! A deal's chance is in proportion to the product of its hands' weights, among the deals in which no card
 //! appears twice. Counting and sampling both follow that rule.
 
+mod each_hand;
 mod exact;
 mod range;
 mod sampled;
 
+pub use each_hand::RangeMatchup;
 use range::WeightedHand;
 pub use range::{Range, RangeError};
 
@@ -75,6 +77,8 @@ pub enum EquityError {
     NoDeal,
     #[error("the ranges need the same cards, so under one deal in 1,000 fits; widen them, or count exactly")]
     Hopeless,
+    #[error("a hand has {due} cards in this game, not {cards}")]
+    HoleCards { cards: usize, due: usize },
     #[error("the count was stopped")]
     Stopped,
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use crate::{Card, CardSet, Cards, Rank, Suit};
 
 /// Smaller weights count as 0, so that the product of a full table's weights does not underflow.
@@ -43,6 +45,27 @@ pub enum RangeError {
 impl Range {
     /// The most entries in a range. It leaves room to list all 1,326 hands of hold'em.
     pub const MAX_ENTRIES: usize = 2_000;
+
+    /// Returns the range that has just this hand, whose cards must differ.
+    pub fn of(cards: Cards) -> Self {
+        let only = WeightedHand { cards, set: cards.set(), weight: 1.0 };
+        Self { hands: Some(vec![only]), hole_cards: cards.len(), named: 1 }
+    }
+
+    /// Returns the range's hands among these cards, each with its weight. They are in the order of their cards.
+    pub fn hands_among(&self, cards: CardSet) -> Vec<(Cards, f64)> {
+        let Some(hands) = &self.hands else {
+            let any = cards.iter().combinations(self.hole_cards);
+            return any.map(|hand| (hand.into_iter().collect(), 1.0)).collect();
+        };
+        let possible = hands.iter().filter(|hand| (hand.set - cards).is_empty());
+        possible.map(|hand| (hand.cards, hand.weight)).sorted_by(|one, other| one.0.cmp(&other.0)).collect()
+    }
+
+    /// Returns whether the range is any hand at all.
+    pub fn is_random(&self) -> bool {
+        self.hands.is_none()
+    }
 
     /// Reads `AsKd`, `random`, or a list such as `TT+, A2s+, KQo:0.5, 76s-54s`. Where entries overlap, the
     /// last one's weight counts.

@@ -10,6 +10,12 @@ use crate::{CardSet, Cards, dealing::below};
 const MAX_TRIES_PER_DEAL: u64 = 1_000;
 const SPARE_DEALS: u64 = 20;
 
+pub(super) fn random_words(seed: u64) -> ChaCha20Rng {
+    let mut key = [0; 32];
+    key[..8].copy_from_slice(&seed.to_le_bytes());
+    ChaCha20Rng::from_seed(key)
+}
+
 impl Matchup {
     /// Samples this many deals. `keep_going` is told of the [work](Self::work) as it is done, and stops the count
     /// by returning false.
@@ -19,9 +25,7 @@ impl Matchup {
         seed: u64,
         mut keep_going: impl FnMut(u64) -> bool,
     ) -> Result<Equities, EquityError> {
-        let mut key = [0; 32];
-        key[..8].copy_from_slice(&seed.to_le_bytes());
-        let words = &mut ChaCha20Rng::from_seed(key);
+        let words = &mut random_words(seed);
         let running_total = |total: &mut f64, weight| {
             *total += weight;
             Some(*total)

@@ -43,8 +43,8 @@ impl Hand {
         Ok(())
     }
 
-    /// Returns the known cards on the board and in the hands of players who have not folded.
-    pub(crate) fn cards_in_play(&self) -> CardSet {
+    /// Returns the known cards on the board and in the hands of players who have not folded. A reshuffle leaves them out.
+    pub fn cards_in_play(&self) -> CardSet {
         self.seats_in().fold(self.board.set(), |cards, seat| cards | self.players[seat].hole.set())
     }
 

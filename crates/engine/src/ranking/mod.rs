@@ -27,6 +27,17 @@ pub struct Strength(pub u16);
 impl Strength {
     /// The strength of cards that make no hand, or none that meets the ranking's qualifier.
     pub const NONE: Self = Self(0);
+
+    /// Returns a player's share of a pot against one opponent, from their strengths for its two halves. A half for which
+    /// neither qualifies goes with the other.
+    #[inline]
+    pub fn heads_up_share(own: [Self; 2], other: [Self; 2]) -> f64 {
+        let contested = own.into_iter().zip(other).filter(|&(own, other)| own.max(other) > Self::NONE);
+        let (halves, half_points) = contested.fold((0, 0), |(halves, half_points), (own, other)| {
+            (halves + 1, half_points + u8::from(own > other) + u8::from(own >= other))
+        });
+        if halves == 0 { 0.5 } else { f64::from(half_points) / f64::from(2 * halves) }
+    }
 }
 
 /// A `Ranking` is a way to order hands.
@@ -82,6 +93,19 @@ impl Ranking {
             Self::BadugiLow => badugi::best(&tables::BADUGI_LOW, hole).0,
             Self::BadugiHigh => badugi::best(&tables::BADUGI_HIGH, hole).0,
             Self::Described(rule) => rule.strength(hole, board),
+        }
+    }
+
+    /// Returns whether the ranking can make a hand of these numbers of cards.
+    pub fn takes(self, hole: usize, board: usize) -> bool {
+        let rule = self.rule();
+        let size = usize::from(rule.hand_size());
+        match (self, rule.hole_cards().map(usize::from)) {
+            (Self::High, _) => (5..=7).contains(&(hole + board)),
+            (Self::AceToFive | Self::DeuceToSeven, _) => hole + board == 5,
+            (Self::BadugiLow | Self::BadugiHigh, _) => (hole, board) == (4, 0),
+            (_, Some(own)) => hole >= own && board >= size - own,
+            (_, None) => hole + board >= size,
         }
     }
 

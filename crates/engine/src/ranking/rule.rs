@@ -63,7 +63,7 @@ impl Order {
         }
     }
 
-    fn has_low_aces(self) -> bool {
+    pub fn has_low_aces(self) -> bool {
         matches!(self, Self::AceToFive | Self::Badugi)
     }
 }

@@ -3,9 +3,14 @@
 use felt_arena_engine::{
     BetSizes, Betting, Chips, Description, Game, GameError, MAX_CHIPS, Preset, StakedGame, Stakes,
 };
+use felt_arena_text::grouped;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::record::HandRecord;
+
+/// Two bots can raise the minimum until they are all-in, and every turn carries the hand so far. This limit and
+/// `MAX_CAP` keep such a turn within one message.
+const MAX_STACK_IN_BETS: Chips = 10_000;
 
 /// A game and its stakes, in the words of `arena.yaml`. An amount of 0 means none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -202,7 +207,7 @@ impl GameSettings {
         if self.blinds[1] > 0 { "big blind" } else { "ante" }
     }
 
-    pub(super) fn is_valid(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let has_its_rules = |own: &Self| {
             let seats_all = |game: Game| (2..=game.max_seats()).contains(&self.seats);
             own.has_valid_amounts()
@@ -213,6 +218,23 @@ impl GameSettings {
             && self.each_game().iter().all(has_its_rules)
             && (self.mix.is_empty() || (2..=Description::MAX_MIXED).contains(&self.mix.len()))
             && self.hands_each != Some(0)
+    }
+
+    /// Returns the cause and the remedy if play cannot begin with this stack. `key` is what the user sets it with.
+    pub fn fault_in_stack(&self, stack: Chips, key: &str) -> Option<(String, String)> {
+        let unit = self.stakes().unit();
+        let unit_name = self.unit_name();
+        let a_stack = format!("a stack of {}", grouped(stack));
+        let most = MAX_STACK_IN_BETS * unit;
+        if stack < unit {
+            let cause = format!("{a_stack} does not cover the {unit_name} of {}", grouped(unit));
+            Some((cause, format!("raise `{key}`: {} is 100 {unit_name}s", grouped(100 * unit))))
+        } else if stack > most && self.each_game().iter().any(|own| own.cap == 0) {
+            let cause = format!("{a_stack} is past the limit of {} {unit_name}s", grouped(MAX_STACK_IN_BETS));
+            Some((cause, format!("set `{key}` to {} or less", grouped(most))))
+        } else {
+            None
+        }
     }
 
     fn has_valid_amounts(&self) -> bool {

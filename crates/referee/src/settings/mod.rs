@@ -5,6 +5,7 @@
 mod bot;
 mod format;
 mod game;
+pub mod game_name;
 mod run_kind;
 mod sources;
 

@@ -24,7 +24,7 @@ const EASTERN_TIME_LAG: Duration = Duration::from_secs(5 * 3600);
 pub fn write(selection: &Selection, out: &mut dyn Write) -> anyhow::Result<()> {
     let run = selection.run;
     let (game, title) = title(&run.settings.game).map_err(|what| {
-        InputError(format!("--format pokerstars: trackers take no {what}; use `--format phh`"))
+        InputError(format!("--format pokerstars: this export takes no {what}; use `--format phh`"))
     })?;
     let started = run.started()?;
     let all_names = selection.cleaned_names(clean_name);
@@ -67,7 +67,14 @@ fn title(game: &GameSettings) -> Result<(Game, &'static str), String> {
     if game.seats > MAX_TRACKED_SEATS {
         return Err(format!("table of {} seats, only up to {MAX_TRACKED_SEATS}", game.seats));
     }
-    if game.blinds[1] == 0 { Err("game without blinds".to_owned()) } else { Ok(titled) }
+    if game.blinds[1] == 0 {
+        return Err("game without blinds".to_owned());
+    }
+    // A hand's heading has one amount for both.
+    if game.small_bet > 0 && game.small_bet != game.blinds[1] {
+        return Err("`small_bet` other than the big blind".to_owned());
+    }
+    Ok(titled)
 }
 
 /// A `HandWriter` writes the parts of one hand, in order.

@@ -2,7 +2,7 @@
 
 use felt_arena_engine::{DeckRule, Game, Preset, Ranking, Scoop, Showdown, StakedGame, Step};
 use felt_arena_referee::settings::GameSettings;
-use felt_arena_text::printable;
+use felt_arena_text::{grouped, printable};
 use itertools::Itertools;
 
 use super::{tables::table, words::game_line};
@@ -69,13 +69,29 @@ pub fn games() -> String {
     })
 }
 
+/// Returns a line with the name, the betting and the amounts that a game has in its mix.
+fn heading_in_mix(StakedGame { name, game, stakes, sizes }: &StakedGame) -> String {
+    let amounts = [
+        ("small blind", stakes.small_blind),
+        ("big blind", stakes.big_blind),
+        ("ante", stakes.ante),
+        ("button blind", sizes.button_blind),
+        ("bring-in", sizes.bring_in),
+        ("small bet", sizes.small_bet),
+        ("big bet", sizes.big_bet),
+    ];
+    let amounts = amounts.into_iter().filter(|&(_, chips)| chips > 0);
+    let amounts = amounts.map(|(what, chips)| format!("{what} {}", grouped(chips))).join(", ");
+    format!("{}: {}, {amounts}\n", printable(name), game.betting().name())
+}
+
 /// Returns how a game or a mix is played, with a line for each sentence.
 pub fn game_in_words(settings: &GameSettings) -> String {
     let games = settings.games();
     let mut text =
         format!("{}\nIt seats up to {} players.\n", printable(&game_line(settings)), games.max_seats());
-    for StakedGame { name, game, .. } in games.staked_games() {
-        let heading = if settings.is_mixed() { format!("{}\n", printable(name)) } else { String::new() };
+    for staked @ StakedGame { game, .. } in games.staked_games() {
+        let heading = if settings.is_mixed() { heading_in_mix(staked) } else { String::new() };
         let steps = (1..)
             .zip(game.steps())
             .map(|(number, step)| format!("{number:>3}. {}\n", step.in_words()))

@@ -118,4 +118,11 @@ pub(super) fn is_tool(path: &Path) -> bool {
     let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
     (INTERPRETERS.contains(&stem) && path.is_file())
         || SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder))
+        || path.ancestors().any(is_python_library)
+}
+
+/// Returns whether a folder holds Python's own modules, as `lib/python3.12` does wherever Python is installed.
+fn is_python_library(folder: &Path) -> bool {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with("python3.") && folder.join("os.py").is_file()
 }

@@ -21,7 +21,9 @@ use super::{
 use crate::{launcher::BotLaunch, sandbox::real_path};
 
 /// The most files and folders that are looked at for one bot.
-pub(super) const MAX_ENTRIES: usize = 20_000;
+const MAX_ENTRIES: usize = 20_000;
+/// The most times that a word is looked for in a folder. Both grow with the sources, so their product needs a limit.
+const MAX_LOOKUPS: usize = 500_000;
 /// A longer source is generated, and its mentions are not followed.
 const MAX_SOURCE_BYTES: u64 = 2 << 20;
 /// A longer program is not searched for the names of files.
@@ -33,7 +35,7 @@ pub(super) struct FoundFiles {
     pub files: BTreeMap<PathBuf, FileKind>,
     /// The folders in which a new file could change the result.
     pub folders: BTreeSet<PathBuf>,
-    /// Whether the search ended at [`MAX_ENTRIES`].
+    /// Whether the search ended at one of its limits.
     pub is_partial: bool,
 }
 
@@ -51,6 +53,7 @@ struct Search<'a> {
     /// The folders that have been added whole.
     added_folders: HashSet<PathBuf>,
     entries_seen: usize,
+    lookups: usize,
     found: FoundFiles,
 }
 
@@ -65,6 +68,7 @@ pub(super) fn find_files(bot: &BotSettings, launch: &BotLaunch) -> FoundFiles {
         listings: HashMap::new(),
         added_folders: HashSet::new(),
         entries_seen: 0,
+        lookups: 0,
         found: FoundFiles::default(),
     };
     search.add_command(launch);
@@ -224,6 +228,10 @@ impl Search<'_> {
             while roots_tried < self.roots.len() {
                 roots_tried = self.roots.len();
                 for mention in &mentions {
+                    if self.lookups > MAX_LOOKUPS {
+                        self.found.is_partial = true;
+                        return;
+                    }
                     self.follow(mention, &folder);
                 }
             }
@@ -263,6 +271,7 @@ impl Search<'_> {
     /// Adds what a mention names, from the first folder in which it names anything.
     fn follow(&mut self, mention: &Mention, own_folder: &Path) {
         for start in [own_folder.to_owned()].into_iter().chain(self.roots.clone()) {
+            self.lookups += 1;
             let named = self.resolve(&mention.text, &start);
             if named.is_empty() {
                 continue;

@@ -6,13 +6,13 @@ use std::{
 };
 
 use felt_arena_referee::settings::{BotSettings, Sources};
-use felt_arena_text::{InputError, grouped, listed, quoted};
+use felt_arena_text::{InputError, listed, quoted};
 use path_clean::PathClean;
 
 use super::{
     entry_hash::entry_hash,
     file_hash::{FileHasher, Stamp, short_hash},
-    search::{MAX_ENTRIES, find_files},
+    search::find_files,
 };
 use crate::launcher::{BotLaunch, LaunchSetup};
 
@@ -100,9 +100,8 @@ impl LaunchSetup {
         let snapshot = Snapshot::take(bot, launch);
         if snapshot.is_partial {
             tracing::warn!(
-                "{} has more than {} files near it, and not all are watched; give it a `dir` of its own, or a `version`",
-                quoted(&bot.name),
-                grouped(MAX_ENTRIES as u64)
+                "{} has too many files near it, and not all are watched; give it a `dir` of its own, or a `version`",
+                quoted(&bot.name)
             );
         }
         // Data is left out, so that shards agree on a bot that writes files while they start.

@@ -4,8 +4,10 @@ from ._action import Action, ActionKind, Declaration
 from ._bot import Bot
 from ._cards import Card, Rank, Suit
 from ._description import Description, Destination, Ranking, Step, StepKind
-from ._engine import Engine, EngineError, Equities, Ranked, Ruling
+from ._engine import Engine, Equities, Ranked, Ruling
+from ._engine_calls import EngineError
 from ._match import Betting, Fault, Format, MatchEnd, MatchStart, Rules
+from ._policy import PolicyBot
 from ._questions import Holding, Matchup, Situation, TurnUp
 from ._result import HandResult, SeatResult
 from ._ring import BuyIn, RingSeat, RingState
@@ -39,6 +41,7 @@ __all__ = [
     "MatchEnd",
     "MatchStart",
     "Matchup",
+    "PolicyBot",
     "Rank",
     "Ranked",
     "Ranking",

@@ -77,11 +77,14 @@ class Action:
         return hash(self._encoded)
 
 
-class _Mix(Action):
-    """A mixed strategy, which may answer any kind of turn."""
+class _AnyAnswer(Action):
+    """A mixed strategy or a policy's answer, which may be to any kind of turn."""
 
-    __slots__ = ("_choices",)
-    _choices: list[tuple[bytes, float]]
+    __slots__ = ()
+
+    def encoded_choices(self) -> list[tuple[bytes, float]]:
+        mix = referee_pb2.Reply.FromString(self._encoded).mix
+        return [(_encode(choice.action), choice.probability) for choice in mix] or [(self._encoded, 1.0)]
 
 
 class Declaration(StrEnum):
@@ -105,6 +108,13 @@ def _action(encoded: bytes) -> Action:
     action = object.__new__(Action)
     action._encoded = encoded
     return action
+
+
+def any_answer(encoded: bytes) -> Action:
+    """Takes an encoded Reply without its `turn_id`."""
+    answer = object.__new__(_AnyAnswer)
+    answer._encoded = encoded
+    return answer
 
 
 def _read_answer(action: table_pb2.Action) -> Action | tuple[Card, ...] | Declaration:
@@ -165,17 +175,13 @@ def mix(choices: Iterable[tuple[object, SupportsFloat]], encode: Callable[[objec
     for answer, probability in choices:
         if not hasattr(probability, "__float__"):
             raise TypeError(f"mix() takes pairs of an action and a number, not {(answer, probability)!r}")
-        if isinstance(answer, _Mix):
-            flat += [(inner, float(probability) * share) for inner, share in answer._choices]
+        if isinstance(answer, _AnyAnswer):
+            flat += [(inner, float(probability) * share) for inner, share in answer.encoded_choices()]
         else:
             flat.append((encode(answer), float(probability)))
-    action = object.__new__(_Mix)
     # An empty mix would arrive as a reply with no action. This one is refused for the real cause, its sum.
-    action._choices = flat or [(CHECK_OR_CALL._encoded, 0.0)]
-    action._encoded = b"".join(
-        [_choice_prefix(answer) + _DOUBLE.pack(odds) for answer, odds in action._choices]
-    )
-    return action
+    flat = flat or [(CHECK_OR_CALL._encoded, 0.0)]
+    return any_answer(b"".join([_choice_prefix(answer) + _DOUBLE.pack(odds) for answer, odds in flat]))
 
 
 _DOUBLE = struct.Struct("<d")
@@ -217,7 +223,7 @@ def encode_turn_up(answer: object) -> bytes:
 
 def _encode_cards(answer: object, encode: Callable[[str], bytes]) -> bytes | None:
     """Returns None unless the answer is cards or a mix. The referee judges whether the bot holds them."""
-    if isinstance(answer, _Mix):
+    if isinstance(answer, _AnyAnswer):
         return answer._encoded
     if isinstance(answer, Iterable):
         cards = list(answer)
@@ -239,7 +245,7 @@ def _encode_turn_up(cards: str) -> bytes:
 
 
 def encode_declaration(answer: object) -> bytes:
-    if isinstance(answer, _Mix):
+    if isinstance(answer, _AnyAnswer):
         return answer._encoded
     try:
         return _ENCODED_DECLARATIONS[Declaration(answer)]

@@ -7,9 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-import grpc
-
-from ._channel import open_channel
+from ._engine_calls import LocalCalls, RemoteCalls
 from ._match import Rules, read_rules
 from ._questions import (
     Holding,
@@ -23,7 +21,7 @@ from ._questions import (
 )
 from ._turn import Turn, read_turns
 from ._view import Tables
-from .v1 import engine_pb2, engine_pb2_grpc
+from .v1 import engine_pb2
 
 
 @dataclass(frozen=True)
@@ -62,15 +60,6 @@ class Ruling:
     """Once the hand is over, each seat's chips won less chips put in."""
 
 
-class EngineError(Exception):
-    """A call that the engine refused, or never got."""
-
-    def __init__(self, message: str, code: str = "unknown") -> None:
-        super().__init__(message)
-        self.code = code
-        """The gRPC status: "invalid_argument" for a wrong question, "resource_exhausted" past a limit."""
-
-
 class Engine:
     """Ranks cards, counts equities and judges hands. Each call takes a list, and answers in its order.
 
@@ -78,14 +67,13 @@ class Engine:
     """
 
     def __init__(self, address: str | None = None) -> None:
-        """Connects to `address`, or else to `ARENA_ADDRESS`. Only that one is sent `ARENA_TOKEN`."""
+        """Connects to `address`, or else to `ARENA_ADDRESS`. Only that one is sent `ARENA_TOKEN`.
+
+        With neither, it answers in this process, which needs the package felt-arena-sim.
+        """
         referee, token = (os.environ.get(name, "").strip() for name in ("ARENA_ADDRESS", "ARENA_TOKEN"))
-        self._address = (address or referee).strip()
-        if not self._address:
-            raise ValueError("ARENA_ADDRESS is not set; start `arena engine`, and give Engine() its address")
-        self._metadata = [("authorization", f"Bearer {token}")] if token and self._address == referee else []
-        self._channel = open_channel(self._address)
-        self._stub: Any = engine_pb2_grpc.EngineStub(self._channel)  # type: ignore[no-untyped-call]
+        address = (address or referee).strip()
+        self._calls = RemoteCalls(address, token if address == referee else "") if address else LocalCalls()
 
     def rank(
         self,
@@ -104,7 +92,7 @@ class Engine:
                 raise ValueError("`game` has the rankings, so leave out `ranking`")
             ranking = f"game:{_game_text(game)}"
         call = engine_pb2.RankRequest(ranking=ranking, holdings=map(write_holding, _require_list(holdings)))
-        answer = self._call(self._stub.Rank, call)
+        answer = self._calls.call("Rank", call)
         return [Ranked(each.strength, each.name, each.low_strength, each.low_name) for each in answer.ranked]
 
     def equity(self, matchups: Iterable[Matchup], game: str | Rules = "holdem") -> list[Equities]:
@@ -115,7 +103,7 @@ class Engine:
         call = engine_pb2.EquityRequest(
             game=_game_text(game), matchups=map(write_matchup, _require_list(matchups))
         )
-        answer = self._call(self._stub.Equity, call)
+        answer = self._calls.call("Equity", call)
         return [Equities(tuple(each.shares), each.deals) for each in answer.equities]
 
     def judge(self, situations: Iterable[Situation]) -> list[Ruling]:
@@ -123,29 +111,21 @@ class Engine:
         lines = [write_line(situation) for situation in _require_list(situations)]
         # Every version of the engine has Judge, so that is used wherever it will do.
         if all(map(is_plain, lines)):
-            answer = self._call(
-                self._stub.Judge, engine_pb2.JudgeRequest(situations=map(write_situation, lines))
+            answer = self._calls.call(
+                "Judge", engine_pb2.JudgeRequest(situations=map(write_situation, lines))
             )
         else:
-            answer = self._call(self._stub.JudgeLines, engine_pb2.JudgeLinesRequest(lines=lines))
+            answer = self._calls.call("JudgeLines", engine_pb2.JudgeLinesRequest(lines=lines))
         return [_read_ruling(ruling) for ruling in answer.rulings]
 
     def close(self) -> None:
-        self._channel.close()
+        self._calls.close()
 
     def __enter__(self) -> Engine:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _call(self, method: Any, call: object) -> Any:
-        try:
-            return method(call, metadata=self._metadata)
-        except grpc.RpcError as error:
-            lost = error.code() is grpc.StatusCode.UNAVAILABLE
-            problem = f"no engine answers at {self._address}: " if lost else ""
-            raise EngineError(f"{problem}{error.details()}", error.code().name.lower()) from None
 
 
 def _game_text(game: str | Rules) -> str:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
+from typing import Any
 
 from ._compat import StrEnum
 from ._description import Description, read_description
@@ -138,6 +140,16 @@ BETTING = {
     table_pb2.BETTING_HALF_POT: Betting.HALF_POT,
     table_pb2.BETTING_FIXED_LIMIT: Betting.FIXED_LIMIT,
 }
+_BETTING_CODES = {betting: code for code, betting in BETTING.items()}
+# The engine knows these games by name. A call has a limited size, so their descriptions are not sent.
+_PRESETS_OF_FAMILIES = {
+    "holdem": ("holdem", "holdem-limit", "holdem-pot-limit", "acpc-limit", "acpc-nolimit", "mit"),
+    "kkamkkami": ("kkamkkami-1", "kkamkkami-2", "kkamkkami-3"),
+    **{
+        family: (family,)
+        for family in ("omaha", "draw", "lowball", "deuce-to-seven", "badugi", "badugi-high", "badugi-hilo")
+    },
+}
 _FORMATS = {
     formats_pb2.FORMAT_LADDER: Format.LADDER,
     formats_pb2.FORMAT_RING: Format.RING,
@@ -200,3 +212,18 @@ def read_rules(rules: table_pb2.Rules) -> Rules:
         mix=tuple(map(read_rules, rules.mix)) if rules.mix else (),
         hands_each=rules.hands_each,
     )
+
+
+def write_rules(rules: str | Rules | Mapping[str, Any]) -> table_pb2.Rules:
+    if isinstance(rules, str):
+        return table_pb2.Rules(game=rules)
+    fields = dict(vars(rules) if isinstance(rules, Rules) else rules)
+    if "betting" in fields:
+        fields["betting"] = _BETTING_CODES.get(Betting(fields["betting"]))
+    if fields.get("mix"):
+        raise ValueError(f"{fields.get('game')!r} is a mix; give one of its games, such as turn.rules")
+    description = fields.pop("description", None)
+    if description and fields.get("game") not in _PRESETS_OF_FAMILIES.get(fields.get("family", ""), ()):
+        file = description["file"] if isinstance(description, Mapping) else description.file
+        fields["description"] = table_pb2.Description(file=file)
+    return table_pb2.Rules(**fields)

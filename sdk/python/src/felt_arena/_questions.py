@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, SupportsIndex
 
 from ._action import CHECK_OR_CALL, FOLD, Action, Declaration, encode_declaration
-from ._match import BETTING, Betting, Rules
+from ._match import Rules, write_rules
 from ._table import Event, EventKind
 from ._turn import Turn
 from .v1 import engine_pb2, referee_pb2, table_pb2
@@ -69,16 +69,6 @@ class Situation:
 
 
 _BETS = {"fold": FOLD, "check": CHECK_OR_CALL, "call": CHECK_OR_CALL, "check_or_call": CHECK_OR_CALL}
-_BETTING_CODES = {betting: code for code, betting in BETTING.items()}
-# The engine knows these games by name. A call has a limited size, so their descriptions are not sent.
-_PRESETS_OF_FAMILIES = {
-    "holdem": ("holdem", "holdem-limit", "holdem-pot-limit", "acpc-limit", "acpc-nolimit", "mit"),
-    "kkamkkami": ("kkamkkami-1", "kkamkkami-2", "kkamkkami-3"),
-    **{
-        family: (family,)
-        for family in ("omaha", "draw", "lowball", "deuce-to-seven", "badugi", "badugi-high", "badugi-hilo")
-    },
-}
 
 
 def write_holding(holding: Holding | Iterable[str]) -> engine_pb2.Holding:
@@ -114,7 +104,7 @@ def write_line(situation: Situation) -> engine_pb2.Line:
     if actions and turn and turn._message.HasField("turn_up") and actions[0].action.HasField("discard"):
         actions[0].action.turn_up = actions[0].action.discard
     return engine_pb2.Line(
-        rules=_write_rules(rules),
+        rules=write_rules(rules),
         stacks=situation.stacks,
         cards=map("".join, situation.cards),
         board="".join(situation.board),
@@ -134,21 +124,6 @@ def write_situation(line: engine_pb2.Line) -> engine_pb2.Situation:
     return engine_pb2.Situation(
         rules=line.rules, stacks=line.stacks, cards=line.cards, board=line.board, actions=actions
     )
-
-
-def _write_rules(rules: str | Rules | Mapping[str, Any]) -> table_pb2.Rules:
-    if isinstance(rules, str):
-        return table_pb2.Rules(game=rules)
-    fields = dict(vars(rules) if isinstance(rules, Rules) else rules)
-    if "betting" in fields:
-        fields["betting"] = _BETTING_CODES.get(Betting(fields["betting"]))
-    if fields.get("mix"):
-        raise ValueError(f"{fields.get('game')!r} is a mix; give one of its games, such as turn.rules")
-    description = fields.pop("description", None)
-    if description and fields.get("game") not in _PRESETS_OF_FAMILIES.get(fields.get("family", ""), ()):
-        file = description["file"] if isinstance(description, Mapping) else description.file
-        fields["description"] = table_pb2.Description(file=file)
-    return table_pb2.Rules(**fields)
 
 
 def _is_forced_bet(action: object) -> bool:

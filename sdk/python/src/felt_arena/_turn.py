@@ -11,11 +11,12 @@ from ._cards import Card, read_cards
 from ._compat import lazy
 from ._describe import describe_turn
 from ._description import Destination, read_destination
+from ._match import write_rules
 from ._rng import Rng
 from ._table import Seat, read_seats
 from ._tournament import Tournament
 from ._view import HandView, Tables
-from .v1 import table_pb2
+from .v1 import engine_pb2, table_pb2
 
 Answer = TypeVar("Answer", bound=Action | Iterable[str])
 _ENCODERS = {
@@ -166,6 +167,10 @@ class Turn(HandView):
         if sum(map(float, choices.values())) < 0.999:
             warnings.warn(_DICT_SUM_WARNING, stacklevel=2)
         return mix
+
+    def to_bytes(self) -> bytes:
+        """Returns the turn and its rules as an encoded `arena.v1.Line`, which native code can read."""
+        return engine_pb2.Line(rules=write_rules(self.rules), turn=self._message).SerializeToString()
 
     def __str__(self) -> str:
         return describe_turn(self._message, self.rules)

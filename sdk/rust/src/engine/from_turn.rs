@@ -21,6 +21,11 @@ pub fn line_from<M>(turn: &Turn<M>) -> Line {
     Line { rules: Some(turn.rules().to_message()), turn: Some(turn.to_message()), ..Default::default() }
 }
 
+/// Returns the hand in which a turn was sent under these rules. The cards that its seat cannot see are unknown.
+pub fn hand_at(rules: &v1::Rules, turn: &v1::Turn) -> Result<Hand, Error> {
+    Ok(start(&Line { rules: Some(rules.clone()), ..Default::default() }, turn)?.hand)
+}
+
 /// Plays the turn's history, and then gives the seats the cards that the line says they hold.
 pub(super) fn start(line: &Line, turn: &v1::Turn) -> Result<Start, Error> {
     if !line.stacks.is_empty() {

@@ -50,10 +50,7 @@ pub fn judge_line(line: &Line) -> Result<Ruling, Error> {
         let at = |problem: String| Error(format!("actions[{nth}]: {problem}"));
         let (seat, _) =
             next_turn(&hand, first_to_declare).ok_or_else(|| at("the hand is over by then".to_owned()))?;
-        let action = match reply.mix.is_empty() {
-            true => read_action(reply.action.as_ref(), &hand),
-            false => pick(reply, randomness.mix_lot(&hand, seat), &hand, seat),
-        };
+        let action = action_of(reply, || randomness.mix_lot(&hand, seat), &hand, seat);
         let action = action.map_err(|error| at(error.0))?;
         hand.act(seat, action).map_err(|illegal| at(format!("seat {seat}: {illegal}")))?;
         cards.deal(&mut hand)?;
@@ -92,6 +89,20 @@ impl Start {
 
 fn next_turn(hand: &Hand, preferred: Option<Seat>) -> Option<(Seat, Legal)> {
     preferred.and_then(|seat| Some((seat, hand.legal(seat)?))).or_else(|| hand.turns().next())
+}
+
+/// Returns the action that a reply comes to. `mix_lot` is called if it is a mix.
+pub(super) fn action_of(
+    reply: &v1::Reply,
+    mix_lot: impl FnOnce() -> f64,
+    hand: &Hand,
+    seat: Seat,
+) -> Result<Action, Error> {
+    if reply.mix.is_empty() {
+        read_action(reply.action.as_ref(), hand)
+    } else {
+        pick(reply, mix_lot(), hand, seat)
+    }
 }
 
 /// Returns the choice of a mix that `lot`, from 0 up to 1, falls on. As in a match, all of them must be legal.

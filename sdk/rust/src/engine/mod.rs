@@ -16,14 +16,16 @@ mod from_turn;
 mod games;
 mod given_cards;
 mod judge;
+mod local_bot;
 mod randomness;
 mod rules;
 mod ruling;
 
 use felt_arena_engine::{Card, CardSet, Cards, EquityError, Range, Ranking};
 pub use felt_arena_proto::v1::{self, Equities, Holding, Line, Matchup, Ranked, Ruling, Situation};
-pub use from_turn::line_from;
+pub use from_turn::{hand_at, line_from};
 pub use judge::{judge, judge_line};
+pub use local_bot::{LocalBot, TurnContext};
 pub(crate) use rules::game_of;
 pub use ruling::turn_of;
 

@@ -17,7 +17,7 @@ use felt_arena_proto::{
 };
 use match_state::MatchState;
 use prost::{Message, bytes::Bytes};
-pub(crate) use sequential::Sequential;
+pub(crate) use sequential::{Sequential, answer_one};
 
 use crate::{
     Fault, Finish, HandResult, MatchEnd, MatchStart, RingSeat, Settings, TableMove,

@@ -52,30 +52,36 @@ impl<B: Bot<M>, M: Default> Driver<B, M> for Sequential {
                 }
                 continue;
             }
-            let answer = catch(|| match turn.decoded.kind {
-                TurnKind::Bet => bot.act(&mut turn).encoded(),
-                TurnKind::Draw => match bot.draw_mix(&mut turn) {
-                    mix if mix.is_empty() => bot.draw(&mut turn).encoded(),
-                    mix => mix.encoded(),
-                },
-                TurnKind::Declare => match bot.declare_mix(&mut turn) {
-                    mix if mix.is_empty() => bot.declare(&mut turn).encoded(),
-                    mix => mix.encoded(),
-                },
-                TurnKind::Discard => match bot.discard_mix(&mut turn) {
-                    mix if mix.is_empty() => bot.discard(&mut turn).encoded(),
-                    mix => mix.encoded(),
-                },
-                TurnKind::TurnUp => match bot.turn_up_mix(&mut turn) {
-                    mix if mix.is_empty() => TurnUp(bot.turn_up(&mut turn)).encoded(),
-                    mix => turn_up_mix(mix),
-                },
-                TurnKind::Unknown => v1::Reply::default(),
-            });
+            let answer = catch(|| answer_one(bot, &mut turn));
             connection.reply(turn.reply(answer.map_err(|panic| panic.during(turn.summary()))?));
             state.close(&mut turn);
         }
         if bets.is_empty() { Ok(()) } else { answer_together(bot, &mut bets, state, connection) }
+    }
+}
+
+/// Calls the method of the bot that answers this kind of turn.
+#[inline]
+pub(crate) fn answer_one<M>(bot: &mut impl Bot<M>, turn: &mut Turn<M>) -> v1::Reply {
+    match turn.decoded.kind {
+        TurnKind::Bet => bot.act(turn).encoded(),
+        TurnKind::Draw => match bot.draw_mix(turn) {
+            mix if mix.is_empty() => bot.draw(turn).encoded(),
+            mix => mix.encoded(),
+        },
+        TurnKind::Declare => match bot.declare_mix(turn) {
+            mix if mix.is_empty() => bot.declare(turn).encoded(),
+            mix => mix.encoded(),
+        },
+        TurnKind::Discard => match bot.discard_mix(turn) {
+            mix if mix.is_empty() => bot.discard(turn).encoded(),
+            mix => mix.encoded(),
+        },
+        TurnKind::TurnUp => match bot.turn_up_mix(turn) {
+            mix if mix.is_empty() => TurnUp(bot.turn_up(turn)).encoded(),
+            mix => turn_up_mix(mix),
+        },
+        TurnKind::Unknown => v1::Reply::default(),
     }
 }
 

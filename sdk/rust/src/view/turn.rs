@@ -39,8 +39,16 @@ impl<M> Turn<M> {
     where
         M: Default,
     {
+        Self::in_match(message, Arc::new(MatchStart::new(start)))
+    }
+
+    /// Does what [`of`](Self::of) does, for one of the many turns of a match.
+    pub(crate) fn in_match(message: &v1::Turn, start: Arc<MatchStart>) -> Result<Self, Malformed>
+    where
+        M: Default,
+    {
         let message = Bytes::from(message.encode_to_vec());
-        let mut turn = Self::blank(message.clone(), Arc::new(MatchStart::new(start)), M::default());
+        let mut turn = Self::blank(message.clone(), start, M::default());
         turn.read(&message).map(|()| turn)
     }
 

@@ -4,7 +4,7 @@ mod key;
 mod section;
 mod values;
 
-pub use felt_arena_text::yaml::{Content, Place, Raw, parse_yaml, word};
+pub use felt_arena_text::yaml::{Content, Place, Raw, parse_yaml};
 pub use key::{Given, Key, Setting};
 pub use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 pub use section::{Section, given_keys, properties};

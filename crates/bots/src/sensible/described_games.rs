@@ -164,18 +164,9 @@ impl Simulation {
         let share = |deal: &Deal| {
             let any_of_kept = kept.iter().cycle().skip(deal.lot % kept.len().max(1)).take(kept.len());
             let hole: Cards = any_of_kept.chain(deal.own.iter()).copied().take(hole_cards).collect();
-            share_of_pot(sides(self.strengths(&hole, &deal.board)), sides(deal.opponent))
+            Strength::heads_up_share(sides(self.strengths(&hole, &deal.board)), sides(deal.opponent))
         };
         // Beating a sample does not make the nuts, so one more deal counts as a tie.
         (deals.iter().map(share).sum::<f64>() + 0.5) / (deals.len() + 1) as f64
     }
-}
-
-/// Returns a player's share of a pot with two players. A side for which neither qualifies goes with the other.
-fn share_of_pot(own: [Strength; 2], other: [Strength; 2]) -> f64 {
-    let contested = own.into_iter().zip(other).filter(|&(own, other)| own.max(other) > Strength::NONE);
-    let (sides, half_points) = contested.fold((0, 0), |(sides, half_points), (own, other)| {
-        (sides + 1, half_points + u8::from(own > other) + u8::from(own >= other))
-    });
-    if sides == 0 { 0.5 } else { f64::from(half_points) / f64::from(2 * sides) }
 }
