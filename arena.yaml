@@ -15,6 +15,8 @@ seed: 42
 # time_bank: 10s       # a reserve for slow decisions
 
 bots:
+  - name: solver
+    run: builtin:solver    # a sparring partner from CFR; it plays only heads-up hold'em, Kuhn and Leduc
   - name: tight
     run: builtin:tight     # plays few hands, by their strength and the pot odds
   - name: loose

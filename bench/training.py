@@ -1,5 +1,6 @@
-"""Prints one measurement of felt-arena-sim or of another library, on heads-up no-limit with 100 big blinds.
+"""Prints one measurement of felt-arena-sim or of another library.
 
+The game is heads-up no-limit with 100 big blinds, unless a function names another.
 The argument names a function below. The other libraries have no types, so they are imported by name.
 """
 
@@ -121,6 +122,19 @@ def ranges() -> float:
     mine = Range.parse("random", dead=board)
     theirs = Range(mine.hands, np.random.default_rng(1).random(len(mine)))
     return rate(lambda: len(range_equities(mine, theirs, board)) // 1081)
+
+
+def open_spiel_cfr() -> float:
+    """Returns the seconds that CFR+ takes until Leduc is exploitable for under 0.001 antes a hand."""
+    library = importlib.import_module("pyspiel")
+    game = library.load_game("leduc_poker")
+    solver, seconds = library.CFRPlusSolver(game), 0.0
+    while library.exploitability(game, solver.average_policy()) >= 0.001:
+        start = time.perf_counter()
+        for _ in range(25):
+            solver.evaluate_and_update_policy()
+        seconds += time.perf_counter() - start
+    return seconds
 
 
 def memory() -> float:

@@ -64,13 +64,7 @@ fn tell(run: &RunReader) -> anyhow::Result<String> {
     for hand in 1..=3 {
         if let Some(record) = run.hand(match_plan, hand)? {
             text += &felt_arena_reports::hand_context(run, match_plan, hand, &record)?.concat();
-            text += &Story {
-                game: games.of(&record),
-                record: &record,
-                names: &run.names(match_plan),
-                replayed: &[],
-            }
-            .tell();
+            text += &Story::new(games.of(&record), &record, &run.names(match_plan)).tell();
         }
     }
     Ok(text)

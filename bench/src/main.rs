@@ -3,6 +3,7 @@
 mod acpc_caller;
 mod arena;
 mod baseline;
+mod blind;
 mod caller;
 mod chart;
 mod compare;
@@ -13,6 +14,7 @@ mod opponents;
 mod peers;
 mod report;
 mod rows;
+mod simple_cfr;
 
 use std::{
     fs, iter,
@@ -31,7 +33,7 @@ const PEER: &str = "peer";
 #[derive(Parser)]
 #[command(bin_name = "scripts/bench")]
 struct Args {
-    /// The rows to measure, or a whole set: `speed`, `pages`, `hosting`, `training` or `scoring`
+    /// The rows to measure, or a whole set: `speed`, `pages`, `hosting`, `training`, `solver` or `scoring`
     #[arg(default_value = "speed", value_parser = PossibleValuesParser::new(row_names()))]
     rows: Vec<String>,
     /// In place of the rows, time this build beside the `arena` at this path, in about three minutes
@@ -54,6 +56,12 @@ struct Args {
     /// Play as a bot of this style
     #[arg(long, hide = true)]
     opponent: Option<opponents::Opponent>,
+    /// Play as a bot that never looks at its cards
+    #[arg(long, hide = true)]
+    blind: Option<blind::Blind>,
+    /// Play the simple CFR strategy in this file
+    #[arg(long, hide = true)]
+    simple_cfr: Option<PathBuf>,
 }
 
 fn row_names() -> impl Iterator<Item = &'static str> {
@@ -76,6 +84,10 @@ fn main() -> anyhow::Result<ExitCode> {
         acpc_caller::play(host, port.parse()?)?;
     } else if let Some(bot) = args.opponent {
         felt_arena_sdk::run(bot);
+    } else if let Some(bot) = args.blind {
+        felt_arena_sdk::run(bot);
+    } else if let Some(file) = &args.simple_cfr {
+        felt_arena_sdk::run(simple_cfr::SimpleCfr::read(file)?);
     } else if !measure(&args)? {
         return Ok(ExitCode::FAILURE);
     }

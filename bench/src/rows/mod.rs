@@ -8,6 +8,7 @@ mod luck;
 mod pages;
 mod phh;
 mod slow;
+mod solver;
 mod speed;
 mod tournaments;
 mod training;
@@ -23,8 +24,14 @@ pub struct Row {
 }
 
 /// The sets of rows, each with the name that selects it.
-pub const SETS: &[(&str, &[Row])] =
-    &[("speed", SPEED), ("pages", PAGES), ("hosting", HOSTING), ("training", TRAINING), ("scoring", SCORING)];
+pub const SETS: &[(&str, &[Row])] = &[
+    ("speed", SPEED),
+    ("pages", PAGES),
+    ("hosting", HOSTING),
+    ("training", TRAINING),
+    ("solver", SOLVER),
+    ("scoring", SCORING),
+];
 
 const SPEED: &[Row] = &[
     Row { name: "rust", measure: speed::rust },
@@ -61,6 +68,15 @@ const TRAINING: &[Row] = &[
     Row { name: "one-hand", measure: training::one_hand },
     Row { name: "ranges", measure: training::ranges },
     Row { name: "tables-memory", measure: training::memory },
+];
+
+const SOLVER: &[Row] = &[
+    Row { name: "solver-costs", measure: solver::costs },
+    Row { name: "small-games", measure: solver::small_games },
+    Row { name: "published", measure: solver::published_figures },
+    Row { name: "solver-opponents", measure: solver::opponents },
+    Row { name: "solver-exploited", measure: solver::exploitability },
+    Row { name: "starter-exploited", measure: solver::exploiting_the_starter },
 ];
 
 /// The scoring rows take far longer, and do not depend on the machine.

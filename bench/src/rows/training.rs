@@ -15,10 +15,11 @@ use crate::{
 const RUNS: usize = 5;
 
 /// Returns the result of one function of `training.py`.
-fn measure(name: &str) -> Result<f64> {
+pub fn measure(name: &str) -> Result<f64> {
     let printed =
         on_one_core(|| timed(Command::new(".venv/bin/python").args(["bench/training.py", name])))?.0;
-    Ok(printed.trim().parse()?)
+    // A library may print too.
+    Ok(printed.lines().last().unwrap_or_default().parse()?)
 }
 
 /// Returns the median of each measurement. They take turns, so that a busy moment slows them all.

@@ -12,12 +12,14 @@
 
 mod sensible;
 mod simple;
+mod solver;
 
 use felt_arena_sdk::{
     engine::{LocalBot, v1},
     run,
 };
 use sensible::{Sensible, Style};
+pub use solver::{SOLVER_GAMES, SolverBot, sdk_action, solver_mixes, solver_plays};
 
 /// A `Builtin` is one of the bots that `builtin:NAME` stands for.
 pub struct Builtin {
@@ -33,13 +35,14 @@ macro_rules! builtin {
     };
 }
 
-static BUILTINS: [Builtin; 6] = [
+static BUILTINS: [Builtin; 7] = [
     builtin!("call", simple::Call),
     builtin!("fold", simple::Fold),
     builtin!("raise", simple::Raise),
     builtin!("random", simple::Random),
     builtin!("tight", Sensible::new(Style::TIGHT)),
     builtin!("loose", Sensible::new(Style::LOOSE)),
+    builtin!("solver", SolverBot::default()),
 ];
 
 impl Builtin {

@@ -40,6 +40,7 @@
 pub mod analysis;
 pub mod audit;
 mod conditions;
+pub mod exploit;
 pub mod export;
 mod formats;
 pub mod json;

@@ -20,29 +20,41 @@ pub fn matrix<T: Element>(py: Python<'_>, values: Vec<T>, width: usize) -> Matri
 
 /// Reads the numbers of different cards of a deck. The error says what is wrong with them.
 pub fn cards_of(numbers: ArrayView1<u8>, deck: CardSet) -> Result<Cards, String> {
-    if numbers.len() > Cards::CAPACITY {
-        return Err(format!("there are {} cards, and the limit is {}", numbers.len(), Cards::CAPACITY));
-    }
     let mut cards = Cards::NONE;
-    for &number in numbers {
-        match Card::from_index(number) {
-            None => return Err(format!("{number} is no card; cards run from 0 to 51")),
-            Some(card) if !deck.contains(card) => return Err(format!("{card} is not in this game's deck")),
-            Some(card) if cards.contains(&card) => return Err(format!("{card} is there twice")),
-            Some(card) => cards.push(card),
-        }
-    }
-    Ok(cards)
+    read_into(&mut cards, &numbers.to_vec(), deck).map(|()| cards)
 }
 
 /// Reads each row as cards. `name` is what the user calls the array.
 pub fn rows_of_cards(name: &str, rows: &PyReadonlyArray2<u8>, deck: CardSet) -> PyResult<Vec<Cards>> {
     let rows = rows.as_array();
-    let mut all = Vec::with_capacity(rows.nrows());
-    for (index, row) in rows.outer_iter().enumerate() {
-        all.push(cards_of(row, deck).map_err(|cause| invalid(format!("{name}[{index}]: {cause}")))?);
+    let rows = rows.as_standard_layout();
+    let numbers = rows.as_slice().expect("the standard layout is one slice");
+    let mut all = vec![Cards::NONE; rows.nrows()];
+    for (index, (cards, row)) in all.iter_mut().zip(numbers.chunks(rows.ncols().max(1))).enumerate() {
+        read_into(cards, row, deck).map_err(|cause| invalid(format!("{name}[{index}]: {cause}")))?;
     }
     Ok(all)
+}
+
+/// Cards are written in their final place, since copying a list just after writing its bytes stalls the processor.
+#[inline]
+fn read_into(cards: &mut Cards, numbers: &[u8], deck: CardSet) -> Result<(), String> {
+    if numbers.len() > Cards::CAPACITY {
+        return Err(format!("there are {} cards, and the limit is {}", numbers.len(), Cards::CAPACITY));
+    }
+    let mut left = deck;
+    for &number in numbers {
+        match Card::from_index(number) {
+            Some(card) if left.contains(card) => {
+                left = left - CardSet::of(card);
+                cards.push(card);
+            }
+            Some(card) if deck.contains(card) => return Err(format!("{card} is there twice")),
+            Some(card) => return Err(format!("{card} is not in this game's deck")),
+            None => return Err(format!("{number} is no card; cards run from 0 to 51")),
+        }
+    }
+    Ok(())
 }
 
 /// `RangeArrays` are the arrays of a Python `Range`.

@@ -49,10 +49,13 @@ pub fn rank<'py>(
     boards: PyReadonlyArray2<u8>,
     low: bool,
 ) -> PyResult<Vector<'py, i32>> {
-    let ranking = game.rules.only_game()?.showdown().rankings().nth(low.into());
+    let rules = game.rules.only_game()?;
+    let ranking = rules.showdown().rankings().nth(low.into());
     let ranking = ranking.ok_or_else(|| invalid("this game has no low half; leave out `low`"))?;
     let (hole_cards, board_cards) = (hands.as_array().ncols(), boards.as_array().ncols());
-    if !ranking.takes(hole_cards, board_cards) {
+    // Where a set number of hole cards must play, a hand with fewer than the game deals would be ranked too low.
+    let is_short = ranking.rule().hole_cards().is_some() && hole_cards != rules.final_hole_cards();
+    if is_short || !ranking.takes(hole_cards, board_cards) {
         let cause = format!("this game cannot rank {hole_cards} hole cards with {board_cards} on the board");
         return Err(invalid(format!("{cause}; give as many as its showdown has")));
     }

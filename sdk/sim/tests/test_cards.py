@@ -94,6 +94,7 @@ def test_weights_may_be_changed_in_place():
         (lambda: rank("AsKd", "2c3c4c"), "give [hands, cards]"),
         (lambda: rank(["AsKd"]), "cannot rank 2 hole cards with 0"),
         (lambda: rank(["AsKd", "QsQs"], "2c3c4c"), "hands[1]: Qs is there twice"),
+        (lambda: rank(["AsKd"], "2c3c4c", "omaha"), "cannot rank 2 hole cards with 3"),
         (lambda: rank(["As2c"], "2c3c4c"), "2c is on the board too"),
         (lambda: rank(np.full((1, 2), 200, np.uint8), "2c3c4c"), "200 is no card"),
         (lambda: rank(["AsKd"], "2c3c4c", "short-deck"), "not in this game's deck"),

@@ -35,9 +35,14 @@ def test_the_value_of_uniform_play_in_kuhn_is_an_eighth_of_an_ante():
     assert value(Hand("kuhn")) == pytest.approx(Game("kuhn").big_blind / 8)
 
 
+def undealt(game, deal):
+    """In a mix, the deal's number picks the game."""
+    return Hand(game, deal=deal if "game" in game.fields else 1)
+
+
 def random_line(game, deal, rng):
     """Plays a hand with explicit cards. Returns each move as (is_chance, number), and the hand before it."""
-    hand, moves, hands = Hand(game, deal=deal), [], []
+    hand, moves, hands = undealt(game, deal), [], []
     while not hand.is_over:
         moves.append((hand.is_chance, random_action(hand, rng)))
         hands.append(hand.clone())
@@ -62,7 +67,7 @@ def test_no_observation_changes_when_only_hidden_cards_do(name):
         # Unseen cards change places with each other, and with those in the deck.
         hidden = sorted(set(hands[0].legal_actions()) - cards_seen(hands[end], seat))
         swap = dict(zip(hidden, rng.sample(hidden, len(hidden)), strict=True))
-        other = Hand(game, deal=deal)
+        other = undealt(game, deal)
         for (is_chance, number), before in zip(moves[:end], hands, strict=False):
             if is_chance:
                 other.apply(swap.get(number, number))
@@ -173,6 +178,7 @@ def test_a_clone_is_apart_and_a_refusal_changes_nothing():
         (lambda: hand.apply(9), "the legal actions are 0"),
         (lambda: hand.raise_to(101), "200"),
         (hand.payoffs, "not over"),
+        (lambda: Hand(deal=3), "give `seed` too"),
         (lambda: hand.key(2), "no seat 2"),
         (lambda: hand.child(0).apply(1), "the hand is over"),
         (lambda: Hand("kuhn").apply(0), "the possible ones are"),

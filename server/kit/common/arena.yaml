@@ -10,3 +10,4 @@ bots:
   - builtin:call
   - builtin:random
   - builtin:tight
+  - builtin:solver # a strong opponent; remove it for a game other than heads-up hold'em

@@ -81,6 +81,16 @@ pub struct Table {
 }
 
 impl Table {
+    /// Returns the flags as they were given, for another process.
+    pub fn words(&self) -> impl Iterator<Item = String> {
+        let flags = [
+            ("game", &self.game),
+            ("startup-time", &self.startup_time),
+            ("shutdown-time", &self.shutdown_time),
+        ];
+        flags.into_iter().filter_map(|(flag, value)| Some(format!("--{flag}={}", value.as_ref()?)))
+    }
+
     /// Returns the input of a command that seats this many of these bots at a table.
     pub fn input(
         &self,

@@ -11,6 +11,7 @@ mod completions;
 mod confine;
 mod engine;
 mod entry;
+mod exploit;
 mod export;
 mod flags;
 mod foreground;
@@ -37,6 +38,7 @@ mod schema;
 mod serve;
 mod shard;
 mod slurm;
+mod solve;
 mod spot;
 mod standings;
 mod stats;
@@ -75,6 +77,8 @@ enum Command {
     Run(run::Args),
     Match(one_match::Args),
     Test(test::Args),
+    Exploit(exploit::Args),
+    Solve(solve::Args),
     Rerun(rerun::Args),
     Plan(plan::Args),
     Merge(merge::Args),
@@ -105,6 +109,8 @@ enum Command {
     Supervise(supervise::Args),
     #[command(name = BotSettings::PERSON_COMMAND, hide = true)]
     Sit(play::SitArgs),
+    #[command(name = exploit::EXPLOITER_COMMAND, hide = true)]
+    Exploiter(exploit::ExploiterArgs),
     #[command(name = adapters::COMMAND, hide = true)]
     Adapt(adapt::Args),
     #[command(name = sandbox::COMMAND, hide = true)]
@@ -141,6 +147,9 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::run(args),
         Command::Match(args) => one_match::run(args),
         Command::Test(args) => test::run(args),
+        Command::Exploit(args) => exploit::run(args),
+        Command::Exploiter(args) => exploit::run_exploiter(args),
+        Command::Solve(args) => solve::run(args),
         Command::Rerun(args) => rerun::run(args),
         Command::Plan(args) => plan::run(args),
         Command::Merge(args) => merge::run(args),

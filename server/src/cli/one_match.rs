@@ -14,8 +14,8 @@ use super::{
     arena match remote builtin:loose --decision-time off"
 )]
 pub struct Args {
-    /// One for each seat: a name in arena.yaml, builtin:NAME (call, fold, raise, random, tight, loose), a command in quotes,
-    /// acpc:COMMAND or mit:DIR for a bot of another arena, or
+    /// One for each seat: a name in arena.yaml, builtin:NAME (call, fold, raise, random, tight, loose, solver), a command
+    /// in quotes, solver:FILE, acpc:COMMAND or mit:DIR for a bot of another arena, or
     /// `remote` to print an address and a token and wait
     #[arg(value_name = "BOT", required = true, num_args = 1..)]
     bots: Vec<String>,

@@ -4,6 +4,7 @@ use std::{
 };
 
 use anyhow::bail;
+use felt_arena_bots::{SOLVER_GAMES, solver_mixes};
 use felt_arena_engine::Seed;
 use felt_arena_referee::{formats::Leg, plan::MatchPlan, record::HandSource};
 use felt_arena_reports::{Differences, Story, deal_heading, describe_exits, hand_context, json, tell_deal};
@@ -36,6 +37,9 @@ pub struct Args {
     /// With --seed: number the hands as a match without duplicate does
     #[arg(long, requires = "seed")]
     no_duplicate: bool,
+    /// Show beside each decision what builtin:solver would have done
+    #[arg(long, requires = "hand", conflicts_with = "seed")]
+    solver: bool,
     #[command(flatten)]
     with_bot: replay_with_bot::Args,
 }
@@ -83,7 +87,7 @@ fn no_player_named(run: &RunReader) -> InputError {
 }
 
 fn tell_hand(
-    Args { choice, with_bot, .. }: &Args,
+    Args { choice, with_bot, solver, .. }: &Args,
     run: &RunReader,
     hand: u64,
 ) -> anyhow::Result<(String, ExitCode)> {
@@ -92,7 +96,11 @@ fn tell_hand(
     let names = run.names(match_plan);
     let game = *run.settings.game.games().of(&record);
     let [before, after] = hand_context(run, match_plan, hand, &record)?;
-    let story = Story { game: &game, record: &record, names: &names, replayed: &[] };
+    let no_strategy =
+        || InputError(format!("--solver: builtin:solver plays only {SOLVER_GAMES}; leave it out"));
+    let mixes = solver.then(|| solver_mixes(&game, &record.setup, &record.events).ok_or_else(no_strategy));
+    let mixes = mixes.transpose()?.unwrap_or_default();
+    let story = Story { solver_mixes: &mixes, ..Story::new(&game, &record, &names) };
     if !with_bot.asks_a_bot() {
         return Ok((format!("{before}{}{after}", story.tell()), ExitCode::SUCCESS));
     }

@@ -282,6 +282,7 @@ impl BotKeys {
             (Some(Protocol::Mit), None) => adapted::mit_command(place, dir),
             (_, None) => place.refuse("this bot has no `run`", "add `run: python3 bot.py` or the like"),
             (None, Some(RunCommand::Builtin(name))) => Ok(BotCommand::Builtin((*name).to_owned())),
+            (None, Some(RunCommand::Solver(file))) => Ok(BotCommand::Solver(file.clone())),
             (None, Some(RunCommand::Remote)) => Ok(BotCommand::Remote),
             (None, Some(RunCommand::Program(command))) => {
                 command.resolve(place, dir, "python3 bot.py").map(BotCommand::Program)

@@ -66,6 +66,8 @@ impl CommandLine {
 /// A `RunCommand` is the value of a bot's `run`.
 pub enum RunCommand {
     Builtin(&'static str),
+    /// The strategy in this file is played.
+    Solver(String),
     Remote,
     Acpc(CommandLine),
     /// The bot is in this folder, whose `commands.json` says how it is run.
@@ -89,6 +91,7 @@ impl Setting for RunCommand {
         match Protocol::named(&prefix.to_lowercase()) {
             Some(Protocol::Acpc) => Ok(Self::Acpc(CommandLine::Text(rest.trim().to_owned()))),
             Some(Protocol::Mit) => Ok(Self::Mit(rest.trim().to_owned())),
+            None if prefix.eq_ignore_ascii_case("solver") => Ok(Self::Solver(rest.trim().to_owned())),
             None if raw.word() == "remote" => Ok(Self::Remote),
             None => CommandLine::read(raw).map(Self::Program).map_err(|_| {
                 raw.is_not("a command, a list of arguments, `builtin:NAME` or `remote`", "python3 bot.py")
@@ -105,6 +108,7 @@ impl Setting for RunCommand {
 pub fn default_name(command: &BotCommand, dir: &Path) -> String {
     match command {
         BotCommand::Builtin(name) => name.clone(),
+        BotCommand::Solver(file) => name_after(Path::new(file)),
         BotCommand::Remote => "remote".to_owned(),
         BotCommand::Adapted(AdaptedBot { protocol: Protocol::Mit, .. }) => name_after(dir),
         // The arguments of an ACPC bot are a game file and a strategy, which many bots share.

@@ -27,6 +27,7 @@ mod prizes;
 mod sandbox;
 mod scheduled_event;
 mod schema;
+mod solver;
 mod top_level;
 #[cfg(test)]
 mod tournament_tests;
@@ -36,6 +37,7 @@ pub use hosting::{Hosting, ServeKeys, Tls};
 pub use parse::Place;
 pub use scheduled_event::ScheduledEvent;
 pub use schema::{help, schema};
+pub use solver::{read_strategy, solver_table};
 pub use top_level::{DEFAULT_FILE, SettingsInput, folder_of};
 
 /// Reads settings from text, for the simulation and the fuzzers.

@@ -259,6 +259,7 @@ impl SettingsInput {
             setup.warnings.extend(short_seed_warning(settings, keys.seed.place_or(&self.place)));
         }
         for ResolvedBot { place, bot, .. } in &entrants {
+            super::solver::check_game(place, bot, &settings.game)?;
             setup.warnings.extend(adapted::check_game(place, bot, settings)?);
         }
         setup.warnings.dedup();

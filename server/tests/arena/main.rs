@@ -44,6 +44,7 @@ mod seeds;
 mod serving;
 mod settings;
 mod shards;
+mod solving;
 mod standings;
 mod starting;
 mod stats;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{EquityError, Matchup, WeightedHand, sampled::random_words};
-use crate::{Card, CardSet, Cards, Game, Ranking, Showdown, Strength, dealing::below};
+use crate::{Card, CardSet, Cards, Game, HighHand, Ranking, Showdown, Strength, dealing::below};
 
 /// Sums of weights are subtracted from each other, so a share of the range below this counts as none.
 const ROUNDING: f64 = 1e-12;
@@ -80,13 +80,8 @@ impl RangeMatchup {
         let cards_to_come =
             game.board_cards().checked_sub(board.len()).ok_or(EquityError::Board(game.board_cards()))?;
         let stub = (deck - set_within(deck, board)?).iter().collect();
-        let weighted = |cards: Cards, weight| match cards.len() == hole_cards {
-            true => Ok(WeightedHand { cards, set: set_within(deck, &cards)?, weight }),
-            false => Err(EquityError::HoleCards { cards: cards.len(), due: hole_cards }),
-        };
-
-        let range: Vec<_> = range.iter().map(|&(cards, weight)| weighted(cards, weight)).try_collect()?;
-        let mut hands: Vec<_> = hands.iter().map(|&cards| weighted(cards, 0.0)).try_collect()?;
+        let range = weighted_hands(range.iter().map(|(cards, weight)| (cards, *weight)), hole_cards, deck)?;
+        let mut hands = weighted_hands(hands.iter().map(|cards| (cards, 0.0)), hole_cards, deck)?;
         if hole_cards == 2 {
             let place = |cards: &Cards| {
                 usize::from(cards[0].min(cards[1]).index()) * 52 + usize::from(cards[0].max(cards[1]).index())
@@ -213,15 +208,38 @@ impl RangeMatchup {
 /// Returns the strength and the index of each hand that can go with the board, from the weakest up.
 fn ranked_in_order(hands: &[WeightedHand], ranking: Ranking, board: &Cards) -> Vec<(Strength, u32)> {
     let on_board = board.set();
+    // Hold'em adds up the board only once.
+    let shared = (ranking == Ranking::High).then(|| HighHand::of(board));
     let mut ranked = Vec::with_capacity(hands.len());
     for (index, hand) in (0..).zip(hands).filter(|(_, hand)| !hand.set.intersects(on_board)) {
-        ranked.push((ranking.strength(&hand.cards, board), index));
+        let strength = match shared {
+            Some(shared) => shared.with_all(&hand.cards).strength(),
+            None => ranking.strength(&hand.cards, board),
+        };
+        ranked.push((strength, index));
     }
-    ranked.sort_unstable_by_key(|&(strength, _)| strength);
+    radsort::sort_by_key(&mut ranked, |&(strength, _)| strength.0);
     ranked
 }
 
+/// Checks that each hand has this many different cards of the deck.
+fn weighted_hands<'a>(
+    hands: impl ExactSizeIterator<Item = (&'a Cards, f64)>,
+    due: usize,
+    deck: CardSet,
+) -> Result<Vec<WeightedHand>, EquityError> {
+    let mut weighted = Vec::with_capacity(hands.len());
+    for (cards, weight) in hands {
+        if cards.len() != due {
+            return Err(EquityError::HoleCards { cards: cards.len(), due });
+        }
+        weighted.push(WeightedHand { cards: *cards, set: set_within(deck, cards)?, weight });
+    }
+    Ok(weighted)
+}
+
 /// Returns the cards as a set, after checking that they differ and are in the deck.
+#[inline]
 fn set_within(deck: CardSet, cards: &[Card]) -> Result<CardSet, EquityError> {
     cards.iter().try_fold(CardSet::EMPTY, |set, &card| match card {
         _ if set.contains(card) => Err(EquityError::Twice(card)),

@@ -82,7 +82,7 @@ impl BotSettings {
             origin: None,
             owner: None,
             retired_from: None,
-            stateless: matches!(run, BotCommand::Builtin(_)),
+            stateless: matches!(run, BotCommand::Builtin(_) | BotCommand::Solver(_)),
             run,
             dir: PathBuf::new(),
             build: None,
@@ -192,13 +192,16 @@ pub enum BotCommand {
     Program(Vec<String>),
     /// A bot of another arena, which an adapter runs.
     Adapted(AdaptedBot),
+    /// The `arena` program plays the strategy in this file.
+    Solver(String),
 }
 
 impl BotCommand {
-    /// Returns the bot's own program and its arguments. A built-in or a remote bot has none.
+    /// Returns the bot's own program and its arguments. A built-in or a remote bot has none, and a solver has its file.
     pub fn words(&self) -> &[String] {
         match self {
             Self::Builtin(_) | Self::Remote => &[],
+            Self::Solver(file) => std::slice::from_ref(file),
             Self::Program(words) | Self::Adapted(AdaptedBot { words, .. }) => words,
         }
     }

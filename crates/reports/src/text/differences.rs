@@ -56,7 +56,7 @@ impl Differences<'_> {
                 let games = self.run.settings.game.games();
                 let game = games.of(&record);
                 let names = &self.run.names(match_plan);
-                first_story = heading + &Story { game, record: &record, names, replayed: turns }.tell();
+                first_story = heading + &Story { replayed: turns, ..Story::new(game, &record, names) }.tell();
             }
             let table = Replay::after(&record.setup, &record.events);
             for turn in turns {

@@ -26,9 +26,24 @@ pub struct Story<'a> {
     pub names: &'a [&'a str],
     /// The answers of a bot that was asked again, which are shown beside the recorded ones.
     pub replayed: &'a [ReplayedTurn],
+    /// What the solver would have done, by the index of each decision's event.
+    pub solver_mixes: &'a [(usize, Vec<(Action, f64)>)],
 }
 
-impl Story<'_> {
+impl<'a> Story<'a> {
+    /// Returns the story of a hand, with nothing beside its decisions.
+    pub fn new(game: &'a Game, record: &'a HandRecord, names: &'a [&'a str]) -> Self {
+        Self { game, record, names, replayed: &[], solver_mixes: &[] }
+    }
+
+    /// Returns the solver's mix at the event with this index, as in "folds 25%, checks or calls 75%".
+    pub fn solver_mix(&self, at: usize) -> Option<String> {
+        let (_, mix) = self.solver_mixes.iter().find(|&&(event, _)| event == at)?;
+        let choice =
+            |&(action, chance): &(Action, f64)| format!("{} {:.0}%", describe_action(action), 100.0 * chance);
+        Some(mix.iter().filter(|(_, chance)| *chance >= 0.005).map(choice).join(", "))
+    }
+
     /// Tells the whole hand: the seats, the play, and the result.
     pub fn tell(&self) -> String {
         let record = self.record;
@@ -70,7 +85,8 @@ impl Story<'_> {
                 let note = self.record.note_at(at).map(|note| format!("“{}”", printable(note)));
                 let replayed = self.replayed.iter().find(|turn| turn.recorded.event == at);
                 let now = replayed.map(compare_answer);
-                text += format!("{line:<48}  {}", chain(note, now).join("  ")).trim_end();
+                let solver = self.solver_mix(at).map(|mix| format!("| solver: {mix}"));
+                text += format!("{line:<48}  {}", chain!(note, now, solver).join("  ")).trim_end();
                 text.push('\n');
                 if let Some(turn) = replayed.filter(|turn| !turn.agrees && !turn.mix.is_empty()) {
                     text += &format!("      ~ recorded -> now: {}\n", describe_mix_changes(&turn.mix));
@@ -224,7 +240,8 @@ impl Story<'_> {
         }
         if let Some(record) = &diff.played_on {
             let [now, recorded] = [record, self.record].map(|hand| signed(hand.payoffs[seat]));
-            text += &format!("\nPlayed on from there\n\n{}", Story { record, replayed: &[], ..*self }.tell());
+            text +=
+                &format!("\nPlayed on from there\n\n{}", Story::new(self.game, record, self.names).tell());
             text += &format!("\nIt now makes {now} in this hand, against {recorded} as recorded.\n");
         }
         text

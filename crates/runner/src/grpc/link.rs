@@ -100,6 +100,23 @@ impl Link {
         }
     }
 
+    /// Sends a message outside any referee's session. Returns what went wrong, if it was not sent within `limit`.
+    pub async fn send_message(
+        &mut self,
+        message: EncodedResponse,
+        limit: Option<Duration>,
+    ) -> Option<StreamEvent> {
+        let deadline = limit.map(|limit| self.stopwatch.now() + limit);
+        self.unsent = Some(UnsentMessage { message, deadline });
+        self.send().await
+    }
+
+    /// Waits for the bot's next message outside any referee's session, for up to `limit`.
+    pub async fn receive_message(&mut self, limit: Option<Duration>) -> StreamEvent {
+        let now = self.stopwatch.now();
+        self.receive(now, limit.map(|limit| now + limit)).await
+    }
+
     /// Sends the unsent message, if there is one. If the stream has ended, that shows when the answer is received.
     async fn send(&mut self) -> Option<StreamEvent> {
         let deadline = self.unsent.as_ref()?.deadline;

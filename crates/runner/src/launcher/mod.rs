@@ -113,6 +113,15 @@ impl Launcher {
             BotCommand::Builtin(name) => {
                 self.launch(&[arena_word()?.into(), "bot".into(), name.into()], bot, env, log).await
             }
+            BotCommand::Solver(file) => {
+                self.launch(
+                    &[arena_word()?.into(), "bot".into(), format!("solver:{file}").into()],
+                    bot,
+                    env,
+                    log,
+                )
+                .await
+            }
             BotCommand::Program(words) => self.launch(&os_words(words), bot, env, log).await,
             BotCommand::Adapted(adapted) => self.launch_adapted(bot, adapted, env, game, log).await,
         };
@@ -228,6 +237,7 @@ fn own_words(bot: &BotSettings) -> Vec<String> {
         BotCommand::Program(words) => words.clone(),
         BotCommand::Adapted(adapted) => adapted.words.clone(),
         BotCommand::Builtin(name) => vec![format!("builtin:{name}")],
+        BotCommand::Solver(file) => vec![format!("solver:{file}")],
         BotCommand::Remote => Vec::new(),
     }
 }

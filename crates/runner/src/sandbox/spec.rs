@@ -66,7 +66,7 @@ impl SandboxSpec {
         let run = match &bot.run {
             BotCommand::Program(words) => words.first(),
             BotCommand::Adapted(adapted) => adapted.words.first(),
-            BotCommand::Builtin(_) | BotCommand::Remote => None,
+            BotCommand::Builtin(_) | BotCommand::Solver(_) | BotCommand::Remote => None,
         };
         let build = bot.build.as_ref().and_then(|build| build.words.first());
         Ok(Self {

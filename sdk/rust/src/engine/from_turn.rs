@@ -21,6 +21,12 @@ pub fn line_from<M>(turn: &Turn<M>) -> Line {
     Line { rules: Some(turn.rules().to_message()), turn: Some(turn.to_message()), ..Default::default() }
 }
 
+/// Returns the hand in which a bot was given a turn. The cards that it cannot see are unknown.
+pub fn hand_of<M>(turn: &Turn<M>) -> Result<Hand, Error> {
+    let line = Line { rules: Some(turn.rules().to_message()), ..Default::default() };
+    Ok(start(&line, &turn.to_message())?.hand)
+}
+
 /// Returns the hand in which a turn was sent under these rules. The cards that its seat cannot see are unknown.
 pub fn hand_at(rules: &v1::Rules, turn: &v1::Turn) -> Result<Hand, Error> {
     Ok(start(&Line { rules: Some(rules.clone()), ..Default::default() }, turn)?.hand)

@@ -107,19 +107,30 @@ pub(super) fn action_of(
 
 /// Returns the choice of a mix that `lot`, from 0 up to 1, falls on. As in a match, all of them must be legal.
 fn pick(reply: &v1::Reply, lot: f64, hand: &Hand, seat: Seat) -> Result<Action, Error> {
-    let choices = normalise_mix(reply.mix.clone(), reply.action.is_some()).map_err(Error)?;
     let mut picked = None;
     let mut below = 0.0;
-    for choice in &choices {
-        let action = read_action(choice.action.as_ref(), hand)?;
-        hand.check(seat, action)
-            .map_err(|illegal| Error(format!("seat {seat}: one choice is illegal: {illegal}")))?;
+    for (action, probability) in choices_in(reply, hand, seat)? {
         if below <= lot {
             picked = Some(action);
         }
-        below += choice.probability;
+        below += probability;
     }
     Ok(picked.expect("probabilities that sum to 1 have a first choice"))
+}
+
+/// Returns each action that a seat's reply may play, with its probability. It is an error if any is not legal.
+pub fn choices_in(reply: &v1::Reply, hand: &Hand, seat: Seat) -> Result<Vec<(Action, f64)>, Error> {
+    if reply.mix.is_empty() {
+        let action = read_action(reply.action.as_ref(), hand)?;
+        return hand.check(seat, action).map(|()| vec![(action, 1.0)]).map_err(invalid);
+    }
+    let read = |choice: &v1::Choice| {
+        let action = read_action(choice.action.as_ref(), hand)?;
+        hand.check(seat, action)
+            .map_err(|illegal| Error(format!("seat {seat}: one choice is illegal: {illegal}")))?;
+        Ok((action, choice.probability))
+    };
+    normalise_mix(reply.mix.clone(), reply.action.is_some()).map_err(Error)?.iter().map(read).collect()
 }
 
 fn read_action(action: Option<&v1::Action>, hand: &Hand) -> Result<Action, Error> {

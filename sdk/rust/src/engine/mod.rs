@@ -23,11 +23,11 @@ mod ruling;
 
 use felt_arena_engine::{Card, CardSet, Cards, EquityError, Range, Ranking};
 pub use felt_arena_proto::v1::{self, Equities, Holding, Line, Matchup, Ranked, Ruling, Situation};
-pub use from_turn::{hand_at, line_from};
-pub use judge::{judge, judge_line};
+pub use from_turn::{hand_at, hand_of, line_from};
+pub use judge::{choices_in, judge, judge_line};
 pub use local_bot::{LocalBot, TurnContext};
 pub(crate) use rules::game_of;
-pub use ruling::turn_of;
+pub use ruling::{turn_at, turn_of};
 
 pub use crate::action::{Answer, TurnUp};
 

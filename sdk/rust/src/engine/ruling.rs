@@ -39,3 +39,8 @@ pub(super) fn turn(hand: &Hand, seat: Seat, legal: Legal) -> v1::Turn {
 fn seat_of((player, seat): (u32, &Player)) -> v1::Seat {
     v1::Seat { player, stack: seat.stack(), bet: seat.bet(), state: v1::SeatState::of(seat).into() }
 }
+
+/// Returns the turn that a referee would send a seat, if it is that seat's turn. Each player has its seat's number.
+pub fn turn_at(hand: &Hand, seat: Seat) -> Option<v1::Turn> {
+    Some(turn(hand, seat, hand.legal(seat)?))
+}

@@ -66,6 +66,9 @@ impl Hand {
                 let deck = Seed::new(&seed_text(&seed)?).deck(deal);
                 Play::Dealt(Dealer::new(rules_of_hand, setup, deck).map_err(invalid)?)
             }
+            None if deal > 1 && !rules.settings.is_mixed() => {
+                return Err(invalid("`deal` is the number of a seed's deal; give `seed` too"));
+            }
             None => Play::Open(OpenDeck::new(rules_of_hand, setup)?),
         };
         Ok(Self { play, encoding: Arc::clone(&rules.encoding), game, first_to_declare: 0 })

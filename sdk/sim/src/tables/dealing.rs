@@ -1,6 +1,6 @@
 //! Deals a seed's hands in order, plays the built-in bots' turns, and counts the results.
 
-use std::sync::Arc;
+use std::{hint::black_box, sync::Arc};
 
 use felt_arena_bots::Builtin;
 use felt_arena_engine::{Action, Chips, Dealer, Event, Hand, IllegalAction, Seat, Seed};
@@ -32,6 +32,15 @@ pub struct Table {
 impl Table {
     pub fn hand(&self) -> &Hand {
         self.dealer.hand()
+    }
+
+    /// Reads the parts of the hand that a step needs. Thousands of hands do not fit in the processor's cache, and
+    /// reading several in a row lets it wait for them all at once.
+    pub fn load_into_cache(&self) {
+        let hand = self.hand();
+        black_box((hand.next(), hand.pot(), hand.setup().seats.first().copied()));
+        hand.players().iter().for_each(|player| _ = black_box((player.stack(), player.has_folded())));
+        hand.events().iter().step_by(3).for_each(|event| _ = black_box(*event));
     }
 
     /// Players who declare at once are asked in the order of their seats.

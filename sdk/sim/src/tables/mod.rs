@@ -7,7 +7,7 @@ mod save;
 use std::{path::PathBuf, sync::Arc};
 
 use dealing::{Dealing, Table};
-use felt_arena_bots::Builtin;
+use felt_arena_bots::{Builtin, SOLVER_GAMES, solver_plays};
 use felt_arena_engine::{Action, Chips};
 use felt_arena_text::{did_you_mean, quoted};
 use itertools::Itertools;
@@ -17,9 +17,11 @@ use pyo3::{exceptions::PyRuntimeError, prelude::*};
 use crate::{
     arrays::{Matrix, Vector, matrix},
     encoding::{Offer, Rows, SeatView},
-    game::Game,
+    game::{Game, Rules},
     invalid, seed_text,
 };
+
+const TABLES_LOADED_TOGETHER: usize = 16;
 
 /// These are the fields of a Python `Step`, in their order.
 type StepArrays<'py> = (
@@ -95,7 +97,8 @@ impl NativeTables {
         if bots.len() != game.rules.settings.seats || bots.iter().all(Option::is_some) {
             return Err(invalid("`bots` leaves you no seat; use `arena match` for bots alone"));
         }
-        let bots = bots.iter().map(|name| name.as_deref().map(find_bot).transpose()).try_collect()?;
+        let find = |name| find_bot(name, &game.rules);
+        let bots = bots.iter().map(|name| name.as_deref().map(find).transpose()).try_collect()?;
         let dealing = Dealing::new(Arc::clone(&game.rules), &seed_text(seed)?, bots, rotate, keep);
         Ok(Self { dealing, count, tables: Vec::new(), offers: Vec::new() })
     }
@@ -177,7 +180,11 @@ impl NativeTables {
     fn play(&mut self, actions: &[Action]) -> PyResult<Step> {
         let mut step = Step::new(&self.dealing, self.count);
         let seats = self.dealing.rules.settings.seats;
-        for (index, (table, &action)) in self.tables.iter_mut().zip(actions).enumerate() {
+        for (index, &action) in actions.iter().enumerate() {
+            if index.is_multiple_of(TABLES_LOADED_TOGETHER) {
+                self.tables[index..].iter().take(TABLES_LOADED_TOGETHER).for_each(Table::load_into_cache);
+            }
+            let table = &mut self.tables[index];
             table.act(action).map_err(invalid)?;
             self.dealing.play_bots(table)?;
             if table.hand().is_over() {
@@ -216,8 +223,12 @@ impl NativeTables {
     }
 }
 
-fn find_bot(name: &str) -> PyResult<&'static Builtin> {
+fn find_bot(name: &str, rules: &Rules) -> PyResult<&'static Builtin> {
     let bare = name.strip_prefix("builtin:").unwrap_or(name);
+    let (_, game, setup) = rules.of_deal(1);
+    if bare == "solver" && (rules.settings.is_mixed() || !solver_plays(&game, &setup)) {
+        return Err(invalid(format!("the solver plays only {SOLVER_GAMES}; choose another bot")));
+    }
     Builtin::named(bare).ok_or_else(|| {
         invalid(format!(
             "there is no built-in bot {}; {}",

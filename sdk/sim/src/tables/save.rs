@@ -26,8 +26,8 @@ pub fn save(dealing: &Dealing, folder: &Path) -> PyResult<usize> {
     if hands.is_empty() {
         return Err(invalid("the first hand has not ended, or `keep` is 0, so there is nothing to save"));
     }
-    if store_in(folder).exists() {
-        let cause = "it holds a run, which is never overwritten; give another folder";
+    if folder.is_file() || store_in(folder).exists() {
+        let cause = "it is a file or holds a run, which is never overwritten; give another folder";
         return Err(PyFileExistsError::new_err(format!("{}: {cause}", printable_path(folder))));
     }
     write_run(dealing, &hands, folder).map_err(|error| PyOSError::new_err(format!("{error:#}")))?;

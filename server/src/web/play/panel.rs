@@ -58,7 +58,7 @@ impl<'a> SeatBody<'a> {
     pub fn new(message: &'a SeatMessage, serial: u64, game: &GameSettings, names: &[&str]) -> Option<Self> {
         let record = public_record(message, game)?;
         let games = game.games();
-        let story = Story { game: games.of(&record), record: &record, names, replayed: &[] };
+        let story = Story::new(games.of(&record), &record, names);
         let mut view = TableView::new(&story);
         let lines = (0..record.events.len()).filter_map(|at| view.follow(at)).collect();
         // The seat is told only the cards that it holds now, so those are given to it after all its draws.

@@ -77,7 +77,9 @@ impl<'a> TableView<'a> {
             ("mix", format!("Mixed: {}", choices.format(", ")))
         });
         let note = record.note_at(at).map(|note| ("note", note.to_owned()));
-        let remarks = chain!(faults, mix, note).map(|(class, text)| (class, printable(&text))).collect();
+        let solver = self.story.solver_mix(at).map(|mix| ("mix", format!("Solver: {mix}")));
+        let remarks =
+            chain!(faults, mix, note, solver).map(|(class, text)| (class, printable(&text))).collect();
         let name = self.blank.seats[seat].name.clone();
         Some(HistoryLine { name, action: Sentence(action), remarks, ..Default::default() })
     }

@@ -3,6 +3,7 @@
 mod json;
 
 use askama::Template;
+use felt_arena_bots::{solver_mixes, solver_plays};
 use felt_arena_engine::Seat;
 use felt_arena_referee::record::{HandRecord, deck_number};
 use felt_arena_reports::{Story, game_line};
@@ -50,7 +51,14 @@ pub fn answer(context: &PageContext, match_number: &str, hand: &str, rest: &[&st
     }
     let names = visible.listed.names();
     let games = context.gate.game.games();
-    let story = Story { game: games.of(&record), record: &record, names: &names, replayed: &[] };
+    // The record is redacted already, so the solver sees no card that the viewer may not.
+    let shows_solver = context.request.query.switch("solver")?;
+    let mixes_of = |record: &HandRecord| {
+        let mixes = shows_solver.then(|| solver_mixes(games.of(record), &record.setup, &record.events));
+        mixes.flatten().unwrap_or_default()
+    };
+    let mixes = mixes_of(&record);
+    let story = Story { solver_mixes: &mixes, ..Story::new(games.of(&record), &record, &names) };
     let (leg, index) = plan.locate(hand);
     let deal = deck_number(plan.first_deal + index, record.redealt);
     if context.wants_json {
@@ -81,7 +89,8 @@ pub fn answer(context: &PageContext, match_number: &str, hand: &str, rest: &[&st
         let nearest = nearest.min(record.players.len() - 1);
         let options =
             ReplayerOptions { nearest, id_prefix: "other-", legend: game_in_mix(record), ..options };
-        replayers.push(Replayer::new(&Story { game: games.of(record), record, ..story }, options));
+        let story = Story { game: games.of(record), record, solver_mixes: &mixes_of(record), ..story };
+        replayers.push(Replayer::new(&story, options));
         for (replayer, hand) in replayers.iter_mut().zip([hand, *other]) {
             replayer.heading = format!("Hand {}, leg {}", grouped(hand), plan.locate(hand).0);
         }
@@ -159,6 +168,16 @@ impl HandBody<'_> {
             self.link(text, &rest).current(is_current)
         });
         links.collect()
+    }
+
+    /// Returns the link that shows or hides what the solver would have done, if it plays the game.
+    fn solver_links(&self) -> Vec<Link> {
+        let Self { context, record, .. } = self;
+        if context.is_static || !solver_plays(context.gate.game.games().of(record), &record.setup) {
+            return Vec::new();
+        }
+        let is_shown = context.request.query.switch("solver").unwrap_or(false);
+        vec![Link::new("Solver", if is_shown { "?" } else { "?solver=1" }.to_owned()).current(is_shown)]
     }
 
     /// Returns links to the match, to the hand's JSON, and to the hands before and after this one.

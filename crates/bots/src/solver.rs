@@ -1,0 +1,158 @@
+//! The bot that plays a solved strategy: one from a user's file, or those of `builtin:solver`.
+
+use std::{
+    io::{self, Write},
+    sync::{LazyLock, OnceLock},
+};
+
+use felt_arena_engine::{Event, Game, Hand, Setup};
+use felt_arena_sdk::{Action, Bot, Settings, Turn, engine};
+use felt_arena_solver::{Mix, Strategy, Table};
+use itertools::Itertools;
+
+/// `docs/bots/solver.md` has the commands that write these.
+static FILES: [&[u8]; 5] = [
+    include_bytes!("../strategies/holdem.strategy"),
+    include_bytes!("../strategies/acpc-nolimit.strategy"),
+    include_bytes!("../strategies/holdem-limit.strategy"),
+    include_bytes!("../strategies/kuhn.strategy"),
+    include_bytes!("../strategies/leduc.strategy"),
+];
+const MAX_BATCH: u32 = 256;
+const TESTED: &str = "the tests read every built-in strategy";
+
+/// What `builtin:solver` plays, for a message.
+pub const SOLVER_GAMES: &str = "holdem, holdem-limit, acpc-nolimit, mit, kuhn and leduc, heads-up";
+
+/// A `Shipped` is a built-in strategy, which is read only once it is needed.
+struct Shipped {
+    file: &'static [u8],
+    table: Table,
+    strategy: OnceLock<Strategy>,
+}
+
+static SHIPPED: LazyLock<[Shipped; 5]> = LazyLock::new(|| {
+    FILES.map(|file| Shipped {
+        file,
+        table: Strategy::table_in(file).expect(TESTED),
+        strategy: OnceLock::new(),
+    })
+});
+
+impl Shipped {
+    /// Of those for the table's game, returns the one whose stacks are nearest in depth.
+    fn find(table: &Table) -> Option<&'static Self> {
+        let depth = |table: &Table| {
+            let Setup { seats, min_bet, .. } = table.setup();
+            seats[0].stack.min(seats[1].stack) / min_bet
+        };
+        let alike = SHIPPED.iter().filter(|shipped| shipped.table.is_like(table));
+        alike.min_by_key(|shipped| depth(&shipped.table).abs_diff(depth(table)))
+    }
+
+    fn strategy(&self) -> &Strategy {
+        self.strategy.get_or_init(|| Strategy::read(self.file).expect(TESTED))
+    }
+}
+
+/// Returns whether `builtin:solver` plays hands of this game that begin so.
+pub fn solver_plays(game: &Game, setup: &Setup) -> bool {
+    Table::new("", *game, setup.clone()).is_ok_and(|table| Shipped::find(&table).is_some())
+}
+
+/// Returns what `builtin:solver` would have done at each decision of a recorded hand whose cards are known, with the
+/// index of its event. It returns `None` if the solver does not play the game.
+pub fn solver_mixes(game: &Game, setup: &Setup, events: &[Event]) -> Option<Vec<(usize, Mix)>> {
+    let strategy = Shipped::find(&Table::new("", *game, setup.clone()).ok()?)?.strategy();
+    let mut hand = Hand::new(*game, setup.clone()).ok()?;
+    let mut mixes = Vec::new();
+    for (index, event) in events.iter().enumerate() {
+        let follows = match (*event, event.action()) {
+            (Event::Dealt { seat, cards }, _) => hand.deal(seat, cards).is_ok(),
+            (Event::Board(cards), _) => hand.deal_board(cards).is_ok(),
+            (_, Some((seat, action))) => {
+                let hole =
+                    hand.players().get(seat).map(|player| player.hole()).filter(|hole| hole.unknown() == 0);
+                mixes.extend(hole.and_then(|hole| strategy.mix(&hand, hole)).map(|mix| (index, mix)));
+                hand.act(seat, action).is_ok()
+            }
+            _ => true,
+        };
+        if !follows {
+            break;
+        }
+    }
+    Some(mixes)
+}
+
+/// A `SolverBot` answers every turn with its strategy's mix. The default is `builtin:solver`.
+#[derive(Default)]
+pub struct SolverBot {
+    own: Option<Strategy>,
+}
+
+impl SolverBot {
+    pub fn new(strategy: Strategy) -> Self {
+        Self { own: Some(strategy) }
+    }
+
+    /// Returns the mixes for turns that differ only in their hole cards.
+    fn mixes(&self, turns: &[Turn]) -> Option<Vec<Mix>> {
+        let hand = engine::hand_of(&turns[0]).ok()?;
+        let table = Table::new("", *hand.game(), hand.setup().clone()).ok()?;
+        let strategy = match &self.own {
+            Some(own) => Some(own).filter(|own| own.table().is_like(&table))?,
+            None => Shipped::find(&table)?.strategy(),
+        };
+        let mixes = strategy.mix_of_each(&hand, &turns.iter().map(|turn| *turn.hole()).collect_vec());
+        (mixes.len() == turns.len()).then_some(mixes)
+    }
+}
+
+impl Bot for SolverBot {
+    fn settings(&self) -> Settings<Self> {
+        Settings::default().max_batch(MAX_BATCH).games(match self.own.as_ref().map(Strategy::table) {
+            Some(table) if table.is_holdem() => vec!["holdem"],
+            Some(table) => vec![table.name()],
+            None => vec!["holdem", "kuhn", "leduc"],
+        })
+    }
+
+    fn act(&mut self, turn: &mut Turn) -> Action {
+        self.act_batch(std::slice::from_mut(turn)).remove(0)
+    }
+
+    fn act_batch(&mut self, turns: &mut [Turn]) -> Vec<Action> {
+        let is_same_spot = |one: &Turn, next: &Turn| {
+            one.board() == next.board()
+                && one.history() == next.history()
+                && one.seats() == next.seats()
+                && one.big_blind() == next.big_blind()
+        };
+        let mut actions = Vec::with_capacity(turns.len());
+        for alike in turns.chunk_by(is_same_spot) {
+            let mixes = self.mixes(alike).unwrap_or_else(|| exit_for_want_of_a_strategy(&alike[0]));
+            for (turn, mix) in alike.iter().zip(mixes) {
+                actions
+                    .push(turn.mix(mix.into_iter().map(|(action, share)| (sdk_action(turn, action), share))));
+            }
+        }
+        actions
+    }
+}
+
+/// Settings refuse such a game, but a host elsewhere may deal one. Any answer would pass for the solver's.
+fn exit_for_want_of_a_strategy(turn: &Turn) -> ! {
+    let (game, seats) = (turn.rules().game(), turn.seats().len());
+    let _ = writeln!(io::stderr(), "error: the solver has no strategy for {game} with {seats} players");
+    std::process::exit(1)
+}
+
+/// Returns a legal bet of the engine's as the SDK's answer.
+pub fn sdk_action<M>(turn: &Turn<M>, action: felt_arena_engine::Action) -> Action {
+    match action {
+        felt_arena_engine::Action::Fold => turn.fold(),
+        felt_arena_engine::Action::RaiseTo(total) => turn.raise_to(total),
+        _ => turn.check_or_call(),
+    }
+}
