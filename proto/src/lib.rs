@@ -11,6 +11,10 @@ use prost_reflect::{
 };
 
 /// The generated code.
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a box around `MatchStart` would break the programs that use it"
+)]
 pub mod v1 {
     // The protos' comments are plain text with aligned lists, not Markdown.
     #![allow(clippy::doc_overindented_list_items, clippy::doc_lazy_continuation)]

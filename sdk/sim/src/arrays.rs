@@ -21,40 +21,61 @@ pub fn matrix<T: Element>(py: Python<'_>, values: Vec<T>, width: usize) -> Matri
 /// Reads the numbers of different cards of a deck. The error says what is wrong with them.
 pub fn cards_of(numbers: ArrayView1<u8>, deck: CardSet) -> Result<Cards, String> {
     let mut cards = Cards::NONE;
-    read_into(&mut cards, &numbers.to_vec(), deck).map(|()| cards)
+    let numbers = numbers.to_vec();
+    if read_into(&mut cards, &numbers, deck) { Ok(cards) } else { Err(fault(&cards, &numbers, deck)) }
 }
 
 /// Reads each row as cards. `name` is what the user calls the array.
 pub fn rows_of_cards(name: &str, rows: &PyReadonlyArray2<u8>, deck: CardSet) -> PyResult<Vec<Cards>> {
-    let rows = rows.as_array();
-    let rows = rows.as_standard_layout();
-    let numbers = rows.as_slice().expect("the standard layout is one slice");
-    let mut all = vec![Cards::NONE; rows.nrows()];
-    for (index, (cards, row)) in all.iter_mut().zip(numbers.chunks(rows.ncols().max(1))).enumerate() {
-        read_into(cards, row, deck).map_err(|cause| invalid(format!("{name}[{index}]: {cause}")))?;
-    }
-    Ok(all)
+    let mut all = vec![Cards::NONE; rows.as_array().nrows()];
+    read_rows(name, rows, deck, all.iter_mut()).map(|()| all)
 }
 
 /// Cards are written in their final place, since copying a list just after writing its bytes stalls the processor.
-#[inline]
-fn read_into(cards: &mut Cards, numbers: &[u8], deck: CardSet) -> Result<(), String> {
-    if numbers.len() > Cards::CAPACITY {
-        return Err(format!("there are {} cards, and the limit is {}", numbers.len(), Cards::CAPACITY));
-    }
-    let mut left = deck;
-    for &number in numbers {
-        match Card::from_index(number) {
-            Some(card) if left.contains(card) => {
-                left = left - CardSet::of(card);
-                cards.push(card);
-            }
-            Some(card) if deck.contains(card) => return Err(format!("{card} is there twice")),
-            Some(card) => return Err(format!("{card} is not in this game's deck")),
-            None => return Err(format!("{number} is no card; cards run from 0 to 51")),
+fn read_rows<'a>(
+    name: &str,
+    rows: &PyReadonlyArray2<u8>,
+    deck: CardSet,
+    places: impl Iterator<Item = &'a mut Cards>,
+) -> PyResult<()> {
+    let rows = rows.as_array();
+    let rows = rows.as_standard_layout();
+    let numbers = rows.as_slice().expect("the standard layout is one slice");
+    for (index, (cards, row)) in places.zip(numbers.chunks(rows.ncols().max(1))).enumerate() {
+        if !read_into(cards, row, deck) {
+            return Err(invalid(format!("{name}[{index}]: {}", fault(cards, row, deck))));
         }
     }
     Ok(())
+}
+
+/// Adds cards until one is wrong, and returns whether none was.
+#[inline(always)]
+fn read_into(cards: &mut Cards, numbers: &[u8], deck: CardSet) -> bool {
+    let mut left = deck;
+    numbers.len() <= Cards::CAPACITY
+        && numbers.iter().all(|&number| {
+            let card = Card::from_index(number).filter(|&card| left.contains(card));
+            card.inspect(|&card| {
+                left = left - CardSet::of(card);
+                cards.push(card);
+            })
+            .is_some()
+        })
+}
+
+/// Says what is wrong with the number that comes after the cards that were `read`.
+#[cold]
+fn fault(read: &Cards, numbers: &[u8], deck: CardSet) -> String {
+    let number = numbers[read.len()];
+    match Card::from_index(number) {
+        _ if numbers.len() > Cards::CAPACITY => {
+            format!("there are {} cards, and the limit is {}", numbers.len(), Cards::CAPACITY)
+        }
+        Some(card) if deck.contains(card) => format!("{card} is there twice"),
+        Some(card) => format!("{card} is not in this game's deck"),
+        None => format!("{number} is no card; cards run from 0 to 51"),
+    }
 }
 
 /// `RangeArrays` are the arrays of a Python `Range`.
@@ -67,10 +88,9 @@ pub struct RangeArrays<'py> {
 impl RangeArrays<'_> {
     /// Returns each hand with its weight. The arrays are checked here, since the user may have changed them.
     pub fn read(&self, name: &str, deck: CardSet) -> PyResult<Vec<(Cards, f64)>> {
-        let hands = rows_of_cards(&format!("{name}.hands"), &self.hands, deck)?;
-        let weights = self.weights.as_array();
-        if weights.len() != hands.len() {
-            return Err(invalid(format!("{name} has {} hands and {} weights", hands.len(), weights.len())));
+        let (count, weights) = (self.hands.as_array().nrows(), self.weights.as_array().to_vec());
+        if weights.len() != count {
+            return Err(invalid(format!("{name} has {count} hands and {} weights", weights.len())));
         }
         if let Some(index) = weights.iter().position(|weight| !(0.0..=f64::from(f32::MAX)).contains(weight)) {
             let weight = weights[index];
@@ -78,6 +98,8 @@ impl RangeArrays<'_> {
                 "{name}.weights[{index}] is {weight}; give a finite weight of 0 or more"
             )));
         }
-        Ok(hands.into_iter().zip(weights.iter().copied()).collect())
+        let mut hands: Vec<_> = weights.into_iter().map(|weight| (Cards::NONE, weight)).collect();
+        let places = hands.iter_mut().map(|(cards, _)| cards);
+        read_rows(&format!("{name}.hands"), &self.hands, deck, places).map(|()| hands)
     }
 }

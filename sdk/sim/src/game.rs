@@ -18,7 +18,10 @@ use pyo3::{
     types::{PyDict, PySlice},
 };
 
-use crate::{encoding::Encoding, invalid};
+use crate::{
+    encoding::{Encoding, chip_value},
+    invalid,
+};
 
 /// The largest stack or forced bet, as in `arena.yaml`.
 const MAX_AMOUNT: Chips = 1_000_000_000;
@@ -45,10 +48,20 @@ impl Rules {
 
     /// Returns the index in the mix, the game and the setup of the deal with this number.
     pub fn of_deal(&self, deal: u64) -> (usize, engine::Game, Setup) {
-        let index =
-            if self.games.len() == 1 { 0 } else { self.description.game_of_hand(deal, self.settings.seats) };
+        let index = self.game_of_deal(deal);
         let (game, setup) = &self.games[index];
         (index, *game, setup.clone())
+    }
+
+    /// Returns the index in the mix of the game of the deal with this number.
+    pub fn game_of_deal(&self, deal: u64) -> usize {
+        if self.games.len() == 1 { 0 } else { self.description.game_of_hand(deal, self.settings.seats) }
+    }
+
+    /// Returns a hand of each game, before any card is dealt.
+    pub fn undealt_hands(&self) -> Vec<engine::Hand> {
+        let new = |(game, setup): &(_, Setup)| engine::Hand::new(*game, setup.clone());
+        self.games.iter().map(new).try_collect().expect("the stakes have been checked")
     }
 
     pub fn only_game(&self) -> PyResult<engine::Game> {
@@ -71,6 +84,9 @@ impl Rules {
         Ok(self.only_game()?.deck().cards(self.settings.seats))
     }
 }
+
+/// These are the arguments of `restore_game`.
+type PickledGame = (String, Vec<f64>);
 
 #[pyclass(frozen, module = "felt_arena_sim")]
 pub struct Game {
@@ -161,8 +177,8 @@ impl Game {
     #[getter]
     fn observation_high(&self) -> f32 {
         let high = |(_, setup): &(_, Setup)| {
-            let all_chips = setup.seats.iter().map(|seat| seat.stack).sum();
-            crate::encoding::scaled(all_chips, setup.min_bet)
+            let all_chips: Chips = setup.seats.iter().map(|seat| seat.stack).sum();
+            all_chips as f32 * chip_value(setup.min_bet)
         };
         self.rules.games.iter().map(high).fold(1.0, f32::max)
     }
@@ -181,7 +197,7 @@ impl Game {
     }
 
     /// The rules are pickled as a run stores them, so that a worker needs no game file.
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String, Vec<f64>))> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, PickledGame)> {
         let settings = serde_json::to_string(&self.rules.settings).map_err(invalid)?;
         Ok((py.import("felt_arena_sim._native")?.getattr("restore_game")?, (settings, self.bets())))
     }

@@ -31,13 +31,10 @@ pub fn read_strategy(path: &Path) -> Result<Strategy> {
 pub fn check_game(place: &Place, bot: &BotSettings, game: &GameSettings) -> Result<()> {
     let this_game = || format!("{} with {} seats", printable(&game.preset), game.seats);
     match &bot.run {
-        BotCommand::Builtin(name) if name == "solver" => {
-            if !solver_table(game).is_ok_and(|table| solver_plays(table.game(), table.setup())) {
-                let remedy = format!(
-                    "it plays only {SOLVER_GAMES}, so set `seats: 2` in such a game, or leave it out"
-                );
-                return place.refuse(format!("builtin:solver does not play {}", this_game()), remedy);
-            }
+        BotCommand::Builtin(name) if name == "solver" && !has_built_in_strategy(game) => {
+            let remedy =
+                format!("it plays only {SOLVER_GAMES}, so set `seats: 2` in such a game, or leave it out");
+            return place.refuse(format!("builtin:solver does not play {}", this_game()), remedy);
         }
         // A build may write the file.
         BotCommand::Solver(file) if bot.build.is_none() => {
@@ -55,4 +52,8 @@ pub fn check_game(place: &Place, bot: &BotSettings, game: &GameSettings) -> Resu
         _ => {}
     }
     Ok(())
+}
+
+fn has_built_in_strategy(game: &GameSettings) -> bool {
+    solver_table(game).is_ok_and(|table| solver_plays(table.game(), table.setup()))
 }

@@ -27,6 +27,7 @@ impl Cards {
     pub const NONE: Self = Self { known: [Card::ALL[0]; Self::CAPACITY], len: 0, unknown: 0, up: 0 };
 
     /// Returns how many cards there are, known or not.
+    #[inline]
     pub fn count(&self) -> usize {
         usize::from(self.len + self.unknown)
     }
@@ -37,6 +38,7 @@ impl Cards {
     }
 
     /// Returns the known cards, as a set.
+    #[inline]
     pub fn set(&self) -> CardSet {
         self.iter().copied().collect()
     }
@@ -96,6 +98,7 @@ impl Cards {
     ///
     /// # Panics
     /// If there are already [`Cards::CAPACITY`].
+    #[inline]
     pub fn push(&mut self, card: Card) {
         assert!(self.count() < Self::CAPACITY, "too many cards for one list");
         self.known[usize::from(self.len)] = card;
@@ -149,6 +152,7 @@ impl Default for Cards {
 impl Deref for Cards {
     type Target = [Card];
 
+    #[inline]
     fn deref(&self) -> &[Card] {
         &self.known[..usize::from(self.len)]
     }

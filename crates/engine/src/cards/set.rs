@@ -46,6 +46,7 @@ impl CardSet {
     }
 
     /// Returns the cards, in the order of a fresh deck.
+    #[inline]
     pub fn iter(self) -> impl ExactSizeIterator<Item = Card> {
         let mut rest = self;
         (0..self.len()).map(move |_| {

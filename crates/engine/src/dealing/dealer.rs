@@ -17,11 +17,25 @@ impl Dealer {
     /// Posts the forced bets and deals. If these leave nothing to decide, the hand is over at once.
     pub fn new(game: Game, setup: Setup, deck: Deck) -> Result<Self, SetupError> {
         let mut dealer = Self { hand: Hand::new(game, setup)?, deck };
-        if dealer.hand.deck() != CardSet::FULL {
-            dealer.deck.keep_only(dealer.hand.deck());
-        }
-        dealer.deal_until_turn();
+        dealer.start();
         Ok(dealer)
+    }
+
+    /// Deals another hand in the memory of this one, which is quicker than a new dealer.
+    ///
+    /// # Panics
+    /// It may if `undealt` is not as [`Hand::new`] returned it.
+    pub fn start_again(&mut self, undealt: &Hand, deck: Deck) {
+        self.hand.copy_from(undealt);
+        self.deck = deck;
+        self.start();
+    }
+
+    fn start(&mut self) {
+        if self.hand.deck() != CardSet::FULL {
+            self.deck.keep_only(self.hand.deck());
+        }
+        self.deal_until_turn();
     }
 
     pub fn hand(&self) -> &Hand {

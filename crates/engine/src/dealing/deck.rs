@@ -1,6 +1,6 @@
 //! The shuffled cards of one deal.
 
-use super::shuffle::{Key, shuffle};
+use super::shuffle::{Key, shuffle, shuffle_first};
 use crate::{Card, CardSet};
 
 /// A `Deck` holds the cards of one deal, and the key with which they can be reshuffled.
@@ -15,9 +15,9 @@ pub struct Deck {
 }
 
 impl Deck {
-    pub(super) fn shuffled(key: Key, deal: u64) -> Self {
+    pub(super) fn shuffled(key: Key, deal: u64, count: usize) -> Self {
         let mut cards = Card::ALL;
-        shuffle(&mut cards, &key, deal, 0);
+        shuffle_first(count, &mut cards, &key, deal, 0);
         Self { cards, top: 0, key, deal, reshuffles: 0 }
     }
 

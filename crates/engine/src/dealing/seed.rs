@@ -53,7 +53,13 @@ impl Seed {
 
     /// Returns the deck of one deal. Deals count from 1, and no deck depends on those before it.
     pub fn deck(&self, deal: u64) -> Deck {
-        Deck::shuffled(self.deck_key, deal)
+        self.top_of_deck(deal, usize::MAX)
+    }
+
+    /// Returns a deck whose first `count` cards are those of [`deck`](Self::deck). The rest are not shuffled, which
+    /// saves time where they cannot be dealt.
+    pub fn top_of_deck(&self, deal: u64, count: usize) -> Deck {
+        Deck::shuffled(self.deck_key, deal, count)
     }
 
     /// Puts players in the order of the seat draw with this number.

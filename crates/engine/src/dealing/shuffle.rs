@@ -9,12 +9,18 @@ pub(super) type Key = [u8; 32];
 const BLOCKS_PER_SHUFFLE: u64 = 1 << 16;
 
 pub(super) fn shuffle<T>(items: &mut [T], key: &Key, stream: u64, nth: u64) {
+    shuffle_first(items.len(), items, key, stream, nth);
+}
+
+/// Gives the first `count` places what a whole shuffle would.
+#[inline]
+pub(super) fn shuffle_first<T>(count: usize, items: &mut [T], key: &Key, stream: u64, nth: u64) {
     let mut words = ChaCha20Rng::from_seed(*key);
     words.set_stream(stream);
     if nth > 0 {
         words.set_block_pos(nth * BLOCKS_PER_SHUFFLE);
     }
-    for place in 0..items.len().saturating_sub(1) {
+    for place in 0..count.min(items.len().saturating_sub(1)) {
         let pick = below((items.len() - place) as u32, &mut words);
         items.swap(place, place + pick as usize);
     }

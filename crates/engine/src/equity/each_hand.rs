@@ -26,6 +26,8 @@ pub struct RangeMatchup {
     /// The weight of each of these is the one that the same hand has in the `range`, if it has up to two cards.
     hands: Vec<WeightedHand>,
     range: Vec<WeightedHand>,
+    /// A solver gives both players the same list, which then needs to be ranked only once.
+    has_same_hands: bool,
     hole_cards: usize,
     board: Cards,
     cards_to_come: usize,
@@ -49,12 +51,16 @@ struct Weights {
 }
 
 impl Weights {
+    #[inline]
     fn add(&mut self, hand: &WeightedHand) {
         self.all += hand.weight;
-        hand.cards.iter().for_each(|card| self.with_card[usize::from(card.index())] += hand.weight);
+        for card in hand.cards.iter() {
+            self.with_card[usize::from(card.index())] += hand.weight;
+        }
     }
 
     /// Returns the weight of the hands that share no card with this one, given that of the very same hand.
+    #[inline]
     fn apart_from(&self, cards: &Cards, same_hand: f64) -> f64 {
         match cards[..] {
             [one, other] => self.all - self.with(one) - self.with(other) + same_hand,
@@ -81,17 +87,32 @@ impl RangeMatchup {
             game.board_cards().checked_sub(board.len()).ok_or(EquityError::Board(game.board_cards()))?;
         let stub = (deck - set_within(deck, board)?).iter().collect();
         let range = weighted_hands(range.iter().map(|(cards, weight)| (cards, *weight)), hole_cards, deck)?;
-        let mut hands = weighted_hands(hands.iter().map(|cards| (cards, 0.0)), hole_cards, deck)?;
+        let has_same_hands = hands.iter().map(Cards::set).eq(range.iter().map(|hand| hand.set))
+            && hands.iter().all(|cards| cards.len() == hole_cards);
+        let mut hands = match has_same_hands {
+            true => range.clone(),
+            false => weighted_hands(hands.iter().map(|cards| (cards, 0.0)), hole_cards, deck)?,
+        };
         if hole_cards == 2 {
             let place = |cards: &Cards| {
-                usize::from(cards[0].min(cards[1]).index()) * 52 + usize::from(cards[0].max(cards[1]).index())
+                let [one, other] = [cards[0], cards[1]].map(|card| usize::from(card.index()));
+                one.max(other) * (one.max(other) - 1) / 2 + one.min(other)
             };
-            let mut weights = vec![0.0; 52 * 52];
+            let mut weights = vec![0.0; 52 * 51 / 2];
             range.iter().for_each(|hand| weights[place(&hand.cards)] += hand.weight);
             hands.iter_mut().for_each(|hand| hand.weight = weights[place(&hand.cards)]);
         }
         let board = board.iter().copied().collect();
-        Ok(Self { showdown: game.showdown(), hands, range, hole_cards, board, cards_to_come, stub })
+        Ok(Self {
+            showdown: game.showdown(),
+            hands,
+            range,
+            has_same_hands,
+            hole_cards,
+            board,
+            cards_to_come,
+            stub,
+        })
     }
 
     /// Returns each hand's share of the pot over every board. It is NaN for a hand that shares a card with the board,
@@ -149,29 +170,32 @@ impl RangeMatchup {
     /// Adds one board in a single pass, from the weakest hand up, with a running sum of the range's weaker hands.
     fn add_in_order(&self, ranking: Ranking, board: &Cards, totals: &mut Totals) {
         let hands = ranked_in_order(&self.hands, ranking, board);
-        let range = ranked_in_order(&self.range, ranking, board);
+        let other_range = (!self.has_same_hands).then(|| ranked_in_order(&self.range, ranking, board));
+        let mut unpassed = &other_range.as_ref().unwrap_or(&hands)[..];
         let mut passed = Weights { all: 0.0, with_card: [0.0; 52] };
-        let mut range = range.iter().peekable();
-        let mut pass_while = |passed: &mut Weights, is_passed: &dyn Fn(Strength) -> bool| {
-            while let Some(&(_, index)) = range.next_if(|&&(strength, _)| is_passed(strength)) {
-                passed.add(&self.range[index as usize]);
+        let mut pass_below = |passed: &mut Weights, limit: u32| {
+            while let [(strength, index), rest @ ..] = unpassed
+                && u32::from(strength.0) < limit
+            {
+                passed.add(&self.range[*index as usize]);
+                unpassed = rest;
             }
         };
         for equals in hands.chunk_by(|one, next| one.0 == next.0) {
             // A tie wins half, so a hand wins the mean of what is below it and of what is not above it.
-            let (strength, _) = equals[0];
+            let strength = u32::from(equals[0].0.0);
             let indexes = || equals.iter().map(|&(_, index)| index as usize);
-            pass_while(&mut passed, &|other| other < strength);
+            pass_below(&mut passed, strength);
             for index in indexes() {
                 totals.won[index] += passed.apart_from(&self.hands[index].cards, 0.0) / 2.0;
             }
-            pass_while(&mut passed, &|other| other == strength);
+            pass_below(&mut passed, strength + 1);
             for index in indexes() {
                 let hand = &self.hands[index];
                 totals.won[index] += passed.apart_from(&hand.cards, hand.weight) / 2.0;
             }
         }
-        pass_while(&mut passed, &|_| true);
+        pass_below(&mut passed, u32::MAX);
         for &(_, index) in &hands {
             let hand = &self.hands[index as usize];
             totals.met[index as usize] += passed.apart_from(&hand.cards, hand.weight);

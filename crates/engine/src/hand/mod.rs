@@ -97,6 +97,18 @@ impl Hand {
         Ok(hand)
     }
 
+    /// Makes this hand the same as another, and keeps the memory of its lists.
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        let mut seats = std::mem::take(&mut self.setup.seats);
+        let mut players = std::mem::take(&mut self.players);
+        let mut events = std::mem::take(&mut self.events);
+        seats.clone_from(&other.setup.seats);
+        players.clone_from(&other.players);
+        events.clone_from(&other.events);
+        let setup = Setup { seats, ..other.setup };
+        *self = Self { setup, players, events, ..*other };
+    }
+
     pub fn next(&self) -> Next {
         self.next
     }

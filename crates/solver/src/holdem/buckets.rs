@@ -160,7 +160,10 @@ mod tests {
     #[test]
     fn only_a_hand_that_nothing_beats_has_the_first_level() {
         let levels = [("AhQh", "Kh9h2h3s7c"), ("AhJh", "Kh9h2h3s7c"), ("2c3d", "AhKhQhJhTh")];
-        assert_eq!(levels.map(|(hole, board)| bucket(hole, board) % LEVELS[3] == 0), [true, false, true]);
+        assert_eq!(
+            levels.map(|(hole, board)| bucket(hole, board).is_multiple_of(LEVELS[3])),
+            [true, false, true]
+        );
     }
 
     #[test]

@@ -15,9 +15,9 @@ const ACTION_SIZE: usize = 5;
 /// A usual stack has this many of the smallest bet, and so becomes 1.
 const BETS_IN_A_UNIT: f32 = 100.0;
 
-/// Returns an amount as an observation has it.
-pub fn scaled(chips: Chips, min_bet: Chips) -> f32 {
-    chips as f32 / (BETS_IN_A_UNIT * min_bet as f32)
+/// Returns what one chip counts for in an observation.
+pub fn chip_value(min_bet: Chips) -> f32 {
+    1.0 / (BETS_IN_A_UNIT * min_bet as f32)
 }
 
 /// Declares the fields in their order. Each becomes the range of its places, which is empty in a game that lacks it.
@@ -120,6 +120,10 @@ impl Layout {
         self.fields.declared.end
     }
 
+    pub fn has_up_cards(&self) -> bool {
+        !self.fields.up_cards.is_empty()
+    }
+
     /// Returns the fields that the game has, in their order.
     pub fn fields(&self) -> impl Iterator<Item = (&'static str, &Range<usize>)> {
         self.fields.named().filter(|(_, place)| !place.is_empty())
@@ -140,7 +144,7 @@ impl Layout {
     pub fn add_observation(&self, view: &SeatView, observations: &mut Vec<f32>) {
         let start = observations.len();
         observations.resize(start + self.size(), 0.0);
-        let mut row = Row { values: &mut observations[start..] };
+        let mut row = Row { values: &mut observations[start..], chip_value: chip_value(view.min_bet) };
         self.write_table(view, &mut row);
         self.write_history(view, &mut row);
     }
@@ -153,19 +157,19 @@ impl Layout {
         row.set(&fields.game, view.game, 1.0);
         row.set(&fields.round, view.round, 1.0);
         row.set(&fields.position, view.seat, 1.0);
-        row.set(&fields.pot, 0, scaled(view.pot, view.min_bet));
+        row.set_chips(&fields.pot, 0, view.pot);
         for (seat, player) in view.players.iter().enumerate() {
             let place = place_of(seat, view);
             row.set_cards(&fields.up_cards, place * CARDS, player.up_cards);
             row.set_cards(&fields.shown_discards, place * CARDS, player.shown_discards);
             row.set(&fields.in_hand, place, f32::from(!player.has_folded));
-            row.set(&fields.stacks, place, scaled(player.stack, view.min_bet));
-            row.set(&fields.bets, place, scaled(player.bet, view.min_bet));
+            row.set_chips(&fields.stacks, place, player.stack);
+            row.set_chips(&fields.bets, place, player.bet);
         }
         let Some(offer) = &view.offer else { return };
         let kind = match offer.legal {
             Legal::Bet(bet) => {
-                row.set(&fields.to_call, 0, scaled(bet.to_call, view.min_bet));
+                row.set_chips(&fields.to_call, 0, bet.to_call);
                 row.set(&fields.pot_odds, 0, share_of(bet.to_call, view.pot.saturating_add(bet.to_call)));
                 0
             }
@@ -180,22 +184,26 @@ impl Layout {
     fn write_history(&self, view: &SeatView, row: &mut Row) {
         let fields = &self.fields;
         let mut pot: Chips = 0;
-        let mut draws = [0; MAX_SEATS];
+        let mut draws = [0_u8; MAX_SEATS];
+        let mut bets: [Chips; MAX_SEATS] = [0; MAX_SEATS];
         for events in view.history.chunk_by(|one, next| one.round == next.round) {
             let round = events[0].round as usize;
-            let mut bets: [Chips; MAX_SEATS] = [0; MAX_SEATS];
+            if round > 0 {
+                bets.fill(0);
+            }
             let mut slot = 0;
             for event in events {
                 let place = place_of(event.seat as usize, view);
-                let (added, column) = match event.kind() {
+                let kind = event.kind();
+                let (added, column) = match kind {
                     EventKind::Ante | EventKind::Blind | EventKind::BringIn => (event.amount, None),
                     EventKind::Fold => (0, Some(1)),
                     EventKind::Check | EventKind::Call => (event.amount, Some(2)),
                     EventKind::Raise => (event.amount.saturating_sub(bets[place]), Some(3)),
                     EventKind::Draw => {
                         let drawn = share_of(event.amount, Cards::CAPACITY as i64);
-                        row.set(&fields.drawn, draws[place] * self.seats + place, drawn);
-                        draws[place] += 1;
+                        row.set(&fields.drawn, usize::from(draws[place]) * self.seats + place, drawn);
+                        draws[place] = draws[place].saturating_add(1);
                         continue;
                     }
                     EventKind::Declare => {
@@ -205,14 +213,14 @@ impl Layout {
                     }
                     EventKind::Discard | EventKind::TurnUp | EventKind::Unspecified => continue,
                 };
-                if event.kind() != EventKind::Ante {
+                if kind != EventKind::Ante {
                     bets[place] = bets[place].saturating_add(added);
                 }
                 pot = pot.saturating_add(added);
-                row.values[fields.paid.start + round * self.seats + place] += scaled(added, view.min_bet);
+                row.values[fields.paid.start + round * self.seats + place] += added as f32 * row.chip_value;
                 if let Some(column) = column {
-                    let mut action = [f32::from(place == 0), 0.0, 0.0, 0.0, share_of(added, pot)];
-                    action[column] = 1.0;
+                    let is = |own| f32::from(column == own);
+                    let action = [f32::from(place == 0), is(1), is(2), is(3), share_of(added, pot)];
                     // In a longer round, each further action takes the last slot.
                     let start =
                         fields.actions.start + (round * self.slots + slot.min(self.slots - 1)) * ACTION_SIZE;
@@ -227,6 +235,7 @@ impl Layout {
 /// A `Row` is one observation that is being written.
 struct Row<'a> {
     values: &'a mut [f32],
+    chip_value: f32,
 }
 
 impl Row<'_> {
@@ -236,6 +245,11 @@ impl Row<'_> {
         if index < field.len() {
             self.values[field.start + index] = value;
         }
+    }
+
+    #[inline]
+    fn set_chips(&mut self, field: &Range<usize>, index: usize, chips: Chips) {
+        self.set(field, index, chips as f32 * self.chip_value);
     }
 
     #[inline]

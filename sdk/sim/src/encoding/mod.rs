@@ -6,7 +6,7 @@ mod view;
 
 pub use actions::{Actions, Offer};
 use felt_arena_engine::Game;
-pub use layout::{Layout, scaled};
+pub use layout::{Layout, chip_value};
 use pyo3::PyResult;
 pub use view::SeatView;
 

@@ -3,7 +3,7 @@
 use felt_arena_engine::{Card, CardSet, Chips, Hand, Seat};
 use felt_arena_proto::v1;
 
-use super::Offer;
+use super::{Layout, Offer};
 
 /// A `SeatView` holds what a `Turn` message does. Its lists are used again for each turn.
 #[derive(Default)]
@@ -34,7 +34,7 @@ pub struct PlayerView {
 
 impl SeatView {
     /// Looks at a hand from a seat. `game` is the hand's index in a mix.
-    pub fn read_hand(&mut self, hand: &Hand, seat: Seat, game: usize) {
+    pub fn read_hand(&mut self, hand: &Hand, seat: Seat, game: usize, layout: &Layout) {
         let own = &hand.players()[seat];
         self.seat = seat;
         self.game = game;
@@ -49,13 +49,16 @@ impl SeatView {
             stack: player.stack(),
             bet: player.bet(),
             has_folded: player.has_folded(),
-            up_cards: player.hole().up_cards().set(),
+            up_cards: if layout.has_up_cards() { player.hole().up_cards().set() } else { CardSet::EMPTY },
             shown_discards: player.thrown_in_view(),
         }));
         let mut round = 0;
         self.history.clear();
-        self.history
-            .extend((0..hand.events().len()).filter_map(|at| v1::Event::public(hand, at, &mut round)));
+        for at in 0..hand.events().len() {
+            if let Some(event) = v1::Event::public(hand, at, &mut round) {
+                self.history.push(event);
+            }
+        }
         self.offer = Offer::in_hand(hand, seat);
     }
 

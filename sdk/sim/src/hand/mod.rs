@@ -218,7 +218,7 @@ impl Hand {
     #[pyo3(signature = (seat = None))]
     fn observation<'py>(&self, py: Python<'py>, seat: Option<i64>) -> PyResult<Vector<'py, f32>> {
         let mut view = SeatView::default();
-        view.read_hand(self.hand(), self.viewer(seat)?, self.game);
+        view.read_hand(self.hand(), self.viewer(seat)?, self.game, &self.encoding.layout);
         let mut observation = Vec::new();
         self.encoding.layout.add_observation(&view, &mut observation);
         Ok(observation.into_pyarray(py))

@@ -3,7 +3,7 @@
 use std::{hint::black_box, sync::Arc};
 
 use felt_arena_bots::Builtin;
-use felt_arena_engine::{Action, Chips, Dealer, Event, Hand, IllegalAction, Seat, Seed};
+use felt_arena_engine::{Action, CardSet, Chips, Dealer, Event, Hand, IllegalAction, Seat, Seed};
 use felt_arena_referee::{
     formats::Leg,
     plan::MatchPlan,
@@ -38,9 +38,9 @@ impl Table {
     /// reading several in a row lets it wait for them all at once.
     pub fn load_into_cache(&self) {
         let hand = self.hand();
-        black_box((hand.next(), hand.pot(), hand.setup().seats.first().copied()));
-        hand.players().iter().for_each(|player| _ = black_box((player.stack(), player.has_folded())));
-        hand.events().iter().step_by(3).for_each(|event| _ = black_box(*event));
+        let stacks = hand.players().iter().fold(hand.pot(), |sum, player| sum ^ player.stack());
+        let blinds = hand.events().iter().step_by(2).filter(|event| matches!(event, Event::Blind { .. }));
+        black_box((stacks, blinds.count(), hand.setup().seats[0].stack, hand.is_over()));
     }
 
     /// Players who declare at once are asked in the order of their seats.
@@ -102,6 +102,8 @@ pub struct Dealing {
     /// The settings of the run that `arena match --no-duplicate` would make of these hands.
     pub settings: Settings,
     seed: Seed,
+    /// This has a hand of each game, before any card is dealt, and the most cards that it takes from a deck.
+    first_states: Vec<(Hand, usize)>,
     /// This seats the players as that match would, if they are to rotate.
     rotation: Option<Leg>,
     /// This has an entry for each player.
@@ -136,6 +138,7 @@ impl Dealing {
         };
         Self {
             seed: settings.seed(),
+            first_states: rules.undealt_hands().into_iter().map(with_most_cards).collect(),
             rotation: rotate.then(|| Leg::new(&match_plan, 1, &settings.game, settings.seed())),
             bots: (0..).zip(&bots).map(start).collect(),
             next_deal: 1,
@@ -157,20 +160,34 @@ impl Dealing {
     pub fn deal(&self, deal: u64) -> Table {
         let (game, rules, setup) = self.rules.of_deal(deal);
         let dealer = Dealer::new(rules, setup, self.seed.deck(deal)).expect("the stakes have been checked");
-        let players = self.rotation.as_ref().map(|leg| leg.plan_hand(deal - 1, 0).players);
-        Table { dealer, deal, game, players: players.unwrap_or_default() }
+        Table { dealer, deal, game, players: self.players(deal) }
     }
 
-    /// Deals hands until one waits for a player who is no bot. Those that end before then are only counted.
-    pub fn deal_until_turn(&mut self) -> PyResult<Table> {
+    fn players(&self, deal: u64) -> Vec<u32> {
+        self.rotation.as_ref().map_or_else(Vec::new, |leg| leg.plan_hand(deal - 1, 0).players)
+    }
+
+    /// Returns a table that waits for a player who is no bot.
+    pub fn new_table(&mut self) -> PyResult<Table> {
+        let mut table = self.deal(self.next_deal);
+        self.deal_next(&mut table).map(|()| table)
+    }
+
+    /// Deals a table hands until one waits for a player who is no bot. Those that end before then are only counted.
+    pub fn deal_next(&mut self, table: &mut Table) -> PyResult<()> {
         for _ in 0..MAX_HANDS_WITHOUT_A_TURN {
-            let mut table = self.deal(self.next_deal);
+            let deal = self.next_deal;
             self.next_deal += 1;
-            self.play_bots(&mut table)?;
+            table.deal = deal;
+            table.game = self.rules.game_of_deal(deal);
+            let (undealt, most_cards) = &self.first_states[table.game];
+            table.dealer.start_again(undealt, self.seed.top_of_deck(deal, *most_cards));
+            table.players = self.players(deal);
+            self.play_bots(table)?;
             if !table.hand().is_over() {
-                return Ok(table);
+                return Ok(());
             }
-            self.tally.add(&table);
+            self.tally.add(table);
         }
         let cause = format!("you had no turn in {} hands in a row", grouped(MAX_HANDS_WITHOUT_A_TURN));
         Err(invalid(format!("{cause}; set rotate=True, or choose other bots or a larger stack")))
@@ -194,4 +211,15 @@ impl Dealing {
         }
         Ok(())
     }
+}
+
+fn with_most_cards(hand: Hand) -> (Hand, usize) {
+    let game = hand.game();
+    // A smaller deck is picked out of a whole one, and draws may take any number of cards.
+    if hand.deck() != CardSet::FULL || !game.is_board_only() {
+        return (hand, usize::MAX);
+    }
+    let most_burned = game.steps().len();
+    let cards = hand.players().len() * game.final_hole_cards() + game.board_cards() + most_burned;
+    (hand, cards)
 }

@@ -63,7 +63,7 @@ impl Step {
     /// Adds the turn that the next table waits for.
     fn add_turn(&mut self, dealing: &Dealing, table: &Table) {
         let seat = table.seat_to_act().expect("a table waits for a turn between steps");
-        self.view.read_hand(table.hand(), seat, table.game);
+        self.view.read_hand(table.hand(), seat, table.game, &dealing.rules.encoding.layout);
         self.rows.add(&dealing.rules.encoding, &self.view);
         self.offers.extend(self.view.offer);
         self.seats.push(seat as i64);
@@ -107,7 +107,7 @@ impl NativeTables {
         let step = py.detach(|| {
             self.tables.clear();
             self.dealing.start_counting();
-            self.tables = (0..self.count).map(|_| self.dealing.deal_until_turn()).try_collect()?;
+            self.tables = (0..self.count).map(|_| self.dealing.new_table()).try_collect()?;
             PyResult::Ok(self.look())
         })?;
         Ok(self.hand_over(py, step))
@@ -193,7 +193,7 @@ impl NativeTables {
                     *reward = payoff as f64;
                 }
                 self.dealing.tally.add(table);
-                *table = self.dealing.deal_until_turn()?;
+                self.dealing.deal_next(table)?;
             }
             step.add_turn(&self.dealing, table);
         }
