@@ -6,7 +6,9 @@
 use std::{array, fs, path::Path};
 
 use anyhow::Result;
-use felt_arena_engine::{Action as Played, Card, Dealer, Hand, HighHand, Legal, Next, Preset, Seed, Setup};
+use felt_arena_engine::{
+    Action as Played, Card, Dealer, Event, Hand, HighHand, Legal, Next, Preset, Seed, Setup,
+};
 use felt_arena_sdk::{Action, Bot, EventKind, Turn};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 
@@ -166,7 +168,9 @@ fn add_node(dealer: &Dealer, nodes: &mut Vec<Node>) -> usize {
 
 fn end_of(hand: &Hand) -> Node {
     let is_showdown = hand.players().iter().all(|player| !player.has_folded());
-    let chips = if is_showdown { hand.pot() / 2 } else { hand.payoffs().next().unwrap_or(0) };
+    let won = |event: &Event| if let Event::Win { chips, .. } = *event { chips } else { 0 };
+    let pot: i64 = hand.events().iter().map(won).sum();
+    let chips = if is_showdown { pot / 2 } else { hand.payoffs().next().unwrap_or(0) };
     Node::End { chips: chips as f64, is_showdown }
 }
 

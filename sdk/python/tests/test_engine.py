@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import sys
 
 import grpc
 import pytest
@@ -219,6 +220,7 @@ def test_a_wrong_use_is_explained(engine, monkeypatch):
     with pytest.raises(TypeError, match="a list of questions"):
         engine.equity(Matchup(["AA", "KK"]))
     monkeypatch.delenv("ARENA_ADDRESS", raising=False)
+    monkeypatch.setitem(sys.modules, "felt_arena_sim._for_sdk", None)
     with pytest.raises(ValueError, match="start `arena engine`"):
         Engine()
 

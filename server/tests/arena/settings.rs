@@ -176,7 +176,7 @@ fn a_large_field_plays_a_sample_with_every_bot_equally_often_in_each_seat() {
 fn the_ladder_that_ships_runs_on_built_in_bots() {
     let room = Room::with(include_str!("../../../arena.yaml"));
     let summary = room.ok("run --hands 20");
-    assert_has(&summary, &["15 matches", "bb/100", "95% interval", "Each row's bb/100 against each column"]);
+    assert_has(&summary, &["21 matches", "bb/100", "95% interval", "Each row's bb/100 against each column"]);
     assert!(!summary.contains("Faults"), "{summary}");
 }
 
