@@ -97,6 +97,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let router = seat.clone().router();
     writeln!(io::stdout(), "{}", loopback.url()?)?;
     thread::spawn(move || loopback.serve(router));
+    let waiter = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    // This hears a Ctrl-C that comes just as the last hand ends, when play no longer listens for one.
+    let mut interruption = waiter.block_on(async { runtime::interruption() })?;
     let played = foreground.play(&invocation, &invocation.plan());
     drop(foreground);
     let keeps_serving = played.is_ok() || seat.has_left();
@@ -106,8 +109,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         return Err(error);
     }
 
-    let waiter = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let interruption = waiter.block_on(async { runtime::interruption() })?;
+    if seat.has_left() {
+        // Leaving stops play with a signal, which must not end the pages too.
+        interruption = waiter.block_on(async { runtime::interruption() })?;
+    }
     let run = RunReader::open(&invocation.folder.dir);
     // The pages cannot show the run while its folder is claimed.
     drop(invocation);
