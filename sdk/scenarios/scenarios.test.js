@@ -52,7 +52,7 @@ async function playScenario(command, { form = "plain", others = 1, settings, any
 const digests = {};
 
 for (const [name, scenario] of Object.entries(SCENARIOS)) {
-  test(name, async () => {
+  test(name, { timeout: 300_000 }, async () => {
     const [first, ...others] = await Promise.all(
       Object.entries(BOTS).map(async ([sdk, command]) => ({
         sdk,

@@ -164,6 +164,8 @@ test("a report works from files, with no script, on a phone", async (t) => {
   const fits = async () => assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
   await fits();
   await page.locator(".standings").getByRole("link", { name: HOSTILE }).click();
+  // A count does not wait for the rest of the page.
+  await page.waitForLoadState();
   assert.equal(await page.locator(".starts td").count(), 2 * 169);
   await fits();
   await page
