@@ -30,7 +30,9 @@ function plain(line) {
 
 async function playScenario(command, { form = "plain", others = 1, settings, anyOrder }) {
   const folder = newFolder();
-  const { report, out } = await play([...command, form, folder], others, settings);
+  // These bots lie among all the project's sources. With a version, `arena` need not search those.
+  const mine = { version: "1", ...settings.mine };
+  const { report, out } = await play([...command, form, folder], others, { ...settings, mine });
   // Each process leaves a record, and the text of its turns.
   const read = (name) =>
     readdirSync(folder)
