@@ -103,7 +103,7 @@ fn every_hand_ends_conserves_chips_and_has_no_card_in_two_places() {
     }
 }
 
-fn is_offered(hand: &Hand, seat: Seat, action: Action) -> bool {
+pub fn is_offered(hand: &Hand, seat: Seat, action: Action) -> bool {
     match (hand.legal(seat), action) {
         (Some(Legal::Bet { to_call, .. }), Action::Fold) => to_call > 0,
         (Some(Legal::Bet { .. }), Action::CheckOrCall) | (Some(Legal::Declare), Action::Declare(_)) => true,

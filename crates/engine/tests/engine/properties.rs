@@ -3,7 +3,7 @@
 use felt_arena_engine::*;
 use proptest::prelude::*;
 
-use crate::{random_hand::*, table::*};
+use crate::{described_properties::is_offered, random_hand::*, table::*};
 
 fn declares(family: &Family) -> bool {
     matches!(family.showdown, Showdown::Declared { .. })
@@ -55,22 +55,6 @@ fn probes(hand: &Hand, due: Seat, legal: Legal) -> Vec<Action> {
     actions.extend(discards.into_iter().map(Action::Discard));
     actions.extend(Declaration::ALL.map(Action::Declare));
     actions
-}
-
-fn is_offered(hand: &Hand, seat: Seat, action: Action) -> bool {
-    match (hand.legal(seat), action) {
-        (Some(Legal::Bet { to_call, .. }), Action::Fold) => to_call > 0,
-        (Some(Legal::Bet { .. }), Action::CheckOrCall) | (Some(Legal::Declare), Action::Declare(_)) => true,
-        (Some(Legal::Bet { raise: Ok(range), .. }), Action::RaiseTo(to)) => {
-            (range.min..=range.max).contains(&to)
-        }
-        (Some(Legal::Draw { max_cards }), Action::Discard(cards)) => {
-            cards.count() <= max_cards.into()
-                && cards.set().len() == cards.count()
-                && (cards.set() - hand.players()[seat].hole().set()).is_empty()
-        }
-        _ => false,
-    }
 }
 
 proptest! {
