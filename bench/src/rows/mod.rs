@@ -81,11 +81,16 @@ const SOLVER: &[Row] = &[
 
 /// The scoring rows take far longer, and do not depend on the machine.
 const SCORING: &[Row] = &[
-    Row { name: "luck-no-limit", measure: luck::no_limit },
+    Row { name: "luck-solver", measure: luck::against_solver },
+    Row { name: "luck-short", measure: luck::short_matches },
+    Row { name: "luck-long", measure: luck::long_matches },
     Row { name: "luck-limit", measure: luck::limit },
-    Row { name: "luck-other", measure: luck::other_tables },
+    Row { name: "luck-games", measure: luck::other_games },
     Row { name: "coverage", measure: luck::coverage },
     Row { name: "coverage-all-in", measure: luck::coverage_all_in },
+    Row { name: "coverage-close", measure: luck::coverage_close },
+    Row { name: "coverage-aivat", measure: luck::coverage_aivat },
+    Row { name: "coverage-stud", measure: luck::coverage_stud },
     Row { name: "false-verdicts", measure: luck::false_verdicts },
 ];
 

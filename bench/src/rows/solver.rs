@@ -134,7 +134,7 @@ pub fn costs(arena: &mut Arena) -> Result<Vec<Line>> {
     // The largest strategy is read in this process, which has little else in it.
     let before = memory(std::process::id(), "VmRSS").context("no memory is reported")?;
     let strategy =
-        felt_arena_solver::Strategy::read(&fs::read("crates/bots/strategies/acpc-nolimit.strategy")?[..])?;
+        felt_arena_solver::Strategy::read(&fs::read("crates/solver/strategies/acpc-nolimit.strategy")?[..])?;
     let after = memory(std::process::id(), "VmRSS").context("no memory is reported")?;
     drop(strategy);
     lines.push(

@@ -1,69 +1,26 @@
 //! The bot that plays a solved strategy: one from a user's file, or those of `builtin:solver`.
 
-use std::{
-    io::{self, Write},
-    sync::{LazyLock, OnceLock},
-};
+use std::io::{self, Write};
 
 use felt_arena_engine::{Event, Game, Hand, Setup};
 use felt_arena_sdk::{Action, Bot, Settings, Turn, engine};
-use felt_arena_solver::{Mix, Strategy, Table};
+use felt_arena_solver::{BuiltInStrategy, Mix, Strategy, Table};
 use itertools::Itertools;
 
-/// `docs/bots/solver.md` has the commands that write these.
-static FILES: [&[u8]; 5] = [
-    include_bytes!("../strategies/holdem.strategy"),
-    include_bytes!("../strategies/acpc-nolimit.strategy"),
-    include_bytes!("../strategies/holdem-limit.strategy"),
-    include_bytes!("../strategies/kuhn.strategy"),
-    include_bytes!("../strategies/leduc.strategy"),
-];
 const MAX_BATCH: u32 = 256;
-const TESTED: &str = "the tests read every built-in strategy";
 
 /// What `builtin:solver` plays, for a message.
 pub const SOLVER_GAMES: &str = "holdem, holdem-limit, acpc-nolimit, mit, kuhn and leduc, heads-up";
 
-/// A `Shipped` is a built-in strategy, which is read only once it is needed.
-struct Shipped {
-    file: &'static [u8],
-    table: Table,
-    strategy: OnceLock<Strategy>,
-}
-
-static SHIPPED: LazyLock<[Shipped; 5]> = LazyLock::new(|| {
-    FILES.map(|file| Shipped {
-        file,
-        table: Strategy::table_in(file).expect(TESTED),
-        strategy: OnceLock::new(),
-    })
-});
-
-impl Shipped {
-    /// Of those for the table's game, returns the one whose stacks are nearest in depth.
-    fn find(table: &Table) -> Option<&'static Self> {
-        let depth = |table: &Table| {
-            let Setup { seats, min_bet, .. } = table.setup();
-            seats[0].stack.min(seats[1].stack) / min_bet
-        };
-        let alike = SHIPPED.iter().filter(|shipped| shipped.table.is_like(table));
-        alike.min_by_key(|shipped| depth(&shipped.table).abs_diff(depth(table)))
-    }
-
-    fn strategy(&self) -> &Strategy {
-        self.strategy.get_or_init(|| Strategy::read(self.file).expect(TESTED))
-    }
-}
-
 /// Returns whether `builtin:solver` plays hands of this game that begin so.
 pub fn solver_plays(game: &Game, setup: &Setup) -> bool {
-    Table::new("", *game, setup.clone()).is_ok_and(|table| Shipped::find(&table).is_some())
+    Table::new("", *game, setup.clone()).is_ok_and(|table| BuiltInStrategy::find(&table).is_some())
 }
 
 /// Returns what `builtin:solver` would have done at each decision of a recorded hand whose cards are known, with the
 /// index of its event. It returns `None` if the solver does not play the game.
 pub fn solver_mixes(game: &Game, setup: &Setup, events: &[Event]) -> Option<Vec<(usize, Mix)>> {
-    let strategy = Shipped::find(&Table::new("", *game, setup.clone()).ok()?)?.strategy();
+    let strategy = BuiltInStrategy::find(&Table::new("", *game, setup.clone()).ok()?)?.strategy();
     let mut hand = Hand::new(*game, setup.clone()).ok()?;
     let mut mixes = Vec::new();
     for (index, event) in events.iter().enumerate() {
@@ -102,7 +59,7 @@ impl SolverBot {
         let table = Table::new("", *hand.game(), hand.setup().clone()).ok()?;
         let strategy = match &self.own {
             Some(own) => Some(own).filter(|own| own.table().is_like(&table))?,
-            None => Shipped::find(&table)?.strategy(),
+            None => BuiltInStrategy::find(&table)?.strategy(),
         };
         let mixes = strategy.mix_of_each(&hand, &turns.iter().map(|turn| *turn.hole()).collect_vec());
         (mixes.len() == turns.len()).then_some(mixes)

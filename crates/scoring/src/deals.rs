@@ -8,7 +8,10 @@ use felt_arena_referee::{
 };
 use rayon::prelude::*;
 
-use crate::luck::{Corrector, DealCards, Luck, LuckTerms, Winnings};
+use crate::{
+    Winnings,
+    luck::{Corrector, DealCards, Luck, LuckTerms, TermMaker},
+};
 
 /// The number of deals whose luck terms are made together.
 const DEALS_PER_CHUNK: usize = 128;
@@ -23,12 +26,12 @@ pub(crate) struct MatchTotals {
     pub forfeited_hands: u64,
     /// The number of hands of the next deal, which are not counted above until every leg has played it.
     pub waiting_hands: u64,
+    /// The index of the first deal that the match's solver did not play as its strategy says.
+    pub solver_departure: Option<u64>,
 }
 
 /// What one seat won in one hand.
 pub(crate) struct SeatResult {
-    /// The hand's index in its deal.
-    leg: usize,
     pub player: usize,
     pub winnings: Winnings,
 }
@@ -55,13 +58,6 @@ impl ScoredDeal<'_> {
     pub fn read_hands(&self) -> Result<Vec<HandRecord>> {
         self.hands.iter().map(|hand| Ok(hand.read(self.players)?)).collect()
     }
-
-    fn correct(&mut self, corrector: &mut Corrector, terms: &LuckTerms) {
-        corrector.correct(terms);
-        for seat in &mut self.seats {
-            seat.winnings = corrector.last_hand(seat.leg)[seat.player];
-        }
-    }
 }
 
 /// A `MatchReader` walks through a match, and can go on when more of it is stored.
@@ -76,8 +72,8 @@ pub(crate) struct MatchReader {
 }
 
 impl MatchReader {
-    pub fn new(luck: Option<Luck>, match_plan: &MatchPlan) -> Self {
-        Self { corrector: luck.map(|luck| Corrector::new(luck, match_plan.bots.len())), ..Self::default() }
+    pub fn new(run: &dyn HandSource, luck: Option<&Luck>, match_plan: &MatchPlan) -> Self {
+        Self { corrector: luck.map(|luck| luck.corrector(run, match_plan)), ..Self::default() }
     }
 
     /// Returns the stored hands of the window that has the next deal.
@@ -114,9 +110,9 @@ impl MatchReader {
     /// Adds a deal's hands to the totals, and returns the deal as the chips fell.
     fn count<'a>(&mut self, hands: Vec<EncodedHand<'a>>, players: usize) -> Result<ScoredDeal<'a>> {
         let mut seats = Vec::with_capacity(hands.len() * players.min(MAX_SEATS));
-        for (leg, hand) in hands.iter().enumerate() {
+        for hand in &hands {
             let outline = hand.payoffs(players, |player, chips| {
-                seats.push(SeatResult { leg, player, winnings: Winnings::uncorrected(chips) });
+                seats.push(SeatResult { player, winnings: Winnings::uncorrected(chips) });
             })?;
             self.totals.digest.add(hand);
             self.totals.hands += 1;
@@ -130,50 +126,83 @@ impl MatchReader {
     /// Takes the luck out of the deals from number `first` on. The corrector learns, so it must see them in order.
     fn correct(&mut self, deals: &mut [ScoredDeal], first: u64, cards: &mut Vec<DealCards>) -> Result<()> {
         let Some(corrector) = &mut self.corrector else { return Ok(()) };
-        let steady = deals.iter().take_while(|deal| corrector.is_steady(&deal.by_player())).count();
-        if self.is_single_threaded {
-            for (deal, number) in deals.iter_mut().zip(first..).skip(steady) {
-                let terms = LuckTerms::of(&deal.read_hands()?, &mut corrector.luck.cards(number));
-                deal.correct(corrector, &terms);
-            }
-        } else {
-            cards.extend((cards.len()..deals.len()).map(|at| corrector.luck.cards(first + at as u64)));
-            // Inside the pool, no chunk has to wait for a thread to wake.
-            rayon::scope(|_| correct_in_parallel(&mut deals[steady..], &mut cards[steady..], corrector))?;
+        let steady = deals.iter().take_while(|deal| corrector.leaves_alone(|| deal.by_player())).count();
+        if cards.len() < deals.len() && steady < deals.len() {
+            cards.resize_with(deals.len(), DealCards::default);
         }
-        Ok(())
+        let deals = &mut deals[steady..];
+        let cards = cards.get_mut(steady..).unwrap_or_default();
+        let first = first + steady as u64;
+        let is_parallel = !self.is_single_threaded;
+        if corrector.has_solver() {
+            // No deal of the window is corrected until the solver is known to have played them all by its strategy.
+            let terms = terms_of(&corrector.maker, deals, first, cards, is_parallel)?;
+            let Some(departure) = terms.iter().position(Option::is_none) else {
+                correct_all(corrector, deals, terms);
+                return Ok(());
+            };
+            self.totals.solver_departure = Some(self.deals - (deals.len() - departure) as u64);
+            corrector.forget_solver();
+        }
+        // Inside the pool, no chunk has to wait for a thread to wake.
+        let mut correct = || correct_in_chunks(corrector, deals, first, cards, is_parallel);
+        if is_parallel { rayon::scope(|_| correct()) } else { correct() }
     }
 }
 
 /// Corrects deals in order. Making their terms is most of the work and needs no other deal, so the terms of the next
-/// chunk are made on all cores while one chunk is corrected.
-fn correct_in_parallel(
-    deals: &mut [ScoredDeal],
-    cards: &mut [DealCards],
+/// chunk can be made on all cores while one chunk is corrected.
+fn correct_in_chunks(
     corrector: &mut Corrector,
+    deals: &mut [ScoredDeal],
+    first: u64,
+    cards: &mut [DealCards],
+    is_parallel: bool,
 ) -> Result<()> {
-    let mut correct_all = |chunk: Vec<(&mut ScoredDeal, LuckTerms)>| {
-        for (deal, terms) in chunk {
-            deal.correct(corrector, &terms);
-        }
-    };
-    let mut ready = Vec::new();
-    for (chunk, cards) in deals.chunks_mut(DEALS_PER_CHUNK).zip(cards.chunks_mut(DEALS_PER_CHUNK)) {
-        let with_terms = chunk.par_iter_mut().zip(cards).map(|(deal, cards)| {
-            let terms = LuckTerms::of(&deal.read_hands()?, cards);
-            Ok((deal, terms))
-        });
-        ready = rayon::join(|| correct_all(ready), || with_terms.collect::<Result<_>>()).1?;
+    let maker = corrector.maker.clone();
+    let mut ready: (&mut [ScoredDeal], _) = (&mut [], Vec::new());
+    let chunks = deals.chunks_mut(DEALS_PER_CHUNK).zip(cards.chunks_mut(DEALS_PER_CHUNK));
+    for ((chunk, cards), first) in chunks.zip((first..).step_by(DEALS_PER_CHUNK)) {
+        let correct = || correct_all(corrector, ready.0, ready.1);
+        let mut make_terms = || terms_of(&maker, chunk, first, cards, is_parallel);
+        let ((), terms) =
+            if is_parallel { rayon::join(correct, make_terms) } else { (correct(), make_terms()) };
+        ready = (chunk, terms?);
     }
-    correct_all(ready);
+    correct_all(corrector, ready.0, ready.1);
     Ok(())
+}
+
+fn terms_of(
+    maker: &TermMaker,
+    deals: &[ScoredDeal],
+    first: u64,
+    cards: &mut [DealCards],
+    is_parallel: bool,
+) -> Result<Vec<Option<LuckTerms>>> {
+    let terms = |(index, (deal, cards)): (usize, (&ScoredDeal, &mut DealCards))| {
+        Ok(maker.terms(first + index as u64, &deal.read_hands()?, cards))
+    };
+    if is_parallel {
+        deals.par_iter().zip(cards).enumerate().map(terms).collect()
+    } else {
+        deals.iter().zip(cards).enumerate().map(terms).collect()
+    }
+}
+
+fn correct_all(corrector: &mut Corrector, deals: &mut [ScoredDeal], terms: Vec<Option<LuckTerms>>) {
+    for (deal, terms) in deals.iter_mut().zip(terms.iter().flatten()) {
+        for (seat, winnings) in deal.seats.iter_mut().zip(corrector.correct(terms)) {
+            seat.winnings = winnings;
+        }
+    }
 }
 
 /// Calls `each` with every deal of a match that all legs have played.
 pub(crate) fn read_match(
     run: &dyn HandSource,
     match_plan: &MatchPlan,
-    luck: Option<Luck>,
+    luck: Option<&Luck>,
     mut each: impl FnMut(&ScoredDeal),
 ) -> Result<MatchTotals> {
     try_read_match(run, match_plan, luck, |deal| {
@@ -186,10 +215,10 @@ pub(crate) fn read_match(
 pub(crate) fn try_read_match(
     run: &dyn HandSource,
     match_plan: &MatchPlan,
-    luck: Option<Luck>,
+    luck: Option<&Luck>,
     mut each: impl FnMut(&ScoredDeal) -> Result<()>,
 ) -> Result<MatchTotals> {
-    let mut reader = MatchReader::new(luck, match_plan);
+    let mut reader = MatchReader::new(run, luck, match_plan);
     loop {
         let window = reader.next_window(run, match_plan)?;
         let deals = reader.score(&window, match_plan, &mut Vec::new())?;

@@ -11,6 +11,8 @@ use crate::Winnings;
 pub const Z_95: f64 = 1.959_964;
 /// From this many degrees of freedom on, Student's t is taken to be the normal distribution.
 pub(crate) const NORMAL_FREEDOM: u64 = 100_000;
+/// The weight of the [unseen result](Samples::unseen_result) in the variance.
+const UNSEEN_SHARE: f64 = 0.25;
 
 /// The sum of some samples, and the sum of their squares.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -37,6 +39,9 @@ pub(crate) struct Samples {
     raw: Moments,
     all_in: Moments,
     corrected: Moments,
+    /// The sum of the samples' [`squares`](Winnings::squares), and the sum of the squares of those.
+    #[serde(default)]
+    sizes: [f64; 2],
 }
 
 impl Samples {
@@ -45,9 +50,20 @@ impl Samples {
         groups.iter().map(|group| group.count.saturating_sub(1)).min().unwrap_or(0)
     }
 
+    /// Returns the size of a large result that the samples might have had, in chips.
+    ///
+    /// Between close versions of a bot, a few large pots decide the rate, and a short match that happens to lack them
+    /// shows too little variance. So an interval allows for one more result, as large as those of the single hands that
+    /// hold most of the variance.
+    pub fn unseen_result(groups: &[Self]) -> f64 {
+        let [squares, fourth_powers] =
+            [0, 1].map(|at| groups.iter().map(|group| group.sizes[at]).sum::<f64>());
+        if squares > 0.0 { (UNSEEN_SHARE * fourth_powers / squares).sqrt() } else { 0.0 }
+    }
+
     /// Returns the variance of the sum of the corrected winnings, if there are at least two samples.
     pub fn variance_of_sum(&self) -> Option<f64> {
-        self.corrected.variance(self.count as f64)
+        Some(self.corrected.variance(self.count as f64)? + Self::unseen_result(&[*self]).powi(2))
     }
 
     /// Returns the corrected rate of these groups, which is cheaper than a whole [`Estimate`].
@@ -73,6 +89,7 @@ impl Samples {
             own.squares += more.squares + shift * (2.0 * more.sum + shift * other.count as f64);
             own.sum += more.sum + shift * other.count as f64;
         }
+        self.sizes = [0, 1].map(|at| self.sizes[at] + other.sizes[at]);
         self.count = self.count.saturating_add(other.count);
         self.chips = self.chips.saturating_add(other.chips);
     }
@@ -86,6 +103,7 @@ impl Samples {
             own.sum += chips - own.origin;
             own.squares += (chips - own.origin) * (chips - own.origin);
         }
+        self.sizes = [self.sizes[0] + sample.squares, self.sizes[1] + sample.squares * sample.squares];
         self.count += 1;
         self.chips += i128::from(sample.raw);
     }
@@ -105,11 +123,19 @@ pub struct Rate {
 }
 
 impl Rate {
-    fn new(groups: &[Samples], moments_of: fn(&Samples) -> Moments, hands: u64, unit: i64) -> Self {
+    fn new(
+        groups: &[Samples],
+        moments_of: fn(&Samples) -> Moments,
+        unseen: f64,
+        hands: u64,
+        unit: i64,
+    ) -> Self {
         let variance: Option<f64> =
             groups.iter().map(|group| moments_of(group).variance(group.count as f64)).sum();
         let t = t_95(Samples::freedom(groups));
-        let margin = variance.zip(t).map(|(variance, t)| per_100(t * variance.sqrt(), hands, unit));
+        let margin = variance
+            .zip(t)
+            .map(|(variance, t)| per_100(t * (variance + unseen * unseen).sqrt(), hands, unit));
         Self { per_100: (hands > 0).then(|| per_100(Samples::sum(groups, moments_of), hands, unit)), margin }
     }
 
@@ -141,9 +167,10 @@ impl Estimate {
 
     /// The `groups` must be independent of each other: each is from its own range of deals.
     pub(crate) fn new(groups: &[Samples], hands: u64, unit: i64) -> Self {
-        let Rate { per_100, margin } = Rate::new(groups, |group| group.corrected, hands, unit);
-        let raw = Rate::new(groups, |group| group.raw, hands, unit);
-        let all_in = Rate::new(groups, |group| group.all_in, hands, unit);
+        let Rate { per_100, margin } =
+            Rate::new(groups, |group| group.corrected, Samples::unseen_result(groups), hands, unit);
+        let raw = Rate::new(groups, |group| group.raw, 0.0, hands, unit);
+        let all_in = Rate::new(groups, |group| group.all_in, 0.0, hands, unit);
         Self { hands, chips: groups.iter().map(|group| group.chips).sum(), per_100, margin, raw, all_in }
     }
 

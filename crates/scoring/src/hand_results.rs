@@ -57,7 +57,7 @@ impl<'a> HandResults<'a> {
     ) -> Result<u64> {
         let mut number = 0;
         let mut winnings = Vec::new();
-        try_read_match(self.run, match_plan, self.luck, |deal| {
+        try_read_match(self.run, match_plan, self.luck.as_ref(), |deal| {
             let mut seats = deal.seats.iter().map(|seat| seat.winnings);
             deal.read_hands()?.into_iter().try_for_each(|record| {
                 number += 1;

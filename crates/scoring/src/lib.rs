@@ -10,6 +10,7 @@
 //! | a run that is still being played | [`IncrementalScorer`] and [`Scores::interim`] | `live` |
 //! | a new bot against an old one, stage by stage | [`SequentialTest`] | `sequential` |
 //! | the ladder of a host, which never ends | [`ServedLadder`] | `served` |
+//! | the decision that probably cost most in a hand | [`CostlyDecision`] | `costly_decision` |
 //! | each hand by itself, for an export | [`HandResults`] | `hand_results` |
 //!
 //! All these read hands through the one reader in `deals`, which takes the luck out of each deal with `luck`. The
@@ -21,6 +22,7 @@
 #![doc = include_str!("../examples/score_a_match.rs")]
 //! ```
 
+mod costly_decision;
 mod deals;
 mod estimate;
 mod formats;
@@ -33,7 +35,9 @@ mod scores;
 mod sequential;
 mod served;
 mod stretches;
+mod winnings;
 
+pub use costly_decision::{CostlyAction, CostlyDecision};
 pub use estimate::{Estimate, Rate, Z_95};
 pub use formats::{
     FormatScores,
@@ -43,9 +47,11 @@ pub use formats::{
 };
 pub use hand_results::{HandResult, HandResults};
 pub use live::{BigPot, Checkpoint, IncrementalScorer, MatchSeries, Point, ScoredSeat, SeatObserver};
-pub use luck::Winnings;
-pub use method::Method;
+#[cfg(feature = "training")]
+pub use luck::training;
+pub use method::{KnownStrategy, Method};
 pub use places::Place;
 pub use scores::{BotScore, MatchScore, Scores};
 pub use sequential::{SequentialTest, StageResult, Verdict};
 pub use served::{Career, ServedLadder, ServedStanding, agrees_with_hands, served_result_json};
+pub use winnings::Winnings;

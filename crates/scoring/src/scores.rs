@@ -7,7 +7,7 @@ use felt_arena_referee::{
 };
 
 use crate::{
-    Estimate, FormatScores, Method,
+    Estimate, FormatScores, KnownStrategy, Method,
     deals::{MatchTotals, SeatResult, read_match},
     formats::{luck_of, scoring_of},
     luck::Luck,
@@ -56,6 +56,7 @@ impl BotScore {
 pub struct MatchScore {
     pub plan: MatchPlan,
     pub method: Method,
+    pub known_strategy: Option<KnownStrategy>,
     pub hands: u64,
     pub decisions: u64,
     /// The number of hands in which the referee played for a bot that had forfeited or crashed.
@@ -72,7 +73,8 @@ impl MatchScore {
     pub(crate) fn new(run: &dyn HandSource, plan: &MatchPlan, totals: &MatchTotals) -> Result<Self> {
         Ok(Self {
             plan: plan.clone(),
-            method: Method::of(run, plan),
+            method: Method::of(run, plan, totals),
+            known_strategy: KnownStrategy::of(run, plan, totals),
             hands: totals.hands,
             decisions: totals.decisions,
             forfeited_hands: totals.forfeited_hands,
@@ -131,10 +133,7 @@ impl Scores {
 
     /// Returns what the methods of all the matches have in common.
     pub fn method(&self) -> Method {
-        Method {
-            duplicate: self.matches.iter().all(|played| played.method.duplicate),
-            luck_correction: self.matches.iter().all(|played| played.method.luck_correction),
-        }
+        Method::common_to(self.matches.iter().map(|played| played.method))
     }
 }
 
@@ -177,7 +176,7 @@ impl<'a> RunScorer<'a> {
     /// chips, and calls `each` with every seat of every hand.
     pub fn add_all_matches(&mut self, mut each: impl FnMut(&SeatResult)) -> Result<()> {
         for match_plan in self.run.matches() {
-            let totals = read_match(self.run, match_plan, self.luck, |deal| {
+            let totals = read_match(self.run, match_plan, self.luck.as_ref(), |deal| {
                 for seat in &deal.seats {
                     self.standings[seat.player].estimate.hands += 1;
                     self.standings[seat.player].estimate.chips += i128::from(seat.winnings.raw);

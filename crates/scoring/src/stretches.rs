@@ -45,7 +45,8 @@ impl Stretches {
 
     pub fn add(&mut self, hand: Winnings) {
         self.hands_added += 1;
-        self.current += hand;
+        // A stretch is so long that one result more would not change its variance.
+        self.current += Winnings { squares: 0.0, ..hand };
         if self.hands_added * self.count >= (self.ended.len() as u64 + 1).saturating_mul(self.hands) {
             self.ended.push(take(&mut self.current));
         }

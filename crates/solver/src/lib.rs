@@ -2,6 +2,7 @@
 //!
 //! - A [`Solver`] improves a [`Strategy`] for a [`Table`], one iteration at a time. It solves a small game exactly, and
 //!   hold'em with buckets of hands and a few bet sizes.
+//! - A [`BuiltInStrategy`] is one of those that `builtin:solver` plays.
 //! - An [`Opponent`] is anything that can be asked what it would do with some cards.
 //! - A [`BestResponse`] exploits an opponent exactly in a small game, and a [`LocalBestResponse`] does so one decision
 //!   at a time in hold'em.
@@ -21,6 +22,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod built_in;
 mod file;
 mod holdem;
 mod local_best_response;
@@ -30,11 +32,13 @@ mod solver;
 mod strategy;
 mod table;
 
+pub use built_in::BuiltInStrategy;
 use felt_arena_engine::{Action, Cards, Hand};
 pub use file::FileError;
+pub use holdem::{ALL_HOLES, HoleBuckets, RangeMix};
 pub use local_best_response::{Belief, LocalBestResponse};
 pub use public_hand::earlier_turns;
-pub use small::{BestResponse, SmallGame};
+pub use small::{BestResponse, HandLuck, SmallGame};
 pub use solver::{Convergence, Solver};
 pub use strategy::Strategy;
 pub use table::{GameError, Table};

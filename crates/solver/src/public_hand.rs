@@ -39,15 +39,19 @@ impl Decision {
         self.raise.map(|range| (total.round() as Chips).clamp(range.min, range.max))
     }
 
+    pub fn nearest_legal(&self, action: Action) -> Action {
+        match (action, self.raise) {
+            (Action::Fold, _) if self.to_call > 0 => Action::Fold,
+            (Action::RaiseTo(total), Some(range)) => Action::RaiseTo(total.clamp(range.min, range.max)),
+            _ => Action::CheckOrCall,
+        }
+    }
+
     /// Returns a mix with the nearest legal action for each of these, and no action twice.
     pub fn legal_mix(&self, choices: impl IntoIterator<Item = (Action, f64)>) -> Mix {
         let mut mix = Mix::new();
         for (action, weight) in choices.into_iter().filter(|&(_, weight)| weight > 0.0) {
-            let action = match (action, self.raise) {
-                (Action::Fold, _) if self.to_call > 0 => Action::Fold,
-                (Action::RaiseTo(total), Some(range)) => Action::RaiseTo(total.clamp(range.min, range.max)),
-                _ => Action::CheckOrCall,
-            };
+            let action = self.nearest_legal(action);
             match mix.iter_mut().find(|(known, _)| *known == action) {
                 Some((_, total)) => *total += weight,
                 None => mix.push((action, weight)),

@@ -77,7 +77,7 @@ impl Solver {
             }
             Method::Holdem(mut cfr) => Probabilities::Holdem(cfr.average_strategy(&self.table)),
         };
-        Strategy { header: self.header, table: self.table, probabilities }
+        Strategy { header: self.header, table: self.table, probabilities, self_play: Default::default() }
     }
 
     pub fn write_checkpoint(&mut self, out: impl Write) -> io::Result<()> {

@@ -3,15 +3,17 @@
 use std::{
     convert::Infallible,
     io::{self, BufRead, Read, Write},
+    sync::OnceLock,
 };
 
-use felt_arena_engine::{Cards, Hand};
+use felt_arena_engine::{Cards, Event, Hand, Seat, Setup};
 
 use crate::{
-    FileError, Mix, Opponent, SmallGame, Table,
+    FileError, HandLuck, HoleBuckets, Mix, Opponent, RangeMix, SmallGame, Table,
     file::{self, Header},
     holdem::HoldemStrategy,
     public_hand::Decision,
+    small::SelfPlay,
 };
 
 const KIND: &str = "strategy";
@@ -22,6 +24,8 @@ pub struct Strategy {
     pub(crate) header: Header,
     pub(crate) table: Table,
     pub(crate) probabilities: Probabilities,
+    /// The values of a small game, which are worked out when first needed.
+    pub(crate) self_play: OnceLock<SelfPlay>,
 }
 
 pub(crate) enum Probabilities {
@@ -48,7 +52,7 @@ impl Strategy {
             Probabilities::Small(game, strategy)
         };
         file::finish(numbers)?;
-        Ok(Self { header, table, probabilities })
+        Ok(Self { header, table, probabilities, self_play: OnceLock::new() })
     }
 
     pub fn write(mut self, out: impl Write) -> io::Result<()> {
@@ -90,6 +94,26 @@ impl Strategy {
             }
             Probabilities::Holdem(strategy) => strategy.mixes(hand, &decision, holes),
         }
+    }
+
+    /// Returns what the seat to act does with every pair of hole cards, or `None` unless the game is hold'em.
+    pub fn range_mix(&self, hand: &Hand, buckets: &mut HoleBuckets) -> Option<RangeMix> {
+        let Probabilities::Holdem(strategy) = &self.probabilities else { return None };
+        Some(strategy.range_mix(hand, &Decision::of(hand)?, buckets))
+    }
+
+    /// Returns the luck in a whole hand of a small game, in which `player` played this strategy. It returns `None` in
+    /// hold'em, and if the hand's stacks allow other betting than was solved.
+    pub fn luck_in(&self, setup: &Setup, events: &[Event], player: Seat) -> Option<HandLuck> {
+        let Probabilities::Small(game, strategy) = &self.probabilities else { return None };
+        let self_play = self.self_play.get_or_init(|| SelfPlay::new(game, strategy));
+        let scale = self_play.scale_to(&self.table, setup)?;
+        let luck = self_play.luck(game, strategy, self.table.game().deck().cards(2), events, player)?;
+        Some(HandLuck {
+            cards: scale * luck.cards,
+            actions: scale * luck.actions,
+            own_cards: scale * luck.own_cards,
+        })
     }
 }
 

@@ -49,6 +49,7 @@ fn fill(path: &Path, settings: &Settings, shards: &[PathBuf]) -> anyhow::Result<
         }
         if version >= 2 {
             db.execute("INSERT OR REPLACE INTO main.sources SELECT * FROM shard.sources", [])?;
+            db.execute("INSERT OR IGNORE INTO main.strategies SELECT * FROM shard.strategies", [])?;
         }
         db.execute_batch(
             "UPDATE main.run SET started = min(started, (SELECT min(started) FROM shard.run)); DETACH shard",

@@ -238,6 +238,12 @@ impl HandSource for RunReader {
         )
     }
 
+    fn strategy_file(&self, bot: usize) -> anyhow::Result<Option<Vec<u8>>> {
+        let bot = &self.settings.bots[bot];
+        let sql = "SELECT file FROM strategies WHERE name = ? AND fingerprint = ?";
+        Ok(self.rows(sql, [bot.entrant(), &bot.fingerprint], |row| row.get(0))?.pop())
+    }
+
     fn tables(&self, match_plan: &MatchPlan) -> anyhow::Result<u32> {
         self.value("SELECT coalesce(min(tables), 0) FROM legs WHERE match = ?", [match_plan.number])
     }

@@ -80,6 +80,16 @@ const ADDED_TABLES: &[AddedTable] = &[
         by_match: None,
     },
     AddedTable {
+        name: "strategies",
+        since: 2,
+        definition: "(         -- the file that each version of a solver:FILE played
+    name TEXT, fingerprint TEXT,
+    file BLOB NOT NULL,
+    PRIMARY KEY (name, fingerprint)
+) STRICT",
+        by_match: None,
+    },
+    AddedTable {
         name: "restarts",
         since: 2,
         definition: "(           -- the crashes after which a bot was started again

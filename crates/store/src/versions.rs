@@ -28,6 +28,13 @@ impl RunWriter {
         self.db.prepare_cached("INSERT OR REPLACE INTO sources VALUES (?, ?, ?)")?.execute(row)?;
         Ok(())
     }
+
+    /// Keeps the strategy file of a solver's version, so that its matches can be scored wherever the run goes.
+    pub fn keep_strategy(&mut self, bot: &BotSettings, file: &[u8]) -> anyhow::Result<()> {
+        let row = params![bot.name, bot.fingerprint, file];
+        self.db.execute("INSERT OR IGNORE INTO strategies VALUES (?, ?, ?)", row)?;
+        Ok(())
+    }
 }
 
 impl RunReader {

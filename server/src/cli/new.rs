@@ -31,7 +31,7 @@ pub fn run(Args { dir, lang }: Args) -> anyhow::Result<ExitCode> {
         format!("Your bot is {source} in {dir}. Next:\n  cd {dir}\n"),
         step("check mine", "build it, and walk it through the awkward cases"),
         step("run", "play it against the built-in bots"),
-        step("hands --as mine --worst", "list its costliest hands"),
+        step("stats --as mine", "see where it loses, and its costliest hands"),
         step("replay --match M --hand N", "see one of them"),
         format!("Then change the marked line in {source}:\n"),
         step("replay --as mine --bot mine", "see which decisions change"),

@@ -117,9 +117,11 @@ impl Host {
         let reader = Arc::clone(&self.scoring_reader);
         async move {
             store.flush().await?;
-            let run = reader.lock_owned().await;
+            let mut run = reader.lock_owned().await;
             let scored = match_plan.clone();
             let scoring = tokio::task::spawn_blocking(move || {
+                // The reader must know the bots that have entered since it was opened.
+                run.catch_up()?;
                 anyhow::Ok((
                     served_result_json(&*run, &scored)?,
                     run.forfeits(&scored)?,

@@ -90,6 +90,7 @@ impl Host {
             tracing::info!("{change}, and is a new version");
         }
         hosting.setup.store_sources(&self.store).await?;
+        hosting.setup.store_strategies(&self.store).await?;
         let RunSetup { settings, launch, .. } = hosting.setup;
         tracing::info!(bots = settings.bots.len(), events = hosting.events.len(), "the file is read");
         if !is_first {

@@ -9,7 +9,7 @@ use felt_arena_referee::{
 use felt_arena_reports::{
     analysis::{Filter, FoundHand, Search},
     export::phh_of,
-    json::{BotJson, ForfeitJson, FoundHandJson, MatchJson, PlaceJson, RestartJson},
+    json::{BotJson, ForfeitJson, FoundHandJson, KnownStrategyJson, MatchJson, PlaceJson, RestartJson},
     rerun_command, what_a_rerun_lacks,
 };
 use felt_arena_scoring::{BotScore, MatchSeries, TournamentResult};
@@ -144,6 +144,7 @@ impl<'a> VisibleMatch<'a> {
     /// Scores the match from its series.
     pub fn results(self, series: MatchSeries) -> anyhow::Result<Redacted<MatchResults>> {
         let score = series.score(self.gate.run, self.plan)?;
+        let known_strategy = KnownStrategyJson::of(self.gate.run, &score);
         let redact =
             |bot: BotScore| if self.gate.shows_secrets_of(bot.bot) { bot } else { public_score(bot) };
         let scores = score.bots.into_iter().map(redact).collect_vec();
@@ -153,6 +154,7 @@ impl<'a> VisibleMatch<'a> {
             decisions: score.decisions,
             digest: score.digest,
             method: score.method.name(),
+            known_strategy,
             bots: scores.iter().map(BotJson::new).collect(),
             tables: score.tables,
             duplicate: self.plan.legs > 1,

@@ -51,8 +51,30 @@ impl Gate<'_> {
         let all = BotStatsJson::new(&self.stats_report(), stats);
         let costliest_hands = all.costliest_hands.into_iter().map(|costly| {
             // The command names the run's folder.
-            let CostlyHandJson { r#match, hand, position, hole, chips, bb, forfeited, command: _ } = costly;
-            CostlyHandJson { r#match, hand, position, hole, chips, bb, forfeited, command: None }
+            let CostlyHandJson {
+                r#match,
+                hand,
+                position,
+                hole,
+                chips,
+                bb,
+                decision,
+                reason,
+                forfeited,
+                command: _,
+            } = costly;
+            CostlyHandJson {
+                r#match,
+                hand,
+                position,
+                hole,
+                chips,
+                bb,
+                decision,
+                reason,
+                forfeited,
+                command: None,
+            }
         });
         BotStatsJson {
             name: all.name,

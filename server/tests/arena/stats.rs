@@ -37,6 +37,10 @@ fn every_section_adds_up_to_the_score() {
 
     let costliest = list(&stats["costliest_hands"]);
     assert!(costliest.len() == 5 && costliest.is_sorted_by(|a, b| a["bb"].as_f64() <= b["bb"].as_f64()));
+    for costly in costliest {
+        assert!(costly["chips"].as_i64() < Some(0) && costly["bb"].as_f64() >= Some(-100.0), "{costly}");
+        assert_has(costly["reason"].as_str().unwrap(), &["% of the pot"]);
+    }
     let told = room.shell(costliest[0]["command"].as_str().unwrap()).finish().ok();
     let hole = costliest[0]["hole"].as_str().unwrap();
     assert_has(

@@ -63,7 +63,8 @@ fn a_run_of_each_format_and_version_opens_whole() {
 #[test]
 fn a_stored_ladder_grows_and_a_stored_host_goes_on() {
     let room = room_with(&stored("1/ladder"));
-    assert_eq!(room.json("run run/arena.yaml --out run --rounds 2")["hands"], 240);
+    let grown = room.json("run run/arena.yaml --out run --rounds 2");
+    assert_eq!((&grown["hands"], &grown["luck_version"]), (&240.into(), &1.into()));
 
     let room = room_with(&stored("1/served"));
     room.shell("mkdir runs && mv run runs/served && cp runs/served/arena.yaml .").finish().ok();

@@ -88,6 +88,23 @@ impl From<&HandRecordRef<'_>> for HandRecord {
 }
 
 impl HandRecord {
+    /// Returns the record of a hand that was played without a referee, with these `players` in its seats.
+    pub fn of(hand: &Hand, players: Vec<u32>) -> Self {
+        Self::from(&HandRecordRef {
+            hand,
+            game: 0,
+            table: 0,
+            round_of_hands: 0,
+            redealt: 0,
+            players: &players,
+            decisions: 0,
+            faults: &[],
+            mixes: &[],
+            notes: &[],
+            forfeited: 0,
+        })
+    }
+
     /// Returns the [number of the deck](deck_number) that the hand was dealt from.
     pub fn deck_number(&self, planned: u64) -> u64 {
         deck_number(planned, self.redealt)

@@ -60,6 +60,11 @@ pub trait HandSource {
         Ok(Vec::new())
     }
 
+    /// Returns the strategy file that the bot with this index played, if it is a `solver:FILE` whose file was kept.
+    fn strategy_file(&self, _bot: usize) -> anyhow::Result<Option<Vec<u8>>> {
+        Ok(None)
+    }
+
     /// Returns the names of a match's players.
     fn names(&self, match_plan: &MatchPlan) -> Vec<&str> {
         match_plan.bots.iter().map(|&bot| self.settings().bots[bot].name.as_str()).collect()

@@ -44,6 +44,9 @@ pub struct Settings {
     /// Whether scoring takes out the luck of the cards. A store without this field is scored without.
     #[serde(default)]
     pub luck_correction: bool,
+    /// The version of the luck correction, which a run keeps for good, so that its scores never change.
+    #[serde(default = "first_luck_version")]
+    pub luck_version: u32,
     pub clock: ClockSettings,
     /// Whether the first fault stops the run.
     pub strict: bool,
@@ -67,6 +70,10 @@ pub struct Settings {
     #[serde(flatten)]
     pub kind: RunKind,
     pub bots: Vec<BotSettings>,
+}
+
+fn first_luck_version() -> u32 {
+    1
 }
 
 fn default_max_restarts() -> u32 {
@@ -121,6 +128,8 @@ impl ClockSettings {
 }
 
 impl Settings {
+    /// The version of the luck correction that a new run gets.
+    pub const LUCK_VERSION: u32 = 2;
     pub const DEFAULT_HANDS: u64 = 10_000;
     pub const DEFAULT_MAX_MATCHES: usize = 100;
     pub const DEFAULT_MAX_RESTARTS: u32 = 3;
@@ -140,6 +149,7 @@ impl Settings {
             seed: seed.to_owned(),
             duplicate: None,
             luck_correction: true,
+            luck_version: Self::LUCK_VERSION,
             clock: ClockSettings::DEFAULT,
             strict: false,
             on_crash: OnCrash::default(),
@@ -187,6 +197,7 @@ impl Settings {
     pub fn is_valid(&self) -> bool {
         self.game.is_valid()
             && self.format.rules().is_valid(self)
+            && (1..=Self::LUCK_VERSION).contains(&self.luck_version)
             && self.clock.max_batch > 0
             && self.max_restarts <= Self::MOST_RESTARTS
             && (1..=Self::MAX_TABLES).contains(&self.tables)

@@ -15,7 +15,10 @@ mod trial;
 pub use differences::{ComparedChoiceJson, DifferenceJson, DifferencesJson};
 pub use hands::{FoundHandJson, HandListJson};
 pub use restart::RestartJson;
-pub use run::{ForfeitJson, GameJson, MatchJson, OneMatchJson, OriginJson, RunJson, one_match, whole_run};
+pub use run::{
+    ForfeitJson, GameJson, KnownStrategyJson, MatchJson, OneMatchJson, OriginJson, RunJson, one_match,
+    whole_run,
+};
 pub use score::{BotJson, ChipTotal, ConductJson, EstimateJson};
 use serde::{Serialize, Serializer};
 pub use served::{ServedJson, ServedStandingJson};

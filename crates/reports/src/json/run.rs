@@ -1,7 +1,7 @@
 //! The JSON of a run and of its matches.
 
 use felt_arena_referee::{record::ForfeitRecord, settings::GameSettings};
-use felt_arena_scoring::MatchScore;
+use felt_arena_scoring::{KnownStrategy, MatchScore};
 use felt_arena_store::RunReader;
 use serde::Serialize;
 
@@ -75,6 +75,7 @@ impl GameJson {
 pub struct OriginJson {
     #[serde(flatten)]
     pub game: GameJson,
+    pub luck_version: u32,
     pub dir: String,
     pub seed_hash: String,
     pub seed: String,
@@ -91,6 +92,7 @@ impl OriginJson {
     pub(super) fn new(Report { run, rerun, provenance, conditions, program, .. }: &Report) -> Self {
         Self {
             game: GameJson::new(&run.settings.game),
+            luck_version: run.settings.luck_version,
             dir: run.dir.to_string_lossy().into_owned(),
             seed_hash: run.settings.seed_hash(),
             seed: run.settings.seed.clone(),
@@ -110,6 +112,7 @@ pub struct MatchJson {
     pub decisions: u64,
     pub digest: String,
     pub method: &'static str,
+    pub known_strategy: Option<KnownStrategyJson>,
     pub bots: Vec<BotJson>,
     pub tables: u32,
     pub duplicate: bool,
@@ -127,6 +130,7 @@ impl MatchJson {
             decisions: played.decisions,
             digest: played.digest.clone(),
             method: played.method.name(),
+            known_strategy: KnownStrategyJson::of(run, played),
             bots: played.bots.iter().map(BotJson::new).collect(),
             tables: played.tables,
             duplicate: played.plan.legs > 1,
@@ -135,6 +139,21 @@ impl MatchJson {
             forfeited_hands: played.forfeited_hands,
             restarts: RestartJson::list(run, std::slice::from_ref(played)),
         }
+    }
+}
+
+/// The strategy of the solver in a heads-up match.
+#[derive(Clone, Debug, Serialize)]
+pub struct KnownStrategyJson {
+    pub name: String,
+    pub version: String,
+    pub departs_at: Option<u64>,
+}
+
+impl KnownStrategyJson {
+    pub fn of(run: &RunReader, played: &MatchScore) -> Option<Self> {
+        let KnownStrategy { bot, version, departs_at } = played.known_strategy.clone()?;
+        Some(Self { name: run.settings.bots[bot].name.clone(), version, departs_at })
     }
 }
 

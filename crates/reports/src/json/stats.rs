@@ -61,7 +61,9 @@ impl BotStatsJson {
             position: hand.position,
             hole: hand.hole.to_string(),
             chips: hand.chips,
-            bb: hand.corrected,
+            bb: -hand.cost,
+            decision: hand.decision.number,
+            reason: hand.reason(),
             forfeited: hand.forfeited,
             command: Some(report.command(hand)),
         });
@@ -148,6 +150,8 @@ pub struct CostlyHandJson {
     pub hole: String,
     pub chips: Chips,
     pub bb: f64,
+    pub decision: usize,
+    pub reason: String,
     pub forfeited: bool,
     /// The command that shows the hand. It names the run's folder, so a public page leaves it out.
     #[serde(skip_serializing_if = "Option::is_none")]

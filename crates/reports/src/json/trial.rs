@@ -1,6 +1,6 @@
 //! The JSON of a test of a new bot against an old one.
 
-use felt_arena_scoring::{Method, SequentialTest, StageResult};
+use felt_arena_scoring::{SequentialTest, StageResult};
 use serde::Serialize;
 
 use super::{ConductJson, ForfeitJson, OriginJson, RestartJson};
@@ -52,7 +52,7 @@ impl TrialJson {
             last_stage: look(&trial.last_stage()),
             raw_bb_per_100: trial.raw_per_100(),
             margin: trial.margin,
-            method: Method::of(report.run, &report.run.matches[0]).name(),
+            method: trial.method(report.run).name(),
             digest: report.scores.digest.clone(),
             looks: trial.stages.iter().map(look).collect(),
             bots: bots.collect(),

@@ -80,16 +80,16 @@ impl StatsReport<'_> {
         if !stats.costliest.is_empty() {
             let rows = stats.costliest.iter().map(|hand| {
                 let chips = signed(hand.chips) + if hand.forfeited { " chips (forfeited)" } else { " chips" };
-                vec![
-                    rate(hand.corrected, 1),
-                    chips,
-                    hand.position.to_owned(),
-                    spaced(&hand.hole),
-                    self.command(hand),
-                ]
+                vec![rate(-hand.cost, 1), chips, hand.position.to_owned(), spaced(&hand.hole), hand.reason()]
             });
+            let table = columns(rows, |column| column >= 2);
+            let lines = table.lines().zip(&stats.costliest);
+            let lines = lines.map(|(line, hand)| format!("{line}\n      {}\n", self.command(hand)));
             let unit = self.run.settings.game.unit_name();
-            text += &format!("\n  Its costliest hands, in {unit}s\n{}", columns(rows, |column| column >= 2));
+            text += &format!(
+                "\n  Its costliest hands, by the {unit}s that one decision probably lost\n{}",
+                lines.collect::<String>()
+            );
         }
         text
     }

@@ -20,6 +20,7 @@ struct StatsRow {
     raw_bb_per_100: String,
     value: Option<String>,
     command: String,
+    reason: String,
 }
 
 impl StatsReport<'_> {
@@ -56,9 +57,10 @@ impl StatsReport<'_> {
             for hand in &stats.costliest {
                 csv.serialize(StatsRow {
                     forfeited_hands: Some(hand.forfeited.into()),
+                    reason: hand.reason(),
                     chips: hand.chips.to_string(),
                     command: spreadsheet_text(&self.command(hand)),
-                    ..row("costliest_hand", &hand.hole.to_string(), Some(hand.corrected))
+                    ..row("costliest_hand", &hand.hole.to_string(), Some(-hand.cost))
                 })?;
             }
         }

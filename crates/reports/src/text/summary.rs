@@ -8,7 +8,7 @@ use itertools::{Itertools, chain};
 use super::{
     crashes::{forfeit_section, restart_section},
     provenance::provenance_section,
-    words::{game_line, method_line, replay_command},
+    words::{game_line, method_line, replay_command, solver_lines},
 };
 use crate::{Report, warnings};
 
@@ -18,8 +18,8 @@ pub fn summary(report: &Report) -> String {
     let game = printable(&game_line(&run.settings.opening_game(1)));
     let clock = describe_clock(&run.settings.clock);
     let warnings = warnings::paragraph(&report.conditions.warnings);
-    let heading =
-        format!("{warnings}{game}\n{}, {clock}\n{}", report.format().overview(report), method_line(run));
+    let method = method_line(run).to_owned() + &solver_lines(run, &report.scores.matches);
+    let heading = format!("{warnings}{game}\n{}, {clock}\n{method}", report.format().overview(report));
     chain!([heading], report.format().sections(report), closing_sections(report)).join("\n")
 }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{
     summary::closing_sections,
     tables::{interval, rate},
-    words::{game_line, method_line, rate_name},
+    words::{game_line, method_line, rate_name, solver_lines},
 };
 use crate::{Report, warnings};
 
@@ -48,6 +48,9 @@ pub fn summary(report: &Report, trial: &SequentialTest) -> String {
     let mut text = warnings::paragraph(&report.conditions.warnings) + &game_line(&settings.game);
     text += &format!("\n{} in duplicate, {}\n", counted(look.hands, "hand"), printable(&opponents));
     text += method_line(report.run);
+    if trial.method(report.run).aivat {
+        text += &solver_lines(report.run, &report.scores.matches);
+    }
     text += &format!("\nVerdict {verdict}: {}\n", printable(&reason));
     text +=
         &format!("Lead    {} {unit} for new; raw {}\n", rate(look.per_100, 1), rate(trial.raw_per_100(), 1));

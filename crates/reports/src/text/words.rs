@@ -2,9 +2,9 @@
 
 use felt_arena_engine::{Card, CardSet, Game, Ranking, Strength};
 use felt_arena_referee::{plan::TournamentRef, settings::GameSettings};
-use felt_arena_scoring::{BotScore, Method};
+use felt_arena_scoring::{BotScore, KnownStrategy, MatchScore, Method};
 use felt_arena_store::RunReader;
-use felt_arena_text::{counted, grouped, shell_line};
+use felt_arena_text::{counted, grouped, printable, shell_line};
 use itertools::Itertools;
 
 /// Writes chips won or lost: "+1,200", "0", "-50".
@@ -86,10 +86,27 @@ pub fn method_line(run: &RunReader) -> &'static str {
     } else if Method::corrects_luck(run) {
         "Rates are corrected for luck: all-in pots at their expected value, each street's cards, and mixed actions\n"
     } else if run.settings.luck_correction {
-        "Rates are the chips as they fell: this game has no luck correction\n"
+        "Rates are the chips as they fell: the run was stored without a luck correction for this game\n"
     } else {
         "Rates are the chips as they fell: luck correction is off\n"
     }
+}
+
+/// Returns a line for each solver whose known strategy was used, and for each match in which it could not be.
+pub fn solver_lines(run: &RunReader, matches: &[MatchScore]) -> String {
+    let line = |played: &MatchScore| {
+        let KnownStrategy { bot, version, departs_at } = played.known_strategy.as_ref()?;
+        let name = printable(&run.settings.bots[*bot].name);
+        Some(match departs_at {
+            None => format!("Against {name}, the correction is AIVAT, with its strategy {version}\n"),
+            Some(hand) => format!(
+                "In match {}, {name} did not play its strategy {version} in the deal of hand {hand}, so AIVAT gave way \
+                 to the correction for any two bots\n",
+                played.plan.number
+            ),
+        })
+    };
+    matches.iter().filter_map(line).unique().collect()
 }
 
 /// Returns the `arena replay` command that shows a hand.

@@ -124,6 +124,7 @@ impl Invocation {
         let (writer, store) = WriterThread::start(dir, &self.setup.settings, plan)?;
         let played = async {
             self.setup.store_sources(&store).await?;
+            self.setup.store_strategies(&store).await?;
             let reader = SharedReader::new(RunReader::open_as(dir, is_shard)?);
             let storage = RunStorage { store: store.clone(), reader, logs: self.folder.logs(self.number) };
             scheduler::play_plan(&self.setup, plan, storage, bots, after_play, watch(&store)).await

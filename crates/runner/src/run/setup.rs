@@ -1,8 +1,8 @@
 //! The settings of a run, with all that belongs to this invocation alone.
 
-use std::path::Path;
+use std::{fs, path::Path};
 
-use felt_arena_referee::settings::Settings;
+use felt_arena_referee::settings::{BotCommand, Settings};
 use felt_arena_store::{RunReader, StoreClosed, StoreHandle};
 
 use crate::{
@@ -65,11 +65,24 @@ impl RunSetup {
             .await
     }
 
+    /// Keeps a copy of each solver's strategy file. One that cannot be read is left out, and its bot will say why.
+    pub async fn store_strategies(&self, store: &StoreHandle) -> Result<(), StoreClosed> {
+        for bot in self.settings.bots.iter().cloned() {
+            if let BotCommand::Solver(file) = &bot.run
+                && let Ok(bytes) = fs::read(bot.dir.join(file))
+            {
+                store.write(move |writer| writer.keep_strategy(&bot, &bytes)).await?;
+            }
+        }
+        Ok(())
+    }
+
     /// Makes this go on with a stored run, whose seed it takes if the user gave none, or returns why it cannot.
     pub fn continue_run(&mut self, stored: &Settings) -> Result<(), String> {
         if self.seed_is_drawn {
             self.settings.seed.clone_from(&stored.seed);
         }
+        self.settings.luck_version = stored.luck_version;
         self.settings.check_continues(stored)
     }
 }

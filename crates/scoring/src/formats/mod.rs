@@ -61,5 +61,5 @@ pub(crate) fn scoring_of(run: &dyn HandSource) -> &dyn FormatScoring {
 pub(crate) fn luck_of(run: &dyn HandSource) -> Option<Luck> {
     let settings = run.settings();
     let applies = settings.luck_correction && scoring_of(run).sample_unit().is_some();
-    applies.then(|| Luck::new(&settings.game.only_game()?, &settings.seed))?
+    applies.then(|| Luck::new(settings))?
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use felt_arena_engine::{Chips, Seat};
+use felt_arena_engine::{Chips, Game, Seat};
 use felt_arena_referee::{
     plan::MatchPlan,
     record::{HandRecord, HandSource},
@@ -27,6 +27,7 @@ pub struct ScoredSeat<'a> {
     pub match_plan: &'a MatchPlan,
     /// The hand's number in its match, from 1.
     pub hand_number: u64,
+    pub game: &'a Game,
     pub hand: &'a HandRecord,
     pub seat: Seat,
     pub winnings: Winnings,
@@ -72,7 +73,10 @@ impl IncrementalScorer {
     /// Begins at the first deal. The observers have seen the first `observed` deals already, and are not shown them
     /// again. They must still be read, because the luck correction learns from them.
     pub fn new(run: &dyn HandSource, match_plan: &MatchPlan, observed: u64) -> Self {
-        let reader = MatchReader { is_single_threaded: true, ..MatchReader::new(luck_of(run), match_plan) };
+        let reader = MatchReader {
+            is_single_threaded: true,
+            ..MatchReader::new(run, luck_of(run).as_ref(), match_plan)
+        };
         let players = vec![PlayerProgress::default(); match_plan.bots.len()];
         Self { reader, sample_unit: scoring_of(run).sample_unit(), observed, players, ..Self::default() }
     }
@@ -130,7 +134,15 @@ impl IncrementalScorer {
                         && self.deals >= self.observed
                     {
                         let unit = games.unit_of(hand);
-                        observer.observe(&ScoredSeat { match_plan, hand_number, hand, seat, winnings, unit });
+                        observer.observe(&ScoredSeat {
+                            match_plan,
+                            hand_number,
+                            game: games.of(hand),
+                            hand,
+                            seat,
+                            winnings,
+                            unit,
+                        });
                     }
                 }
             }
@@ -161,6 +173,7 @@ impl IncrementalScorer {
             hands: self.hands,
             decisions: self.reader.totals.decisions,
             forfeited_hands: self.reader.totals.forfeited_hands,
+            solver_departure: self.reader.totals.solver_departure,
             digest: self.reader.totals.digest.to_hex(),
             estimates: (0..self.players.len()).map(|player| self.estimate(player, unit)).collect(),
             checkpoints: self.checkpoints.iter().cloned().chain(latest).collect(),

@@ -47,6 +47,8 @@ pub struct MatchSeries {
     pub hands: u64,
     pub decisions: u64,
     pub forfeited_hands: u64,
+    /// The index of the first deal that the match's solver did not play as its strategy says.
+    pub solver_departure: Option<u64>,
     pub digest: String,
     /// The estimate of each player.
     pub estimates: Vec<Estimate>,
@@ -61,7 +63,8 @@ pub struct MatchSeries {
 impl MatchSeries {
     /// Returns the match's score so far, with the faults and forfeits that the run has by now.
     pub fn score(&self, run: &dyn HandSource, match_plan: &MatchPlan) -> anyhow::Result<MatchScore> {
-        let mut score = MatchScore::new(run, match_plan, &MatchTotals::default())?;
+        let totals = MatchTotals { solver_departure: self.solver_departure, ..MatchTotals::default() };
+        let mut score = MatchScore::new(run, match_plan, &totals)?;
         score.add_bots(run, &self.estimates)?;
         let Self { hands, decisions, forfeited_hands, .. } = *self;
         Ok(MatchScore { hands, decisions, forfeited_hands, digest: self.digest.clone(), ..score })

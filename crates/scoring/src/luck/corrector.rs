@@ -1,216 +1,78 @@
-//! Turns terms into chips, with weights learned from the match's earlier deals.
+//! Corrects one match, a deal at a time and in order.
 
-use std::array;
-
-use felt_arena_engine::Chips;
+use felt_arena_engine::Betting;
 
 use super::{
-    Luck,
-    features::WIDTH,
-    fit::{RidgeFit, Weights},
-    prior::prior,
-    terms::{FAMILIES, LuckTerms, WEIGHTS},
+    learner::Learner,
+    term_maker::{LuckTerms, TermMaker, Versioned},
+    version_1,
+    weights::Model,
 };
+use crate::Winnings;
 
-/// Trust starts as if this many deals had borne the weights out.
-const PRIOR_TRUSTED_DEALS: f64 = 8.0;
-/// The weights are first fitted after this many deals, and again whenever the match has grown by a third.
-const FIRST_REFIT: u64 = 32;
-/// Past this many deals the weights are nearly settled, and learn from one deal in [`THINNING`].
-const SETTLED: u64 = 40_000;
-const THINNING: u64 = 5;
-
-/// `Winnings` are what one player won, in chips, with and without the luck of the cards.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Winnings {
-    /// The chips that were really won.
-    pub raw: Chips,
-    /// The chips with all-in pots at their expected value.
-    pub all_in: f64,
-    /// The chips with all the luck taken out that can be.
-    pub corrected: f64,
-}
-
-impl Winnings {
-    pub(crate) const NONE: Self = Self { raw: 0, all_in: 0.0, corrected: 0.0 };
-
-    pub(crate) fn uncorrected(chips: Chips) -> Self {
-        Self { raw: chips, all_in: chips as f64, corrected: chips as f64 }
-    }
-}
-
-impl std::ops::Add for Winnings {
-    type Output = Self;
-
-    fn add(mut self, other: Self) -> Self {
-        self += other;
-        self
-    }
-}
-
-impl std::ops::AddAssign for Winnings {
-    fn add_assign(&mut self, other: Self) {
-        self.raw = self.raw.saturating_add(other.raw);
-        self.all_in += other.all_in;
-        self.corrected += other.corrected;
-    }
-}
-
-/// A family's weights, and how far they have earned trust on deals that they had not seen.
-struct FamilyWeights {
-    fit: RidgeFit,
-    /// The sum of the family's corrections times what they were to explain.
-    agreement: f64,
-    /// The sum of the squares of its corrections.
-    squares: f64,
-    rows: f64,
-}
-
-impl FamilyWeights {
-    /// Returns the trust, from 0 to 1. It starts full, and a few deals against it are enough to take it away.
-    fn trust(&self) -> f64 {
-        if self.squares <= 0.0 {
-            return 1.0;
-        }
-        let borne_out = self.agreement / self.squares * self.rows;
-        ((borne_out + PRIOR_TRUSTED_DEALS) / (self.rows + PRIOR_TRUSTED_DEALS)).clamp(0.0, 1.0)
-    }
-}
-
-/// A `Corrector` corrects one match, a deal at a time and in order.
-#[derive(Default)]
 pub struct Corrector {
-    pub luck: Luck,
+    pub maker: TermMaker,
+    players: usize,
+    /// Whether all deals so far have had the same result. A correction could then only add noise.
+    is_steady: bool,
     /// Each player's winnings on the first deal.
     first_deal: Option<Vec<Winnings>>,
-    /// There are no weights until the results have varied, since before that a correction could only add noise.
-    families: Vec<FamilyWeights>,
-    deals: u64,
-    next_refit: u64,
-    players: Vec<PlayerLuck>,
-    /// Each player's winnings in the first hand of the last deal, then in the second, and so on.
-    hands: Vec<Winnings>,
-}
-
-#[derive(Clone, Default)]
-struct PlayerLuck {
-    /// The player's corrected chips over all its `deals`.
-    corrected: f64,
-    deals: f64,
-    /// The luck that each family found in the last deal.
-    last_deal: [f64; FAMILIES],
+    /// A mix of games, or a table whose seats come and go, needs several.
+    learners: Vec<(Model, Learner)>,
+    of_version_1: Option<version_1::Corrector>,
 }
 
 impl Corrector {
     /// Begins a match whose hands name players from 0 up to `players`. Not all need be in every hand.
-    pub fn new(luck: Luck, players: usize) -> Self {
-        Self { luck, next_refit: FIRST_REFIT, players: vec![Default::default(); players], ..Self::default() }
-    }
-
-    /// Returns whether the next deal, with these uncorrected winnings for each player, is like all before it. If so
-    /// it stands as it is, and the caller may skip its terms and [`correct`](Self::correct).
-    pub fn is_steady(&mut self, winnings: &[Winnings]) -> bool {
-        self.families.is_empty() && self.first_deal.get_or_insert_with(|| winnings.to_vec()) == winnings
-    }
-
-    /// Returns each player's winnings on the next deal. They are 0 for those who were not dealt in.
-    pub fn correct(&mut self, deal: &LuckTerms) -> Vec<Winnings> {
-        self.weigh(deal);
-        let mut winnings = vec![Winnings::default(); self.players.len()];
-        for hand in self.hands.chunks(winnings.len()) {
-            winnings.iter_mut().zip(hand).for_each(|(sum, &won)| *sum += won);
+    pub(super) fn new(maker: TermMaker, players: usize, waits_for_variance: bool) -> Self {
+        Self {
+            maker,
+            players,
+            is_steady: waits_for_variance,
+            first_deal: None,
+            learners: Vec::new(),
+            of_version_1: None,
         }
-        if !self.families.is_empty() {
-            self.learn(deal, &winnings);
-        } else if !self.is_steady(&winnings) {
-            let fits = (0..FAMILIES).map(|family| prior(family, self.luck.fixed_limit));
-            self.families =
-                fits.map(|fit| FamilyWeights { fit, agreement: 0.0, squares: 0.0, rows: 0.0 }).collect();
+    }
+
+    pub fn has_solver(&self) -> bool {
+        self.maker.solver.is_some()
+    }
+
+    /// Treats the match's solver as any other bot from now on.
+    pub fn forget_solver(&mut self) {
+        self.maker.solver = None;
+    }
+
+    /// Returns whether the next deal stands as it is, and is not to be given to [`correct`](Self::correct). That holds
+    /// up to and including the first deal whose winnings, by player, are unlike those before it.
+    pub fn leaves_alone(&mut self, winnings: impl FnOnce() -> Vec<Winnings>) -> bool {
+        let was_steady = self.is_steady;
+        if was_steady {
+            let winnings = winnings();
+            self.is_steady = *self.first_deal.get_or_insert_with(|| winnings.clone()) == winnings;
         }
-        winnings
+        was_steady
     }
 
-    /// Returns each player's winnings in one hand of the deal that was corrected last.
-    pub fn last_hand(&self, hand: usize) -> &[Winnings] {
-        &self.hands[hand * self.players.len()..][..self.players.len()]
-    }
-
-    /// Values a deal's terms with the present weights, and subtracts them from its hands.
-    fn weigh(&mut self, deal: &LuckTerms) {
-        let players = self.players.len();
-        self.hands.clear();
-        self.hands.resize(deal.hands.len() * players, Winnings::default());
-        self.players.iter_mut().for_each(|player| player.last_deal = [0.0; _]);
-        for (hand, winnings) in deal.hands.iter().zip(self.hands.chunks_mut(players)) {
-            for seat in &hand.seats {
-                let all_in = seat.chips as f64 - if self.families.is_empty() { 0.0 } else { seat.all_in };
-                winnings[seat.player] += Winnings { raw: seat.chips, all_in, corrected: all_in };
+    /// Returns the winnings of each seat of each hand of the next deal.
+    pub fn correct(&mut self, LuckTerms(terms): &LuckTerms) -> Vec<Winnings> {
+        match terms {
+            Versioned::First(terms) => {
+                let is_fixed_limit =
+                    matches!(self.maker.luck.games[0].steps.game.betting(), Betting::FixedLimit { .. });
+                let corrector = || version_1::Corrector::new(is_fixed_limit, self.players);
+                self.of_version_1.get_or_insert_with(corrector).correct(terms)
             }
-            for (at, family) in self.families.iter().enumerate() {
-                let trust = family.trust();
-                let mut take_out = |player: usize, luck: f64| {
-                    self.players[player].last_deal[at] += luck;
-                    winnings[player].corrected -= trust * luck;
-                };
-                for seat in &hand.seats {
-                    take_out(seat.player, family.fit.weights[0] * seat.equity[at]);
-                }
-                for term in hand.terms.iter().filter(|term| term.family == at) {
-                    let luck = family.fit.value(term);
-                    take_out(term.players[0], luck);
-                    take_out(term.players[1], -luck);
-                }
+            Versioned::Second(hands) => {
+                let model = hands[0].model;
+                let index =
+                    self.learners.iter().position(|(known, _)| *known == model).unwrap_or_else(|| {
+                        self.learners.push((model, Learner::new(model.weights(), self.players)));
+                        self.learners.len() - 1
+                    });
+                self.learners[index].1.correct(hands)
             }
         }
     }
-
-    /// Adds a corrected deal to what the weights and their trust are fitted to.
-    fn learn(&mut self, deal: &LuckTerms, winnings: &[Winnings]) {
-        self.deals += 1;
-        let trust: [f64; FAMILIES] = array::from_fn(|at| self.families[at].trust());
-        // With two players, the second's row would only mirror the first's.
-        let rows = if winnings.len() == 2 { 1 } else { winnings.len() };
-        let seats = deal.hands.iter().flat_map(|hand| &hand.seats);
-        for player in (0..rows).filter(|&player| seats.clone().any(|seat| seat.player == player)) {
-            let own = &mut self.players[player];
-            own.corrected += winnings[player].corrected;
-            own.deals += 1.0;
-            let error = winnings[player].corrected - own.corrected / own.deals;
-            for (at, family) in self.families.iter_mut().enumerate() {
-                let luck = own.last_deal[at];
-                if luck == 0.0 && at > 0 {
-                    continue;
-                }
-                // Large pots are much noisier than small ones, and would otherwise decide the weights alone.
-                let importance = 1.0 / deal.hands.iter().map(|hand| hand.pots[at]).fold(1.0, f64::max);
-                let target = error + trust[at] * luck;
-                family.agreement += importance * luck * target;
-                family.squares += importance * luck * luck;
-                family.rows += 1.0;
-                if self.deals < SETTLED || self.deals.is_multiple_of(THINNING) {
-                    family.fit.add(&row(deal, at, player), target, error, importance);
-                }
-            }
-        }
-        if self.deals == self.next_refit {
-            self.next_refit += self.next_refit / 3;
-            self.families.iter_mut().for_each(|family| family.fit.refit());
-        }
-    }
-}
-
-/// Returns what each of a family's weights multiplies, for one player over the whole deal.
-fn row(deal: &LuckTerms, family: usize, player: usize) -> Weights {
-    let mut row = [0.0; WEIGHTS];
-    for hand in &deal.hands {
-        let seats = hand.seats.iter().filter(|seat| seat.player == player);
-        row[0] += seats.map(|seat| seat.equity[family]).sum::<f64>();
-        for term in hand.terms.iter().filter(|term| term.family == family && term.players.contains(&player)) {
-            let sign = if term.players[0] == player { 1.0 } else { -1.0 };
-            for ((scale, features), sums) in term.parts().zip(row[1..].as_chunks_mut::<WIDTH>().0) {
-                (0..WIDTH).for_each(|at| sums[at] += f64::from(sign * scale * features[at]));
-            }
-        }
-    }
-    row
 }

@@ -6,16 +6,17 @@
 
 use std::array;
 
-use super::strength::HandStrength;
-
 /// The number of measures of how strong a hand is.
-pub(super) const GRADES: usize = 6;
+pub const GRADES: usize = 6;
 /// Each grade gives three features: both hands strong, the loser strong, and either strong.
-pub(super) const WIDTH: usize = 3 * GRADES;
+pub const WIDTH: usize = 3 * GRADES;
+
+/// `Grades` say in several ways, each from 0 to 1, how good a hand looks to its holder.
+pub type Grades = [f32; GRADES];
 
 /// `Features` describe two hands against each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Features {
+pub struct Features {
     /// These change sign when the two swap cards. The first is the edge itself.
     pub odd: [f32; WIDTH],
     /// These stay the same, so they are worth chips only where the players differ: in position, in who bet
@@ -27,11 +28,11 @@ impl Features {
     /// The `edge` is the first player's chance of the better hand at showdown, less the second's. Every feature
     /// is linear in it, so that a sampled edge gives unbiased features.
     #[inline]
-    pub fn new(first: HandStrength, second: HandStrength, edge: f32) -> Self {
+    pub fn new(first: Grades, second: Grades, edge: f32) -> Self {
         let wins = 0.5 + edge / 2.0;
         let loses = 0.5 - edge / 2.0;
         let mut features = Self::default();
-        for (grade, (first, second)) in grades(first).into_iter().zip(grades(second)).enumerate() {
+        for (grade, (first, second)) in first.into_iter().zip(second).enumerate() {
             features.odd[grade] = edge * first * second;
             features.odd[GRADES + grade] = wins * second - loses * first;
             features.odd[2 * GRADES + grade] = (first - second) / 2.0;
@@ -43,6 +44,11 @@ impl Features {
         features.odd.copy_within(..3, 1);
         features.odd[0] = edge;
         features
+    }
+
+    /// Returns the features of the same two hands, with the other one first.
+    pub fn swapped(&self) -> Self {
+        Self { odd: self.odd.map(|feature| -feature), even: self.even }
     }
 
     /// Returns these features less the mean of all those that could have been, each in so many ways.
@@ -65,20 +71,13 @@ impl Features {
     }
 }
 
-/// Returns four powers of the strength, which pick out about the top half, quarter, tenth and thirtieth of hands,
-/// then whether the hand is made, and whether it is big.
+/// Returns four powers of the share of hands that a hand beats, which pick out about the top half, quarter, tenth and
+/// thirtieth of hands.
 #[inline]
-fn grades(HandStrength { strength, made }: HandStrength) -> [f32; GRADES] {
+pub fn powers(strength: f32) -> [f32; 4] {
     // High powers of less would be subnormal numbers, which are slow.
     let strength = strength.max(0.2);
     let square = strength * strength;
     let eighth = (square * square) * (square * square);
-    [
-        strength,
-        square * strength,
-        eighth,
-        eighth * eighth * eighth,
-        f32::from(made.min(1)),
-        f32::from(made / 2),
-    ]
+    [strength, square * strength, eighth, eighth * eighth * eighth]
 }

@@ -1,154 +1,143 @@
-//! A deal's zero-mean terms. Each is something known before a street, times what that street changed.
+//! A hand's terms. Each has a mean of zero, and is worth chips once the weights have valued it.
 
-use felt_arena_engine::{Chips, Event, Pot, Replay, Seat};
+use felt_arena_engine::{Chips, Seat};
 use felt_arena_referee::record::HandRecord;
-use itertools::Itertools;
 
 use super::{
-    cards::{BOARD_SIZES, DealCards, RIVER},
     features::{Features, WIDTH},
-    table::{Table, cards_of},
+    weights::Model,
 };
 
-/// LuckTerms are fitted in families, one for each kind of chance event: the hole cards, the three streets, and
-/// the picks among mixed actions.
-/// LuckTerms of different events are uncorrelated, so the families need not be fitted together.
-pub(super) const FAMILIES: usize = 5;
-/// The family of the picks among mixed actions. The others are numbered as the streets are.
-pub(super) const MIXES: usize = 4;
-pub(super) const ODD_SCALES: usize = 2;
-pub(super) const EVEN_SCALES: usize = 4;
-/// The number of weights in a family: one for equity in the pots, and one for each scale with each feature.
-pub(super) const WEIGHTS: usize = 1 + (ODD_SCALES + EVEN_SCALES) * WIDTH;
+/// The number of amounts by which a term's features are multiplied. [`Table::scales`](super::table::Table::scales)
+/// says what they are.
+pub const SCALES: usize = 9;
+/// The features and a constant, with room to spare, since the processor multiplies eight numbers at a time.
+pub const VALUES: usize = 40;
+const CONSTANT: usize = 2 * WIDTH;
+/// The spare place in a family's first row of weights, which multiplies chips of equity.
+pub const EQUITY: usize = CONSTANT + 1;
+pub const FAMILIES: usize = 12;
 
-/// A `Term` is luck that one player had at another's cost. Its size in chips is left to the weights.
-pub(super) struct Term {
-    pub family: usize,
-    /// What the first gains, the second loses.
-    pub players: [usize; 2],
-    /// The scales of the odd and the even features. They are in chips, and known before the chance event.
-    pub odd_scales: [f32; ODD_SCALES],
-    pub even_scales: [f32; EVEN_SCALES],
-    /// What the event did to the features. Its mean is zero, given all that came before. For a mix, it is the
-    /// scales that have that mean.
-    pub change: Features,
+/// A `Family` is a kind of chance event, which has weights of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    /// A seat's first cards, against a seat that has yet to act, or one that has.
+    FirstCards { is_opponent_known: bool },
+    /// Later cards that only one seat sees. Here and below, the number is that of the betting rounds to come.
+    PrivateCards(u8),
+    /// A board, or up-cards.
+    PublicCards(u8),
+    /// The pick among the actions of a mix.
+    Pick(u8),
 }
 
-impl Term {
-    /// Returns each scale with the features that it scales. Their products are what the weights but the first multiply.
-    pub fn parts(&self) -> impl Iterator<Item = (f32, &[f32; WIDTH])> {
-        let odd = self.odd_scales.iter().map(|&scale| (scale, &self.change.odd));
-        odd.chain(self.even_scales.iter().map(|&scale| (scale, &self.change.even)))
+impl Family {
+    pub fn index(self) -> usize {
+        let stage = |rounds: u8, most: u8| usize::from(rounds.clamp(1, most)) - 1;
+        match self {
+            Self::FirstCards { is_opponent_known } => usize::from(is_opponent_known),
+            Self::PrivateCards(rounds) => 2 + stage(rounds, 3),
+            Self::PublicCards(rounds) => 5 + stage(rounds, 3),
+            Self::Pick(rounds) => 8 + stage(rounds, 4),
+        }
     }
 }
 
+/// A `Term` is luck that one seat had at another's cost.
+pub struct Term {
+    pub family: usize,
+    /// What the first gains, the second loses.
+    pub seats: [Seat; 2],
+    /// These are in chips, and are known before the chance event.
+    pub scales: [f32; SCALES],
+    /// What the event did to the features of the two hands.
+    pub values: [f32; VALUES],
+}
+
+/// An `Equity` is what a chance event added to the chips of one of three or more seats, if nobody were to bet again.
+pub struct Equity {
+    pub family: usize,
+    pub seat: Seat,
+    pub chips: f64,
+}
+
 #[derive(Clone, Copy, Default)]
-pub(super) struct SeatTerms {
+pub struct SeatTerms {
     pub player: usize,
     pub chips: Chips,
     /// What the cards brought beyond their expected value, once the betting was over.
     pub all_in: f64,
-    /// What each street added to the seat's equity in the pots, while the betting was not.
-    pub equity: [f64; FAMILIES],
+    /// Any further luck whose size is known exactly, and so needs no weight.
+    pub exact: f64,
 }
 
-pub(super) struct HandTerms {
+/// `HandTerms` are a hand made ready to be corrected. Making them is most of the work, and needs no other hand.
+pub struct HandTerms {
+    pub model: Model,
     pub seats: Vec<SeatTerms>,
     pub terms: Vec<Term>,
-    /// The pot as each family's event came, in smallest bets, or 0 if it did not.
-    pub pots: [f64; FAMILIES],
-}
-
-/// `LuckTerms` are a deal made ready for a [`Corrector`](super::Corrector). Making them is most of the work, and needs
-/// no other deal, so many can be made at once.
-pub struct LuckTerms {
-    pub(super) hands: Vec<HandTerms>,
-}
-
-impl LuckTerms {
-    /// Makes the terms of `hands`, which are the legs of one deal, or a single hand.
-    pub fn of(hands: &[HandRecord], cards: &mut DealCards) -> Self {
-        Self { hands: hands.iter().map(|hand| HandTerms::of(hand, cards)).collect() }
-    }
+    pub equities: Vec<Equity>,
+    /// The pot at the first event of each family, in smallest bets, or 0 if there was no such event.
+    pub pots: [f32; FAMILIES],
 }
 
 impl HandTerms {
-    fn of(hand: &HandRecord, cards: &mut DealCards) -> Self {
+    pub fn new(hand: &HandRecord, model: Model) -> Self {
         let seat = |(&player, &chips)| SeatTerms { player: player as usize, chips, ..SeatTerms::default() };
         let seats = hand.players.iter().zip(&hand.payoffs).map(seat).collect();
-        let mut own = Self { seats, terms: Vec::new(), pots: [0.0; _] };
-        let Some((holes, board)) = cards_of(hand) else { return own };
-        cards.set_cards(&holes, &board);
-
-        let min_bet = hand.setup.min_bet.max(1) as f64;
-        let mut table = Table { replay: Replay::new(&hand.setup), min_bet, street: 0, aggressor: None };
-        let mut mixes = hand.mixes.iter().peekable();
-        for (at, event) in hand.events.iter().enumerate() {
-            if let Some(mix) = mixes.next_if(|mix| mix.event == at) {
-                own.add_mix(mix, &table, cards);
-            }
-            match *event {
-                Event::Dealt { seat: 0, .. } => own.add_street(&table, cards),
-                Event::Raise { seat, .. } => table.aggressor = Some(seat),
-                Event::Board(_) if table.betting_is_over() => {
-                    // Only a damaged record stops short of the river.
-                    for pot in table.contested_pots().filter(|_| board.len() == BOARD_SIZES[RIVER]) {
-                        let add = |seat: Seat, gain: f64| own.seats[seat].all_in += pot.chips as f64 * gain;
-                        cards.gains(pot.claimants, table.street + 1, true, add);
-                    }
-                    break;
-                }
-                Event::Board(_) => {
-                    table.street += 1;
-                    own.add_street(&table, cards);
-                    table.aggressor = None;
-                }
-                _ => {}
-            }
-            table.replay.apply(event);
-        }
-        own
+        Self { model, seats, terms: Vec::with_capacity(5), equities: Vec::new(), pots: [0.0; _] }
     }
 
-    /// Adds the terms for the cards of the table's street.
-    fn add_street(&mut self, table: &Table, cards: &mut DealCards) {
-        let &Table { ref replay, min_bet, street, aggressor } = table;
-        let pot = replay.pot() as f64;
-        self.pots[street] = (pot / min_bet).max(1.0);
-        for Pot { chips, claimants } in table.contested_pots().filter(|_| street > 0) {
-            let mut add = |seat: Seat, gain: f64| self.seats[seat].equity[street] += chips as f64 * gain;
-            if let Some(seats) = claimants.iter().collect_array() {
-                let gain = f64::from(cards.change(seats, street).odd[0]) / 2.0;
-                add(seats[0], gain);
-                add(seats[1], -gain);
-            } else {
-                cards.gains(claimants, street, false, add);
-            }
+    /// Notes that an event of a family came when the pot was this many smallest bets.
+    pub fn note_pot(&mut self, family: Family, pot: f32) {
+        if self.pots[family.index()] == 0.0 {
+            self.pots[family.index()] = pot.max(1.0);
         }
-        if !table.has_few_matchups() {
-            return;
-        }
-        let part = 2.0 / replay.seats_in().len() as f64;
-        for seats @ [first, second] in replay.seats_in().iter().array_combinations() {
-            let stack = table.effective_stack(seats);
-            // Bets to come follow the pot in no-limit, and not in limit. Either way the stacks cap them.
-            let [large, small] =
-                [pot, 4.0 * min_bet].map(|size| (part * size * stack / (2.0 * size + stack).max(1.0)) as f32);
-            let lead = f32::from(aggressor == Some(first)) - f32::from(aggressor == Some(second));
-            let players = seats.map(|seat| self.seats[seat].player);
-            // Style is learned only heads-up, where "the first player against the second" is all there is.
-            let style = match (self.seats.len(), players) {
-                (2, [0, 1]) => 1.0,
-                (2, [1, 0]) => -1.0,
-                _ => 0.0,
-            };
-            self.terms.push(Term {
-                family: street,
-                players,
-                odd_scales: [large, small],
-                even_scales: [large, large * lead, large * style, small * style],
-                change: cards.change(seats, street),
-            });
-        }
+    }
+
+    /// Adds the term of some cards. The `change` has a mean of zero, given all that came before.
+    pub fn add_cards(&mut self, family: Family, seats: [Seat; 2], scales: [f32; SCALES], change: &Features) {
+        let mut values = [0.0; VALUES];
+        values[..WIDTH].copy_from_slice(&change.odd);
+        values[WIDTH..CONSTANT].copy_from_slice(&change.even);
+        self.terms.push(Term { family: family.index(), seats, scales, values });
+    }
+
+    /// Adds the term of one action of a mix. Here the `features` are those of the cards as they lie, and it is the
+    /// `surprise` that has a mean of zero: 1 if the action was picked, less its probability.
+    pub fn add_action(
+        &mut self,
+        family: Family,
+        seats: [Seat; 2],
+        scales: [f32; SCALES],
+        features: &Features,
+        surprise: f64,
+    ) {
+        self.add_cards(family, seats, scales.map(|scale| scale * surprise as f32), features);
+        self.terms.last_mut().expect("it has just been added").values[CONSTANT] = 1.0;
+    }
+
+    /// Adds equity that the first seat gained from the second.
+    pub fn move_equity(&mut self, family: Family, seats: [Seat; 2], chips: f64) {
+        let term =
+            self.terms.push_mut(Term { family: family.index(), seats, scales: [0.0; _], values: [0.0; _] });
+        term.scales[0] = chips as f32;
+        term.values[EQUITY] = 1.0;
+    }
+
+    pub fn add_equity(&mut self, family: Family, seat: Seat, chips: f64) {
+        self.equities.push(Equity { family: family.index(), seat, chips });
+    }
+
+    /// Returns 1 if a term's first seat is player 0 of a match between two bots, and -1 if it is player 1.
+    pub fn side_of(&self, term: &Term) -> f32 {
+        if self.seats[term.seats[0]].player == 0 { 1.0 } else { -1.0 }
+    }
+}
+
+impl SeatTerms {
+    /// Returns the seat's chips, less the luck that needs no weights.
+    pub fn before_weights(&self) -> f64 {
+        self.chips as f64 - self.all_in - self.exact
     }
 }

@@ -10,7 +10,7 @@ use felt_arena_referee::{
     settings::{GameSettings, Settings},
 };
 
-use crate::{deals::MatchReader, formats::luck_of};
+use crate::{Method, deals::MatchReader, formats::luck_of};
 
 /// A `Verdict` says how the new bot compares with the old one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +61,11 @@ impl SequentialTest {
 
     /// Adds a stage: duplicate matches on the same deals, in each of which the new or the old bot is player 0.
     pub fn judge(&mut self, run: &dyn HandSource, stage: &[MatchPlan]) -> anyhow::Result<StageResult> {
-        self.readers.resize_with(stage.len(), || MatchReader::new(luck_of(run), &stage[0]));
+        if self.readers.is_empty() {
+            let luck = luck_of(run);
+            self.readers =
+                stage.iter().map(|match_plan| MatchReader::new(run, luck.as_ref(), match_plan)).collect();
+        }
         for (match_plan, reader) in stage.iter().zip(&mut self.readers) {
             reader.deals = 0;
             let forfeiters = run.forfeits(match_plan)?.into_iter().map(|own| match_plan.bots[own.player]);
@@ -103,6 +107,12 @@ impl SequentialTest {
     /// Returns the result of the last stage. At least one must have been judged.
     pub fn last_stage(&self) -> StageResult {
         *self.stages.last().expect("a test is reported only after its first stage")
+    }
+
+    /// Returns what the methods of all the pairings have in common.
+    pub fn method(&self, run: &dyn HandSource) -> Method {
+        let pairings = run.matches().iter().zip(&self.readers);
+        Method::common_to(pairings.map(|(match_plan, reader)| Method::of(run, match_plan, &reader.totals)))
     }
 
     /// Returns the new bot's lead without the luck correction.

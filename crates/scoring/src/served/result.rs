@@ -71,7 +71,7 @@ fn is_close(one: Option<f64>, other: Option<f64>) -> bool {
 fn score_players(run: &dyn HandSource, match_plan: &MatchPlan) -> anyhow::Result<Vec<PlayerResult>> {
     let mut players: Vec<_> =
         match_plan.bots.iter().map(|&bot| PlayerResult { bot, ..Default::default() }).collect();
-    read_match(run, match_plan, luck_of(run), |deal| {
+    read_match(run, match_plan, luck_of(run).as_ref(), |deal| {
         for (player, winnings) in players.iter_mut().zip(deal.by_player()) {
             player.deals.hands += u64::from(match_plan.legs);
             player.deals.samples.add(winnings);

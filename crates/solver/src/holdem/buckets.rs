@@ -53,6 +53,16 @@ impl Buckets {
         (self.texture * DRAWS[self.round] + draw) * LEVELS[self.round] + self.level(hole)
     }
 
+    /// Returns whether a hand's bucket follows from its ranks alone, as it does with no flush and no draw to one.
+    pub fn goes_by_ranks(&self, [one, other]: [Card; 2]) -> bool {
+        let on_board = |card: Card| self.suits[card.suit() as usize];
+        match self.round {
+            0 => false,
+            _ if one.suit() == other.suit() => on_board(one) < self.round as u8,
+            _ => on_board(one).max(on_board(other)) < 3,
+        }
+    }
+
     /// Level 0 is the nuts. The others go by the share of all hands that are better, and are finest near the top.
     fn level(&self, hole: [Card; 2]) -> usize {
         let own = self.board.with_all(&hole).strength();
@@ -70,9 +80,8 @@ impl Buckets {
     /// Returns 0 for no draw, 1 for a weak one, 2 for about eight outs, and 3 for more or for a high flush.
     fn draw(&self, hole: [Card; 2]) -> usize {
         let made = self.ranks | rank_bits(&hole);
-        let completes =
-            |rank: &u16| longest_run(made | 1 << rank) == 5 && longest_run(self.ranks | 1 << rank) < 5;
-        let straight_ranks = if longest_run(made) == 5 { 0 } else { (0..13).filter(completes).count() };
+        let completes = |rank: &u16| has_straight(made | 1 << rank) && !has_straight(self.ranks | 1 << rank);
+        let straight_ranks = if has_straight(made) { 0 } else { (0..13).filter(completes).count() };
         let in_suit = |card: &Card| {
             self.suits[card.suit() as usize]
                 + hole.iter().filter(|own| own.suit() == card.suit()).count() as u8
@@ -133,10 +142,17 @@ fn suit_counts(cards: &[Card]) -> [u8; 4] {
     counts
 }
 
+fn with_low_ace(ranks: u16) -> u16 {
+    ranks << 1 | ranks >> Rank::Ace as u16
+}
+
 /// Returns the most of these ranks that are in any one straight.
 fn longest_run(ranks: u16) -> u32 {
-    let with_low_ace = ranks << 1 | ranks >> Rank::Ace as u16;
-    (0..10).map(|lowest| (with_low_ace >> lowest & 0b11111).count_ones()).max().unwrap_or(0)
+    (0..10).map(|lowest| (with_low_ace(ranks) >> lowest & 0b11111).count_ones()).max().unwrap_or(0)
+}
+
+fn has_straight(ranks: u16) -> bool {
+    (0..5).fold(u16::MAX, |runs, above| runs & with_low_ace(ranks) >> above) != 0
 }
 
 #[cfg(test)]

@@ -6,9 +6,11 @@
 mod buckets;
 mod cfr;
 mod deal;
+mod every_hole;
 mod play;
 mod rounding;
 mod tree;
 
 pub use cfr::SampledCfr;
+pub use every_hole::{ALL_HOLES, HoleBuckets, RangeMix};
 pub use play::HoldemStrategy;

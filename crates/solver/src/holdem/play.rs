@@ -22,7 +22,7 @@ use crate::{
 /// The most readings of a hand that are followed.
 const MAX_READINGS: usize = 16;
 /// A reading keeps this much of its weight, at least, for each own action. None may then be left without any.
-const LEAST_LIKELIHOOD: f64 = 1e-4;
+pub(super) const LEAST_LIKELIHOOD: f64 = 1e-4;
 
 /// `rounding` says what a turn's rows hold.
 pub struct HoldemStrategy {
@@ -31,11 +31,11 @@ pub struct HoldemStrategy {
 
 /// A `Reading` is a place in the tree that a real hand may stand for.
 #[derive(Clone)]
-struct Reading<'a> {
+pub(super) struct Reading<'a> {
     node: &'a Node<u8>,
-    weight: f64,
+    pub weight: f64,
     /// The player's own turns on the way there, each with the index of the move that it made.
-    own_moves: Vec<(&'a Turn<u8>, usize)>,
+    pub own_moves: Vec<(&'a Turn<u8>, usize)>,
 }
 
 impl HoldemStrategy {
@@ -82,7 +82,7 @@ impl HoldemStrategy {
         holes.iter().map(|hole| pair(hole).map_or_else(|| decision.legal_mix([]), mix)).collect()
     }
 
-    fn readings(&self, hand: &Hand, player: Seat) -> Vec<Reading<'_>> {
+    pub(super) fn readings(&self, hand: &Hand, player: Seat) -> Vec<Reading<'_>> {
         let mut readings = vec![Reading { node: &self.root, weight: 1.0, own_moves: Vec::new() }];
         earlier_turns(hand, |before, action| {
             let Some(decision) = Decision::of(before) else { return };
@@ -113,7 +113,7 @@ impl HoldemStrategy {
 
 impl<'a> Reading<'a> {
     /// Returns the turn at which the reading stands, if it is that of this seat in this round.
-    fn turn_of(&self, seat: Seat, round: usize) -> Option<&'a Turn<u8>> {
+    pub fn turn_of(&self, seat: Seat, round: usize) -> Option<&'a Turn<u8>> {
         match self.node {
             Node::Turn(turn) if (turn.seat, turn.round) == (seat, round) => Some(turn),
             _ => None,
@@ -121,7 +121,7 @@ impl<'a> Reading<'a> {
     }
 }
 
-fn real_action(own: Move, decision: &Decision) -> Action {
+pub(super) fn real_action(own: Move, decision: &Decision) -> Action {
     let total = match own {
         Move::Fold => return Action::Fold,
         Move::CheckOrCall => None,

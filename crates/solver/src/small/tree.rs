@@ -20,7 +20,7 @@ pub struct SmallGame {
     pub(super) sets: Vec<InformationSet>,
     pub(super) public_turns: Vec<PublicTurn>,
     turn_of_key: HashMap<PublicKey, usize>,
-    is_fixed_limit: bool,
+    pub(super) is_fixed_limit: bool,
 }
 
 #[derive(Clone)]
@@ -37,6 +37,8 @@ pub(super) enum Node {
 
 pub(super) struct InformationSet {
     pub seat: Seat,
+    /// The index of the turn as the table sees it.
+    pub public_turn: usize,
     /// The places of its actions in a strategy.
     pub places: Range<usize>,
 }
@@ -110,12 +112,12 @@ impl SmallGame {
     /// Returns the information set of a turn, which it adds if it is new.
     fn set_at(&mut self, hand: &Hand, decision: &Decision) -> usize {
         let (key, first_place) = (self.key(hand), self.places());
-        let turn = *self.turn_of_key.entry(key).or_insert_with(|| {
+        let public_turn = *self.turn_of_key.entry(key).or_insert_with(|| {
             let (hand, actions) = (earlier_turns(hand, |_, _| {}), all_actions(decision).collect());
             self.public_turns.push(PublicTurn { hand, actions, sets: Vec::new() });
             self.public_turns.len() - 1
         });
-        let turn = &mut self.public_turns[turn];
+        let turn = &mut self.public_turns[public_turn];
         let hole = hand.players()[decision.seat].hole();
         if let Some(&(_, set)) = turn.sets.iter().find(|(own, _)| *own == hole) {
             return set;
@@ -123,6 +125,7 @@ impl SmallGame {
         turn.sets.push((hole, self.sets.len()));
         self.sets.push(InformationSet {
             seat: decision.seat,
+            public_turn,
             places: first_place..first_place + turn.actions.len(),
         });
         self.sets.len() - 1

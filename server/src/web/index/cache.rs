@@ -15,7 +15,7 @@ use tempfile::TempDir;
 
 const FILE: &str = "figures.sqlite";
 /// A cache of any other version is emptied. Raise this whenever what is kept changes, or how it is worked out.
-const VERSION: u32 = 6;
+const VERSION: u32 = 7;
 
 /// A `CacheKey` names one row. A match goes by its number, and a bot by its index in the settings.
 #[derive(Clone, Copy, Serialize)]

@@ -13,10 +13,14 @@ use felt_arena_referee::{
     plan::MatchPlan,
     record::{DecisionTimes, HandSource},
 };
-use felt_arena_scoring::{IncrementalScorer, ScoredSeat, SeatObserver};
+use felt_arena_scoring::{CostlyAction, CostlyDecision, IncrementalScorer, ScoredSeat, SeatObserver};
+use felt_arena_text::grouped;
 pub use habits::{Frequency, Habits};
 use serde::{Deserialize, Serialize};
 use serde_forms::rank;
+
+/// A decision that probably cost less than this many big blinds is within the error of its estimate.
+const LEAST_COST: f64 = 0.5;
 
 /// The alias keeps serde from taking the name to be borrowed from the text that it reads.
 type PositionName = &'static str;
@@ -82,7 +86,7 @@ impl GroupTotals {
     }
 }
 
-/// A `CostlyHand` is one of the hands in which a bot lost most, once the luck is taken out.
+/// A `CostlyHand` is one of the hands in which one decision probably cost a bot most.
 #[derive(Serialize, Deserialize)]
 pub struct CostlyHand {
     pub match_number: u32,
@@ -92,9 +96,31 @@ pub struct CostlyHand {
     #[serde(with = "serde_forms::text")]
     pub hole: Cards,
     pub chips: Chips,
-    /// The result with the luck taken out, in big blinds.
-    pub corrected: f64,
+    pub decision: CostlyDecision,
+    /// The name of the decision's betting round.
+    pub street: String,
+    /// What the decision probably cost, in big blinds.
+    pub cost: f64,
     pub forfeited: bool,
+}
+
+impl CostlyHand {
+    /// Says in a line why the hand is listed.
+    pub fn reason(&self) -> String {
+        let CostlyDecision { action, stake, share, break_even, .. } = self.decision;
+        let verb = match action {
+            CostlyAction::Fold => "folded to",
+            CostlyAction::Call => "called",
+            CostlyAction::Bet => "put in",
+        };
+        let [share, break_even] = [share, break_even].map(|share| (100.0 * share).round());
+        let needs = if action == CostlyAction::Bet { "it needs, if called," } else { "a call needs" };
+        format!(
+            "{}: {verb} {} with about {share}% of the pot, where {needs} {break_even}%",
+            self.street,
+            grouped(stake)
+        )
+    }
 }
 
 /// `BotStats` say where one bot wins and loses, and how it plays. The web pages cache them as JSON.
@@ -137,7 +163,10 @@ impl BotStats {
 }
 
 impl SeatObserver for BotStats {
-    fn observe(&mut self, &ScoredSeat { match_plan, hand_number, hand, seat, winnings, unit }: &ScoredSeat) {
+    fn observe(
+        &mut self,
+        &ScoredSeat { match_plan, hand_number, game, hand, seat, winnings, unit }: &ScoredSeat,
+    ) {
         let play = self.habits.add(hand, seat);
         let position = hand.position(seat);
         let forfeited = hand.forfeited != 0;
@@ -163,15 +192,22 @@ impl SeatObserver for BotStats {
             totals.best += best;
         }
 
-        let place = self.costliest.partition_point(|worse| worse.corrected <= corrected);
-        if corrected < 0.0 && place < self.most_costliest {
+        let last_listed = self.costliest.last().filter(|_| self.costliest.len() == self.most_costliest);
+        let least = last_listed.map_or(LEAST_COST, |last| last.cost);
+        if self.most_costliest > 0
+            && let Some(decision) = CostlyDecision::find(game, hand, seat, least * unit)
+        {
+            let cost = decision.cost / unit;
+            let place = self.costliest.partition_point(|worse| worse.cost >= cost);
             let costly = CostlyHand {
                 match_number: match_plan.number,
                 hand: hand_number,
                 position,
                 hole: play.hole,
                 chips: winnings.raw,
-                corrected,
+                decision,
+                street: game.round_name(decision.round),
+                cost,
                 forfeited,
             };
             self.costliest.insert(place, costly);

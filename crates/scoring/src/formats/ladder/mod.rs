@@ -72,8 +72,9 @@ impl FormatScoring for LadderScoring {
 
     fn score(&self, scorer: &mut RunScorer) -> Result<FormatScores> {
         let run = scorer.run;
-        let tallies =
-            Tallies::read(run, scorer.luck, &|plan, bot| tallies_of(run, &scorer.standings, plan, bot))?;
+        let tallies = Tallies::read(run, scorer.luck.as_ref(), &|plan, bot| {
+            tallies_of(run, &scorer.standings, plan, bot)
+        })?;
         for (match_plan, totals) in run.matches().iter().zip(&tallies.matches) {
             let number = match_plan.number;
             let stored = totals.hands + totals.waiting_hands;

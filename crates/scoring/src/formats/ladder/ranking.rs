@@ -86,7 +86,7 @@ pub(super) fn final_ranks(
         places[score.bot] = place;
     }
     // Two neighbours are compared among the bots that were left when the lower one went out.
-    let run_off = Tallies::read(run, luck_of(run), &|match_plan, bot| {
+    let run_off = Tallies::read(run, luck_of(run).as_ref(), &|match_plan, bot| {
         let weakest = match_plan.bots.iter().map(|&other| places[other]).fold(0, usize::max);
         let sizes = [1, 2].map(|more| places[bot].saturating_add(more).max(seats)).into_iter().dedup();
         sizes

@@ -13,10 +13,10 @@ use itertools::Itertools;
 
 use super::{Gap, covariance::Covariances};
 use crate::{
-    Estimate,
+    Estimate, Winnings,
     deals::{MatchReader, MatchTotals, ScoredDeal},
     estimate::Samples,
-    luck::{Luck, Winnings},
+    luck::Luck,
 };
 
 /// Matches on the same deals take turns, a window at a time, so that they share the work on the cards. But each then
@@ -65,13 +65,14 @@ pub(super) struct Tallies {
 
 impl Tallies {
     /// Reads the whole run.
-    pub fn read(run: &dyn HandSource, luck: Option<Luck>, tallies_of: TalliesOf) -> anyhow::Result<Self> {
+    pub fn read(run: &dyn HandSource, luck: Option<&Luck>, tallies_of: TalliesOf) -> anyhow::Result<Self> {
         let mut all = Self { unit: run.settings().game.stakes().unit(), ..Self::default() };
         all.matches.resize_with(run.matches().len(), MatchTotals::default);
         let ranges = run.matches().iter().into_group_map_by(|match_plan| match_plan.first_deal);
         for range in BTreeMap::from_iter(ranges).values() {
             all.begin_range(range, tallies_of);
-            let mut readers = range.iter().map(|match_plan| MatchReader::new(luck, match_plan)).collect_vec();
+            let mut readers =
+                range.iter().map(|match_plan| MatchReader::new(run, luck, match_plan)).collect_vec();
             let windows = range.iter().map(|match_plan| match_plan.deals.div_ceil(WINDOW)).max().unwrap_or(0);
             let turn = if range.len() > MAX_INTERLEAVED { LONG_TURN } else { 1 };
             for start in (0..windows).step_by(turn as usize) {
@@ -139,7 +140,9 @@ impl Tallies {
         let weight = |sums: &TallySums| 100.0 / (self.unit as f64 * sums.hands as f64);
         let weights = [weight(one), -weight(other)];
         let part = |a: usize, b: usize| weights[a] * weights[b] * self.covariances.of(tallies[a], tallies[b]);
-        let variance = part(0, 0) + part(0, 1) + part(1, 0) + part(1, 1);
+        let unseen = |sums: &TallySums| weight(sums) * Samples::unseen_result(&sums.groups);
+        let variance =
+            part(0, 0) + part(0, 1) + part(1, 0) + part(1, 1) + (unseen(one) + unseen(other)).powi(2);
         let freedom = Samples::freedom(&one.groups).min(Samples::freedom(&other.groups));
         let error = (freedom > 0).then(|| variance.max(0.0).sqrt());
         Some(Gap { per_100: rate(one)? - rate(other)?, error, freedom })

@@ -1,13 +1,23 @@
 //! Hands played by the engine, from chosen cards.
 
+mod aivat;
 mod matches;
 mod mixes;
+mod small_games;
 mod zero_mean;
 
-use felt_arena_engine::{Action, Card, Chips, Hand, Legal, Next, Preset, Seat, Seed, Setup};
-use felt_arena_referee::record::HandRecord;
+use std::sync::Arc;
 
-use super::Luck;
+use felt_arena_engine::{Action, Card, Chips, Dealer, Game, Hand, Legal, Next, Preset, Seat, Seed, Setup};
+use felt_arena_referee::{record::HandRecord, settings::Settings};
+
+use super::{
+    Corrector, DealCards, Luck, TermMaker,
+    aivat::Solver,
+    term_maker::{GameLuck, Versioned},
+    terms::HandTerms,
+};
+use crate::Winnings;
 
 type Strategy = fn(&Hand, Seat) -> Action;
 
@@ -15,8 +25,65 @@ fn holdem() -> &'static Preset {
     Preset::named("holdem").unwrap()
 }
 
-fn luck() -> Luck {
-    Luck::new(&holdem().game(), "test").unwrap()
+/// With `has_solver`, player 0 is the built-in solver.
+fn maker(game: Game, has_solver: bool) -> TermMaker {
+    let luck = Luck { version: Settings::LUCK_VERSION, games: Arc::new([GameLuck::new(game)]) };
+    TermMaker { luck, key: 7, solver: has_solver.then(|| Solver::built_in(0)) }
+}
+
+fn terms_of(maker: &TermMaker, deal: u64, hand: HandRecord) -> HandTerms {
+    let Versioned::Second(mut terms) = maker.terms(deal, &[hand], &mut DealCards::default()).unwrap().0
+    else {
+        panic!("the terms are of version 1")
+    };
+    terms.remove(0)
+}
+
+/// Returns each player's winnings on a deal, as a match's reader finds them.
+fn correct(
+    corrector: &mut Corrector,
+    deal: u64,
+    hands: &[HandRecord],
+    cards: &mut DealCards,
+) -> Vec<Winnings> {
+    let by_player = |seats: Vec<Winnings>| {
+        let mut sums = vec![Winnings::default(); 7];
+        hands
+            .iter()
+            .flat_map(|hand| &hand.players)
+            .zip(seats)
+            .for_each(|(&player, won)| sums[player as usize] += won);
+        sums
+    };
+    let raw =
+        by_player(hands.iter().flat_map(|hand| &hand.payoffs).copied().map(Winnings::uncorrected).collect());
+    if corrector.leaves_alone(|| raw.clone()) {
+        return raw;
+    }
+    let terms = corrector.maker.terms(deal, hands, cards).unwrap();
+    by_player(corrector.correct(&terms))
+}
+
+/// Returns the game and the setup of a preset's first game.
+fn preset_table(preset: &Preset, seats: usize) -> (Game, Setup) {
+    preset.description().deal(0, Setup::new(&preset.stakes, vec![preset.stack; seats]))
+}
+
+/// Plays a hand of any game from a seeded deck.
+fn deal_and_play(game: Game, setup: &Setup, deal: u64, mut act: impl FnMut(&Hand, Seat) -> Action) -> Hand {
+    let mut dealer = Dealer::new(game, setup.clone(), Seed::new("test").deck(deal)).unwrap();
+    while let Some((seat, _)) = { dealer.hand().turns().next() } {
+        dealer.act(seat, act(dealer.hand(), seat)).unwrap();
+    }
+    dealer.hand().clone()
+}
+
+/// Asserts that the samples' mean is within four standard errors of zero, and that they vary.
+#[track_caller]
+fn assert_unbiased(samples: &[f64], what: &str) {
+    let (mean, variance) = moments(samples);
+    let error = (variance / samples.len() as f64).sqrt();
+    assert!(mean.abs() < 4.0 * error, "{what}: {mean} with an error of {error}");
 }
 
 fn deck(deal: u64) -> Vec<Card> {
@@ -51,20 +118,7 @@ fn play_by(
             Next::Declarations | Next::Over => break,
         }
     }
-    HandRecord {
-        game: 0,
-        table: 0,
-        round_of_hands: 0,
-        mixes: Vec::new(),
-        notes: Vec::new(),
-        redealt: 0,
-        players: players.to_vec(),
-        setup: setup.clone(),
-        events: hand.events().to_vec(),
-        payoffs: hand.payoffs().collect(),
-        faults: Vec::new(),
-        forfeited: 0,
-    }
+    HandRecord::of(&hand, players.to_vec())
 }
 
 fn raise(hand: &Hand, seat: Seat, to: Chips) -> Action {

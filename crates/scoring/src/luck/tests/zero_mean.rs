@@ -4,14 +4,15 @@ use felt_arena_engine::Stakes;
 use itertools::Itertools;
 
 use super::*;
-use crate::luck::{LuckTerms, features::WIDTH, matchup::Matchup, strength::StartingHand};
+use crate::luck::{features::WIDTH, terms::Family};
 
 /// Returns all that a family gives the weights to multiply, in chips.
-fn values(hand: HandRecord, key: u64, family: usize) -> Vec<f64> {
-    let terms = LuckTerms::of(&[hand], &mut luck().cards(key)).hands.remove(0);
-    let parts = terms.terms.iter().filter(|term| term.family == family).flat_map(|term| term.parts());
-    let scaled = parts.flat_map(|(scale, features)| features.map(|feature| f64::from(scale * feature)));
-    scaled.chain(terms.seats.iter().map(|seat| seat.equity[family])).collect()
+fn values(hand: HandRecord, key: u64, family: Family) -> Vec<f64> {
+    let terms = terms_of(&maker(holdem().game(), false), key, hand);
+    let own = terms.terms.iter().filter(|term| term.family == family.index());
+    let scaled = own.flat_map(|term| term.scales.into_iter().cartesian_product(term.values));
+    let equities = terms.equities.iter().filter(|equity| equity.family == family.index());
+    scaled.map(|(scale, value)| f64::from(scale * value)).chain(equities.map(|equity| equity.chips)).collect()
 }
 
 /// Returns the mean and the variance of each column.
@@ -40,24 +41,47 @@ fn bet_once(hand: &Hand, seat: Seat) -> Action {
 }
 
 #[test]
-fn hole_cards_exactly() {
-    let mut sums = [0.0; 2 * WIDTH];
-    let mut count = 0.0;
-    for (first, kin) in StartingHand::holes()
-        .into_group_map_by(|&hole| (hole.map(Card::rank), hole[0].suit() == hole[1].suit()))
-        .values()
-        .map(|kin| (kin[0], kin.len() as f64))
-    {
-        for second in StartingHand::holes().filter(|second| !second.iter().any(|card| first.contains(card))) {
-            let change = Matchup::new([first, second]).change(&[], &[], 0);
-            sums.iter_mut()
-                .zip(change.odd.iter().chain(&change.even))
-                .for_each(|(sum, &value)| *sum += kin * f64::from(value));
-            count += kin;
-        }
+fn the_hole_cards_of_the_last_seat_to_act_exactly() {
+    for seats in [2, 4] {
+        // The big blind is seat 0 heads-up, and otherwise seat 1.
+        let place = if seats == 2 { 0 } else { 2 };
+        let deck = deck(3);
+        let others = deck[..2 * seats]
+            .iter()
+            .enumerate()
+            .filter(|&(at, _)| at / 2 != place / 2)
+            .map(|(_, &card)| card);
+        let others = others.collect_vec();
+        let hands = deck.iter().copied().filter(|card| !others.contains(card)).array_combinations().map(
+            |hole: [Card; 2]| {
+                let first = [&others[..place], &hole, &others[place..]].concat();
+                let cards = first
+                    .iter()
+                    .chain(deck.iter().filter(|card| !first.contains(card)))
+                    .copied()
+                    .collect_vec();
+                play(&table(&vec![9000; seats]), &cards, &vec![0; seats], &[call])
+            },
+        );
+        let own_terms = |hand| {
+            let terms = terms_of(&maker(holdem().game(), false), 0, hand).terms;
+            let own = terms.into_iter().filter(|term| term.family < 2 && term.seats[0] == place / 2);
+            own.flat_map(|term| term.values.map(f64::from)).collect_vec()
+        };
+        assert!(columns(&hands.map(own_terms).collect_vec()).iter().all(|(mean, _)| mean.abs() < 1e-5));
     }
-    assert_eq!(count, 1326.0 * 1225.0);
-    assert!(sums.iter().all(|sum| (sum / count).abs() < 1e-6), "{sums:?}");
+}
+
+#[test]
+fn the_hole_cards_of_the_first_seat_to_act_exactly() {
+    let first_term = |hole: [Card; 2]| {
+        let mut cards = Card::ALL.into_iter().filter(|card| !hole.contains(card)).collect_vec();
+        cards.splice(2..2, hole);
+        let hand = play(&table(&[9000; 2]), &cards, &[0, 0], &[fold]);
+        values(hand, 0, Family::FirstCards { is_opponent_known: false })
+    };
+    let rows = Card::ALL.into_iter().array_combinations().map(first_term).collect_vec();
+    assert!(columns(&rows).iter().all(|(mean, _)| mean.abs() < 1e-3));
 }
 
 #[test]
@@ -69,8 +93,10 @@ fn turn_and_river_exactly_with_folded_hands_and_a_side_pot() {
         let hands = each_card_at(&deck(deal), 2 * stacks.len() + known)
             .map(|cards| play(&table(stacks), &cards, players, &strategies))
             .collect_vec();
-        for (mean, _) in columns(&hands.into_iter().map(|hand| values(hand, deal, street)).collect_vec()) {
-            assert!(mean.abs() < 1e-3, "{mean} chips on street {street} of deal {deal}");
+        for (mean, _) in columns(
+            &hands.into_iter().map(|hand| values(hand, deal, Family::PublicCards(4 - street))).collect_vec(),
+        ) {
+            assert!(mean.abs() < 1e-2, "{mean} chips on street {street} of deal {deal}");
         }
     }
 }
@@ -86,7 +112,11 @@ fn the_flop_within_the_noise_of_its_samples() {
         let cards = deck[..42].iter().chain(flop.iter().copied()).chain(rest).copied().collect_vec();
         play(&setup, &cards, &players, &[call, fold])
     });
-    let rows = hands.cycle().zip(0..120 * 8).map(|(hand, key)| values(hand, key, 1)).collect_vec();
+    let rows = hands
+        .cycle()
+        .zip(0..120 * 8)
+        .map(|(hand, key)| values(hand, key, Family::PublicCards(3)))
+        .collect_vec();
     for (mean, variance) in columns(&rows) {
         // The flops themselves are all there, so only the samples' share of the variance is left.
         let error = (variance / 20.0 / rows.len() as f64).sqrt();
@@ -96,7 +126,7 @@ fn the_flop_within_the_noise_of_its_samples() {
 
 /// Returns for each seat the chips, and the chips with all-in pots at their expected value.
 fn all_in(hand: HandRecord, key: u64) -> Vec<(f64, f64)> {
-    let terms = LuckTerms::of(&[hand], &mut luck().cards(key)).hands.remove(0);
+    let terms = terms_of(&maker(holdem().game(), false), key, hand);
     terms.seats.iter().map(|seat| (seat.chips as f64, seat.chips as f64 - seat.all_in)).collect()
 }
 

@@ -1,6 +1,10 @@
 //! The cards that could have come, and seeded samples of them.
 
 use felt_arena_engine::{Card, CardSet, Cards};
+use itertools::Itertools;
+
+/// Cards that can come in no more ways than this are counted, and not sampled. That makes small games exact.
+const MOST_WAYS_COUNTED: usize = 256;
 
 /// Returns the cards that have not been `seen`. Folded hands are on record, so they are left out. Burnt cards are
 /// not, so they stay in.
@@ -49,11 +53,54 @@ pub(super) fn sample(
     let mut ring = stub.repeat(2);
     for _ in 0..count.div_ceil(size / stride) {
         for last in (1..size).rev() {
-            let place = (u128::from(split_mix(&mut key)) * (last as u128 + 1)) >> 64;
-            ring.swap(last, place as usize);
+            ring.swap(last, below(last + 1, &mut key));
         }
         ring.copy_within(..size, size);
         (0..size / stride).for_each(|run| each(&ring[run * stride..][..length]));
+    }
+}
+
+/// Calls `each` with runs of `length` cards from the stub, all equally likely: with every run if there are few, and
+/// otherwise with about this many `samples`. Returns the number of runs.
+pub(super) fn each_run(
+    stub: CardSet,
+    length: usize,
+    samples: usize,
+    key: u64,
+    mut each: impl FnMut(&[Card]),
+) -> usize {
+    let stub = stub.iter().collect_vec();
+    let ways = (0..length).fold(1, |ways: usize, taken| ways.saturating_mul(stub.len() - taken));
+    let mut count = 0;
+    let mut counted = |run: &[Card]| {
+        count += 1;
+        each(run);
+    };
+    match length {
+        0 => counted(&[]),
+        1 => stub.chunks(1).for_each(counted),
+        _ if ways <= MOST_WAYS_COUNTED => {
+            stub.iter().copied().permutations(length).for_each(|run| counted(&run))
+        }
+        _ => sample(&stub, key, samples, length, 1 + stub.len() / samples.min(32), counted),
+    }
+    count
+}
+
+/// Returns a random number below `limit`.
+pub(super) fn below(limit: usize, key: &mut u64) -> usize {
+    ((u128::from(split_mix(key)) * limit as u128) >> 64) as usize
+}
+
+/// Returns a random card that is not `taken`, and adds it to those. At least one card must be left.
+#[inline]
+pub(crate) fn draw_card(taken: &mut CardSet, key: &mut u64) -> Card {
+    loop {
+        let card = Card::ALL[below(Card::ALL.len(), key)];
+        if !taken.contains(card) {
+            *taken |= CardSet::of(card);
+            return card;
+        }
     }
 }
 

@@ -8,7 +8,9 @@ use std::sync::{LazyLock, OnceLock};
 use felt_arena_engine::{Card, CardSet, Category, HighHand, Rank, Suit};
 use itertools::Itertools;
 
-pub(super) type Hole = [Card; 2];
+use crate::luck::features::{Features, Grades, powers};
+
+pub type Hole = [Card; 2];
 
 /// The strength of a draw that has come in.
 const MADE_DRAW: f32 = 0.96;
@@ -18,10 +20,24 @@ const RANK_PAIRS: usize = 91;
 
 /// A `HandStrength` says how good a hand looks, to a bot that counts what it beats and to one that goes by its name.
 #[derive(Clone, Copy)]
-pub(super) struct HandStrength {
+pub struct HandStrength {
     pub strength: f32,
     /// This is 1 where the hole cards make a better kind of hand than the board alone, and 2 for a big hand.
     pub made: u8,
+}
+
+impl HandStrength {
+    /// Returns the powers of the strength, then whether the hand is made, and whether it is big.
+    #[inline]
+    fn grades(self) -> Grades {
+        let [first, third, eighth, highest] = powers(self.strength);
+        [first, third, eighth, highest, f32::from(self.made.min(1)), f32::from(self.made / 2)]
+    }
+}
+
+#[inline]
+pub fn features_of(first: HandStrength, second: HandStrength, edge: f32) -> Features {
+    Features::new(first.grades(), second.grades(), edge)
 }
 
 /// One board's ranks against each pair of ranks, with suits left out.
@@ -52,7 +68,7 @@ const MULTISETS: [[usize; 13]; 5] = {
 };
 
 /// A `Board` is three to five community cards, prepared for judging hands quickly.
-pub(super) struct Board {
+pub struct Board {
     row: &'static BoardRow,
     /// The ranks in each suit, as bits.
     suits: [u16; 4],
@@ -187,7 +203,7 @@ fn has_straight(ranks: u32) -> bool {
 
 /// A `StartingHand` is two hole cards as players name them: `AKs`, `72o`, `99`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct StartingHand {
+pub struct StartingHand {
     high: u8,
     low: u8,
     suited: bool,
@@ -201,9 +217,16 @@ static PERCENTILES: LazyLock<[f32; 128]> = LazyLock::new(|| {
 });
 
 impl StartingHand {
+    pub const COUNT: usize = 169;
+
     pub fn of([one, other]: Hole) -> Self {
         let suited = one.suit() == other.suit();
         Self { high: one.max(other).rank() as u8, low: one.min(other).rank() as u8, suited }
+    }
+
+    /// Returns a number below [`COUNT`](Self::COUNT) that no other starting hand has.
+    pub fn index(self) -> usize {
+        usize::from(if self.suited { 13 * self.high + self.low } else { 13 * self.low + self.high })
     }
 
     pub fn holes() -> impl Iterator<Item = Hole> {

@@ -1,18 +1,17 @@
-//! All that is worked out from one deal's cards alone. Every leg and every match on the deal shares it.
+//! All that is worked out from the board of one deal of hold'em. Every leg and every match on the deal shares it.
 
 use felt_arena_engine::{Card, HighHand, Seat, SeatSet};
 use itertools::Itertools;
 
-use super::{
+use super::{matchup::Matchup, strength::Hole};
+use crate::luck::{
     features::Features,
-    matchup::Matchup,
-    strength::Hole,
-    stub::{sample, split_mix, stub},
+    sampling::{sample, split_mix, stub},
 };
 
 /// The size of the board after each street. Street 0 is the hole cards.
-pub(super) const BOARD_SIZES: [usize; 4] = [0, 3, 4, 5];
-pub(super) const RIVER: usize = 3;
+pub const BOARD_SIZES: [usize; 4] = [0, 3, 4, 5];
+pub const RIVER: usize = 3;
 
 /// The number of boards sampled for an all-in before the flop, which keeps under a thousandth of its variance.
 const ALL_IN_BOARDS: usize = 1024;
@@ -26,9 +25,9 @@ struct PotShares {
     shares: Vec<f64>,
 }
 
-/// `DealCards` is a cache that fills as hands ask. What it returns never depends on what was asked before.
+/// `Streets` are a cache that fills as hands ask. What they return never depends on what was asked before.
 #[derive(Default)]
-pub struct DealCards {
+pub struct Streets {
     key: u64,
     holes: Vec<Hole>,
     board: Vec<Card>,
@@ -36,14 +35,14 @@ pub struct DealCards {
     pots: Vec<PotShares>,
 }
 
-impl DealCards {
+impl Streets {
     /// The `key` seeds the samples, and must be independent of the cards.
-    pub(super) fn new(mut key: u64) -> Self {
+    pub fn new(mut key: u64) -> Self {
         Self { key: split_mix(&mut key), ..Self::default() }
     }
 
     /// Sets the cards of the hand that asks next, and forgets what was worked out from any others.
-    pub(super) fn set_cards(&mut self, holes: &[Hole], board: &[Card]) {
+    pub fn set_cards(&mut self, holes: &[Hole], board: &[Card]) {
         if self.holes != holes || self.board.iter().zip(board).any(|(known, card)| known != card) {
             *self = Self { key: self.key, holes: holes.to_vec(), ..Self::default() };
         }
@@ -62,14 +61,14 @@ impl DealCards {
     }
 
     /// Returns how two seats stand after a street.
-    pub(super) fn features(&mut self, seats: [Seat; 2], street: usize) -> Features {
+    pub fn features(&mut self, seats: [Seat; 2], street: usize) -> Features {
         let at = self.matchup_index(seats);
         let after_flop = if street > 0 { self.stub(1) } else { Vec::new() };
         self.matchups[at].1.standing(&self.board[..BOARD_SIZES[street]], &after_flop)
     }
 
     /// Returns what a street did for two seats.
-    pub(super) fn change(&mut self, seats: [Seat; 2], street: usize) -> Features {
+    pub fn change(&mut self, seats: [Seat; 2], street: usize) -> Features {
         let at = self.matchup_index(seats);
         self.matchups[at].1.changes[street].unwrap_or_else(|| {
             let stub = street.checked_sub(1).map(|before| self.stub(before)).unwrap_or_default();
@@ -80,7 +79,7 @@ impl DealCards {
 
     /// Calls `each` with what every claimant's share of a pot gained on a street. Where the claimants are `all_in`,
     /// that is on this street and all the rest.
-    pub(super) fn gains(
+    pub fn gains(
         &mut self,
         claimants: SeatSet,
         street: usize,

@@ -6,10 +6,10 @@ use std::{array, sync::LazyLock};
 use felt_arena_engine::{Card, HighHand, Suit};
 use itertools::Itertools;
 
-use super::{
+use super::strength::{Board, Hole, StartingHand, features_of};
+use crate::luck::{
     features::Features,
-    strength::{Board, Hole, StartingHand},
-    stub::{EquivalentCards, sample},
+    sampling::{EquivalentCards, sample},
 };
 
 /// There are 17,296 flops, so their mean is sampled. This many add about a thirtieth to what the flop removes.
@@ -32,8 +32,8 @@ static STARTING_MEAN: LazyLock<Features> = LazyLock::new(|| {
     })
 });
 
-fn starting_features([first, second]: [StartingHand; 2]) -> Features {
-    Features::new(first.strength(), second.strength(), first.edge(second))
+pub fn starting_features([first, second]: [StartingHand; 2]) -> Features {
+    features_of(first.strength(), second.strength(), first.edge(second))
 }
 
 /// A `Matchup` is two players' hole cards, with what has been worked out about them.
@@ -154,7 +154,7 @@ impl Matchup {
     #[inline]
     fn features(&self, board: &[Card], edge: f32) -> Features {
         let board = Board::new(board);
-        Features::new(board.strength(self.holes[0]), board.strength(self.holes[1]), edge)
+        features_of(board.strength(self.holes[0]), board.strength(self.holes[1]), edge)
     }
 }
 

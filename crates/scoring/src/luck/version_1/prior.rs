@@ -1,10 +1,10 @@
 //! The weights before any deal is seen: round numbers from how poker goes, for the fit to improve on.
 
 use super::{
-    features::{GRADES, WIDTH},
     fit::RidgeFit,
     terms::{FAMILIES, MIXES, ODD_SCALES, WEIGHTS},
 };
+use crate::luck::features::{GRADES, WIDTH};
 
 /// How much betting is still to come after each family's cards, where the last round is 1.
 const TO_COME: [f64; FAMILIES] = [2.0, 1.5, 1.25, 1.0, 0.75];

@@ -7,13 +7,13 @@ use felt_arena_engine::Action;
 use felt_arena_referee::record::MixAt;
 
 use super::{
-    cards::DealCards,
     table::Table,
     terms::{HandTerms, MIXES, Term},
 };
+use crate::luck::holdem::Streets;
 
 impl HandTerms {
-    pub(super) fn add_mix(&mut self, mix: &MixAt, table: &Table, cards: &mut DealCards) {
+    pub(super) fn add_mix(&mut self, mix: &MixAt, table: &Table, cards: &mut Streets) {
         if mix.choices.len() < 2 || !table.has_few_matchups() {
             return;
         }
