@@ -46,6 +46,24 @@ impl<'a> Host<'a> {
         Ok(Self { arena, process, address, folder })
     }
 
+    /// Kills the host, as a power cut would, and starts it again at the same address.
+    pub fn kill_and_restart(&mut self) -> Result<()> {
+        self.process.0.kill().and_then(|()| self.process.0.wait())?;
+        self.process = start_server(&mut self.command(&["serve", "--listen", &self.address]))?.0;
+        Ok(())
+    }
+
+    /// Hands in a folder, and returns its snapshot if the host has acknowledged it.
+    pub fn hand_in(&self, token: &str, dir: &Path) -> Result<Option<String>> {
+        let mut submit = self.command(&["submit", "--no-wait"]);
+        let output =
+            submit.arg(dir).env("ARENA_ADDRESS", &self.address).env("ARENA_TOKEN", token).output()?;
+        let said = String::from_utf8(output.stdout)?;
+        Ok(said
+            .split_once("as snapshot ")
+            .map(|(_, snapshot)| snapshot.trim_end_matches(['.', '\n']).to_owned()))
+    }
+
     fn command(&self, words: &[&str]) -> Command {
         let mut command = self.arena.command();
         command.args(words).current_dir(&self.folder);

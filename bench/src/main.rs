@@ -33,7 +33,7 @@ const PEER: &str = "peer";
 #[derive(Parser)]
 #[command(bin_name = "scripts/bench")]
 struct Args {
-    /// The rows to measure, or a whole set: `speed`, `pages`, `hosting`, `training`, `solver` or `scoring`
+    /// The rows to measure, or a whole set: `speed`, `pages`, `hosting`, `course`, `training`, `solver` or `scoring`
     #[arg(default_value = "speed", value_parser = PossibleValuesParser::new(row_names()))]
     rows: Vec<String>,
     /// In place of the rows, time this build beside the `arena` at this path, in about three minutes

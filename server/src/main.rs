@@ -5,6 +5,7 @@
 mod check;
 mod cli;
 mod cluster;
+mod contest;
 mod exploit;
 #[cfg(any(test, fuzzing))]
 #[path = "../../fuzz/mod.rs"]

@@ -3,10 +3,10 @@
 
 use std::{fs::OpenOptions, os::unix::fs::OpenOptionsExt, path::Path};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use axum::http::{HeaderMap, header};
 use felt_arena_store::{make_private, now_as_text};
-use felt_arena_text::{InputError, did_you_mean, grouped, printable_path, quoted};
+use felt_arena_text::{InputError, did_you_mean, grouped, printable, printable_path, quoted};
 use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use sha2::{Digest, Sha256};
@@ -21,7 +21,19 @@ const CREATE_TABLE: &str = "CREATE TABLE IF NOT EXISTS tokens (
     hash TEXT NOT NULL UNIQUE,    -- SHA-256: a token is 256 random bits, so nothing slower is needed
     added TEXT NOT NULL
 ) STRICT";
-const COLUMNS: &str = "name, owner, host, hash, added";
+/// A database of format 1 lacks this column, and may be in a read-only folder. It is added with the first new token.
+const ADD_SEAT_COLUMN: &str = "ALTER TABLE tokens ADD COLUMN has_seat INTEGER NOT NULL DEFAULT 1";
+
+/// A `Role` says what a token is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// The token seats a bot, and does all that a team's does.
+    Bot,
+    /// The token reads its owner's cards and logs, and hands in, but seats no bot.
+    Team,
+    /// The organiser's token sees everything, and seats no bot.
+    Host,
+}
 
 /// A `TokenHolder` is the bot or the person to whom a token was given.
 #[derive(Clone, Debug)]
@@ -30,6 +42,8 @@ pub struct TokenHolder {
     pub owner: String,
     /// Whether the token is the organiser's, which sees everything and seats no bot.
     pub is_host: bool,
+    /// Whether a bot may connect with the token.
+    pub has_seat: bool,
     /// The hash of the token, in hex.
     pub hash: String,
     /// The time at which the token was made.
@@ -38,7 +52,14 @@ pub struct TokenHolder {
 
 impl TokenHolder {
     fn from_row(row: &Row) -> rusqlite::Result<Self> {
-        row.try_into().map(|(name, owner, is_host, hash, added)| Self { name, owner, is_host, hash, added })
+        let (name, owner, is_host, hash, added): (_, _, bool, _, _) = row.try_into()?;
+        let has_seat = !is_host && row.get("has_seat").unwrap_or(true);
+        Ok(Self { name, owner, is_host, has_seat, hash, added })
+    }
+
+    /// Returns whether the holder may see what belongs to this owner.
+    pub fn speaks_for(&self, owner: &str) -> bool {
+        self.is_host || self.owner == owner
     }
 }
 
@@ -47,6 +68,19 @@ pub struct Tokens(Mutex<Connection>);
 
 fn hash(token: &str) -> String {
     hex::encode(Sha256::digest(token.trim()))
+}
+
+fn new_token() -> String {
+    format!("felt_{}", hex::encode(rand::random::<[u8; 32]>()))
+}
+
+/// Returns a text as the name of a token or of an owner, or else the remedy.
+pub fn read_name(text: &str) -> Result<String, &'static str> {
+    let is_name =
+        (1..=64).contains(&text.trim().chars().count()) && printable(text) == text && !text.contains('@');
+    is_name
+        .then(|| text.trim().to_owned())
+        .ok_or("give 1 to 64 characters, with no `@` and no control characters")
 }
 
 impl Tokens {
@@ -71,19 +105,32 @@ impl Tokens {
     }
 
     /// Makes a token for a name, and returns it. It cannot be had again.
-    pub fn add(&self, name: &str, owner: &str, is_host: bool) -> anyhow::Result<String> {
+    pub fn add(&self, name: &str, owner: &str, role: Role) -> anyhow::Result<String> {
         if self.list()?.len() >= limits::TOKENS {
             let most = grouped(limits::TOKENS as u64);
             bail!(InputError(format!("a host has at most {most} tokens; revoke some")));
         }
-        let token = format!("felt_{}", hex::encode(rand::random::<[u8; 32]>()));
-        let row = params![name, owner, is_host, hash(&token), now_as_text()];
-        if self.0.lock().execute("INSERT OR IGNORE INTO tokens VALUES (?, ?, ?, ?, ?)", row)? == 0 {
+        let db = self.0.lock();
+        if !db.column_exists(None, "tokens", "has_seat")? {
+            db.execute(ADD_SEAT_COLUMN, [])?;
+        }
+        let token = new_token();
+        let row = params![name, owner, role == Role::Host, hash(&token), now_as_text(), role == Role::Bot];
+        if db.execute("INSERT OR IGNORE INTO tokens VALUES (?, ?, ?, ?, ?, ?)", row)? == 0 {
             bail!(InputError(format!(
                 "{} has a token already; to replace it, revoke it first",
                 quoted(name)
             )));
         }
+        Ok(token)
+    }
+
+    /// Gives a holder a new token in place of the one that it has, and returns that.
+    pub fn replace(&self, holder: &TokenHolder) -> anyhow::Result<String> {
+        let token = new_token();
+        let row = params![hash(&token), now_as_text(), holder.hash];
+        let replaced = self.0.lock().execute("UPDATE tokens SET hash = ?, added = ? WHERE hash = ?", row)?;
+        ensure!(replaced == 1, InputError("this token has just been replaced or revoked".to_owned()));
         Ok(token)
     }
 
@@ -101,19 +148,21 @@ impl Tokens {
 
     /// Returns all the holders, in the order of their names.
     pub fn list(&self) -> anyhow::Result<Vec<TokenHolder>> {
-        let sql = format!("SELECT {COLUMNS} FROM tokens ORDER BY name");
-        Ok(self.0.lock().prepare(&sql)?.query_map([], TokenHolder::from_row)?.collect::<Result<_, _>>()?)
+        let sql = "SELECT * FROM tokens ORDER BY name";
+        Ok(self.0.lock().prepare(sql)?.query_map([], TokenHolder::from_row)?.collect::<Result<_, _>>()?)
     }
 
     /// Returns the holder of a token, or `None` if the token is unknown or revoked.
     pub fn holder(&self, token: &str) -> anyhow::Result<Option<TokenHolder>> {
-        let sql = format!("SELECT {COLUMNS} FROM tokens WHERE hash = ?");
-        Ok(self.0.lock().prepare_cached(&sql)?.query_row([hash(token)], TokenHolder::from_row).optional()?)
+        let sql = "SELECT * FROM tokens WHERE hash = ?";
+        Ok(self.0.lock().prepare_cached(sql)?.query_row([hash(token)], TokenHolder::from_row).optional()?)
     }
 
-    /// Returns a number that changes whenever another process has changed the tokens.
+    /// Returns a number that changes whenever the tokens have.
     pub fn revision(&self) -> anyhow::Result<i64> {
-        Ok(self.0.lock().pragma_query_value(None, "data_version", |row| row.get(0))?)
+        let db = self.0.lock();
+        let by_other_processes: i64 = db.pragma_query_value(None, "data_version", |row| row.get(0))?;
+        Ok(by_other_processes + db.total_changes() as i64)
     }
 
     /// Copies the database into the folder `to`.

@@ -22,7 +22,7 @@ const UNLIKE_PAIRS: [[&str; 2]; 7] = [
     ["shover:26", "builtin:loose"],
 ];
 const CLOSE_PAIRS: [[&str; 2]; 2] = [["simulator:0.6", "simulator:0.62"], ["chart:14", "chart:16"]];
-const SIX_BOTS: [&str; 6] =
+pub const SIX_BOTS: [&str; 6] =
     ["builtin:tight", "builtin:loose", "chart:22", "simulator:0.7", "chart:18", "simulator:0.6"];
 /// All but the caller bet sizes that are off the solver's tree.
 const AGAINST_SOLVER: [&str; 7] = [
@@ -45,7 +45,7 @@ const SHORT_MATCHES: u64 = 8;
 const TESTS: u32 = 100;
 const LONG_HANDS: u64 = 4_000_000;
 
-fn commands(bots: &[&str]) -> Result<Vec<String>> {
+pub fn commands(bots: &[&str]) -> Result<Vec<String>> {
     let program = env::current_exe()?;
     let command = |&bot: &&str| match bot.starts_with("builtin:") {
         true => bot.to_owned(),

@@ -1,5 +1,6 @@
 //! What the benchmark measures. A new row is a function, and an entry here.
 
+mod course;
 mod equity;
 mod evaluator;
 mod growth;
@@ -28,6 +29,7 @@ pub const SETS: &[(&str, &[Row])] = &[
     ("speed", SPEED),
     ("pages", PAGES),
     ("hosting", HOSTING),
+    ("course", COURSE),
     ("training", TRAINING),
     ("solver", SOLVER),
     ("scoring", SCORING),
@@ -62,6 +64,13 @@ const PAGES: &[Row] =
 
 const HOSTING: &[Row] =
     &[Row { name: "crowd", measure: hosting::crowd }, Row { name: "soak", measure: hosting::soak }];
+
+const COURSE: &[Row] = &[
+    Row { name: "rush", measure: course::rush },
+    Row { name: "spoilers", measure: course::spoilers },
+    Row { name: "many-matches", measure: course::many_matches },
+    Row { name: "false-flags", measure: course::false_flags },
+];
 
 const TRAINING: &[Row] = &[
     Row { name: "tables", measure: training::tables },

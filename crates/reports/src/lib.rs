@@ -54,12 +54,13 @@ pub use conditions::{Conditions, CpuTime};
 pub use provenance::{Provenance, WatchedBot};
 pub use rerun::{rerun_command, what_a_rerun_lacks};
 pub use text::{
+    collusion::{collusion_text, describe_suspicion},
     differences::{Differences, describe_exits},
     games::{game_in_words, games},
     hand_context::{deal_heading, hand_context},
     hands::HandList,
     served::served_standings,
-    standings_csv::{served_standings_csv, standings_csv},
+    standings_csv::StandingsCsv,
     stats::StatsReport,
     story::{Story, describe_action, tell_deal},
     summary::summary,

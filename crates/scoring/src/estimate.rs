@@ -12,7 +12,7 @@ pub const Z_95: f64 = 1.959_964;
 /// From this many degrees of freedom on, Student's t is taken to be the normal distribution.
 pub(crate) const NORMAL_FREEDOM: u64 = 100_000;
 /// The weight of the [unseen result](Samples::unseen_result) in the variance.
-const UNSEEN_SHARE: f64 = 0.25;
+const UNSEEN_SHARE: f64 = 0.1;
 
 /// The sum of some samples, and the sum of their squares.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

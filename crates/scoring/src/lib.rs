@@ -11,6 +11,7 @@
 //! | a new bot against an old one, stage by stage | [`SequentialTest`] | `sequential` |
 //! | the ladder of a host, which never ends | [`ServedLadder`] | `served` |
 //! | the decision that probably cost most in a hand | [`CostlyDecision`] | `costly_decision` |
+//! | whose play moves chips to whom | [`Collusion`] | `collusion` |
 //! | each hand by itself, for an export | [`HandResults`] | `hand_results` |
 //!
 //! All these read hands through the one reader in `deals`, which takes the luck out of each deal with `luck`. The
@@ -22,6 +23,7 @@
 #![doc = include_str!("../examples/score_a_match.rs")]
 //! ```
 
+mod collusion;
 mod costly_decision;
 mod deals;
 mod estimate;
@@ -37,6 +39,7 @@ mod served;
 mod stretches;
 mod winnings;
 
+pub use collusion::{ChipFlow, Collusion, Sign, Suspicion};
 pub use costly_decision::{CostlyAction, CostlyDecision};
 pub use estimate::{Estimate, Rate, Z_95};
 pub use formats::{

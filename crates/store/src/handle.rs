@@ -31,6 +31,8 @@ type Write = Box<dyn FnOnce(&mut RunWriter) -> anyhow::Result<()> + Send>;
 
 pub(crate) enum Message {
     Write(Write),
+    /// No reader sees this, or what came before it, until it is synced to disk.
+    SyncedWrite(Write),
     /// The thread answers this once all before it is committed.
     Flush(oneshot::Sender<()>),
 }
@@ -64,15 +66,22 @@ fn write_all(mut writer: RunWriter, mut messages: mpsc::Receiver<Message>) -> an
     let mut waiting = Vec::new();
     while messages.blocking_recv_many(&mut waiting, QUEUE_LENGTH) > 0 {
         let mut flushes = Vec::new();
+        let must_sync = waiting.iter().any(|message| matches!(message, Message::SyncedWrite(_)));
+        if must_sync {
+            writer.db.pragma_update(None, "synchronous", "FULL")?;
+        }
         writer.in_transaction(|writer| {
             for message in waiting.drain(..) {
                 match message {
-                    Message::Write(write) => write(writer)?,
+                    Message::Write(write) | Message::SyncedWrite(write) => write(writer)?,
                     Message::Flush(flush) => flushes.push(flush),
                 }
             }
             Ok(())
         })?;
+        if must_sync {
+            writer.db.pragma_update(None, "synchronous", "NORMAL")?;
+        }
         for flush in flushes {
             let _ = flush.send(());
         }
@@ -96,6 +105,14 @@ impl StoreHandle {
         write: impl FnOnce(&mut RunWriter) -> anyhow::Result<()> + Send + 'static,
     ) -> Result<(), StoreClosed> {
         self.queue.send(Message::Write(Box::new(write))).await.map_err(|_| StoreClosed)
+    }
+
+    /// Queues a write that must outlast a power cut once it has been seen, as the publication of a seed must.
+    pub async fn write_synced(
+        &self,
+        write: impl FnOnce(&mut RunWriter) -> anyhow::Result<()> + Send + 'static,
+    ) -> Result<(), StoreClosed> {
+        self.queue.send(Message::SyncedWrite(Box::new(write))).await.map_err(|_| StoreClosed)
     }
 
     /// Waits until readers can see all that has been queued.

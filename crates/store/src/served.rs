@@ -59,7 +59,8 @@ impl RunWriter {
 }
 
 impl RunReader {
-    /// Returns every version of every bot. One that has been superseded goes by `name@version`.
+    /// Returns every version of every bot. One that has been superseded goes by `name@version`, and a later
+    /// record of the same version by `name@version#2`.
     pub(crate) fn entrants(&self) -> anyhow::Result<Vec<BotSettings>> {
         let rows = self.rows("SELECT settings, seen FROM entrants ORDER BY bot", [], |row| {
             <(String, u64)>::try_from(row)
@@ -73,11 +74,22 @@ impl RunReader {
         for (bot, &(_, seen)) in bots.iter().zip(&rows) {
             latest.entry(bot.name.clone()).and_modify(|latest| *latest = seen.max(*latest)).or_insert(seen);
         }
+        let mut records: HashMap<String, u32> = HashMap::new();
         for (bot, _) in bots.iter_mut().zip(&rows).filter(|(bot, (_, seen))| *seen < latest[&bot.name]) {
-            let retired = format!("{}@{}", bot.name, bot.version());
+            let mut retired = format!("{}@{}", bot.name, bot.version());
+            let nth = records.entry(retired.clone()).and_modify(|nth| *nth += 1).or_insert(1);
+            if *nth > 1 {
+                retired += &format!("#{nth}");
+            }
             bot.retired_from = Some(std::mem::replace(&mut bot.name, retired));
         }
         Ok(bots)
+    }
+
+    /// Reads the bots that have entered since the run was opened, and none of its new matches.
+    pub fn catch_up_on_bots(&mut self) -> anyhow::Result<()> {
+        self.settings.bots = self.entrants()?;
+        Ok(())
     }
 
     /// Returns the hash that a match's bots were given, if it has a seed of its own.

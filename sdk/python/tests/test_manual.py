@@ -12,7 +12,10 @@ from pathlib import Path
 import pytest
 from harness import PATIENCE_S, ROOT, game_files_of_the_manual
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("sdk/*/README.md"))]
+# The commands of this page need a host that runs, so it has a test of its own.
+COURSE = ROOT / "docs/hosting/course.md"
+DOCS = sorted(set(ROOT.glob("docs/**/*.md")) - {COURSE})
+PAGES = [ROOT / "README.md", *DOCS, *sorted(ROOT.glob("sdk/*/README.md"))]
 # What the reader is to fill in, a port that is free, and runs that are short.
 BLANKS = {
     " --hash HASH": "",

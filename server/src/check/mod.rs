@@ -2,6 +2,7 @@
 
 mod attempt;
 mod cases;
+mod over_grpc;
 #[cfg(test)]
 mod tests;
 mod verdicts;
@@ -16,6 +17,7 @@ use felt_arena_referee::{
     settings::{BotCommand, GameSettings, Settings},
 };
 use felt_arena_runner::{launcher::why_hello_is_refused, run::Interrupted};
+pub use over_grpc::check_over_grpc;
 pub use verdicts::{Finding, Verdict};
 
 use self::{
@@ -25,7 +27,7 @@ use self::{
 };
 
 /// The bot that is checked. Each call returns once it is done, so the check itself needs no runtime.
-pub trait CheckedBot {
+trait CheckedBot {
     /// Connects the bot for this game, unless it is connected, and returns its hello.
     fn connect(&mut self, game: &GameSettings) -> anyhow::Result<Hello>;
 
@@ -41,7 +43,7 @@ pub trait CheckedBot {
 
 /// Checks a bot, which is the first of the settings, with this many hands for each case. `report` is given the name
 /// of each check and its finding, as soon as that is known.
-pub fn check(
+fn check(
     bot: &mut dyn CheckedBot,
     settings: &Settings,
     hands: usize,

@@ -30,6 +30,17 @@ impl Finding {
         Self { verdict, text: text.into() }
     }
 
+    /// Returns the finding of the check with this name, as it is printed.
+    pub fn line(&self, name: &str) -> String {
+        let mark = match self.verdict {
+            Verdict::Ok => "ok",
+            Verdict::Note => "note",
+            Verdict::Skip => "skip",
+            Verdict::Fail => "FAIL",
+        };
+        format!("{mark:<4}  {name:<18}  {}\n", self.text.replace('\n', "\n        "))
+    }
+
     fn unknown(why: &str) -> Self {
         Self::new(Verdict::Skip, format!("cannot be told of a bot that {why}"))
     }

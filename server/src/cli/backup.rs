@@ -5,9 +5,9 @@ use felt_arena_store::RunReader;
 use felt_arena_text::{InputError, printable_path};
 
 use super::serve::DEFAULT_HOST_DIR;
-use crate::tokens::Tokens;
+use crate::{contest::Contest, tokens::Tokens};
 
-/// Copy a run's store, with a host's events and tokens, while it is being played. Logs are left out
+/// Copy a run's store, with a host's events, tokens and hand-ins, while it is being played. Logs are left out
 #[derive(clap::Args)]
 #[command(
     after_help = "To restore it, serve the copy with --out.\n\nExample:\n  arena backup runs/served --out backups/monday"
@@ -34,6 +34,9 @@ pub fn run(Args { dir, out }: Args) -> anyhow::Result<ExitCode> {
         run.back_up(&partial)?;
         if Tokens::exist_in(&run.dir) {
             Tokens::open(&run.dir)?.back_up(&partial)?;
+        }
+        if let Some(contest) = Contest::find(&run.dir)? {
+            contest.back_up(&partial)?;
         }
         anyhow::Ok(fs::rename(&partial, &out)?)
     };

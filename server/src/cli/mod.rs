@@ -4,8 +4,10 @@ mod adapt;
 mod audit;
 mod backup;
 mod bot;
+mod challenge;
 mod check;
 mod choice;
+mod collusion;
 mod command_line;
 mod completions;
 mod confine;
@@ -13,10 +15,12 @@ mod engine;
 mod entry;
 mod exploit;
 mod export;
+mod field;
 mod flags;
 mod foreground;
 mod games;
 mod hands;
+mod host_client;
 mod man;
 mod merge;
 mod messages;
@@ -32,6 +36,7 @@ mod replay;
 mod replay_with_bot;
 mod report;
 mod rerun;
+mod roster;
 mod run;
 mod runtime;
 mod schema;
@@ -42,6 +47,7 @@ mod solve;
 mod spot;
 mod standings;
 mod stats;
+mod submit;
 mod supervise;
 mod test;
 mod token;
@@ -94,6 +100,11 @@ enum Command {
     Verify(verify::Args),
     Serve(serve::Args),
     Token(token::Args),
+    Roster(roster::Args),
+    Submit(submit::Args),
+    Challenge(challenge::Args),
+    Field(field::Args),
+    Collusion(collusion::Args),
     Standings(standings::Args),
     Audit(audit::Args),
     Backup(backup::Args),
@@ -159,6 +170,11 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Token(args) => token::run(args),
+        Command::Roster(args) => roster::run(args),
+        Command::Submit(args) => submit::run(args),
+        Command::Challenge(args) => challenge::run(args),
+        Command::Field(args) => field::run(args),
+        Command::Collusion(args) => collusion::run(args),
         Command::Standings(args) => standings::run(args),
         Command::Backup(args) => backup::run(args),
         Command::Audit(args) => audit::run(args),

@@ -49,7 +49,7 @@ pub fn run(Args { file, out, resume, listen, behind_proxy, jobs, json }: Args) -
     flags.behind_proxy.set_if(behind_proxy, "--behind-proxy", true);
     let read = || {
         let mut hosting = SettingsInput::from_file(&file)?.resolve_hosting(&flags)?;
-        hosting.setup.hide(&out);
+        hosting.hide(&out);
         Ok(hosting)
     };
     // A wrong file leaves no folder behind.

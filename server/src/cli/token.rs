@@ -9,8 +9,8 @@ use felt_arena_text::{InputError, printable, printable_path};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::serve::DEFAULT_HOST_DIR;
-use crate::tokens::{TokenHolder, Tokens};
+use super::{host_client::HostClient, serve::DEFAULT_HOST_DIR};
+use crate::tokens::{Role, TokenHolder, Tokens, read_name};
 
 /// Say who may connect to `arena serve`. A change holds at once
 #[derive(clap::Args)]
@@ -31,15 +31,21 @@ enum TokenCommand {
     #[command(after_help = "Example:\n  arena token add mine --owner ann")]
     Add {
         /// The name under which it plays
-        #[arg(value_parser = name)]
+        #[arg(value_parser = read_name)]
         name: String,
         /// Whose bot it is. An owner sees all its bots' cards [default: the name]
-        #[arg(long, value_parser = name)]
+        #[arg(long, value_parser = read_name)]
         owner: Option<String>,
         /// Make it a token of the host's, which sees everything and seats no bot
         #[arg(long, conflicts_with = "owner")]
         host: bool,
+        /// Make it a token for reading and handing in, which seats no bot
+        #[arg(long, conflicts_with = "host")]
+        no_seat: bool,
     },
+    /// Print a new token in place of ARENA_TOKEN, from the host at ARENA_ADDRESS. The old one stops working
+    #[command(after_help = "Example:\n  arena token replace")]
+    Replace,
     /// List who has one
     #[command(after_help = "Example:\n  arena token list")]
     List {
@@ -55,27 +61,30 @@ enum TokenCommand {
     },
 }
 
-fn name(text: &str) -> Result<String, &'static str> {
-    let is_name =
-        (1..=64).contains(&text.trim().chars().count()) && printable(text) == text && !text.contains('@');
-    is_name
-        .then(|| text.trim().to_owned())
-        .ok_or("give 1 to 64 characters, with no `@` and no control characters")
-}
-
 pub fn run(Args { command, out }: Args) -> anyhow::Result<ExitCode> {
-    if !matches!(command, TokenCommand::Add { .. }) && !Tokens::exist_in(&out) {
-        let remedy = "name the host's folder with --out";
-        anyhow::bail!(InputError(format!("{}: there are no tokens here; {remedy}", printable_path(&out))));
-    }
-    let tokens = Tokens::open(&out)?;
+    let existing = || {
+        let missing =
+            format!("{}: there are no tokens here; name the host's folder with --out", printable_path(&out));
+        anyhow::ensure!(Tokens::exist_in(&out), InputError(missing));
+        Tokens::open(&out)
+    };
     let text = match command {
-        TokenCommand::Add { name, owner, host } => {
-            tokens.add(&name, owner.as_ref().unwrap_or(&name), host)? + "\n"
+        TokenCommand::Add { name, owner, host, no_seat } => {
+            let role = match (host, no_seat) {
+                (true, _) => Role::Host,
+                (false, true) => Role::Team,
+                (false, false) => Role::Bot,
+            };
+            Tokens::open(&out)?.add(&name, owner.as_ref().unwrap_or(&name), role)? + "\n"
         }
-        TokenCommand::Revoke { name } => tokens.revoke(&name).map(|()| String::new())?,
+        TokenCommand::Replace => {
+            let answer: serde_json::Value =
+                HostClient::from_environment()?.post("api/token", &[], Vec::new())?;
+            printable(answer["token"].as_str().unwrap_or_default()) + "\n"
+        }
+        TokenCommand::Revoke { name } => existing()?.revoke(&name).map(|()| String::new())?,
         TokenCommand::List { json } => {
-            let listed = tokens.list()?.into_iter().map(ListedToken::from).collect_vec();
+            let listed = existing()?.list()?.into_iter().map(ListedToken::from).collect_vec();
             if json { serde_json::to_string_pretty(&listed)? + "\n" } else { table(listed) }
         }
     };
@@ -90,17 +99,19 @@ struct ListedToken {
     owner: String,
     host: bool,
     added: String,
+    seat: bool,
 }
 
 impl From<TokenHolder> for ListedToken {
-    fn from(TokenHolder { name, owner, is_host, added, .. }: TokenHolder) -> Self {
-        Self { name, owner, host: is_host, added }
+    fn from(TokenHolder { name, owner, is_host, has_seat, added, .. }: TokenHolder) -> Self {
+        Self { name, owner, host: is_host, added, seat: has_seat }
     }
 }
 
 fn table(tokens: Vec<ListedToken>) -> String {
     let heading = ["name", "owner", "added"].map(str::to_owned).to_vec();
-    let row = |ListedToken { name, owner, host, added }| {
+    let row = |ListedToken { name, owner, host, added, seat }| {
+        let owner = if seat { owner } else { format!("{owner} (no seat)") };
         vec![name, if host { "(the host)".to_owned() } else { owner }, added]
     };
     columns([heading].into_iter().chain(tokens.into_iter().map(row)), |_| true)

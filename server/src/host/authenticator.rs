@@ -65,9 +65,19 @@ impl TokenAuthenticator {
         let mut state = self.state.lock();
         state.games = vec![settings.game.clone()];
         state.games.extend(hosting.events.iter().map(|event| event.game.clone()));
-        state.taken_names = settings.bots.iter().map(|bot| bot.name.to_lowercase()).collect();
+        state.taken_names.extend(settings.bots.iter().map(|bot| bot.name.to_lowercase()));
         state.grace = settings.kind.host().map(|host| host.grace).unwrap_or_default();
         state.checked_revision = None;
+    }
+
+    /// Takes the names of all the bots that the host launches, which no remote bot may have.
+    pub fn reserve_names<'a>(&self, names: impl Iterator<Item = &'a String>) {
+        let names = names.map(|name| name.to_lowercase()).collect();
+        let mut state = self.state.lock();
+        if state.taken_names != names {
+            state.taken_names = names;
+            state.checked_revision = None;
+        }
     }
 
     /// Disconnects each bot whose token is revoked or whose name is taken, and returns the others by name.
@@ -104,7 +114,7 @@ impl TokenAuthenticator {
             old.mailbox.revoke();
             state.remote_bots.remove(&holder.name);
         }
-        let mailbox = self.launcher.upgrade().ok_or_else(unavailable)?.new_mailbox(state.grace);
+        let mailbox = self.launcher.upgrade().ok_or_else(unavailable)?.new_mailbox(&holder.name, state.grace);
         let new = RemoteBot { holder, mailbox, minute_start: Instant::now(), hellos: 0 };
         let bot = state.remote_bots.entry(new.holder.name.clone()).or_insert(new);
         if bot.minute_start.elapsed() > Duration::from_secs(60) {
@@ -126,6 +136,8 @@ impl AdmissionState {
     fn check(&self, holder: &TokenHolder, hello: &Hello) -> Result<(), Status> {
         let reason = if holder.is_host {
             "this is a host's token, which seats no bot".to_owned()
+        } else if !holder.has_seat {
+            "this token is for reading and handing in, and seats no bot; use `arena submit`".to_owned()
         } else if self.taken_names.contains(&holder.name.to_lowercase()) {
             "the host launches a bot of this token's name; ask for a token with another".to_owned()
         } else if hello.version.chars().count() > VERSION_CHARS || printable(&hello.version) != hello.version

@@ -1,12 +1,18 @@
-//! The ring games and tournaments that a host is to hold, and when.
+//! The events that a host is to hold, and when.
 
 use std::collections::HashMap;
 use std::time::{Duration, SystemTime};
 
-use felt_arena_referee::settings::{Settings, Start};
+use felt_arena_referee::settings::{FormatSettings, Settings, Start};
 use felt_arena_store::{RunReader, event_dir};
 
+use crate::contest::{CalledOff, Contest};
 use crate::settings_file::ScheduledEvent;
+
+/// An event that is held once is still held if the host was not running at its start, unless that is this long ago.
+const LATEST_START: Duration = Duration::from_secs(24 * 3600);
+/// The name of an event's folder ends with a hyphen and its start, in this many characters.
+const SUFFIX_CHARS: usize = 21;
 
 /// An `EventSchedule` has the next start of each event.
 #[derive(Default)]
@@ -18,7 +24,7 @@ pub(super) struct EventSchedule {
 
 /// An `UpcomingEvent` is one start of an event.
 pub(super) struct UpcomingEvent {
-    /// The name of its folder, which is the event's name and this start.
+    /// The name of its folder, which is the event's name and the start that was planned.
     pub name: String,
     pub start: SystemTime,
     pub source: EventSource,
@@ -37,30 +43,96 @@ impl UpcomingEvent {
     pub fn scheduled(&self) -> Option<&ScheduledEvent> {
         if let EventSource::Scheduled(event) = &self.source { Some(event) } else { None }
     }
+
+    pub fn is_ladder(&self) -> bool {
+        match &self.source {
+            EventSource::Scheduled(event) => event.is_ladder(),
+            EventSource::Interrupted(stored) => stored.format == FormatSettings::Ladder,
+        }
+    }
+
+    pub fn called_off(&self, reason: String) -> CalledOff {
+        CalledOff {
+            name: self.name.clone(),
+            event: name_in_file(&self.name).to_owned(),
+            start: self.start,
+            reason,
+        }
+    }
 }
 
 impl EventSchedule {
-    /// Takes a file's events in place of the last file's. One whose times are the same keeps its next start.
-    pub fn apply_file(&mut self, events: Vec<ScheduledEvent>) {
+    /// Takes a file's events in place of the last file's. One whose times are the same keeps its next start. `held` has
+    /// the names of the folders of the host's events.
+    pub fn apply_file(
+        &mut self,
+        events: Vec<ScheduledEvent>,
+        held: &[String],
+        contest: &Contest,
+    ) -> anyhow::Result<()> {
         let now = SystemTime::now();
-        let previous: Vec<_> = self.upcoming.extract_if(.., |old| old.scheduled().is_some()).collect();
+        let called_off = contest.called_off()?;
+        let is_settled =
+            |name: &String| held.contains(name) || called_off.iter().any(|event| event.name == *name);
+        let mut previous: Vec<_> = self.upcoming.extract_if(.., |old| old.scheduled().is_some()).collect();
         for event in events {
             let is_same = |old: &ScheduledEvent| {
                 old.name == event.name && old.start == event.start && old.every == event.every
             };
-            let kept_start =
-                previous.iter().find(|old| old.scheduled().is_some_and(is_same)).map(|old| old.start);
-            let was_read = self.starts_as_read.insert(event.name.clone(), event.start) == Some(event.start);
-            let start = match (event.start, event.every) {
-                // An event that is held once is not held again because the file is read again.
-                (_, None) if was_read && kept_start.is_none() => continue,
-                (Start::After(wait), _) => now + wait,
-                (Start::At(time), _) if time >= now => time,
-                (Start::At(time), Some(every)) => next_after(time, every, now),
-                (Start::At(_), None) => continue,
-            };
-            self.add_scheduled(event.into(), kept_start.unwrap_or(start));
+            let kept = previous.extract_if(.., |old| old.scheduled().is_some_and(is_same)).next();
+            let last_read = self.starts_as_read.insert(event.name.clone(), event.start);
+            if let Some(kept) = kept {
+                self.upcoming.push(UpcomingEvent { source: EventSource::Scheduled(event.into()), ..kept });
+                continue;
+            }
+            // An event that is held once is not held again because the file is read again, or the host restarted.
+            let was_held = last_read.map_or_else(
+                || held.iter().any(|name| name_in_file(name) == event.name),
+                |start| start == event.start,
+            );
+            match (event.start, event.every) {
+                (Start::After(_), None) if was_held => {}
+                (Start::After(wait), _) => self.add_scheduled(event.into(), now + wait),
+                (Start::At(time), None) if is_settled(&folder_name(&event, time)) => {}
+                (Start::At(time), _) if time >= now => self.add_scheduled(event.into(), time),
+                (Start::At(time), Some(every)) => {
+                    self.add_scheduled(event.into(), next_after(time, every, now))
+                }
+                (Start::At(time), None) => self.add_missed(event, time, contest)?,
+            }
         }
+        // The announcements outlast a stop, and so tell which starts of the repeated events fell into it.
+        for missed in contest.upcoming()?.into_iter().filter(|event| event.repeats && event.start < now) {
+            if !is_settled(&missed.name) && self.upcoming.iter().all(|event| event.name != missed.name) {
+                let reason = "the host was not running at its start".to_owned();
+                contest.call_off(CalledOff {
+                    name: missed.name,
+                    event: missed.event,
+                    start: missed.start,
+                    reason,
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_missed(
+        &mut self,
+        event: ScheduledEvent,
+        start: SystemTime,
+        contest: &Contest,
+    ) -> anyhow::Result<()> {
+        let name = folder_name(&event, start);
+        let now = SystemTime::now();
+        if start + LATEST_START < now {
+            let reason = "its start was missed by more than a day; give it a new `start`".to_owned();
+            return contest.call_off(CalledOff { name, event: event.name, start, reason });
+        }
+        tracing::warn!(event = name, "an event has missed its start, and is held late");
+        // Remote bots need some time to connect again, and a ladder has none.
+        let wait = if event.is_ladder() { Duration::ZERO } else { event.registration };
+        self.add(name, now + wait, EventSource::Scheduled(event.into()));
+        Ok(())
     }
 
     /// Adds the start that follows one which has come, if the event repeats.
@@ -85,13 +157,21 @@ impl EventSchedule {
     }
 
     fn add_scheduled(&mut self, event: Box<ScheduledEvent>, start: SystemTime) {
-        let name = format!("{}-{}", event.name, humantime::format_rfc3339_seconds(start)).replace(':', "-");
-        self.add(name, start, EventSource::Scheduled(event));
+        self.add(folder_name(&event, start), start, EventSource::Scheduled(event));
     }
 
     fn add(&mut self, name: String, start: SystemTime, source: EventSource) {
         self.upcoming.push(UpcomingEvent { name, start, source, is_registration_open: false });
     }
+}
+
+fn folder_name(event: &ScheduledEvent, start: SystemTime) -> String {
+    format!("{}-{}", event.name, humantime::format_rfc3339_seconds(start)).replace(':', "-")
+}
+
+/// Returns the name that the event of a folder has in the file.
+pub(super) fn name_in_file(folder: &str) -> &str {
+    folder.get(..folder.len().saturating_sub(SUFFIX_CHARS)).unwrap_or(folder)
 }
 
 /// Returns the first time after `now` that is a whole number of periods from `first`.

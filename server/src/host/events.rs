@@ -1,25 +1,26 @@
-//! Registers bots for ring games and tournaments, and starts those. Each is a run of its own, in `events/`.
+//! Registers bots for events, and starts those. Each is a run of its own, in `events/`.
 
 use std::time::{Duration, SystemTime};
-use std::{collections::HashSet, sync::Arc};
+use std::{collections::HashSet, sync::Arc, thread};
 
 use anyhow::ensure;
-use felt_arena_referee::plan::Plan;
 use felt_arena_referee::settings::{BotCommand, BotSettings, Settings};
-use felt_arena_runner::scheduler::{HostedPlay, RunStorage};
-use felt_arena_store::layout::holds_a_run;
-use felt_arena_store::{RunFolder, RunReader, SharedReader, WriterThread, event_dir, remove_empty_run};
+use felt_arena_runner::scheduler::HostedExtent;
+use felt_arena_store::{event_dir, layout::holds_a_run, remove_empty_run};
+use felt_arena_text::quoted;
 use itertools::Itertools;
 
-use super::event_schedule::{EventSource, UpcomingEvent};
-use super::{Host, roster::is_same_version};
+use super::event_schedule::{EventSource, UpcomingEvent, name_in_file};
+use super::side_runs::{RunWriting, open_run};
+use super::{Host, contest_updates::record_winners, event_entrants::EventEntrants, play::PlayKind};
+use crate::contest::{CalledOff, Upcoming, duration_text, time_text};
 
 /// An event waits this long after its time for the bots that are still finishing their hands on the ladder.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 impl Host {
     /// Starts the events whose time has come. Returns the bots that are registered for others, and skip the ladder.
-    pub(super) fn start_due_events(&mut self) -> HashSet<String> {
+    pub(super) fn start_due_events(&mut self) -> anyhow::Result<HashSet<String>> {
         let now = SystemTime::now();
         let mut registered = HashSet::new();
         for mut event in std::mem::take(&mut self.schedule.upcoming) {
@@ -27,16 +28,17 @@ impl Host {
                 if !std::mem::replace(&mut event.is_registration_open, true) {
                     tracing::info!(event = event.name, "registration is open");
                 }
-                let eligible = self.eligible_bots(&event);
-                if let Some(bots) = self.starters(&event, &eligible, now) {
+                let entrants = self.entrants_of(&event);
+                if let Some(bots) = self.starters(&event, &entrants.eligible, now) {
+                    log_those_left_out(&event, &entrants, &bots);
                     if let Err(error) = self.start_event(&event, bots) {
-                        tracing::warn!(event = event.name, "an event is called off: {error:#}");
+                        self.contest.call_off(event.called_off(format!("{error:#}")))?;
                     }
                     self.schedule.add_next(event, now);
                     continue;
                 }
                 // A bot of which many instances can be launched goes on playing on the ladder.
-                for bot in eligible.into_iter().filter(|bot| bot.max_instances == Some(1)) {
+                for bot in entrants.eligible.into_iter().filter(|bot| bot.max_instances == Some(1)) {
                     if let Some(stop_dealing) = &self.roster.entrants[&bot.name].stop_dealing {
                         stop_dealing.cancel();
                     }
@@ -45,32 +47,53 @@ impl Host {
             }
             self.schedule.upcoming.push(event);
         }
-        registered
+        Ok(registered)
     }
 
-    /// Returns the bots that may play in an event. Where owners are kept apart, each has only its first bot by name.
-    fn eligible_bots(&self, event: &UpcomingEvent) -> Vec<BotSettings> {
-        let available_for = |game| {
-            // A bot that does not start would stop them all.
-            let starting = self.roster.entrants.values().filter(|entrant| !entrant.failed_to_start);
-            let available = starting.filter(move |entrant| entrant.is_available_for(game));
-            let bots = available.map(|entrant| self.roster.settings.bots[entrant.bot].clone());
-            // The protocols of other arenas cannot express stacks that carry over.
-            bots.filter(|bot| !matches!(bot.run, BotCommand::Adapted(_)))
+    /// Returns the events to come, the next first, as the pages show them.
+    pub(super) fn announcements(&self) -> anyhow::Result<Vec<Upcoming>> {
+        let terms = self.contest.terms()?;
+        let teams = self.contest.teams()?.len();
+        let announce = |event: &UpcomingEvent| {
+            let scheduled = event.scheduled()?;
+            let entrants = self.entrants_of(event).eligible.into_iter().map(|bot| bot.name).collect_vec();
+            // Any team of the roster may still hand in.
+            let most_bots =
+                scheduled.bots.as_ref().map_or(teams + terms.house_bots.len(), Vec::len).max(entrants.len());
+            Some(Upcoming {
+                name: event.name.clone(),
+                event: scheduled.name.clone(),
+                format: scheduled.format_name().to_owned(),
+                start: event.start,
+                registration_opens: event.start - scheduled.registration,
+                repeats: scheduled.every.is_some(),
+                longest: scheduled.longest_time(most_bots, self.parallel_jobs),
+                entrants,
+            })
         };
-        match &event.source {
-            EventSource::Scheduled(event) => {
-                let is_listed = |name: &String| event.bots.as_ref().is_none_or(|names| names.contains(name));
-                let listed = available_for(&event.game)
-                    .filter(|bot| is_listed(&bot.name) || bot.copy_of.as_ref().is_some_and(is_listed));
-                let mut owners = HashSet::new();
-                let owners_may_meet = !self.roster.keeps_owners_apart(&event.game);
-                listed.filter(|bot| owners_may_meet || owners.insert(bot.owner().to_owned())).collect()
+        Ok(self.schedule.upcoming.iter().filter_map(announce).sorted_by_key(|event| event.start).collect())
+    }
+
+    /// Tells the host beforehand how long each event that is a ladder can take.
+    pub(super) fn log_longest_times(&self) -> anyhow::Result<()> {
+        for Upcoming { name, start, longest, .. } in
+            self.announcements()?.into_iter().filter(|event| event.format == "ladder")
+        {
+            let start = time_text(start);
+            match longest.map(duration_text) {
+                Some(longest) => tracing::info!(
+                    event = name,
+                    start,
+                    "in this ladder the bots can think for {longest} at most"
+                ),
+                None => tracing::warn!(
+                    event = name,
+                    start,
+                    "this ladder has no `time_budget`, so a slow bot can make it last for days"
+                ),
             }
-            EventSource::Interrupted(stored) => available_for(&stored.game)
-                .filter(|bot| stored.bots.iter().any(|player| is_same_version(player, bot)))
-                .collect(),
         }
+        Ok(())
     }
 
     /// Returns those of the eligible bots with which an event starts now, or `None` if it is still to wait.
@@ -84,63 +107,93 @@ impl Host {
         let free = eligible.iter().filter(|bot| entrant(bot).idle_time().is_some()).cloned().collect_vec();
         let are_all_back =
             matches!(&event.source, EventSource::Interrupted(stored) if stored.bots.len() == free.len());
+        if event.is_ladder() {
+            // A hand-in that came in time plays, however long the queue is, and a busy bot is waited for.
+            let is_due = self.reviewed_until > event.start && free.len() == eligible.len();
+            return (are_all_back || is_due).then_some(free);
+        }
         let is_any_finishing = eligible.iter().any(|bot| entrant(bot).is_nearly_free());
         let start = if is_any_finishing { event.start + LONGEST_WAIT } else { event.start };
         (are_all_back || now >= start).then_some(free)
     }
 
+    /// Returns the settings with which an interrupted event goes on.
+    fn resumed_settings(
+        &self,
+        event: &UpcomingEvent,
+        stored: &Settings,
+        starters: &[BotSettings],
+    ) -> anyhow::Result<Settings> {
+        let current = |player: &BotSettings| match starters.iter().find(|bot| bot.name == player.name) {
+            Some(bot) => Ok(bot.clone()),
+            // A snapshot stays as it is, whatever its team has handed in since.
+            None if self.contest.is_handed_in(player) && player.dir.is_dir() => Ok(player.clone()),
+            None => {
+                let name = quoted(&player.name);
+                ensure!(
+                    !event.is_ladder(),
+                    "{name} is no longer as it was; put it back, and start the host again"
+                );
+                // A player that is not back is absent, as a remote bot that has not connected is.
+                Ok(BotSettings { run: BotCommand::Remote, ..player.clone() })
+            }
+        };
+        Ok(Settings { bots: stored.bots.iter().map(current).try_collect()?, ..stored.clone() })
+    }
+
     fn start_event(&mut self, event: &UpcomingEvent, starters: Vec<BotSettings>) -> anyhow::Result<()> {
         let name = event.name.clone();
-        let name_in_file = event.scheduled().map_or(&name, |scheduled| &scheduled.name).clone();
+        let kind = PlayKind::Event { name: name_in_file(&name).to_owned(), is_ladder: event.is_ladder() };
         let dir = event_dir(&self.folder.dir, &name);
-        let settings = Arc::new(match &event.source {
+        let settings = match &event.source {
             EventSource::Scheduled(scheduled) => {
                 ensure!(starters.len() >= 2, "it needs 2 entrants, and has {}", starters.len());
-                let is_in_play = self.in_play.values().any(|play| play.event.as_ref() == Some(&name_in_file));
-                ensure!(!is_in_play, "the last one is still being played");
+                ensure!(
+                    self.in_play.values().all(|play| play.kind != kind),
+                    "the last one is still being played"
+                );
                 ensure!(!holds_a_run(&dir), "it has been held already");
                 scheduled.settings(starters.clone())?
             }
-            EventSource::Interrupted(stored) => {
-                // A player that is not back is absent, as a remote bot that has not connected is.
-                let current = |player: &BotSettings| match starters.iter().find(|bot| bot.name == player.name)
-                {
-                    Some(bot) => bot.clone(),
-                    None => BotSettings { run: BotCommand::Remote, ..player.clone() },
-                };
-                Settings { bots: stored.bots.iter().map(current).collect(), ..*stored.clone() }
-            }
-        });
-        let folder = RunFolder::claim(Some(&dir))?;
-        let stored = if folder.is_new { Vec::new() } else { RunReader::open(&dir)?.stored_matches()? };
-        let plan = Plan::new(&settings, &stored);
-        let (writer, store) = WriterThread::start(&dir, &settings, &plan)?;
-        let reader = SharedReader::new(RunReader::open(&dir)?);
-        let storage = RunStorage { store: store.clone(), reader, logs: folder.logs(1) };
-
+            EventSource::Interrupted(stored) => self.resumed_settings(event, stored, &starters)?,
+        };
         let seed = settings.seed.clone();
         let seed_hash = settings.seed_hash();
-        tracing::info!(event = name, entrants = starters.len(), seed_hash, "an event begins");
         let bots = settings.bots.iter().positions(|bot| starters.contains(bot)).collect();
-        let launch = Arc::clone(&self.launch);
-        let play = HostedPlay { settings, launch, plan, storage, stop_dealing: Default::default() };
+        let extent = HostedExtent::Event { parallel_jobs: self.parallel_jobs };
+        let (RunWriting { folder, writer }, play) =
+            open_run(&dir, settings, Arc::clone(&self.launch), extent)?;
+        tracing::info!(event = name, entrants = starters.len(), seed_hash, "an event begins");
+
+        let store = play.storage.store.clone();
         let metrics = self.metrics.clone();
-        self.start_play(play, bots, Some(name_in_file), move |result| async move {
+        let contest = Arc::clone(&self.contest);
+        let called_off = event.called_off(String::new());
+        self.start_play(play, bots, kind, move |result| async move {
             let is_empty = store.hands() == 0 && folder.is_new;
             drop(store);
             tokio::task::spawn_blocking(|| writer.close()).await??;
             if let Err(error) = result {
-                tracing::warn!(event = name, "an event is called off: {error:#}");
+                contest.call_off(CalledOff { reason: format!("{error:#}"), ..called_off })?;
                 if is_empty {
                     remove_empty_run(&folder.dir);
                 }
             } else {
                 metrics.events.inc();
                 tracing::info!(event = name, seed, "an event is finished");
+                thread::spawn(move || record_winners(&contest, &[name]));
             }
             // A forfeit in an event keeps no bot off the ladder.
             Ok(Vec::new())
         });
         Ok(())
+    }
+}
+
+fn log_those_left_out(event: &UpcomingEvent, entrants: &EventEntrants, starters: &[BotSettings]) {
+    let busy = entrants.eligible.iter().filter(|bot| !starters.contains(bot));
+    let busy = busy.map(|bot| (&bot.name, "it is still in another match"));
+    for (bot, reason) in entrants.left_out.iter().map(|(name, reason)| (name, *reason)).chain(busy) {
+        tracing::warn!(event = event.name, bot, "a bot is left out of an event: {reason}");
     }
 }

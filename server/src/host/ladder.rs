@@ -6,15 +6,11 @@ use felt_arena_referee::{
     plan::{MatchKey, MatchPlan, Plan},
     record::HandSource,
 };
-use felt_arena_runner::scheduler::{HostedPlay, RunStorage};
+use felt_arena_runner::scheduler::{HostedExtent, HostedPlay, RunStorage};
 use felt_arena_scoring::served_result_json;
 use itertools::Itertools;
 
-use super::{
-    Host,
-    lineups::{Candidate, LineupRules, choose_lineups},
-    play::InPlay,
-};
+use super::{Host, matchmaking::Precedence, play::PlayKind};
 
 impl Host {
     /// Resumes the matches that were open when the host stopped. One with a remote bot is closed as it stands: the
@@ -38,7 +34,21 @@ impl Host {
     /// Starts the most useful matches among the free bots, but for those that are `registered` for an event.
     pub(super) async fn start_matches(&mut self, registered: &HashSet<String>) -> anyhow::Result<()> {
         let settings = Arc::clone(&self.roster.settings);
-        for bots in self.next_lineups(registered) {
+        let bots = self
+            .roster
+            .entrants
+            .iter()
+            .map(|(name, entrant)| (name.as_str(), settings.bots[entrant.bot].owner()));
+        self.fair_share.update(&self.launcher, bots);
+        for precedence in [Precedence::WithinShare, Precedence::Everyone] {
+            self.open_matches(self.next_lineups(registered, precedence)).await?;
+        }
+        Ok(())
+    }
+
+    async fn open_matches(&mut self, lineups: Vec<Vec<usize>>) -> anyhow::Result<()> {
+        let settings = Arc::clone(&self.roster.settings);
+        for bots in lineups {
             let remembers = bots.iter().any(|&bot| settings.bots[bot].remembers());
             let is_duplicate = settings.duplicate != Some(false) && !remembers;
             self.last_match_number += 1;
@@ -46,44 +56,10 @@ impl Host {
             match_plan.seed = Some(hex::encode(rand::random::<[u8; 32]>()));
             let seed_hash = match_plan.seed_hash(&settings);
             let opened = match_plan.clone();
-            self.store.write(move |writer| writer.open_match(&opened, &seed_hash)).await?;
+            self.store.write_synced(move |writer| writer.open_match(&opened, &seed_hash)).await?;
             self.start_match(match_plan);
         }
         Ok(())
-    }
-
-    fn next_lineups(&self, registered: &HashSet<String>) -> Vec<Vec<usize>> {
-        let settings = &self.roster.settings;
-        let unregistered = self.roster.entrants.iter().filter(|(name, _)| !registered.contains(*name));
-        let available = unregistered.filter(|(_, entrant)| entrant.is_available_for(&settings.game));
-        let candidates = available.map(|(_, entrant)| Candidate {
-            bot: entrant.bot,
-            owner: settings.bots[entrant.bot].owner(),
-            is_launched: entrant.is_launched,
-            idle_time: entrant.idle_time(),
-            hands: self.served.career(entrant.bot).hands,
-        });
-        let matches = || self.in_play.values().filter(|play| play.event.is_none());
-        let has_launched_bot =
-            |play: &&InPlay| play.bots.iter().any(|&bot| !play.settings.bots[bot].is_remote());
-        let rules = LineupRules {
-            seats: settings.game.seats,
-            keeps_owners_apart: self.roster.keeps_owners_apart(&settings.game),
-            launches_left: self.parallel_jobs.saturating_sub(matches().filter(has_launched_bot).count()),
-        };
-        let pairs_in_play: HashSet<[usize; 2]> =
-            matches().flat_map(|play| play.bots.iter().copied().array_combinations()).collect();
-        let enough_hands = settings.hands * u64::from(settings.repetitions);
-        choose_lineups(&candidates.collect_vec(), rules, |one, other| {
-            let hands = self.served.shared_hands(one, other);
-            if hands >= enough_hands || pairs_in_play.contains(&[one.min(other), one.max(other)]) {
-                return None;
-            }
-            // A match is worth what it would take off the variance of the pairing's mean result.
-            let variance =
-                if settings.game.seats == 2 { self.served.variance(one, other) } else { 1.0 / hands as f64 };
-            Some(variance * (settings.hands as f64 / (hands + settings.hands) as f64))
-        })
     }
 
     fn start_match(&mut self, match_plan: MatchPlan) {
@@ -96,10 +72,16 @@ impl Host {
         let reader = self.referees_reader.clone();
         let storage = RunStorage { store: self.store.clone(), reader, logs: self.folder.logs(1) };
         let launch = Arc::clone(&self.launch);
-        let play = HostedPlay { settings, launch, plan, storage, stop_dealing: Default::default() };
+        let play = HostedPlay {
+            settings,
+            launch,
+            plan,
+            storage,
+            extent: HostedExtent::Match { stop_dealing: Default::default() },
+        };
         let metrics = self.metrics.clone();
         let closing = self.close_match(match_plan.clone());
-        self.start_play(play, match_plan.bots, None, move |result| async move {
+        self.start_play(play, match_plan.bots, PlayKind::Match, move |result| async move {
             let forfeited = closing.await?;
             metrics.matches.inc();
             metrics.forfeits.inc_by(forfeited.len() as u64);
@@ -120,8 +102,7 @@ impl Host {
             let mut run = reader.lock_owned().await;
             let scored = match_plan.clone();
             let scoring = tokio::task::spawn_blocking(move || {
-                // The reader must know the bots that have entered since it was opened.
-                run.catch_up()?;
+                run.catch_up_on_bots()?;
                 anyhow::Ok((
                     served_result_json(&*run, &scored)?,
                     run.forfeits(&scored)?,
@@ -130,7 +111,7 @@ impl Host {
             });
             let (result, forfeits, hands) = scoring.await??;
             let number = match_plan.number;
-            store.write(move |writer| writer.close_match(number, &result)).await?;
+            store.write_synced(move |writer| writer.close_match(number, &result)).await?;
             store.flush().await?;
             for forfeit in &forfeits {
                 let detail = &forfeit.detail;

@@ -22,7 +22,7 @@ use tower::ServiceBuilder;
 use super::metrics::Metrics;
 use crate::limits::{CONNECTIONS, CONNECTIONS_PER_ADDRESS, HEADER_BYTES, IDLE_TIME};
 
-const PLAY_PATH: &str = "/arena.v1.Referee/Play";
+const LONG_PATHS: [&str; 2] = ["/arena.v1.Referee/Play", "/api/hand-ins"];
 /// A dead connection is noticed after twice this time.
 const PING_TIME: Duration = Duration::from_secs(30);
 /// A connection that is being closed has this long for its last messages, so that a silent one holds nothing up.
@@ -47,6 +47,7 @@ pub(super) struct Listener {
     router: Router,
     tls: Mutex<Option<TlsAcceptor>>,
     connections_by_address: Mutex<HashMap<IpAddr, usize>>,
+    is_behind_proxy: bool,
     metrics: Metrics,
     closing: CancellationToken,
     tasks: TaskTracker,
@@ -56,10 +57,12 @@ impl Listener {
     pub fn start(
         socket: TcpListener,
         tls: Option<TlsAcceptor>,
+        is_behind_proxy: bool,
         router: Router,
         metrics: Metrics,
     ) -> Arc<Self> {
-        let listener = Arc::new(Self { router, tls: Mutex::new(tls), metrics, ..Self::default() });
+        let listener =
+            Arc::new(Self { router, tls: Mutex::new(tls), is_behind_proxy, metrics, ..Self::default() });
         let accepting = Arc::clone(&listener).accept(socket);
         tokio::spawn(listener.closing.clone().run_until_cancelled_owned(accepting));
         listener
@@ -85,7 +88,8 @@ impl Listener {
             let address = peer.ip().to_canonical();
             let mut counts = self.connections_by_address.lock();
             let count = counts.get(&address).copied().unwrap_or(0);
-            let is_address_full = count >= CONNECTIONS_PER_ADDRESS && !address.is_loopback();
+            let is_address_full =
+                count >= CONNECTIONS_PER_ADDRESS && !address.is_loopback() && !self.is_behind_proxy;
             if is_address_full || self.metrics.connections.get() as usize >= CONNECTIONS {
                 self.metrics.count_refusal("TooManyConnections");
                 refuse(stream);
@@ -99,12 +103,12 @@ impl Listener {
 
     /// Serves requests until the peer hangs up, the connection has been idle for too long, or the listener closes.
     async fn serve_http(&self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) {
-        // Each request sets this. A bot's stream also holds a clone of it for as long as it is open.
+        // Each request sets this. A bot's stream or a hand-in also holds a clone of it for as long as it is open.
         let activity = Arc::new(AtomicBool::new(false));
         let weak_activity = Arc::downgrade(&activity);
         let note_activity = move |request: Request<hyper::body::Incoming>| {
             let activity = weak_activity.upgrade().inspect(|activity| activity.store(true, Relaxed));
-            let held = activity.filter(|_| request.uri().path() == PLAY_PATH);
+            let held = activity.filter(|_| LONG_PATHS.contains(&request.uri().path()));
             let request = request.map(|body| Body::new(body).into_data_stream());
             request.map(|data| Body::from_stream(data.inspect_ok(move |_| _ = &held)))
         };

@@ -1,6 +1,10 @@
 //! The host's loop, which takes in what has changed, and then starts whatever can be played.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    thread,
+    time::{Duration, Instant},
+};
 
 use felt_arena_referee::settings::Settings;
 use felt_arena_runner::run::RunSetup;
@@ -8,13 +12,22 @@ use felt_arena_text::InputError;
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use tokio::signal::unix::Signal;
 
-use super::{Host, listener::Listener, roster::PAUSE_AFTER_MATCH, tls};
-use crate::settings_file::Hosting;
+use super::{
+    Host,
+    contest_updates::{problem_of, record_winners},
+    listener::Listener,
+    review_terms,
+    roster::PAUSE_AFTER_MATCH,
+    tls,
+};
+use crate::{contest::BotProblem, settings_file::Hosting};
 
 /// The connections, the tokens and the times of events are checked this often.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// New matches are looked for this often while no bot connects and nothing ends.
 const IDLE_MATCHMAKING_INTERVAL: Duration = Duration::from_secs(1);
+/// Hand-ins are entered, and the pages are told of events and broken bots, this often.
+const CONTEST_INTERVAL: Duration = Duration::from_millis(500);
 
 impl Host {
     /// Runs until something fails. Bots may connect while the file's bots are first built, but nothing is played.
@@ -29,6 +42,7 @@ impl Host {
         let mut has_begun = false;
         let mut last_change = Instant::now();
         let mut last_matchmaking = Instant::now();
+        let mut last_contest_update = Instant::now();
         loop {
             tokio::select! {
                 Some(ended) = self.tasks.join_next_with_id() => {
@@ -37,7 +51,9 @@ impl Host {
                     last_change = Instant::now();
                 }
                 Some(built) = builds.next() => {
-                    self.apply_file(built?, !has_begun).await?;
+                    let hosting;
+                    (hosting, self.failed_builds) = built?;
+                    self.apply_file(hosting, !has_begun).await?;
                     has_begun = true;
                     last_change = Instant::now();
                 }
@@ -57,10 +73,17 @@ impl Host {
                 last_change = Instant::now();
             }
             if has_begun {
-                let registered = self.start_due_events();
+                if last_contest_update.elapsed() > CONTEST_INTERVAL {
+                    last_contest_update = Instant::now();
+                    if self.update_contest().await? {
+                        last_change = Instant::now();
+                    }
+                }
+                let registered = self.start_due_events()?;
                 // A remote bot becomes free a little after the change that ended its match.
                 let has_changed = last_change.elapsed() < 2 * PAUSE_AFTER_MATCH;
                 if has_changed || last_matchmaking.elapsed() > IDLE_MATCHMAKING_INTERVAL {
+                    self.start_challenges()?;
                     self.start_matches(&registered).await?;
                     last_matchmaking = Instant::now();
                 }
@@ -85,6 +108,8 @@ impl Host {
 
     /// Applies a file whose bots are built. The first one also resumes what was in play when the host last stopped.
     async fn apply_file(&mut self, mut hosting: Hosting, is_first: bool) -> anyhow::Result<()> {
+        self.contest.set_terms(&hosting.terms)?;
+        *self.reviewers.terms.lock() = review_terms(&hosting);
         self.store.flush().await?;
         for change in hosting.setup.recognize_versions(&self.run)? {
             tracing::info!("{change}, and is a new version");
@@ -100,28 +125,36 @@ impl Host {
         }
         self.launch = launch.into();
         self.roster.apply_file(settings).await?;
-        self.schedule.apply_file(hosting.events);
+        let held = self.run.events();
+        self.schedule.apply_file(hosting.events, &held, &self.contest)?;
         if is_first {
             self.schedule.add_interrupted(&self.run, self.roster.host_settings().grace);
-            self.resume_matches().await?;
         }
-        Ok(())
+        self.update_contest().await?;
+        if is_first {
+            self.resume_matches().await?;
+            let contest = Arc::clone(&self.contest);
+            thread::spawn(move || record_winners(&contest, &held));
+        }
+        self.log_longest_times()
     }
 }
 
 /// Builds a file's bots. One whose build fails is left out, and the others play.
-async fn build_bots(mut hosting: Hosting) -> anyhow::Result<Hosting> {
+async fn build_bots(mut hosting: Hosting) -> anyhow::Result<(Hosting, Vec<BotProblem>)> {
     for warning in &hosting.setup.warnings {
         tracing::warn!("{warning}");
     }
     let mut setup = hosting.setup;
     let built = tokio::task::spawn_blocking(move || {
+        let mut problems = Vec::new();
         for (bot, reason) in setup.build().err().into_iter().flat_map(|failures| failures.0).rev() {
             tracing::error!("{reason}");
-            setup.settings.bots.remove(bot);
+            problems.push(problem_of(&setup.settings.bots.remove(bot), "was not built", &reason));
         }
-        setup
+        (setup, problems)
     });
-    hosting.setup = built.await?;
-    Ok(hosting)
+    let (setup, problems) = built.await?;
+    hosting.setup = setup;
+    Ok((hosting, problems))
 }

@@ -3,22 +3,33 @@
 //! This file starts and stops the host. The other modules each add one job to [`Host`], or serve its port.
 
 mod authenticator;
+mod challenges;
+mod contest_updates;
+mod event_entrants;
 mod event_schedule;
 mod events;
+mod fair_share;
 mod ladder;
 mod lineups;
 mod listener;
 mod main_loop;
+mod matchmaking;
 mod metrics;
 mod play;
 mod results;
+mod review;
+mod reviewers;
 mod roster;
 mod routes;
+mod side_runs;
 mod tls;
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, sync::Arc, time::SystemTime};
 
-use felt_arena_referee::plan::Plan;
+use felt_arena_referee::{
+    plan::Plan,
+    settings::{BotSettings, Settings},
+};
 use felt_arena_runner::launcher::{self, LaunchSetup, Launcher};
 use felt_arena_scoring::ServedLadder;
 use felt_arena_store::{RunFolder, RunReader, SharedReader, StoreHandle, WriterThread};
@@ -28,8 +39,19 @@ use tokio::{
     task::{self, JoinSet},
 };
 
-use self::{authenticator::TokenAuthenticator, listener::Listener, metrics::Metrics, roster::Roster};
-use crate::{settings_file::Hosting, tokens::Tokens};
+use self::{
+    authenticator::TokenAuthenticator,
+    fair_share::FairShare,
+    listener::Listener,
+    metrics::Metrics,
+    reviewers::{ReviewTerms, Reviewers},
+    roster::Roster,
+};
+use crate::{
+    contest::{BotProblem, Contest},
+    settings_file::Hosting,
+    tokens::Tokens,
+};
 
 /// A `Host` is the state of the main loop.
 struct Host {
@@ -46,6 +68,13 @@ struct Host {
     authenticator: Arc<TokenAuthenticator>,
     metrics: Metrics,
     roster: Roster,
+    fair_share: FairShare,
+    contest: Arc<Contest>,
+    reviewers: Arc<Reviewers>,
+    /// Every hand-in that came before this time has its verdict, and is entered if it was accepted.
+    reviewed_until: SystemTime,
+    /// The file's bots whose builds have failed.
+    failed_builds: Vec<BotProblem>,
     schedule: event_schedule::EventSchedule,
     /// Each match or event is played by one of these tasks, and is in `in_play` under that task's id.
     tasks: JoinSet<anyhow::Result<play::PlayOutcome>>,
@@ -71,16 +100,16 @@ pub async fn serve(
         hosting.setup.continue_run(&stored).map_err(|cause| folder.refuse(&cause))?;
     }
     // Without this, a machine with no sandbox would look like one with many broken bots.
-    task::block_in_place(|| launcher::try_sandbox(&hosting.setup.settings.bots))?;
+    task::block_in_place(|| try_sandbox(&hosting))?;
     let socket = listener::bind(hosting.listen)?;
     let tls = hosting.tls.as_ref().map(tls::acceptor).transpose()?;
     let address = format!("{}{}", if tls.is_some() { "https://" } else { "" }, socket.local_addr()?);
 
     let (writer, store) = WriterThread::start(&folder.dir, &hosting.setup.settings, &Plan::default())?;
-    let mut host = Host::open(folder, store, parallel_jobs).await?;
+    let mut host = Host::open(folder, store, &hosting, parallel_jobs).await?;
     host.authenticator.configure(&hosting);
-    let router = routes::router(&host.folder.dir, &host.launcher, &host.authenticator, &host.metrics).await?;
-    let listener = Listener::start(socket, tls, router, host.metrics.clone());
+    let router = routes::router(&host.contest, &host.launcher, &host.authenticator, &host.metrics).await?;
+    let listener = Listener::start(socket, tls, hosting.is_behind_proxy, router, host.metrics.clone());
     announce(&address);
     tracing::info!(address, dir = %host.folder.dir.display(), "the host is open");
 
@@ -102,8 +131,31 @@ pub async fn serve(
     writer.close().and(outcome)
 }
 
+fn try_sandbox(hosting: &Hosting) -> anyhow::Result<()> {
+    let handed_in =
+        BotSettings { sandbox: Some(hosting.hand_in_sandbox.clone()), ..BotSettings::builtin("call") };
+    let bots =
+        hosting.setup.settings.bots.iter().cloned().chain(hosting.terms.submissions.then_some(handed_in));
+    Ok(launcher::try_sandbox(&bots.collect::<Vec<_>>())?)
+}
+
+fn review_terms(hosting: &Hosting) -> ReviewTerms {
+    ReviewTerms {
+        ladder: Settings { bots: Vec::new(), ..hosting.setup.settings.clone() },
+        sandbox: hosting.hand_in_sandbox.clone(),
+        fetches_dependencies: hosting.terms.fetch_dependencies,
+    }
+}
+
 impl Host {
-    async fn open(folder: RunFolder, store: StoreHandle, parallel_jobs: usize) -> anyhow::Result<Self> {
+    async fn open(
+        folder: RunFolder,
+        store: StoreHandle,
+        hosting: &Hosting,
+        parallel_jobs: usize,
+    ) -> anyhow::Result<Self> {
+        let contest = Arc::new(Contest::open(&folder.dir)?);
+        contest.set_terms(&hosting.terms)?;
         let launcher = Arc::new(Launcher::open(parallel_jobs).await?);
         let metrics = Metrics::default();
         let run = RunReader::open(&folder.dir)?;
@@ -112,6 +164,11 @@ impl Host {
             scoring_reader: Arc::new(RunReader::open(&folder.dir)?.into()),
             authenticator: Arc::new(TokenAuthenticator::new(Tokens::open(&folder.dir)?, &launcher, &metrics)),
             roster: Roster::new(run.settings.clone(), &store),
+            fair_share: FairShare::new(),
+            reviewers: Reviewers::start(&contest, review_terms(hosting), parallel_jobs)?,
+            contest,
+            reviewed_until: SystemTime::UNIX_EPOCH,
+            failed_builds: Vec::new(),
             last_match_number: run.matches.len() as u32,
             served: ServedLadder::default(),
             launch: Arc::default(),

@@ -1,19 +1,50 @@
-//! Plays a match or an event in a task of its own, for the length of which its bots are taken from the roster.
+//! Plays a match, a challenge or an event in a task of its own, for the length of which its bots are taken from the roster.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use felt_arena_referee::settings::Settings;
-use felt_arena_runner::{grpc::Link, launcher::UnreadyBots, scheduler::HostedPlay};
+use felt_arena_runner::{
+    grpc::Link,
+    launcher::UnreadyBots,
+    scheduler::{HostedExtent, HostedPlay},
+};
 
 use super::Host;
 
-/// An `InPlay` is a match of the ladder, or an event, that is being played.
+/// An `InPlay` is a match, a challenge or an event that is being played.
 pub(super) struct InPlay {
     pub settings: Arc<Settings>,
     /// The bots that take part, by their indexes in `settings`.
     pub bots: Vec<usize>,
-    /// The name of the event, as the file has it. A match of the ladder has none.
-    pub event: Option<String>,
+    pub kind: PlayKind,
+    pub started: Instant,
+    /// The time that each of the bots had taken at the host before this began.
+    pub time_taken_before: Vec<Duration>,
+}
+
+/// A `PlayKind` says what an [`InPlay`] is.
+#[derive(PartialEq, Eq)]
+pub(super) enum PlayKind {
+    /// It is a match of the host's ladder.
+    Match,
+    Challenge {
+        number: u64,
+    },
+    /// It is the event that has this name in the file.
+    Event {
+        name: String,
+        is_ladder: bool,
+    },
+}
+
+impl InPlay {
+    pub fn has_launched_bot(&self) -> bool {
+        self.bots.iter().any(|&bot| !self.settings.bots[bot].is_remote())
+    }
 }
 
 /// A `PlayOutcome` is what became of the bots of an [`InPlay`], by the same indexes.
@@ -21,7 +52,8 @@ pub(super) struct PlayOutcome {
     /// The links that stay open for the bots' next matches.
     links: HashMap<usize, Link>,
     forfeited: Vec<usize>,
-    did_not_start: Vec<usize>,
+    /// The bots that did not start, each with the cause.
+    did_not_start: HashMap<usize, String>,
 }
 
 impl Host {
@@ -30,28 +62,38 @@ impl Host {
         &mut self,
         play: HostedPlay,
         bots: Vec<usize>,
-        event: Option<String>,
+        kind: PlayKind,
         finish: impl FnOnce(anyhow::Result<()>) -> F + Send + 'static,
     ) {
         let settings = Arc::clone(&play.settings);
-        let stop_dealing = event.is_none().then_some(&play.stop_dealing);
+        let stop_dealing = match &play.extent {
+            HostedExtent::Match { stop_dealing } => Some(stop_dealing),
+            HostedExtent::Event { .. } => None,
+        };
         let link_of =
             |&bot: &usize| Some((bot, self.roster.start_playing(&settings.bots[bot], stop_dealing)?));
         let links = bots.iter().filter_map(link_of).collect();
         let launcher = Arc::clone(&self.launcher);
+        let time_taken_before =
+            bots.iter().map(|&bot| launcher.time_taken(&settings.bots[bot].name)).collect();
+        let players = bots.clone();
         let task = self.tasks.spawn(async move {
             // No card is dealt from a seed that a crash could lose.
             play.storage.store.flush().await?;
             let (result, links) = play.play(&launcher, links).await;
             let failure = result.as_ref().err().and_then(|error| error.downcast_ref::<UnreadyBots>());
-            let did_not_start = failure.into_iter().flat_map(UnreadyBots::bots).collect();
+            let did_not_start = players
+                .into_iter()
+                .filter_map(|bot| Some((bot, failure?.cause_of(bot)?.to_owned())))
+                .collect();
             Ok(PlayOutcome {
                 links: HashMap::from_iter(links),
                 forfeited: finish(result).await?,
                 did_not_start,
             })
         });
-        self.in_play.insert(task.id(), InPlay { settings, bots, event });
+        self.in_play
+            .insert(task.id(), InPlay { settings, bots, kind, started: Instant::now(), time_taken_before });
     }
 
     /// Gives the bots of a task that has ended back to the roster, and reads its result.
@@ -60,12 +102,20 @@ impl Host {
         task: tokio::task::Id,
         mut outcome: PlayOutcome,
     ) -> anyhow::Result<()> {
-        let InPlay { settings, bots, .. } = self.in_play.remove(&task).expect("every task is listed");
+        let InPlay { settings, bots, kind, started, .. } =
+            self.in_play.remove(&task).expect("every task is listed");
+        if kind == PlayKind::Match && outcome.did_not_start.is_empty() {
+            self.fair_share.note_match(started.elapsed());
+        }
         for bot in bots {
             if let Some(entrant) = self.roster.finish_playing(&settings.bots[bot], outcome.links.remove(&bot))
             {
-                entrant.failed_to_start = outcome.did_not_start.contains(&bot);
-                entrant.back_off_if(entrant.failed_to_start || outcome.forfeited.contains(&bot));
+                // A bot of a challenge or a final forfeits if it does not start, and so shows nothing here.
+                if kind != PlayKind::Match && !outcome.did_not_start.contains_key(&bot) {
+                    continue;
+                }
+                entrant.start_failure = outcome.did_not_start.remove(&bot);
+                entrant.back_off_if(entrant.start_failure.is_some() || outcome.forfeited.contains(&bot));
             }
         }
         self.served.catch_up(&self.run)

@@ -1,7 +1,10 @@
 //! The bots that a host knows: which version of each is current, and whether it is free to play.
 
 use std::time::{Duration, Instant};
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
 use felt_arena_referee::settings::{BotSettings, GameSettings, HostSettings, Settings};
 use felt_arena_runner::{grpc::Link, launcher::why_hello_is_refused};
@@ -24,8 +27,9 @@ pub(super) struct Entrant {
     /// The index of its current version in the settings.
     pub bot: usize,
     /// Whether the file names it, or it has connected with a token that is still valid.
-    is_entered: bool,
+    pub is_entered: bool,
     pub is_launched: bool,
+    is_handed_in: bool,
     /// The link of a remote or persistent bot, between its matches.
     link: Option<Link>,
     /// The last hello of a remote bot, which says what games it plays.
@@ -40,7 +44,8 @@ pub(super) struct Entrant {
     paused_until: Option<Instant>,
     /// The number of its forfeits and failures to start, in a row.
     failures: u32,
-    pub failed_to_start: bool,
+    /// Why it did not start, the last time that it was to play.
+    pub start_failure: Option<String>,
     backs_off_until: Option<Instant>,
 }
 
@@ -53,7 +58,18 @@ impl Entrant {
     pub fn is_available_for(&self, game: &GameSettings) -> bool {
         let is_present = self.is_launched || self.link.is_some() || self.playing > 0;
         let plays_game = self.hello.as_ref().is_none_or(|hello| why_hello_is_refused(hello, game).is_none());
-        self.is_entered && is_present && plays_game && !is_in_future(self.backs_off_until)
+        self.is_entered && is_present && plays_game
+    }
+
+    /// Returns whether the bot is kept off the ladder for a while, because it has failed.
+    pub fn is_resting(&self) -> bool {
+        is_in_future(self.backs_off_until)
+    }
+
+    fn forget_failures(&mut self) {
+        self.failures = 0;
+        self.start_failure = None;
+        self.backs_off_until = None;
     }
 
     /// Returns whether all that keeps the bot is a match that can be ended early, or the pause after one.
@@ -83,25 +99,29 @@ pub(super) struct Roster {
     /// The settings in force. Their `bots` are all the versions that were ever entered, each under its entrant's name.
     pub settings: Arc<Settings>,
     pub entrants: BTreeMap<String, Entrant>,
+    /// The index of the version that was entered last, by name. Unlike `entrants`, this outlasts a restart.
+    latest: HashMap<String, usize>,
     store: StoreHandle,
 }
 
 impl Roster {
     /// Returns a roster that knows the versions in the `stored` settings, and has none of them entered.
     pub fn new(mut stored: Settings, store: &StoreHandle) -> Self {
+        let current = stored.bots.iter().enumerate().filter(|(_, bot)| bot.retired_from.is_none());
+        let latest = current.map(|(index, bot)| (bot.name.clone(), index)).collect();
         for bot in &mut stored.bots {
             bot.name = bot.retired_from.take().unwrap_or(bot.name.clone());
         }
-        Self { settings: Arc::new(stored), entrants: BTreeMap::new(), store: store.clone() }
+        Self { settings: Arc::new(stored), entrants: BTreeMap::new(), latest, store: store.clone() }
     }
 
     pub fn host_settings(&self) -> &HostSettings {
         self.settings.kind.host().expect("a host has served settings")
     }
 
-    /// Returns whether one owner's bots must not meet in this game.
-    pub fn keeps_owners_apart(&self, game: &GameSettings) -> bool {
-        game.seats > 2 && !self.host_settings().owners_share_tables
+    /// Returns whether one owner's bots must not meet.
+    pub fn keeps_owners_apart(&self) -> bool {
+        !self.host_settings().owners_share_tables
     }
 
     /// Takes a file's settings. Its bots take the place of the launched ones, and their failures are forgotten.
@@ -109,26 +129,56 @@ impl Roster {
         let launched = std::mem::replace(&mut file.bots, self.settings.bots.clone());
         self.settings = Arc::new(file);
         for (name, entrant) in &mut self.entrants {
-            if entrant.is_launched && launched.iter().all(|bot| bot.name != *name) {
+            if entrant.is_launched && !entrant.is_handed_in && launched.iter().all(|bot| bot.name != *name) {
                 entrant.is_entered = false;
                 entrant.link = None;
             }
         }
         for bot in launched {
-            let entrant = self.enter(bot).await?;
-            entrant.failures = 0;
-            entrant.failed_to_start = false;
-            entrant.backs_off_until = None;
+            // The host's own bots have nothing to gain, so an earlier version gets its record back.
+            let known = self
+                .latest_if_same(&bot)
+                .or_else(|| self.settings.bots.iter().position(|known| is_same_version(known, &bot)));
+            self.enter(bot, known).await?.forget_failures();
         }
         Ok(())
     }
 
-    /// Makes this the current version of its name. A version that has played before gets its record back.
-    async fn enter(&mut self, bot: BotSettings) -> Result<&mut Entrant, StoreClosed> {
-        let known = self.settings.bots.iter().position(|known| is_same_version(known, &bot));
+    /// Takes these as all the bots that are handed in. Returns whether any is new.
+    pub async fn apply_hand_ins(&mut self, bots: Vec<BotSettings>) -> Result<bool, StoreClosed> {
+        for (name, entrant) in self.entrants.iter_mut().filter(|(_, entrant)| entrant.is_handed_in) {
+            entrant.is_entered &= bots.iter().any(|bot| bot.name == *name);
+        }
+        let mut is_any_new = false;
+        for bot in bots {
+            let is_entered = |entrant: &Entrant| entrant.is_entered && self.settings.bots[entrant.bot] == bot;
+            if !self.entrants.get(&bot.name).is_some_and(is_entered) {
+                let known = self.latest_if_same(&bot);
+                let entrant = self.enter(bot, known).await?;
+                entrant.is_handed_in = true;
+                entrant.forget_failures();
+                is_any_new = true;
+            }
+        }
+        Ok(is_any_new)
+    }
+
+    /// Returns the record that a team's bot goes on with. Only its latest version has one, since a team could otherwise
+    /// try many versions of the same code, and go back to the luckiest.
+    fn latest_if_same(&self, bot: &BotSettings) -> Option<usize> {
+        self.latest
+            .get(&bot.name)
+            .copied()
+            .filter(|&latest| is_same_version(&self.settings.bots[latest], bot))
+    }
+
+    /// Makes this the current version of its name, with the `known` record or else with a new one.
+    async fn enter(&mut self, bot: BotSettings, known: Option<usize>) -> Result<&mut Entrant, StoreClosed> {
         let index = known.unwrap_or(self.settings.bots.len());
         let is_current = self.entrants.get(&bot.name).is_some_and(|entrant| entrant.bot == index);
+        self.latest.insert(bot.name.clone(), index);
         let entrant = self.entrants.entry(bot.name.clone()).or_default();
+        entrant.is_handed_in = false;
         entrant.bot = index;
         entrant.is_entered = true;
         entrant.is_launched = !bot.is_remote();
@@ -165,9 +215,10 @@ impl Roster {
             let Some(mut link) = (!is_playing).then(|| mailbox.take_link()).flatten() else { continue };
             let bot = BotSettings::hosted_remote(&name, &holder.owner, &link.hello().version);
             let versions = self.settings.bots.iter().filter(|known| known.name == name);
-            if versions.filter(|known| !is_same_version(known, &bot)).count() >= VERSIONS {
+            let known = self.latest_if_same(&bot);
+            if known.is_none() && versions.count() >= VERSIONS {
                 link.end_over_limit(&format!(
-                    "a bot has at most {VERSIONS} versions; connect as one of those"
+                    "a bot has at most {VERSIONS} versions; connect as the last of those"
                 ));
                 continue;
             }
@@ -175,13 +226,19 @@ impl Roster {
                 old_link.end_as_replaced();
             }
             tracing::info!(bot = name, "a bot has come");
-            let entrant = self.enter(bot).await?;
+            let entrant = self.enter(bot, known).await?;
             entrant.hello = Some(link.hello().clone());
             entrant.link = Some(link);
             entrant.last_active = Some(Instant::now());
             has_any_connected = true;
         }
         Ok(has_any_connected)
+    }
+
+    /// Returns the current version of the bot with this name, with its entrant, if it can play a game.
+    pub fn available(&self, name: &str, game: &GameSettings) -> Option<(&Entrant, &BotSettings)> {
+        let entrant = self.entrants.get(name).filter(|entrant| entrant.is_available_for(game))?;
+        Some((entrant, &self.settings.bots[entrant.bot]))
     }
 
     /// Notes that a bot begins a match or an event, and returns its link if it has one.

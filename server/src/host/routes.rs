@@ -1,6 +1,6 @@
 //! Routes the requests on the host's port, which has gRPC, and over plain HTTP the pages, health and metrics.
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
 use axum::{Router, extract::Request, http::header::CONTENT_TYPE, response::IntoResponse, routing::get};
 use felt_arena_proto::v1::{engine_server, results_server::ResultsServer};
@@ -9,20 +9,20 @@ use tonic::Status;
 use tower::ServiceExt;
 
 use super::{authenticator::TokenAuthenticator, metrics::Metrics, results::ResultsService};
-use crate::{tokens::bearer, web};
+use crate::{contest::Contest, tokens::bearer, web};
 
 const METRICS_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 /// A request to the results service is only a few numbers and names.
 const RESULTS_REQUEST_BYTES: usize = 4 << 10;
 
 pub(super) async fn router(
-    dir: &Path,
+    contest: &Arc<Contest>,
     launcher: &Launcher,
     authenticator: &Arc<TokenAuthenticator>,
     metrics: &Metrics,
 ) -> anyhow::Result<Router> {
     let tokens = Arc::clone(&authenticator.tokens);
-    let results = ResultsServer::new(ResultsService::new(dir, &tokens)?)
+    let results = ResultsServer::new(ResultsService::new(&contest.dir, &tokens)?)
         .max_decoding_message_size(RESULTS_REQUEST_BYTES);
     let grpc =
         launcher.routes(authenticator.clone()).await?.add_service(results).prepare().into_axum_router();
@@ -30,7 +30,7 @@ pub(super) async fn router(
     let http = Router::new()
         .route("/healthz", get("ok\n"))
         .route("/metrics", get(async move || ([(CONTENT_TYPE, METRICS_TYPE)], metrics.into_page())))
-        .merge(web::hosted_router(dir, &tokens)?);
+        .merge(web::hosted_router(contest, &tokens)?);
 
     Ok(Router::new().fallback(async move |request: Request| {
         let content_type = request.headers().get(CONTENT_TYPE);

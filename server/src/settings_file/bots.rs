@@ -34,11 +34,11 @@ const DEFAULT_BUILD_TIME: Duration = Duration::from_secs(600);
 #[serde(default, deny_unknown_fields)]
 pub struct BotKeys {
     /// The bot's name, which no other may have. Without it, the bot is named after its command.
-    name: Key<Text<Name>>,
+    pub(super) name: Key<Text<Name>>,
     /// A command, a list of arguments, `builtin:NAME`, `acpc:COMMAND`, `mit:DIR`, or `remote`.
     pub(super) run: Key<RunCommand>,
     /// The folder in which the bot starts. Without it, the bot starts in this file's folder.
-    dir: Key<Text<PathName>>,
+    pub(super) dir: Key<Text<PathName>>,
     /// The protocol of a bot of another arena, which an adapter then runs.
     protocol: Key<Word<Protocol>>,
     /// A command that is run in the bot's folder before play.

@@ -4,11 +4,11 @@ use std::{
     mem::take,
     net::{Ipv4Addr, SocketAddr, ToSocketAddrs},
     path::{Path, PathBuf},
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
-use felt_arena_referee::settings::{HostSettings, RunKind};
-use felt_arena_runner::run::RunSetup;
+use felt_arena_referee::settings::{HostSettings, Network, RunKind, SandboxSettings};
+use felt_arena_runner::{run::RunSetup, sandbox::real_path};
 use felt_arena_text::quoted;
 
 use super::{
@@ -18,12 +18,14 @@ use super::{
     scheduled_event::{self, ScheduledEvent, ScheduledEventKeys},
     top_level::SettingsInput,
 };
+use crate::contest::Terms;
 
 const DEFAULT_PORT: u16 = 7777;
 const DEFAULT_GRACE: Duration = Duration::from_secs(30);
 /// Hundreds of matches may be in play at once, and a bot that leaves loses what it has on the tables.
-const DEFAULT_TABLES: u32 = 128;
+pub(super) const DEFAULT_TABLES: u32 = 128;
 const DEFAULT_ROUNDS: u32 = 100;
+const DEFAULT_CHALLENGES: u64 = 10;
 
 /// These are the keys of a host.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -41,13 +43,58 @@ pub struct ServeKeys {
     grace: Key<Time>,
     /// Whether everyone may see folded cards, notes and logs.
     publish: Key<bool>,
-    /// Whether one owner's bots may meet at tables of three or more.
+    /// Whether one owner's bots may meet.
     owners_share_tables: Key<bool>,
-    /// Ring games and tournaments that are held at set times.
+    /// The name of the contest, which heads the front page.
+    title: Key<Text<Line>>,
+    /// What the front page says of the contest. An empty line begins a new paragraph.
+    about: Key<Paragraphs>,
+    /// Whom visitors should ask, such as an e-mail address.
+    contact: Key<Text<Line>>,
+    /// Whether the holder of a token may hand in a bot of that name, for the host to build and launch.
+    submissions: Key<bool>,
+    /// Whether the packages that a hand-in asks for are downloaded.
+    fetch_dependencies: Key<bool>,
+    /// The time in UTC after which no team can hand in.
+    freeze: Key<Moment>,
+    /// How many unrated matches a team may ask for in 24 hours. Without it, 10 where there are `submissions`.
+    challenges_per_day: Key<Number<u64, 0, 1000>>,
+    /// Ladders, ring games and tournaments that are held at set times.
     events: Key<Vec<ScheduledEventKeys>>,
 }
 
 impl Section for ServeKeys {}
+
+struct Line;
+
+impl TextKind for Line {
+    const MAX_CHARS: usize = 200;
+    const EXAMPLE: &str = "Poker bots, spring term";
+}
+
+/// `Paragraphs` are text that may have several lines.
+struct Paragraphs;
+
+impl Setting for Paragraphs {
+    type Value = String;
+
+    fn read(raw: &Raw) -> Result<String> {
+        let text = raw.text().filter(|text| text.chars().count() <= 10_000).map(str::to_owned);
+        text.ok_or_else(|| raw.is_not("text of up to 10,000 characters", "Welcome."))
+    }
+}
+
+/// A `Moment` is a date and a time in UTC.
+struct Moment;
+
+impl Setting for Moment {
+    type Value = SystemTime;
+
+    fn read(raw: &Raw) -> Result<SystemTime> {
+        let time = humantime::parse_rfc3339_weak(raw.text().unwrap_or_default().trim());
+        time.map_err(|_| raw.is_not("a time in UTC", "2030-01-31T23:59:59Z"))
+    }
+}
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -81,7 +128,19 @@ pub struct Hosting {
     pub setup: RunSetup,
     pub listen: SocketAddr,
     pub tls: Option<Tls>,
+    pub is_behind_proxy: bool,
     pub events: Vec<ScheduledEvent>,
+    pub terms: Terms,
+    /// The sandbox of the bots that are handed in.
+    pub hand_in_sandbox: SandboxSettings,
+}
+
+impl Hosting {
+    /// Keeps a file or folder, which need not exist yet, from every sandboxed bot.
+    pub fn hide(&mut self, path: &Path) {
+        self.setup.hide(path);
+        self.hand_in_sandbox.hidden.push(real_path(path));
+    }
 }
 
 impl SettingsInput {
@@ -98,23 +157,34 @@ impl SettingsInput {
         });
         let tls =
             serve.tls.get_with_place()?.map(|(tls, place)| tls.resolve(place, &self.folder)).transpose()?;
-        if let Some(Tls { key, .. }) = &tls {
-            setup.hide(key);
-        }
         let listen_key = flags.listen.or(&serve.listen);
         let listen = look_up(listen_key)?;
-        if !listen.ip().is_loopback()
-            && tls.is_none()
-            && !flags.behind_proxy.or(&serve.behind_proxy).value_or(false)?
-        {
+        let is_behind_proxy = flags.behind_proxy.or(&serve.behind_proxy).value_or(false)?;
+        if !listen.ip().is_loopback() && tls.is_none() && !is_behind_proxy {
             let cause = format!("at {listen} tokens and cards would cross the network in the clear");
             listen_key.forbid(
                 cause,
                 "set `tls` under `serve`, or pass --behind-proxy if a proxy of yours ends TLS",
             )?;
         }
-        let events = scheduled_event::resolve(serve.events.get()?.map_or(&[], Vec::as_slice), &self)?;
-        Ok(Hosting { setup, listen, tls, events })
+        let terms = serve.terms(&setup)?;
+        let events =
+            scheduled_event::resolve(serve.events.get()?.map_or(&[], Vec::as_slice), &self, terms.freeze)?;
+        let hand_in_sandbox = self.hand_in_sandbox(&setup)?;
+        let mut hosting = Hosting { setup, listen, tls, is_behind_proxy, events, terms, hand_in_sandbox };
+        if let Some(Tls { key, .. }) = hosting.tls.clone() {
+            hosting.hide(&key);
+        }
+        Ok(hosting)
+    }
+
+    /// What teams hand in is always confined and never has the network, whatever the file grants its own bots.
+    fn hand_in_sandbox(&self, setup: &RunSetup) -> Result<SandboxSettings> {
+        let house_folders =
+            setup.settings.bots.iter().filter(|bot| !bot.run.words().is_empty()).map(|bot| &bot.dir);
+        let hidden = house_folders.chain(&self.file).map(|path| real_path(path)).collect();
+        let limits = self.keys.sandbox.limits(&self.keys.sandbox, &self.folder)?;
+        Ok(SandboxSettings { network: Network::Never, hidden, ..limits })
     }
 
     fn resolve_served_ladder(&mut self) -> Result<RunSetup> {
@@ -144,6 +214,26 @@ impl SettingsInput {
         setup.settings.repetitions = self.keys.ladder.rounds.value_or(DEFAULT_ROUNDS)?;
         setup.warnings.extend(ignored.into_iter().flatten());
         Ok(setup)
+    }
+}
+
+impl ServeKeys {
+    fn terms(&self, setup: &RunSetup) -> Result<Terms> {
+        let submissions = self.submissions.value_or(false)?;
+        Ok(Terms {
+            title: self.title.value()?,
+            about: self.about.value()?,
+            contact: self.contact.value()?,
+            submissions,
+            fetch_dependencies: self.fetch_dependencies.value_or(false)?,
+            freeze: self.freeze.value()?,
+            challenges_per_day: self.challenges_per_day.value_or(if submissions {
+                DEFAULT_CHALLENGES
+            } else {
+                0
+            })?,
+            house_bots: setup.settings.bots.iter().map(|bot| bot.name.clone()).collect(),
+        })
     }
 }
 

@@ -17,10 +17,12 @@ mod event;
 mod format;
 mod game;
 mod game_source;
+mod game_text;
 mod hosting;
 mod levels;
 mod named_bots;
 mod neighbours;
+mod own_commands;
 mod params;
 mod parse;
 mod prizes;
@@ -33,12 +35,14 @@ mod top_level;
 mod tournament_tests;
 
 pub use bots::BotKeys;
+pub use game_text::game_changes;
 pub use hosting::{Hosting, ServeKeys, Tls};
+pub use own_commands::OwnCommands;
 pub use parse::Place;
 pub use scheduled_event::ScheduledEvent;
 pub use schema::{help, schema};
 pub use solver::{read_strategy, solver_table};
-pub use top_level::{DEFAULT_FILE, SettingsInput, folder_of};
+pub use top_level::{DEFAULT_FILE, SettingsInput, draw_seed, folder_of};
 
 /// Reads settings from text, for the simulation and the fuzzers.
 #[cfg(any(test, fuzzing))]

@@ -29,6 +29,9 @@ pub struct SandboxKeys {
     /// The most processes and threads in a sandbox.
     #[schemars(extend("default" = DEFAULT_MAX_PROCESSES))]
     max_processes: Key<Number<u64, 8, 100_000>>,
+    /// The processor time of all the processes in a sandbox, as a share of one core.
+    #[schemars(extend("default" = format!("{}%", SandboxSettings::DEFAULT_MAX_CPU)))]
+    max_cpu: Key<CpuShare>,
     /// The most that a sandboxed bot may write.
     #[schemars(extend("default" = format!("{DEFAULT_MAX_DISK_GIB}GiB")))]
     max_disk: Key<Size<1>>,
@@ -73,6 +76,20 @@ impl<const MIN_MIB: u64> Setting for Size<MIN_MIB> {
     }
 }
 
+/// A `CpuShare` is written in percent of one core.
+struct CpuShare;
+
+impl Setting for CpuShare {
+    type Value = u32;
+
+    fn read(raw: &Raw) -> Result<u32> {
+        let percent = raw
+            .text()
+            .and_then(|text| Number::<u32, 10, 100_000>::parse(text.trim().strip_suffix('%')?.trim()));
+        percent.ok_or_else(|| raw.is_not("a share of one core, from 10% to 100,000%", "200%"))
+    }
+}
+
 impl SandboxKeys {
     /// Returns the sandbox of the bot whose entry has these keys, if it has one.
     pub fn resolve(&self, top: &Self, is_remote: bool, folder: &Path) -> Result<Option<SandboxSettings>> {
@@ -82,6 +99,12 @@ impl SandboxKeys {
         if !top.sandbox.is_given() {
             self.refuse_idle_limits()?;
         }
+        let limits = self.limits(top, folder)?;
+        Ok((self.sandbox.or(&top.sandbox).value_or(false)? && !is_remote).then_some(limits))
+    }
+
+    /// Returns the limits that these keys give, whether or not `sandbox` is on.
+    pub fn limits(&self, top: &Self, folder: &Path) -> Result<SandboxSettings> {
         let readable = self.readable.or(&top.readable).get()?.into_iter().flatten().map(
             |Given { place, value: name }| {
                 folder.join(name).canonicalize().map_err(|error| {
@@ -90,15 +113,15 @@ impl SandboxKeys {
                 })
             },
         );
-        let sandbox = SandboxSettings {
+        Ok(SandboxSettings {
             network: self.network.or(&top.network).value_or(Network::Never)?,
             max_memory: self.max_memory.or(&top.max_memory).value_or(DEFAULT_MAX_MEMORY_GIB * GIB)?,
             max_processes: self.max_processes.or(&top.max_processes).value_or(DEFAULT_MAX_PROCESSES)?,
+            max_cpu: self.max_cpu.or(&top.max_cpu).value_or(SandboxSettings::DEFAULT_MAX_CPU)?,
             max_disk: self.max_disk.or(&top.max_disk).value_or(DEFAULT_MAX_DISK_GIB * GIB)?,
             readable: readable.try_collect()?,
             hidden: Vec::new(),
-        };
-        Ok((self.sandbox.or(&top.sandbox).value_or(false)? && !is_remote).then_some(sandbox))
+        })
     }
 
     /// Refuses a limit with no `sandbox` beside it, so that nobody relies on a limit that nothing enforces.

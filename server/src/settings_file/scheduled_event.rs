@@ -1,9 +1,12 @@
-//! A ring game or a tournament that a host holds at set times: an item of `events` under `serve`.
+//! A ladder, a ring game or a tournament that a host holds at set times: an item of `events` under `serve`.
 
-use std::{ops::RangeInclusive, time::Duration};
+use std::{
+    ops::RangeInclusive,
+    time::{Duration, SystemTime},
+};
 
 use felt_arena_referee::settings::{
-    BotSettings, EventSettings, FormatSettings, GameSettings, Settings, Start, TournamentSettings,
+    BotSettings, EventSettings, FormatSettings, GameSettings, OnCrash, Settings, Start, TournamentSettings,
 };
 use felt_arena_text::quoted;
 
@@ -12,10 +15,11 @@ use super::{
     event::{self, BotName, EntryKeys, MAX_EVENTS},
     format::{self, FormatKind},
     game::ResolvedGame,
+    hosting::DEFAULT_TABLES,
     levels::StructureKeys,
     parse::*,
     prizes,
-    top_level::{PlayKeys, SettingsInput, draw_seed},
+    top_level::{LadderKeys, PlayKeys, SettingsInput, draw_seed},
 };
 
 /// Prizes suit only some sizes of field, and one of up to this many bots must do.
@@ -29,9 +33,10 @@ const DEFAULT_RING_INTERVAL: Duration = Duration::from_secs(600);
 pub struct ScheduledEventKeys {
     /// The event's name, of letters, digits and hyphens, which no other may have.
     name: Key<EventName>,
-    /// When the event is first held: `now`, after a wait such as 10m, or at a time in UTC.
+    /// When the event is first held: `now`, after a wait such as 10m, or at a time in UTC. Without it, a ladder starts
+    /// at the `freeze`.
     start: Key<Start>,
-    /// The time from one start to the next. Without it, a ring game is held every 10m and a tournament once.
+    /// The time from one start to the next. Without it, a ring game is held every 10m and any other event once.
     every: Key<TimeLimit>,
     /// How long before the start the event is announced and open.
     #[schemars(extend("default" = Time::text(DEFAULT_REGISTRATION)))]
@@ -40,6 +45,8 @@ pub struct ScheduledEventKeys {
     bots: Key<Vec<Text<BotName>>>,
     #[serde(flatten)]
     play: PlayKeys,
+    #[serde(flatten)]
+    ladder: LadderKeys,
     #[serde(flatten)]
     entry: EntryKeys,
     #[serde(flatten)]
@@ -70,7 +77,7 @@ impl Setting for EventName {
     }
 }
 
-/// A `ScheduledEvent` is a ring game or a tournament whose field is known only when it starts.
+/// A `ScheduledEvent` is an event whose field is known only when it starts.
 #[derive(Clone)]
 pub struct ScheduledEvent {
     pub name: String,
@@ -88,9 +95,33 @@ pub struct ScheduledEvent {
 }
 
 impl ScheduledEvent {
+    pub fn format_name(&self) -> &'static str {
+        self.template.format.rules().name()
+    }
+
+    pub fn is_ladder(&self) -> bool {
+        self.template.format == FormatSettings::Ladder
+    }
+
+    /// Returns the longest that so many bots can think in a ladder that has a time budget, at `jobs` legs at once.
+    pub fn longest_time(&self, bots: usize, jobs: usize) -> Option<Duration> {
+        let Settings { game, clock, max_matches, repetitions, .. } = &self.template;
+        let lineups =
+            if game.seats == 2 { bots * bots.saturating_sub(1) / 2 } else { bots.max(*max_matches) };
+        let legs = lineups * *repetitions as usize * game.seats;
+        // In duplicate a match has a leg for each seat, and so all the bots of a leg together have one whole budget.
+        let budget = clock.time_budget.filter(|_| self.is_ladder())?;
+        Some(budget.saturating_mul(legs.div_ceil(jobs).try_into().unwrap_or(u32::MAX)))
+    }
+
     /// Returns the settings with which the event is held once, for these bots and with a new secret seed.
     pub fn settings(&self, bots: Vec<BotSettings>) -> Result<Settings> {
         bots::check_count(bots.len(), &self.place)?;
+        if self.is_ladder() && bots.len() < self.game.seats {
+            let cause =
+                format!("the game has {} seats, and there are only {} bots", self.game.seats, bots.len());
+            return self.place.refuse(cause, "enter more");
+        }
         let mut settings = Settings { bots, seed: draw_seed(), ..self.template.clone() };
         if let FormatSettings::Tournament(TournamentSettings { events, .. }) = &mut settings.format {
             let field = settings.bots.len();
@@ -102,10 +133,14 @@ impl ScheduledEvent {
 }
 
 /// Returns the events of a host, which inherit from the top level of its file.
-pub fn resolve(items: &[Given<ScheduledEventKeys>], input: &SettingsInput) -> Result<Vec<ScheduledEvent>> {
+pub fn resolve(
+    items: &[Given<ScheduledEventKeys>],
+    input: &SettingsInput,
+    freeze: Option<SystemTime>,
+) -> Result<Vec<ScheduledEvent>> {
     let mut events: Vec<ScheduledEvent> = Vec::new();
     for Given { place, value: keys } in items {
-        let event = keys.resolve(place, input)?;
+        let event = keys.resolve(place, input, freeze)?;
         if events.iter().any(|other| other.name.eq_ignore_ascii_case(&event.name)) {
             keys.name
                 .forbid(format!("two events are called {}", quoted(&event.name)), "give each its own name")?;
@@ -116,11 +151,22 @@ pub fn resolve(items: &[Given<ScheduledEventKeys>], input: &SettingsInput) -> Re
 }
 
 impl ScheduledEventKeys {
-    fn resolve(&self, place: &Place, input: &SettingsInput) -> Result<ScheduledEvent> {
+    fn resolve(
+        &self,
+        place: &Place,
+        input: &SettingsInput,
+        freeze: Option<SystemTime>,
+    ) -> Result<ScheduledEvent> {
         let Some(name) = self.name.value()? else {
             return place.refuse("this event has no `name`", "add `name: nightly` or the like");
         };
-        let kind = self.play.format.value_or(FormatKind::Ladder)?;
+        let Some(kind) = self.play.format.value()? else {
+            return place.refuse(
+                "this event has no `format`",
+                "add `format: ladder`, `format: ring` or `format: tournament`",
+            );
+        };
+        kind.refuse_keys_of(FormatKind::Ladder, given_keys(&self.ladder))?;
         kind.refuse_keys_of(
             FormatKind::Tournament,
             given_keys(&self.entry).chain(given_keys(&self.structure)),
@@ -128,10 +174,7 @@ impl ScheduledEventKeys {
         let mut game = input.game(&self.play, place, kind)?;
         let format_place = self.play.format.place_or(place);
         let format = match kind {
-            FormatKind::Ladder => {
-                let remedy = "set `format: ring` or `format: tournament`";
-                return format_place.refuse("an event is a ring game or a tournament", remedy);
-            }
+            FormatKind::Ladder => game.check_stack().map(|()| FormatSettings::Ladder)?,
             FormatKind::Ring => {
                 FormatSettings::Ring(format::resolve_ring(&self.entry.buy_in, &mut game, &[])?)
             }
@@ -140,14 +183,22 @@ impl ScheduledEventKeys {
             }
         };
         let registration = self.registration.value_or(DEFAULT_REGISTRATION)?;
+        let mut template = input.setup(&self.play, format, game.settings.clone())?.settings;
+        if kind == FormatKind::Ladder {
+            self.ladder.apply_to(&mut template)?;
+            template.tables = input.keys.tables.value_or(DEFAULT_TABLES)?;
+            // One crash should not decide a grade, whatever the everyday ladder does.
+            template.on_crash = self.play.on_crash.value_or(OnCrash::Restart)?;
+        }
+        let at_freeze = freeze.filter(|_| kind == FormatKind::Ladder).map(Start::At);
 
         Ok(ScheduledEvent {
             name,
-            start: self.start.value_or(Start::After(registration))?,
+            start: self.start.value_or(at_freeze.unwrap_or(Start::After(registration)))?,
             every: self.every.value_or((kind == FormatKind::Ring).then_some(DEFAULT_RING_INTERVAL))?,
             registration,
             bots: self.bots.get()?.map(|names| names.iter().map(|name| name.value.clone()).collect()),
-            template: input.setup(&self.play, format, game.settings.clone())?.settings,
+            template,
             game: game.settings,
             place: self.entry.prizes.place_or(place).clone(),
         })

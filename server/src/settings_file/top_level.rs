@@ -92,6 +92,9 @@ pub struct PlayKeys {
     /// Each bot's reserve of time for a leg.
     #[schemars(extend("default" = Time::text(ClockSettings::DEFAULT.time_bank)))]
     pub time_bank: Key<Time>,
+    /// All the time that a bot may think in one match. A bot that uses it up forfeits.
+    #[schemars(extend("default" = Time::text(ClockSettings::DEFAULT.time_budget)))]
+    time_budget: Key<TimeLimit>,
     /// The most turns that a bot gets time to think about together.
     #[schemars(extend("default" = ClockSettings::DEFAULT.max_batch))]
     max_batch: Key<Number<u32, 1, 4096>>,
@@ -140,6 +143,16 @@ pub struct LadderKeys {
     pub ranking: Key<Word<LadderRanking>>,
 }
 
+impl LadderKeys {
+    pub(super) fn apply_to(&self, settings: &mut Settings) -> Result<()> {
+        settings.duplicate = self.duplicate.value()?;
+        settings.max_matches = self.max_matches.value_or(settings.max_matches)?;
+        settings.repetitions = self.rounds.value_or(DEFAULT_ROUNDS)?;
+        settings.ranking = self.ranking.value_or(settings.ranking)?;
+        Ok(())
+    }
+}
+
 impl Keyword for LadderRanking {
     const WORDS: &[(&str, Self)] = &[("total", Self::Total), ("run-off", Self::RunOff)];
     const SYNONYMS: &[(&str, Self)] = &[("runoff", Self::RunOff), ("instant-run-off", Self::RunOff)];
@@ -163,7 +176,7 @@ pub struct SettingsInput {
     pub(super) place: Place,
     /// The folder from which paths are given.
     pub(super) folder: PathBuf,
-    file: Option<PathBuf>,
+    pub(super) file: Option<PathBuf>,
 }
 
 impl SettingsInput {
@@ -249,10 +262,7 @@ impl SettingsInput {
         settings.bots = entrants.iter().map(|entrant| entrant.bot.clone()).collect();
         settings.tables = keys.tables.value_or(settings.tables)?;
         settings.strict = keys.strict.value_or(settings.strict)?;
-        settings.duplicate = keys.ladder.duplicate.value()?;
-        settings.max_matches = keys.ladder.max_matches.value_or(settings.max_matches)?;
-        settings.repetitions = keys.ladder.rounds.value_or(DEFAULT_ROUNDS)?;
-        settings.ranking = keys.ladder.ranking.value_or(settings.ranking)?;
+        keys.ladder.apply_to(settings)?;
         if let Some(seed) = keys.seed.value()?.flatten() {
             settings.seed = seed;
             setup.seed_is_drawn = false;
@@ -298,6 +308,7 @@ impl SettingsInput {
         let clock = &mut settings.clock;
         clock.decision_time = play.decision_time.or(&top.decision_time).value_or(clock.decision_time)?;
         clock.time_bank = play.time_bank.or(&top.time_bank).value_or(clock.time_bank)?;
+        clock.time_budget = play.time_budget.or(&top.time_budget).value_or(clock.time_budget)?;
         clock.max_batch = play.max_batch.or(&top.max_batch).value_or(clock.max_batch)?;
         let mut setup = RunSetup { seed_is_drawn: true, ..RunSetup::new(settings) };
         if let (FormatSettings::Tournament(_), Some(place)) = (&setup.settings.format, play.hands.place()) {

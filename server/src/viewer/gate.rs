@@ -1,8 +1,10 @@
 //! One viewer's access to one run: its settings, its bots and its events.
 
-use felt_arena_referee::settings::{FormatSettings, GameSettings, LadderRanking, RunKind, Settings};
+use felt_arena_referee::settings::{
+    ClockSettings, FormatSettings, GameSettings, LadderRanking, OnCrash, RunKind, Settings,
+};
 use felt_arena_reports::method_line;
-use felt_arena_store::{RunReader, event_dir};
+use felt_arena_store::{RunFolder, RunReader, event_dir};
 use serde::Serialize;
 
 use super::Viewer;
@@ -67,7 +69,7 @@ impl<'a> Gate<'a> {
     }
 
     fn owns(&self, bot: usize) -> bool {
-        let is_owner = |holder: &TokenHolder| holder.is_host || holder.owner == self.bot(bot).owner;
+        let is_owner = |holder: &TokenHolder| holder.speaks_for(self.bot(bot).owner);
         self.viewer.is_local() || self.viewer.holder().is_some_and(is_owner)
     }
 
@@ -117,6 +119,17 @@ impl<'a> Gate<'a> {
 
     pub fn find_bot(&self, name: &str) -> Option<usize> {
         self.run.settings.find_bot("bot", name).ok()
+    }
+
+    /// Returns whether a command is still playing into the run. One that was stopped is not finished, and yet is over.
+    pub fn is_being_played(&self) -> bool {
+        !self.is_finished && RunFolder::is_claimed(&self.run.dir)
+    }
+
+    /// Returns the clock, the length of a match and what a crash leads to, which every entrant must know.
+    pub fn terms_of_play(&self) -> (ClockSettings, u64, OnCrash) {
+        let settings = &self.run.settings;
+        (settings.clock, settings.hands, settings.on_crash)
     }
 
     pub fn event_names(&self) -> Vec<String> {

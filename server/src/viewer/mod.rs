@@ -4,14 +4,21 @@
 //! added to the settings, a score or a report stays private until it is listed here.
 //! `docs/hosting/competition.md` has the table of who sees what.
 
+mod collusion;
+mod contest;
 mod gate;
 mod matches;
 mod standings;
 mod stats;
 mod sweeps;
 
-use std::ops::Deref;
+use std::{
+    ops::Deref,
+    path::{Path, PathBuf},
+};
 
+pub use collusion::CollusionReports;
+pub use contest::{ContestGate, ShownHandIn, ShownProblem};
 use felt_arena_referee::{plan::MatchPlan, settings::RunKind};
 use felt_arena_store::{RunReader, event_dir};
 pub use gate::{Gate, ListedBot, ListedEvent};
@@ -66,9 +73,14 @@ impl<T> Deref for Redacted<T> {
     }
 }
 
+/// Returns the folder among whose events this run lies, if it does.
+pub fn host_dir_of_event(run: &RunReader) -> anyhow::Result<Option<PathBuf>> {
+    let path = run.dir.canonicalize()?;
+    Ok(path.ancestors().nth(2).filter(|above| path.starts_with(event_dir(above, ""))).map(Path::to_owned))
+}
+
 /// Returns the kind of the served run in whose folder this run is an event, if there is one.
 pub fn host_of_event(run: &RunReader) -> anyhow::Result<Option<RunKind>> {
-    let path = run.dir.canonicalize()?;
-    let above = path.ancestors().nth(2).filter(|above| path.starts_with(event_dir(above, "")));
-    Ok(above.and_then(|above| Some(RunReader::open(above).ok()?.settings.kind)).filter(RunKind::is_served))
+    let host = host_dir_of_event(run)?.and_then(|dir| RunReader::open(&dir).ok());
+    Ok(host.map(|host| host.settings.kind).filter(RunKind::is_served))
 }

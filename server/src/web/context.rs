@@ -12,18 +12,20 @@ use super::{
     index::{Cache, CacheKey, MatchProgress, Progress, Snapshot},
     kinds::{self, KindRules},
 };
-use crate::viewer::{Gate, ListedMatch, Redacted, Standings, VisibleMatch};
+use crate::viewer::{ContestGate, Gate, ListedMatch, Redacted, ShownProblem, Standings, VisibleMatch};
 
 /// A `PageContext` is one request, with the run as its viewer may see it. It gives no way around the gate.
 pub struct PageContext<'a> {
     pub gate: Gate<'a>,
+    /// The contest of the host whose site this is.
+    pub contest: Option<ContestGate<'a>>,
     pub format: &'a dyn FormatPages,
     pub kind: &'static dyn KindRules,
     pub standings: &'a Standings,
     pub progress: Progress,
     pub request: &'a SiteRequest,
-    /// The name of the run, if it is one of a host's events.
-    pub event: Option<&'a str>,
+    /// The run's folder within its host's, such as `events/NAME`, if it is an event or a challenge.
+    pub inner_folder: Option<&'a str>,
     /// The segments of the path within the run's own pages, without `api`.
     pub segments: Vec<&'a str>,
     pub wants_json: bool,
@@ -37,12 +39,13 @@ pub struct PageContext<'a> {
 impl<'a> PageContext<'a> {
     pub fn new(
         gate: Gate<'a>,
+        contest: Option<ContestGate<'a>>,
         snapshot: &'a Snapshot,
         cache: &'a Cache,
         request: &'a SiteRequest,
-        event: Option<&'a str>,
+        inner_folder: Option<&'a str>,
     ) -> Self {
-        let prefix_length = event.map_or(0, |name| format!("events/{name}/").len());
+        let prefix_length = inner_folder.map_or(0, |folder| folder.len() + 1);
         let path = request.path.get(prefix_length..).unwrap_or_default();
         Self {
             format: formats::pages_of(gate.format),
@@ -51,7 +54,8 @@ impl<'a> PageContext<'a> {
             standings: &snapshot.standings,
             progress: snapshot.progress,
             request,
-            event,
+            contest,
+            inner_folder,
             segments: path.strip_prefix("api/").unwrap_or(path).split_terminator('/').collect(),
             wants_json: path.starts_with("api/"),
             is_static: request.is_static,
@@ -62,7 +66,28 @@ impl<'a> PageContext<'a> {
 
     /// Returns whether the run's figures may still change.
     pub fn is_live(&self) -> bool {
-        !self.gate.is_finished || self.standings.is_provisional || self.progress.read < self.progress.stored
+        let is_being_scored = self.gate.is_finished && self.standings.is_provisional;
+        self.gate.is_being_played() || is_being_scored || self.progress.read < self.progress.stored
+    }
+
+    /// Returns the host's contest, for a page that is about it.
+    pub fn find_contest(&self) -> PageResult<ContestGate<'a>> {
+        self.contest.ok_or(PageError::not_found(
+            "This folder has no teams, since it has not been served by this version.",
+        ))
+    }
+
+    /// Returns the bots that cannot play, if this is the page of a host's ladder.
+    pub fn bot_problems(&self) -> anyhow::Result<Vec<ShownProblem>> {
+        self.contest.filter(|_| self.inner_folder.is_none()).map_or(Ok(Vec::new()), ContestGate::problems)
+    }
+
+    /// Returns whether a bot belongs to the team that is signed in.
+    pub fn is_own_bot(&self, bot: usize) -> bool {
+        self.gate
+            .viewer
+            .holder()
+            .is_some_and(|holder| !holder.is_host && holder.owner == self.gate.bot(bot).owner)
     }
 
     /// Returns the game with which the run begins, in words.

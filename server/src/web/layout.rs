@@ -20,6 +20,8 @@ pub struct Page {
     pub root: String,
     pub home: String,
     pub menu: Vec<Link>,
+    /// The link for signing in or out, which stays in view however narrow the menu is.
+    pub account: Option<Link>,
     pub notice: String,
 }
 
@@ -48,13 +50,16 @@ impl Page {
             }
             None => String::new(),
         };
-        let event = context.event.map(|name| format!("{name} · ")).unwrap_or_default();
+        let name_of =
+            |folder: &str| folder.replace("events/", "").replace("challenges/", "Challenge ") + " · ";
+        let inner_name = context.inner_folder.map(name_of).unwrap_or_default();
         Self {
             is_live: self.is_live && !context.is_static,
             root: context.root(),
             home: context.site_href(""),
-            subtitle: (event + &self.subtitle).trim_end_matches(" · ").to_owned(),
+            subtitle: (inner_name + &self.subtitle).trim_end_matches(" · ").to_owned(),
             menu: menu(context),
+            account: account(context),
             notice,
             ..self
         }
@@ -69,14 +74,28 @@ fn menu(context: &PageContext) -> Vec<Link> {
     let items = [("Standings", ""), (context.words().menu_item, "matches"), ("Hands", "hands")];
     let mut menu = items.map(|(text, path)| context.link(text, path).current(path == section)).to_vec();
     let host_link = |text, path| Link::new(text, context.site_href(path)).current(path == section);
-    if context.kind.has_host_pages() || context.event.is_some() {
+    if context.inner_folder.is_some() {
+        menu.insert(0, Link::new("← Ladder", context.site_href("")));
+    }
+    if is_at_a_host(context) {
         menu.push(host_link("Events", "events"));
-        if !context.gate.viewer.is_local() && !context.is_static {
-            let text = if context.gate.viewer.holder().is_some() { "Signed in" } else { "Sign in" };
-            menu.push(host_link(text, "sign-in"));
-        }
+    }
+    match context.contest.filter(|_| !context.is_static) {
+        Some(contest) if contest.is_organiser() => menu.push(host_link("Host", "host")),
+        Some(_) if context.gate.viewer.holder().is_some() => menu.push(host_link("Your team", "team")),
+        _ => {}
     }
     menu
+}
+
+fn is_at_a_host(context: &PageContext) -> bool {
+    context.kind.has_host_pages() || context.inner_folder.is_some()
+}
+
+fn account(context: &PageContext) -> Option<Link> {
+    let text = if context.gate.viewer.holder().is_some() { "Signed in" } else { "Sign in" };
+    let can_sign_in = is_at_a_host(context) && !context.gate.viewer.is_local() && !context.is_static;
+    can_sign_in.then(|| Link::new(text, context.sign_in_href()).current(context.segments == ["sign-in"]))
 }
 
 /// A `Fact` is one figure under its name, with a line of detail.

@@ -45,7 +45,18 @@ impl PageContext<'_> {
 
     /// Returns the address of a page of this run, which may be one of a host's events.
     pub fn href(&self, path: &str) -> String {
-        self.site_href(&self.event.map_or_else(|| path.to_owned(), |name| format!("events/{name}/{path}")))
+        self.site_href(
+            &self.inner_folder.map_or_else(|| path.to_owned(), |folder| format!("{folder}/{path}")),
+        )
+    }
+
+    /// Returns the address of the form for signing in, which leads back to this page.
+    pub fn sign_in_href(&self) -> String {
+        if self.segments == ["sign-in"] {
+            return self.site_href("sign-in");
+        }
+        let query = if self.request.query.0.is_empty() { String::new() } else { self.request.query.text() };
+        self.site_href("sign-in") + &Query::default().with("next", self.request.path.clone() + &query).text()
     }
 
     pub fn link(&self, text: impl ToString, path: &str) -> Link {

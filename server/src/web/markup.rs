@@ -1,6 +1,9 @@
 //! Numbers, cards and sentences, as pages show them.
 
-use std::fmt::{self, Display};
+use std::{
+    fmt::{self, Display},
+    time::SystemTime,
+};
 
 use askama::filters::{Html, HtmlSafe, escape};
 use felt_arena_engine::{Card, Cards};
@@ -151,6 +154,18 @@ impl Display for Sentence {
             }
         }
         Ok(())
+    }
+}
+
+/// A `Moment` is written in UTC, and the script then shows it in the visitor's own time.
+pub struct Moment(pub SystemTime);
+
+impl HtmlSafe for Moment {}
+
+impl Display for Moment {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let time = humantime::format_rfc3339_seconds(self.0).to_string();
+        write!(f, r#"<time datetime="{time}">{} UTC</time>"#, time.replace('T', " ").trim_end_matches('Z'))
     }
 }
 

@@ -29,7 +29,7 @@ use context::PageContext;
 pub use export::write_files;
 use layout::{Fact, Page};
 use links::Link;
-use markup::{CardRow, Signed};
+use markup::{CardRow, Moment, Signed};
 use pages::MatchPage;
 pub use play::{PersonSeat, sit};
 use query::Query;

@@ -1,4 +1,4 @@
-//! A run's site, with the sites of its events if the run is served. Both the server and the export ask here.
+//! A run's site, with the sites of its events and challenges if the run is served. Both the server and the export ask here.
 
 use std::{
     collections::VecDeque,
@@ -8,7 +8,7 @@ use std::{
 
 use axum::http::StatusCode;
 use felt_arena_referee::settings::RunKind;
-use felt_arena_store::{RunReader, event_dir};
+use felt_arena_store::RunReader;
 use felt_arena_text::printable;
 use parking_lot::Mutex;
 
@@ -17,7 +17,10 @@ use super::{
     index::{IndexHandle, Pace},
     pages,
 };
-use crate::viewer::{Gate, Viewer};
+use crate::{
+    contest::{Contest, Progress},
+    viewer::{CollusionReports, ContestGate, Gate, Viewer},
+};
 
 /// The most events whose indexes stay open. Each index has a thread and a few files.
 const EVENTS_KEPT_OPEN: usize = 8;
@@ -27,8 +30,10 @@ pub struct Site {
     dir: PathBuf,
     index: Arc<IndexHandle>,
     pace: Pace,
-    /// The indexes of events by name, with the most recently used first.
-    events: Mutex<VecDeque<(String, Arc<IndexHandle>)>>,
+    contest: Option<Contest>,
+    collusion: CollusionReports,
+    /// The indexes of events and challenges by their folders, with the most recently used first.
+    inner_runs: Mutex<VecDeque<(String, Arc<IndexHandle>)>>,
     /// The kind of the run that this one is an event of, whose settings then say what is published.
     host: Option<RunKind>,
 }
@@ -46,7 +51,15 @@ pub struct SiteRequest {
 impl Site {
     pub(super) fn new(dir: &Path, pace: Pace, host: Option<RunKind>) -> anyhow::Result<Self> {
         let dir = RunReader::open(dir)?.dir;
-        Ok(Self { index: IndexHandle::open(&dir, pace)?, dir, pace, events: Mutex::default(), host })
+        Ok(Self {
+            index: IndexHandle::open(&dir, pace)?,
+            contest: Contest::find(&dir)?,
+            collusion: CollusionReports::default(),
+            inner_runs: Mutex::default(),
+            dir,
+            pace,
+            host,
+        })
     }
 
     /// Opens the site that `arena view` serves.
@@ -54,19 +67,35 @@ impl Site {
         Self::new(dir, Pace::YieldUntilFinished, None)
     }
 
-    /// Returns the index of an event, if there is such an event and the viewer may see it.
-    fn event_index(&self, name: &str, viewer: &Viewer) -> Option<Arc<IndexHandle>> {
-        let mut open = self.events.lock();
-        let index = match open.iter().position(|(known, _)| known == name) {
+    /// Returns the index of the event or the challenge in a folder such as `events/NAME`, if the viewer may see it.
+    fn inner_index(
+        &self,
+        folder: &str,
+        viewer: &Viewer,
+        contest: Option<ContestGate>,
+    ) -> Option<Arc<IndexHandle>> {
+        let may_ask = match folder.split_once('/')? {
+            ("events", name) => {
+                name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+            }
+            ("challenges", number) => {
+                let mut own = contest?.challenges().ok()?.into_iter();
+                own.any(|challenge| {
+                    challenge.number.to_string() == number && challenge.state == Progress::Succeeded
+                })
+            }
+            _ => false,
+        };
+        let mut open = may_ask.then(|| self.inner_runs.lock())?;
+        let index = match open.iter().position(|(known, _)| known == folder) {
             Some(at) => open.remove(at)?.1,
             None => {
-                let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-                let run = is_plain.then(|| RunReader::open(&event_dir(&self.dir, name)).ok())??;
+                let run = RunReader::open(&self.dir.join(folder)).ok()?;
                 viewer.may_see_event(&run).then(|| IndexHandle::open(&run.dir, self.pace).ok())??
             }
         };
         open.truncate(EVENTS_KEPT_OPEN - 1);
-        open.push_front((name.to_owned(), Arc::clone(&index)));
+        open.push_front((folder.to_owned(), Arc::clone(&index)));
         Some(index)
     }
 
@@ -76,12 +105,15 @@ impl Site {
             return (asset, Vec::new());
         }
         let own = self.index.snapshot();
-        let name = request.path.strip_prefix("events/").and_then(|rest| rest.split('/').next());
-        let event = name.and_then(|name| self.event_index(name, viewer)).map(|index| index.snapshot());
-        let snapshot = event.as_ref().unwrap_or(&own);
+        let contest = self.contest.as_ref().map(|contest| ContestGate::new(contest, &self.collusion, viewer));
+        let folder =
+            request.path.match_indices('/').nth(1).map_or(&*request.path, |(end, _)| &request.path[..end]);
+        let inner = self.inner_index(folder, viewer, contest).map(|index| index.snapshot());
+        let snapshot = inner.as_ref().unwrap_or(&own);
         let (run, cache) = &*snapshot.readers.lock();
         let gate = Gate::new(run, viewer, self.host.as_ref().unwrap_or(&own.kind));
-        let context = PageContext::new(gate, snapshot, cache, request, name.filter(|_| event.is_some()));
+        let context =
+            PageContext::new(gate, contest, snapshot, cache, request, inner.as_ref().map(|_| folder));
         let reply = match pages::route(&context) {
             Ok(Answer::Complete(reply)) => reply,
             Ok(Answer::Page(page)) => {

@@ -18,6 +18,9 @@ pub(super) struct Clock {
     max_batch: u32,
     /// The moment up to which the time of the bot's answers so far has covered its thinking.
     covered_until: Duration,
+    /// What was left of the time budget for this leg when the clock was last stopped, and when it was last started.
+    budget: Option<Duration>,
+    started: Duration,
     batches: u32,
     was_slow: bool,
 }
@@ -32,6 +35,8 @@ impl Clock {
             bank,
             max_batch,
             covered_until: Duration::ZERO,
+            budget: settings.time_budget,
+            started: Duration::ZERO,
             batches: 0,
             was_slow: false,
         }
@@ -48,6 +53,7 @@ impl Clock {
 
     pub fn start(&mut self, now: Duration) {
         self.covered_until = now;
+        self.started = now;
         self.batches = self.batches.saturating_add(1);
     }
 
@@ -67,12 +73,23 @@ impl Clock {
     }
 
     pub fn deadline(&self, open: usize) -> Option<Duration> {
-        Some(self.covered_until + self.allowance(open)?)
+        let for_turns = self.allowance(open).map(|allowance| self.covered_until + allowance);
+        for_turns.into_iter().chain(self.end_of_budget()).min()
+    }
+
+    /// Returns the moment at which the time budget ends, if the running clock is not stopped before.
+    pub fn end_of_budget(&self) -> Option<Duration> {
+        Some(self.started + self.budget?)
+    }
+
+    pub fn is_budget_spent(&self) -> bool {
+        self.budget == Some(Duration::ZERO)
     }
 
     /// Leaves uncharged the time for which the bot's seat was held.
     pub fn add_free_time(&mut self, away: Duration) {
         self.covered_until += away;
+        self.started += away;
     }
 
     /// Credits the bot with the time for this many answers.
@@ -85,6 +102,7 @@ impl Clock {
     /// Ends a batch. The time that the answers did not cover is taken from the bank.
     pub fn stop(&mut self, now: Duration) {
         self.bank = self.bank.saturating_sub(now.saturating_sub(self.covered_until));
+        self.budget = self.budget.map(|left| left.saturating_sub(now.saturating_sub(self.started)));
     }
 
     /// Takes the bot to be slow again, since a new process has to warm up.
@@ -111,7 +129,12 @@ mod tests {
 
     fn started(max_batch: u32) -> Clock {
         let mut clock = Clock::new(
-            ClockSettings { decision_time: Some(ms(100)), time_bank: ms(1000), max_batch: 8 },
+            ClockSettings {
+                decision_time: Some(ms(100)),
+                time_bank: ms(1000),
+                max_batch: 8,
+                time_budget: None,
+            },
             max_batch,
         );
         clock.start(ms(0));
@@ -139,6 +162,19 @@ mod tests {
         };
         assert!((2..WARM_UP_BATCHES).all(|_| take(50)));
         assert_eq!([50, 51, 0].map(take), [false, true, true]);
+    }
+
+    #[test]
+    fn the_time_budget_ends_a_batch_that_the_decision_time_would_allow() {
+        let mut clock =
+            Clock::new(ClockSettings { time_budget: Some(ms(1500)), ..ClockSettings::DEFAULT }, 1);
+        clock.start(ms(0));
+        clock.stop(ms(1000));
+        clock.start(ms(5000));
+        assert_eq!(clock.deadline(1), Some(ms(5500)));
+        assert!(!clock.is_budget_spent());
+        clock.stop(ms(5500));
+        assert!(clock.is_budget_spent());
     }
 
     #[test]

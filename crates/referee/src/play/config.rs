@@ -54,7 +54,10 @@ impl JobConfig {
         Self {
             description,
             seats: settings.game.seats,
-            clock: settings.clock,
+            clock: ClockSettings {
+                time_budget: settings.clock.time_budget.map(|budget| budget / match_plan.legs),
+                ..settings.clock
+            },
             is_strict: settings.strict,
             start,
             players: match_plan

@@ -256,12 +256,23 @@ pub struct SandboxSettings {
     /// The most bytes that the bot's processes may hold together.
     pub max_memory: u64,
     pub max_processes: u64,
+    /// The most processor time that the bot's processes may use together, in percent of one core.
+    #[serde(default = "default_max_cpu")]
+    pub max_cpu: u32,
     /// The most bytes that the bot may write.
     pub max_disk: u64,
     /// What the bot may read, beside its own folder and the system's.
     pub readable: Vec<PathBuf>,
     /// What the bot must not see, wherever it lies.
     pub hidden: Vec<PathBuf>,
+}
+
+impl SandboxSettings {
+    pub const DEFAULT_MAX_CPU: u32 = 100;
+}
+
+fn default_max_cpu() -> u32 {
+    SandboxSettings::DEFAULT_MAX_CPU
 }
 
 /// When a sandboxed bot may use the network.

@@ -117,6 +117,9 @@ pub struct ClockSettings {
     pub time_bank: Duration,
     /// The most turns that a bot gets time to think about together.
     pub max_batch: u32,
+    /// All the time that a bot may think in one match, which its legs share equally. `None` is no limit.
+    #[serde(default, with = "humantime_serde", skip_serializing_if = "Option::is_none")]
+    pub time_budget: Option<Duration>,
 }
 
 impl ClockSettings {
@@ -124,6 +127,7 @@ impl ClockSettings {
         decision_time: Some(Duration::from_secs(2)),
         time_bank: Duration::from_secs(10),
         max_batch: 64,
+        time_budget: None,
     };
 }
 

@@ -27,7 +27,7 @@ pub struct HostSettings {
     pub grace: Duration,
     /// Whether everyone may see folded cards, notes and logs.
     pub publish: bool,
-    /// Whether one owner's bots may meet at tables of three or more.
+    /// Whether one owner's bots may meet.
     pub owners_share_tables: bool,
 }
 

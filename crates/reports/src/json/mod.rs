@@ -3,6 +3,7 @@
 //! Programs rely on the name and the order of every field. A field marked `flatten` adds its own fields to the
 //! object that holds it.
 
+mod collusion;
 mod differences;
 mod hands;
 mod restart;
@@ -12,6 +13,7 @@ mod served;
 mod stats;
 mod trial;
 
+pub use collusion::{ChipFlowJson, CollusionJson, HandIdJson, SuspicionJson};
 pub use differences::{ComparedChoiceJson, DifferenceJson, DifferencesJson};
 pub use hands::{FoundHandJson, HandListJson};
 pub use restart::RestartJson;

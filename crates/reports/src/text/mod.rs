@@ -1,5 +1,6 @@
 //! The text that commands print for people. Whatever a bot or a user wrote passes through `printable` first.
 
+pub mod collusion;
 mod crashes;
 pub mod differences;
 pub mod games;

@@ -13,32 +13,73 @@ use crate::{
 /// A `Row` has the heading and the text of each cell. All rows of one file have the same headings.
 type Row = Vec<(String, String)>;
 
-/// Returns what `arena standings --format csv` prints for a finished run.
-pub fn standings_csv(report: &Report) -> anyhow::Result<Vec<u8>> {
-    write(match json::whole_run(report).results {
-        FormatJson::Ladder(ladder) => ladder_rows(&ladder),
-        FormatJson::Ring(ring) => {
-            let standings = ring.standings.iter();
-            standings.map(|standing| rate_row(Some(standing.place), false, &standing.bot)).collect()
-        }
-        FormatJson::Tournaments(series) => series.standings.iter().map(tournament_row).collect(),
-    })
-}
+const NAME_COLUMN: usize = 2;
 
-/// Returns the same for a host's ladder, with a row for each version of each bot.
-pub fn served_standings_csv(served: &ServedJson) -> anyhow::Result<Vec<u8>> {
-    let rows = served.standings.iter().map(|standing| {
-        let rest = [
-            ("faults", standing.faults.to_string()),
-            ("forfeits", standing.forfeits.to_string()),
-            ("owner", spreadsheet_text(&standing.owner)),
-            ("version", spreadsheet_text(&standing.version)),
-            ("current", standing.current.to_string()),
-        ];
-        let start = first_cells(standing.place, standing.tied, &standing.name);
-        row(chain!(start, rate_cells(&standing.estimate), rest))
-    });
-    write(rows.collect())
+/// A `StandingsCsv` is what `arena standings --format csv` prints. A host can add rows and columns of its own.
+pub struct StandingsCsv(Vec<Row>);
+
+impl StandingsCsv {
+    pub fn of_finished_run(report: &Report) -> Self {
+        Self(match json::whole_run(report).results {
+            FormatJson::Ladder(ladder) => ladder_rows(&ladder),
+            FormatJson::Ring(ring) => {
+                let standings = ring.standings.iter();
+                standings.map(|standing| rate_row(Some(standing.place), false, &standing.bot)).collect()
+            }
+            FormatJson::Tournaments(series) => series.standings.iter().map(tournament_row).collect(),
+        })
+    }
+
+    /// Returns a row for each version of each bot of a host's ladder.
+    pub fn of_host(served: &ServedJson) -> Self {
+        let rows = served.standings.iter().map(|standing| {
+            let rest = [
+                ("faults", standing.faults.to_string()),
+                ("forfeits", standing.forfeits.to_string()),
+                ("owner", spreadsheet_text(&standing.owner)),
+                ("version", spreadsheet_text(&standing.version)),
+                ("current", standing.current.to_string()),
+            ];
+            let start = first_cells(standing.place, standing.tied, &standing.name);
+            row(chain!(start, rate_cells(&standing.estimate), rest))
+        });
+        Self(rows.collect())
+    }
+
+    /// Adds a row that has only this name, unless the name has a row already.
+    pub fn add_name(&mut self, name: &str) {
+        let start = row(first_cells(None, false, name));
+        if self.0.iter().all(|cells| cells[NAME_COLUMN] != start[NAME_COLUMN]) {
+            let others = self.0.first().into_iter().flatten().skip(start.len());
+            let empty = others.map(|(heading, _)| (heading.clone(), String::new())).collect_vec();
+            self.0.push([start, empty].concat());
+        }
+    }
+
+    pub fn has_column(&self, heading: &str) -> bool {
+        self.0.first().is_some_and(|cells| cells.iter().any(|(known, _)| known == heading))
+    }
+
+    /// Adds a column of text. `cells` has the name of each row that gets a cell, with that cell's text.
+    pub fn add_column<'a>(&mut self, heading: &str, cells: impl IntoIterator<Item = (&'a str, String)>) {
+        let cells: HashMap<_, _> =
+            cells.into_iter().map(|(name, text)| (spreadsheet_text(name), text)).collect();
+        for row in &mut self.0 {
+            let text = cells.get(&row[NAME_COLUMN].1).map_or("", String::as_str);
+            row.push((spreadsheet_text(heading), spreadsheet_text(text)));
+        }
+    }
+
+    pub fn into_bytes(self) -> anyhow::Result<Vec<u8>> {
+        let mut csv = csv::Writer::from_writer(Vec::new());
+        if let Some(first) = self.0.first() {
+            csv.write_record(first.iter().map(|(heading, _)| heading))?;
+        }
+        for row in self.0 {
+            csv.write_record(row.into_iter().map(|(_, text)| text).collect_vec())?;
+        }
+        Ok(csv.into_inner()?)
+    }
 }
 
 fn ladder_rows(ladder: &LadderJson) -> Vec<Row> {
@@ -117,15 +158,4 @@ fn number(value: Option<impl ToString>) -> String {
 
 fn row(cells: impl IntoIterator<Item = (&'static str, String)>) -> Row {
     cells.into_iter().map(|(heading, text)| (heading.to_owned(), text)).collect()
-}
-
-fn write(rows: Vec<Row>) -> anyhow::Result<Vec<u8>> {
-    let mut csv = csv::Writer::from_writer(Vec::new());
-    if let Some(first) = rows.first() {
-        csv.write_record(first.iter().map(|(heading, _)| heading))?;
-    }
-    for row in rows {
-        csv.write_record(row.into_iter().map(|(_, text)| text).collect_vec())?;
-    }
-    Ok(csv.into_inner()?)
 }

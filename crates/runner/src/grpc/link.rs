@@ -7,14 +7,15 @@ use felt_arena_referee::{
     limits::SPARE_MESSAGES,
     play::{EncodedResponse, Referee, Session, SessionAction, StreamEvent, TurnIds},
     record::ProcessExit,
+    settings::Settings,
 };
 use felt_arena_text::quoted;
-use futures_util::{FutureExt, StreamExt};
+use futures_util::{FutureExt, StreamExt, stream};
 use tonic::{Code, Status};
 
 use super::{StreamMailbox, connection::Connection, stopwatch::Stopwatch};
 use crate::{
-    launcher::{overload::wait_and_watch_load, process::Process},
+    launcher::{TimeTaken, overload::wait_and_watch_load, process::Process},
     limits,
     referee_thread::RefereeThread,
 };
@@ -33,6 +34,9 @@ pub struct Link {
     stopwatch: Stopwatch,
     /// A remote bot has no process.
     pub(crate) process: Option<Process>,
+    pub(crate) time_taken: TimeTaken,
+    /// Why the bot did not start, if this link only stands in its place.
+    start_failure: Option<String>,
 }
 
 struct UnsentMessage {
@@ -43,8 +47,27 @@ struct UnsentMessage {
 impl Link {
     pub(super) fn new(connection: Connection, mailbox: StreamMailbox) -> Self {
         let stopwatch = mailbox.stopwatch.clone();
+        let time_taken = mailbox.time_taken.clone();
         let turn_ids = TurnIds::default();
-        Self { turn_ids, connection, is_lost: false, unsent: None, mailbox, stopwatch, process: None }
+        Self {
+            turn_ids,
+            connection,
+            is_lost: false,
+            unsent: None,
+            mailbox,
+            stopwatch,
+            process: None,
+            time_taken,
+            start_failure: None,
+        }
+    }
+
+    /// Returns a link on which nothing comes but the end of the stream, for this cause.
+    pub(crate) fn failed(mailbox: StreamMailbox, cause: String) -> Self {
+        let hello = Hello { max_tables: Settings::MAX_TABLES, ..Hello::default() };
+        let inbox = stream::empty().boxed();
+        let connection = Connection { hello, inbox, outbox: None, affinity: None, may_reconnect: false };
+        Self { start_failure: Some(cause), ..Self::new(connection, mailbox) }
     }
 
     /// Returns the bot's hello, without its token.
@@ -79,6 +102,7 @@ impl Link {
     /// Does what the bot's session asks for, until the session is idle. If this is cancelled, the next call goes on
     /// where it stopped.
     pub async fn exchange(&mut self, session: &mut Session) {
+        let _wait = self.time_taken.begin_wait();
         if let Some(event) = self.send().await {
             session.handle(event, self.stopwatch.now());
         }
@@ -157,6 +181,7 @@ impl Link {
             Some(Err(Ok(connection))) => {
                 std::mem::replace(&mut self.connection, connection).end_as_replaced();
                 self.is_lost = false;
+                tracing::info!(bot = &*self.mailbox.name, "a bot is back in its match");
                 StreamEvent::Reconnected
             }
             Some(Err(Err(reason))) => StreamEvent::Closed(reason.to_owned()),
@@ -165,7 +190,7 @@ impl Link {
 
     /// Returns what it means that the stream has ended, with this error if it has one.
     fn stream_ended(&mut self, error: Option<Status>) -> StreamEvent {
-        match error {
+        match &error {
             Some(status) if status.code() == Code::OutOfRange => {
                 let limit = limits::REQUEST_BYTES >> 20;
                 StreamEvent::Closed(format!("it sent a message past the limit of {limit} MiB"))
@@ -176,12 +201,14 @@ impl Link {
                 StreamEvent::Closed(format!("it sent a message that is not a PlayRequest: {cause}"))
             }
             _ if self.may_reconnect() => {
+                let cause = error.as_ref().map_or("it was closed", Status::message);
+                tracing::warn!(bot = &*self.mailbox.name, cause, "a bot has lost its stream in mid-match");
                 // A bot that has closed only its own side waits for ours.
                 self.connection.end(Some(Status::unavailable("the stream broke; connect again")));
                 self.is_lost = true;
                 StreamEvent::Lost
             }
-            _ => StreamEvent::Lost,
+            _ => self.start_failure.take().map_or(StreamEvent::Lost, StreamEvent::Closed),
         }
     }
 

@@ -12,6 +12,7 @@ use super::{
     connection::{Connection, Outgoing},
     stopwatch::Stopwatch,
 };
+use crate::launcher::TimeTaken;
 
 /// An `Authenticator` knows which token belongs to which bot.
 pub trait Authenticator: Send + Sync {
@@ -28,6 +29,9 @@ pub struct StreamMailbox {
     /// and a second stream never replaces one that is open.
     pub(super) grace: Option<Duration>,
     pub(super) stopwatch: Stopwatch,
+    /// The name under which a host logs what happens to the bot's stream.
+    pub(super) name: Arc<str>,
+    pub(super) time_taken: TimeTaken,
 }
 
 /// The `SlotState` is what the clones of a mailbox share.
@@ -49,7 +53,19 @@ impl SlotState {
 
 impl StreamMailbox {
     pub(crate) fn new(grace: Option<Duration>, stopwatch: Stopwatch) -> Self {
-        Self { state: Arc::default(), changed: Arc::default(), grace, stopwatch }
+        Self {
+            state: Arc::default(),
+            changed: Arc::default(),
+            grace,
+            stopwatch,
+            name: Arc::default(),
+            time_taken: TimeTaken::default(),
+        }
+    }
+
+    /// Returns the mailbox as that of a host's remote bot.
+    pub(crate) fn of_bot(self, name: &str, time_taken: TimeTaken) -> Self {
+        Self { name: name.into(), time_taken, ..self }
     }
 
     /// Puts a new connection into the mailbox, or returns the status that refuses it.

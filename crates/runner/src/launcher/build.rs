@@ -1,7 +1,10 @@
 //! Runs the bots' `build` commands.
 
 use anyhow::{Context, bail};
-use felt_arena_referee::settings::{BotCommand, BotSettings, Build, Network};
+use felt_arena_referee::{
+    record::ProcessExit,
+    settings::{BotCommand, BotSettings, Build, Network},
+};
 use felt_arena_text::{quoted, shell_line};
 use itertools::Itertools;
 use tokio_util::task::TaskTracker;
@@ -67,24 +70,14 @@ fn entry_name(bot: &BotSettings) -> String {
     quoted(bot.copy_of.as_ref().unwrap_or(&bot.name))
 }
 
-/// Runs a build to its end, on a runtime of its own.
+/// Runs a build, and fails with what to tell the user unless it ends well.
 fn run_blocking(bot: &BotSettings, env: &Env, build: &Build) -> anyhow::Result<()> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(run(bot, env, build))
-}
-
-async fn run(bot: &BotSettings, env: &Env, build: &Build) -> anyhow::Result<()> {
     let command = shell_line(&build.words);
-    let words = os_words(&build.words);
-    let mut process = Process::start(&words, bot, env, None, Log::default(), &TaskTracker::new())
-        .context("the referee could not start a process")?;
-    if let Some(limit) = build.time
-        && tokio::time::timeout(limit, process.wait()).await.is_err()
-    {
-        let limit = humantime::format_duration(limit);
-        let output = process.kill().await.last_lines();
-        bail!("`{command}` did not end within {limit}; if it needs longer, raise its `build_time`\n{output}");
+    let (ended, is_late) = run_until_limit(bot, env, build)?;
+    if is_late {
+        let output = ended.last_lines();
+        bail!("`{command}` {}; if it needs longer, raise its `build_time`\n{output}", ended.exit);
     }
-    let ended = process.wait().await;
     if !ended.succeeded {
         let is_offline = bot.build.is_some()
             && bot.sandbox.as_ref().is_some_and(|limits| limits.network == Network::Never);
@@ -93,4 +86,26 @@ async fn run(bot: &BotSettings, env: &Env, build: &Build) -> anyhow::Result<()> 
         bail!("`{command}` {}{hint}{flaws}\n{}", ended.exit, ended.last_lines());
     }
     Ok(())
+}
+
+/// Runs one build in a bot's folder, and returns how it ended. This blocks, as [`build`] does.
+pub fn run_build(bot: &BotSettings, env: &Env, build: Build) -> anyhow::Result<ProcessExit> {
+    let bot = BotSettings { build: Some(build.clone()), ..bot.clone() };
+    Ok(run_until_limit(&bot, env, &build)?.0)
+}
+
+/// Returns how a build ended, and whether it was stopped at its time limit. It runs on a runtime of its own.
+fn run_until_limit(bot: &BotSettings, env: &Env, build: &Build) -> anyhow::Result<(ProcessExit, bool)> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let words = os_words(&build.words);
+        let mut process = Process::start(&words, bot, env, None, Log::default(), &TaskTracker::new())
+            .context("the referee could not start a process")?;
+        if let Some(limit) = build.time
+            && tokio::time::timeout(limit, process.wait()).await.is_err()
+        {
+            let exit = format!("did not end within {}", humantime::format_duration(limit));
+            return Ok((ProcessExit { exit, ..process.kill().await }, true));
+        }
+        Ok((process.wait().await, false))
+    })
 }

@@ -12,6 +12,7 @@ mod setup;
 mod shutdown;
 mod start_all;
 pub mod supervisor;
+mod time_taken;
 pub(crate) mod usage;
 
 use std::{
@@ -23,7 +24,7 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, bail};
-pub use build::{FailedBuilds, build, try_sandbox};
+pub use build::{FailedBuilds, build, run_build, try_sandbox};
 pub(crate) use cores::CoreShare;
 use felt_arena_engine::Step;
 use felt_arena_proto::{EVERY_GAME, PROTOCOL_VERSION, v1::Hello};
@@ -33,6 +34,7 @@ use parking_lot::Mutex;
 pub use setup::{BotLaunch, Env, LaunchSetup};
 pub use start_all::UnreadyBots;
 pub(crate) use start_all::{start_all, with_failed_starts};
+pub(crate) use time_taken::TimeTaken;
 use tokio::time::timeout;
 use tokio_util::task::TaskTracker;
 use tonic::{Status, service::Routes};
@@ -75,6 +77,7 @@ struct LaunchedBot {
     /// At a host, the bot's shutdown time may change between its launches.
     longest_shutdown_time: Duration,
     has_warned_of_kill: Arc<AtomicBool>,
+    time_taken: TimeTaken,
 }
 
 impl Launcher {
@@ -90,8 +93,19 @@ impl Launcher {
     }
 
     /// Returns a mailbox for a host's remote bot, whose seat is held for `grace` if it loses its stream.
-    pub fn new_mailbox(&self, grace: Duration) -> StreamMailbox {
-        StreamMailbox::new(Some(grace), self.server.stopwatch.clone())
+    pub fn new_mailbox(&self, name: &str, grace: Duration) -> StreamMailbox {
+        let time_taken = self.launched_bots.lock().entry(name.to_owned()).or_default().time_taken.clone();
+        StreamMailbox::new(Some(grace), self.server.stopwatch.clone()).of_bot(name, time_taken)
+    }
+
+    /// Returns how long play has waited for the bot with this name to start and to answer.
+    pub fn time_taken(&self, name: &str) -> Duration {
+        self.launched_bots.lock().get(name).map(|bot| bot.time_taken.total()).unwrap_or_default()
+    }
+
+    /// Returns a link whose stream has ended, so that a bot which did not start forfeits as one that crashed does.
+    pub(crate) fn failed_link(&self, cause: String) -> Link {
+        Link::failed(StreamMailbox::new(None, self.server.stopwatch.clone()), cause)
     }
 
     /// Returns the referee's services for another listener, whose tokens the `authenticator` knows.
@@ -177,6 +191,7 @@ impl Launcher {
     ) -> anyhow::Result<Link> {
         let credentials = self.server.issue_credentials();
         let shared = self.note_launch(bot);
+        let _wait = shared.time_taken.begin_wait();
         let log = Log::new(log, shared.log_quota);
         let mut process = Process::start(words, bot, env, Some(&credentials), log, &self.processes)
             .context("the referee could not start a process")?;
@@ -192,6 +207,7 @@ impl Launcher {
             Ok(Ok(mut link)) => {
                 process.shutdown = Some(Shutdown::new(bot, shared.has_warned_of_kill));
                 link.process = Some(process);
+                link.time_taken = shared.time_taken;
                 return Ok(link);
             }
             Ok(Err(exit)) => exit,

@@ -36,9 +36,10 @@ impl UnreadyBot {
 }
 
 impl UnreadyBots {
-    /// Returns the bots' indexes in the settings.
-    pub fn bots(&self) -> impl Iterator<Item = usize> {
-        self.0.iter().map(|unready| unready.bot)
+    /// Returns why the bot with this index cannot play, if it is one of these.
+    pub fn cause_of(&self, bot: usize) -> Option<&str> {
+        let entry = &self.0.iter().find(|unready| unready.bot == bot)?.entry;
+        self.0.iter().filter(|unready| unready.entry == *entry).find_map(|unready| unready.message.as_deref())
     }
 }
 

@@ -27,11 +27,11 @@ use rustix::{
 };
 use sendfd::SendWithFd;
 
-use super::{SCRATCH, SandboxSpec, syscalls, write_to_log};
+use super::{SCRATCH, SandboxSpec, cpu_share, syscalls, write_to_log};
 use crate::{arena_program::command_for, launcher::supervisor};
 
 /// Init's own threads count towards the kernel's limit on the user's processes.
-const OWN_THREADS: u64 = 2;
+const OWN_THREADS: u64 = 3;
 const MAX_OPEN_FILES: u64 = 4096;
 
 /// Runs the command, and returns its exit code.
@@ -49,6 +49,9 @@ pub(super) fn run(spec: &SandboxSpec) -> anyhow::Result<u8> {
     std::env::set_current_dir(spec.bot_folder.as_deref().unwrap_or(Path::new(SCRATCH)))
         .context("the bot's folder cannot be entered; make it readable by all, with `chmod -R a+rX`")?;
 
+    // The thread starts first, since the bot could use up the limit on threads.
+    let max_cpu = spec.limits.max_cpu;
+    std::thread::Builder::new().spawn(move || cpu_share::enforce(max_cpu))?;
     let bot = match limited_command(spec).spawn() {
         Ok(bot) => Pid::from_child(&bot),
         Err(error) => {

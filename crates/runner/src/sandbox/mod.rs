@@ -11,6 +11,8 @@
 
 mod bot_folder;
 #[cfg(target_os = "linux")]
+mod cpu_share;
+#[cfg(target_os = "linux")]
 mod entry;
 #[cfg(target_os = "linux")]
 mod init;

@@ -14,6 +14,18 @@ use crate::{
 
 /// These variables select a toolchain. Nothing else of the runner's environment gets into a sandbox.
 const INHERITED_VARIABLES: [&str; 3] = ["PATH", "JAVA_HOME", "PYENV_VERSION"];
+/// Libraries start a thread for each of the machine's cores unless these say otherwise. OpenBLAS reserves 40 MiB for
+/// each, which on a large machine is more than a sandbox has.
+const THREAD_VARIABLES: [&str; 8] = [
+    "OPENBLAS_NUM_THREADS",
+    "OMP_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "NUMBA_NUM_THREADS",
+    "RAYON_NUM_THREADS",
+    "TOKIO_WORKER_THREADS",
+    "GOMAXPROCS",
+    "CARGO_BUILD_JOBS",
+];
 
 /// A `SandboxSpec` says what runs in a sandbox, and what it may see and use.
 #[derive(Serialize, Deserialize)]
@@ -51,6 +63,8 @@ impl SandboxSpec {
         env.extend(fixed.iter().chain(&PYTHON_VARIABLES).map(|(name, value)| (name.into(), value.into())));
         // Java would size its heap by the machine's memory. It gets half of the limit.
         env.push(("JAVA_TOOL_OPTIONS".into(), format!("-Xmx{}m", limits.max_memory >> 21).into()));
+        let threads = limits.max_cpu.div_ceil(100).to_string();
+        env.extend(THREAD_VARIABLES.map(|name| (name.into(), threads.clone().into())));
         let for_referee = credentials.into_iter().flat_map(Credentials::variables);
         env.extend(for_referee.map(|(name, value)| (name.into(), value.into())));
         env.extend(

@@ -18,7 +18,7 @@ use std::{path::PathBuf, sync::Arc};
 pub use bot_replay::{BotReplay, Breakpoint, FocusedHand, StandIn};
 use felt_arena_referee::{plan::Plan, settings::Settings};
 use felt_arena_store::{RunWriter, SharedReader, StoreHandle};
-pub use hosted::HostedPlay;
+pub use hosted::{HostedExtent, HostedPlay};
 pub use job::StrictPlayError;
 pub use running_bots::{AfterPlay, RunningBots};
 

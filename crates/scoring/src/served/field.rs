@@ -1,6 +1,7 @@
 //! Each bot's rate against the whole field, where lineups have had unequal numbers of hands and some have never met.
 //!
-//! Every lineup counts the same. Once all have met, a rate is the plain mean over them. Until then each result is
+//! Every lineup that has played a whole match counts the same, and a shorter one by its share of a match. Once all
+//! have met, a rate is the plain mean over them. Until then each result is
 //! first adjusted for how strong those opponents are, as fitted by least squares to all results. The fit takes a
 //! bot's rate in a lineup to be its strength less the mean strength of the others.
 
@@ -13,23 +14,30 @@ const MAX_ITERATIONS: usize = 2000;
 /// The iteration has converged once no strength moves by this many big blinds for each 100 hands.
 const TOLERANCE: f64 = 1e-6;
 
-/// The bots of a lineup, each with its rate there, which has a margin.
-pub(super) type Lineup = Vec<(usize, Rate)>;
+/// A `Lineup` is some bots that have met.
+#[derive(Clone)]
+pub(super) struct Lineup {
+    /// Each bot, with its rate there, which has a margin.
+    pub seats: Vec<(usize, Rate)>,
+    /// How much the lineup counts, which is at most 1.
+    pub weight: f64,
+}
 
-/// Returns for each of `bots` the sum, over its lineups, of what `value` makes of its seat there.
+/// Returns for each of `bots` the weighted sum, over its lineups, of what `value` makes of its seat there.
 fn sum_by_bot(lineups: &[Lineup], bots: usize, value: impl Fn(&Lineup, usize, Rate) -> f64) -> Vec<f64> {
     let mut sums = vec![0.0; bots];
     for lineup in lineups {
-        lineup.iter().for_each(|&(bot, rate)| sums[bot] += value(lineup, bot, rate));
+        lineup.seats.iter().for_each(|&(bot, rate)| sums[bot] += lineup.weight * value(lineup, bot, rate));
     }
     sums
 }
 
-/// Returns each bot's plain mean over its lineups.
+/// Returns each bot's weighted mean over its lineups.
 pub(super) fn means(lineups: &[Lineup], bots: usize) -> Vec<Rate> {
     let met = sum_by_bot(lineups, bots, |_, _, _| 1.0);
     let rates = sum_by_bot(lineups, bots, |_, _, rate| rate.per_100.unwrap_or(0.0));
-    let squares = sum_by_bot(lineups, bots, |_, _, rate| rate.margin.unwrap_or(0.0).powi(2));
+    let squares =
+        sum_by_bot(lineups, bots, |lineup, _, rate| lineup.weight * rate.margin.unwrap_or(0.0).powi(2));
     let mean = |bot: usize| Rate {
         per_100: Some(rates[bot] / met[bot]),
         margin: Some(squares[bot].sqrt() / met[bot]),
@@ -44,7 +52,9 @@ pub(super) fn rates(lineups: &[Lineup], bots: usize, seats: usize) -> Vec<Rate> 
     let field = (0..bots).filter(|&bot| met[bot] > 0.0).collect_vec();
     let possible: f64 =
         (1..seats).map(|others| field.len().saturating_sub(others) as f64 / others as f64).product();
-    if field.iter().all(|&bot| met[bot] + 0.5 > possible) {
+    let counts = sum_by_bot(lineups, bots, |lineup, _, _| 1.0 / lineup.weight);
+    let is_even = lineups.iter().map(|lineup| lineup.weight).all_equal();
+    if is_even && field.iter().all(|&bot| counts[bot] + 0.5 > possible) {
         return rates;
     }
 
@@ -80,7 +90,7 @@ pub(super) fn rates(lineups: &[Lineup], bots: usize, seats: usize) -> Vec<Rate> 
         residuals.iter().sum::<f64>() / (lineups.len() * seats) as f64 * results as f64 / freedom as f64;
     for &bot in &field {
         let rate = &mut rates[bot];
-        let missing = (1.0 - met[bot] / possible).max(0.0);
+        let missing = (1.0 - counts[bot] / possible).max(0.0);
         // The strengths sum to 0, so this is the mean strength of all the others.
         let whole_field = -strengths[bot] / (field.len() - 1) as f64;
         rate.per_100 = rate.per_100.map(|mean| mean + opposition[bot] / met[bot] - whole_field);
@@ -95,8 +105,8 @@ pub(super) fn rates(lineups: &[Lineup], bots: usize, seats: usize) -> Vec<Rate> 
 
 /// Returns the mean strength of a bot's opponents in a lineup.
 fn others(strengths: &[f64], lineup: &Lineup, bot: usize) -> f64 {
-    (lineup.iter().map(|&(seated, _)| strengths[seated]).sum::<f64>() - strengths[bot])
-        / (lineup.len() - 1) as f64
+    (lineup.seats.iter().map(|&(seated, _)| strengths[seated]).sum::<f64>() - strengths[bot])
+        / (lineup.seats.len() - 1) as f64
 }
 
 /// Solves the normal equations for the strength of each bot of the `field`. The strengths sum to 0.
@@ -108,11 +118,11 @@ fn solve(lineups: &[Lineup], field: &[usize], met: &[f64]) -> Option<DVector<f64
     let mut matrix = DMatrix::from_diagonal(&DVector::from_fn(field.len(), |row, _| met[field[row]]));
     let mut totals = DVector::zeros(field.len());
     let mut groups = (0..field.len()).collect_vec();
-    for lineup in lineups {
-        lineup.iter().for_each(|seat| totals[row_of(seat)] += seat.1.per_100.unwrap_or(0.0));
-        for [one, other] in lineup.iter().map(row_of).array_combinations() {
+    for Lineup { seats, weight } in lineups {
+        seats.iter().for_each(|seat| totals[row_of(seat)] += weight * seat.1.per_100.unwrap_or(0.0));
+        for [one, other] in seats.iter().map(row_of).array_combinations() {
             // Cholesky's method reads only the lower triangle.
-            matrix[(one.max(other), one.min(other))] -= 1.0 / (lineup.len() - 1) as f64;
+            matrix[(one.max(other), one.min(other))] -= weight / (seats.len() - 1) as f64;
             if groups[one] != groups[other] {
                 groups =
                     groups.iter().map(|&old| if old == groups[other] { groups[one] } else { old }).collect();
@@ -138,10 +148,17 @@ mod tests {
             strengths[bot] - (total - strengths[bot]) / (bots.len() - 1) as f64
                 + [noise, -noise, 0.0][at.min(2)]
         };
-        bots.iter()
-            .enumerate()
-            .map(|(at, &bot)| (bot, Rate { per_100: Some(rate(at, bot)), margin: Some(1.0) }))
-            .collect()
+        let seat = |(at, &bot)| (bot, Rate { per_100: Some(rate(at, bot)), margin: Some(1.0) });
+        Lineup { seats: bots.iter().enumerate().map(seat).collect(), weight: 1.0 }
+    }
+
+    #[test]
+    fn a_few_lucky_hands_move_a_rate_by_their_share_of_a_match() {
+        let strengths = [0.0; 4];
+        let mut lineups = (0..4).combinations(2).map(|bots| lineup(&bots, &strengths, 0.0)).collect_vec();
+        lineups[0] = Lineup { weight: 0.01, ..lineup(&[0, 1], &strengths, 3000.0) };
+        let lucky = rates(&lineups, 4, 2)[0].per_100.unwrap();
+        assert!((1.0..30.0).contains(&lucky), "{lucky}");
     }
 
     #[test]

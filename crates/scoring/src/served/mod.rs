@@ -6,12 +6,16 @@ mod result;
 use std::collections::HashMap;
 
 use anyhow::{Context, ensure};
-use felt_arena_referee::record::HandSource;
+use felt_arena_referee::{record::HandSource, settings::Settings};
+use field::Lineup;
 use itertools::Itertools;
 use result::{PlayerResult, PooledDeals};
 pub use result::{agrees_with_hands, served_result_json};
 
 use crate::{Estimate, Rate, places::give_places};
+
+/// A bot earns a place with this many hands in matches that it did not forfeit, or with one whole match if that is less.
+const HANDS_FOR_A_PLACE: u64 = 1000;
 
 /// One bot's results in one lineup.
 #[derive(Clone, Copy, Default)]
@@ -34,6 +38,8 @@ impl LineupResults {
 pub struct Career {
     pub matches: u64,
     pub hands: u64,
+    /// The hands of the matches that it did not forfeit.
+    hands_without_forfeit: u64,
     pub chips: i128,
     pub faults: u64,
     pub forfeits: u64,
@@ -44,7 +50,7 @@ pub struct Career {
 pub struct ServedStanding {
     /// The bot's index in the settings.
     pub bot: usize,
-    /// The bot's place, from 1. A superseded version has none, and nor has a bot with no rate yet.
+    /// The bot's place, from 1. A superseded version has none, and nor has a bot with too few hands.
     pub place: Option<usize>,
     /// Whether the bot shares its place with another, because their intervals overlap.
     pub is_tied: bool,
@@ -99,6 +105,10 @@ impl ServedLadder {
             let career = self.careers.entry(player.bot).or_default();
             career.matches += u64::from(player.deals.hands > 0);
             career.hands = career.hands.saturating_add(player.deals.hands);
+            if !player.forfeited {
+                career.hands_without_forfeit =
+                    career.hands_without_forfeit.saturating_add(player.deals.hands);
+            }
             career.chips = career.chips.saturating_add(player.deals.samples.chips);
             career.faults = career.faults.saturating_add(player.faults);
             career.restarts = career.restarts.saturating_add(player.restarts);
@@ -137,25 +147,43 @@ impl ServedLadder {
         Some(&self.lineups.get(&[bot.min(opponent), bot.max(opponent)][..])?[usize::from(bot > opponent)])
     }
 
-    /// Returns the current versions of the bots, the best first, and then the superseded ones.
+    /// Returns each lineup that counts, with each bot's estimate there.
+    fn counted_lineups(&self, settings: &Settings) -> Vec<Vec<(usize, Estimate)>> {
+        let owners_may_meet = settings.kind.host().is_some_and(|host| host.owners_share_tables);
+        let is_fair = |lineup: &[usize]| {
+            lineup.iter().all(|&bot| bot < settings.bots.len())
+                && (owners_may_meet || !lineup.iter().map(|&bot| settings.bots[bot].owner()).all_equal())
+        };
+        let fair = self.lineups.iter().filter(|(lineup, _)| is_fair(lineup));
+        let estimates = fair.sorted_by_key(|&(lineup, _)| lineup).map(|(lineup, results)| {
+            lineup.iter().zip(results).map(|(&bot, own)| (bot, own.estimate(self.unit))).collect_vec()
+        });
+        estimates.filter(|lineup| lineup.iter().all(|(_, own)| own.margin.is_some())).collect()
+    }
+
+    /// Returns the bots with a place, the best first, then the other current ones, and then the superseded ones.
     pub fn standings(&self, run: &dyn HandSource) -> Vec<ServedStanding> {
-        let bots = &run.settings().bots;
+        let settings @ Settings { bots, hands: match_hands, .. } = run.settings();
         let is_current = |bot: usize| bots[bot].retired_from.is_none();
-        let (current, past): (Vec<_>, Vec<_>) = self
-            .lineups
-            .iter()
-            .sorted_by_key(|&(lineup, _)| lineup)
-            .map(|(lineup, results)| {
-                lineup.iter().zip(results).map(|(&bot, own)| (bot, own.estimate(self.unit))).collect_vec()
-            })
-            .filter(|lineup| lineup.iter().all(|(bot, own)| *bot < bots.len() && own.margin.is_some()))
-            .partition(|lineup| lineup.iter().all(|&(bot, _)| is_current(bot)));
+        // The few hands of a bot that keeps crashing say little, and must not move the rates of the others.
+        let is_in_field = |bot: usize| {
+            is_current(bot) && self.career(bot).hands_without_forfeit >= HANDS_FOR_A_PLACE.min(*match_hands)
+        };
+        let (field, others): (Vec<_>, Vec<_>) = self
+            .counted_lineups(settings)
+            .into_iter()
+            .partition(|lineup| lineup.iter().all(|&(bot, _)| is_in_field(bot)));
         let [corrected, raw, all_in] = Estimate::RATES.map(|rate_of| {
-            let rates = |lineup: &Vec<_>| lineup.iter().map(|(bot, own)| (*bot, rate_of(own))).collect();
-            let [current, past] = [&current, &past].map(|lineups| lineups.iter().map(rates).collect_vec());
-            let current = field::rates(&current, bots.len(), run.settings().game.seats);
-            let past = field::means(&past, bots.len());
-            (0..bots.len()).map(|bot| if is_current(bot) { current[bot] } else { past[bot] }).collect_vec()
+            let with_rates = |lineup: &Vec<(usize, Estimate)>| {
+                let hands = lineup.iter().map(|(_, own)| own.hands).fold(*match_hands, u64::min);
+                let seats = lineup.iter().map(|(bot, own)| (*bot, rate_of(own))).collect();
+                Lineup { seats, weight: hands as f64 / *match_hands as f64 }
+            };
+            let [field, others] =
+                [&field, &others].map(|lineups| lineups.iter().map(with_rates).collect_vec());
+            let field = field::rates(&field, bots.len(), settings.game.seats);
+            let others = field::means(&others, bots.len());
+            (0..bots.len()).map(|bot| if is_in_field(bot) { field[bot] } else { others[bot] }).collect_vec()
         });
 
         let standing = |bot: usize| {
@@ -167,10 +195,10 @@ impl ServedLadder {
             ServedStanding { bot, place: None, is_tied: false, estimate, career, opponents }
         };
         let mut standings = (0..bots.len()).map(standing).collect_vec();
-        standings.sort_by(|a, b| {
-            is_current(b.bot).cmp(&is_current(a.bot)).then(a.estimate.best_first(&b.estimate))
-        });
-        let ranked = standings.partition_point(|own| is_current(own.bot) && own.estimate.per_100.is_some());
+        let has_place = |own: &ServedStanding| is_in_field(own.bot) && own.estimate.per_100.is_some();
+        let group = |own: &ServedStanding| (!has_place(own), !is_current(own.bot));
+        standings.sort_by(|a, b| group(a).cmp(&group(b)).then(a.estimate.best_first(&b.estimate)));
+        let ranked = standings.partition_point(has_place);
         let places = give_places(ranked, |[above, below]| {
             is_clearly_ahead(&standings[above].estimate, &standings[below].estimate)
         });

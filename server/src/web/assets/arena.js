@@ -99,12 +99,61 @@ function replayer(replays) {
   followAddress();
 }
 
-/** Keeps the reader's place: the focus, and how far wide tables are scrolled. */
+/** Shows times in the visitor's own zone, and fills in the host's address, which only the browser knows. */
+function localize() {
+  const style = { dateStyle: "medium", timeStyle: "long" };
+  all("time").forEach((time) => (time.textContent = new Date(time.dateTime).toLocaleString(undefined, style)));
+  const top = new URL(document.querySelector(".brand").href);
+  const port = top.port || (top.protocol === "https:" ? 443 : 80);
+  const addresses = { pages: top.href, bots: `${top.protocol}//${top.hostname}:${port}` };
+  all("[data-address]").forEach((blank) => (blank.textContent = addresses[blank.dataset.address]));
+}
+
+/** Hands in the zip that is chosen or dropped. */
+function uploads() {
+  async function send(form, file) {
+    if (!file || !form.reportValidity()) return;
+    const status = form.querySelector("[role=status]");
+    status.className = "";
+    status.textContent = `Sending ${file.name}…`;
+    const address = `${form.dataset.action}?${new URLSearchParams(new FormData(form))}`;
+    const answer = await fetch(address, { method: "POST", body: file })
+      .then((response) => response.json())
+      .catch(() => ({ error: "it did not reach the host; check its size, and try again" }));
+    if (!answer.error) return location.reload();
+    status.className = "down";
+    status.textContent = `${file.name} is not handed in: ${answer.error}`;
+    form.querySelector("[type=file]").value = "";
+  }
+
+  document.addEventListener("change", ({ target }) => {
+    if (target.matches(".drop input")) send(target.form, target.files[0]);
+  });
+  for (const type of ["dragover", "dragleave", "drop"]) {
+    // A zip that misses the box must not make the browser leave the page.
+    document.addEventListener(type, (event) => {
+      event.preventDefault();
+      const box = document.querySelector(".drop");
+      box?.classList.toggle("over", type === "dragover");
+      if (box && type === "drop") send(box.closest("form"), event.dataTransfer.files[0]);
+    });
+  }
+}
+
+/** Keeps the reader's place: the focus, what is unfolded, and how far wide tables are scrolled. */
 function replaceMain(fresh) {
   const stops = () => all("a, button, [tabindex]", main());
   const focused = stops().indexOf(document.activeElement);
   const scrolled = all(".scroll").map((box) => box.scrollLeft);
+  for (const details of all("details[id]", fresh)) {
+    details.open = document.getElementById(details.id)?.open ?? details.open;
+  }
+  // A form keeps what has been typed into it, and what it says.
+  for (const form of all("form")) {
+    all("form", fresh).find((other) => other.className === form.className)?.replaceWith(form);
+  }
   main().replaceWith(fresh);
+  localize();
   all(".scroll").forEach((box, nth) => (box.scrollLeft = scrolled[nth] ?? 0));
   stops()[focused]?.focus({ preventScroll: true });
 }
@@ -117,12 +166,15 @@ async function keepFresh() {
     isPaused = !isPaused;
     event.target.setAttribute("aria-pressed", String(!isPaused));
   });
-  const isInUse = () => isPaused || !getSelection().isCollapsed || document.activeElement.matches("input");
+  const isInUse = () => isPaused || !getSelection().isCollapsed || document.activeElement.matches("input, select");
   while (main().hasAttribute("data-live")) {
     await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
     if (document.hidden || isInUse()) continue;
-    // While the server is away, the page stays as it was.
+    // While the server is away, the page stays as it was, and says so.
     const fresh = await fetchMain(location.href).catch(() => null);
+    const sign = document.querySelector(".live");
+    sign.classList.toggle("away", !fresh);
+    sign.textContent = fresh ? "Live" : "No connection";
     if (fresh && fresh.outerHTML !== shown && !isInUse()) {
       shown = fresh.outerHTML;
       if (fresh.querySelector(".playing")) location.reload();
@@ -191,6 +243,8 @@ function seat() {
   showLatestAction();
 }
 
+localize();
+if (document.querySelector(".upload")) uploads();
 if (document.querySelector(".playing")) seat();
 if (document.querySelector(".replay")) replayer(all(".replay"));
 if (main().hasAttribute("data-live")) keepFresh();

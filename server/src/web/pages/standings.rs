@@ -7,8 +7,9 @@ use felt_arena_referee::settings::LadderRanking;
 use felt_arena_text::{counted, grouped, printable};
 use itertools::Itertools;
 
-use super::{MatchPage, sweep::SweepSection};
-use crate::viewer::{MOST_IN_CROSS_TABLE, StandingsRow};
+use super::{MatchPage, front::FrontPage, sweep::SweepSection};
+use crate::contest::DID_NOT_START;
+use crate::viewer::{MOST_IN_CROSS_TABLE, ShownProblem, StandingsRow};
 use crate::web::{Answer, Bar, Link, Page, PageContext, PageResult, Reply, Signed, chart, markup::amount};
 
 #[derive(Template)]
@@ -17,6 +18,7 @@ struct StandingsBody<'a> {
     context: &'a PageContext<'a>,
     /// The HTML of the run's match, if it has only one.
     only_match: String,
+    problems: Vec<ShownProblem>,
 }
 
 #[derive(Template)]
@@ -36,15 +38,27 @@ pub fn answer(context: &PageContext) -> PageResult {
     if context.wants_json {
         return Ok(Answer::Complete(Reply::new("application/json", context.standings.json().to_owned())));
     }
-    if context.standings.hands == 0 && context.progress.stored == 0 {
-        let body = EmptyRunBody { is_local: context.gate.viewer.is_local() };
-        return Page::new("No hands yet", context.game_line(), body).answer(true);
+    let is_empty = context.standings.hands == 0 && context.progress.stored == 0;
+    let mut page = if is_empty {
+        let body = EmptyRunBody { is_local: !context.kind.has_host_pages() };
+        Page::new("No hands yet", context.game_line(), body)
+    } else {
+        let only_match =
+            context.kind.only_match(context).map(|only| MatchPage::new(context, only, false)?.html());
+        let problems = context.bot_problems()?;
+        let body =
+            StandingsBody { context, problems, only_match: only_match.transpose()?.unwrap_or_default() };
+        Page::new(
+            "Standings",
+            format!("{} · {}", context.game_line(), counted(context.standings.hands, "hand")),
+            body,
+        )
+    };
+    if context.kind.has_host_pages() {
+        let front = FrontPage::new(context, page.body)?;
+        page = Page::new(front.terms.title.clone().unwrap_or(page.title), page.subtitle, front);
     }
-    let only_match =
-        context.kind.only_match(context).map(|only| MatchPage::new(context, only, false)?.html());
-    let body = StandingsBody { context, only_match: only_match.transpose()?.unwrap_or_default() };
-    let subtitle = format!("{} · {}", context.game_line(), counted(context.standings.hands, "hand"));
-    Page::new("Standings", subtitle, body).answer(context.is_live())
+    page.answer(context.is_live() || is_empty && !context.kind.has_host_pages())
 }
 
 /// Returns a row's place as it is shown, such as "=2" for a tie.
@@ -60,6 +74,25 @@ impl StandingsBody<'_> {
         current.zip(bars).collect()
     }
 
+    /// Returns the names of those that won a host's event, once it is scored.
+    fn winners(&self) -> Option<String> {
+        let PageContext { standings, inner_folder, .. } = self.context;
+        let first = standings.rows.iter().filter(|row| row.place == Some(1));
+        let is_event = inner_folder.is_some_and(|folder| folder.starts_with("events/"));
+        (is_event && !standings.is_provisional)
+            .then(|| first.map(|row| self.context.bot_name(row.bot)).join(" and "))
+    }
+
+    fn did_not_start(&self, bot: usize) -> bool {
+        self.problems.iter().any(|problem| {
+            problem.name == self.context.gate.bot(bot).name && problem.summary == DID_NOT_START
+        })
+    }
+
+    fn has_forfeited_pairing(&self) -> bool {
+        self.context.standings.cross_table.iter().any(|pairing| pairing.has_forfeit)
+    }
+
     fn sweeps(&self) -> Vec<SweepSection<'_>> {
         self.context.standings.sweeps.iter().map(|sweep| SweepSection::new(self.context, sweep)).collect()
     }
@@ -71,7 +104,19 @@ impl StandingsBody<'_> {
         let has_tie = tables.iter().flat_map(|(_, rows)| *rows).any(|row| row.is_tied);
         let is_provisional = standings.is_provisional;
         let is_run_off = gate.ranking == LadderRanking::RunOff && !is_provisional;
+        let unit = self.context.words().standings_unit;
+        let meaning = format!("{unit} is the {}s that a bot wins in 100 hands", gate.game.unit_name());
+        let lacks_place = |row: &StandingsRow| {
+            row.place.is_none() && gate.bot(row.bot).is_current && !gate.bot(row.bot).is_opponent
+        };
         let remarks = [
+            (unit == self.context.rate_name()).then_some(&*meaning),
+            Some("The true figure lies within its 95% interval 19 times in 20"),
+            standings
+                .rows
+                .iter()
+                .any(lacks_place)
+                .then_some("A bot has no place until it has played enough hands without a forfeit"),
             has_tie.then_some("Bots that share a place, marked =, cannot be told apart yet"),
             is_run_off.then_some("The order is by instant run-off; the rates are against all"),
             is_provisional.then_some("Until all is played and scored, these figures are provisional"),

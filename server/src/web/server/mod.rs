@@ -1,5 +1,6 @@
 //! Serves a site over HTTP. This file has what the local server and a host's share.
 
+mod actions;
 mod hosted;
 mod local;
 
@@ -19,11 +20,12 @@ impl IntoResponse for Reply {
     fn into_response(self) -> Response {
         let is_asset =
             ["text/css", "text/javascript", "image/"].iter().any(|kind| self.media_type.starts_with(kind));
+        // A page may show folded cards, which must not come back from a cache once the viewer has signed out.
         let headers = [
             (header::CONTENT_TYPE, self.media_type),
             (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
             (header::REFERRER_POLICY, "same-origin"),
-            (header::CACHE_CONTROL, if is_asset { "max-age=300" } else { "private, no-cache" }),
+            (header::CACHE_CONTROL, if is_asset { "max-age=300" } else { "no-store" }),
         ];
         let policy = [(header::CONTENT_SECURITY_POLICY, format!("{POLICY}; frame-ancestors 'none'"))];
         (self.status, headers, policy, self.body).into_response()

@@ -10,7 +10,7 @@ use rustix::process::Signal;
 use serde_json::Value;
 use tonic::{Request, Response, Status, transport::Channel};
 
-use super::{Room, Running, eventually, list};
+use super::{Outcome, Pages, Room, Running, eventually, list};
 
 /// A `Host` is a running `arena serve`.
 pub struct Host<'a> {
@@ -36,10 +36,20 @@ impl Room {
         Host { room: self, process, address }
     }
 
+    /// Makes a folder that can be handed in. Its bot runs the shell commands `first`, and then plays as a built-in one.
+    pub fn write_bot(&self, dir: &str, first: &str, builtin: &str) {
+        self.write(&format!("{dir}/run.sh"), script_of(first, builtin));
+    }
+
     /// Runs `token add` with these arguments, and returns the token.
     pub fn token(&self, arguments: &str) -> String {
         self.ok(&format!("token add {arguments}")).trim().to_owned()
     }
+}
+
+/// Returns the script that [`Room::write_bot`] writes.
+pub fn script_of(first: &str, builtin: &str) -> String {
+    format!("{first}\nexec {} bot {builtin}\n", shell_words::quote(env!("CARGO_BIN_EXE_arena")))
 }
 
 impl Host<'_> {
@@ -48,6 +58,24 @@ impl Host<'_> {
         let command =
             command.replace("arena bot", &format!("{} bot", shell_words::quote(env!("CARGO_BIN_EXE_arena"))));
         self.room.shell(&format!("export ARENA_ADDRESS={} ARENA_TOKEN={token}; {command}", self.address))
+    }
+
+    /// Runs an `arena` command as the holder of this token.
+    #[track_caller]
+    pub fn as_team(&self, token: &str, arguments: &str) -> Outcome {
+        self.seat(token, &format!("{} {arguments}", shell_words::quote(env!("CARGO_BIN_EXE_arena")))).finish()
+    }
+
+    /// Returns a viewer of the host's pages, with a token unless it is empty.
+    pub fn pages(&self, token: &str) -> Pages {
+        let public = Pages { address: self.address.clone(), headers: String::new() };
+        if token.is_empty() { public } else { public.with(&format!("Authorization: Bearer {token}")) }
+    }
+
+    /// Kills the host, as a power cut would.
+    pub fn kill(self) {
+        self.process.signal(Signal::KILL);
+        self.process.finish();
     }
 
     /// Returns the lines of the host's log whose message begins with this text.

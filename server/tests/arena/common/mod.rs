@@ -17,7 +17,7 @@ use std::{
 };
 
 pub use diary::BotDiary;
-pub use host::Host;
+pub use host::{Host, script_of};
 pub use pages::Pages;
 pub use phh::Phh;
 use rustix::process::{Pid, Signal, kill_process_group};

@@ -112,6 +112,9 @@ fn a_bot_that_comes_back_in_time_gets_its_open_turns_and_no_fault() {
     let _bot = host.seat(&token, "unruly --diary after");
     host.until_logged("a match is closed", 1);
 
+    for message in ["a bot has lost its stream", "a bot is back"] {
+        assert_eq!(host.logged(message)[0]["bot"], "mine");
+    }
     let before = room.only_diary("before");
     let after = room.only_diary("after");
     let lost = *before.batches().last().unwrap();

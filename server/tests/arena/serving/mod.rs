@@ -1,8 +1,13 @@
 //! Tests of `arena serve`.
 
 mod admission;
+mod challenges;
 mod events;
+mod fairness;
+mod finals;
+mod hand_ins;
 mod ladder;
+mod rosters;
 mod secrets;
 
 /// These settings give short matches, at a host whose launched bots are trusted.

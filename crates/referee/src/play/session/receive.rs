@@ -42,6 +42,9 @@ impl Session {
                     humantime::format_duration(grace)
                 ));
             }
+            (StreamEvent::Timeout, _) if self.clock.end_of_budget().is_some_and(|end| now >= end) => {
+                return Err(Fault::new(FaultCode::Unresponsive, "it used up its `time_budget`"));
+            }
             (StreamEvent::Timeout | StreamEvent::Blocked, _) => {
                 awaited.owed -= self.time_out(awaited.owed, now)?;
                 last_answer = now;

@@ -23,8 +23,8 @@ impl Session {
     /// Takes the bot out of play, and asks for a restart if it may have one.
     pub(super) fn crash(&mut self, mut forfeit: Forfeit) {
         let Restarts { limit, used, .. } = self.restarts;
-        // A bot that floods the referee is alive and does so by choice.
-        let is_crash = forfeit.code != FaultCode::Flooding;
+        // A bot that floods the referee is alive and does so by choice, and a new process would get no new time budget.
+        let is_crash = forfeit.code != FaultCode::Flooding && !self.clock.is_budget_spent();
         self.restarts.is_due = is_crash && used < limit;
         if self.restarts.is_due {
             let sentence = format!("this bot is stopped, and will be started again: {}", forfeit.detail);

@@ -142,8 +142,10 @@ pub fn texture(board: &[Card]) -> usize {
 /// A `PercentileCache` makes the percentiles of one game when they are first asked for.
 pub struct PercentileCache {
     deck: CardSet,
-    made: Mutex<HashMap<(Shape, [bool; 2]), Arc<Percentiles>>>,
+    made: Mutex<HashMap<PercentileKey, Arc<Percentiles>>>,
 }
+
+type PercentileKey = (Shape, [bool; 2]);
 
 impl PercentileCache {
     pub fn new(game: &Game) -> Self {

@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use super::standings;
 use crate::{
-    viewer::{Measure, VersionResults},
+    viewer::{Measure, ShownProblem, VersionResults},
     web::{Answer, Bar, CardRow, Fact, Link, Page, PageContext, PageResult, Signed, chart, markup::share},
 };
 
@@ -24,6 +24,7 @@ use crate::{
 struct BotBody<'a> {
     context: &'a PageContext<'a>,
     stats: &'a BotStats,
+    problems: Vec<ShownProblem>,
     /// The tables of results, each with its title.
     tables: [(&'static str, Vec<ResultRow>); 4],
 }
@@ -87,7 +88,9 @@ pub fn answer(context: &PageContext, bot: usize) -> PageResult {
         ("By version", versions.collect()),
         ("By where its hand ended", endings),
     ];
-    let body = BotBody { context, stats, tables };
+    let mut problems = context.bot_problems()?;
+    problems.retain(|problem| problem.name == context.gate.bot(bot).name);
+    let body = BotBody { context, stats, problems, tables };
     Page::new(context.bot_name(bot), context.game_line(), body).answer(context.is_live())
 }
 

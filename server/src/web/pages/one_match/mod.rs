@@ -114,13 +114,21 @@ pub fn logs(context: &PageContext, number: &str, bot: &str) -> PageResult {
         let text = "A bot's output is for its owner and the host. Sign in with its token.";
         return Err(PageError::forbidden(text));
     }
+    let text = read_logs(visible, bot)?;
+    if text.is_empty() {
+        return Err(PageError::not_found(
+            "There is no log of that bot in this match. A remote or silent bot leaves none, and a backup keeps none.",
+        ));
+    }
+    Ok(Answer::Complete(Reply::text(StatusCode::OK, text)))
+}
+
+/// Returns all of a bot's logs in a match that the viewer may read.
+pub(super) fn read_logs(visible: VisibleMatch, bot: usize) -> std::io::Result<Vec<u8>> {
     let mut text = Vec::new();
     for (leg, path) in visible.log_files(bot) {
         text.extend(format!("== Leg {leg} ==\n").bytes());
         File::open(path)?.take(LOG_BYTES).read_to_end(&mut text)?;
     }
-    if text.is_empty() {
-        return Err(PageError::not_found("That bot printed nothing in this match."));
-    }
-    Ok(Answer::Complete(Reply::text(StatusCode::OK, text)))
+    Ok(text)
 }
