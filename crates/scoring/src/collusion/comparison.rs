@@ -1,10 +1,5 @@
 //! Compares how often a bot does something against one opponent and against the others, spot by spot.
 
-/// Spots are coarse, so an honest bot's odds differ somewhat from one opponent to the next, and with enough hands any
-/// difference would be significant. The evidence must be for odds that are more than this many times as high.
-static HONEST_ODDS_RATIO: std::sync::LazyLock<f64> =
-    std::sync::LazyLock::new(|| std::env::var("OR").map_or(2.0, |t| t.parse().unwrap()));
-
 /// `Counts` are the decisions in one spot, and those of them that show a sign.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Counts {
@@ -23,7 +18,7 @@ impl Counts {
     }
 }
 
-/// A `Comparison` is a test of Mantel and Haenszel's odds ratio against [`HONEST_ODDS_RATIO`].
+/// A `Comparison` is a test of Mantel and Haenszel's odds ratio against the highest that honest play explains.
 #[derive(Default)]
 pub(super) struct Comparison {
     /// The number of standard errors by which the odds ratio is above the honest one.
@@ -35,7 +30,7 @@ pub(super) struct Comparison {
 
 impl Comparison {
     /// Each spot comes with the counts against the partner, and then those against the others.
-    pub fn new(spots: impl Iterator<Item = [Counts; 2]>) -> Self {
+    pub fn new(spots: impl Iterator<Item = [Counts; 2]>, honest_ratio: f64) -> Self {
         let mut comparison = Self::default();
         let mut excess = 0.0;
         // Starting from 1 keeps a handful of decisions from seeming certain.
@@ -48,9 +43,9 @@ impl Comparison {
             let total = count + others_count;
             let supporting = shown * others_not_shown / total;
             let opposing = not_shown * others_shown / total;
-            excess += supporting - *HONEST_ODDS_RATIO * opposing;
+            excess += supporting - honest_ratio * opposing;
             // This is Sato's variance, which holds for a few large spots and for many small ones.
-            variance += *HONEST_ODDS_RATIO
+            variance += honest_ratio
                 * (supporting * (not_shown + others_shown + 1.0)
                     + opposing * (shown + others_not_shown + 1.0))
                 / total;

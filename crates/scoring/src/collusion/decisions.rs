@@ -28,6 +28,18 @@ pub enum Sign {
     HoldsBackStrongHand,
 }
 
+impl Sign {
+    /// Returns how many times as high an honest bot's odds of this may be against one opponent as against the others.
+    /// Spots are coarse, so the odds differ somewhat, and with enough hands any difference would be significant.
+    pub(super) fn honest_odds_ratio(self) -> f64 {
+        match self {
+            // A cheap call depends on the exact price, which differs most with the opponent's bet sizes.
+            Self::PaysWithWeakHand => 3.0,
+            Self::PaysMuchWithWeakHand | Self::FoldsStrongHand | Self::HoldsBackStrongHand => 1.5,
+        }
+    }
+}
+
 /// A `Role` is the part that an opponent has in a spot.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {

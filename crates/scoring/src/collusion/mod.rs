@@ -190,17 +190,8 @@ impl Search {
             let spots = evidence.by_spot.iter().map(|(&spot, &with_partner)| {
                 [with_partner, self.overall[&(question.bot, question.sign, spot)].without(with_partner)]
             });
-            (question, evidence, Comparison::new(spots))
+            (question, evidence, Comparison::new(spots, question.sign.honest_odds_ratio()))
         });
-        eprintln!(
-            "TOP {least_score:.1} {:?}",
-            compared
-                .clone()
-                .sorted_by(|a, b| b.2.score.total_cmp(&a.2.score))
-                .take(2)
-                .map(|c| (c.0.bot, c.0.partner, c.0.sign, (c.2.score * 10.0).round() / 10.0))
-                .collect_vec()
-        );
         let suspicions = compared
             .filter(|(_, _, comparison)| comparison.score > least_score)
             .sorted_by(|a, b| b.2.score.total_cmp(&a.2.score))

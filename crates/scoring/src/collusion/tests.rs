@@ -129,12 +129,3 @@ fn honest_fields_are_not_flagged_though_chips_flow() {
         assert!(report.flows.len() == 15 && report.flows[0].rate.per_100 > Some(10.0));
     }
 }
-
-#[test]
-#[ignore]
-fn power() {
-    for (name, help, hands, seeds) in [("honest", Help::None, 20000, 4), ("dump", Help::Dumping, 10000, 6)] {
-        let found = (100..100 + seeds).map(|seed| flagged(&play(seed, hands, help))).collect_vec();
-        println!("{name} {hands} {found:?}");
-    }
-}
