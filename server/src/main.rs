@@ -13,6 +13,7 @@ mod fuzz;
 mod host;
 mod kit;
 mod limits;
+mod match_names;
 mod settings_file;
 #[cfg(any(test, fuzzing))]
 mod simulation;

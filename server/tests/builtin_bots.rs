@@ -27,9 +27,10 @@ fn play(bots: &[&str], game: &str, hands: usize, flags: &[&str]) -> Value {
 }
 
 /// Each sensible bot must be ahead by more than the 95% interval, in so many hands against each simple one.
+/// These matches are too short for the luck correction to learn that a simple bot ignores its cards.
 fn sensible_beats_simple(game: &str, hands: [usize; 4]) {
     for (winner, (loser, hands)) in SENSIBLE.into_iter().cartesian_product(SIMPLE.into_iter().zip(hands)) {
-        let report = play(&[winner, loser], game, hands, &[]);
+        let report = play(&[winner, loser], game, hands, &["--no-luck-correction"]);
         let score = &report["bots"][0];
         assert!(
             score["name"] == winner && score["ci95"][0].as_f64().unwrap() > 0.0,

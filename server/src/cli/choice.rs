@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use felt_arena_referee::{
-    plan::{MatchPlan, TournamentRef},
+    plan::MatchPlan,
     record::{HandRecord, HandSource},
 };
 use felt_arena_store::{RunReader, latest_run};
 use felt_arena_text::{InputError, counted, grouped, printable, printable_path, quoted};
-use itertools::Itertools;
+
+use crate::match_names::{find_match, match_names};
 
 /// An error about `--match` lists at most this many matches.
 const MATCHES_LISTED: usize = 30;
@@ -65,18 +66,7 @@ impl Choice {
     /// Returns the match that `--match` names, if it is given.
     pub fn pick<'a>(&self, run: &'a RunReader) -> Result<Option<&'a MatchPlan>, InputError> {
         let Some(which) = &self.which else { return Ok(None) };
-        let by_number = run.matches.iter().find(|match_plan| *which == match_plan.number.to_string());
-        // A name may hold a comma itself.
-        let as_listed =
-            || run.matches.iter().find(|match_plan| *which == match_names(run, match_plan).join(","));
-        let names = which.split(',').map(str::trim).collect_vec();
-        let by_names = || {
-            let seats_all = |match_plan: &&MatchPlan| {
-                names.iter().all(|name| match_names(run, match_plan).contains(name))
-            };
-            run.matches.iter().find(seats_all).filter(|_| names.iter().all_unique())
-        };
-        by_number.or_else(as_listed).or_else(by_names).map(Some).ok_or_else(|| no_such_match(run, which))
+        find_match(run, which).map(Some).ok_or_else(|| no_such_match(run, which))
     }
 }
 
@@ -96,11 +86,4 @@ fn no_such_match(run: &RunReader, which: &str) -> InputError {
         message += &format!("\n  and so on, up to {}", run.matches.len());
     }
     InputError(message)
-}
-
-/// Returns the names by which `--match` knows a match: those of its bots. Every tournament lists every bot, so a
-/// tournament goes by the name of its event.
-fn match_names<'a>(run: &'a RunReader, match_plan: &MatchPlan) -> Vec<&'a str> {
-    TournamentRef::find(&run.settings, match_plan.number)
-        .map_or_else(|| run.names(match_plan), |tournament| vec![&tournament.event.name])
 }

@@ -1,9 +1,11 @@
 use std::{
+    collections::HashSet,
     io::{self, Write},
     os::unix::net::UnixListener,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::ExitCode,
     thread,
+    time::Duration,
 };
 
 use felt_arena_referee::settings::{BotCommand, BotSettings};
@@ -22,6 +24,8 @@ use crate::{
     settings_file::BotKeys,
     web::{self, Loopback, PersonSeat, Site},
 };
+
+const INCIDENT_INTERVAL: Duration = Duration::from_millis(500);
 
 /// Play against your bot yourself, in the browser. You may leave at any time
 #[derive(clap::Args)]
@@ -75,6 +79,17 @@ impl Args {
     }
 }
 
+/// Prints each bot's faults and crashes as they are stored, until the process ends.
+fn warn_of_incidents(dir: &Path) {
+    let mut told = HashSet::new();
+    loop {
+        thread::sleep(INCIDENT_INTERVAL);
+        for incident in web::incidents(dir).into_iter().filter(|incident| told.insert(incident.clone())) {
+            tracing::warn!("{incident}");
+        }
+    }
+}
+
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let private = tempfile::tempdir()?;
     let socket = private.path().join("seat");
@@ -92,10 +107,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let invocation = Invocation::in_folder(setup, folder, None)?;
     let settings = &invocation.setup.settings;
     let names = settings.bots.iter().map(|bot| bot.name.clone()).collect();
-    let seat = PersonSeat::new(settings.game.clone(), names, UnixListener::bind(&socket)?);
+    let dir = invocation.folder.dir.clone();
+    let seat = PersonSeat::new(settings.game.clone(), names, dir.clone(), UnixListener::bind(&socket)?);
     tracing::info!("The seed's hash is {}. Take your seat at:", settings.seed_hash());
     let router = seat.clone().router();
     writeln!(io::stdout(), "{}", loopback.url()?)?;
+    thread::spawn(move || warn_of_incidents(&dir));
     thread::spawn(move || loopback.serve(router));
     let waiter = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     // This hears a Ctrl-C that comes just as the last hand ends, when play no longer listens for one.

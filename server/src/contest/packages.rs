@@ -73,12 +73,14 @@ impl Packages {
     /// Returns the shell command that fetches them, in their folder.
     pub fn fetch_command(&self) -> &'static str {
         match self.manager {
+            // The interpreter is called by its own path, since pyenv's wrapper fails where it cannot write.
             Manager::Pip => {
-                "python3 -m pip install --only-binary :all: --target site --disable-pip-version-check \
+                "\"$(python3 -c 'import sys; print(sys.executable)')\" -m pip install --only-binary :all: --target site --disable-pip-version-check \
                  --no-warn-conflicts --progress-bar off --requirement requirements.txt && mkdir -p site"
             }
             Manager::Npm => {
-                "npm install --ignore-scripts --git=false --replace-registry-host=always --no-audit --no-fund"
+                "npm install --ignore-scripts --git=false --replace-registry-host=always \
+                 --no-audit --no-fund --no-update-notifier"
             }
             Manager::Cargo => "cargo vendor --quiet vendor > /dev/null && mkdir -p vendor",
         }

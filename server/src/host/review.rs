@@ -152,7 +152,8 @@ impl<'a> Review<'a> {
             let sandbox = Some(SandboxSettings { network: Network::Build, ..self.terms.sandbox.clone() });
             let manager =
                 BotSettings { dir: dir.clone(), sandbox, ..BotSettings::new("fetch", BotCommand::Remote) };
-            let script = format!("umask 022 && {}", packages.fetch_command());
+            // Each bot runs as a user of its own, and some archives hold files that only their owner may read.
+            let script = format!("{} && chmod -R a+rX .", packages.fetch_command());
             let ended = run_build(&manager, &Packages::fetch_env(), Recipe::shell(&script))?;
             if !ended.succeeded {
                 let _ = fs::remove_dir_all(&dir);

@@ -4,7 +4,7 @@ use felt_arena_referee::settings::{
     ClockSettings, FormatSettings, GameSettings, LadderRanking, OnCrash, RunKind, Settings,
 };
 use felt_arena_reports::method_line;
-use felt_arena_store::{RunFolder, RunReader, event_dir};
+use felt_arena_store::{RunReader, event_dir};
 use serde::Serialize;
 
 use super::Viewer;
@@ -119,11 +119,6 @@ impl<'a> Gate<'a> {
 
     pub fn find_bot(&self, name: &str) -> Option<usize> {
         self.run.settings.find_bot("bot", name).ok()
-    }
-
-    /// Returns whether a command is still playing into the run. One that was stopped is not finished, and yet is over.
-    pub fn is_being_played(&self) -> bool {
-        !self.is_finished && RunFolder::is_claimed(&self.run.dir)
     }
 
     /// Returns the clock, the length of a match and what a crash leads to, which every entrant must know.

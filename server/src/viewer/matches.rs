@@ -18,6 +18,7 @@ use felt_arena_text::InputError;
 use itertools::{Itertools, chain};
 
 use super::{Gate, Redacted};
+use crate::match_names;
 
 /// A `ListedMatch` is what anyone may know of a match, even while it is played.
 #[derive(Clone, Copy)]
@@ -64,6 +65,11 @@ impl Gate<'_> {
     /// Returns the match with this number, which counts from 1.
     pub fn find_match(&self, number: usize) -> Option<ListedMatch<'_>> {
         Some(self.list(self.run.matches.get(number.checked_sub(1)?)?))
+    }
+
+    /// Returns the match that `--match` would take this text for.
+    pub fn find_named_match(&self, which: &str) -> Option<ListedMatch<'_>> {
+        Some(self.list(match_names::find_match(self.run, which)?))
     }
 
     /// Prepares a search. It can find only what is in the redacted hands that it is then given.

@@ -8,6 +8,9 @@ use crate::viewer::Measure;
 
 /// The least room between the names of two lines, in percent of the height.
 const LABEL_ROOM: f64 = 6.5;
+/// The least room between two marks, in percent of the width.
+const MARK_ROOM: f64 = 7.0;
+const UNNAMED_MARK_ROOM: f64 = 0.5;
 /// The most characters of a line's name that are shown.
 pub const LABEL_CHARS: usize = 12;
 
@@ -36,8 +39,14 @@ pub struct Chart {
     labels: Vec<Tick>,
     across: Vec<Tick>,
     up: Vec<Tick>,
-    /// The place of a tournament's bubble along the hands.
-    bubble: Option<f64>,
+    marks: Vec<Tick>,
+}
+
+/// A `Mark` is something that happened at one hand, such as a new level. Its `class` is `bubble`, `level` or `buy-in`.
+pub struct Mark {
+    pub hand: u64,
+    pub text: String,
+    pub class: &'static str,
 }
 
 /// Returns about six round numbers between `low` and `high`.
@@ -50,7 +59,7 @@ fn round_numbers(low: f64, high: f64, least_step: f64) -> impl Iterator<Item = f
 
 impl Chart {
     /// Fits the axes to the lines. Both axes include 0.
-    pub fn new(description: String, mut lines: Vec<Series>, bubble_hand: Option<u64>) -> Self {
+    pub fn new(description: String, mut lines: Vec<Series>, marks: Vec<Mark>) -> Self {
         let values = |axis: usize| lines.iter().flat_map(|line| &line.points).map(move |point| point[axis]);
         let right = values(0).fold(1.0, f64::max);
         let lowest = values(1).fold(0.0, f64::min);
@@ -70,9 +79,25 @@ impl Chart {
             lines,
             across: round_numbers(0.0, right, 1.0).map(|value| tick(x(value), value)).collect(),
             up: round_numbers(low, high, 0.01).map(|value| tick(y(value), value)).collect(),
-            bubble: bubble_hand.map(|hand| x(hand as f64)),
+            marks: spaced(marks.into_iter().map(|Mark { hand, text, class }| Tick {
+                at: x(hand as f64),
+                text,
+                class: class.to_owned(),
+            })),
         }
     }
+}
+
+/// Leaves out each mark that is too near to the last one of its class.
+fn spaced(marks: impl Iterator<Item = Tick>) -> Vec<Tick> {
+    let mut kept: Vec<Tick> = Vec::new();
+    for mark in marks {
+        let room = if mark.text.is_empty() { UNNAMED_MARK_ROOM } else { MARK_ROOM };
+        if kept.iter().rfind(|last| last.class == mark.class).is_none_or(|last| mark.at - last.at >= room) {
+            kept.push(mark);
+        }
+    }
+    kept
 }
 
 /// Places the lines' names at their ends, and moves them apart where they would overlap.

@@ -23,6 +23,8 @@ pub struct PageContext<'a> {
     pub kind: &'static dyn KindRules,
     pub standings: &'a Standings,
     pub progress: Progress,
+    /// Whether a command is still playing into the run.
+    pub is_being_played: bool,
     pub request: &'a SiteRequest,
     /// The run's folder within its host's, such as `events/NAME`, if it is an event or a challenge.
     pub inner_folder: Option<&'a str>,
@@ -50,6 +52,7 @@ impl<'a> PageContext<'a> {
         Self {
             format: formats::pages_of(gate.format),
             kind: kinds::rules_of(gate.kind),
+            is_being_played: !gate.is_finished && snapshot.was_claimed(),
             gate,
             standings: &snapshot.standings,
             progress: snapshot.progress,
@@ -67,7 +70,7 @@ impl<'a> PageContext<'a> {
     /// Returns whether the run's figures may still change.
     pub fn is_live(&self) -> bool {
         let is_being_scored = self.gate.is_finished && self.standings.is_provisional;
-        self.gate.is_being_played() || is_being_scored || self.progress.read < self.progress.stored
+        self.is_being_played || is_being_scored || self.progress.read < self.progress.stored
     }
 
     /// Returns the host's contest, for a page that is about it.

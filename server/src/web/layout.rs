@@ -23,6 +23,8 @@ pub struct Page {
     /// The link for signing in or out, which stays in view however narrow the menu is.
     pub account: Option<Link>,
     pub notice: String,
+    /// The status of a page that a route answers with.
+    pub status: StatusCode,
 }
 
 impl Page {

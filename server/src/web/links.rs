@@ -4,10 +4,14 @@ use felt_arena_text::grouped;
 use itertools::Itertools;
 
 use super::{PageContext, Query, export::file_name};
-use crate::viewer::ListedMatch;
+use crate::viewer::{ListedMatch, VisibleMatch};
 
 /// With more matches than this, no time is spent on finding the only one in which two bots met.
 const MOST_MATCHES_SEARCHED: usize = 500;
+
+/// A report of more matches than this is abridged, and has pages for only the first so many.
+const MOST_UNABRIDGED_MATCHES: usize = 100;
+pub const ABRIDGED_MATCHES: u32 = 40;
 
 /// A `Link` is a text with an address. If the address is empty, the text stands alone.
 #[derive(Clone)]
@@ -68,11 +72,27 @@ impl PageContext<'_> {
     }
 
     pub fn match_link(&self, listed: ListedMatch) -> Link {
-        self.link(self.format.match_title(listed.number), &format!("matches/{}", listed.number))
+        let title = self.format.match_title(listed.number);
+        if self.is_abridged() && listed.number > ABRIDGED_MATCHES {
+            return Link::new(title, "");
+        }
+        self.link(title, &format!("matches/{}", listed.number))
+    }
+
+    /// Returns whether this is the report of a run so large that all its notable hands would take hundreds of megabytes.
+    pub fn is_abridged(&self) -> bool {
+        self.is_static && self.gate.matches().len() > MOST_UNABRIDGED_MATCHES
     }
 
     pub fn hand_href(&self, match_number: u32, hand: u64) -> String {
         self.href(&format!("matches/{match_number}/hands/{hand}"))
+    }
+
+    /// Returns the address of a hand as one bot saw it, if that bot was dealt in.
+    pub fn view_href(&self, visible: VisibleMatch, hand: u64, bot: usize) -> Option<String> {
+        let record = visible.hand(hand).ok()??;
+        let seat = record.players.iter().position(|&player| visible.plan.bots[player as usize] == bot)?;
+        Some(self.href(&format!("matches/{}/hands/{hand}/seats/{seat}", visible.plan.number)))
     }
 
     pub fn hand_link(&self, match_number: u32, hand: u64) -> Link {
@@ -91,7 +111,7 @@ impl PageContext<'_> {
         let searched = self.gate.matches().take_while(|_| is_searched);
         let met = searched.filter(|listed| listed.bots.contains(&bot) && listed.bots.contains(&opponent));
         match met.exactly_one() {
-            Ok(only) => Some(self.match_link(only).href),
+            Ok(only) => Some(self.match_link(only).href).filter(|href| !href.is_empty()),
             Err(_) if self.is_static => None,
             Err(_) => Some(self.href(&format!("matches?bot={}&opponent={}", bot + 1, opponent + 1))),
         }

@@ -157,6 +157,24 @@ impl Display for Sentence {
     }
 }
 
+/// A `LongName` loses its middle where it has no room, since copies and versions differ at the end.
+pub struct LongName<'a>(pub &'a str);
+
+impl HtmlSafe for LongName<'_> {}
+
+impl Display for LongName<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const FITTING_CHARS: usize = 8;
+        const END_CHARS: usize = 3;
+        let end = self.0.char_indices().skip(FITTING_CHARS - END_CHARS).collect_vec();
+        if end.len() <= END_CHARS {
+            return f.write_str(&escaped(self.0));
+        }
+        let (start, end) = self.0.split_at(end[end.len() - END_CHARS].0);
+        write!(f, r#"<span class="long"><span>{}</span>{}</span>"#, escaped(start), escaped(end))
+    }
+}
+
 /// A `Moment` is written in UTC, and the script then shows it in the visitor's own time.
 pub struct Moment(pub SystemTime);
 

@@ -24,14 +24,14 @@ mod server;
 mod site;
 mod table;
 
-use chart::{Bar, Chart, Series};
+use chart::{Bar, Chart, Mark, Series};
 use context::PageContext;
 pub use export::write_files;
 use layout::{Fact, Page};
 use links::Link;
 use markup::{CardRow, Moment, Signed};
 use pages::MatchPage;
-pub use play::{PersonSeat, sit};
+pub use play::{PersonSeat, incidents, sit};
 use query::Query;
 use reply::{Answer, PageError, PageResult, Reply};
 pub use server::{Loopback, hosted_router, local_router};

@@ -6,7 +6,6 @@ use std::{
     sync::Arc,
 };
 
-use axum::http::StatusCode;
 use felt_arena_referee::settings::RunKind;
 use felt_arena_store::RunReader;
 use felt_arena_text::printable;
@@ -117,7 +116,8 @@ impl Site {
         let reply = match pages::route(&context) {
             Ok(Answer::Complete(reply)) => reply,
             Ok(Answer::Page(page)) => {
-                page.in_site(&context, snapshot.error.lock().as_deref()).reply(StatusCode::OK)
+                let status = page.status;
+                page.in_site(&context, snapshot.error.lock().as_deref()).reply(status)
             }
             Err(mut error) => {
                 if error.status.is_server_error() && context.gate.error_detail(&error.text).is_none() {

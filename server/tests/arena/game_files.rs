@@ -166,7 +166,7 @@ fn a_run_keeps_its_rules_and_does_not_go_on_under_others() {
     let file = format!("{}deck: {{ranks: 7-A}}\n", Preset::named("holdem").unwrap().text);
     room.write("games/holdem.yaml", &file);
     let report = room.json("run --out run");
-    assert_eq!([&report["game"]["preset"], &report["method"]], ["holdem.yaml", "duplicate"]);
+    assert_eq!([&report["game"]["preset"], &report["method"]], ["holdem.yaml", "duplicate+luck_correction"]);
     room.arena("match 'unruly --games holdem' builtin:call --game games/holdem.yaml")
         .fails(1, &["not holdem.yaml"]);
     for format in ["pokerstars", "acpc"] {
@@ -239,7 +239,8 @@ fn ring_games_and_tournaments_play_stud_and_mixes_at_their_levels() {
 #[test]
 fn every_report_counts_stud_in_antes() {
     let room = Room::new();
-    let report = room.json("match builtin:tight builtin:call --game stud --hands 200 --seed 1");
+    let report =
+        room.json("match builtin:tight builtin:call --game stud --hands 200 --seed 1 --no-luck-correction");
     let rate = report["bots"][0]["chips"].as_f64().unwrap() / 20.0 / 2.0;
     for bot in [&report["bots"][0], &room.json("stats --as tight")["bots"][0]] {
         assert!((bot["bb_per_100"].as_f64().unwrap() - rate).abs() < 1e-6, "{bot:#}");

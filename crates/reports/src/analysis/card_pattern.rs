@@ -22,7 +22,8 @@ impl CardPattern {
         };
         let text: String = text.replace("10", "T").replace(' ', "").chars().map(in_card_case).collect();
         if let Ok(cards) = text.parse::<Cards>() {
-            return (!cards.is_empty() && cards.unknown() == 0).then_some(Self::Cards(cards));
+            let is_possible = !cards.is_empty() && cards.unknown() == 0 && cards.iter().all_unique();
+            return is_possible.then_some(Self::Cards(cards));
         }
         let suited = text.ends_with(['s', 'o']).then(|| text.ends_with('s'));
         let symbols = text.strip_suffix(['s', 'o']).unwrap_or(&text).chars();

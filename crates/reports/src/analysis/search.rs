@@ -41,7 +41,7 @@ pub struct FoundHand {
     /// The index in the settings of the seat's bot.
     pub bot: usize,
     pub position: &'static str,
-    /// The cards that the seat was dealt, before any draw.
+    /// The cards that the seat was dealt, before any draw. If those are hidden, they are the cards that it showed.
     pub hole: Cards,
     pub board: Cards,
     pub pot: Chips,
@@ -81,7 +81,7 @@ impl Search {
             })
         };
         let pattern = |key: &str, text: &str| {
-            let remedy = "write them like AsKd, QQ or AKs, with T for ten";
+            let remedy = "write them like AsKd, QQ or AKs, with T for ten and no card twice";
             CardPattern::parse(text)
                 .ok_or_else(|| error(key, format!("{} cannot be read as cards; {remedy}", quoted(text))))
         };
@@ -178,6 +178,7 @@ impl FoundHand {
     ) -> Self {
         let player = &table.seats()[seat];
         let showdown = player.has_shown || player.has_mucked;
+        let first_cards = record.first_cards(seat);
         let faults = record.faults.iter().filter(|found| found.seat == seat);
         let repairs = faults.clone().filter(|found| found.fault.is_repair()).count();
         Self {
@@ -185,7 +186,7 @@ impl FoundHand {
             hand,
             bot: match_plan.bots[record.players[seat] as usize],
             position: record.position(seat),
-            hole: record.first_cards(seat),
+            hole: if first_cards.unknown() > 0 && player.has_shown { player.hole } else { first_cards },
             board: table.board(),
             pot: table.pot(),
             chips: record.payoffs[seat],

@@ -3,6 +3,8 @@
 
 const STEP_MS = 1100;
 const REFRESH_MS = 2000;
+/** A new turn takes no answer for this long, which is longer than a double click. */
+const UNSEEN_MS = 500;
 
 document.documentElement.classList.add("scripted");
 
@@ -48,7 +50,10 @@ function replayer(replays) {
       const list = link.closest(".history");
       list.scrollTop = link.offsetTop - list.clientHeight / 2;
       if (pressed && hadFocus) step.querySelector(`[data-go="${pressed}"]`).focus({ preventScroll: true });
-      if (which === 0 && isAsked) {
+      // Another view of this hand opens at the same step.
+      if (which === 0) all(".toolbar .choices:not(.ways) a").forEach((view) => (view.hash = href));
+      // Of two hands, the address follows the first that has not ended.
+      if (which === links.findIndex((own) => at < own.length) && isAsked) {
         history.replaceState(null, "", href);
         document
           .getElementById("spoken")
@@ -102,7 +107,9 @@ function replayer(replays) {
 /** Shows times in the visitor's own zone, and fills in the host's address, which only the browser knows. */
 function localize() {
   const style = { dateStyle: "medium", timeStyle: "long" };
-  all("time").forEach((time) => (time.textContent = new Date(time.dateTime).toLocaleString(undefined, style)));
+  all("time").forEach(
+    (time) => (time.textContent = new Date(time.dateTime).toLocaleString(undefined, style)),
+  );
   const top = new URL(document.querySelector(".brand").href);
   const port = top.port || (top.protocol === "https:" ? 443 : 80);
   const addresses = { pages: top.href, bots: `${top.protocol}//${top.hostname}:${port}` };
@@ -150,7 +157,9 @@ function replaceMain(fresh) {
   }
   // A form keeps what has been typed into it, and what it says.
   for (const form of all("form")) {
-    all("form", fresh).find((other) => other.className === form.className)?.replaceWith(form);
+    all("form", fresh)
+      .find((other) => other.className === form.className)
+      ?.replaceWith(form);
   }
   main().replaceWith(fresh);
   localize();
@@ -166,7 +175,8 @@ async function keepFresh() {
     isPaused = !isPaused;
     event.target.setAttribute("aria-pressed", String(!isPaused));
   });
-  const isInUse = () => isPaused || !getSelection().isCollapsed || document.activeElement.matches("input, select");
+  const isInUse = () =>
+    isPaused || !getSelection().isCollapsed || document.activeElement.matches("input, select");
   while (main().hasAttribute("data-live")) {
     await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
     if (document.hidden || isInUse()) continue;
@@ -185,8 +195,6 @@ async function keepFresh() {
 
 /** The person's seat at `arena play`. */
 function seat() {
-  let isBusy = false;
-
   function setAmount(total, source) {
     all(".amount input").forEach((input) => input !== source && (input.value = total));
     document.querySelector(".chosen").textContent = Number(total).toLocaleString("en");
@@ -207,22 +215,35 @@ function seat() {
     list.scrollTop = list.scrollHeight;
   }
 
-  document.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    if (isBusy) return;
-    isBusy = true;
-    const body = new URLSearchParams(new FormData(event.target, event.submitter));
-    const fresh = await fetchMain("play", { method: "POST", body }).catch(() => null);
-    isBusy = false;
-    // A page that waits keeps itself fresh, and one that cannot be had says so.
+  /** Readies the turn that is on the page. While the others think, it asks for the next. */
+  function begin() {
+    const turn = document.querySelector(".turn");
+    countDiscards();
+    showLatestAction();
+    if (turn.matches(".waiting")) return load();
+    turn.ariaDisabled = "true";
+    setTimeout(() => turn.matches(".answered") || (turn.ariaDisabled = null), UNSEEN_MS);
+  }
+
+  async function load(options) {
+    const fresh = await fetchMain("play", options).catch(() => null);
+    // A page with no table keeps itself fresh, and one that cannot be had says so.
     if (!fresh?.querySelector(".playing")) return location.replace("play");
     main().replaceWith(fresh);
     document.title = `${fresh.querySelector("h1").textContent} · Felt Arena`;
-    countDiscards();
-    showLatestAction();
     const turn = fresh.querySelector(".turn");
     turn.tabIndex = -1;
     turn.focus({ preventScroll: true });
+    begin();
+  }
+
+  document.addEventListener("submit", (event) => {
+    const form = event.target;
+    event.preventDefault();
+    if (form.ariaDisabled) return;
+    form.ariaDisabled = "true";
+    form.classList.add("answered");
+    load({ method: "POST", body: new URLSearchParams(new FormData(form, event.submitter)) });
   });
   document.addEventListener("input", (event) => {
     if (event.target.matches(".amount input")) setAmount(event.target.value, event.target);
@@ -239,12 +260,11 @@ function seat() {
     event.preventDefault();
     control.click();
   });
-  countDiscards();
-  showLatestAction();
+  begin();
 }
 
 localize();
 if (document.querySelector(".upload")) uploads();
-if (document.querySelector(".playing")) seat();
 if (document.querySelector(".replay")) replayer(all(".replay"));
-if (main().hasAttribute("data-live")) keepFresh();
+if (document.querySelector(".playing")) seat();
+else if (main().hasAttribute("data-live")) keepFresh();

@@ -92,5 +92,5 @@ fn chart(MatchPage { context, results, .. }: &MatchPage, player: usize) -> (Stri
     let hands = counted(results.summary.hands, "hand");
     let unit_name = context.gate.game.unit_name();
     let description = format!("Winnings of {name} over {hands}, which end at {} {unit_name}s", best.label);
-    (name, Chart::new(description, chain!([band], raw, [best]).collect(), None))
+    (name, Chart::new(description, chain!([band], raw, [best]).collect(), Vec::new()))
 }

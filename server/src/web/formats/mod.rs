@@ -13,7 +13,7 @@ use itertools::Itertools;
 pub use room::RoomJson;
 
 use super::{Fact, MatchPage, PageContext, PageResult, Signed, chart, index::MatchProgress, markup::amount};
-use crate::viewer::{ListedMatch, Measure, StandingsRow};
+use crate::viewer::{ListedMatch, Measure, StandingsRow, VisibleMatch};
 
 pub fn pages_of(format: &FormatSettings) -> &dyn FormatPages {
     match format {
@@ -43,6 +43,11 @@ pub trait FormatPages {
 
     /// Returns the HTML at the top of a match's page.
     fn match_sections(&self, page: &MatchPage) -> PageResult<String>;
+
+    /// Returns what the replayer says of a hand's place in its match, or nothing.
+    fn hand_remark(&self, _visible: VisibleMatch, _hand: u64) -> anyhow::Result<String> {
+        Ok(String::new())
+    }
 
     /// Returns the fields that the format adds to a match's JSON.
     fn room_json(&self, _page: &MatchPage) -> PageResult<Option<RoomJson>> {

@@ -10,7 +10,8 @@ use serde::Serialize;
 
 use super::tournament::TournamentStateJson;
 use crate::web::{
-    Chart, Fact, Link, MatchPage, PageError, PageResult, Series, chart::LABEL_CHARS, table::TablePicture,
+    Chart, Fact, Link, Mark, MatchPage, PageError, PageResult, Series, chart::LABEL_CHARS,
+    table::TablePicture,
 };
 
 /// The most lines of a chart that have a name and a colour.
@@ -33,8 +34,8 @@ pub struct Room<'a> {
 pub struct RoomSections<'a> {
     pub room: &'a Room<'a>,
     pub facts: [Fact; 4],
-    pub chart_title: String,
-    pub chart: Chart,
+    /// Each chart comes after its title, and the words that follow that.
+    pub charts: Vec<(String, &'static str, Chart)>,
     pub bubble_hand: Option<u64>,
     /// The words that follow the hand's number above the tables.
     pub stakes: String,
@@ -133,13 +134,19 @@ fn short_name(name: &str) -> String {
     }
 }
 
+/// Returns a player's stack over the hands, for as long as it has one.
+pub fn stack_points(page: &MatchPage, player: usize) -> impl Iterator<Item = [f64; 2]> {
+    let checkpoints = page.results.series.checkpoints.iter();
+    checkpoints.filter_map(move |mark| Some([mark.hands as f64, mark.points[player].stack? as f64]))
+}
+
 /// Returns a chart with the `line` of each player. Whoever lasted longest ranks first, and then whoever has most.
 /// `named` is given the number of lines, and returns the ranks of those that get a name.
 pub fn players_chart(
     page: &MatchPage,
     line: impl Fn(usize) -> Vec<[f64; 2]>,
     named: fn(usize) -> Vec<usize>,
-    bubble_hand: Option<u64>,
+    marks: Vec<Mark>,
 ) -> Chart {
     let lines = distinct_names(page.visible.listed.names(), short_name).into_iter().zip((0..).map(line));
     let lines = lines.filter(|(_, points)| !points.is_empty());
@@ -152,5 +159,5 @@ pub fn players_chart(
         }
     });
     let description = format!("Each player's chips over {}", counted(page.results.series.hands, "hand"));
-    Chart::new(description, lines.rev().collect(), bubble_hand)
+    Chart::new(description, lines.rev().collect(), marks)
 }

@@ -16,11 +16,11 @@ use serde::Serialize;
 
 use super::{
     Column, FormatPages, FormatWords,
-    room::{NAMED_LINES, Room, RoomJson, RoomSections, players_chart},
+    room::{NAMED_LINES, Room, RoomJson, RoomSections, players_chart, stack_points},
 };
 use crate::{
-    viewer::{ListedMatch, Measure, StandingsRow},
-    web::{Fact, MatchPage, PageContext, PageResult, Signed, index::MatchProgress, markup::share},
+    viewer::{ListedMatch, Measure, StandingsRow, VisibleMatch},
+    web::{Fact, Mark, MatchPage, PageContext, PageResult, Signed, index::MatchProgress, markup::share},
 };
 
 /// A `TournamentState` is how one tournament stands. As a template, it is the table of places and prizes.
@@ -72,20 +72,27 @@ impl FormatPages for TournamentSettings {
         let state = TournamentState::read(page, self)?;
         let bubble_hand = state.bubble_hand;
         let room = &Room::read(page, bubble_hand.filter(|_| state.players_left() == 0))?;
-        let stacks = |player: usize| {
-            let marks = page.results.series.checkpoints.iter();
-            let points =
-                marks.filter_map(|mark| Some([mark.hands as f64, mark.points[player].stack? as f64]));
-            points.take_while_inclusive(|point| point[1] > 0.0).collect()
-        };
+        let stacks =
+            |player| stack_points(page, player).take_while_inclusive(|point| point[1] > 0.0).collect();
+        let levels = state.levels.iter().map(|&(hand, level)| Mark {
+            hand,
+            text: format!("L{level}"),
+            class: "level",
+        });
+        let bubble = bubble_hand.map(|hand| Mark { hand, text: "bubble".to_owned(), class: "bubble" });
+        let marks = levels.filter(|mark| mark.hand <= room.last_hand).chain(bubble).collect();
         // The names of those who are out would all stand in one corner, so only the best have one.
-        let chart = players_chart(page, stacks, |_| (0..NAMED_LINES).collect(), bubble_hand);
-        let chart_title = "Chip counts".to_owned();
+        let chart = players_chart(page, stacks, |_| (0..NAMED_LINES).collect(), marks);
+        let charts = vec![("Chip counts".to_owned(), "over the hands, with the levels", chart)];
         let facts = state.facts(room.last_hand);
-        let level = state.level_at(room.hand);
-        let stakes = format!(" · level {level}, {}", state.stakes(level));
-        let sections = RoomSections { room, facts, chart_title, chart, bubble_hand, stakes };
+        let stakes = format!(" · {}", self.hand_remark(page.visible, room.hand)?);
+        let sections = RoomSections { room, facts, charts, bubble_hand, stakes };
         Ok(sections.render()? + &state.render()?)
+    }
+
+    fn hand_remark(&self, visible: VisibleMatch, hand: u64) -> anyhow::Result<String> {
+        let level = level_at(&levels_of(visible)?, hand);
+        Ok(format!("level {level}, {}", stakes_of(event_of(self, visible)?, level)))
     }
 
     fn room_json(&self, page: &MatchPage) -> PageResult<Option<RoomJson>> {
@@ -94,7 +101,7 @@ impl FormatPages for TournamentSettings {
         Ok(Some(room.json(Some(TournamentStateJson {
             event: state.event.name.clone(),
             entrants: state.outcome.entrants,
-            level: state.level_at(room.hand),
+            level: level_at(&state.levels, room.hand),
             bubble_hand: state.bubble_hand,
             pool: state.outcome.pool,
             places: page.visible.places_json(&state.outcome),
@@ -137,38 +144,48 @@ impl FormatPages for TournamentSettings {
     }
 }
 
+fn event_of<'a>(all: &'a TournamentSettings, visible: VisibleMatch) -> anyhow::Result<&'a EventSettings> {
+    Ok(all.tournament(visible.plan.number).context("the match is not a tournament")?.event)
+}
+
+/// Returns the first hand and the number of each level.
+fn levels_of(visible: VisibleMatch) -> anyhow::Result<Vec<(u64, u32)>> {
+    let levels = visible.room_events()?.into_iter().filter_map(|(next_hand, event)| match event {
+        RoomEvent::Level { level, .. } => Some((next_hand, level)),
+        _ => None,
+    });
+    Ok(levels.collect())
+}
+
+fn level_at(levels: &[(u64, u32)], hand: u64) -> u32 {
+    levels.iter().filter(|&&(first, _)| first <= hand).map(|&(_, level)| level).fold(1, u32::max)
+}
+
+/// Returns a level's blinds and ante in words.
+fn stakes_of(event: &EventSettings, level: u32) -> String {
+    let stakes = event.levels.nth(level).0;
+    let ante = stakes.ante + stakes.big_blind_ante;
+    let blinds = format!("{}/{}", grouped(stakes.small_blind), grouped(stakes.big_blind));
+    let parts =
+        [(stakes.big_blind > 0).then_some(blinds), (ante > 0).then(|| format!("ante {}", grouped(ante)))];
+    parts.iter().flatten().join(", ")
+}
+
 impl<'a> TournamentState<'a> {
     fn read(page: &'a MatchPage, all: &'a TournamentSettings) -> anyhow::Result<Self> {
         let visible = page.visible;
-        let event = all.tournament(visible.plan.number).context("the match is not a tournament")?.event;
+        let event = event_of(all, visible)?;
         let outcome = visible.tournament_outcome()?;
         let prizes = event.prizes(outcome.entrants.max(1));
-        let mut state = Self { page, event, outcome, prizes, levels: Vec::new(), bubble_hand: None };
+        let mut state = Self { page, event, outcome, prizes, levels: levels_of(visible)?, bubble_hand: None };
         let bubble_place = state.prizes.len() as u32 + 1;
         for (next_hand, room_event) in visible.room_events()? {
-            match room_event {
-                RoomEvent::Level { level, .. } => state.levels.push((next_hand, level)),
-                RoomEvent::Finished { prize: 0, ticket: false, place, .. } if place <= bubble_place => {
-                    state.bubble_hand = Some(next_hand.saturating_sub(1).max(1));
-                }
-                _ => {}
+            if matches!(room_event, RoomEvent::Finished { prize: 0, ticket: false, place, .. } if place <= bubble_place)
+            {
+                state.bubble_hand = Some(next_hand.saturating_sub(1).max(1));
             }
         }
         Ok(state)
-    }
-
-    fn level_at(&self, hand: u64) -> u32 {
-        self.levels.iter().filter(|&&(first, _)| first <= hand).map(|&(_, level)| level).fold(1, u32::max)
-    }
-
-    /// Returns a level's blinds and ante in words.
-    fn stakes(&self, level: u32) -> String {
-        let stakes = self.event.levels.nth(level).0;
-        let ante = stakes.ante + stakes.big_blind_ante;
-        let blinds = format!("{}/{}", grouped(stakes.small_blind), grouped(stakes.big_blind));
-        let parts =
-            [(stakes.big_blind > 0).then_some(blinds), (ante > 0).then(|| format!("ante {}", grouped(ante)))];
-        parts.iter().flatten().join(", ")
     }
 
     fn players_left(&self) -> usize {
@@ -182,7 +199,7 @@ impl<'a> TournamentState<'a> {
     }
 
     fn facts(&self, last_hand: u64) -> [Fact; 4] {
-        let level = self.level_at(last_hand);
+        let level = level_at(&self.levels, last_hand);
         let left = self.players_left();
         let progress = if left == 0 { counted(last_hand, "hand") } else { format!("{left} left") };
         let buy_in = match self.event.buy_in {
@@ -195,7 +212,7 @@ impl<'a> TournamentState<'a> {
             more => format!("{more} to go"),
         };
         [
-            Fact::new(if left == 0 { "Last level" } else { "Level" }, level, self.stakes(level)),
+            Fact::new(if left == 0 { "Last level" } else { "Level" }, level, stakes_of(self.event, level)),
             Fact::new("Entrants", grouped(self.outcome.entrants as u64), progress),
             Fact::new("Prize pool", grouped(self.prizes.iter().sum::<Chips>()), buy_in),
             Fact::new("Bubble", bubble, format!("{} paid", counted(self.prizes.len() as u64, "place"))),

@@ -120,11 +120,11 @@ impl Indexer {
 
     /// Returns the figures so far. It first reads for a while if there are none, or if they are of other bots and
     /// matches than the store now has.
-    pub(super) fn snapshot(&mut self) -> anyhow::Result<Arc<Snapshot>> {
+    pub(super) fn snapshot(&mut self, was_claimed: bool) -> anyhow::Result<Arc<Snapshot>> {
         let run = RunReader::open(&self.run.dir)?;
         if self.standings.is_none() || identity(&run)? != self.identity {
             ensure!(self.read_for(WORK_SLICE)?, "the store was replaced while it was being read");
-            return self.snapshot();
+            return self.snapshot(was_claimed);
         }
         Ok(Arc::new(Snapshot {
             standings: self.standings.clone().unwrap_or_default(),
@@ -132,6 +132,7 @@ impl Indexer {
             kind: run.settings.kind.clone(),
             readers: Mutex::new((run, Cache::open(&self.locked()?.path)?)),
             error: Mutex::default(),
+            was_claimed: was_claimed.into(),
         }))
     }
 

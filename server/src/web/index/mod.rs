@@ -5,7 +5,10 @@ mod indexer;
 
 use std::{
     path::Path,
-    sync::{Arc, Weak},
+    sync::{
+        Arc, Weak,
+        atomic::{AtomicBool, Ordering},
+    },
     thread,
     time::{Duration, Instant},
 };
@@ -13,7 +16,7 @@ use std::{
 pub use cache::{Cache, CacheKey};
 use felt_arena_referee::settings::RunKind;
 use felt_arena_runner::system;
-use felt_arena_store::RunReader;
+use felt_arena_store::{RunFolder, RunReader};
 pub use indexer::{Indexer, MatchProgress};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -55,6 +58,15 @@ pub struct Snapshot {
     pub readers: Mutex<(RunReader, Cache)>,
     /// The error that has kept the indexer from making a newer snapshot.
     pub error: Mutex<Option<String>>,
+    /// Whether a command had the run's folder when the store was last read. A run that was stopped is not finished,
+    /// and yet gets no more hands.
+    was_claimed: AtomicBool,
+}
+
+impl Snapshot {
+    pub fn was_claimed(&self) -> bool {
+        self.was_claimed.load(Ordering::Relaxed)
+    }
 }
 
 /// An `IndexHandle` gives the newest snapshot of a run. The thread that follows the run ends when it is dropped.
@@ -66,14 +78,16 @@ pub struct IndexHandle {
 
 impl IndexHandle {
     pub fn open(dir: &Path, pace: Pace) -> anyhow::Result<Arc<Self>> {
+        let is_claimed = RunFolder::is_claimed(dir);
         let mut indexer = Indexer::new(dir)?;
         if pace == Pace::AllAtOnce {
             indexer.read_for(Duration::MAX)?;
             indexer.score_if_finished()?;
-            let snapshot = Mutex::new(indexer.snapshot()?);
+            let snapshot = Mutex::new(indexer.snapshot(is_claimed)?);
             return Ok(Arc::new(Self { snapshot, _idle_indexer: Some(Mutex::new(indexer)) }));
         }
-        let handle = Arc::new(Self { snapshot: Mutex::new(indexer.snapshot()?), _idle_indexer: None });
+        let handle =
+            Arc::new(Self { snapshot: Mutex::new(indexer.snapshot(is_claimed)?), _idle_indexer: None });
         let weak = Arc::downgrade(&handle);
         thread::Builder::new().name("indexer".into()).spawn(move || follow(indexer, &weak, pace))?;
         Ok(handle)
@@ -85,11 +99,14 @@ impl IndexHandle {
 
     /// Lets the indexer work for one slice, and shows what is new.
     fn update(&self, indexer: &mut Indexer) -> anyhow::Result<()> {
+        // This is asked before the store is read, or the last hands of a command that ends in between would be missed.
+        let is_claimed = RunFolder::is_claimed(&indexer.run.dir);
         if indexer.score_if_finished()? || indexer.read_for(WORK_SLICE)? {
-            let newer = indexer.snapshot()?;
+            let newer = indexer.snapshot(is_claimed)?;
             // The older snapshot closes its files when it is dropped, which must happen outside the lock.
             let _older = std::mem::replace(&mut *self.snapshot.lock(), newer);
         }
+        self.snapshot().was_claimed.store(is_claimed, Ordering::Relaxed);
         Ok(())
     }
 }

@@ -29,7 +29,7 @@ pub fn hands(context: &PageContext) -> PageResult {
     let visible = context.find_visible_match("1")?;
     let mut text = String::new();
     for window in 0.. {
-        let add = |number, record| text += &format!("[{number}]\n{}\n", visible.phh(number, &record));
+        let add = |number, record| text += &(visible.phh(number, &record) + "\n");
         if visible.read_window(window, |_| true, add)? == 0 {
             break;
         }

@@ -1,6 +1,7 @@
 //! The list of hands, with the filters of `arena hands`.
 
 use askama::Template;
+use axum::http::StatusCode;
 use felt_arena_referee::record::{HandRecord, WINDOW};
 use felt_arena_reports::{
     analysis::{Filter, FoundHand},
@@ -10,8 +11,10 @@ use felt_arena_text::{InputError, counted, grouped};
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::viewer::ListedMatch;
-use crate::web::{Answer, CardRow, Page, PageContext, PageError, PageResult, Query, Signed};
+use crate::viewer::{ListedMatch, VisibleMatch};
+use crate::web::{
+    Answer, CardRow, Page, PageContext, PageError, PageResult, Query, Signed, markup::Sentence,
+};
 
 const SWITCHES: [&str; 5] = ["worst", "best", "faults", "all_in", "showdown"];
 const FIELDS: [&str; 8] = ["as", "position", "cards", "board", "note", "min_pot", "match", "from"];
@@ -29,6 +32,8 @@ struct HandListBody<'a> {
     context: &'a PageContext<'a>,
     query: Query,
     results: SearchResults,
+    /// What is wrong with the filters, if anything. The form stays, so that it can be mended.
+    mistake: Option<Sentence>,
 }
 
 /// `SearchResults` are what one request has found.
@@ -67,14 +72,34 @@ impl HandListBody<'_> {
 }
 
 pub fn answer(context: &PageContext) -> PageResult {
-    let query = context.request.query.filters(&[&SWITCHES[..], &FIELDS].concat())?;
-    let results = if context.is_static { biggest_pots(context)? } else { search(context, &query)? };
+    let mut query = context.request.query.filters(&[&SWITCHES[..], &FIELDS].concat())?;
+    // After `arena play`, the hands are the person's, until the form has been sent with another choice.
+    let person =
+        context.gate.local_settings().and_then(|settings| settings.bots.iter().find(|bot| bot.is_person()));
+    if let Some(person) = person.filter(|_| context.request.query.get("as").is_none() && !context.wants_json)
+    {
+        query = query.with("as", &person.name);
+    }
+    let results = if context.is_static { Ok(biggest_pots(context)?) } else { search(context, &query) };
     if context.wants_json {
+        let results = results?;
         let hands = results.found.iter().map(|(found, _)| context.gate.found_json(found)).collect();
         return Answer::json(&SearchResultsJson { hands, searched: results.searched, next: results.next });
     }
+    let (results, mistake) = match results {
+        Err(error) if error.status.is_client_error() => (SearchResults::default(), Some(error)),
+        results => (results?, None),
+    };
+    let status = mistake.as_ref().map_or(StatusCode::OK, |error| error.status);
     let title = if context.is_static { "The biggest pots" } else { "Hands" };
-    Page::new(title, context.game_line(), HandListBody { context, query, results }).answer(false)
+    let body = HandListBody { context, query, results, mistake: mistake.map(|error| Sentence(error.text)) };
+    Page { status, ..Page::new(title, context.game_line(), body) }.answer(false)
+}
+
+/// Finds a match by its number or, as the command line does, by the names of its bots or of its event.
+fn find_match<'a>(context: &'a PageContext, which: &str) -> PageResult<VisibleMatch<'a>> {
+    let number = context.gate.find_named_match(which).map(|listed| listed.number.to_string());
+    context.find_visible_match(number.as_deref().unwrap_or(which))
 }
 
 fn read_filter(query: &Query) -> PageResult<Filter> {
@@ -107,7 +132,7 @@ fn read_start(text: &str) -> Option<(u32, u64)> {
 fn search(context: &PageContext, query: &Query) -> PageResult<SearchResults> {
     let filter = read_filter(query)?;
     let search = context.gate.search(&filter).map_err(|InputError(text)| PageError::bad_request(text))?;
-    let only = query.get("match").map(|number| context.find_visible_match(number)).transpose()?;
+    let only = query.get("match").map(|which| find_match(context, which)).transpose()?;
     let refusal = PageError::bad_request("`from` is a match and a hand, such as `3-1025`.");
     let (first_match, first_hand) = read_start(query.get("from").unwrap_or("1-1")).ok_or(refusal)?;
 

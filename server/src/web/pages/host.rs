@@ -68,7 +68,7 @@ pub fn events(context: &PageContext) -> PageResult {
         }
         list.called_off = contest.called_off()?;
         // What a host that has stopped last announced will not take place.
-        if context.gate.is_being_played() {
+        if context.is_being_played {
             list.upcoming = contest.upcoming()?;
         }
     }

@@ -8,7 +8,10 @@ use serde::Serialize;
 
 use super::one_match;
 use crate::viewer::ListedMatch;
-use crate::web::{Answer, Link, Page, PageContext, PageError, PageResult, Signed, index::MatchProgress};
+use crate::web::{
+    Answer, Link, Page, PageContext, PageError, PageResult, Signed, index::MatchProgress,
+    links::ABRIDGED_MATCHES,
+};
 
 const PAGE_SIZE: usize = 50;
 /// An exported list has no second page, so its first is longer.
@@ -62,7 +65,7 @@ pub fn answer(context: &PageContext) -> PageResult {
     let bots: Vec<usize> = bots.map(|bot| context.find_bot(bot)).try_collect()?;
     let has_bots = |listed: &ListedMatch| bots.iter().all(|bot| listed.bots.contains(bot));
     let mut found = context.gate.matches().filter(has_bots).collect_vec();
-    if context.kind.lists_newest_first() {
+    if context.kind.lists_newest_first() && !context.is_abridged() {
         found.reverse();
     }
     let size = if context.is_static { STATIC_PAGE_SIZE } else { PAGE_SIZE };
@@ -87,6 +90,9 @@ pub fn answer(context: &PageContext) -> PageResult {
     let whose = if bots.is_empty() { names } else { format!(" of {names}") };
     let title = words.list_title.to_owned() + &whose;
     let part = match pages {
+        _ if context.is_abridged() => {
+            format!(", of which the first {ABRIDGED_MATCHES} have pages in this report")
+        }
         1 => String::new(),
         _ if context.is_static => format!(", of which these are {size}"),
         _ => format!(", page {page} of {pages}"),

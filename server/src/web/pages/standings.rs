@@ -10,7 +10,10 @@ use itertools::Itertools;
 use super::{MatchPage, front::FrontPage, sweep::SweepSection};
 use crate::contest::DID_NOT_START;
 use crate::viewer::{MOST_IN_CROSS_TABLE, ShownProblem, StandingsRow};
-use crate::web::{Answer, Bar, Link, Page, PageContext, PageResult, Reply, Signed, chart, markup::amount};
+use crate::web::{
+    Answer, Bar, Link, Page, PageContext, PageResult, Reply, Signed, chart,
+    markup::{LongName, amount},
+};
 
 #[derive(Template)]
 #[template(path = "standings.html")]

@@ -1,5 +1,6 @@
-//! A seat for a person, in the browser. While play goes on, nothing here reads the store or holds the seed.
+//! A seat for a person, in the browser. While play goes on, its page shows nothing of the store but the bots' faults.
 
+mod incidents;
 mod panel;
 mod person;
 mod record;
@@ -8,9 +9,10 @@ use std::{
     collections::VecDeque,
     io::{BufRead, BufReader},
     os::unix::net::{UnixListener, UnixStream},
+    path::PathBuf,
     sync::{Arc, OnceLock},
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use askama::Template;
@@ -24,10 +26,11 @@ use axum::{
 use felt_arena_engine::Chips;
 use felt_arena_referee::settings::GameSettings;
 use felt_arena_reports::game_line;
-use felt_arena_text::counted;
-use parking_lot::{Condvar, Mutex};
-use person::SeatMessage;
+use felt_arena_text::{counted, grouped};
+pub use incidents::incidents;
+use parking_lot::{Condvar, Mutex, MutexGuard};
 pub use person::sit;
+use person::{PastEvent, PersonChoice, SeatMessage};
 use rustix::process::{Signal, getpid, kill_process};
 
 use super::{Page, PageError, Query, Reply, Site, SiteRequest, assets, markup::amount, server::off_thread};
@@ -40,6 +43,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(2);
 pub struct PersonSeat {
     game: GameSettings,
     names: Vec<String>,
+    /// The run's folder.
+    dir: PathBuf,
     state: Mutex<PersonState>,
     changed: Condvar,
     /// The run's own site, which is set when play is over. There is none if no hand was played.
@@ -50,26 +55,37 @@ pub struct PersonSeat {
 struct PersonState {
     /// What the person has still to see: hands that have ended, and then perhaps a turn.
     unseen: VecDeque<SeatMessage>,
+    /// The message that the person last went on from, which stays on the page while the others think.
+    last_seen: Option<SeatMessage>,
     /// The number of messages that the person has seen.
     serial: u64,
     bot: Option<UnixStream>,
     /// The person's payoff in each hand whose end they have seen.
     payoffs: Vec<Chips>,
     has_left: bool,
+    /// What became of the hands that the person did not see to their end, in sentences.
+    leaving: Vec<String>,
 }
 
 #[derive(Template)]
 #[template(path = "waiting.html")]
-struct WaitingBody {
+struct WaitingBody<'a> {
+    leaving: &'a [String],
     /// Whether there are hands to look at, or `None` while play goes on.
     has_hands: Option<bool>,
 }
 
 impl PersonSeat {
     /// Makes a seat whose bot is to connect to `socket`.
-    pub fn new(game: GameSettings, names: Vec<String>, socket: UnixListener) -> Arc<Self> {
-        let seat =
-            Self { game, names, state: Mutex::default(), changed: Condvar::new(), review: OnceLock::new() };
+    pub fn new(game: GameSettings, names: Vec<String>, dir: PathBuf, socket: UnixListener) -> Arc<Self> {
+        let seat = Self {
+            game,
+            names,
+            dir,
+            state: Mutex::default(),
+            changed: Condvar::new(),
+            review: OnceLock::new(),
+        };
         let seat = Arc::new(seat);
         let listener = Arc::clone(&seat);
         thread::spawn(move || {
@@ -117,6 +133,10 @@ impl PersonSeat {
     }
 
     async fn act(State(seat): State<Arc<Self>>, Form(form): Form<Query>) -> Response {
+        if form.get("action") == Some("leave") {
+            let _ = tokio::task::spawn_blocking(move || seat.leave()).await;
+            return Redirect::to("play").into_response();
+        }
         match seat.submit(&form) {
             Ok(()) => Redirect::to("play").into_response(),
             Err(notice) => off_thread(move || seat.page(notice)).await,
@@ -126,23 +146,76 @@ impl PersonSeat {
     /// Does what the form asks for, or says why that cannot be done.
     fn submit(&self, form: &Query) -> Result<(), String> {
         let mut state = self.state.lock();
-        if form.get("action") == Some("leave") {
-            if !std::mem::replace(&mut state.has_left, true) && self.review.get().is_none() {
-                // Play stops as it does for Ctrl-C.
-                kill_process(getpid(), Signal::INT).map_err(|error| error.to_string())?;
-            }
-            while !state.unseen.is_empty() {
-                state.advance();
-            }
-            return Ok(());
-        }
         let is_current = form.get("serial") == Some(&state.serial.to_string());
-        let Some(message) = state.unseen.front().filter(|_| is_current) else { return Ok(()) };
-        if let Some(bot) = state.bot.as_ref().filter(|_| message.payoff().is_none()) {
-            person::send(bot, &panel::read_choice(message, form)?);
+        let Some(message) = state.current().filter(|_| is_current) else { return Ok(()) };
+        let choice = message.payoff().is_none().then(|| panel::read_choice(message, form)).transpose()?;
+        if let Some((bot, choice)) = state.bot.as_ref().zip(choice.as_ref()) {
+            person::send(bot, choice);
         }
         state.advance();
+        if let Some((answered, action)) =
+            state.last_seen.as_mut().zip(choice.and_then(|choice| choice.as_past_action()))
+        {
+            answered.history.push(PastEvent { seat: answered.seat, action });
+            // An action that ends a round leads to cards which the seat has not been told yet.
+            if self.body(answered, None).is_none() {
+                answered.history.pop();
+            }
+        }
         Ok(())
+    }
+
+    /// Gives up the hand that the person is in, and stops play.
+    fn leave(&self) {
+        let mut state = self.state.lock();
+        if std::mem::replace(&mut state.has_left, true) {
+            return;
+        }
+        self.settle(&mut state);
+        if self.review.get().is_none() {
+            // Play stops as it does for Ctrl-C.
+            let _ = kill_process(getpid(), Signal::INT);
+        }
+    }
+
+    /// Checks or folds to the end of the hand on the page, so that its loss counts, and accounts for every hand that is
+    /// stored. The referee deals on until the person has a turn, so some may be over that were never on the page.
+    fn settle(&self, state: &mut MutexGuard<PersonState>) {
+        let Some(shown) = state.unseen.front().or(state.last_seen.as_ref()) else { return };
+        let last_hand = shown.hand;
+        let mut is_open = shown.payoff().is_none();
+        let deadline = Instant::now() + LONGEST_WAIT;
+        loop {
+            self.changed.wait_while_until(
+                state,
+                |state| state.unseen.is_empty() && self.review.get().is_none(),
+                deadline,
+            );
+            let Some(message) = state.unseen.front() else { break };
+            let hand = grouped(message.hand);
+            match message.payoff().map(|chips| amount(chips as f64, 0)) {
+                None if message.hand != last_hand => break,
+                None => state.bot.iter().for_each(|bot| person::send(bot, &PersonChoice::Fold)),
+                Some(chips) if message.hand != last_hand => {
+                    state.leaving.push(format!(
+                        "Hand {hand} was over before you had a turn in it, and it counts: {chips}."
+                    ));
+                }
+                Some(chips) if std::mem::take(&mut is_open) => {
+                    state.leaving.push(format!(
+                        "You left in hand {hand}, so it was checked or folded for you: {chips}."
+                    ));
+                }
+                Some(_) => {}
+            }
+            state.advance();
+        }
+        if is_open {
+            let hand = grouped(last_hand);
+            state
+                .leaving
+                .push(format!("Hand {hand} does not count, since a bot was still thinking when you left."));
+        }
     }
 
     /// Returns the page of the table. `notice` says what was wrong with the last choice.
@@ -156,21 +229,31 @@ impl PersonSeat {
             0 => game_line(&self.game),
             hands => format!("{chips} after {} · {}", counted(hands, "hand"), game_line(&self.game)),
         };
-        let page = if let Some(message) = state.current() {
-            let names: Vec<&str> = self.names.iter().map(String::as_str).collect();
-            let Some(body) = panel::SeatBody::new(message, state.serial, &self.game, &names) else {
+        let serial = state.current().map(|_| state.serial);
+        let kept = state.last_seen.as_ref().filter(|_| !state.has_left && self.review.get().is_none());
+        let page = if let Some(message) = state.current().or(kept) {
+            let Some(body) = self.body(message, serial) else {
                 let text =
                     "This hand cannot be shown, which is a bug in `arena`. Ctrl-C keeps the hands so far.";
                 return Reply::text(StatusCode::INTERNAL_SERVER_ERROR, text);
             };
-            Page::new(format!("Hand {}", message.hand), subtitle, body)
+            Page { is_live: serial.is_none(), ..Page::new(format!("Hand {}", message.hand), subtitle, body) }
         } else {
             let has_hands = self.review.get().map(Option::is_some);
             let title = if has_hands.is_some() { "Play is over" } else { "Waiting" };
-            Page { is_live: has_hands.is_none(), ..Page::new(title, subtitle, WaitingBody { has_hands }) }
+            Page {
+                is_live: has_hands.is_none(),
+                ..Page::new(title, subtitle, WaitingBody { leaving: &state.leaving, has_hands })
+            }
         };
         let status = if notice.is_empty() { StatusCode::OK } else { StatusCode::BAD_REQUEST };
+        let notice = if notice.is_empty() { incidents(&self.dir).join(" ") } else { notice };
         Page { home: "./".to_owned(), notice, ..page }.reply(status)
+    }
+
+    fn body<'a>(&self, message: &'a SeatMessage, serial: Option<u64>) -> Option<panel::SeatBody<'a>> {
+        let names: Vec<&str> = self.names.iter().map(String::as_str).collect();
+        panel::SeatBody::new(message, serial, &self.game, &names)
     }
 }
 
@@ -183,6 +266,7 @@ impl PersonState {
     /// Goes on to the next message.
     fn advance(&mut self) {
         self.serial += 1;
-        self.payoffs.extend(self.unseen.pop_front().and_then(|message| message.payoff()));
+        self.last_seen = self.unseen.pop_front();
+        self.payoffs.extend(self.last_seen.as_ref().and_then(SeatMessage::payoff));
     }
 }

@@ -1,7 +1,7 @@
 //! The table as the person sees it, with the form for their turn.
 
 use askama::Template;
-use felt_arena_engine::{Card, Cards, Chips, Declaration};
+use felt_arena_engine::{Card, Cards, Chips, Declaration, Event, Step};
 use felt_arena_referee::settings::GameSettings;
 use felt_arena_reports::Story;
 use felt_arena_text::{counted, grouped, whole_number};
@@ -12,7 +12,7 @@ use super::{
     record::public_record,
 };
 use crate::web::table::{HistoryLine, TablePicture, TableView, completes_bring_in};
-use crate::web::{CardRow, Query, Signed};
+use crate::web::{CardRow, Query, Signed, markup::Sentence};
 
 /// The raises that have a button, each with its share of the pot as a numerator and a denominator.
 const POT_SHARES: [(&str, Chips, Chips); 4] =
@@ -24,7 +24,8 @@ const POT_SHARES: [(&str, Chips, Chips); 4] =
 pub struct SeatBody<'a> {
     message: &'a SeatMessage,
     /// The number of this prompt. It comes back with the answer, so that a second click answers nothing.
-    serial: u64,
+    /// With `None` the prompt has been answered, and the other seats are waited for.
+    serial: Option<u64>,
     picture: TablePicture,
     lines: Vec<HistoryLine>,
     /// Whether the largest bet is a bring-in that nobody has completed or raised.
@@ -53,17 +54,57 @@ fn purpose_words(purpose: &Purpose) -> (&'static str, &'static str) {
     }
 }
 
+/// Follows the whole hand. Only the cards that have come since the person last acted are new.
+fn history(message: &SeatMessage, story: &Story, view: &mut TableView) -> Vec<HistoryLine> {
+    let events = &story.record.events;
+    let mut draws = message.draws.iter();
+    let mut lines = Vec::new();
+    for (at, event) in events.iter().enumerate() {
+        let Some(mut line) = view.follow(at) else { continue };
+        if event.action().is_some_and(|(seat, _)| seat == message.seat) {
+            view.mark_cards_seen();
+            let is_draw = matches!(event, Event::Discard { .. })
+                && matches!(story.game.step_of_choice(events, at), Some(Step::Draw(_)));
+            if let Some([thrown, drawn]) =
+                is_draw.then(|| draws.next()).flatten().filter(|[thrown, _]| !thrown.is_empty())
+            {
+                line.action = Sentence(format!("throws {thrown}, and draws {drawn}"));
+            }
+        }
+        lines.push(line);
+    }
+    lines
+}
+
+/// Returns the other seats that have not folded.
+fn opponents_in(picture: &TablePicture, message: &SeatMessage) -> impl Iterator<Item = usize> {
+    picture.seats.iter().positions(|seat| !seat.has_folded).filter(|&seat| seat != message.seat)
+}
+
 impl<'a> SeatBody<'a> {
     /// Returns `None` if the message breaks the game's rules.
-    pub fn new(message: &'a SeatMessage, serial: u64, game: &GameSettings, names: &[&str]) -> Option<Self> {
+    pub fn new(
+        message: &'a SeatMessage,
+        serial: Option<u64>,
+        game: &GameSettings,
+        names: &[&str],
+    ) -> Option<Self> {
         let record = public_record(message, game)?;
         let games = game.games();
         let story = Story::new(games.of(&record), &record, names);
-        let mut view = TableView::new(&story);
-        let lines = (0..record.events.len()).filter_map(|at| view.follow(at)).collect();
+        let mut view = TableView::new(&story, None);
+        let lines = history(message, &story, &mut view);
+        if serial.is_none() {
+            view.mark_cards_seen();
+        }
         // The seat is told only the cards that it holds now, so those are given to it after all its draws.
         view.reveal(message.seat, cards(&message.hole));
-        let mut picture = view.picture(message.seat, Some(message.seat), false);
+        let mut picture = view.picture(message.seat, serial.map(|_| message.seat), false);
+        if serial.is_none()
+            && let Ok(seat) = opponents_in(&picture, message).exactly_one().map_err(drop)
+        {
+            picture.seats[seat].is_in_focus = true;
+        }
         let game_name = games.name_of(&record).to_owned();
         if game.is_mixed() {
             picture.legend = game_name.clone();
@@ -86,6 +127,17 @@ impl<'a> SeatBody<'a> {
     /// Returns the person's cards that may be chosen, which are those that are face down.
     fn down_cards(&self) -> &[Card] {
         &self.picture.seats[self.message.seat].cards.known
+    }
+
+    /// Returns whom the person is waiting for. A seat is not told which of several opponents is thinking.
+    fn waited_for(&self) -> String {
+        match opponents_in(&self.picture, self.message)
+            .map(|seat| &self.picture.seats[seat].name)
+            .join(" or ")
+        {
+            names if names.is_empty() || self.message.payoff().is_some() => "the next hand".to_owned(),
+            names => names,
+        }
     }
 
     fn highest_bet(&self) -> Chips {

@@ -11,6 +11,7 @@ use felt_arena_sdk::{
     Action, Bot, Card, Cards, Chips, Declaration, Destination, Event, EventKind, HandResult, MatchStart,
     Rules, Settings, Turn,
 };
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 /// A `SeatMessage` is a hand as the person's seat has it. The bot sends one to the page for each turn and result.
@@ -27,6 +28,8 @@ pub struct SeatMessage {
     pub up_cards: Vec<String>,
     pub shown_discards: Vec<String>,
     pub history: Vec<PastEvent>,
+    /// The cards that the person threw and got in each draw so far.
+    pub draws: Vec<[String; 2]>,
     pub prompt: Prompt,
 }
 
@@ -93,6 +96,18 @@ pub enum PersonChoice {
     Declare(usize),
 }
 
+impl PersonChoice {
+    /// Returns how a bet, a call or a fold stands in the history.
+    pub fn as_past_action(&self) -> Option<PastAction> {
+        match *self {
+            Self::Fold => Some(PastAction::Fold),
+            Self::CheckOrCall => Some(PastAction::CheckOrCall),
+            Self::RaiseTo(total) => Some(PastAction::RaiseTo(total)),
+            Self::Cards(_) | Self::Declare(_) => None,
+        }
+    }
+}
+
 impl SeatMessage {
     /// Returns the person's payoff, if the hand is over.
     pub fn payoff(&self) -> Option<Chips> {
@@ -109,11 +124,20 @@ struct PersonBot {
     page: BufReader<UnixStream>,
     /// The games of a mix.
     mix: Vec<Rules>,
+    /// The referee tells a seat only the cards that it holds now, so its draws in this hand are kept here.
+    draws: Vec<[String; 2]>,
+    /// The cards that were held before a draw whose new cards are not known yet.
+    held_before_draw: Option<Cards>,
 }
 
 /// Plays at the referee in `ARENA_ADDRESS`, for the page behind this socket.
 pub fn sit(socket: &Path) -> io::Result<()> {
-    felt_arena_sdk::run(PersonBot { page: BufReader::new(UnixStream::connect(socket)?), mix: Vec::new() });
+    felt_arena_sdk::run(PersonBot {
+        page: BufReader::new(UnixStream::connect(socket)?),
+        mix: Vec::new(),
+        draws: Vec::new(),
+        held_before_draw: None,
+    });
     Ok(())
 }
 
@@ -145,6 +169,16 @@ impl PersonBot {
         self.mix.iter().position(|game| game == rules).unwrap_or(0)
     }
 
+    /// Returns the draws so far, now that the seat holds these cards.
+    fn draws_up_to(&mut self, hole: &[Card]) -> Vec<[String; 2]> {
+        if let Some(before) = self.held_before_draw.take() {
+            let only_in =
+                |one: &[Card], other: &[Card]| one.iter().filter(|card| !other.contains(card)).join(" ");
+            self.draws.push([only_in(&before, hole), only_in(hole, &before)]);
+        }
+        self.draws.clone()
+    }
+
     /// Asks for cards. If the page has gone, it takes the first that the rules allow.
     fn ask_for_cards(&mut self, turn: &Turn, prompt: Prompt) -> Cards {
         match self.ask(turn, prompt) {
@@ -165,6 +199,7 @@ impl PersonBot {
             up_cards: seats.clone().map(|seat| spelled(&turn.up_cards(seat))).collect(),
             shown_discards: seats.map(|seat| spelled(turn.shown_discards(seat))).collect(),
             history: turn.history().iter().filter_map(past_event).collect(),
+            draws: self.draws_up_to(turn.hole()),
             prompt,
         };
         send(self.page.get_ref(), &message);
@@ -187,8 +222,10 @@ impl PersonBot {
             up_cards: (0..seats.len()).map(|seat| spelled(&result.up_cards(seat))).collect(),
             shown_discards: (0..seats.len()).map(|seat| spelled(result.shown_discards(seat))).collect(),
             history: result.history().iter().filter_map(past_event).collect(),
+            draws: self.draws_up_to(result.hole()),
             prompt: Prompt::Over(seats.collect()),
         };
+        self.draws.clear();
         send(self.page.get_ref(), &message);
     }
 }
@@ -204,7 +241,9 @@ impl Bot for PersonBot {
     }
 
     fn draw(&mut self, turn: &mut Turn) -> Cards {
-        self.ask_for_cards(turn, Prompt::Draw { most: turn.max_discards() })
+        let thrown = self.ask_for_cards(turn, Prompt::Draw { most: turn.max_discards() });
+        self.held_before_draw = Some(turn.hole().iter().copied().collect());
+        thrown
     }
 
     fn discard(&mut self, turn: &mut Turn) -> Cards {

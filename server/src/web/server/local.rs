@@ -56,6 +56,12 @@ impl Loopback {
     }
 }
 
+/// A link from another page shows a page to the user, and tells that other page nothing.
+fn is_followed_link(request: &Request) -> bool {
+    let is = |name, value| header_text(request.headers(), name) == Some(value);
+    request.method() == Method::GET && is("sec-fetch-mode", "navigate") && is("sec-fetch-dest", "document")
+}
+
 async fn keep_other_sites_out(request: Request, next: Next) -> Response {
     // Another site can point its own name at this machine, and the browser then takes these pages for that site's.
     let host = header_text(request.headers(), "host").unwrap_or_default().to_lowercase();
@@ -63,7 +69,7 @@ async fn keep_other_sites_out(request: Request, next: Next) -> Response {
     let name = with_port.map_or(&*host, |(name, _)| name);
     let refusal = if !["127.0.0.1", "localhost", "[::1]"].contains(&name) {
         "These pages answer only to 127.0.0.1 and localhost.\n"
-    } else if !is_cross_site(request.headers()) {
+    } else if !is_cross_site(request.headers()) || is_followed_link(&request) {
         return next.run(request).await;
     } else if request.method() == Method::GET {
         "Another site's page may not ask here. Paste the address into the address bar.\n"

@@ -2,6 +2,7 @@
 
 mod badge;
 mod odds;
+mod reasons;
 pub mod replayer;
 pub mod seating;
 mod view;
@@ -16,7 +17,7 @@ use itertools::Itertools;
 use seating::MOST_UNCROWDED;
 pub use view::{HistoryLine, TableView, describe_choice};
 
-use super::{CardRow, Signed};
+use super::{CardRow, Signed, markup::LongName};
 
 /// A `TablePicture` is a table at one moment.
 #[derive(Clone, Default, Template)]

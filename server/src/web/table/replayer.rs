@@ -32,7 +32,10 @@ pub struct Replayer {
 pub struct ReplayerOptions<'a> {
     /// The seat that is drawn at the bottom.
     pub nearest: Seat,
-    pub shows_odds: bool,
+    /// The seat from which the hand is seen. Such a view has no odds.
+    pub seat: Option<Seat>,
+    /// Whether even a very long hand has all its steps in one page. A file cannot be asked for the others.
+    pub draws_every_step: bool,
     /// The step that is shown unless the address names another.
     pub first_step: usize,
     /// The text before each step's id, which tells apart two hands on one page.
@@ -58,13 +61,13 @@ pub fn step_ends(&Story { game, record, .. }: &Story) -> Vec<usize> {
 
 impl Replayer {
     pub fn new(story: &Story, options: ReplayerOptions) -> Self {
-        let ReplayerOptions { nearest, shows_odds, first_step, id_prefix, legend } = options;
+        let ReplayerOptions { nearest, seat, draws_every_step, first_step, id_prefix, legend } = options;
         let record = story.record;
         let ends = step_ends(story);
-        let most_drawn = MOST_SEATS_DRAWN / record.players.len();
+        let most_drawn = if draws_every_step { ends.len() } else { MOST_SEATS_DRAWN / record.players.len() };
         let first_drawn =
             first_step.saturating_sub(most_drawn / 2).min(ends.len().saturating_sub(most_drawn));
-        let mut view = TableView::new(story);
+        let mut view = TableView::new(story, seat);
         let mut decisions = 0;
         let mut steps = Vec::new();
         let mut lines = vec![HistoryLine { street: street_name(story.game, 0), ..HistoryLine::default() }];
@@ -85,7 +88,7 @@ impl Replayer {
             let href = if is_drawn { format!("#{id}") } else { format!("?step={nth}") };
             let picture = is_drawn.then(|| TablePicture {
                 legend: legend.to_owned(),
-                ..view.picture(nearest, focus, shows_odds)
+                ..view.picture(nearest, focus, seat.is_none())
             });
             steps.push(ReplayerStep { id, href, lines: std::mem::take(&mut lines), picture });
         }

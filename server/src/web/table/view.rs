@@ -1,12 +1,14 @@
 //! Follows a hand event by event, and gives the picture of the table and a line of history after each.
 
-use felt_arena_engine::{Action, Card, Cards, Chips, Destination, Event, Replay, Seat, SeatSet, Step};
+use felt_arena_engine::{
+    Action, Card, Cards, Chips, Declaration, Destination, Event, Replay, Seat, SeatSet, Step,
+};
 use felt_arena_referee::record::{MixChoice, fault_name};
 use felt_arena_reports::{Story, describe_action, street_name};
 use felt_arena_text::printable;
 use itertools::{Itertools, chain};
 
-use super::{CardRow, TablePicture, badge, odds};
+use super::{CardRow, TablePicture, badge, odds, reasons};
 use crate::web::markup::Sentence;
 
 /// A `HistoryLine` is one line of a hand's history: either the start of a street, or what a player did.
@@ -19,6 +21,7 @@ pub struct HistoryLine {
     pub action: Sentence,
     /// The number of the decision in the hand, from 1.
     pub decision: Option<usize>,
+    pub is_win: bool,
     /// The CSS class and the text of each fault, mix and note.
     pub remarks: Vec<(&'static str, String)>,
 }
@@ -26,6 +29,8 @@ pub struct HistoryLine {
 /// A `TableView` adds to the engine's [`Replay`] what only a picture of the table needs.
 pub struct TableView<'a> {
     story: &'a Story<'a>,
+    /// The seat from which the hand is seen, if it is seen from one.
+    viewer: Option<Seat>,
     replay: Replay,
     /// The picture with only the seats' names, badges, declarations and shown discards in it.
     blank: TablePicture,
@@ -47,11 +52,12 @@ pub fn describe_choice(&Story { game, record, .. }: &Story, at: usize, action: A
 }
 
 impl<'a> TableView<'a> {
-    pub fn new(story: &'a Story<'a>) -> Self {
+    pub fn new(story: &'a Story<'a>, viewer: Option<Seat>) -> Self {
         let replay = Replay::new(&story.record.setup);
         let blank = TablePicture::new(story.record, story.names);
         Self {
             story,
+            viewer,
             replay,
             blank,
             fresh: Vec::new(),
@@ -78,10 +84,45 @@ impl<'a> TableView<'a> {
         });
         let note = record.note_at(at).map(|note| ("note", note.to_owned()));
         let solver = self.story.solver_mix(at).map(|mix| ("mix", format!("Solver: {mix}")));
-        let remarks =
-            chain!(faults, mix, note, solver).map(|(class, text)| (class, printable(&text))).collect();
+        let reasons =
+            reasons::of_event(self.story, &self.replay, at).into_iter().chain(self.revealed_declarations(at));
+        let remarks = chain!(faults, mix, note, solver, reasons.map(|reason| ("reason", reason)));
+        let remarks = remarks.map(|(class, text)| (class, printable(&text))).collect();
+        let action = if self.is_secret_declaration(at) { "declares in secret".to_owned() } else { action };
+        let is_win = matches!(record.events[at], Event::Win { .. });
         let name = self.blank.seats[seat].name.clone();
-        Some(HistoryLine { name, action: Sentence(action), remarks, ..Default::default() })
+        Some(HistoryLine { name, action: Sentence(action), is_win, remarks, ..Default::default() })
+    }
+
+    /// Returns whether an event is another seat's declaration, which a seat is not told until all have declared.
+    fn is_secret_declaration(&self, at: usize) -> bool {
+        let events = &self.story.record.events[at..];
+        matches!(*events, [Event::Declare { seat, .. }, Event::Declare { .. }, ..] if self.viewer.is_some_and(|own| own != seat))
+    }
+
+    /// Returns the declarations that end with this event, from the last. There are none unless it is the last of them.
+    fn completed_declarations(&self, at: usize) -> Vec<(Seat, Declaration)> {
+        let events = &self.story.record.events;
+        let declaration = |event: &Event| match *event {
+            Event::Declare { seat, declaration } => Some((seat, declaration)),
+            _ => None,
+        };
+        let is_last = events.get(at + 1).and_then(declaration).is_none();
+        events[..=at].iter().rev().take_while(|_| is_last).map_while(declaration).collect()
+    }
+
+    fn revealed_declarations(&self, at: usize) -> Option<String> {
+        let all = self.completed_declarations(at);
+        let words = |&(seat, declaration): &(Seat, Declaration)| {
+            format!("{} {}", self.blank.seats[seat].name, declaration.name())
+        };
+        (self.viewer.is_some() && !all.is_empty())
+            .then(|| format!("All have declared: {}.", all.iter().rev().map(words).join(", ")))
+    }
+
+    /// Takes the cards that have been dealt so far as seen, so that they are not turned up again.
+    pub fn mark_cards_seen(&mut self) {
+        self.fresh.clear();
     }
 
     /// Returns the heading for an event that begins a street or deals a board, once it has been applied.
@@ -105,6 +146,8 @@ impl<'a> TableView<'a> {
     fn mark(&mut self, at: usize) {
         let Story { game, record, .. } = *self.story;
         let event = record.events[at];
+        let is_secret = self.is_secret_declaration(at);
+        let completed = self.completed_declarations(at);
         let seats = &mut self.blank.seats;
         match event {
             Event::Board(cards) | Event::Dealt { cards, .. } => {
@@ -122,7 +165,10 @@ impl<'a> TableView<'a> {
             },
             Event::Declare { seat, declaration } => {
                 seats.iter_mut().for_each(|seat| seat.badge = None);
-                seats[seat].declaration = Some(declaration);
+                seats[seat].declaration = Some(declaration).filter(|_| !is_secret);
+                for (declarer, declaration) in completed {
+                    seats[declarer].declaration = Some(declaration);
+                }
             }
             Event::Round(_) | Event::Show { .. } | Event::Muck { .. } | Event::Win { .. } => {
                 seats.iter_mut().for_each(|seat| seat.badge = None)

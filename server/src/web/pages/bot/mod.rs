@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use super::standings;
 use crate::{
-    viewer::{Measure, ShownProblem, VersionResults},
+    viewer::{ListedMatch, Measure, ShownProblem, VersionResults},
     web::{Answer, Bar, CardRow, Fact, Link, Page, PageContext, PageResult, Signed, chart, markup::share},
 };
 
@@ -122,6 +122,19 @@ impl BotBody<'_> {
             Fact::new("Aggression", share(habits.aggression.share()), "in later rounds"),
         ];
         standing.chain(habits).collect()
+    }
+
+    /// Returns a link to a costly hand. In a report it leads to the bot's own view, which no other page may ask for.
+    fn costly_link(&self, match_number: &u32, hand: &u64) -> Link {
+        let context = self.context;
+        let visible = context.gate.find_match(*match_number as usize).and_then(ListedMatch::visible);
+        let own_view = visible
+            .filter(|_| context.is_static)
+            .and_then(|visible| context.view_href(visible, *hand, self.stats.bot));
+        Link::new(
+            format!("Hand {}", grouped(*hand)),
+            own_view.unwrap_or_else(|| context.hand_href(*match_number, *hand)),
+        )
     }
 
     fn time_facts(&self) -> Vec<Fact> {

@@ -106,7 +106,7 @@ pub fn seats<'a>(&Story { record, names, .. }: &Story<'a>) -> Vec<HandSeatJson<'
 
 pub fn events<'a>(story: &'a Story) -> Vec<HandEventJson<'a>> {
     let record = story.record;
-    let mut view = TableView::new(story);
+    let mut view = TableView::new(story, None);
     let mut decisions = 1..;
     let events = record.events.iter().enumerate().map(|(at, &event)| {
         let choice = |choice: &MixChoice| MixChoiceJson {

@@ -82,7 +82,14 @@ pub fn answer(context: &PageContext, match_number: &str, hand: &str, rest: &[&st
     let game = context.gate.game;
     let game_in_mix = |record| if game.is_mixed() { games.name_of(record) } else { "" };
     let legend = game_in_mix(&record);
-    let options = ReplayerOptions { nearest, shows_odds: seat.is_none(), first_step, id_prefix: "", legend };
+    let options = ReplayerOptions {
+        nearest,
+        seat,
+        first_step,
+        draws_every_step: context.is_static,
+        id_prefix: "",
+        legend,
+    };
     let mut replayers = vec![Replayer::new(&story, options)];
     if let Some((other, record)) = &beside {
         // Both legs have the same seat at the bottom, and so the same cards.
@@ -100,7 +107,8 @@ pub fn answer(context: &PageContext, match_number: &str, hand: &str, rest: &[&st
         1 => format!("table {} · {}", record.table, game.preset),
         legs => format!("deal {}, leg {leg} of {legs} · {}", grouped(deal), game_line(game)),
     };
-    let parts = [&context.format.match_title(plan.number), legend, &place];
+    let remark = context.format.hand_remark(visible, hand)?;
+    let parts = [&context.format.match_title(plan.number), legend, &place, &remark];
     let subtitle = parts.iter().filter(|part| !part.is_empty()).join(" · ");
     let beside = beside.map(|(other, _)| other);
     let deals_stored = visible.deals_stored()?;
@@ -148,7 +156,9 @@ impl HandBody<'_> {
         let whole = if seats.len() == record.players.len() { "All cards" } else { "The table" };
         // An export would grow by a page for every seat, so it has only the two that lost and won most.
         let extremes = [record.payoffs.iter().position_min(), record.payoffs.iter().position_max()];
-        seats.retain(|&seat| !context.is_static || extremes.contains(&Some(seat)));
+        let is_exported =
+            |seat| self.seat == Some(seat) || extremes.contains(&Some(seat)) && !context.is_abridged();
+        seats.retain(|&seat| !context.is_static || is_exported(seat));
         let link = |seat| self.link(context.bot_name(bot(seat)), &format!("/seats/{seat}"));
         let seats = seats.into_iter().map(|seat| link(seat).current(self.seat == Some(seat)));
         chain([self.link(whole, "").current(self.seat.is_none())], seats).collect()
@@ -158,7 +168,8 @@ impl HandBody<'_> {
     fn leg_links(&self) -> Vec<Link> {
         let plan = self.visible.plan;
         let (leg, index) = plan.locate(self.hand);
-        let others = (1..=plan.legs).filter(|&other| other != leg && index < self.deals_stored);
+        let others = (1..=plan.legs)
+            .filter(|&other| other != leg && index < self.deals_stored && !self.context.is_abridged());
         let others = others.filter(|&other| !self.context.is_static || other == leg % plan.legs + 1);
         let links = others.map(|other| {
             let hand = plan.hand_number(other, index);
@@ -184,11 +195,18 @@ impl HandBody<'_> {
     fn other_links(&self) -> Vec<Link> {
         let Self { context, visible, hand, .. } = *self;
         let number = visible.plan.number;
-        let json = context.link("JSON", &format!("api/matches/{number}/hands/{hand}"));
+        let json = (!context.is_abridged())
+            .then(|| context.link("JSON", &format!("api/matches/{number}/hands/{hand}")));
         let stored = 1..=self.deals_stored * u64::from(visible.plan.legs);
         let neighbours = [("← Hand", hand - 1), ("Hand →", hand + 1)].into_iter();
         let neighbours = neighbours.filter(|(_, other)| !context.is_static && stored.contains(other));
-        let neighbours = neighbours.map(|(text, other)| Link::new(text, context.hand_href(number, other)));
-        chain([context.match_link(visible.listed), json], neighbours).collect()
+        // The view stays with its bot, which has another seat in the next hand.
+        let bot = self.seat.map(|seat| visible.plan.bots[self.record.players[seat] as usize]);
+        let href = |other| {
+            bot.and_then(|bot| context.view_href(visible, other, bot))
+                .unwrap_or_else(|| context.hand_href(number, other))
+        };
+        let neighbours = neighbours.map(|(text, other)| Link::new(text, href(other)));
+        chain!([context.match_link(visible.listed)], json, neighbours).collect()
     }
 }

@@ -97,6 +97,14 @@ impl<'a> MatchPage<'a> {
         Some(self.context.hand_link(self.visible.plan.number, hand))
     }
 
+    /// Returns a link to one of the biggest pots. An abridged report has a page for only the first.
+    fn pot_link(&self, hand: &u64, is_first: &bool) -> Link {
+        if self.context.is_abridged() && !is_first {
+            return Link::new(format!("Hand {}", grouped(*hand)), "");
+        }
+        self.context.hand_link(self.visible.plan.number, *hand)
+    }
+
     fn log_links(&self) -> Vec<Link> {
         let Self { context, visible, .. } = self;
         let path = |bot: usize| format!("matches/{}/logs/{}", visible.plan.number, bot + 1);
