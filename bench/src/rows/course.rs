@@ -127,8 +127,7 @@ pub fn spoilers(arena: &mut Arena) -> Result<Vec<Line>> {
     let healthy_hands = |others: &[Value]| {
         let healthy = json!({"name": "healthy", "run": "builtin:tight", "copies": FIELD - spoilers.len()});
         let bots = [&[healthy], others].concat();
-        let host =
-            Host::start(arena, &json!({"hands": 2000, "bots": bots}).to_string())?;
+        let host = Host::start(arena, &json!({"hands": 2000, "bots": bots}).to_string())?;
         sleep(SPOILED_TIME);
         let standings = host.standings()?;
         let healthy = standings

@@ -4,30 +4,29 @@ import { join } from "node:path";
 import test from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { arena, exported, folder, number, open, serve, settled } from "./harness.js";
+import {
+  act,
+  arena,
+  exported,
+  firstHand,
+  fitsWidth,
+  folder,
+  number,
+  numbers,
+  open,
+  play,
+  serve,
+  settled,
+  step,
+} from "./harness.js";
 
 const HOSTILE = "<script>alert(1)</script>";
 const sum = (numbers) => numbers.reduce((total, more) => total + more, 0);
-const numbers = async (locator) => (await locator.allTextContents()).map(number);
-const step = (page) => page.locator(".step:visible");
-
-function play(name, settings) {
-  writeFileSync(join(folder, `${name}.yaml`), JSON.stringify({ seed: 1, ...settings }));
-  return JSON.parse(arena("run", `${name}.yaml`, "--out", name, "--json"));
-}
 
 const ladder = play("ladder", {
   hands: 200,
   bots: ["builtin:tight", { name: HOSTILE, run: "builtin:loose" }, "builtin:call"],
 });
-
-/** Returns the number and the story of the first hand whose `arena replay` has these words. */
-function firstHand(run, filter, words) {
-  const { hands } = JSON.parse(arena("hands", run, ...filter, "--limit", "200", "--json"));
-  const found = hands.find(({ hand }) => words.test(arena("replay", run, "--hand", String(hand))));
-  assert(found, `no hand has ${words}`);
-  return [found.hand, arena("replay", run, "--hand", String(found.hand))];
-}
 
 /** Steps to the end by the keyboard, checking every step against the record. Returns the pots before they are paid. */
 async function stepThrough(page, record) {
@@ -50,13 +49,6 @@ async function stepThrough(page, record) {
   }
   assert.deepEqual([raises, await numbers(step(page).locator(".stack"))], [[], record.end]);
   return pots;
-}
-
-/** Does something at the person's seat, and waits for the next turn. */
-async function act(page, action) {
-  const serial = await page.locator('[name="serial"]').inputValue();
-  await action();
-  await page.locator(`[name="serial"]:not([value="${serial}"])`).waitFor({ state: "attached" });
 }
 
 test("the standings are the report's, and lead to a match and its hands", async (t) => {
@@ -154,14 +146,14 @@ test("a full table of stud keeps its up-cards apart, and fits a phone", async (t
   // The deck is too short for eight last cards, so all share one.
   assert.equal(await step(page).locator(".board .card").count(), 1);
   assert.deepEqual([await count("face up"), await count("a hidden card")], [32, 0]);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  assert(await fitsWidth(page));
 });
 
 test("a report works from files, with no script, on a phone", async (t) => {
   arena("report", "ladder", "--out", "site");
   const options = { javaScriptEnabled: false, viewport: { width: 360, height: 700 } };
   const page = await open(t, pathToFileURL(join(folder, "site/index.html")).href, options);
-  const fits = async () => assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  const fits = async () => assert(await fitsWidth(page));
   await fits();
   await page.locator(".standings").getByRole("link", { name: HOSTILE }).click();
   // A count does not wait for the rest of the page.

@@ -237,6 +237,17 @@ function seat() {
     begin();
   }
 
+  /** A bot's fault is known once it is stored, which can be a second after the page has shown its hand. */
+  async function followNotice() {
+    const fresh = (await fetchMain("play").catch(() => null))?.querySelector(".notice");
+    if (fresh && fresh.textContent !== main().querySelector(".notice")?.textContent) {
+      main().querySelector(".notice")?.remove();
+      // It goes below the table, so that no button moves under the pointer.
+      main().querySelector(".stage").append(fresh);
+    }
+    setTimeout(followNotice, REFRESH_MS);
+  }
+
   document.addEventListener("submit", (event) => {
     const form = event.target;
     event.preventDefault();
@@ -261,6 +272,7 @@ function seat() {
     control.click();
   });
   begin();
+  setTimeout(followNotice, REFRESH_MS);
 }
 
 localize();
