@@ -43,3 +43,12 @@ fn it_cannot_write_more() {
         organiser.run().fails(1, &["bot `mine` was not built", "grew by more than its `max_disk` of 4 MiB"]);
     }
 }
+
+#[test]
+fn a_bot_that_passes_its_share_of_the_processor_is_paused_and_plays_on() {
+    for organiser in organisers() {
+        // Only a process that has been paused is sent SIGCONT.
+        let script = "paused=; trap paused=yes CONT; until test -n \"$paused\"; do :; done";
+        organiser.assert_plays("max_cpu: 10%, stateless: true", script);
+    }
+}
