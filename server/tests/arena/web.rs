@@ -82,6 +82,16 @@ fn figures_that_are_damaged_or_in_use_or_cannot_be_written_are_worked_out_again(
 }
 
 #[test]
+fn the_figures_are_locked_by_a_file_of_their_own() {
+    let room = Room::new();
+    room.ok("match builtin:tight builtin:call --hands 20 --out run");
+    let (_view, pages) = room.pages("view run");
+    pages.settle();
+    let is_locked = |name: &str| fs::File::open(room.path(name)).unwrap().try_lock().is_err();
+    assert_eq!([is_locked("run/figures.lock"), is_locked("run/figures.sqlite")], [true, false]);
+}
+
+#[test]
 fn figures_of_another_version_are_worked_out_again() {
     let room = Room::with("{hands: 20, bots: [builtin:tight, builtin:call]}");
     let report = room.json("run --out run");

@@ -14,6 +14,8 @@ use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 const FILE: &str = "figures.sqlite";
+/// On macOS and NFS, a lock on the database itself would collide with those that SQLite takes.
+const LOCK_FILE: &str = "figures.lock";
 /// A cache of any other version is emptied. Raise this whenever what is kept changes, or how it is worked out.
 const VERSION: u32 = 7;
 
@@ -94,11 +96,11 @@ impl LockedCache {
 
     fn open_in(folder: &Path, identity: &str) -> anyhow::Result<Self> {
         let path = folder.join(FILE);
-        let lock = fs::File::options().create(true).append(true).open(&path)?;
+        let lock = fs::File::options().create(true).append(true).open(folder.join(LOCK_FILE))?;
         lock.try_lock()?;
         let kept = Cache::open(&path).and_then(|cache| cache.get::<String>(CacheKey::Identity));
         if kept.ok().flatten().as_deref() != Some(identity) {
-            lock.set_len(0)?;
+            fs::File::create(&path)?;
             for suffix in ["-wal", "-shm"] {
                 let _ = fs::remove_file(folder.join(format!("{FILE}{suffix}")));
             }
