@@ -46,6 +46,9 @@ const RESERVED_OPTIONS: [&str; 16] = [
     "--test-only",
 ];
 
+/// These do what `--clusters` does.
+const CLUSTER_VARIABLES: [&str; 2] = ["SBATCH_CLUSTERS", "SLURM_CLUSTERS"];
+
 /// A `Slurm` submits, lists and cancels the jobs of one plan.
 pub struct Slurm {
     plan_dir: PathBuf,
@@ -64,6 +67,8 @@ pub struct SlurmJob {
     /// The shard that the task plays. The merge has none.
     pub shard: Option<u32>,
     pub is_waiting: bool,
+    /// Why it waits, in Slurm's words, such as `Resources` or `JobHeldAdmin`.
+    pub reason: String,
 }
 
 impl Slurm {
@@ -79,11 +84,20 @@ impl Slurm {
         let throttle = throttle.map(|option| option["--array=".len()..].to_owned()).unwrap_or_default();
         let is_reserved = |option: &&String| {
             let name = if option.starts_with("--") { option.split('=').next() } else { option.get(..2) };
-            name.is_some_and(|name| RESERVED_OPTIONS.contains(&name))
+            // Slurm takes the start of a long option for the whole, as in `--cluster`.
+            let is_start_of =
+                |reserved: &&str| name.is_some_and(|name| name != "--" && reserved.starts_with(name));
+            RESERVED_OPTIONS.iter().any(is_start_of)
         };
         if let Some(option) = options.iter().find(is_reserved).map(|option| quoted(option)) {
             let remedy = "leave it out (`--array=%4` plays four shards at once)";
             bail!(InputError(format!("--slurm: with {option}, arena could not follow its jobs; {remedy}")));
+        }
+        if let Some(variable) = CLUSTER_VARIABLES.into_iter().find(|name| env::var_os(name).is_some()) {
+            let remedy = "unset it, and run this on a login node of that cluster";
+            bail!(InputError(format!(
+                "--slurm: with {variable} set, arena could not follow its jobs; {remedy}"
+            )));
         }
         let plan_dir = real_path(plan_dir);
         let hash = Sha256::digest(plan_dir.as_os_str().as_encoded_bytes());
@@ -97,16 +111,23 @@ impl Slurm {
         for (name, _) in env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"SQUEUE_")) {
             squeue.env_remove(name);
         }
-        squeue.args(["--noheader", "--all", "--array", "--states=all", "--format=%F %K %T %j"]);
+        squeue.args(["--noheader", "--all", "--array", "--states=all", "--format=%F %K %T %j %r"]);
         let listed = output_of(squeue.arg(format!("--user={}", rustix::process::getuid().as_raw())))?;
         let read_job = |line: &str| {
-            let (id, index, state, name) = line.split_whitespace().collect_tuple()?;
+            let mut words = line.split_whitespace();
+            let (id, index, state, name) = words.next_tuple()?;
+            let reason = words.join(" ");
             let shard = match name.strip_prefix(&self.name_prefix)? {
                 "merge" => None,
                 offset => Some(offset.parse::<u32>().ok()?.checked_add(index.parse().ok()?)?),
             };
             let is_waiting = state == "PENDING";
-            (!FINAL_STATES.contains(&state)).then(|| SlurmJob { id: id.to_owned(), shard, is_waiting })
+            (!FINAL_STATES.contains(&state)).then(|| SlurmJob {
+                id: id.to_owned(),
+                shard,
+                is_waiting,
+                reason,
+            })
         };
         Ok(listed.lines().filter_map(read_job).collect())
     }

@@ -167,6 +167,11 @@ impl SlurmRun {
         let count = self.planned_hands.len();
         let complete = count - unfinished.len();
         let mut text = format!("{complete} of {count} shards complete, {running} running, {waiting} waiting");
+        let reasons = queued.iter().filter(|job| job.is_waiting && job.reason != "None");
+        let reasons = reasons.map(|job| printable(&job.reason)).sorted().dedup().join(", ");
+        if !reasons.is_empty() {
+            text += &format!(" ({reasons})");
+        }
         if unfinished.len() > queued.len() {
             text += &format!(", {} stopped", unfinished.len() - queued.len());
         }
