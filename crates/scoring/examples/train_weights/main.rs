@@ -149,7 +149,7 @@ impl Plan {
             players[0] = Player::solver(&game, &setup, true).expect("the solver plays hold'em");
         }
 
-        let decks = Seed::new(&format!("{} {seed}", self.name));
+        let decks = Seed::new(format!("{} {seed}", self.name));
         // Fixed-limit has far less noise, so fewer hands do.
         let hands = if is_fixed_limit { self.hands / 5 } else { self.hands };
         let (hands, legs) = if is_trial { (TRIAL_HANDS, seats) } else { (hands, 1) };

@@ -69,7 +69,7 @@ fn raise(hand: &Hand, seat: Seat, to: Chips) -> Action {
 fn play(seed: u64, hands: u64, help: Help) -> Collusion {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let styles = [(); 6].map(|()| Style::random(&mut rng));
-    let seed = Seed::new(&seed.to_string());
+    let seed = Seed::new(seed.to_string());
     let mut search = Search::default();
     for deal in 1..=hands {
         let mut players = (0..6).collect_vec();
