@@ -26,7 +26,11 @@ def test_a_host_gets_from_the_roster_to_the_grades(arena):
 
     def run(script, token=""):
         done = subprocess.run(
-            ["sh", "-ec", script], cwd=folder, env={**env, "ARENA_TOKEN": token}, text=True, capture_output=True
+            ["sh", "-ec", script],
+            cwd=folder,
+            env={**env, "ARENA_TOKEN": token},
+            text=True,
+            capture_output=True,
         )
         assert done.returncode == 0, f"{script}\n{done.stdout}{done.stderr}"
         return done.stdout
