@@ -8,7 +8,7 @@ use felt_arena_engine::{
 use felt_arena_referee::{
     plan::LegId,
     play::{HandLocation, PlannedHand, Script},
-    record::{HandRecord, HandRecordRef},
+    record::HandRecord,
     settings::GameSettings,
 };
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
@@ -177,20 +177,8 @@ impl Case {
             let action = any_action(dealer.hand(), seat, legal, &mut rng);
             dealer.act(seat, action).expect("it was offered");
         }
-        let played = HandRecordRef {
-            hand: dealer.hand(),
-            game: game_index as u8,
-            table: 0,
-            round_of_hands: 0,
-            redealt: 0,
-            players: &players,
-            decisions: 0,
-            faults: &[],
-            mixes: &[],
-            notes: &[],
-            forfeited: 0,
-        };
-        Exercise { number, table, record: (&played).into(), turns }
+        let record = HandRecord { game: game_index as u8, ..HandRecord::of(dealer.hand(), players) };
+        Exercise { number, table, record, turns }
     }
 }
 
