@@ -1,10 +1,10 @@
 use std::{fs, path::PathBuf, process::ExitCode};
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use felt_arena_store::RunReader;
-use felt_arena_text::{InputError, printable_path};
+use felt_arena_text::printable_path;
 
-use super::serve::DEFAULT_HOST_DIR;
+use super::{flags::check_out_is_new, serve::DEFAULT_HOST_DIR};
 use crate::{contest::Contest, tokens::Tokens};
 
 /// Copy a run's store, with a host's events, tokens and hand-ins, while it is being played. Logs are left out
@@ -23,11 +23,7 @@ pub struct Args {
 
 pub fn run(Args { dir, out }: Args) -> anyhow::Result<ExitCode> {
     let run = RunReader::open(&dir)?;
-    let name = printable_path(&out);
-    if out.exists() {
-        let cause = format!("{name} is there already, and is never overwritten");
-        bail!(InputError(format!("--out: {cause}; name a new folder")));
-    }
+    check_out_is_new(&out)?;
     // The copy gets its name only once it is complete.
     let partial = out.with_added_extension(format!("partial-{}", std::process::id()));
     let copy = || {
@@ -42,6 +38,6 @@ pub fn run(Args { dir, out }: Args) -> anyhow::Result<ExitCode> {
     };
     copy()
         .inspect_err(|_| drop(fs::remove_dir_all(&partial)))
-        .with_context(|| format!("cannot write {name}"))?;
+        .with_context(|| format!("cannot write {}", printable_path(&out)))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -12,7 +12,7 @@ use anyhow::{Context, ensure};
 use felt_arena_store::RunReader;
 use felt_arena_text::{InputError, counted, printable_path};
 
-use super::serve::DEFAULT_HOST_DIR;
+use super::{flags::check_out_is_new, serve::DEFAULT_HOST_DIR};
 use crate::contest::{Contest, write_field};
 
 /// Write the bots that teams have handed in, with an arena.yaml that plays them all, for a final on other machines
@@ -29,11 +29,7 @@ pub struct Args {
 
 pub fn run(Args { dir, out }: Args) -> anyhow::Result<ExitCode> {
     let run = RunReader::open(&dir)?;
-    let name = printable_path(&out);
-    ensure!(
-        !out.exists(),
-        InputError(format!("--out: {name} is there already, and is never overwritten; name a new folder"))
-    );
+    check_out_is_new(&out)?;
     let none = || {
         InputError(format!(
             "{}: no hand-in has been accepted there; name the host's folder",
@@ -49,6 +45,7 @@ pub fn run(Args { dir, out }: Args) -> anyhow::Result<ExitCode> {
     if unfinished > 0 {
         tracing::warn!("the field lacks {} with no verdict yet", counted(unfinished as u64, "hand-in"));
     }
+    let name = printable_path(&out);
     let written = write_field(&contest, &run.settings, &out).inspect_err(|_| drop(fs::remove_dir_all(&out)));
     let bots = counted(written.with_context(|| format!("cannot write {name}"))? as u64, "bot");
     writeln!(io::stdout(), "Wrote {bots} into {name}. Play them with `arena run` in that folder.")?;

@@ -1,10 +1,13 @@
-//! The flags that `run`, `match`, `test` and `play` share.
+//! The flags that several commands share.
 
-use std::{num::NonZeroUsize, path::PathBuf};
+use std::{
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+};
 
 use felt_arena_runner::run::{Invocation, RunSetup};
 use felt_arena_store::{RunReader, latest_run};
-use felt_arena_text::InputError;
+use felt_arena_text::{InputError, printable_path};
 use itertools::Itertools;
 
 use crate::settings_file::{BotKeys, Place, SettingsInput};
@@ -116,6 +119,15 @@ impl Table {
 /// Returns the entries of the bots that a command lists as its arguments.
 pub fn listed_bots(commands: &[String]) -> impl Iterator<Item = BotKeys> {
     commands.iter().zip(1..).map(|(run, number)| BotKeys::from_argument(&format!("bot {number}"), run))
+}
+
+/// Refuses an `--out` that exists, for a command that makes that folder.
+pub fn check_out_is_new(out: &Path) -> Result<(), InputError> {
+    if out.exists() {
+        let cause = format!("{} is there already, and is never overwritten", printable_path(out));
+        return Err(InputError(format!("--out: {cause}; name a new folder")));
+    }
+    Ok(())
 }
 
 impl Options {
