@@ -5,6 +5,9 @@ use felt_arena_proto::v1::FaultCode;
 
 use crate::plan::LegId;
 
+const STREAM_ENDING_CODES: [FaultCode; 3] =
+    [FaultCode::Disconnected, FaultCode::Unresponsive, FaultCode::Flooding];
+
 /// Something that a bot did wrong, or that its adapter repaired.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
@@ -24,7 +27,7 @@ impl Fault {
 
     /// Returns whether the fault ends its bot's stream, so that a forfeit or a restart follows.
     pub fn ends_the_stream(&self) -> bool {
-        matches!(self.code, FaultCode::Disconnected | FaultCode::Unresponsive | FaultCode::Flooding)
+        STREAM_ENDING_CODES.contains(&self.code)
     }
 
     /// Returns whether the default action was played in place of the bot's answer.
@@ -67,6 +70,11 @@ impl FaultCount {
     /// Returns whether this counts [repairs](Fault::is_repair).
     pub fn is_repair(&self) -> bool {
         self.code == fault_name(FaultCode::Repaired)
+    }
+
+    /// Returns whether this counts faults that [end the stream](Fault::ends_the_stream).
+    pub fn ends_the_stream(&self) -> bool {
+        fault_code(&self.code).is_some_and(|code| STREAM_ENDING_CODES.contains(&code))
     }
 }
 

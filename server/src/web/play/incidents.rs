@@ -12,19 +12,19 @@ use itertools::Itertools;
 pub fn incidents(dir: &Path) -> Vec<String> {
     let Ok(run) = RunReader::open(dir) else { return Vec::new() };
     let faults = run.matches.first().and_then(|only| run.faults(only).ok()).unwrap_or_default();
-    let describe = |FaultCount { player, code, hand, .. }: &FaultCount| {
-        let name = printable(&run.settings.bots[*player].name);
-        let place = hand.map(|hand| format!(" in hand {}", grouped(hand))).unwrap_or_default();
-        match code.as_str() {
-            "disconnected" | "unresponsive" | "flooding" => {
-                let logs = printable_path(&dir.join("logs"));
-                format!(
-                    "{name} crashed or left{place}, so the referee checks or folds for it. Its output is in {logs}."
-                )
-            }
-            _ => format!(
+    let describe = |kind: &FaultCount| {
+        let name = printable(&run.settings.bots[kind.player].name);
+        let place = kind.hand.map(|hand| format!(" in hand {}", grouped(hand))).unwrap_or_default();
+        if kind.ends_the_stream() {
+            let logs = printable_path(&dir.join("logs"));
+            format!(
+                "{name} crashed or left{place}, so the referee checks or folds for it. Its output is in {logs}."
+            )
+        } else {
+            let code = &kind.code;
+            format!(
                 "{name} first had the fault {code}{place}. At a fault, the referee checks or folds for a bot."
-            ),
+            )
         }
     };
     let kinds = faults.iter().filter(|kind| !kind.is_repair()).unique_by(|kind| (kind.player, &kind.code));
