@@ -29,7 +29,14 @@ fn simplified(heading: &str) -> String {
     heading.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// Returns each row that has any text, with the line on which it begins.
+/// Returns whether a line opens or closes a block of code in Markdown, as around a roster that was copied from a page.
+fn is_code_fence(line: &str) -> bool {
+    let line = line.trim();
+    let has_fence = line.starts_with("```") || line.starts_with("~~~");
+    has_fence && line.trim_start_matches(['`', '~']).trim().chars().all(char::is_alphanumeric)
+}
+
+/// Returns each row that has any text and is not a code fence, with the line on which it begins.
 fn read_rows(text: &str, separator: u8) -> Vec<(u64, Vec<String>)> {
     let mut reader = csv::ReaderBuilder::new();
     reader.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(separator);
@@ -37,7 +44,11 @@ fn read_rows(text: &str, separator: u8) -> Vec<(u64, Vec<String>)> {
     let rows = records.map(|record| {
         (record.position().map_or(1, csv::Position::line), record.iter().map(str::to_owned).collect_vec())
     });
-    rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty())).collect()
+    let is_wanted = |cells: &[String]| match cells {
+        [only] if is_code_fence(only) => false,
+        _ => cells.iter().any(|cell| !cell.is_empty()),
+    };
+    rows.filter(|(_, cells)| is_wanted(cells)).collect()
 }
 
 impl RosterFile {

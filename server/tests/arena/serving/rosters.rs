@@ -21,6 +21,8 @@ fn a_roster_reads_the_same_however_a_spreadsheet_saves_it() {
         format!("\u{feff}{}", ROSTER.replace('\n', "\r\n")).into(),
         format!("sep=;\n{}", with_separator(";")).into(),
         format!("Spring term,,\n,,\n{}\n,,\n", ROSTER.replace("Team", " TEAM name ")).into(),
+        format!("```csv\n{ROSTER}```\n").into(),
+        format!("~~~\n{ROSTER}~~~").into(),
         utf_16,
     ] {
         let room = Room::new();
