@@ -51,15 +51,14 @@ pub struct Packages {
 impl Packages {
     /// Returns what a snapshot asks for, or refuses a package that does not come from its manager's registry.
     pub fn of(snapshot: &Snapshot) -> Result<Vec<Self>, Refusal> {
-        let has = |path: &str| snapshot.paths().any(|known| known == path);
         let mut all = Vec::new();
         if let Some(text) = snapshot.text("requirements.txt") {
             all.push(Self { manager: Manager::Pip, manifests: pip_manifests(&text)? });
         }
-        if has("package.json") {
+        if snapshot.has("package.json") {
             all.push(Self { manager: Manager::Npm, manifests: npm_manifests(snapshot)? });
         }
-        if has("Cargo.toml") {
+        if snapshot.has("Cargo.toml") {
             all.push(Self { manager: Manager::Cargo, manifests: cargo_manifests(snapshot)? });
         }
         Ok(all)

@@ -42,7 +42,6 @@ impl Recipe {
     /// Returns the recipe of a snapshot that is unpacked in `dir`, with the packages that have been fetched for it.
     pub fn find(snapshot: &Snapshot, dir: &Path, fetched: &[Packages]) -> Result<Self, Refusal> {
         let (OwnCommands { mut run, build }, protocol) = own_commands(snapshot, dir)?;
-        let has = |path: &str| snapshot.paths().any(|known| known == path);
         let packages_of = |manager| {
             let packages = fetched.iter().find(|packages| packages.manager == manager)?;
             Some(format!("packages=../../{}", packages.folder().display()))
@@ -52,10 +51,10 @@ impl Recipe {
         if matches!(run[0].as_str(), "python" | "python3" | "py") {
             PYTHON.clone_into(&mut run[0]);
         }
-        if run[0] == PYTHON || has("requirements.txt") {
+        if run[0] == PYTHON || snapshot.has("requirements.txt") {
             let fetched = packages_of(Manager::Pip)
                 .map(|packages| format!("{packages}\n{ADD_FETCHED_PYTHON_PACKAGES}"));
-            let must_check = fetched.is_none() && has("requirements.txt");
+            let must_check = fetched.is_none() && snapshot.has("requirements.txt");
             lines.extend(
                 [MAKE_VENV.to_owned()]
                     .into_iter()
@@ -66,7 +65,7 @@ impl Recipe {
                 must_check.then(|| "python -m pip install --quiet --requirement requirements.txt".to_owned()),
             );
             // By this copy the starter's own script knows that there is nothing left to install.
-            lines.extend(has("requirements.txt").then(|| "cp requirements.txt .venv".to_owned()));
+            lines.extend(snapshot.has("requirements.txt").then(|| "cp requirements.txt .venv".to_owned()));
         }
         lines.extend(
             packages_of(Manager::Npm).map(|packages| format!("{packages}\ncp -RP \"$packages/.\" .")),
@@ -75,7 +74,9 @@ impl Recipe {
         lines.extend((!build.is_empty()).then(|| shell_words::join(&build)));
         // What Cargo keeps beside the program is many times as large, and a snapshot is never built twice.
         lines.extend(
-            has("Cargo.toml").then(|| "rm -rf target/*/deps target/*/build target/*/incremental".to_owned()),
+            snapshot
+                .has("Cargo.toml")
+                .then(|| "rm -rf target/*/deps target/*/build target/*/incremental".to_owned()),
         );
 
         let run = match protocol {
@@ -116,14 +117,13 @@ fn own_commands(snapshot: &Snapshot, dir: &Path) -> Result<(OwnCommands, Option<
 }
 
 fn usual_commands(snapshot: &Snapshot) -> Option<OwnCommands> {
-    let has = |path: &&str| snapshot.paths().any(|known| known == *path);
     let commands = |run: &[&str], build: &[&str]| {
         let [run, build] = [run, build].map(|words| words.iter().map(|&word| word.to_owned()).collect());
         Some(OwnCommands { run, build })
     };
-    let own_build: &[&str] = if has(&"build.sh") { &["sh", "build.sh"] } else { &[] };
+    let own_build: &[&str] = if snapshot.has("build.sh") { &["sh", "build.sh"] } else { &[] };
     let scripts = snapshot.paths().filter(|path| path.ends_with(".py") && !path.contains('/'));
-    if has(&"run.sh") {
+    if snapshot.has("run.sh") {
         commands(&["sh", "run.sh"], own_build)
     } else if let Some(manifest) = snapshot.text("Cargo.toml") {
         let manifest: toml::Table = manifest.parse().ok()?;
@@ -136,7 +136,10 @@ fn usual_commands(snapshot: &Snapshot) -> Option<OwnCommands> {
             &["npm", "run", "build", "--if-present"],
         )
     } else {
-        let script = ["bot.py", "main.py"].into_iter().find(has).or(scripts.exactly_one().ok())?;
+        let script = ["bot.py", "main.py"]
+            .into_iter()
+            .find(|path| snapshot.has(path))
+            .or(scripts.exactly_one().ok())?;
         commands(&[PYTHON, script], own_build)
     }
 }

@@ -85,6 +85,10 @@ impl Snapshot {
         self.files.keys().map(String::as_str)
     }
 
+    pub(super) fn has(&self, path: &str) -> bool {
+        self.files.contains_key(path)
+    }
+
     /// Returns a file as text. A byte order mark says how it is encoded, as after `pip freeze` in PowerShell.
     pub(super) fn text(&self, path: &str) -> Option<String> {
         Some(encoding_rs::UTF_8.decode(self.files.get(path)?).0.into_owned())
