@@ -7,13 +7,12 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use felt_arena_text::{InputError, printable, printable_path};
 
 use super::host_client::HostClient;
 use crate::{
-    contest::{Progress, Refusal, Snapshot, Step},
-    limits::ARCHIVE_BYTES,
+    contest::{Progress, Snapshot, Step, check_zip_size},
     viewer::ShownHandIn,
 };
 
@@ -60,19 +59,12 @@ pub fn run(Args { path, team, no_wait }: Args) -> anyhow::Result<ExitCode> {
 fn zip_of(path: &Path) -> anyhow::Result<Vec<u8>> {
     let unreadable =
         |error| InputError(format!("it cannot be read ({error}); give the bot's folder, or a zip of it"));
-    let check_size = |bytes: u64| {
-        let text = format!(
-            "the zip is larger than {} MiB; leave out what the bot does not need",
-            ARCHIVE_BYTES >> 20
-        );
-        ensure!(bytes <= ARCHIVE_BYTES, Refusal(text));
-        Ok(())
-    };
     if path.is_dir() {
         let zip = Snapshot::from_folder(path)?.to_zip()?;
-        return check_size(zip.len() as u64).map(|()| zip);
+        check_zip_size(zip.len() as u64)?;
+        return Ok(zip);
     }
-    check_size(fs::metadata(path).map_err(unreadable)?.len())?;
+    check_zip_size(fs::metadata(path).map_err(unreadable)?.len())?;
     Ok(fs::read(path).map_err(unreadable)?)
 }
 

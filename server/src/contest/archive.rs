@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 use zip::{ZipArchive, result::ZipError};
 
 use super::Refusal;
-use crate::limits::{HAND_IN_FILES, PATH_BYTES, UNPACKED_BYTES};
+use crate::limits::{ARCHIVE_BYTES, HAND_IN_FILES, PATH_BYTES, UNPACKED_BYTES};
 
 /// `Files` hold the bytes of each file by its path, whose parts are joined by slashes.
 pub(super) type Files = BTreeMap<String, Vec<u8>>;
@@ -89,6 +89,15 @@ impl Collector {
             None => Ok(()),
         }
     }
+}
+
+/// Refuses a zip of this many bytes if it is too large to be handed in.
+pub fn check_zip_size(bytes: u64) -> Result<(), Refusal> {
+    if bytes > ARCHIVE_BYTES {
+        let cause = format!("the zip is larger than {} MiB", ARCHIVE_BYTES >> 20);
+        return Err(Refusal(format!("{cause}; leave out what the bot does not need")));
+    }
+    Ok(())
 }
 
 fn refuse_link(path: &str) -> Refusal {

@@ -34,6 +34,7 @@ use std::{
 
 pub use announcements::{BotProblem, CalledOff, DID_NOT_START, Upcoming};
 use anyhow::Context;
+pub use archive::check_zip_size;
 pub use challenges::Challenge;
 use felt_arena_store::make_private;
 use felt_arena_text::printable_path;

@@ -28,8 +28,8 @@ use super::{
     is_cross_site,
 };
 use crate::{
-    contest::{Challenge, Refusal, duration_text},
-    limits::{ARCHIVE_BYTES, UPLOAD_TIME, UPLOADS_PER_MINUTE},
+    contest::{Challenge, Refusal, check_zip_size, duration_text},
+    limits::{UPLOAD_TIME, UPLOADS_PER_MINUTE},
     tokens::TokenHolder,
     viewer::ShownHandIn,
     web::{Page, PageError, PageResult, Query, Reply},
@@ -158,14 +158,7 @@ fn team_of(hosted: &HostedSite, holder: TokenHolder, name: Option<&str>) -> Page
 }
 
 fn check_size(bytes: u64) -> PageResult<()> {
-    let text = || {
-        format!("the zip is larger than {} MiB; leave out what the bot does not need", ARCHIVE_BYTES >> 20)
-    };
-    if bytes > ARCHIVE_BYTES {
-        Err(PageError { status: StatusCode::PAYLOAD_TOO_LARGE, text: text() })
-    } else {
-        Ok(())
-    }
+    check_zip_size(bytes).map_err(|Refusal(text)| PageError { status: StatusCode::PAYLOAD_TOO_LARGE, text })
 }
 
 /// Writes a request's body to a file that has no name, and so is gone once it is closed.
