@@ -104,12 +104,18 @@ impl Tokens {
         dir.join(FILE).is_file()
     }
 
-    /// Makes a token for a name, and returns it. It cannot be had again.
-    pub fn add(&self, name: &str, owner: &str, role: Role) -> anyhow::Result<String> {
-        if self.list()?.len() >= limits::TOKENS {
+    /// Fails if this many more tokens would pass the host's limit.
+    pub fn check_room_for(&self, count: usize) -> anyhow::Result<()> {
+        if self.list()?.len() + count > limits::TOKENS {
             let most = grouped(limits::TOKENS as u64);
             bail!(InputError(format!("a host has at most {most} tokens; revoke some")));
         }
+        Ok(())
+    }
+
+    /// Makes a token for a name, and returns it. It cannot be had again.
+    pub fn add(&self, name: &str, owner: &str, role: Role) -> anyhow::Result<String> {
+        self.check_room_for(1)?;
         let db = self.0.lock();
         if !db.column_exists(None, "tokens", "has_seat")? {
             db.execute(ADD_SEAT_COLUMN, [])?;

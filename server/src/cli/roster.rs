@@ -3,12 +3,11 @@
 use std::{collections::HashMap, io, path::PathBuf, process::ExitCode};
 
 use anyhow::ensure;
-use felt_arena_text::{InputError, counted, grouped, quoted, spreadsheet_text};
+use felt_arena_text::{InputError, counted, quoted, spreadsheet_text};
 
 use super::serve::DEFAULT_HOST_DIR;
 use crate::{
     contest::{Contest, RosterFile},
-    limits::TOKENS,
     tokens::{Role, Tokens},
 };
 
@@ -52,11 +51,7 @@ pub fn run(Args { file, column, seats, out }: Args) -> anyhow::Result<ExitCode> 
             None => new_names.push(team.name.clone()),
         }
     }
-    let most = grouped(TOKENS as u64);
-    ensure!(
-        holders.len() + new_names.len() <= TOKENS,
-        InputError(format!("a host has at most {most} tokens; revoke some"))
-    );
+    tokens.check_room_for(new_names.len())?;
     let kept = teams.len() - new_names.len();
     Contest::open(&out)?.add_teams(teams)?;
 
