@@ -56,11 +56,6 @@ impl TokenHolder {
         let has_seat = !is_host && row.get("has_seat").unwrap_or(true);
         Ok(Self { name, owner, is_host, has_seat, hash, added })
     }
-
-    /// Returns whether the holder may see what belongs to this owner.
-    pub fn speaks_for(&self, owner: &str) -> bool {
-        self.is_host || self.owner == owner
-    }
 }
 
 /// `Tokens` is the database of a host's tokens, which keeps only their hashes.

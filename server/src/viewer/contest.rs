@@ -62,10 +62,6 @@ impl<'a> ContestGate<'a> {
         self.viewer.is_local() || self.viewer.holder().is_some_and(|holder| holder.is_host)
     }
 
-    fn speaks_for(self, owner: &str) -> bool {
-        self.viewer.is_local() || self.viewer.holder().is_some_and(|holder| holder.speaks_for(owner))
-    }
-
     pub fn terms(self) -> anyhow::Result<Terms> {
         self.contest.terms()
     }
@@ -89,7 +85,7 @@ impl<'a> ContestGate<'a> {
 
     pub fn problems(self) -> anyhow::Result<Vec<ShownProblem>> {
         let problems = self.contest.bot_problems()?.into_iter().map(|problem| ShownProblem {
-            detail: self.speaks_for(&problem.owner).then_some(problem.detail),
+            detail: self.viewer.has_rights_of(&problem.owner).then_some(problem.detail),
             name: problem.name,
             summary: problem.summary,
         });
@@ -103,7 +99,10 @@ impl<'a> ContestGate<'a> {
         is_wanted: impl Fn(&HandIn) -> bool,
     ) -> anyhow::Result<Vec<ShownHandIn>> {
         let all = self.contest.hand_ins()?;
-        let shown = all.iter().rev().filter(|hand_in| self.speaks_for(&hand_in.owner) && is_wanted(hand_in));
+        let shown = all
+            .iter()
+            .rev()
+            .filter(|hand_in| self.viewer.has_rights_of(&hand_in.owner) && is_wanted(hand_in));
         shown
             .take(most)
             .map(|hand_in| Ok(ShownHandIn::new(hand_in, self.contest.steps_of(hand_in)?)))
@@ -112,8 +111,11 @@ impl<'a> ContestGate<'a> {
 
     /// Returns the hand-in that plays for each of the viewer's teams, without its steps.
     pub fn current_hand_ins(self) -> anyhow::Result<Vec<ShownHandIn>> {
-        let current =
-            self.contest.current_hand_ins()?.into_iter().filter(|hand_in| self.speaks_for(&hand_in.owner));
+        let current = self
+            .contest
+            .current_hand_ins()?
+            .into_iter()
+            .filter(|hand_in| self.viewer.has_rights_of(&hand_in.owner));
         Ok(current.map(|hand_in| ShownHandIn::new(&hand_in, Vec::new())).collect())
     }
 
@@ -124,7 +126,7 @@ impl<'a> ContestGate<'a> {
             .challenges()?
             .into_iter()
             .rev()
-            .filter(|challenge| self.speaks_for(&challenge.owner))
+            .filter(|challenge| self.viewer.has_rights_of(&challenge.owner))
             .collect())
     }
 

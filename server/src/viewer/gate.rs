@@ -8,7 +8,6 @@ use felt_arena_store::{RunReader, event_dir};
 use serde::Serialize;
 
 use super::Viewer;
-use crate::tokens::TokenHolder;
 
 /// A `Gate` is a run as one viewer may see it. Its public fields are the settings that anyone may know.
 pub struct Gate<'a> {
@@ -69,8 +68,7 @@ impl<'a> Gate<'a> {
     }
 
     fn owns(&self, bot: usize) -> bool {
-        let is_owner = |holder: &TokenHolder| holder.speaks_for(self.bot(bot).owner);
-        self.viewer.is_local() || self.viewer.holder().is_some_and(is_owner)
+        self.viewer.has_rights_of(self.bot(bot).owner)
     }
 
     /// Returns whether the viewer may see a bot's hidden cards, its notes and mixes, and the details of its faults.

@@ -51,6 +51,11 @@ impl Viewer {
         if let Self::Remote(holder) = self { holder.as_ref() } else { None }
     }
 
+    /// Returns whether the viewer may see what belongs to this owner.
+    fn has_rights_of(&self, owner: &str) -> bool {
+        self.is_local() || self.holder().is_some_and(|holder| holder.is_host || holder.owner == owner)
+    }
+
     /// Returns whether the viewer may see more of a host's event than its players and its seed's hash.
     pub fn may_see_event(&self, event: &RunReader) -> bool {
         self.is_local() || event.finished
