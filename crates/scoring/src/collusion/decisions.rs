@@ -105,11 +105,7 @@ pub(super) fn observe(hand: &SeenHand) -> Vec<Observation> {
 }
 
 fn strength_of(hand: &SeenHand, table: &Replay, seat: Seat) -> Option<f64> {
-    let visible = |other: Seat| {
-        let hole = table.seats()[other].hole;
-        if other == seat { hole } else { hole.seen_by_others() }
-    };
-    let mut known = KnownCards::at(&hand.game, table, visible)?;
+    let mut known = KnownCards::seen_by(&hand.game, table, seat)?;
     let opponent = known.seats_in.iter().find(|&other| other != seat)?;
     known.seats_in = known.seats_in.filter(|other| other == seat || other == opponent);
     let shares = || expected_shares(&hand.game, &known, SAMPLES, hand.id.1)[usize::from(seat > opponent)];

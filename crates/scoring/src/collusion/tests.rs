@@ -37,11 +37,7 @@ impl Style {
     fn act(self, hand: &Hand, seat: Seat, rng: &mut ChaCha8Rng) -> Action {
         let table = Replay::after(hand.setup(), hand.events());
         let opponent = table.seats_in().iter().find(|&other| other != seat).unwrap();
-        let visible = |other: Seat| {
-            let hole = table.seats()[other].hole;
-            if other == seat { hole } else { hole.seen_by_others() }
-        };
-        let mut known = KnownCards::at(&holdem().game(), &table, visible).unwrap();
+        let mut known = KnownCards::seen_by(&holdem().game(), &table, seat).unwrap();
         known.seats_in = known.seats_in.filter(|other| other == seat || other == opponent);
         let share = expected_shares(&holdem().game(), &known, 48, rng.random())[usize::from(seat > opponent)];
         let caution = table.to_call(seat) as f64 / (table.to_call(seat) + 600) as f64 / 3.0;

@@ -58,6 +58,14 @@ impl KnownCards {
         Some(known)
     }
 
+    /// Returns the cards of a table that one seat can see.
+    pub fn seen_by(game: &Game, table: &Replay, seat: Seat) -> Option<Self> {
+        Self::at(game, table, |other| {
+            let hole = table.seats()[other].hole;
+            if other == seat { hole } else { hole.seen_by_others() }
+        })
+    }
+
     fn take_from_stub(&mut self, cards: &Cards) -> Option<()> {
         let rest = self.stub - cards.set();
         (rest.len() + cards.len() == self.stub.len()).then(|| self.stub = rest)

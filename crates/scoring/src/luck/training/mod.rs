@@ -74,11 +74,7 @@ pub fn share_against_random(
     samples: usize,
     key: u64,
 ) -> Option<f64> {
-    let visible = |other: Seat| {
-        let hole = table.seats()[other].hole;
-        if other == seat { hole } else { hole.seen_by_others() }
-    };
-    let known = KnownCards::at(game, table, visible).filter(|known| known.missing() <= known.stub.len())?;
+    let known = KnownCards::seen_by(game, table, seat).filter(|known| known.missing() <= known.stub.len())?;
     let index = known.seats_in.iter().position(|other| other == seat)?;
     Some(expected_shares(game, &known, samples, key)[index])
 }
