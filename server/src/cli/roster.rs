@@ -22,15 +22,15 @@ pub struct Args {
     /// The heading of the teams' names [default: team, group or name]
     #[arg(long, value_name = "HEADING")]
     column: Option<String>,
-    /// Let the tokens also seat remote bots
+    /// Let each token also seat a remote bot
     #[arg(long)]
-    seats: bool,
+    seat: bool,
     /// The host's folder
     #[arg(long, value_name = "DIR", default_value = DEFAULT_HOST_DIR)]
     out: PathBuf,
 }
 
-pub fn run(Args { file, column, seats, out }: Args) -> anyhow::Result<ExitCode> {
+pub fn run(Args { file, column, seat, out }: Args) -> anyhow::Result<ExitCode> {
     let roster = RosterFile::read(&file, column.as_deref())?;
     let tokens = Tokens::open(&out)?;
     let holders = tokens.list()?;
@@ -55,10 +55,10 @@ pub fn run(Args { file, column, seats, out }: Args) -> anyhow::Result<ExitCode> 
     let kept = teams.len() - new_names.len();
     Contest::open(&out)?.add_teams(teams)?;
 
+    let role = if seat { Role::Bot } else { Role::Team };
     let mut new_tokens = HashMap::new();
     for name in &new_names {
-        new_tokens
-            .insert(name.to_lowercase(), tokens.add(name, name, if seats { Role::Bot } else { Role::Team })?);
+        new_tokens.insert(name.to_lowercase(), tokens.add(name, name, role)?);
     }
     let mut csv = csv::Writer::from_writer(io::stdout());
     csv.write_record(
