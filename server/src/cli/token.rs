@@ -99,19 +99,19 @@ struct ListedToken {
     owner: String,
     host: bool,
     added: String,
-    seat: bool,
+    has_seat: bool,
 }
 
 impl From<TokenHolder> for ListedToken {
     fn from(TokenHolder { name, owner, is_host, has_seat, added, .. }: TokenHolder) -> Self {
-        Self { name, owner, host: is_host, added, seat: has_seat }
+        Self { name, owner, host: is_host, added, has_seat }
     }
 }
 
 fn table(tokens: Vec<ListedToken>) -> String {
     let heading = ["name", "owner", "added"].map(str::to_owned).to_vec();
-    let row = |ListedToken { name, owner, host, added, seat }| {
-        let owner = if seat { owner } else { format!("{owner} (no seat)") };
+    let row = |ListedToken { name, owner, host, added, has_seat }| {
+        let owner = if has_seat { owner } else { format!("{owner} (no seat)") };
         vec![name, if host { "(the host)".to_owned() } else { owner }, added]
     };
     columns([heading].into_iter().chain(tokens.into_iter().map(row)), |_| true)
