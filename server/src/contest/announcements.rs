@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::Contest;
+use super::{Contest, duration_text};
 
 /// The latest this many events that were called off are remembered.
 const CALLED_OFF_KEPT: usize = 200;
@@ -31,8 +31,14 @@ pub struct Upcoming {
     /// The bots that would play if it started now.
     pub entrants: Vec<String>,
     /// The longest that the bots of a ladder can think, if they have a time budget.
-    #[serde(with = "humantime_serde")]
-    pub longest: Option<Duration>,
+    pub longest_seconds: Option<u64>,
+}
+
+impl Upcoming {
+    /// Returns `longest_seconds` as people read it, such as `1h 20m`.
+    pub fn longest_text(&self) -> Option<String> {
+        self.longest_seconds.map(Duration::from_secs).map(duration_text)
+    }
 }
 
 /// A `CalledOff` is a start of an event that did not take place.

@@ -13,7 +13,7 @@ use itertools::Itertools;
 use super::event_schedule::{EventSource, UpcomingEvent, name_in_file};
 use super::side_runs::{RunWriting, open_run};
 use super::{Host, contest_updates::record_winners, event_entrants::EventEntrants, play::PlayKind};
-use crate::contest::{CalledOff, Upcoming, duration_text, time_text};
+use crate::contest::{CalledOff, Upcoming, time_text};
 
 /// An event waits this long after its time for the bots that are still finishing their hands on the ladder.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
@@ -60,6 +60,7 @@ impl Host {
             // Any team of the roster may still hand in.
             let most_bots =
                 scheduled.bots.as_ref().map_or(teams + terms.house_bots.len(), Vec::len).max(entrants.len());
+            let longest = scheduled.longest_time(most_bots, self.parallel_jobs);
             Some(Upcoming {
                 name: event.name.clone(),
                 event: scheduled.name.clone(),
@@ -67,7 +68,7 @@ impl Host {
                 start: event.start,
                 registration_opens: event.start - scheduled.registration,
                 repeats: scheduled.every.is_some(),
-                longest: scheduled.longest_time(most_bots, self.parallel_jobs),
+                longest_seconds: longest.map(|time| time.as_secs_f64().ceil() as u64),
                 entrants,
             })
         };
@@ -76,11 +77,11 @@ impl Host {
 
     /// Tells the host beforehand how long each event that is a ladder can take.
     pub(super) fn log_longest_times(&self) -> anyhow::Result<()> {
-        for Upcoming { name, start, longest, .. } in
-            self.announcements()?.into_iter().filter(|event| event.format == "ladder")
-        {
-            let start = time_text(start);
-            match longest.map(duration_text) {
+        for ladder in self.announcements()?.into_iter().filter(|event| event.format == "ladder") {
+            let longest = ladder.longest_text();
+            let name = ladder.name;
+            let start = time_text(ladder.start);
+            match longest {
                 Some(longest) => tracing::info!(
                     event = name,
                     start,

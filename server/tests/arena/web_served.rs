@@ -274,7 +274,7 @@ const PUBLIC_FIELDS: &str = "
     provisional quads_scoop raw_bb_per_100 raw_ci95 repairs restarts roi roi_ci95 room round searched seat seats
     seed seed_hash share showdown stack standings straddle table tables three_bet tied to unit version vpip
     won_ticket bring_in destination step up_cards luck_version known_strategy departs_at reason
-    called_off longest registration_opens repeats start upcoming winners";
+    called_off longest_seconds registration_opens repeats start upcoming winners";
 
 fn collect_fields(value: &Value, fields: &mut BTreeSet<String>) {
     for (name, inner) in value.as_object().into_iter().flatten() {

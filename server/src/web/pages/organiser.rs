@@ -10,7 +10,7 @@ use felt_arena_reports::{
 use felt_arena_text::{counted, grouped};
 use serde::Serialize;
 
-use crate::contest::{Upcoming, duration_text};
+use crate::contest::Upcoming;
 use crate::viewer::{ContestGate, ShownHandIn, ShownProblem};
 use crate::web::{Answer, Link, Moment, Page, PageContext, PageError, PageResult, Query, Reply, Signed};
 
