@@ -2,13 +2,13 @@
 
 from ._cards import Range, card_text, cards, equities, range_equities, rank
 from ._native import Game, Hand
-from ._tables import Step, Tables
+from ._tables import StepResult, Tables
 
 __all__ = [
     "Game",
     "Hand",
     "Range",
-    "Step",
+    "StepResult",
     "Tables",
     "card_text",
     "cards",

@@ -20,7 +20,7 @@ _MAX_TABLES = 65_536
 _MAX_KEPT_HANDS = 1_000_000
 
 
-class Step(NamedTuple):
+class StepResult(NamedTuple):
     """The turn that each table waits for, and the hands that just ended. The arrays are yours to keep."""
 
     observation: NDArray[np.float32]
@@ -91,19 +91,19 @@ class Tables:
         """What each player has won in those hands."""
         return self._native.chips
 
-    def reset(self, seed: int | str | None = None) -> Step:
+    def reset(self, seed: int | str | None = None) -> StepResult:
         """Drops the hands in play, and deals the next ones. With a `seed`, it starts from deal 1."""
         if seed is not None:
             self._start(seed)
-        return Step(*self._native.reset())
+        return StepResult(*self._native.reset())
 
-    def step(self, actions: ArrayLike) -> Step:
+    def step(self, actions: ArrayLike) -> StepResult:
         """Plays one action at each table. If any is not legal, this raises ValueError and plays none."""
-        return Step(*self._native.step(action_numbers(actions, self._count, "table")))
+        return StepResult(*self._native.step(action_numbers(actions, self._count, "table")))
 
-    def current(self) -> Step:
+    def current(self) -> StepResult:
         """Returns the turns that the tables wait for, as after unpickling or Ctrl-C. No hand is `done`."""
-        return Step(*self._native.current())
+        return StepResult(*self._native.current())
 
     def save(self, folder: str | os.PathLike[str]) -> int:
         """Writes the kept hands as a run, for `arena view` and `arena replay`, and returns their number.

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ._arguments import GameLike, GameOptions
 from ._native import Game
-from ._tables import Step, Tables
+from ._tables import StepResult, Tables
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -44,7 +44,7 @@ class PokerEnv(gymnasium.Env[Observation, np.int64]):
         self.tables = Tables(game, bots=dict.fromkeys(range(1, game.seats), opponent), rotate=True)
         """The one table, which has the score so far and can save the hands."""
         self._strict = strict
-        self._turn: Step | None = None
+        self._turn: StepResult | None = None
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

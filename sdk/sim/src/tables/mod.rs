@@ -23,7 +23,7 @@ use crate::{
 
 const TABLES_LOADED_TOGETHER: usize = 16;
 
-/// These are the fields of a Python `Step`, in their order.
+/// These are the fields of a Python `StepResult`, in their order.
 type StepArrays<'py> = (
     Matrix<'py, f32>,
     Matrix<'py, bool>,
@@ -34,8 +34,8 @@ type StepArrays<'py> = (
     Vector<'py, i64>,
 );
 
-/// A `Step` collects what one call returns, table by table.
-struct Step {
+/// A `StepResult` collects what one call returns, table by table.
+struct StepResult {
     rows: Rows,
     seats: Vec<i64>,
     done: Vec<bool>,
@@ -46,7 +46,7 @@ struct Step {
     view: SeatView,
 }
 
-impl Step {
+impl StepResult {
     fn new(dealing: &Dealing, count: usize) -> Self {
         Self {
             rows: Rows::with_capacity(&dealing.rules.encoding, count),
@@ -177,8 +177,8 @@ impl NativeTables {
         Ok(actions)
     }
 
-    fn play(&mut self, actions: &[Action]) -> PyResult<Step> {
-        let mut step = Step::new(&self.dealing, self.count);
+    fn play(&mut self, actions: &[Action]) -> PyResult<StepResult> {
+        let mut step = StepResult::new(&self.dealing, self.count);
         let seats = self.dealing.rules.settings.seats;
         for (index, &action) in actions.iter().enumerate() {
             if index.is_multiple_of(TABLES_LOADED_TOGETHER) {
@@ -201,14 +201,14 @@ impl NativeTables {
     }
 
     /// Returns the turns that the tables wait for, with no hand done.
-    fn look(&self) -> Step {
-        let mut step = Step::new(&self.dealing, self.count);
+    fn look(&self) -> StepResult {
+        let mut step = StepResult::new(&self.dealing, self.count);
         self.tables.iter().for_each(|table| step.add_turn(&self.dealing, table));
         step
     }
 
     /// Keeps a step's offers, and gives Python its arrays.
-    fn hand_over<'py>(&mut self, py: Python<'py>, step: Step) -> StepArrays<'py> {
+    fn hand_over<'py>(&mut self, py: Python<'py>, step: StepResult) -> StepArrays<'py> {
         self.offers = step.offers;
         let rules = &self.dealing.rules;
         (
