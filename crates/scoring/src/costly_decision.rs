@@ -61,6 +61,7 @@ impl CostlyDecision {
     }
 }
 
+/// A `Turn` is the point of a recorded hand at which the seat made one decision.
 struct Turn<'a> {
     game: &'a Game,
     hand: &'a HandRecord,
@@ -157,7 +158,7 @@ impl Turn<'_> {
         Some(sum / GUESSES as f64)
     }
 
-    /// Returns an opponent's hidden cards: the best of several random sets, and of more the more it has bet or drawn.
+    /// Guesses an opponent's hidden cards as the best of several random sets. Its bets, calls and draws add sets.
     fn guess(&self, visible: &KnownCards, stub: CardSet, opponent: Seat, key: &mut u64) -> Option<Cards> {
         let weight = |event: &Event| match *event {
             Event::Raise { seat, .. } | Event::Discard { seat, .. } if seat == opponent => 2,

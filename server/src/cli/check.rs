@@ -31,7 +31,7 @@ pub fn run(Args { bot, game, decision_time, hands }: Args) -> anyhow::Result<Exi
     let mut failed = 0;
     let report = |name: &str, finding: Finding| {
         failed += u64::from(finding.verdict == Verdict::Fail);
-        // Whether anyone reads on, the exit code is the verdict.
+        // A closed pipe is ignored, so that the exit code still gives the verdict.
         let _ = io::stdout().write_all(finding.line(name).as_bytes());
     };
     let runtime = runtime::start(1, 1, "arena check")?;

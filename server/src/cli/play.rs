@@ -115,7 +115,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     thread::spawn(move || warn_of_incidents(&dir));
     thread::spawn(move || loopback.serve(router));
     let waiter = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    // This hears a Ctrl-C that comes just as the last hand ends, when play no longer listens for one.
+    // This catches a Ctrl-C that comes just as the last hand ends, when play no longer handles one.
     let mut interruption = waiter.block_on(async { runtime::interruption() })?;
     let played = foreground.play(&invocation, &invocation.plan());
     drop(foreground);

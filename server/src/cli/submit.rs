@@ -74,7 +74,7 @@ fn say_step(Step { name, state, seconds, log }: &Step) {
     log.lines().for_each(|line| say(&format!("      {line}")));
 }
 
-/// Whether anyone reads on, the exit code is the verdict.
+/// Prints a line. A closed pipe is ignored, so that the exit code still gives the verdict.
 fn say(line: &str) {
     let _ = writeln!(io::stdout(), "{}", printable(line));
 }

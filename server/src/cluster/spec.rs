@@ -75,7 +75,7 @@ impl ShardSpec {
         let defaults = with_later_keys_at_their_defaults(&settings);
         settings.retain(|key, value| FIRST_KEYS.contains(&key.as_str()) || defaults.get(key) != Some(value));
         settings.shift_remove("bots");
-        // It changes no hand, and the shards of a run that an earlier version began have another.
+        // This key changes no hand, and shards that an earlier version of `arena` began have another value for it.
         settings.shift_remove("luck_version");
         Self { shards, arena_version: env!("CARGO_PKG_VERSION").to_owned(), settings, bots }
     }

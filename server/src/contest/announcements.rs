@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Contest, duration_text};
 
-/// The latest this many events that were called off are remembered.
+/// The most events that are remembered as called off. The earliest are forgotten first.
 const CALLED_OFF_KEPT: usize = 200;
 
-/// This is the summary of a [`BotProblem`] of a bot that is entered, and never says hello.
+/// A [`BotProblem`] has this summary if its bot was launched and never said hello.
 pub const DID_NOT_START: &str = "did not start";
 
 /// An `Upcoming` is the next start of an event.

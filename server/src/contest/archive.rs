@@ -18,7 +18,7 @@ use crate::limits::{ARCHIVE_BYTES, HAND_IN_FILES, PATH_BYTES, UNPACKED_BYTES};
 /// `Files` hold the bytes of each file by its path, whose parts are joined by slashes.
 pub(super) type Files = BTreeMap<String, Vec<u8>>;
 
-/// What has one of these names was made by a tool, or is private, and is no part of a bot.
+/// A file or folder with one of these names is left out, since a tool made it or it is private.
 const LEFT_OUT: [&str; 12] = [
     "__MACOSX",
     ".DS_Store",
@@ -131,8 +131,8 @@ pub(super) fn read_zip(zip: File) -> Result<Files, Refusal> {
 
 /// Returns the path that a name in a zip stands for.
 ///
-/// Korean Windows writes names in its own code page, and says nothing of it. A Mac writes each syllable as its letters,
-/// which a program that names the file would not find.
+/// Korean Windows writes names in its own code page, and says nothing of it. A Mac splits each syllable into its
+/// letters, so a program that asks for the file by its usual name would not find it.
 fn path_of(raw_name: &[u8]) -> Result<String, Refusal> {
     let name = str::from_utf8(raw_name).map_or_else(|_| encoding_rs::EUC_KR.decode(raw_name).0, Into::into);
     let name: String = name.nfc().collect();

@@ -139,7 +139,7 @@ impl Contest {
         self.set_note("terms", terms)
     }
 
-    /// Returns the folder of the run that a challenge is.
+    /// Returns the folder in which a challenge's run is stored.
     pub fn challenge_dir(&self, number: u64) -> PathBuf {
         self.dir.join("challenges").join(number.to_string())
     }

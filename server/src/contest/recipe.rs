@@ -64,7 +64,7 @@ impl Recipe {
             lines.extend(
                 must_check.then(|| "python -m pip install --quiet --requirement requirements.txt".to_owned()),
             );
-            // By this copy the starter's own script knows that there is nothing left to install.
+            // This copy tells the starter's own script that there is nothing left to install.
             lines.extend(snapshot.has("requirements.txt").then(|| "cp requirements.txt .venv".to_owned()));
         }
         lines.extend(

@@ -19,7 +19,7 @@ const MAX_COLUMNS: usize = 200;
 /// A `RosterFile` has a row for each team, or for each member of a team.
 pub struct RosterFile {
     pub headings: Vec<String>,
-    /// Each row has a cell for each heading, and comes after its team's name.
+    /// The name of each row's team, and the row's cell under each heading.
     pub rows: Vec<(String, Vec<String>)>,
     team_column: usize,
 }

@@ -16,7 +16,7 @@ use crate::{
 impl Host {
     /// Returns whether a new bot has been entered.
     pub(super) async fn update_contest(&mut self) -> anyhow::Result<bool> {
-        // This is asked first, so that all which was accepted before that time is entered below.
+        // The time is read first, so that every hand-in that was accepted before it is entered below.
         let is_rebuilding = self.reviewers.is_rebuilding();
         self.reviewed_until =
             if is_rebuilding { SystemTime::UNIX_EPOCH } else { self.contest.reviewed_until()? };

@@ -9,7 +9,7 @@ use felt_arena_store::{RunReader, event_dir};
 use crate::contest::{CalledOff, Contest};
 use crate::settings_file::ScheduledEvent;
 
-/// An event that is held once is still held if the host was not running at its start, unless that is this long ago.
+/// If the host was not running at the start of an event that is held once, the event may start up to this much late.
 const LATEST_START: Duration = Duration::from_secs(24 * 3600);
 /// The name of an event's folder ends with a hyphen and its start, in this many characters.
 const SUFFIX_CHARS: usize = 21;
@@ -101,7 +101,7 @@ impl EventSchedule {
                 (Start::At(time), None) => self.add_missed(event, time, contest)?,
             }
         }
-        // The announcements outlast a stop, and so tell which starts of the repeated events fell into it.
+        // The stored announcements show which starts of repeated events were missed while the host was stopped.
         for missed in contest.upcoming()?.into_iter().filter(|event| event.repeats && event.start < now) {
             if !is_settled(&missed.name) && self.upcoming.iter().all(|event| event.name != missed.name) {
                 let reason = "the host was not running at its start".to_owned();

@@ -13,11 +13,13 @@ const HALF_LIFE: Duration = Duration::from_secs(3600);
 /// An owner is past its share if it has taken this many times the median, and this many seconds more.
 const SHARE_FACTOR: f64 = 2.0;
 const SHARE_SLACK: f64 = 1.0;
-/// A match is long once it has lasted this many times the median of the latest so many, and at least this long.
+/// A match is long once it has lasted this many times the median match.
 const LONG_FACTOR: u32 = 3;
+/// That median is of this many of the latest matches.
 const MATCHES_REMEMBERED: usize = 64;
+/// No shorter match is long, whatever the median.
 const LEAST_LONG_TIME: Duration = Duration::from_secs(2);
-/// This holds until a match has ended.
+/// Until the first match has ended there is no median, and a match is long after this time.
 const FIRST_LONG_TIME: Duration = Duration::from_secs(20);
 
 /// A `FairShare` knows how long play has waited for each owner's bots, and how long a match usually takes.

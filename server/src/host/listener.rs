@@ -22,6 +22,7 @@ use tower::ServiceBuilder;
 use super::metrics::Metrics;
 use crate::limits::{CONNECTIONS, CONNECTIONS_PER_ADDRESS, HEADER_BYTES, IDLE_TIME};
 
+/// A request to one of these paths may last long, so its connection is not idle while the request is open.
 const LONG_PATHS: [&str; 2] = ["/arena.v1.Referee/Play", "/api/hand-ins"];
 /// A dead connection is noticed after twice this time.
 const PING_TIME: Duration = Duration::from_secs(30);

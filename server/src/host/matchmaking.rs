@@ -58,7 +58,7 @@ impl Host {
         self.in_play.values().filter(|play| play.kind == PlayKind::Match)
     }
 
-    /// Returns the most useful lineups among the free bots, but for those that are `registered` for an event.
+    /// Returns the most useful lineups among the free bots, leaving out those that are `registered` for an event.
     pub(super) fn next_lineups(
         &self,
         registered: &HashSet<String>,
@@ -86,7 +86,7 @@ impl Host {
             Precedence::Everyone if past_their_share.is_empty() => return Vec::new(),
             Precedence::Everyone => {}
         }
-        // Nobody waits for a launched bot whose owner has its share of the seats, since that bot may be stuck.
+        // A launched bot may be stuck, so it gets no further match while its owner has its share of the seats.
         let most_matches = (self.parallel_jobs * settings.game.seats).div_ceil(owners.len().max(1));
         let matches_by_owner = self.matches_by_owner();
         candidates.retain(|bot| !bot.is_launched || matches_by_owner.get(bot.owner) < Some(&most_matches));

@@ -110,7 +110,7 @@ impl Host {
         for bot in bots {
             if let Some(entrant) = self.roster.finish_playing(&settings.bots[bot], outcome.links.remove(&bot))
             {
-                // A bot of a challenge or a final forfeits if it does not start, and so shows nothing here.
+                // In a challenge or a final, a failed start is a forfeit, so this outcome cannot show that a bot starts.
                 if kind != PlayKind::Match && !outcome.did_not_start.contains_key(&bot) {
                     continue;
                 }

@@ -1,4 +1,4 @@
-//! The threads that review hand-ins, beside play and on none of its jobs. They also remove the builds that nobody needs.
+//! The threads that review hand-ins, and remove the builds that nobody needs. They do not count against `--jobs`.
 
 use std::{
     collections::HashSet,
@@ -17,7 +17,7 @@ use crate::contest::{Contest, HandIn};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 const POLLS_PER_CLEAN_UP: u64 = 50;
-/// With two, one long build holds up nobody.
+/// With two threads, one long build does not delay the other teams.
 const LEAST_THREADS: usize = 2;
 const JOBS_PER_THREAD: usize = 4;
 
@@ -34,7 +34,7 @@ pub(super) struct ReviewTerms {
 pub(super) struct Reviewers {
     pub contest: Arc<Contest>,
     pub terms: Mutex<ReviewTerms>,
-    /// The folders of the bots that are entered or in play. Until the main loop has said, no build is removed.
+    /// The folders of the bots that are entered or in play. No build is removed until the main loop has set this.
     pub folders_in_use: Mutex<Option<HashSet<PathBuf>>>,
     /// The accepted hand-ins whose builds are missing, as they are in a backup, and how many are not built again yet.
     rebuilds: Mutex<(Vec<HandIn>, usize)>,

@@ -9,8 +9,9 @@ use crate::viewer::{ListedMatch, VisibleMatch};
 /// With more matches than this, no time is spent on finding the only one in which two bots met.
 const MOST_MATCHES_SEARCHED: usize = 500;
 
-/// A report of more matches than this is abridged, and has pages for only the first so many.
+/// A report of more matches than this is abridged.
 const MOST_UNABRIDGED_MATCHES: usize = 100;
+/// An abridged report has pages for only this many of its first matches.
 pub const ABRIDGED_MATCHES: u32 = 40;
 
 /// A `Link` is a text with an address. If the address is empty, the text stands alone.

@@ -18,8 +18,9 @@ pub(super) struct Clock {
     max_batch: u32,
     /// The moment up to which the time of the bot's answers so far has covered its thinking.
     covered_until: Duration,
-    /// What was left of the time budget for this leg when the clock was last stopped, and when it was last started.
+    /// What was left of this leg's time budget when the clock was last stopped.
     budget: Option<Duration>,
+    /// The moment at which the clock was last started, moved on by any free time since.
     started: Duration,
     batches: u32,
     was_slow: bool,

@@ -44,7 +44,7 @@ pub struct Settings {
     /// Whether scoring takes out the luck of the cards. A store without this field is scored without.
     #[serde(default)]
     pub luck_correction: bool,
-    /// The version of the luck correction, which a run keeps for good, so that its scores never change.
+    /// The version of the luck correction, which a run always keeps, so that its scores never change.
     #[serde(default = "first_luck_version")]
     pub luck_version: u32,
     pub clock: ClockSettings,

@@ -30,7 +30,8 @@ pub(super) fn enforce(max_cpu: u32) {
         let used_before = std::mem::replace(&mut used, seconds_used());
         let passed = std::mem::replace(&mut last_poll, Instant::now()).elapsed().as_secs_f64();
         credit = (credit + cores * passed - (used - used_before).max(0.0)).min(cores * SAVED_SECONDS);
-        // The signal is sent again at each poll, since a bot could have a timer wake it.
+        // The signal is sent again at each poll, since a bot could have a timer wake it. Sent to group 1, it reaches
+        // every other process in the sandbox.
         if credit < 0.0 || was_stopped {
             let _ = kill_process_group(Pid::INIT, if credit < 0.0 { Signal::STOP } else { Signal::CONT });
         }

@@ -88,6 +88,7 @@ impl Collusion {
     }
 }
 
+/// A `SeenHand` is a hand with all that the search needs to know about it.
 struct SeenHand {
     /// The match and the number of the hand.
     id: (u32, u64),
@@ -108,10 +109,11 @@ struct Question {
     role: Role,
 }
 
+/// `Evidence` is what has been counted for one [`Question`].
 #[derive(Default)]
 struct Evidence {
     by_spot: BTreeMap<Spot, Counts>,
-    /// The largest hands that show the sign, each after its size.
+    /// The size and the id of each of the largest hands that show the sign.
     examples: Vec<(Chips, (u32, u64))>,
 }
 

@@ -16,6 +16,7 @@ pub struct Change {
     pub shares: Vec<(Seat, f64)>,
 }
 
+/// A `CardModel` says how the seats of a hand stand, and what new cards did for them.
 pub trait CardModel {
     /// Returns whether few enough seats are in for each pair to have a term. With more, no one pair says much, and
     /// there are very many.

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::Winnings;
 
+/// A `Corrector` takes the luck out of one match, by the version of the correction that its run has.
 pub struct Corrector {
     pub maker: TermMaker,
     players: usize,
@@ -17,7 +18,7 @@ pub struct Corrector {
     is_steady: bool,
     /// Each player's winnings on the first deal.
     first_deal: Option<Vec<Winnings>>,
-    /// A mix of games, or a table whose seats come and go, needs several.
+    /// There is a learner for each model. A mix of games, or a table whose seats come and go, has several models.
     learners: Vec<(Model, Learner)>,
     of_version_1: Option<version_1::Corrector>,
 }

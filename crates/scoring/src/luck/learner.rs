@@ -13,7 +13,8 @@ use crate::Winnings;
 
 /// How far a match is expected to be from the mean weights of a family, as a share of them.
 const FAMILY_SPREAD: f64 = 0.12;
-/// The directions were found in noisy matches, and so are too long. A multiple's variance is taken to be 1 in this.
+/// The directions were found in noisy matches, and so are too long. The variance of a direction's multiple is therefore
+/// taken to be 1 divided by this.
 const DIRECTION_RIDGE: f64 = 5.0;
 /// An error counts for at most this many standard deviations, so that no one hand moves the weights far.
 const LARGEST_ERROR: f64 = 3.0;

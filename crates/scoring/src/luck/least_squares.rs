@@ -3,7 +3,7 @@
 //! This is written out to fix the order of the additions. A library's order varies with its version and with the
 //! processor, and every corrected score would then vary in its last digits.
 
-/// Returns the weights, by Cholesky's method, or `None` where rounding defeats it.
+/// Returns the weights, by Cholesky's method, or `None` if rounding errors make it fail.
 ///
 /// `products` are the sums of the inputs' products with each other, as a lower triangle, row by row. `moments` are
 /// the sums of their products with the target. `ridge` is given a row and its sum of squares, and says what to add.

@@ -41,6 +41,7 @@ pub struct DealCards {
 /// `LuckTerms` are a deal made ready for a [`Corrector`](super::Corrector).
 pub struct LuckTerms(pub(super) Versioned);
 
+/// A `Versioned` holds a deal's terms in the form that one version of the correction needs.
 pub(super) enum Versioned {
     First(version_1::LuckTerms),
     Second(Vec<HandTerms>),

@@ -42,6 +42,7 @@ pub enum Wanted {
     AllInPots,
 }
 
+/// A `Walk` holds what is known of one hand as its events are followed.
 struct Walk<'a, M> {
     steps: &'a GameSteps,
     wanted: Wanted,
@@ -57,7 +58,7 @@ struct Walk<'a, M> {
     up_cards: Vec<NewCards>,
     /// The cards of the latest draw, discard or turning up.
     chosen: CardSet,
-    /// These two are kept only for their memory.
+    /// These two are scratch space, which is kept so that each event need not allocate its own.
     pairs: Vec<[Seat; 2]>,
     change: Change,
 }

@@ -81,7 +81,7 @@ impl HoleBuckets {
 }
 
 impl HoldemStrategy {
-    /// Returns what [`mixes`](Self::mixes) does for all hole cards, in a small part of the time.
+    /// Returns the mix of every pair of hole cards. This is far quicker than asking [`mixes`](Self::mixes) for them all.
     pub fn range_mix(&self, hand: &Hand, decision: &Decision, buckets: &mut HoleBuckets) -> RangeMix {
         let board = hand.board();
         let readings = self.readings(hand, decision.seat);

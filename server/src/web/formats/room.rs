@@ -34,7 +34,7 @@ pub struct Room<'a> {
 pub struct RoomSections<'a> {
     pub room: &'a Room<'a>,
     pub facts: [Fact; 4],
-    /// Each chart comes after its title, and the words that follow that.
+    /// Each chart has a title, and a remark that stands beside the title.
     pub charts: Vec<(String, &'static str, Chart)>,
     pub bubble_hand: Option<u64>,
     /// The words that follow the hand's number above the tables.

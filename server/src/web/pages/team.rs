@@ -74,7 +74,7 @@ pub fn answer(context: &PageContext) -> PageResult {
     Page::new(printable(name), context.game_line(), body).answer(context.is_live())
 }
 
-/// Answers with the JSON of one hand-in. Another team's is not told from one that does not exist.
+/// Answers with the JSON of one hand-in. Another team's gets the same error as one that does not exist.
 pub fn hand_in(context: &PageContext, number: &str) -> PageResult {
     let is_wanted = |hand_in: &HandIn| hand_in.number.to_string() == number;
     let found = context.find_contest()?.hand_ins(1, is_wanted)?.pop();

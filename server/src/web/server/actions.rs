@@ -37,7 +37,7 @@ use crate::{
 
 type Hosted = State<Arc<HostedSite>>;
 
-/// A zip is unpacked in memory, so only this many are at once.
+/// A zip is unpacked in memory, so only this many are unpacked at once.
 static UNPACKING: Semaphore = Semaphore::const_new(2);
 
 /// `Uploads` hold the times at which each token has begun to send a zip in the last minute.

@@ -56,7 +56,7 @@ impl Loopback {
     }
 }
 
-/// A link from another page shows a page to the user, and tells that other page nothing.
+/// Returns whether the user has followed a link. That is safe, since the page with the link cannot read the answer.
 fn is_followed_link(request: &Request) -> bool {
     let is = |name, value| header_text(request.headers(), name) == Some(value);
     request.method() == Method::GET && is("sec-fetch-mode", "navigate") && is("sec-fetch-dest", "document")

@@ -14,13 +14,14 @@ use crate::luck::{
     terms::{Family, HandTerms},
 };
 
-/// A mean gets this many samples for each big blind that hangs on it, so that large pots get most of the work.
+/// A mean gets this many samples for each big blind that depends on it, so that large pots get most of the work.
 const SAMPLES_FOR_A_BET: f32 = 16.0;
 const FEWEST_SAMPLES: usize = 16;
 const MOST_SAMPLES: usize = 3000;
 /// The bets to come count as this many big blinds in the pot.
 const BETS_TO_COME: f32 = 4.0;
 
+/// A `Walk` follows the solver's range through the events of one hand.
 struct Walk<'a> {
     /// The solver's seat, and its opponent's.
     seats: [Seat; 2],

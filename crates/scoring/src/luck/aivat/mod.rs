@@ -48,7 +48,7 @@ pub fn solver_in(run: &dyn HandSource, match_plan: &MatchPlan) -> Option<(usize,
     match_plan.bots.iter().enumerate().find_map(|(player, &bot)| Some((player, file_of(bot)?)))
 }
 
-/// Returns the start of the SHA-256 of a strategy's file, which names that strategy for good.
+/// Returns the start of the SHA-256 of a strategy's file, by which reports name that strategy.
 pub fn version_of(file: &[u8]) -> String {
     hex::encode(&Sha256::digest(file)[..4])
 }

@@ -28,6 +28,7 @@ const MOST_KEPT: usize = 32;
 #[derive(Default)]
 pub struct Outlooks(Vec<(KnownCards, Arc<Outlook>)>);
 
+/// `AnyGameCards` are the [`CardModel`] of one deal in any game but hold'em.
 pub struct AnyGameCards<'a> {
     pub game: &'a Game,
     pub percentiles: &'a PercentileCache,

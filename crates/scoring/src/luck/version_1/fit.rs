@@ -53,7 +53,7 @@ impl RidgeFit {
         self.rows += 1.0;
     }
 
-    /// Fits the weights to the rows so far. Where rounding defeats that, they stay as they were.
+    /// Fits the weights to the rows so far. If rounding errors make that fail, they stay as they were.
     pub fn refit(&mut self) {
         let noise = self.squared_errors / self.rows * (1.0 + FEW_ROWS / self.rows);
         // The small second part keeps terms that nearly repeat each other apart when there is no noise to do it.

@@ -124,7 +124,7 @@ impl BotBody<'_> {
         standing.chain(habits).collect()
     }
 
-    /// Returns a link to a costly hand. In a report it leads to the bot's own view, which no other page may ask for.
+    /// Returns a link to a costly hand. In a report it leads to the bot's own view, so that this view is written too.
     fn costly_link(&self, match_number: &u32, hand: &u64) -> Link {
         let context = self.context;
         let visible = context.gate.find_match(*match_number as usize).and_then(ListedMatch::visible);
