@@ -30,14 +30,20 @@ pub(super) struct ReviewTerms {
     pub fetches_dependencies: bool,
 }
 
+/// `Rebuilds` are the accepted hand-ins whose builds are missing, as they are in a backup.
+struct Rebuilds {
+    waiting: Vec<HandIn>,
+    /// The number of those that wait, and of those that a thread is building.
+    unfinished: usize,
+}
+
 /// `Reviewers` hold what the threads share with each other and with the main loop.
 pub(super) struct Reviewers {
     pub contest: Arc<Contest>,
     pub terms: Mutex<ReviewTerms>,
     /// The folders of the bots that are entered or in play. No build is removed until the main loop has set this.
     pub folders_in_use: Mutex<Option<HashSet<PathBuf>>>,
-    /// The accepted hand-ins whose builds are missing, as they are in a backup, and how many are not built again yet.
-    rebuilds: Mutex<(Vec<HandIn>, usize)>,
+    rebuilds: Mutex<Rebuilds>,
     locked_folders: Mutex<HashSet<PathBuf>>,
     unlocked: Condvar,
 }
@@ -52,12 +58,11 @@ impl Reviewers {
         contest.requeue_hand_ins()?;
         let mut unbuilt = contest.current_hand_ins()?;
         unbuilt.retain(|hand_in| contest.recipe_of(&hand_in.snapshot).is_none());
-        let count = unbuilt.len();
         let reviewers = Arc::new(Self {
             contest: Arc::clone(contest),
             terms: Mutex::new(terms),
             folders_in_use: Mutex::default(),
-            rebuilds: Mutex::new((unbuilt, count)),
+            rebuilds: Mutex::new(Rebuilds { unfinished: unbuilt.len(), waiting: unbuilt }),
             locked_folders: Mutex::default(),
             unlocked: Condvar::new(),
         });
@@ -69,7 +74,7 @@ impl Reviewers {
     }
 
     pub fn is_rebuilding(&self) -> bool {
-        self.rebuilds.lock().1 > 0
+        self.rebuilds.lock().unfinished > 0
     }
 
     /// Does something in a folder that no other thread works in meanwhile. Teams may hand in the very same files.
@@ -100,10 +105,10 @@ impl Reviewers {
 
     /// Returns whether there was anything to do.
     fn review_next(&self) -> anyhow::Result<bool> {
-        let unbuilt = self.rebuilds.lock().0.pop();
+        let unbuilt = self.rebuilds.lock().waiting.pop();
         if let Some(hand_in) = unbuilt {
             Review::new(self, hand_in).rebuild();
-            self.rebuilds.lock().1 -= 1;
+            self.rebuilds.lock().unfinished -= 1;
             return Ok(true);
         }
         let Some(hand_in) = self.contest.begin_review()? else { return Ok(false) };
