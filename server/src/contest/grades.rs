@@ -52,7 +52,8 @@ fn add_grade_columns(csv: &mut StandingsCsv, run: &RunReader, teams: &[Team]) ->
         });
         // A spreadsheet's look-ups ignore case, so `Name` would be taken for `name`.
         let is_taken = csv.has_column(&heading.to_lowercase());
-        csv.add_column(&if is_taken { format!("roster.{heading}") } else { heading.clone() }, cells);
+        let column = if is_taken { format!("roster.{heading}") } else { heading.clone() };
+        csv.add_column(&column, cells);
     }
     Ok(())
 }

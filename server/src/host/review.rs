@@ -38,6 +38,9 @@ const CHECK_HANDS: usize = 3;
 const TRIAL_HANDS: u64 = 200;
 const TRIAL_TABLES: u32 = 4;
 const TRIAL_TIME: Duration = Duration::from_secs(10);
+/// The log of a step that failed through no fault of the bot's. The cause may name the host's files, so it is left out.
+const HOST_FAILURE: &str =
+    "The host could not run this step, and its log says why. Hand in again, or tell the host.";
 
 /// A `Review` is one hand-in, with the steps that it has been through.
 pub(super) struct Review<'a> {
@@ -86,11 +89,10 @@ impl<'a> Review<'a> {
     fn step<T>(&mut self, name: &str, work: impl FnOnce(&Self) -> StepResult<T>) -> Option<T> {
         let step = |state, seconds, log| Step { name: name.to_owned(), state, seconds, log };
         if self.hand_in.state == Progress::Running {
+            let mut steps = self.steps.clone();
+            steps.push(step(Progress::Running, 0.0, String::new()));
             // If this cannot be saved, saving the verdict will say why.
-            let _ = self.contest.save_hand_in(
-                &self.hand_in,
-                &[&self.steps[..], &[step(Progress::Running, 0.0, String::new())]].concat(),
-            );
+            let _ = self.contest.save_hand_in(&self.hand_in, &steps);
         }
         let started = Instant::now();
         let (log, made) = match work(self).map_err(anyhow::Error::downcast::<Refusal>) {
@@ -98,7 +100,7 @@ impl<'a> Review<'a> {
             Err(Ok(Refusal(log))) => (log, None),
             Err(Err(error)) => {
                 tracing::error!(number = self.hand_in.number, "a review has failed: {error:#}");
-                ("The host could not run this step, and its log says why. Hand in again, or tell the host.".to_owned(), None)
+                (HOST_FAILURE.to_owned(), None)
             }
         };
         // A team has no use for the host's paths.

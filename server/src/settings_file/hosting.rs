@@ -220,6 +220,7 @@ impl SettingsInput {
 impl ServeKeys {
     fn terms(&self, setup: &RunSetup) -> Result<Terms> {
         let submissions = self.submissions.value_or(false)?;
+        let default_challenges = if submissions { DEFAULT_CHALLENGES } else { 0 };
         Ok(Terms {
             title: self.title.value()?,
             about: self.about.value()?,
@@ -227,11 +228,7 @@ impl ServeKeys {
             submissions,
             fetch_dependencies: self.fetch_dependencies.value_or(false)?,
             freeze: self.freeze.value()?,
-            challenges_per_day: self.challenges_per_day.value_or(if submissions {
-                DEFAULT_CHALLENGES
-            } else {
-                0
-            })?,
+            challenges_per_day: self.challenges_per_day.value_or(default_challenges)?,
             house_bots: setup.settings.bots.iter().map(|bot| bot.name.clone()).collect(),
         })
     }

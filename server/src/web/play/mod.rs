@@ -153,9 +153,8 @@ impl PersonSeat {
             person::send(bot, choice);
         }
         state.advance();
-        if let Some((answered, action)) =
-            state.last_seen.as_mut().zip(choice.and_then(|choice| choice.as_past_action()))
-        {
+        let action = choice.and_then(|choice| choice.as_past_action());
+        if let Some((answered, action)) = state.last_seen.as_mut().zip(action) {
             answered.history.push(PastEvent { seat: answered.seat, action });
             // An action that ends a round leads to cards which the seat has not been told yet.
             if self.body(answered, None).is_none() {
