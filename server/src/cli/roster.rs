@@ -19,7 +19,7 @@ use crate::{
 pub struct Args {
     /// A row of headings, and a row for each team or for each of its members
     file: PathBuf,
-    /// The heading of the teams' names [default: team, group or name]
+    /// The heading of the teams' names [default: team, group, bot or name]
     #[arg(long, value_name = "HEADING")]
     column: Option<String>,
     /// Let each token also seat a remote bot

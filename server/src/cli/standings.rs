@@ -38,7 +38,7 @@ pub struct Args {
     /// Add the columns of this roster to the CSV. A host's folder and its events know their own
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// The heading of the teams' names in that roster [default: team, group or name]
+    /// The heading of the teams' names in that roster [default: team, group, bot or name]
     #[arg(long, value_name = "HEADING", requires = "roster")]
     column: Option<String>,
 }
