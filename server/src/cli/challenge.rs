@@ -11,7 +11,7 @@ use anyhow::{Context, ensure};
 use felt_arena_text::{printable, printable_path};
 
 use super::host_client::HostClient;
-use crate::contest::{Challenge, Progress};
+use crate::contest::{Challenge, TaskState};
 
 /// Ask the host at ARENA_ADDRESS for an unrated match against any bot, and save its hands and your bot's log
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub fn run(Args { opponent, out }: Args) -> anyhow::Result<ExitCode> {
     let played =
         host.poll(&format!("api/challenges/{number}"), |challenge: &Challenge| challenge.state.has_ended())?;
     let outcome = printable(&played.outcome);
-    ensure!(played.state == Progress::Succeeded, outcome);
+    ensure!(played.state == TaskState::Succeeded, outcome);
 
     let hands = host.get(&format!("challenges/{number}/hands.phhs"))?;
     let log = host.get(&format!("challenges/{number}/log.txt"))?;

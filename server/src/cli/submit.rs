@@ -12,7 +12,7 @@ use felt_arena_text::{InputError, printable, printable_path};
 
 use super::host_client::HostClient;
 use crate::{
-    contest::{Progress, Snapshot, Step, check_zip_size},
+    contest::{ReviewStep, Snapshot, TaskState, check_zip_size},
     viewer::ShownHandIn,
 };
 
@@ -50,8 +50,8 @@ pub fn run(Args { path, team, no_wait }: Args) -> anyhow::Result<ExitCode> {
         }
         hand_in.state.has_ended()
     });
-    let is_accepted =
-        verdict.context("the hand-in stands, but its verdict is not known yet")?.state == Progress::Succeeded;
+    let is_accepted = verdict.context("the hand-in stands, but its verdict is not known yet")?.state
+        == TaskState::Succeeded;
     say(if is_accepted { "Accepted." } else { "Refused. Whatever was accepted before still plays." });
     Ok(ExitCode::from(u8::from(!is_accepted)))
 }
@@ -68,8 +68,8 @@ fn zip_of(path: &Path) -> anyhow::Result<Vec<u8>> {
     Ok(fs::read(path).map_err(unreadable)?)
 }
 
-fn say_step(Step { name, state, seconds, log }: &Step) {
-    let mark = if *state == Progress::Succeeded { "ok" } else { "FAIL" };
+fn say_step(ReviewStep { name, state, seconds, log }: &ReviewStep) {
+    let mark = if *state == TaskState::Succeeded { "ok" } else { "FAIL" };
     say(&format!("{mark:<4}  {name} ({seconds:.1} s)"));
     log.lines().for_each(|line| say(&format!("      {line}")));
 }

@@ -7,7 +7,7 @@ use felt_arena_text::counted;
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
-use super::{Contest, Progress, Refusal, select, time_text};
+use super::{Contest, Refusal, TaskState, select, time_text};
 use crate::tokens::TokenHolder;
 
 const DAY: Duration = Duration::from_secs(24 * 3600);
@@ -22,7 +22,7 @@ pub struct Challenge {
     pub opponent: String,
     #[serde(with = "humantime_serde")]
     pub asked: SystemTime,
-    pub state: Progress,
+    pub state: TaskState,
     /// The result in a sentence, or why the match was not played.
     pub outcome: String,
 }
@@ -83,7 +83,7 @@ impl Contest {
             owner: team.owner.clone(),
             opponent: opponent.to_owned(),
             asked: now,
-            state: Progress::Waiting,
+            state: TaskState::Waiting,
             outcome: String::new(),
         };
         save(&db, &challenge)?;

@@ -13,7 +13,7 @@ use itertools::Itertools;
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
-use super::{Contest, Progress, Refusal, Snapshot, Terms, select, time_text};
+use super::{Contest, ContestTerms, Refusal, Snapshot, TaskState, select, time_text};
 use crate::{
     limits::{HAND_INS_PER_HOUR, SNAPSHOT_BYTES_PER_TEAM, WAITING_HAND_INS},
     tokens::TokenHolder,
@@ -39,14 +39,14 @@ pub struct HandIn {
     /// Whether the host handed it in for the team, which it may do after the freeze.
     pub by_host: bool,
     /// It has succeeded if it is accepted, and failed if it is refused.
-    pub state: Progress,
+    pub state: TaskState,
 }
 
-/// A `Step` is one part of a hand-in's review.
+/// A `ReviewStep` is one part of a hand-in's review.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Step {
+pub struct ReviewStep {
     pub name: String,
-    pub state: Progress,
+    pub state: TaskState,
     pub seconds: f64,
     pub log: String,
 }
@@ -74,7 +74,7 @@ fn all_hand_ins(db: &Connection) -> anyhow::Result<Vec<HandIn>> {
     select(db, "SELECT json FROM hand_ins ORDER BY number", [])
 }
 
-fn save(db: &Connection, hand_in: &HandIn, steps: &[Step]) -> anyhow::Result<()> {
+fn save(db: &Connection, hand_in: &HandIn, steps: &[ReviewStep]) -> anyhow::Result<()> {
     let row = params![hand_in.number, serde_json::to_string(hand_in)?, serde_json::to_string(steps)?];
     db.execute("REPLACE INTO hand_ins VALUES (?, ?, ?)", row)?;
     Ok(())
@@ -86,12 +86,12 @@ impl Contest {
         all_hand_ins(&self.db.lock())
     }
 
-    pub fn steps_of(&self, hand_in: &HandIn) -> anyhow::Result<Vec<Step>> {
+    pub fn steps_of(&self, hand_in: &HandIn) -> anyhow::Result<Vec<ReviewStep>> {
         let sql = "SELECT steps FROM hand_ins WHERE number = ?";
         Ok(select(&self.db.lock(), sql, [hand_in.number])?.pop().unwrap_or_default())
     }
 
-    pub fn save_hand_in(&self, hand_in: &HandIn, steps: &[Step]) -> anyhow::Result<()> {
+    pub fn save_hand_in(&self, hand_in: &HandIn, steps: &[ReviewStep]) -> anyhow::Result<()> {
         save(&self.db.lock(), hand_in, steps)
     }
 
@@ -99,7 +99,7 @@ impl Contest {
     pub fn current_hand_ins(&self) -> anyhow::Result<Vec<HandIn>> {
         let terms = self.terms()?;
         let counts = |hand_in: &HandIn| {
-            hand_in.state == Progress::Succeeded
+            hand_in.state == TaskState::Succeeded
                 && (hand_in.by_host || !terms.is_frozen_at(hand_in.received))
                 && !terms.is_house_bot(&hand_in.team)
         };
@@ -152,7 +152,7 @@ impl Contest {
             bytes,
             received: arrival.time,
             by_host,
-            state: Progress::Waiting,
+            state: TaskState::Waiting,
         };
         save(&db, &hand_in, &[])?;
         tracing::info!(
@@ -172,29 +172,29 @@ impl Contest {
         let candidates = by_team.into_values().filter_map(|mut own| {
             let next = own.iter().position(|hand_in| !hand_in.state.has_ended())?;
             let last_reviewed = next.checked_sub(1).map(|last| own[last].number);
-            (own[next].state == Progress::Waiting).then(|| (last_reviewed, own.swap_remove(next)))
+            (own[next].state == TaskState::Waiting).then(|| (last_reviewed, own.swap_remove(next)))
         });
         let Some((_, next)) = candidates.min_by_key(|(last_reviewed, next)| (*last_reviewed, next.number))
         else {
             return Ok(None);
         };
-        let running = HandIn { state: Progress::Running, ..next };
+        let running = HandIn { state: TaskState::Running, ..next };
         save(&db, &running, &[])?;
         Ok(Some(running))
     }
 
     /// Puts back in the queue the hand-ins that were under review when the host stopped.
     pub fn requeue_hand_ins(&self) -> anyhow::Result<()> {
-        let interrupted = self.hand_ins()?.into_iter().filter(|hand_in| hand_in.state == Progress::Running);
+        let interrupted = self.hand_ins()?.into_iter().filter(|hand_in| hand_in.state == TaskState::Running);
         for hand_in in interrupted {
-            self.save_hand_in(&HandIn { state: Progress::Waiting, ..hand_in }, &[])?;
+            self.save_hand_in(&HandIn { state: TaskState::Waiting, ..hand_in }, &[])?;
         }
         Ok(())
     }
 }
 
 fn check(
-    terms: &Terms,
+    terms: &ContestTerms,
     all: &[HandIn],
     team: &TokenHolder,
     by_host: bool,

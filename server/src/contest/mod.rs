@@ -40,7 +40,7 @@ use felt_arena_store::make_private;
 use felt_arena_text::printable_path;
 pub use field::write_field;
 pub use grades::standings_csv;
-pub use hand_ins::{HandIn, Step};
+pub use hand_ins::{HandIn, ReviewStep};
 pub use packages::Packages;
 use parking_lot::Mutex;
 pub use recipe::Recipe;
@@ -57,10 +57,10 @@ const SCHEMA: &str = "PRAGMA synchronous = EXTRA;
     CREATE TABLE IF NOT EXISTS hand_ins (number INTEGER PRIMARY KEY, json TEXT NOT NULL, steps TEXT NOT NULL) STRICT;
     CREATE TABLE IF NOT EXISTS challenges (number INTEGER PRIMARY KEY, json TEXT NOT NULL) STRICT";
 
-/// `Terms` are what the host's file says about the contest.
+/// `ContestTerms` are what the host's file says about the contest.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Terms {
+pub struct ContestTerms {
     pub title: Option<String>,
     pub about: Option<String>,
     pub contact: Option<String>,
@@ -73,7 +73,7 @@ pub struct Terms {
     pub house_bots: Vec<String>,
 }
 
-impl Terms {
+impl ContestTerms {
     pub fn is_frozen_at(&self, time: SystemTime) -> bool {
         self.freeze.is_some_and(|freeze| time > freeze)
     }
@@ -83,17 +83,17 @@ impl Terms {
     }
 }
 
-/// A `Progress` says how far a hand-in, one of its steps or a challenge has come.
+/// A `TaskState` says how far a hand-in, one of its steps or a challenge has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Progress {
+pub enum TaskState {
     Waiting,
     Running,
     Succeeded,
     Failed,
 }
 
-impl Progress {
+impl TaskState {
     pub fn has_ended(self) -> bool {
         matches!(self, Self::Succeeded | Self::Failed)
     }
@@ -131,11 +131,11 @@ impl Contest {
         dir.join(FILE).is_file().then(|| Self::open(dir)).transpose()
     }
 
-    pub fn terms(&self) -> anyhow::Result<Terms> {
+    pub fn terms(&self) -> anyhow::Result<ContestTerms> {
         self.note("terms")
     }
 
-    pub fn set_terms(&self, terms: &Terms) -> anyhow::Result<()> {
+    pub fn set_terms(&self, terms: &ContestTerms) -> anyhow::Result<()> {
         self.set_note("terms", terms)
     }
 
@@ -159,7 +159,7 @@ impl Contest {
                 snapshot::file_in(to, &hand_in.snapshot),
             )?;
         }
-        for challenge in self.challenges()?.iter().filter(|challenge| challenge.state == Progress::Succeeded)
+        for challenge in self.challenges()?.iter().filter(|challenge| challenge.state == TaskState::Succeeded)
         {
             let dir = self.challenge_dir(challenge.number);
             felt_arena_store::RunReader::open(&dir)?.back_up(&to.join(dir.strip_prefix(&self.dir)?))?;

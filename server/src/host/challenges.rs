@@ -17,7 +17,7 @@ use super::{
     side_runs::{open_run, unrated_match},
 };
 use crate::{
-    contest::{Challenge, Progress},
+    contest::{Challenge, TaskState},
     limits::{CHALLENGE_HANDS, CHALLENGE_TIME_BUDGET},
 };
 
@@ -41,7 +41,7 @@ impl Host {
                 && let Err(error) = self.start_challenge(&challenge)
             {
                 let outcome = format!("It was not played: {error:#}.");
-                self.contest.save_challenge(&Challenge { state: Progress::Failed, outcome, ..challenge })?;
+                self.contest.save_challenge(&Challenge { state: TaskState::Failed, outcome, ..challenge })?;
             }
         }
         Ok(())
@@ -70,7 +70,7 @@ impl Host {
         let _ = fs::remove_dir_all(&dir);
         let extent = HostedExtent::Event { parallel_jobs: 1 };
         let (writing, play) = open_run(&dir, settings, Arc::clone(&self.launch), extent)?;
-        let challenge = Challenge { state: Progress::Running, ..challenge.clone() };
+        let challenge = Challenge { state: TaskState::Running, ..challenge.clone() };
         self.contest.save_challenge(&challenge)?;
         tracing::info!(number, team = challenge.team, opponent = challenge.opponent, "a challenge begins");
 
@@ -79,10 +79,10 @@ impl Host {
             let finish = move || {
                 let (state, outcome) =
                     match writing.writer.close().and(result).and_then(|()| describe_result(&dir)) {
-                        Ok(outcome) => (Progress::Succeeded, outcome),
+                        Ok(outcome) => (TaskState::Succeeded, outcome),
                         Err(error) => {
                             tracing::warn!(number, "a challenge was cut short: {error:#}");
-                            (Progress::Failed, "It was cut short. The host's log has the cause.".to_owned())
+                            (TaskState::Failed, "It was cut short. The host's log has the cause.".to_owned())
                         }
                     };
                 contest.save_challenge(&Challenge { state, outcome, ..challenge })

@@ -28,7 +28,7 @@ use super::{
 };
 use crate::{
     check::{Finding, Verdict, check_over_grpc},
-    contest::{Contest, HandIn, Packages, Progress, Recipe, Refusal, Snapshot, Step, duration_text},
+    contest::{Contest, HandIn, Packages, Recipe, Refusal, ReviewStep, Snapshot, TaskState, duration_text},
     limits::STEP_TIME,
 };
 
@@ -48,7 +48,7 @@ pub(super) struct Review<'a> {
     contest: &'a Contest,
     terms: ReviewTerms,
     hand_in: HandIn,
-    steps: Vec<Step>,
+    steps: Vec<ReviewStep>,
 }
 
 /// A step returns its log with what it has made. A [`Refusal`] is the log of a step that the bot has failed.
@@ -63,7 +63,7 @@ impl<'a> Review<'a> {
     /// Takes the hand-in through all the steps, and records its verdict.
     pub fn run(mut self) -> anyhow::Result<()> {
         let is_accepted = self.all_steps().is_some();
-        self.hand_in.state = if is_accepted { Progress::Succeeded } else { Progress::Failed };
+        self.hand_in.state = if is_accepted { TaskState::Succeeded } else { TaskState::Failed };
         self.contest.save_hand_in(&self.hand_in, &self.steps)?;
         let HandIn { number, team, .. } = &self.hand_in;
         tracing::info!(number, team, "a hand-in is {}", if is_accepted { "accepted" } else { "refused" });
@@ -87,10 +87,10 @@ impl<'a> Review<'a> {
 
     /// Runs a step, and shows the team how it goes. Returns `None` if it has failed.
     fn step<T>(&mut self, name: &str, work: impl FnOnce(&Self) -> StepResult<T>) -> Option<T> {
-        let step = |state, seconds, log| Step { name: name.to_owned(), state, seconds, log };
-        if self.hand_in.state == Progress::Running {
+        let step = |state, seconds, log| ReviewStep { name: name.to_owned(), state, seconds, log };
+        if self.hand_in.state == TaskState::Running {
             let mut steps = self.steps.clone();
-            steps.push(step(Progress::Running, 0.0, String::new()));
+            steps.push(step(TaskState::Running, 0.0, String::new()));
             // If this cannot be saved, saving the verdict will say why.
             let _ = self.contest.save_hand_in(&self.hand_in, &steps);
         }
@@ -106,7 +106,7 @@ impl<'a> Review<'a> {
         // A team has no use for the host's paths.
         let log = log.replace(&*self.contest.build_dir(&self.hand_in.snapshot).to_string_lossy(), ".");
         let log = log.trim_end().lines().map(|line| printable(&line.replace('\t', "    "))).join("\n");
-        let state = if made.is_some() { Progress::Succeeded } else { Progress::Failed };
+        let state = if made.is_some() { TaskState::Succeeded } else { TaskState::Failed };
         self.steps.push(step(state, started.elapsed().as_secs_f64(), log));
         made
     }

@@ -18,7 +18,7 @@ use super::{
     scheduled_event::{self, ScheduledEvent, ScheduledEventKeys},
     top_level::SettingsInput,
 };
-use crate::contest::Terms;
+use crate::contest::ContestTerms;
 
 const DEFAULT_PORT: u16 = 7777;
 const DEFAULT_GRACE: Duration = Duration::from_secs(30);
@@ -56,7 +56,7 @@ pub struct ServeKeys {
     /// Whether the packages that a hand-in asks for are downloaded.
     fetch_dependencies: Key<bool>,
     /// The time in UTC after which no team can hand in.
-    freeze: Key<Moment>,
+    freeze: Key<UtcTime>,
     /// How many unrated matches a team may ask for in 24 hours. Without it, 10 where there are `submissions`.
     challenges_per_day: Key<Number<u64, 0, 1000>>,
     /// Ladders, ring games and tournaments that are held at set times.
@@ -84,10 +84,10 @@ impl Setting for Paragraphs {
     }
 }
 
-/// A `Moment` is a date and a time in UTC.
-struct Moment;
+/// A `UtcTime` is a date and a time in UTC.
+struct UtcTime;
 
-impl Setting for Moment {
+impl Setting for UtcTime {
     type Value = SystemTime;
 
     fn read(raw: &Raw) -> Result<SystemTime> {
@@ -130,7 +130,7 @@ pub struct Hosting {
     pub tls: Option<Tls>,
     pub is_behind_proxy: bool,
     pub events: Vec<ScheduledEvent>,
-    pub terms: Terms,
+    pub terms: ContestTerms,
     /// The sandbox of the bots that are handed in.
     pub hand_in_sandbox: SandboxSettings,
 }
@@ -218,10 +218,10 @@ impl SettingsInput {
 }
 
 impl ServeKeys {
-    fn terms(&self, setup: &RunSetup) -> Result<Terms> {
+    fn terms(&self, setup: &RunSetup) -> Result<ContestTerms> {
         let submissions = self.submissions.value_or(false)?;
         let default_challenges = if submissions { DEFAULT_CHALLENGES } else { 0 };
-        Ok(Terms {
+        Ok(ContestTerms {
             title: self.title.value()?,
             about: self.about.value()?,
             contact: self.contact.value()?,

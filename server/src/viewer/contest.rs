@@ -6,7 +6,9 @@ use felt_arena_store::{RunReader, event_dir};
 use serde::{Deserialize, Serialize};
 
 use super::{CollusionReports, Viewer, collusion::CollusionReport};
-use crate::contest::{CalledOff, Challenge, Contest, HandIn, Progress, Step, Terms, Upcoming, standings_csv};
+use crate::contest::{
+    CalledOff, Challenge, Contest, ContestTerms, HandIn, ReviewStep, TaskState, Upcoming, standings_csv,
+};
 
 /// A `ContestGate` is a contest as one viewer may see it.
 #[derive(Clone, Copy)]
@@ -26,12 +28,12 @@ pub struct ShownHandIn {
     #[serde(with = "humantime_serde")]
     pub received: SystemTime,
     pub by_host: bool,
-    pub state: Progress,
-    pub steps: Vec<Step>,
+    pub state: TaskState,
+    pub steps: Vec<ReviewStep>,
 }
 
 impl ShownHandIn {
-    pub fn new(hand_in: &HandIn, steps: Vec<Step>) -> Self {
+    pub fn new(hand_in: &HandIn, steps: Vec<ReviewStep>) -> Self {
         let HandIn { number, received, by_host, state, .. } = *hand_in;
         Self {
             number,
@@ -62,7 +64,7 @@ impl<'a> ContestGate<'a> {
         self.viewer.is_local() || self.viewer.holder().is_some_and(|holder| holder.is_host)
     }
 
-    pub fn terms(self) -> anyhow::Result<Terms> {
+    pub fn terms(self) -> anyhow::Result<ContestTerms> {
         self.contest.terms()
     }
 

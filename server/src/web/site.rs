@@ -17,7 +17,7 @@ use super::{
     pages,
 };
 use crate::{
-    contest::{Contest, Progress},
+    contest::{Contest, TaskState},
     viewer::{CollusionReports, ContestGate, Gate, Viewer},
 };
 
@@ -80,7 +80,7 @@ impl Site {
             ("challenges", number) => {
                 let mut own = contest?.challenges().ok()?.into_iter();
                 own.any(|challenge| {
-                    challenge.number.to_string() == number && challenge.state == Progress::Succeeded
+                    challenge.number.to_string() == number && challenge.state == TaskState::Succeeded
                 })
             }
             _ => false,

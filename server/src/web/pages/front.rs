@@ -8,7 +8,7 @@ use felt_arena_reports::game_in_words;
 use felt_arena_text::counted;
 use itertools::Itertools;
 
-use crate::contest::{Terms, Upcoming};
+use crate::contest::{ContestTerms, Upcoming};
 use crate::viewer::ShownProblem;
 use crate::web::{Moment, PageContext, PageResult};
 
@@ -17,7 +17,7 @@ use crate::web::{Moment, PageContext, PageResult};
 #[template(path = "front.html")]
 pub struct FrontPage<'a> {
     context: &'a PageContext<'a>,
-    pub terms: Terms,
+    pub terms: ContestTerms,
     next_event: Option<Upcoming>,
     problems: Vec<ShownProblem>,
     standings: String,
@@ -25,8 +25,13 @@ pub struct FrontPage<'a> {
 
 impl<'a> FrontPage<'a> {
     pub fn new(context: &'a PageContext, standings: String) -> PageResult<Self> {
-        let mut page =
-            Self { context, terms: Terms::default(), next_event: None, problems: Vec::new(), standings };
+        let mut page = Self {
+            context,
+            terms: ContestTerms::default(),
+            next_event: None,
+            problems: Vec::new(),
+            standings,
+        };
         if let Some(contest) = context.contest {
             page.terms = contest.terms()?;
             page.next_event = contest.upcoming()?.into_iter().next().filter(|_| context.is_live());

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::standings::place;
-use crate::contest::{Challenge, HandIn, Progress, Terms};
+use crate::contest::{Challenge, ContestTerms, HandIn, TaskState};
 use crate::viewer::{ShownHandIn, ShownProblem, StandingsRow};
 use crate::web::{Answer, Bar, Fact, Moment, Page, PageContext, PageError, PageResult, Signed, chart};
 
@@ -19,7 +19,7 @@ const MOST_LISTED: usize = 30;
 #[template(path = "team.html")]
 struct TeamBody<'a> {
     context: &'a PageContext<'a>,
-    terms: Terms,
+    terms: ContestTerms,
     record: TeamRecord,
     /// Whether the viewer is the team itself, and not the host.
     is_own: bool,

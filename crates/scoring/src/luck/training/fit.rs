@@ -17,8 +17,8 @@ const RIDGE: f64 = 1e-3;
 /// The families are fitted in turn with the others held still, this many times.
 const PASSES: usize = 3;
 
-/// A `Family` is the fit of one family's weights.
-struct Family {
+/// A `FamilyFit` is the fit of one family's weights.
+struct FamilyFit {
     /// The weights that ever multiply anything.
     used: Vec<usize>,
     /// The mean products of what they multiply, for a hand.
@@ -29,7 +29,7 @@ struct Family {
 
 /// Returns weights for these matches, with this many shared and opposed directions.
 pub fn train(matches: &[TrainingMatch], shared: usize, opposed: usize) -> TrainedWeights {
-    let families: Vec<_> = (0..FAMILIES).map(|family| Family::new(matches, family)).collect();
+    let families: Vec<_> = (0..FAMILIES).map(|family| FamilyFit::new(matches, family)).collect();
     let mut means = vec![[[0.0; VALUES]; SCALES]; FAMILIES];
     let gradients_at =
         |means: &[Weights]| -> Vec<_> { matches.par_iter().map(|own| own.gradients(means)).collect() };
@@ -81,7 +81,7 @@ fn principal_components(mut columns: DMatrix<f64>, count: usize) -> Vec<DVector<
     order.take(count).map(|index| &columns * eigen.eigenvectors.column(index) / scale).collect()
 }
 
-impl Family {
+impl FamilyFit {
     /// Returns `None` if no match has an event of the family.
     fn new(matches: &[TrainingMatch], family: usize) -> Option<Self> {
         let sums = matches.par_iter().map(|own| own.products(family));
