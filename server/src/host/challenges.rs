@@ -52,7 +52,7 @@ impl Host {
         ensure!(challenge.team != challenge.opponent, "a bot cannot play itself");
         let mut bots = Vec::new();
         for name in [&challenge.team, &challenge.opponent] {
-            let available = self.roster.available(name, &self.roster.settings.game);
+            let available = self.entrants.available(name, &self.entrants.settings.game);
             let (entrant, bot) =
                 available.with_context(|| format!("{} is not at the host now", quoted(name)))?;
             bots.push(entrant.idle_time().map(|_| bot.clone()));
@@ -62,7 +62,7 @@ impl Host {
 
     fn start_challenge(&mut self, challenge: &Challenge) -> anyhow::Result<()> {
         let Some(bots) = self.bots_of(challenge)? else { return Ok(()) };
-        let mut settings = unrated_match(&self.roster.settings, bots, CHALLENGE_HANDS);
+        let mut settings = unrated_match(&self.entrants.settings, bots, CHALLENGE_HANDS);
         let budget = settings.clock.time_budget.get_or_insert(CHALLENGE_TIME_BUDGET);
         *budget = CHALLENGE_TIME_BUDGET.min(*budget);
         let number = challenge.number;

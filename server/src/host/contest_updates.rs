@@ -39,7 +39,7 @@ impl Host {
         }
         let house_bots = self.contest.terms()?.house_bots;
         self.authenticator.reserve_names(chain(&house_bots, hand_ins.iter().map(|hand_in| &hand_in.team)));
-        let is_any_new = self.roster.apply_hand_ins(bots).await?;
+        let is_any_new = self.entrants.apply_hand_ins(bots).await?;
 
         *self.reviewers.folders_in_use.lock() = Some(self.bots_in_use().map(|bot| bot.dir.clone()).collect());
         self.publish_problems(problems)?;
@@ -48,7 +48,7 @@ impl Host {
     }
 
     fn bots_in_use(&self) -> impl Iterator<Item = &BotSettings> {
-        let entered = self.roster.entrants.values().map(|entrant| &self.roster.settings.bots[entrant.bot]);
+        let entered = self.entrants.by_name.values().map(|entrant| &self.entrants.settings.bots[entrant.bot]);
         let playing =
             self.in_play.values().flat_map(|play| play.bots.iter().map(|&bot| &play.settings.bots[bot]));
         let interrupted = self.schedule.upcoming.iter().flat_map(|event| match &event.source {
@@ -59,12 +59,12 @@ impl Host {
     }
 
     fn publish_problems(&self, unbuilt: Vec<BotProblem>) -> anyhow::Result<()> {
-        let not_starting = self.roster.entrants.values().filter_map(|entrant| {
+        let not_starting = self.entrants.by_name.values().filter_map(|entrant| {
             let cause = entrant
                 .start_failure
                 .as_ref()
-                .filter(|_| entrant.is_available_for(&self.roster.settings.game))?;
-            Some(problem_of(&self.roster.settings.bots[entrant.bot], DID_NOT_START, cause))
+                .filter(|_| entrant.is_available_for(&self.entrants.settings.game))?;
+            Some(problem_of(&self.entrants.settings.bots[entrant.bot], DID_NOT_START, cause))
         });
         let by_name: BTreeMap<_, _> =
             chain(not_starting, unbuilt).map(|problem| (problem.name.clone(), problem)).collect();

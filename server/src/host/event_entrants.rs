@@ -6,8 +6,8 @@ use felt_arena_referee::settings::{BotCommand, BotSettings, GameSettings};
 
 use super::{
     Host,
+    entrants::{Entrant, is_same_version},
     event_schedule::{EventSource, UpcomingEvent},
-    roster::{Entrant, is_same_version},
 };
 use crate::settings_file::ScheduledEvent;
 
@@ -25,7 +25,7 @@ impl Host {
             EventSource::Scheduled(scheduled) => self.entrants_of_new(scheduled),
             EventSource::Interrupted(stored) => {
                 let is_back = |player: &BotSettings| {
-                    let (entrant, bot) = self.roster.available(&player.name, &stored.game)?;
+                    let (entrant, bot) = self.entrants.available(&player.name, &stored.game)?;
                     let is_fit = why_left_out(entrant, bot, &stored.game, event.is_ladder()).is_none();
                     (is_fit && is_same_version(player, bot)).then(|| bot.clone())
                 };
@@ -42,8 +42,8 @@ impl Host {
         let mut entrants = EventEntrants::default();
         let mut owners = HashSet::new();
         let mut unknown: Vec<&String> = event.bots.iter().flatten().collect();
-        for entrant in self.roster.entrants.values() {
-            let bot = &self.roster.settings.bots[entrant.bot];
+        for entrant in self.entrants.by_name.values() {
+            let bot = &self.entrants.settings.bots[entrant.bot];
             let is_its_name = |name: &String| bot.name == *name || bot.copy_of.as_ref() == Some(name);
             unknown.retain(|name| !is_its_name(name));
             let is_expected =
@@ -51,7 +51,7 @@ impl Host {
             if !is_expected {
                 continue;
             }
-            let mut has_other_entry = || self.roster.keeps_owners_apart() && !owners.insert(bot.owner());
+            let mut has_other_entry = || self.entrants.keeps_owners_apart() && !owners.insert(bot.owner());
             let reason = why_left_out(entrant, bot, &event.game, event.is_ladder());
             match reason.or_else(|| has_other_entry().then_some("its owner has another entry")) {
                 Some(reason) => entrants.left_out.push((bot.name.clone(), reason)),

@@ -39,7 +39,7 @@ impl Host {
                 }
                 // A bot of which many instances can be launched goes on playing on the ladder.
                 for bot in entrants.eligible.into_iter().filter(|bot| bot.max_instances == Some(1)) {
-                    if let Some(stop_dealing) = &self.roster.entrants[&bot.name].stop_dealing {
+                    if let Some(stop_dealing) = &self.entrants.by_name[&bot.name].stop_dealing {
                         stop_dealing.cancel();
                     }
                     registered.insert(bot.name);
@@ -104,7 +104,7 @@ impl Host {
         eligible: &[BotSettings],
         now: SystemTime,
     ) -> Option<Vec<BotSettings>> {
-        let entrant = |bot: &BotSettings| &self.roster.entrants[&bot.name];
+        let entrant = |bot: &BotSettings| &self.entrants.by_name[&bot.name];
         let free = eligible.iter().filter(|bot| entrant(bot).idle_time().is_some()).cloned().collect_vec();
         let are_all_back =
             matches!(&event.source, EventSource::Interrupted(stored) if stored.bots.len() == free.len());

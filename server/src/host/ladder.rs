@@ -18,7 +18,7 @@ impl Host {
     pub(super) async fn resume_matches(&mut self) -> anyhow::Result<()> {
         for match_plan in self.run.matches.iter().filter(|stored| !stored.is_closed).cloned().collect_vec() {
             let is_ready = |&bot: &usize| {
-                let entrant = self.roster.entrants.get(&self.roster.settings.bots[bot].name);
+                let entrant = self.entrants.by_name.get(&self.entrants.settings.bots[bot].name);
                 entrant
                     .is_some_and(|found| found.bot == bot && found.is_launched && found.idle_time().is_some())
             };
@@ -33,10 +33,10 @@ impl Host {
 
     /// Starts the most useful matches among the free bots, but for those that are `registered` for an event.
     pub(super) async fn start_matches(&mut self, registered: &HashSet<String>) -> anyhow::Result<()> {
-        let settings = Arc::clone(&self.roster.settings);
+        let settings = Arc::clone(&self.entrants.settings);
         let bots = self
-            .roster
             .entrants
+            .by_name
             .iter()
             .map(|(name, entrant)| (name.as_str(), settings.bots[entrant.bot].owner()));
         self.fair_share.update(&self.launcher, bots);
@@ -47,7 +47,7 @@ impl Host {
     }
 
     async fn open_matches(&mut self, lineups: Vec<Vec<usize>>) -> anyhow::Result<()> {
-        let settings = Arc::clone(&self.roster.settings);
+        let settings = Arc::clone(&self.entrants.settings);
         for bots in lineups {
             let remembers = bots.iter().any(|&bot| settings.bots[bot].remembers());
             let is_duplicate = settings.duplicate != Some(false) && !remembers;
@@ -63,7 +63,7 @@ impl Host {
     }
 
     fn start_match(&mut self, match_plan: MatchPlan) {
-        let settings = Arc::clone(&self.roster.settings);
+        let settings = Arc::clone(&self.entrants.settings);
         let number = match_plan.number;
         let bots = match_plan.bots.iter().map(|&bot| &settings.bots[bot].name).join(", ");
         tracing::info!(number, bots, seed_hash = match_plan.seed_hash(&settings), "a match begins");

@@ -15,10 +15,9 @@ use tokio::signal::unix::Signal;
 use super::{
     Host,
     contest_updates::{problem_of, record_winners},
+    entrants::PAUSE_AFTER_MATCH,
     listener::Listener,
-    review_terms,
-    roster::PAUSE_AFTER_MATCH,
-    tls,
+    review_terms, tls,
 };
 use crate::{contest::BotProblem, settings_file::Hosting};
 
@@ -69,7 +68,7 @@ impl Host {
             self.metrics.bots_connected.set(connected as i64);
             self.metrics.in_play.set(self.tasks.len() as i64);
             self.metrics.hands.inc_by(self.store.hands() - self.metrics.hands.get());
-            if self.roster.update_remote_bots(remote_bots).await? {
+            if self.entrants.update_remote_bots(remote_bots).await? {
                 last_change = Instant::now();
             }
             if has_begun {
@@ -98,7 +97,7 @@ impl Host {
         listener: &Listener,
     ) -> anyhow::Result<Hosting> {
         let mut hosting = read_file()?;
-        hosting.setup.continue_run(&self.roster.settings).map_err(anyhow::Error::msg)?;
+        hosting.setup.continue_run(&self.entrants.settings).map_err(anyhow::Error::msg)?;
         if let Some(files) = &hosting.tls {
             listener.renew_certificate(tls::acceptor(files)?);
         }
@@ -124,11 +123,11 @@ impl Host {
             self.store.write(move |writer| writer.amend_settings(&amended)).await?;
         }
         self.launch = launch.into();
-        self.roster.apply_file(settings).await?;
+        self.entrants.apply_file(settings).await?;
         let held = self.run.events();
         self.schedule.apply_file(hosting.events, &held, &self.contest)?;
         if is_first {
-            self.schedule.add_interrupted(&self.run, self.roster.host_settings().grace);
+            self.schedule.add_interrupted(&self.run, self.entrants.host_settings().grace);
         }
         self.update_contest().await?;
         if is_first {

@@ -64,8 +64,8 @@ impl Host {
         registered: &HashSet<String>,
         precedence: Precedence,
     ) -> Vec<Vec<usize>> {
-        let settings = &self.roster.settings;
-        let unregistered = self.roster.entrants.iter().filter(|(name, _)| !registered.contains(*name));
+        let settings = &self.entrants.settings;
+        let unregistered = self.entrants.by_name.iter().filter(|(name, _)| !registered.contains(*name));
         let available = unregistered
             .filter(|(_, entrant)| entrant.is_available_for(&settings.game) && !entrant.is_resting());
         let mut candidates = available
@@ -93,7 +93,7 @@ impl Host {
 
         let rules = LineupRules {
             seats: settings.game.seats,
-            keeps_owners_apart: self.roster.keeps_owners_apart(),
+            keeps_owners_apart: self.entrants.keeps_owners_apart(),
             launches_left: self.launches_left(precedence),
         };
         let pairs_in_play: HashSet<[usize; 2]> =
@@ -106,7 +106,7 @@ impl Host {
 
     /// Returns what a match would take off the variance of a pairing's mean result, unless it has played enough.
     fn pairing_value(&self, one: usize, other: usize) -> Option<f64> {
-        let settings = &self.roster.settings;
+        let settings = &self.entrants.settings;
         let hands = self.served.shared_hands(one, other);
         let variance =
             if settings.game.seats == 2 { self.served.variance(one, other) } else { 1.0 / hands as f64 };

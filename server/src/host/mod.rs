@@ -1,10 +1,11 @@
-//! The host, which `arena serve` runs. One loop owns the roster of bots, and starts a task for each match and event.
+//! The host, which `arena serve` runs. One loop owns the entrants, and starts a task for each match and event.
 //!
 //! This file starts and stops the host. The other modules each add one job to [`Host`], or serve its port.
 
 mod authenticator;
 mod challenges;
 mod contest_updates;
+mod entrants;
 mod event_entrants;
 mod event_schedule;
 mod events;
@@ -19,7 +20,6 @@ mod play;
 mod results;
 mod review;
 mod reviewers;
-mod roster;
 mod routes;
 mod side_runs;
 mod tls;
@@ -41,11 +41,11 @@ use tokio::{
 
 use self::{
     authenticator::TokenAuthenticator,
+    entrants::Entrants,
     fair_share::FairShare,
     listener::Listener,
     metrics::Metrics,
     reviewers::{ReviewTerms, Reviewers},
-    roster::Roster,
 };
 use crate::{
     contest::{BotProblem, Contest},
@@ -67,7 +67,7 @@ struct Host {
     launch: Arc<LaunchSetup>,
     authenticator: Arc<TokenAuthenticator>,
     metrics: Metrics,
-    roster: Roster,
+    entrants: Entrants,
     fair_share: FairShare,
     contest: Arc<Contest>,
     reviewers: Arc<Reviewers>,
@@ -163,7 +163,7 @@ impl Host {
             referees_reader: SharedReader::new(RunReader::open(&folder.dir)?),
             scoring_reader: Arc::new(RunReader::open(&folder.dir)?.into()),
             authenticator: Arc::new(TokenAuthenticator::new(Tokens::open(&folder.dir)?, &launcher, &metrics)),
-            roster: Roster::new(run.settings.clone(), &store),
+            entrants: Entrants::new(run.settings.clone(), &store),
             fair_share: FairShare::new(),
             reviewers: Reviewers::start(&contest, review_terms(hosting), parallel_jobs)?,
             contest,

@@ -1,4 +1,4 @@
-//! Plays a match, a challenge or an event in a task of its own, for the length of which its bots are taken from the roster.
+//! Plays a match, a challenge or an event in a task of its own. Its bots count as playing until that task ends.
 
 use std::{
     collections::HashMap,
@@ -71,7 +71,7 @@ impl Host {
             HostedExtent::Event { .. } => None,
         };
         let link_of =
-            |&bot: &usize| Some((bot, self.roster.start_playing(&settings.bots[bot], stop_dealing)?));
+            |&bot: &usize| Some((bot, self.entrants.start_playing(&settings.bots[bot], stop_dealing)?));
         let links = bots.iter().filter_map(link_of).collect();
         let launcher = Arc::clone(&self.launcher);
         let time_taken_before =
@@ -96,7 +96,7 @@ impl Host {
             .insert(task.id(), InPlay { settings, bots, kind, started: Instant::now(), time_taken_before });
     }
 
-    /// Gives the bots of a task that has ended back to the roster, and reads its result.
+    /// Frees the bots of a task that has ended, and reads its result.
     pub(super) fn finish_play(
         &mut self,
         task: tokio::task::Id,
@@ -108,7 +108,8 @@ impl Host {
             self.fair_share.note_match(started.elapsed());
         }
         for bot in bots {
-            if let Some(entrant) = self.roster.finish_playing(&settings.bots[bot], outcome.links.remove(&bot))
+            if let Some(entrant) =
+                self.entrants.finish_playing(&settings.bots[bot], outcome.links.remove(&bot))
             {
                 // In a challenge or a final, a failed start is a forfeit, so this outcome cannot show that a bot starts.
                 if kind != PlayKind::Match && !outcome.did_not_start.contains_key(&bot) {

@@ -21,7 +21,7 @@ const LONGEST_REMOTE_BACKOFF: Duration = Duration::from_secs(60);
 /// After each match a remote bot has this long, in which it can disconnect without a forfeit.
 pub(super) const PAUSE_AFTER_MATCH: Duration = Duration::from_millis(200);
 
-/// An `Entrant` is the state of one name on the roster, across all its versions.
+/// An `Entrant` is the state of one name at the host, across all its versions.
 #[derive(Default)]
 pub(super) struct Entrant {
     /// The index of its current version in the settings.
@@ -94,25 +94,25 @@ impl Entrant {
     }
 }
 
-/// A `Roster` has an [`Entrant`] for each name, and records each new version in the store.
-pub(super) struct Roster {
+/// `Entrants` have an [`Entrant`] for each name, and record each new version in the store.
+pub(super) struct Entrants {
     /// The settings in force. Their `bots` are all the versions that were ever entered, each under its entrant's name.
     pub settings: Arc<Settings>,
-    pub entrants: BTreeMap<String, Entrant>,
-    /// The index of the version that was entered last, by name. Unlike `entrants`, this outlasts a restart.
+    pub by_name: BTreeMap<String, Entrant>,
+    /// The index of the version that was entered last, by name. Unlike `by_name`, this outlasts a restart.
     latest: HashMap<String, usize>,
     store: StoreHandle,
 }
 
-impl Roster {
-    /// Returns a roster that knows the versions in the `stored` settings, and has none of them entered.
+impl Entrants {
+    /// Begins with the versions in the `stored` settings, none of which is entered.
     pub fn new(mut stored: Settings, store: &StoreHandle) -> Self {
         let current = stored.bots.iter().enumerate().filter(|(_, bot)| bot.retired_from.is_none());
         let latest = current.map(|(index, bot)| (bot.name.clone(), index)).collect();
         for bot in &mut stored.bots {
             bot.name = bot.retired_from.take().unwrap_or(bot.name.clone());
         }
-        Self { settings: Arc::new(stored), entrants: BTreeMap::new(), latest, store: store.clone() }
+        Self { settings: Arc::new(stored), by_name: BTreeMap::new(), latest, store: store.clone() }
     }
 
     pub fn host_settings(&self) -> &HostSettings {
@@ -128,7 +128,7 @@ impl Roster {
     pub async fn apply_file(&mut self, mut file: Settings) -> Result<(), StoreClosed> {
         let launched = std::mem::replace(&mut file.bots, self.settings.bots.clone());
         self.settings = Arc::new(file);
-        for (name, entrant) in &mut self.entrants {
+        for (name, entrant) in &mut self.by_name {
             if entrant.is_launched && !entrant.is_handed_in && launched.iter().all(|bot| bot.name != *name) {
                 entrant.is_entered = false;
                 entrant.link = None;
@@ -146,13 +146,13 @@ impl Roster {
 
     /// Takes these as all the bots that are handed in. Returns whether any is new.
     pub async fn apply_hand_ins(&mut self, bots: Vec<BotSettings>) -> Result<bool, StoreClosed> {
-        for (name, entrant) in self.entrants.iter_mut().filter(|(_, entrant)| entrant.is_handed_in) {
+        for (name, entrant) in self.by_name.iter_mut().filter(|(_, entrant)| entrant.is_handed_in) {
             entrant.is_entered &= bots.iter().any(|bot| bot.name == *name);
         }
         let mut is_any_new = false;
         for bot in bots {
             let is_entered = |entrant: &Entrant| entrant.is_entered && self.settings.bots[entrant.bot] == bot;
-            if !self.entrants.get(&bot.name).is_some_and(is_entered) {
+            if !self.by_name.get(&bot.name).is_some_and(is_entered) {
                 let known = self.latest_if_same(&bot);
                 let entrant = self.enter(bot, known).await?;
                 entrant.is_handed_in = true;
@@ -175,9 +175,9 @@ impl Roster {
     /// Makes this the current version of its name, with the `known` record or else with a new one.
     async fn enter(&mut self, bot: BotSettings, known: Option<usize>) -> Result<&mut Entrant, StoreClosed> {
         let index = known.unwrap_or(self.settings.bots.len());
-        let is_current = self.entrants.get(&bot.name).is_some_and(|entrant| entrant.bot == index);
+        let is_current = self.by_name.get(&bot.name).is_some_and(|entrant| entrant.bot == index);
         self.latest.insert(bot.name.clone(), index);
-        let entrant = self.entrants.entry(bot.name.clone()).or_default();
+        let entrant = self.by_name.entry(bot.name.clone()).or_default();
         entrant.is_handed_in = false;
         entrant.bot = index;
         entrant.is_entered = true;
@@ -202,7 +202,7 @@ impl Roster {
         &mut self,
         remote: BTreeMap<String, RemoteBot>,
     ) -> Result<bool, StoreClosed> {
-        for (name, entrant) in self.entrants.iter_mut().filter(|(_, entrant)| !entrant.is_launched) {
+        for (name, entrant) in self.by_name.iter_mut().filter(|(_, entrant)| !entrant.is_launched) {
             entrant.is_entered = remote.contains_key(name);
             if entrant.link.take_if(|link| !entrant.is_entered || !link.is_open()).is_some() {
                 tracing::info!(bot = name, "a bot has left");
@@ -211,7 +211,7 @@ impl Roster {
         let mut has_any_connected = false;
         for (name, RemoteBot { holder, mailbox, .. }) in remote {
             // The connection of a bot that comes back in mid-match is left to its referee.
-            let is_playing = self.entrants.get(&name).is_some_and(|entrant| entrant.playing > 0);
+            let is_playing = self.by_name.get(&name).is_some_and(|entrant| entrant.playing > 0);
             let Some(mut link) = (!is_playing).then(|| mailbox.take_link()).flatten() else { continue };
             let bot = BotSettings::hosted_remote(&name, &holder.owner, &link.hello().version);
             let versions = self.settings.bots.iter().filter(|known| known.name == name);
@@ -222,7 +222,7 @@ impl Roster {
                 ));
                 continue;
             }
-            if let Some(old_link) = self.entrants.get_mut(&name).and_then(|entrant| entrant.link.take()) {
+            if let Some(old_link) = self.by_name.get_mut(&name).and_then(|entrant| entrant.link.take()) {
                 old_link.end_as_replaced();
             }
             tracing::info!(bot = name, "a bot has come");
@@ -237,7 +237,7 @@ impl Roster {
 
     /// Returns the current version of the bot with this name, with its entrant, if it can play a game.
     pub fn available(&self, name: &str, game: &GameSettings) -> Option<(&Entrant, &BotSettings)> {
-        let entrant = self.entrants.get(name).filter(|entrant| entrant.is_available_for(game))?;
+        let entrant = self.by_name.get(name).filter(|entrant| entrant.is_available_for(game))?;
         Some((entrant, &self.settings.bots[entrant.bot]))
     }
 
@@ -247,7 +247,7 @@ impl Roster {
         bot: &BotSettings,
         stop_dealing: Option<&CancellationToken>,
     ) -> Option<Link> {
-        let entrant = self.entrants.get_mut(&bot.name)?;
+        let entrant = self.by_name.get_mut(&bot.name)?;
         entrant.playing += 1;
         entrant.last_active = Some(Instant::now());
         entrant.stop_dealing = stop_dealing.filter(|_| entrant.max_instances == Some(1)).cloned();
@@ -256,7 +256,7 @@ impl Roster {
 
     /// Notes that a bot has ended a match or an event. Returns its entrant, unless another version has become current.
     pub fn finish_playing(&mut self, bot: &BotSettings, link: Option<Link>) -> Option<&mut Entrant> {
-        let entrant = self.entrants.get_mut(&bot.name)?;
+        let entrant = self.by_name.get_mut(&bot.name)?;
         entrant.playing -= 1;
         entrant.last_active = Some(Instant::now());
         entrant.stop_dealing = None;
