@@ -4,10 +4,15 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { connect } from "node:net";
+import { networkInterfaces } from "node:os";
 import { join } from "node:path";
+import { pipeline } from "node:stream";
 import { test } from "node:test";
+import { createServer } from "node:tls";
 
 import grpc from "@grpc/grpc-js";
+import { Engine } from "felt-arena";
 
 import { newFolder } from "./arena.js";
 import { CALLS, launch, listen, seat, turn } from "./referee.js";
@@ -27,14 +32,48 @@ function welcome(stream, start) {
   return stream;
 }
 
-test("TLS trusts the system's roots, or ARENA_CA, and nothing else", async (t) => {
+/** Writes a self-signed certificate that is good for these names alone. */
+function certify(altNames) {
   const folder = newFolder();
   const [key, certificate] = [join(folder, "key.pem"), join(folder, "certificate.pem")];
   const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost";
-  const names = ["-addext", "subjectAltName=DNS:localhost"];
+  const names = ["-addext", `subjectAltName=${altNames}`];
   execFileSync("openssl", [...request.split(" "), ...names, "-keyout", key, "-out", certificate], {
     stdio: "pipe",
   });
+  return { folder, key, certificate };
+}
+
+/** A referee behind a TLS proxy, which this process trusts. `serverNames` has the names that clients sent. */
+async function listenBehindTls(t, host, certifiedName) {
+  const { key, certificate } = certify(certifiedName);
+  const referee = await listen(t);
+  const serverNames = new Set();
+  const options = {
+    key: readFileSync(key),
+    cert: readFileSync(certificate),
+    ALPNProtocols: ["h2"],
+    SNICallback(name, proceed) {
+      serverNames.add(name);
+      proceed();
+    },
+  };
+  const forward = (socket) => pipeline(socket, connect(referee.port, "127.0.0.1"), socket, () => {});
+  const proxy = createServer(options, forward).listen(0, host.replace(/[[\]]/g, ""));
+  await once(proxy, "listening");
+  const env = { ARENA_ADDRESS: `https://${host}:${proxy.address().port}`, ARENA_CA: certificate };
+  const engine = new Engine(env.ARENA_ADDRESS);
+  process.env.ARENA_CA = certificate;
+  t.after(() => {
+    delete process.env.ARENA_CA;
+    engine.close();
+    proxy.close();
+  });
+  return { referee, engine, env, serverNames };
+}
+
+test("TLS trusts the system's roots, or ARENA_CA, and nothing else", async (t) => {
+  const { folder, key, certificate } = certify("DNS:localhost");
   const pair = { private_key: readFileSync(key), cert_chain: readFileSync(certificate) };
   const referee = await listen(t, { credentials: grpc.ServerCredentials.createSsl(null, [pair]) });
   const ARENA_ADDRESS = `https://localhost:${referee.port}/`;
@@ -57,6 +96,37 @@ test("TLS trusts the system's roots, or ARENA_CA, and nothing else", async (t) =
     assert.equal(status, 1);
   }
 });
+
+const hasIpv6 = Object.values(networkInterfaces())
+  .flat()
+  .some(({ address }) => address === "::1");
+
+for (const [host, name, otherNames, sent] of [
+  ["127.0.0.1", "IP:127.0.0.1", "IP:127.0.0.2,IP:::1,DNS:localhost", []],
+  ["[::1]", "IP:::1", "IP:::2,IP:127.0.0.1,DNS:localhost", []],
+  ["localhost", "DNS:localhost", "IP:127.0.0.1,IP:::1,DNS:other.test", ["localhost"]],
+]) {
+  const skip = host === "[::1]" && !hasIpv6;
+
+  test(`TLS reaches ${host}, with ${sent[0] ?? "nothing"} as the server name`, { skip }, async (t) => {
+    const { referee, engine, env, serverNames } = await listenBehindTls(t, host, name);
+    // The scripted referee has no engine, and says so only to a client that has reached it.
+    await assert.rejects(engine.rank(["AsKsQsJsTs"]), { code: "unimplemented" });
+    const { ended } = launch(t, CALLS, env);
+    welcome(await referee.accept()).end();
+    const outcome = await ended;
+    assert.deepEqual([...serverNames], sent);
+    assert.deepEqual(outcome, { status: 0, stdout: "", stderr: "" });
+  });
+
+  test(`TLS to ${host} refuses a certificate for other addresses`, { skip }, async (t) => {
+    const { engine, env } = await listenBehindTls(t, host, otherNames);
+    await assert.rejects(engine.rank(["AsKsQsJsTs"]), { code: "unavailable", message: /does not match/ });
+    const { status, stderr } = await launch(t, CALLS, env).ended;
+    assert.match(stderr, /^error: cannot trust https:.*does not match/);
+    assert.equal(status, 1);
+  });
+}
 
 test("a bot comes back to its match with its memory, and hears no news twice", async (t) => {
   const { referee, stream, ended } = await seat(t, COUNTS);

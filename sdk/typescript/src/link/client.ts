@@ -1,6 +1,8 @@
 // A gRPC client for an address such as ARENA_ADDRESS.
 
 import { existsSync, readFileSync } from "node:fs";
+import { isIP } from "node:net";
+import type { ConnectionOptions } from "node:tls";
 
 import grpc from "@grpc/grpc-js";
 
@@ -19,9 +21,7 @@ export const asIs = (bytes: Buffer): Buffer => bytes;
 
 export function connect(address: string): grpc.Client {
   const target = address.replace(/^https?:\/\/(.*?)\/?$/i, "$1");
-  const credentials = isTls(address)
-    ? grpc.credentials.createSsl(roots())
-    : grpc.credentials.createInsecure();
+  const credentials = isTls(address) ? tlsCredentials() : grpc.credentials.createInsecure();
   return new grpc.Client(target, credentials, {
     "grpc.enable_retries": 0,
     "grpc.enable_channelz": 0,
@@ -33,6 +33,23 @@ export function connect(address: string): grpc.Client {
     // The largest batch then comes without a pause.
     "grpc-node.flow_control_window": 4 * 1024 * 1024,
   });
+}
+
+/**
+ * gRPC sends even an IP address as the server name, which TLS forbids and Node 26 refuses. Its public options can
+ * only send another name, for which a proxy may have no certificate. With no name, Node checks the certificate
+ * against the address.
+ */
+function tlsCredentials(): grpc.ChannelCredentials {
+  const credentials = grpc.credentials.createSsl(roots());
+  const createConnector = credentials._createSecureConnector.bind(credentials);
+  credentials._createSecureConnector = (...args) => {
+    const connector = createConnector(...args);
+    const options = (connector as { connectionOptions?: ConnectionOptions }).connectionOptions;
+    if (options?.host && isIP(options.host)) delete options.servername;
+    return connector;
+  };
+  return credentials;
 }
 
 function roots(): Buffer | undefined {
