@@ -5,10 +5,13 @@ import (
 	"context"
 	"io"
 	"log"
+	"net/url"
 	"os"
+	"strings"
 
 	pb "bot/arena/v1"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials"
 )
 
 func act(turn *pb.Turn) *pb.Action {
@@ -17,7 +20,7 @@ func act(turn *pb.Turn) *pb.Action {
 }
 
 func main() {
-	channel := must(grpc.Dial(os.Getenv("ARENA_ADDRESS"), grpc.WithInsecure()))
+	channel := must(dial(os.Getenv("ARENA_ADDRESS")))
 	stream := must(pb.NewRefereeClient(channel).Play(context.Background()))
 	// The bot speaks first. If a Send fails, the next Recv says why.
 	hello := &pb.Hello{ProtocolVersion: 1, Token: os.Getenv("ARENA_TOKEN"), MaxTables: 1024}
@@ -36,6 +39,22 @@ func main() {
 			stream.Send(&pb.PlayRequest{Message: &pb.PlayRequest_Replies{Replies: replies}})
 		}
 	}
+}
+
+// A host with TLS is trusted by the PEM file in ARENA_CA, or else by the system's roots.
+func dial(address string) (*grpc.ClientConn, error) {
+	if !strings.HasPrefix(address, "https://") {
+		return grpc.Dial(address, grpc.WithInsecure())
+	}
+	trust := credentials.NewTLS(nil)
+	if file := os.Getenv("ARENA_CA"); file != "" {
+		trust = must(credentials.NewClientTLSFromFile(file, ""))
+	}
+	target := must(url.Parse(address))
+	if target.Port() == "" {
+		target.Host += ":443"
+	}
+	return grpc.Dial(target.Host, grpc.WithTransportCredentials(trust))
 }
 
 func must[T any](value T, err error) T {

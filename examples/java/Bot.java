@@ -1,6 +1,12 @@
 import arena.v1.*;
+import io.grpc.Grpc;
+import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
+import io.grpc.TlsChannelCredentials;
 import io.grpc.stub.StreamObserver;
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 
 /** A hold'em bot made from the protos alone. It checks or calls. */
@@ -29,8 +35,17 @@ public class Bot implements StreamObserver<PlayResponse> {
 
     private synchronized void send(PlayRequest.Builder request) { referee.onNext(request.build()); }
 
-    public static void main(String[] args) {
-        var channel = ManagedChannelBuilder.forTarget(System.getenv("ARENA_ADDRESS")).usePlaintext().build();
+    /** A host with TLS is trusted by the PEM file in ARENA_CA, or else by Java's roots. */
+    private static ManagedChannel connect(String address) throws IOException {
+        if (!address.startsWith("https://")) return ManagedChannelBuilder.forTarget(address).usePlaintext().build();
+        var trust = TlsChannelCredentials.newBuilder();
+        var file = System.getenv().getOrDefault("ARENA_CA", "");
+        if (!file.isEmpty()) trust.trustManager(new File(file));
+        return Grpc.newChannelBuilder(URI.create(address).getAuthority(), trust.build()).build();
+    }
+
+    public static void main(String[] args) throws IOException {
+        var channel = connect(System.getenv("ARENA_ADDRESS"));
         var bot = new Bot();
         bot.referee = RefereeGrpc.newStub(channel).play(bot);
         var hello = Hello.newBuilder().setProtocolVersion(1).setToken(System.getenv("ARENA_TOKEN"));
