@@ -54,7 +54,7 @@ impl From<Match> for Workload {
 pub struct Cost {
     pub seconds: f64,
     pub decisions_per_second: f64,
-    /// The peak memory of the referee's own process, without the bots.
+    /// The peak memory of the referee's own process, without the bots. It is not a number where there is no `/proc`.
     pub peak_megabytes: f64,
     /// The size of the run's whole folder, divided by its hands.
     pub bytes_per_hand: f64,
@@ -151,15 +151,12 @@ impl Arena {
         drop(running);
         let report = faultless_report(&output)?;
         let number = |key: &str| report[key].as_f64().with_context(|| format!("the report has no {key}"));
-        let peak = memory
-            .join()
-            .expect("reading memory does not panic")
-            .context("cannot read the peak memory from /proc")?;
+        let peak = memory.join().expect("reading memory does not panic");
         let is_one_tournament = report["tournaments"].as_array().is_some_and(|all| all.len() == 1);
         Ok(Cost {
             seconds,
             decisions_per_second: number("decisions")? / seconds,
-            peak_megabytes: peak as f64 / 1e6,
+            peak_megabytes: peak.map_or(f64::NAN, |bytes| bytes as f64 / 1e6),
             bytes_per_hand: folder_bytes(&out)? as f64 / number("hands")?,
             steps: is_one_tournament.then(|| self.last_step(&out)).transpose()?,
         })

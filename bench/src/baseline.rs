@@ -10,8 +10,7 @@ use std::{
     time::Instant,
 };
 
-use anyhow::{Context, Result};
-use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+use anyhow::Result;
 
 use crate::median;
 
@@ -27,14 +26,25 @@ pub fn round_trips_per_second() -> Result<f64> {
 /// Runs `work`, and the processes that it starts, on one core. It gets a thread of its own, so that nothing later
 /// inherits the pinning.
 pub fn on_one_core<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    let pinned = || {
-        let allowed = sched_getaffinity(None)?;
-        let mut one_core = CpuSet::new();
-        one_core.set((0..CpuSet::MAX_CPU).find(|&core| allowed.is_set(core)).context("no core is allowed")?);
-        sched_setaffinity(None, &one_core)?;
-        work()
-    };
+    let pinned = || pin_to_one_core().and_then(|()| work());
     thread::scope(|scope| scope.spawn(pinned).join().expect("measuring does not panic"))
+}
+
+#[cfg(target_os = "linux")]
+fn pin_to_one_core() -> Result<()> {
+    use anyhow::Context;
+    use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+
+    let allowed = sched_getaffinity(None)?;
+    let mut one_core = CpuSet::new();
+    one_core.set((0..CpuSet::MAX_CPU).find(|&core| allowed.is_set(core)).context("no core is allowed")?);
+    Ok(sched_setaffinity(None, &one_core)?)
+}
+
+/// Other systems cannot pin a thread, so their multiples cannot be compared with those of Linux.
+#[cfg(not(target_os = "linux"))]
+fn pin_to_one_core() -> Result<()> {
+    Ok(())
 }
 
 fn ping() -> Result<f64> {

@@ -6,8 +6,10 @@ mod evaluator;
 mod growth;
 mod hosting;
 mod luck;
+mod one_table;
 mod pages;
 mod phh;
+mod real_play;
 mod slow;
 mod solver;
 mod speed;
@@ -36,6 +38,9 @@ pub const SETS: &[(&str, &[Row])] = &[
 ];
 
 const SPEED: &[Row] = &[
+    Row { name: "scored", measure: real_play::built_in },
+    Row { name: "python-cards", measure: real_play::python },
+    Row { name: "network", measure: real_play::network },
     Row { name: "rust", measure: speed::rust },
     Row { name: "python", measure: speed::python },
     Row { name: "typescript", measure: speed::typescript },
@@ -51,7 +56,10 @@ const SPEED: &[Row] = &[
     Row { name: "games", measure: speed::games },
     Row { name: "rust-command", measure: speed::rust_command },
     Row { name: "six-seats", measure: speed::six_seats },
-    Row { name: "one-table", measure: speed::one_table },
+    Row { name: "one-table", measure: one_table::built_in },
+    Row { name: "one-table-python", measure: one_table::python },
+    Row { name: "one-table-typescript", measure: one_table::typescript },
+    Row { name: "ring", measure: one_table::ring },
     Row { name: "acpc", measure: speed::acpc },
     Row { name: "short-match", measure: speed::short_match },
     Row { name: "repeat", measure: tournaments::repeated },
@@ -105,3 +113,8 @@ const SCORING: &[Row] = &[
 
 /// The hands of the main match, which several rows share.
 const LONG_MATCH: u64 = 1_000_000;
+
+const PYTHON_CALLER: &str = ".venv/bin/python sdk/python/examples/always_call.py";
+const TYPESCRIPT_CALLER: &str = "node sdk/typescript/examples/always-call.js";
+/// With this before its command, a Python bot plays as it would if the native package were not installed.
+const WITHOUT_NATIVE: &str = "env ARENA_NO_NATIVE=1";

@@ -5,7 +5,7 @@ use std::env;
 use anyhow::Result;
 use felt_arena_engine::Preset;
 
-use super::LONG_MATCH;
+use super::{LONG_MATCH, PYTHON_CALLER, TYPESCRIPT_CALLER, WITHOUT_NATIVE};
 use crate::{
     arena::{Arena, Match, Workload},
     report::{Line, grouped, rate},
@@ -20,12 +20,12 @@ pub fn rust(arena: &mut Arena) -> Result<Vec<Line>> {
 }
 
 pub fn python(arena: &mut Arena) -> Result<Vec<Line>> {
-    let bot = ".venv/bin/python sdk/python/examples/always_call.py".to_owned();
+    let bot = format!("{WITHOUT_NATIVE} {PYTHON_CALLER}");
     Ok(vec![speed(arena, "Python SDK bots", Match { bot, ..Match::of(LONG_MATCH / 2) })?.at_least(3.0)])
 }
 
 pub fn typescript(arena: &mut Arena) -> Result<Vec<Line>> {
-    let bot = "node sdk/typescript/examples/always-call.js".to_owned();
+    let bot = TYPESCRIPT_CALLER.to_owned();
     Ok(vec![speed(arena, "TypeScript SDK bots", Match { bot, ..Match::of(LONG_MATCH / 2) })?.at_least(4.0)])
 }
 
@@ -40,12 +40,6 @@ pub fn six_seats(arena: &mut Arena) -> Result<Vec<Line>> {
     let share =
         Line::new("six seats", arena.cost(six.clone())?.decisions_per_second / heads_up, "× heads-up");
     Ok(vec![speed(arena, "six seats", six)?, share.at_least(0.5)])
-}
-
-pub fn one_table(arena: &mut Arena) -> Result<Vec<Line>> {
-    Ok(vec![
-        speed(arena, "one table", Match { flags: &["--tables", "1"], ..Match::of(20_000) })?.at_least(0.6),
-    ])
 }
 
 /// Measures an ACPC bot in each seat, through the adapter.
@@ -89,7 +83,7 @@ pub fn games(arena: &mut Arena) -> Result<Vec<Line>> {
     Ok(fastest.into_iter().map(line).collect())
 }
 
-fn speed(arena: &mut Arena, subject: &str, workload: Match) -> Result<Line> {
+pub(super) fn speed(arena: &mut Arena, subject: &str, workload: Match) -> Result<Line> {
     let subject = format!("{subject}, {} hands", grouped(workload.hands as f64));
     Ok(Line::speed(subject, arena.cost(workload)?.decisions_per_second))
 }

@@ -39,6 +39,11 @@ impl RefereeThread {
         Ok(Self { handle: started.await.map_err(io::Error::other)??, _keep_running: keep_running })
     }
 
+    /// Returns whether the calling thread is a referee's own.
+    pub fn is_current() -> bool {
+        Self::stopwatch().is_some()
+    }
+
     /// Returns the calling thread's own stopwatch, if it is a referee's thread. It stands still when the thread does.
     pub fn stopwatch() -> Option<Stopwatch> {
         STOPWATCH.with(|stopwatch| stopwatch.get().cloned())

@@ -109,6 +109,13 @@ fn threads_from(process: u32) -> impl Iterator<Item = Thread> {
     std::iter::from_fn(next).take(MAX_THREADS)
 }
 
+/// Returns the ids of all the threads that run below a process.
+#[cfg(target_os = "linux")]
+pub(crate) fn thread_ids_below(process: u32) -> impl Iterator<Item = Pid> {
+    let below = threads_from(process).filter(move |thread| thread.process != process);
+    below.filter_map(|thread| Pid::from_raw(thread.dir.file_name()?.to_str()?.parse().ok()?))
+}
+
 /// Returns the user and system time so far of all the processes below this one, those that have exited included. On
 /// other systems it is zero.
 pub(crate) fn cpu_time_below(process: u32) -> Duration {

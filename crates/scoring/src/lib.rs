@@ -29,6 +29,7 @@ mod deals;
 mod estimate;
 mod formats;
 mod hand_results;
+mod least_squares;
 mod live;
 mod luck;
 mod method;

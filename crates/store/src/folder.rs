@@ -3,8 +3,6 @@
 use std::{
     fs, io,
     path::{Path, PathBuf},
-    thread,
-    time::Duration,
 };
 
 use felt_arena_referee::plan::LegId;
@@ -12,19 +10,17 @@ use felt_arena_text::{InputError, printable_path};
 use rusqlite::{Connection, config::DbConfig};
 
 use crate::{
+    folder_lock::{FolderLock, LOCK_FILE},
     layout::{RUNS, STORE},
     now_as_text,
 };
-
-/// This is far longer than [`RunFolder::is_claimed`] holds the lock.
-const LOCK_RETRY_DELAY: Duration = Duration::from_millis(100);
 
 /// A run's folder, which no other process may write to while this lives.
 pub struct RunFolder {
     pub dir: PathBuf,
     /// Whether the folder held no run before.
     pub is_new: bool,
-    _lock: fs::File,
+    _lock: FolderLock,
 }
 
 impl RunFolder {
@@ -51,15 +47,7 @@ impl RunFolder {
     /// Locks a folder, or returns `None` if another process has it.
     fn lock(dir: &Path) -> io::Result<Option<Self>> {
         fs::create_dir_all(dir)?;
-        let lock = fs::File::open(dir)?;
-        // Where the file system has no locks, making the store still settles who has a new run.
-        let is_taken = || matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock));
-        if is_taken() {
-            thread::sleep(LOCK_RETRY_DELAY);
-            if is_taken() {
-                return Ok(None);
-            }
-        }
+        let Some(lock) = FolderLock::take(dir)? else { return Ok(None) };
         let is_new = match fs::File::create_new(dir.join(STORE)) {
             Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
             made => made.is_ok(),
@@ -71,8 +59,7 @@ impl RunFolder {
 
     /// Returns whether a command is still at work there.
     pub fn is_claimed(dir: &Path) -> bool {
-        fs::File::open(dir)
-            .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
+        FolderLock::is_held(dir)
     }
 
     /// Returns the error for a run that cannot go here.
@@ -129,5 +116,6 @@ pub fn restart_log_path(log: &Path, restart: u32) -> PathBuf {
 
 /// Undoes [`RunFolder::claim`]. Logs stay, and with them the folder.
 pub fn remove_empty_run(dir: &Path) {
+    let _ = fs::remove_file(dir.join(LOCK_FILE));
     let _ = fs::remove_file(dir.join(STORE)).and_then(|()| fs::remove_dir(dir));
 }

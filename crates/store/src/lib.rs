@@ -33,6 +33,7 @@
 mod block_saver;
 mod by_bot;
 mod folder;
+mod folder_lock;
 mod handle;
 mod integrity;
 mod invocation;

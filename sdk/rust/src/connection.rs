@@ -5,7 +5,8 @@
 //! that they earn their time and a hang is blamed on the right hand, and it answers the referee's pings.
 
 use std::{
-    mem,
+    convert::Infallible,
+    future, mem,
     sync::{
         Arc, Weak,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -37,24 +38,24 @@ const FULL_MESSAGE_BYTES: usize = 512 << 10;
 /// How long a failing bot waits for the referee to take its last replies.
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_millis(500);
 
-/// An `Incoming` is a `PlayResponse` whose batch is still encoded. At most one field is set.
+/// An `Incoming` is a `PlayResponse` whose messages for the bot are still encoded. At most one field is set.
 #[derive(prost::Message)]
-pub(crate) struct Incoming {
-    #[prost(message, optional, tag = "1")]
-    pub match_start: Option<v1::MatchStart>,
+pub struct Incoming {
+    #[prost(bytes = "bytes", optional, tag = "1")]
+    pub(crate) match_start: Option<Bytes>,
     #[prost(bytes = "bytes", optional, tag = "2")]
-    pub batch: Option<Bytes>,
-    #[prost(message, optional, tag = "3")]
-    pub match_end: Option<v1::MatchEnd>,
+    pub(crate) batch: Option<Bytes>,
+    #[prost(bytes = "bytes", optional, tag = "3")]
+    pub(crate) match_end: Option<Bytes>,
     #[prost(message, optional, tag = "4")]
-    pub welcome: Option<v1::Welcome>,
+    welcome: Option<v1::Welcome>,
 }
 
-/// An `Outgoing` is a `PlayRequest` whose replies are already encoded. One field is set.
+/// An `Outgoing` is a `PlayRequest` whose message is already encoded. One field is set.
 #[derive(prost::Message)]
 pub(crate) struct Outgoing {
-    #[prost(message, optional, boxed, tag = "1")]
-    pub hello: Option<Box<v1::Hello>>,
+    #[prost(bytes = "vec", optional, tag = "1")]
+    pub hello: Option<Vec<u8>>,
     #[prost(bytes = "vec", optional, tag = "2")]
     pub replies: Option<Vec<u8>>,
 }
@@ -63,7 +64,7 @@ pub(crate) struct Outgoing {
 const REPLY_KEY: u8 = (field::replies::REPLIES as u8) << 3 | BYTES;
 
 /// A `Connection` receives the referee's messages and sends the bot's replies.
-pub(crate) struct Connection {
+pub struct Connection {
     incoming: Streaming<Incoming>,
     shared: Arc<Shared>,
     flusher: thread::Thread,
@@ -83,15 +84,16 @@ struct Shared {
 struct Outbox {
     /// An encoded `Replies`.
     held: Vec<u8>,
-    /// The requests that wait for the next replies. Sent alone, they would look like the answer to a batch without
-    /// turns.
-    requests: Vec<v1::Request>,
+    /// An encoded `Replies` with the requests that wait for the next replies. Sent alone, they would look like the
+    /// answer to a batch without turns.
+    requests: Vec<u8>,
     /// The sending side of the stream, or `None` once the bot has closed it.
     sender: Option<UnboundedSender<Outgoing>>,
 }
 
 impl Connection {
-    pub fn open(address: &str, hello: v1::Hello) -> Result<Self, RunError> {
+    /// Opens the stream, and sends an encoded `Hello` on it.
+    pub fn open(address: &str, hello: Vec<u8>) -> Result<Self, RunError> {
         let dialer = Dialer::new(address, hello)?;
         let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
         let (sender, incoming) = runtime.block_on(dialer.call())?;
@@ -114,6 +116,7 @@ impl Connection {
         })
     }
 
+    /// Sets the decision time, by which the flusher paces itself.
     pub fn set_clock(&self, decision_time: Option<Duration>) {
         self.shared
             .decision_micros
@@ -124,18 +127,34 @@ impl Connection {
 
     /// Holds a reply, which goes out with the next wait for the referee or the flusher's next round.
     #[inline]
-    pub fn reply(&self, reply: v1::Reply) {
+    pub(crate) fn reply(&self, reply: v1::Reply) {
+        self.hold(|held| reply.encode_length_delimited(held).expect("a Vec has room"));
+    }
+
+    /// Holds a reply that is given as its turn's id, the encoded fields of its action or mix, and its note.
+    pub fn reply_encoded(&self, turn_id: u64, answer: &[u8], note: String) {
+        let rest = v1::Reply { turn_id, note, ..v1::Reply::default() };
+        self.hold(|held| {
+            prost::encode_length_delimiter(rest.encoded_len() + answer.len(), held).expect("a Vec has room");
+            rest.encode(held).expect("a Vec has room");
+            held.extend_from_slice(answer);
+        });
+    }
+
+    #[inline]
+    fn hold(&self, write_reply: impl FnOnce(&mut Vec<u8>)) {
         let mut outbox = self.shared.outbox.lock();
         outbox.held.push(REPLY_KEY);
-        reply.encode_length_delimited(&mut outbox.held).expect("a Vec has room");
+        write_reply(&mut outbox.held);
         if outbox.held.len() >= FULL_MESSAGE_BYTES {
             outbox.flush();
         }
     }
 
-    /// Holds requests, which go out with the first replies to this batch, or with its acknowledgement.
-    pub fn request(&self, requests: Vec<v1::Request>) {
-        self.shared.outbox.lock().requests.extend(requests);
+    /// Holds the requests of an encoded `Replies`, which go out with the first replies to this batch, or with its
+    /// acknowledgement.
+    pub fn request(&self, requests: &[u8]) {
+        self.shared.outbox.lock().requests.extend_from_slice(requests);
     }
 
     /// Answers a batch that had no turns.
@@ -145,35 +164,48 @@ impl Connection {
 
     /// Sends the held replies, and waits for the next message. `None` is the stream's orderly end. After a
     /// Welcome, a stream that breaks is replaced.
-    pub fn next(&mut self) -> Result<Option<Incoming>, RunError> {
-        self.shared.phase.fetch_add(1, Relaxed);
-        let message = loop {
-            let message = self.shared.runtime.block_on(async {
-                self.shared.outbox.lock().flush();
-                self.incoming.message().await
-            });
-            match message {
+    pub(crate) fn next(&mut self) -> Result<Option<Incoming>, RunError> {
+        let Ok(message) = self.next_unless(future::pending::<Infallible>());
+        message
+    }
+
+    /// Waits for the next message, unless `interruption` comes first. It runs on this connection's Tokio runtime.
+    pub fn next_unless<I>(
+        &mut self,
+        interruption: impl Future<Output = I>,
+    ) -> Result<Result<Option<Incoming>, RunError>, I> {
+        let shared = Arc::clone(&self.shared);
+        shared.phase.fetch_add(1, Relaxed);
+        let message = shared.runtime.block_on(async {
+            tokio::select! {
+                biased;
+                message = self.receive() => Ok(message),
+                interruption = interruption => Err(interruption),
+            }
+        });
+        shared.phase.fetch_add(1, Relaxed);
+        message
+    }
+
+    async fn receive(&mut self) -> Result<Option<Incoming>, RunError> {
+        loop {
+            self.shared.outbox.lock().flush();
+            match self.incoming.message().await {
                 Ok(Some(Incoming { welcome: Some(welcome), .. })) => {
                     self.reconnect.welcome(welcome.grace_ms);
                     self.dialer.keep_alive();
                 }
-                Ok(message) => break message,
-                Err(status) => self.reopen(status.into())?,
+                Ok(message) => return Ok(message),
+                // Its future is large, and is seldom needed.
+                Err(status) => Box::pin(self.reopen(status.into())).await?,
             }
-        };
-        self.shared.phase.fetch_add(1, Relaxed);
-        Ok(message)
+        }
     }
 
-    #[cold]
-    fn reopen(&mut self, mut error: RunError) -> Result<(), RunError> {
+    async fn reopen(&mut self, mut error: RunError) -> Result<(), RunError> {
         loop {
-            let pause = self.reconnect.pause_after(error)?;
-            let call = async {
-                time::sleep(pause).await;
-                self.dialer.call().await
-            };
-            match self.shared.runtime.block_on(call) {
+            time::sleep(self.reconnect.pause_after(error)?).await;
+            match self.dialer.call().await {
                 Ok((sender, incoming)) => {
                     *self.shared.outbox.lock() = Outbox::new(sender);
                     self.incoming = incoming;
@@ -236,8 +268,7 @@ impl Outbox {
     }
 
     fn send_replies(&mut self, mut replies: Vec<u8>) {
-        let requests = mem::take(&mut self.requests);
-        replies.extend(v1::Replies { replies: Vec::new(), requests }.encode_to_vec());
+        replies.append(&mut self.requests);
         if let Some(sender) = &self.sender {
             // If the stream is gone, its reading side will say why.
             let _ = sender.send(Outgoing { hello: None, replies: Some(replies) });

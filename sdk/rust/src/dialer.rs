@@ -2,14 +2,14 @@
 
 use std::{fs::File, io::Read, time::Duration};
 
-use felt_arena_proto::{MAX_MESSAGE_BYTES, v1};
+use felt_arena_proto::MAX_MESSAGE_BYTES;
 use tokio::sync::mpsc::{self, UnboundedSender};
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::{
     Request, Streaming,
     client::Grpc,
     codegen::http::uri::PathAndQuery,
-    transport::{Certificate, ClientTlsConfig, Endpoint},
+    transport::{Certificate, Channel, ClientTlsConfig, Endpoint},
 };
 use tonic_prost::ProstCodec;
 
@@ -29,11 +29,15 @@ const MAX_CA_BYTES: u64 = 4 << 20;
 pub(crate) struct Dialer {
     address: String,
     endpoint: Endpoint,
-    hello: v1::Hello,
+    /// A referee that has started the bot also answers at the Unix socket with this name, which is faster.
+    #[cfg_attr(not(unix), allow(dead_code))]
+    socket_name: Option<String>,
+    /// An encoded `Hello`.
+    hello: Vec<u8>,
 }
 
 impl Dialer {
-    pub fn new(address: &str, hello: v1::Hello) -> Result<Self, RunError> {
+    pub fn new(address: &str, hello: Vec<u8>) -> Result<Self, RunError> {
         let (scheme, rest) = address.split_once("://").unwrap_or(("http", address));
         let scheme = scheme.to_ascii_lowercase();
         let is_valid = |to: &Endpoint| scheme == "https" || scheme == "http" && to.uri().port().is_some();
@@ -45,7 +49,8 @@ impl Dialer {
             .max_frame_size(1 << 20)
             .initial_stream_window_size(WINDOW_BYTES)
             .initial_connection_window_size(WINDOW_BYTES);
-        let mut dialer = Self { address: address.to_owned(), endpoint, hello };
+        let socket_name = variable("ARENA_SOCKET").filter(|name| name.ends_with(&format!("@{address}")));
+        let mut dialer = Self { address: address.to_owned(), endpoint, socket_name, hello };
         if scheme == "https" {
             let host = dialer.endpoint.uri().host().unwrap_or_default().trim_matches(['[', ']']);
             let tls = trusted()?.domain_name(host).timeout(CONNECT_TIMEOUT);
@@ -65,12 +70,23 @@ impl Dialer {
     pub async fn call(&self) -> Result<(UnboundedSender<Outgoing>, Streaming<Incoming>), RunError> {
         // The referee says nothing before the hello, so it is queued before the call is awaited.
         let (sender, receiver) = mpsc::unbounded_channel();
-        let _ = sender.send(Outgoing { hello: Some(Box::new(self.hello.clone())), replies: None });
-        let mut client = Grpc::new(self.endpoint.connect().await.map_err(|error| self.unreachable(error))?);
+        let _ = sender.send(Outgoing { hello: Some(self.hello.clone()), replies: None });
+        let mut client = Grpc::new(self.connect().await?);
         client.ready().await.map_err(|error| self.unreachable(error))?;
         let requests = Request::new(UnboundedReceiverStream::new(receiver));
         let path = PathAndQuery::from_static("/arena.v1.Referee/Play");
         Ok((sender, client.streaming(requests, path, ProstCodec::default()).await?.into_inner()))
+    }
+
+    async fn connect(&self) -> Result<Channel, RunError> {
+        // A bot in a container may reach the address and not the socket.
+        #[cfg(unix)]
+        if let Some(name) = &self.socket_name
+            && let Ok(channel) = connect_locally(&self.endpoint, name).await
+        {
+            return Ok(channel);
+        }
+        self.endpoint.connect().await.map_err(|error| self.unreachable(error))
     }
 
     fn unreachable(&self, error: tonic::transport::Error) -> RunError {
@@ -81,6 +97,17 @@ impl Dialer {
             false => RunError::Unreachable { address, cause },
         }
     }
+}
+
+/// Connects to the abstract Unix socket with this name.
+#[cfg(unix)]
+async fn connect_locally(endpoint: &Endpoint, name: &str) -> Result<Channel, tonic::transport::Error> {
+    let path = format!("\0{name}");
+    let connector = tower::service_fn(move |_| {
+        let connecting = tokio::net::UnixStream::connect(path.clone());
+        async { crate::local_socket::LocalSocket::new(connecting.await?).map(hyper_util::rt::TokioIo::new) }
+    });
+    endpoint.connect_with_connector(connector).await
 }
 
 /// Returns the certificates in `ARENA_CA`, or else the system's.

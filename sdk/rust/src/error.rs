@@ -3,8 +3,9 @@
 use tonic::{Code, Status};
 
 /// A `RunError` says why a bot stops early.
+#[doc(hidden)]
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum RunError {
+pub enum RunError {
     #[error(
         "{0} is not set; let the referee start this bot, as in `arena match ./my-bot builtin:call`, or run \
          `arena match remote builtin:call` and set the variables that it prints"

@@ -39,6 +39,8 @@ mod dialer;
 pub mod engine;
 mod environment;
 mod error;
+#[cfg(unix)]
+mod local_socket;
 mod reconnect;
 mod rng;
 mod session;
@@ -60,6 +62,14 @@ pub use view::{
     Betting, BuyIn, Event, EventKind, Fault, Finish, Format, HandResult, MatchEnd, MatchStart, RingSeat,
     RingState, Rules, Seat, SeatResult, SeatState, Stakes, TableMove, Tournament, Turn,
 };
+
+/// What the runner and the Python package for training share with this crate. It is no part of the promised interface.
+#[doc(hidden)]
+pub mod internal {
+    #[cfg(unix)]
+    pub use crate::local_socket::LocalSocket;
+    pub use crate::{connection::Connection, error::RunError, wire::split_batch};
+}
 
 /// The README's examples are compiled as doctests of this type.
 #[cfg(doctest)]

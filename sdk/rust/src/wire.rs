@@ -1,11 +1,15 @@
 //! Walks the fields of a protobuf message in place. Decoding a whole batch with prost would allocate
 //! several times for each turn, and read histories that most bots never look at.
 
+use felt_arena_proto::field;
+
+use crate::error::RunError;
+
 /// `Malformed` is the error for bytes that are not the expected message.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Malformed;
 
-impl From<Malformed> for crate::error::RunError {
+impl From<Malformed> for RunError {
     fn from(_: Malformed) -> Self {
         Self::Unreadable
     }
@@ -91,6 +95,24 @@ impl<'a> Fields<'a> {
         let (bytes, rest) = self.0.split_first_chunk().ok_or(Malformed)?;
         self.0 = rest;
         Ok(*bytes)
+    }
+}
+
+/// Returns an encoded `Batch` without its turns, and each of those.
+pub fn split_batch(batch: &[u8]) -> Result<(Vec<u8>, Vec<&[u8]>), RunError> {
+    let mut rest = Vec::new();
+    let mut turns = Vec::new();
+    let mut fields = Fields(batch);
+    loop {
+        let unread = fields.0;
+        match fields.key()? {
+            None => return Ok((rest, turns)),
+            Some((field::batch::TURNS, BYTES)) => turns.push(fields.bytes()?),
+            Some((_, encoding)) => {
+                fields.skip(encoding)?;
+                rest.extend_from_slice(&unread[..unread.len() - fields.0.len()]);
+            }
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use pyo3::prelude::*;
 
 /// Each look for a signal takes the lock, which may mean a wait for other threads.
-const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+pub const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
 /// `work` is given a function that it should call often. Once that returns false it must end, and its result is
 /// replaced by the signal's exception.

@@ -12,6 +12,7 @@ mod game;
 mod hand;
 mod interrupt;
 mod live_turns;
+mod stream;
 mod tables;
 
 use std::fmt::Display;
@@ -30,7 +31,8 @@ mod _native {
         equities::{equities, range_equities, rank, read_cards, read_range},
         game::{Game, restore_game},
         hand::Hand,
-        live_turns::{LiveTurns, check_match},
+        live_turns::{LiveTurns, check_match, take_turns},
+        stream::Stream,
         tables::NativeTables,
     };
 }

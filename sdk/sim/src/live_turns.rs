@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use felt_arena_engine::Action;
 use felt_arena_proto::v1::{self, action::Kind, turn::Legal};
+use felt_arena_sdk::internal::split_batch;
 use itertools::Itertools;
 use numpy::{PyArray2, PyReadonlyArray1, PyReadonlyArray2};
-use prost::Message;
-use pyo3::{prelude::*, pybacked::PyBackedBytes};
+use prost::{Message, bytes::Bytes};
+use pyo3::{prelude::*, types::PyBytes};
 
 use crate::{
     arrays::matrix,
@@ -38,10 +39,33 @@ pub fn check_match(game: &Game, name: &str, files: Vec<String>, seats: usize) ->
     Ok(())
 }
 
+/// A `Response` is a `PlayResponse` that has a batch.
+#[derive(Message)]
+struct Response {
+    #[prost(bytes = "bytes", optional, tag = "2")]
+    batch: Option<Bytes>,
+}
+
+/// Takes an encoded `PlayResponse`. Returns it without its batch's turns, and each of those, still encoded.
+#[pyfunction]
+pub fn take_turns<'py>(
+    response: Bound<'py, PyBytes>,
+) -> PyResult<(Bound<'py, PyBytes>, Vec<Bound<'py, PyBytes>>)> {
+    let py = response.py();
+    let Some(batch) = Response::decode(response.as_bytes()).map_err(invalid)?.batch else {
+        return Ok((response, Vec::new()));
+    };
+    let (rest, turns) = split_batch(&batch).map_err(invalid)?;
+    let rest = Response { batch: Some(rest.into()) }.encode_to_vec();
+    Ok((PyBytes::new(py, &rest), turns.into_iter().map(|turn| PyBytes::new(py, turn)).collect()))
+}
+
 #[pyclass(frozen, module = "felt_arena_sim._native")]
 pub struct LiveTurns {
     encoding: Arc<Encoding>,
     offers: Vec<Offer>,
+    #[pyo3(get)]
+    ids: Vec<u64>,
     #[pyo3(get)]
     observation: Py<PyArray2<f32>>,
     #[pyo3(get)]
@@ -52,13 +76,19 @@ pub struct LiveTurns {
 impl LiveTurns {
     /// `turns` are encoded `Turn` messages.
     #[new]
-    fn new(py: Python, game: &Game, turns: Vec<PyBackedBytes>) -> PyResult<Self> {
+    fn new(py: Python, game: &Game, turns: Vec<Bound<PyBytes>>) -> PyResult<Self> {
         let encoding = Arc::clone(&game.rules.encoding);
         let mut rows = Rows::with_capacity(&encoding, turns.len());
         let mut offers = Vec::with_capacity(turns.len());
         let mut view = SeatView::default();
-        for turn in &turns {
-            let is_read = view.read_turn(v1::Turn::decode(&turn[..]).map_err(invalid)?).is_some();
+        let mut ids = Vec::with_capacity(turns.len());
+        // One message is used for all the turns, so that its lists are allocated once.
+        let mut turn = v1::Turn::default();
+        for encoded in &turns {
+            turn.clear();
+            turn.merge(encoded.as_bytes()).map_err(invalid)?;
+            ids.push(turn.id);
+            let is_read = view.read_turn(&turn).is_some();
             if !is_read || !encoding.layout.has_room_for(&view) {
                 let own = &game.rules.settings;
                 return Err(invalid(format!(
@@ -71,7 +101,7 @@ impl LiveTurns {
         }
         let observation = matrix(py, rows.observations, encoding.layout.size()).unbind();
         let mask = matrix(py, rows.masks, encoding.actions.count()).unbind();
-        Ok(Self { encoding, offers, observation, mask })
+        Ok(Self { encoding, offers, ids, observation, mask })
     }
 
     /// Returns an encoded `Reply` for each turn, from an action's number for each.

@@ -78,7 +78,7 @@ export class Outbox {
       this.#link.release();
     }
     this.#requests = undefined;
-    this.#link.post({ kind: "done", acknowledge });
+    this.#link.finish(acknowledge);
   }
 
   /** Makes room, writes any requests, and returns where the next bytes go. */

@@ -233,7 +233,7 @@ test("a bot that waits for ever exits when the referee gives up on it", async (t
   const { status, stderr } = await ended;
   assert.match(
     stderr,
-    new RegExp(`^error: the referee ended the match: too slow\nThe bot exited in ${HAND}`),
+    new RegExp(`^error: the referee ended the match: too slow\nThe bot exited in ${HAND}`, "m"),
   );
   assert.equal(status, 1);
 });

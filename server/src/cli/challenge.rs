@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, ensure};
 use felt_arena_text::{printable, printable_path};
 
-use super::host_client::HostClient;
+use super::{flags::check_out_is_new, host_client::HostClient};
 use crate::contest::{Challenge, TaskState};
 
 /// Ask the host at ARENA_ADDRESS for an unrated match against any bot, and save its hands and your bot's log
@@ -19,12 +19,13 @@ use crate::contest::{Challenge, TaskState};
 pub struct Args {
     /// The opponent's name in the host's standings
     opponent: String,
-    /// The folder for hands.phhs and log.txt [default: challenge-NUMBER]
+    /// A new folder for hands.phhs and log.txt [default: challenge-NUMBER]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }
 
 pub fn run(Args { opponent, out }: Args) -> anyhow::Result<ExitCode> {
+    out.as_deref().map(check_out_is_new).transpose()?;
     let host = HostClient::from_environment()?;
     let Challenge { number, .. } = host.post("api/challenges", &[("opponent", &opponent)], Vec::new())?;
     tracing::info!("Waiting for challenge {number}.");

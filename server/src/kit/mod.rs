@@ -1,5 +1,5 @@
-//! The files that `arena new` and `arena proto` write. The templates and the SDKs' sources are embedded from
-//! `server/kit`.
+//! The files that `arena new` and `arena proto` write. The build script embeds the templates of
+//! `server/kit`, and the SDKs' sources.
 
 mod project;
 

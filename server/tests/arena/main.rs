@@ -22,6 +22,8 @@ mod help;
 mod judge;
 mod kit;
 mod launching;
+#[cfg(target_os = "linux")]
+mod locks;
 mod luck;
 mod mit_years;
 mod mixes;

@@ -59,9 +59,10 @@ fn timeouts_are_put_down_to_the_load_only_if_the_bot_was_waiting_for_a_core() {
 
     let arena = shell_words::quote(env!("CARGO_BIN_EXE_arena"));
     let core = rustix::thread::sched_getcpu();
+    // The referee's clock stands still while it has no core itself, so the bot thinks for far longer than it may.
     let busy = format!(
         "for hog in 1 2 3; do taskset -c {core} sh -c 'while test ! -e over -a -d tmp; do :; done' & done
-         taskset -c {core} {arena} match 'unruly --busy --think 1300' {flags}; touch over; wait"
+         taskset -c {core} {arena} match 'unruly --busy --think 60000' {flags}; touch over; wait"
     );
     let crowded = room.shell(&busy).finish().json();
     let warning = &crowded["warnings"][0];

@@ -1,6 +1,6 @@
 //! Estimates what a hand is worth in a game with a board.
 
-use felt_arena_sdk::{Card, Category, HighHand, Rank, Ranking, Suit, Turn};
+use felt_arena_sdk::{Card, Category, HighHand, Rank, Ranking, Strength, Suit, Turn};
 use itertools::Itertools;
 use rand::Rng as _;
 
@@ -81,16 +81,23 @@ fn starting_score(one: Card, other: Card) -> u16 {
 
 /// Returns the share of a sample of random hands that the bot beats on the board as it is.
 fn made_percentile(ranking: Ranking, turn: &Turn) -> f64 {
-    let board = HighHand::of(turn.board());
-    let strength = |hole: &[Card]| match ranking {
-        Ranking::High => board.with_all(hole).strength(),
-        _ => ranking.strength(hole, turn.board()),
-    };
+    let board = turn.board();
+    // Most of a match's time is spent here, so hold'em gets a loop of its own.
+    if ranking == Ranking::High && turn.hole().len() == 2 {
+        let board = HighHand::of(board);
+        return percentile_in_sample(turn, 2, |hole| board.with(hole[0]).with(hole[1]).strength());
+    }
+    percentile_in_sample(turn, turn.hole().len(), |hole| ranking.strength(hole, board))
+}
+
+#[inline(always)]
+fn percentile_in_sample(turn: &Turn, hole_cards: usize, strength: impl Fn(&[Card]) -> Strength) -> f64 {
     let mine = strength(turn.hole());
     let mut unseen = UnseenCards::without(turn.hole().set() | turn.board().set());
+    let mut rng = turn.rng();
     let mut half_points = 0;
     for _ in 0..SAMPLES {
-        let theirs = strength(unseen.deal(turn.hole().len(), turn.rng().next_u64()));
+        let theirs = strength(unseen.deal(hole_cards, rng.next_u64()));
         half_points += u32::from(mine > theirs) + u32::from(mine >= theirs);
     }
     // Beating a sample does not make the nuts, so one more hand counts as a tie.

@@ -168,6 +168,7 @@ impl Eq for Cards {}
 
 /// Panics past [`Cards::CAPACITY`].
 impl FromIterator<Card> for Cards {
+    #[inline]
     fn from_iter<I: IntoIterator<Item = Card>>(cards: I) -> Self {
         let mut list = Self::NONE;
         cards.into_iter().for_each(|card| list.push(card));

@@ -111,7 +111,7 @@ impl HighHand {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn fewer_than_seven(self) -> Strength {
         match self.count() {
             6 => self.look_up(&tables::SHIFTS_6, &tables::HIGH_6),
@@ -139,6 +139,7 @@ impl HighHand {
         (flushes != 0).then(|| self.cards.ranks_in(Suit::ALL[flushes.trailing_zeros() as usize / 4 % 4]))
     }
 
+    #[inline]
     fn look_up_five<const SLOTS: usize>(self, table: &[u16; SLOTS]) -> Strength {
         assert!(self.count() == 5, "no hand of {} cards can be ranked this way", self.count());
         self.look_up(&tables::SHIFTS_5, table)

@@ -1,4 +1,4 @@
-//! Moves a bot's TCP connection to the runtime of the referee thread on which the bot plays.
+//! Moves a bot's connection to the runtime of the referee thread on which the bot plays.
 //!
 //! The benchmark's `one-table` row needs this. There every decision is a round trip, and a connection that stayed on
 //! the runtime that accepted it would wake another thread for each message. The code is fragile: a connection's
@@ -10,6 +10,7 @@ use std::{
     task::{Context, Poll},
 };
 
+use felt_arena_sdk::internal::LocalSocket;
 use futures_util::future::BoxFuture;
 use tokio::{
     io::{AsyncRead, AsyncWrite, ReadBuf},
@@ -17,6 +18,7 @@ use tokio::{
     runtime::{self, Handle},
     sync::watch,
 };
+use tokio_util::either::Either;
 
 /// A `RuntimeAffinity` holds the runtime on which the tasks of one connection run.
 #[derive(Clone)]
@@ -53,27 +55,36 @@ fn spawn_movable(mut runtime: watch::Receiver<Handle>, mut task: BoxFuture<'stat
     });
 }
 
+/// `Stream` is either kind of connection. One type for both spares compiling HTTP/2 twice.
+pub(super) type Stream = Either<TcpStream, LocalSocket>;
+
 /// A `MovableSocket` is registered with whichever runtime used it last.
 pub(super) struct MovableSocket {
     /// The stream is `None` after a move has failed.
-    stream: Option<TcpStream>,
+    stream: Option<Stream>,
     runtime: runtime::Id,
 }
 
 impl MovableSocket {
-    pub fn new(stream: TcpStream) -> Self {
+    pub fn new(stream: Stream) -> Self {
         Self { stream: Some(stream), runtime: Handle::current().id() }
     }
 
     /// Returns the stream, which is first registered with the caller's runtime if it was on another.
-    fn stream(&mut self) -> io::Result<Pin<&mut TcpStream>> {
+    fn stream(&mut self) -> io::Result<Pin<&mut Stream>> {
         let current = Handle::current().id();
         if std::mem::replace(&mut self.runtime, current) != current {
-            self.stream =
-                self.stream.take().map(|stream| TcpStream::from_std(stream.into_std()?)).transpose()?;
+            self.stream = self.stream.take().map(register_with_current_runtime).transpose()?;
         }
         self.stream.as_mut().map(Pin::new).ok_or_else(|| io::ErrorKind::NotConnected.into())
     }
+}
+
+fn register_with_current_runtime(stream: Stream) -> io::Result<Stream> {
+    Ok(match stream {
+        Either::Left(tcp) => Either::Left(TcpStream::from_std(tcp.into_std()?)?),
+        Either::Right(local) => Either::Right(local.move_to_current_runtime()?),
+    })
 }
 
 impl AsyncRead for MovableSocket {

@@ -15,7 +15,11 @@ use tonic::{Code, Status};
 
 use super::{StreamMailbox, connection::Connection, stopwatch::Stopwatch};
 use crate::{
-    launcher::{TimeTaken, overload::wait_and_watch_load, process::Process},
+    launcher::{
+        TimeTaken,
+        overload::{LoadWatch, wait_and_watch_load},
+        process::Process,
+    },
     limits,
     referee_thread::RefereeThread,
 };
@@ -34,6 +38,7 @@ pub struct Link {
     stopwatch: Stopwatch,
     /// A remote bot has no process.
     pub(crate) process: Option<Process>,
+    load_watch: Option<LoadWatch>,
     pub(crate) time_taken: TimeTaken,
     /// Why the bot did not start, if this link only stands in its place.
     start_failure: Option<String>,
@@ -57,6 +62,7 @@ impl Link {
             mailbox,
             stopwatch,
             process: None,
+            load_watch: None,
             time_taken,
             start_failure: None,
         }
@@ -170,7 +176,7 @@ impl Link {
         };
         let received = match self.process.as_ref().zip(deadline) {
             Some((process, deadline)) => {
-                wait_and_watch_load(&self.stopwatch, process, now..deadline, next).await
+                wait_and_watch_load(&self.stopwatch, process, &mut self.load_watch, now..deadline, next).await
             }
             None => self.stopwatch.timeout_at(deadline, next).await,
         };

@@ -1,4 +1,6 @@
 //! The gRPC server on the loopback address, to which the bots of one launcher connect.
+//!
+//! On Linux it also listens on a Unix socket, where a round trip takes a fifth less time.
 
 use std::{
     collections::HashMap,
@@ -9,17 +11,18 @@ use std::{
 
 use anyhow::Context;
 use felt_arena_proto::v1::Hello;
+use felt_arena_sdk::internal::LocalSocket;
 use hyper::{Request, body::Incoming, rt::Executor, server::conn::http2};
 use hyper_util::{rt::TokioIo, service::TowerToHyperService};
 use parking_lot::Mutex;
-use tokio::net::{TcpListener, TcpStream};
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tokio::net::{TcpListener, TcpStream, UnixListener};
+use tokio_util::{either::Either, sync::CancellationToken, task::TaskTracker};
 use tonic::{Status, service::Routes, transport::server::Connected};
 use tower::ServiceBuilder;
 
 use super::{
     Authenticator, StreamMailbox,
-    affinity::{MovableSocket, RuntimeAffinity},
+    affinity::{MovableSocket, RuntimeAffinity, Stream},
     referee_service,
     stopwatch::Stopwatch,
     unknown_token,
@@ -29,9 +32,13 @@ use crate::limits;
 /// The last messages get this long to reach remote bots. A silent connection must not hold up our exit.
 const CLOSING_TIME: Duration = Duration::from_millis(500);
 
+/// A process that cannot accept a connection is most likely out of files, and trying again at once would spin.
+const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(100);
+
 /// A `LocalServer` listens on a free port, and admits the bots to which it has issued tokens.
 pub(crate) struct LocalServer {
     address: SocketAddr,
+    socket_name: Option<String>,
     mailboxes: Arc<SlotsByToken>,
     pub stopwatch: Stopwatch,
     closing: CancellationToken,
@@ -42,8 +49,14 @@ impl LocalServer {
     pub async fn start() -> anyhow::Result<Self> {
         let listener =
             TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.context("cannot listen on 127.0.0.1")?;
+        let address = listener.local_addr()?;
+        // The name ends with the address, so that a bot which is given another address passes over the socket.
+        let socket_name = format!("felt-arena-{:016x}@{address}", rand::random::<u64>());
+        // A name that begins with a zero byte needs no file. Other systems than Linux refuse it.
+        let unix_listener = UnixListener::bind(format!("\0{socket_name}")).ok();
         let server = Self {
-            address: listener.local_addr()?,
+            address,
+            socket_name: unix_listener.is_some().then_some(socket_name),
             mailboxes: Arc::default(),
             stopwatch: Stopwatch::start(),
             closing: CancellationToken::new(),
@@ -51,7 +64,8 @@ impl LocalServer {
         };
         let routes =
             referee_service::routes(server.mailboxes.clone(), server.stopwatch.clone()).await?.prepare();
-        let accepting = accept(listener, routes, server.closing.clone(), server.connections.clone());
+        let accepting =
+            accept(listener, unix_listener, routes, server.closing.clone(), server.connections.clone());
         tokio::spawn(server.closing.clone().run_until_cancelled_owned(accepting));
         Ok(server)
     }
@@ -61,7 +75,13 @@ impl LocalServer {
         let token = hex::encode(rand::random::<[u8; 16]>());
         let mailbox = StreamMailbox::new(None, self.stopwatch.clone());
         self.mailboxes.lock().insert(token.clone(), mailbox.clone());
-        Credentials { address: self.address, token, mailbox, all_slots: Arc::clone(&self.mailboxes) }
+        Credentials {
+            address: self.address,
+            socket_name: self.socket_name.clone(),
+            token,
+            mailbox,
+            all_slots: Arc::clone(&self.mailboxes),
+        }
     }
 
     /// Stops listening, and waits a moment for the connections to end.
@@ -75,6 +95,7 @@ impl LocalServer {
 /// `Credentials` are what one bot needs to connect. The token is valid until they are dropped.
 pub(crate) struct Credentials {
     pub address: SocketAddr,
+    socket_name: Option<String>,
     pub token: String,
     /// The streams that bring the token are put into this mailbox.
     pub mailbox: StreamMailbox,
@@ -83,8 +104,11 @@ pub(crate) struct Credentials {
 
 impl Credentials {
     /// Returns the environment variables in which a bot looks for its credentials.
-    pub fn variables(&self) -> [(&'static str, String); 2] {
+    pub fn variables(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let socket = self.socket_name.clone().map(|name| ("ARENA_SOCKET", name));
         [("ARENA_ADDRESS", self.address.to_string()), ("ARENA_TOKEN", self.token.clone())]
+            .into_iter()
+            .chain(socket)
     }
 }
 
@@ -111,30 +135,58 @@ pub async fn next_connection(listener: &TcpListener) -> (TcpStream, SocketAddr) 
             let _ = stream.set_nodelay(true);
             return (stream, peer);
         }
-        // The process is most likely out of files, and trying again at once would spin.
-        tokio::time::sleep(Duration::from_millis(100)).await;
+        tokio::time::sleep(ACCEPT_RETRY_DELAY).await;
     }
 }
 
-async fn accept(listener: TcpListener, routes: Routes, closing: CancellationToken, connections: TaskTracker) {
+async fn next_unix_connection(listener: Option<&UnixListener>) -> Stream {
+    let Some(listener) = listener else { return std::future::pending().await };
     loop {
-        let (stream, _) = next_connection(&listener).await;
-        let affinity = RuntimeAffinity::current();
-        let serving = serve(stream, routes.clone(), affinity.clone(), closing.child_token());
-        affinity.execute(connections.track_future(serving));
+        if let Ok(socket) = listener.accept().await.and_then(|(stream, _)| LocalSocket::new(stream)) {
+            return Either::Right(socket);
+        }
+        tokio::time::sleep(ACCEPT_RETRY_DELAY).await;
     }
 }
 
-/// Speaks HTTP/2 on one TCP connection until it ends.
-async fn serve(stream: TcpStream, routes: Routes, affinity: RuntimeAffinity, closing: CancellationToken) {
+async fn accept(
+    listener: TcpListener,
+    unix_listener: Option<UnixListener>,
+    routes: Routes,
+    closing: CancellationToken,
+    connections: TaskTracker,
+) {
+    loop {
+        let stream = tokio::select! {
+            (stream, _) = next_connection(&listener) => Either::Left(stream),
+            stream = next_unix_connection(unix_listener.as_ref()) => stream,
+        };
+        start_serving(stream, routes.clone(), closing.child_token(), &connections);
+    }
+}
+
+/// This is no `async fn`, so that HTTP/2 is compiled with this crate, which is optimised more than the `arena` program.
+fn start_serving(stream: Stream, routes: Routes, closing: CancellationToken, connections: &TaskTracker) {
+    let affinity = RuntimeAffinity::current();
+    let serving = serve(stream, routes, affinity.clone(), closing);
+    affinity.execute(connections.track_future(serving));
+}
+
+/// Speaks HTTP/2 on one connection until it ends.
+async fn serve(stream: Stream, routes: Routes, affinity: RuntimeAffinity, closing: CancellationToken) {
     // No HTTP/2 pings are sent, since a bot that is stopped in a debugger could not answer them.
     let mut http = http2::Builder::new(affinity.clone());
     http.max_concurrent_streams(limits::STREAMS_PER_CONNECTION)
         .initial_stream_window_size(limits::STREAM_WINDOW_BYTES)
         .initial_connection_window_size(limits::CONNECTION_WINDOW_BYTES);
-    let peer = stream.connect_info();
+    let peer = match &stream {
+        Either::Left(tcp) => Some(tcp.connect_info()),
+        Either::Right(_) => None,
+    };
     let add_extensions = move |mut request: Request<Incoming>| {
-        request.extensions_mut().insert(peer.clone());
+        if let Some(peer) = &peer {
+            request.extensions_mut().insert(peer.clone());
+        }
         request.extensions_mut().insert(affinity.clone());
         request
     };

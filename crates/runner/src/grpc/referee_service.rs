@@ -32,11 +32,16 @@ pub(crate) async fn routes(
             .register_encoded_file_descriptor_set(felt_arena_proto::DESCRIPTORS)
             .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
     };
-    Ok(Routes::new(BytesService(RefereeMethods { authenticator, stopwatch }))
-        .add_service(EngineService::default())
+    Ok(own_routes(RefereeMethods { authenticator, stopwatch })
         .add_service(health)
         .add_service(reflection().build_v1()?)
         .add_service(reflection().build_v1alpha()?))
+}
+
+/// This is no `async fn`, so that the services are compiled with this crate, which is optimised more than the `arena`
+/// program.
+fn own_routes(referee: RefereeMethods) -> Routes {
+    Routes::new(BytesService(referee)).add_service(EngineService::default())
 }
 
 /// The `RefereeMethods` answer `Play`, which is the service's only method.

@@ -21,30 +21,33 @@ const FAIR_SHARE: f64 = 0.8;
 /// Waits for a bot's answer for this span of the stopwatch. If that runs out while the bot is short of cores, the
 /// machine's load goes to its meter.
 ///
-/// Watching costs some reads of `/proc`, so it begins only once a quarter of the time has passed.
+/// Watching costs some reads of `/proc`, so it begins only once a quarter of the time has passed. The caller keeps the
+/// `watch`, since a wait that is cancelled and taken up again may have too little time left to measure anything.
 pub(crate) async fn wait_and_watch_load<F: Future>(
     stopwatch: &Stopwatch,
     process: &Process,
+    watch: &mut Option<LoadWatch>,
     span: Range<Duration>,
     answer: F,
 ) -> Option<F::Output> {
     let mut answer = std::pin::pin!(answer);
-    let watch_from = span.end - span.end.saturating_sub(span.start) / 4 * 3;
-    if let Some(answer) = stopwatch.timeout_at(Some(watch_from), &mut answer).await {
-        return Some(answer);
+    if watch.is_none() {
+        let watch_from = span.end - span.end.saturating_sub(span.start) / 4 * 3;
+        if let Some(answer) = stopwatch.timeout_at(Some(watch_from), &mut answer).await {
+            return Some(answer);
+        }
+        *watch = Some(LoadWatch::begin(process.id));
     }
-    let watch = LoadWatch::begin(process.id);
     let answer = stopwatch.timeout_at(Some(span.end), answer).await;
-    if answer.is_none()
-        && let Some(overload) = watch.overload()
-    {
+    let overload = watch.take().filter(|_| answer.is_none()).and_then(|watch| watch.overload());
+    if let Some(overload) = overload {
         process.meter.add_overload(overload);
     }
     answer
 }
 
 /// A `LoadWatch` follows one bot's processes from some moment until its time runs out.
-pub(super) struct LoadWatch {
+pub(crate) struct LoadWatch {
     process_id: u32,
     began: Instant,
     at_first: CoreUse,

@@ -172,6 +172,10 @@ impl Process {
         self.exit.wait_for(Option::is_some).await.ok().and_then(|exit| exit.clone()).unwrap_or_default()
     }
 
+    pub fn is_in_sandbox(&self) -> bool {
+        self.scratch.is_none()
+    }
+
     /// Removes all that is in the scratch folder.
     pub fn empty_scratch(&self) {
         for entry in self.scratch.iter().flat_map(system::readable_entries) {

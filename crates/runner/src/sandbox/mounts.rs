@@ -15,9 +15,8 @@ const SYSTEM_DIRS: [&str; 6] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib
 /// Programs need the entries of `/etc` whose names begin like this.
 const ETC_PREFIXES: [&str; 7] =
     ["alternatives", "crypto-policies", "java", "ld.so", "localtime", "nsswitch", "python"];
-/// A command that has the network needs these to resolve names and to check certificates.
-const NETWORK_FILES: [&str; 6] = [
-    "/etc/resolv.conf",
+/// Certificates are public, and Debian's pip does not start without them even where it fetches nothing.
+const CERTIFICATES: [&str; 5] = [
     "/etc/ssl/certs",
     "/etc/ssl/openssl.cnf",
     "/etc/ca-certificates",
@@ -85,9 +84,9 @@ fn paths_to_show(spec: &SandboxSpec) -> io::Result<BTreeSet<PathBuf>> {
         ETC_PREFIXES.iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes()))
     };
     let in_etc = fs::read_dir("/etc")?.flatten().filter(|entry| is_needed(&entry.file_name()));
-    let for_network = NETWORK_FILES.iter().filter(|_| spec.has_network());
-    let mut named: Vec<_> =
-        SYSTEM_DIRS.iter().chain(&["/etc/hosts"]).chain(for_network).map(PathBuf::from).collect();
+    let for_network = spec.has_network().then_some("/etc/resolv.conf");
+    let named = SYSTEM_DIRS.into_iter().chain(CERTIFICATES).chain(["/etc/hosts"]).chain(for_network);
+    let mut named: Vec<_> = named.map(PathBuf::from).collect();
     named.extend(in_etc.map(|entry| entry.path()));
     named.extend(toolchains::needed_paths(spec).into_iter().chain(spec.limits.readable.iter().cloned()));
     named.retain(|path| !spec.bot_folder.as_ref().is_some_and(|dir| passes_through(path, dir)));

@@ -12,7 +12,8 @@ use felt_arena_referee::{
 use futures_util::future::join_all;
 use tokio::sync::Semaphore;
 
-use crate::{grpc::Link, launcher::CoreShare, system};
+use super::pinning::Pinning;
+use crate::{grpc::Link, launcher::CoreShare, referee_thread::RefereeThread, system};
 
 /// A `Driver` holds a [`Referee`], and the link of each bot that it has seated.
 pub(super) struct Driver<'a> {
@@ -21,12 +22,16 @@ pub(super) struct Driver<'a> {
     links: BTreeMap<u32, Link>,
     /// This referee's bots may fill these cores, which bounds how many slow bots think at once.
     pub cores: Option<CoreShare>,
+    pinning: Option<Pinning>,
     started: Instant,
 }
 
 impl<'a> Driver<'a> {
     pub fn new(referee: Referee<'a>, links: Vec<(u32, Link)>) -> Self {
-        let mut driver = Self { referee, links: BTreeMap::new(), cores: None, started: Instant::now() };
+        // On a shared pool of threads, other work would be pinned along with the referee.
+        let pinning = Pinning::for_job(referee.tables()).filter(|_| RefereeThread::is_current());
+        let mut driver =
+            Self { referee, links: BTreeMap::new(), cores: None, pinning, started: Instant::now() };
         for (player, link) in links {
             driver.seat(player, link);
         }
@@ -40,6 +45,9 @@ impl<'a> Driver<'a> {
 
     /// Ends the process of a bot that is to be started again, and returns how it ended.
     pub async fn shut_down(&mut self, player: u32) -> Option<ProcessExit> {
+        if let Some(pinning) = &mut self.pinning {
+            pinning.unpin();
+        }
         self.links.get_mut(&player)?.shut_down().await
     }
 
@@ -69,6 +77,9 @@ impl<'a> Driver<'a> {
     /// Sends every bot what is due, and waits until all have answered or run out of time. If this is cancelled, the
     /// next call goes on where it stopped.
     pub async fn exchange(&mut self) {
+        if let Some(pinning) = &mut self.pinning {
+            pinning.begin_exchange();
+        }
         let cores = self.cores.as_ref().map(|share| Semaphore::new(share.cores().min(self.links.len())));
         // The sessions and the links are both in the order of the players.
         let mut links = self.links.iter_mut();
@@ -78,6 +89,9 @@ impl<'a> Driver<'a> {
             exchange_on_a_core(link, session, cores.as_ref())
         });
         join_all(exchanges).await;
+        if let Some(pinning) = &mut self.pinning {
+            pinning.end_exchange(|| self.links.values().map(process_to_pin).collect());
+        }
         // With every bot gone nothing above waits, and Ctrl-C must still be heard.
         tokio::task::coop::consume_budget().await;
     }
@@ -85,6 +99,7 @@ impl<'a> Driver<'a> {
     /// Tells the bots that the match is over. Returns the outcome, and the link of each of its players.
     pub async fn finish(mut self) -> (JobOutcome, Vec<Link>) {
         self.cores = None;
+        self.pinning = None;
         self.exchange().await;
         let mut outcome = self.referee.finish();
         for (link, player) in self.links.values_mut().zip(&mut outcome.players) {
@@ -92,6 +107,12 @@ impl<'a> Driver<'a> {
         }
         (outcome, self.links.into_values().collect())
     }
+}
+
+/// Returns the id of the bot's process, unless the bot is remote or in a sandbox. A host's grades must not depend on
+/// which bots shared a core.
+fn process_to_pin(link: &Link) -> Option<u32> {
+    link.process.as_ref().filter(|process| !process.is_in_sandbox()).map(|process| process.id)
 }
 
 /// Exchanges with one bot. If its clock would suffer from crowding, it first waits for one of the `cores`, which it

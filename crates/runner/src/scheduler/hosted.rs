@@ -7,7 +7,7 @@ use felt_arena_referee::{
     settings::Settings,
 };
 use felt_arena_store::RunWriter;
-use futures_util::{future::join_all, stream};
+use futures_util::{StreamExt, future::join_all, stream};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
@@ -101,7 +101,7 @@ impl Scheduler {
         if links.is_empty() {
             return Ok(());
         }
-        self.play_job(&job, stored, links, stream::empty(), None).await
+        self.play_job(&job, stored, links, stream::empty().boxed(), None).await
     }
 
     async fn play_hosted_match(&self, stop_dealing: CancellationToken) -> anyhow::Result<()> {

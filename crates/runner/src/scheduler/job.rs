@@ -11,7 +11,11 @@ use felt_arena_referee::{
 };
 use felt_arena_store::{BlockSaver, StoreClosed};
 use felt_arena_text::{grouped, printable, quoted};
-use futures_util::{FutureExt, Stream, StreamExt, future::try_join_all};
+use futures_util::{
+    FutureExt, StreamExt,
+    future::{BoxFuture, try_join_all},
+    stream::BoxStream,
+};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
@@ -72,17 +76,30 @@ impl Scheduler {
 
     /// Plays a job. `links` are there from the start, and `late_links` may come.
     /// Once `stop_dealing` is cancelled, a ladder's leg ends with the hands on its tables.
-    pub(super) async fn play_job(
+    ///
+    /// The future is boxed so that it is compiled with this crate, which is optimised more than the `arena` program.
+    pub(super) fn play_job<'a>(
+        &'a self,
+        job: &'a Job<'_>,
+        stored: StoredPlay,
+        links: Vec<(u32, Link)>,
+        late_links: BoxStream<'a, (u32, Link)>,
+        stop_dealing: Option<&'a CancellationToken>,
+    ) -> BoxFuture<'a, anyhow::Result<()>> {
+        self.play_to_the_end(job, stored, links, late_links, stop_dealing).boxed()
+    }
+
+    async fn play_to_the_end(
         &self,
         job: &Job<'_>,
         stored: StoredPlay,
         links: Vec<(u32, Link)>,
-        late_links: impl Stream<Item = (u32, Link)>,
+        late_links: BoxStream<'_, (u32, Link)>,
         stop_dealing: Option<&CancellationToken>,
     ) -> anyhow::Result<()> {
         let was_whole = stored.is_whole;
         let (mut driver, mut saver) = self.set_up(job, stored, links);
-        let mut late_links = std::pin::pin!(late_links.fuse());
+        let mut late_links = late_links.fuse();
         let mut restarter = Restarter::new(self, job);
         let mut play = JobInPlay { driver: &mut driver, saver: &mut saver };
         loop {

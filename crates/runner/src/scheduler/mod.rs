@@ -8,6 +8,7 @@ mod job;
 mod ledger;
 mod leg_queue;
 mod parallel;
+mod pinning;
 mod resending;
 mod restarts;
 mod running_bots;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use felt_arena_referee::{formats::Job, plan::LegId};
-use futures_util::stream;
+use futures_util::{StreamExt, stream};
 use tokio_util::sync::CancellationToken;
 
 use super::{Scheduler, leg_queue::LegQueue};
@@ -55,6 +55,6 @@ impl Scheduler {
         if links.is_empty() {
             return Ok(());
         }
-        self.play_job(job, stored, links, stream::empty(), stop_dealing).await
+        self.play_job(job, stored, links, stream::empty().boxed(), stop_dealing).await
     }
 }

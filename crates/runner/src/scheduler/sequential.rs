@@ -88,7 +88,7 @@ impl Scheduler {
         if !has_begun {
             sleep_until(start).await;
         }
-        self.play_job(job, stored, links, late_links, None).await
+        self.play_job(job, stored, links, late_links.boxed(), None).await
     }
 
     /// Waits for a remote bot. Its bad hello must not stop everyone's event, so it may try again.

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::{
-    least_squares::{self, dot, row_start},
     terms::{EQUITY, FAMILIES, HandTerms},
     weights::{TrainedWeights, Weights, value},
 };
-use crate::Winnings;
+use crate::{
+    Winnings,
+    least_squares::{self, dot, row_start},
+};
 
 /// How far a match is expected to be from the mean weights of a family, as a share of them.
 const FAMILY_SPREAD: f64 = 0.12;

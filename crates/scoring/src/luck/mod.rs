@@ -17,7 +17,6 @@ mod features;
 mod holdem;
 mod known_cards;
 mod learner;
-mod least_squares;
 mod sampling;
 mod table;
 mod term_maker;

@@ -6,9 +6,12 @@
 //! bot's rate in a lineup to be its strength less the mean strength of the others.
 
 use itertools::Itertools;
-use nalgebra::{DMatrix, DVector};
 
-use crate::{Rate, estimate::t_95};
+use crate::{
+    Rate,
+    estimate::t_95,
+    least_squares::{self, row_start},
+};
 
 const MAX_ITERATIONS: usize = 2000;
 /// The iteration has converged once no strength moves by this many big blinds for each 100 hands.
@@ -113,26 +116,29 @@ fn others(strengths: &[f64], lineup: &Lineup, bot: usize) -> f64 {
 ///
 /// The results say nothing of how groups that have never met compare. So each group gets one more equation, which
 /// puts its mean strength near 0, as the iteration does. A bot counts in it once for each lineup that it has `met`.
-fn solve(lineups: &[Lineup], field: &[usize], met: &[f64]) -> Option<DVector<f64>> {
+fn solve(lineups: &[Lineup], field: &[usize], met: &[f64]) -> Option<Vec<f64>> {
     let row_of = |&(bot, _): &(usize, Rate)| field.partition_point(|&other| other < bot);
-    let mut matrix = DMatrix::from_diagonal(&DVector::from_fn(field.len(), |row, _| met[field[row]]));
-    let mut totals = DVector::zeros(field.len());
+    let mut lower_triangle = vec![0.0; row_start(field.len())];
+    let mut totals = vec![0.0; field.len()];
     let mut groups = (0..field.len()).collect_vec();
     for Lineup { seats, weight } in lineups {
         seats.iter().for_each(|seat| totals[row_of(seat)] += weight * seat.1.per_100.unwrap_or(0.0));
         for [one, other] in seats.iter().map(row_of).array_combinations() {
-            // Cholesky's method reads only the lower triangle.
-            matrix[(one.max(other), one.min(other))] -= weight / (seats.len() - 1) as f64;
+            lower_triangle[row_start(one.max(other)) + one.min(other)] -= weight / (seats.len() - 1) as f64;
             if groups[one] != groups[other] {
                 groups =
                     groups.iter().map(|&old| if old == groups[other] { groups[one] } else { old }).collect();
             }
         }
     }
-    let weight =
-        |a: usize, b: usize| if groups[a] == groups[b] { met[field[a]] * met[field[b]] } else { 0.0 };
-    let strengths = (matrix + DMatrix::from_fn(field.len(), field.len(), weight)).cholesky()?.solve(&totals);
-    Some(strengths.add_scalar(-strengths.mean()))
+    for row in 0..field.len() {
+        for column in (0..=row).filter(|&column| groups[column] == groups[row]) {
+            lower_triangle[row_start(row) + column] += met[field[row]] * met[field[column]];
+        }
+    }
+    let strengths = least_squares::solve(lower_triangle, totals, |row, _| met[field[row]])?;
+    let mean = strengths.iter().sum::<f64>() / strengths.len() as f64;
+    Some(strengths.into_iter().map(|strength| strength - mean).collect())
 }
 
 #[cfg(test)]
@@ -199,7 +205,7 @@ mod tests {
         let solved = solve(&lineups, &[0, 1, 2, 3, 4], &[1.0, 1.0, 1.0, 2.0, 1.0]).unwrap();
         let iterated = rates(&lineups, 5, 2);
         for (bot, strength) in [100.0, -100.0, 10.0, 0.0, -10.0].into_iter().enumerate() {
-            assert!((solved[bot] - strength).abs() < 1e-9, "{solved}");
+            assert!((solved[bot] - strength).abs() < 1e-9, "{solved:?}");
             assert!((iterated[bot].per_100.unwrap() - 1.25 * strength).abs() < 1e-4, "{iterated:?}");
         }
     }

@@ -5,8 +5,8 @@ import inspect
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 
 from ._bot import Bot
-from ._outbox import Outbox
 from ._player import Argument, Player
+from ._stream import Outbox
 from ._turn import Turn
 from .v1 import referee_pb2
 
@@ -19,7 +19,7 @@ class AsyncPlayer(Player):
         self._loop = asyncio.new_event_loop()
         asyncio.set_event_loop(self._loop)
 
-    def receive(self, responses: Iterator[referee_pb2.PlayResponse]) -> referee_pb2.PlayResponse | None:
+    def receive(self, responses: Iterator[bytes]) -> referee_pb2.PlayResponse | None:
         # The bot's background tasks keep running while it waits for the referee.
         return self._loop.run_until_complete(self._loop.run_in_executor(None, super().receive, responses))
 

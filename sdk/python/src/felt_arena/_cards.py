@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from enum import IntEnum
+from operator import itemgetter
+from typing import TYPE_CHECKING
 
 from ._compat import StrEnum
 
@@ -34,6 +36,13 @@ class Suit(StrEnum):
     SPADES = "s"
 
 
+_RANKS = {
+    symbol + suit.value: rank for symbol, rank in zip("23456789TJQKA", Rank, strict=True) for suit in Suit
+}
+_SUITS = {text: Suit(text[1]) for text in _RANKS}
+_ORDER = {text: index for index, text in enumerate(_RANKS)}
+
+
 class Card(str):
     """One of the 52 cards. It is the text "As", with a rank and a suit, and it sorts by rank."""
 
@@ -46,13 +55,18 @@ class Card(str):
             )
         return _CARDS[text]
 
-    @property
-    def rank(self) -> Rank:
-        return _RANKS[self]
+    if TYPE_CHECKING:
 
-    @property
-    def suit(self) -> Suit:
-        return _SUITS[self]
+        @property
+        def rank(self) -> Rank: ...
+
+        @property
+        def suit(self) -> Suit: ...
+
+    else:
+        # These run no Python code, which matters to a bot that looks at every card.
+        rank = property(_RANKS.__getitem__, doc="The card's rank.")
+        suit = property(_SUITS.__getitem__, doc="The card's suit.")
 
     def __repr__(self) -> str:
         return str(self)
@@ -70,14 +84,17 @@ class Card(str):
         return _ORDER[self] >= _ORDER[other] if other in _ORDER else NotImplemented
 
 
-_RANKS = {
-    symbol + suit.value: rank for symbol, rank in zip("23456789TJQKA", Rank, strict=True) for suit in Suit
-}
-_SUITS = {text: Suit(text[1]) for text in _RANKS}
-_ORDER = {text: index for index, text in enumerate(_RANKS)}
 _CARDS = {text: str.__new__(Card, text) for text in _RANKS}
+_card = _CARDS.__getitem__
+# These cut the text of 2 to 52 cards into its cards, by its length. They are twice as fast as a loop.
+_CUTTERS = {
+    length: itemgetter(*(slice(start, start + 2) for start in range(0, length, 2)))
+    for length in range(4, 105, 2)
+}
 
 
 def read_cards(text: str) -> list[Card]:
     """Returns the cards in text from the referee, such as "AsKd"."""
-    return [_CARDS[text[start : start + 2]] for start in range(0, len(text), 2)]
+    if len(text) > 2:
+        return [*map(_card, _CUTTERS[len(text)](text))]
+    return [_card(text)] if text else []

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import grpc
 
-_LOOPBACK = ("localhost:", "127.", "[::1]:", "unix:")
+from ._address import is_loopback
+
 _KEEPALIVE = [
     ("grpc.keepalive_time_ms", 30_000),
     ("grpc.keepalive_timeout_ms", 20_000),
@@ -21,7 +22,7 @@ def open_channel(address: str, *, keepalive: bool = False) -> grpc.Channel:
     target = rest.rstrip("/") if scheme.lower() in ("http", "https") else address
     # With a pool of its own, a new channel does not inherit the last one's wait before it connects again.
     options = [("grpc.enable_retries", 0), ("grpc.use_local_subchannel_pool", 1)]
-    if target.lower().startswith(_LOOPBACK):
+    if is_loopback(target) or target.lower().startswith("unix:"):
         options.append(("grpc.enable_http_proxy", 0))
     if keepalive or is_secure:
         options += _KEEPALIVE

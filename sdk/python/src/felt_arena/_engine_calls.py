@@ -2,11 +2,9 @@
 
 from typing import Any
 
-import grpc
 from google.protobuf.message import Message
 
-from ._channel import open_channel
-from .v1 import engine_pb2, engine_pb2_grpc
+from .v1 import engine_pb2
 
 
 class EngineError(Exception):
@@ -22,12 +20,18 @@ class RemoteCalls:
     """Calls the `Engine` service at an address. `token` is empty if none is to be sent."""
 
     def __init__(self, address: str, token: str) -> None:
+        # A bot on the native stream starts sooner without `grpcio`.
+        from ._channel import open_channel
+        from .v1 import engine_pb2_grpc
+
         self._address = address
         self._metadata = [("authorization", f"Bearer {token}")] if token else []
         self._channel = open_channel(address)
         self._stub = engine_pb2_grpc.EngineStub(self._channel)  # type: ignore[no-untyped-call]
 
     def call(self, method: str, request: Message) -> Any:
+        import grpc
+
         try:
             return getattr(self._stub, method)(request, metadata=self._metadata)
         except grpc.RpcError as error:

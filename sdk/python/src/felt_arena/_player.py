@@ -15,9 +15,9 @@ from ._action import (
     encode_turn_up,
 )
 from ._bot import Bot, overrides
-from ._outbox import Outbox
-from ._turn import Turn
-from ._view import HandView
+from ._stream import Outbox
+from ._turn import Turn, read_turns
+from ._view import HandView, Tables
 from .v1 import referee_pb2, table_pb2
 
 if TYPE_CHECKING:
@@ -49,16 +49,26 @@ class Player:
             None: (lambda _: b"", bytes),
         }
 
-    def receive(self, responses: Iterator[referee_pb2.PlayResponse]) -> referee_pb2.PlayResponse | None:
-        return next(responses, None)
+    def receive(self, responses: Iterator[bytes]) -> referee_pb2.PlayResponse | None:
+        response = next(responses, None)
+        return None if response is None else referee_pb2.PlayResponse.FromString(response)
 
     def call_hook(self, hook: Callable[[Argument], object], argument: Argument) -> None:
         self._call(hook, argument)
 
-    def answer(self, turns: Iterator[Turn]) -> None:
-        if not self._batches:
-            self._answer_each(turns)
-            return
+    def answer(self, batch: referee_pb2.Batch, tables: Tables) -> bool:
+        """Answers the turns of a batch, and returns whether it has any."""
+        if not (messages := batch.turns[:]):
+            return False
+        answer = self._answer_in_groups if self._batches else self._answer_each
+        answer(read_turns(messages, tables))
+        return True
+
+    def close(self) -> None:
+        if self._choice_loop:
+            self._choice_loop.close()
+
+    def _answer_in_groups(self, turns: Iterator[Turn]) -> None:
         # When time runs out, the referee blames the first `max_batch` open turns, so go by the same groups.
         while group := list(islice(turns, self.max_batch)):
             bets: list[Turn] = []
@@ -69,10 +79,6 @@ class Player:
                 self._answer_each(others)
             if bets:
                 self._answer_together(bets)
-
-    def close(self) -> None:
-        if self._choice_loop:
-            self._choice_loop.close()
 
     def _choose_cards(self, name: str, turn: Turn) -> object:
         # The method is looked up no sooner, because a bot for other games may use its name for anything.

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, TypeGuard
 
 from ._action import Action, any_answer
 from ._bot import Bot
 from ._match import MatchStart
-from ._turn import Turn
+from ._player import Player
+from ._stream import Outbox
+from ._turn import Turn, read_turns
+from ._view import Tables
+from .v1 import referee_pb2, table_pb2
 
 if TYPE_CHECKING:
     from felt_arena_sim._arguments import GameLike, GameOptions
@@ -40,10 +45,49 @@ class PolicyBot(Bot):
 
     def act_batch(self, turns: list[Turn]) -> list[Action]:
         messages = [turn._message.SerializeToString() for turn in turns]
-        return [any_answer(reply) for reply in self._sim.answer_turns(self._game, self._policy, messages)]
+        _, replies = self._sim.answer_turns(self._game, self._policy, messages)
+        return [any_answer(reply) for reply in replies]
 
     def act(self, turn: Turn) -> Action:
         return self.act_batch([turn])[0]
 
     # The policy's actions cover every kind of turn.
     draw = discard = turn_up = declare = act
+
+
+def is_plain_policy(bot: Bot) -> TypeGuard[PolicyBot]:
+    """Returns whether the bot's policy answers every turn, with no code of the author's in between."""
+    methods = ("act_batch", "act", "draw", "discard", "turn_up", "declare")
+    return isinstance(bot, PolicyBot) and all(
+        getattr(getattr(bot, name), "__func__", None) is getattr(PolicyBot, name) for name in methods
+    )
+
+
+class PolicyPlayer(Player):
+    """A Player that passes turns to the native code as they came, since a `Turn` takes long to make."""
+
+    _bot: PolicyBot
+
+    def __init__(self, bot: PolicyBot, outbox: Outbox) -> None:
+        super().__init__(bot, outbox)
+        self._encoded_turns: list[bytes] = []
+
+    def receive(self, responses: Iterator[bytes]) -> referee_pb2.PlayResponse | None:
+        if (response := next(responses, None)) is None:
+            return None
+        rest, self._encoded_turns = self._bot._sim.take_turns(response)
+        return referee_pb2.PlayResponse.FromString(rest)
+
+    def answer(self, batch: referee_pb2.Batch, tables: Tables) -> bool:
+        bot, turns, reply = self._bot, self._encoded_turns, self._outbox.reply
+        # When time runs out, the referee blames the first `max_batch` open turns, so go by the same groups.
+        for start in range(0, len(turns), self.max_batch):
+            group = turns[start : start + self.max_batch]
+            try:
+                turn_ids, actions = bot._sim.answer_turns(bot._game, bot._policy, group)
+            except BaseException:
+                self.failed_in = list(read_turns(map(table_pb2.Turn.FromString, group), tables))
+                raise
+            for turn_id, action in zip(turn_ids, actions, strict=True):
+                reply(turn_id, action)
+        return bool(turns)

@@ -6,16 +6,16 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from . import _crash
+from ._address import environment
 from ._bot import Bot, overrides
-from ._connection import Connection, StreamFailed, environment
 from ._hello import hello, is_async
 from ._match import read_end, read_fault, read_start
-from ._outbox import Outbox
 from ._player import Player
+from ._policy import PolicyBot, PolicyPlayer, is_plain_policy
 from ._result import HandResult
 from ._ring import RingSeat, take_requests
+from ._stream import Outbox, StreamFailed, open_stream
 from ._tournament import read_finish, read_move
-from ._turn import read_turns
 from ._view import Tables
 from .v1 import formats_pb2, referee_pb2
 
@@ -32,11 +32,10 @@ def run(bot: Bot) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A bot that hangs is killed, and its last prints are the ones that its author wants.
         sys.stdout.reconfigure(line_buffering=True)
-    outbox = Outbox(first_message)
-    connection = Connection(address, outbox)
-    with contextlib.closing(_player(bot, outbox)) as player, contextlib.closing(connection):
+    stream, outbox = open_stream(address, first_message, is_async=is_async(bot))
+    with contextlib.closing(_player(bot, outbox)) as player, contextlib.closing(stream):
         try:
-            _play(bot, player, outbox, iter(connection))
+            _play(bot, player, outbox, iter(stream))
         except StreamFailed as error:
             raise SystemExit(f"error: {error}") from None
         except SystemExit:
@@ -52,14 +51,16 @@ def run(bot: Bot) -> None:
 
 
 def _player(bot: Bot, outbox: Outbox) -> Player:
+    if isinstance(bot, PolicyBot):
+        bot._sim.limit_threads()
     if not is_async(bot):
-        return Player(bot, outbox)
+        return PolicyPlayer(bot, outbox) if is_plain_policy(bot) else Player(bot, outbox)
     from ._async_player import AsyncPlayer
 
     return AsyncPlayer(bot, outbox)
 
 
-def _play(bot: Bot, player: Player, outbox: Outbox, responses: Iterator[referee_pb2.PlayResponse]) -> None:
+def _play(bot: Bot, player: Player, outbox: Outbox, responses: Iterator[bytes]) -> None:
     seed_hash = None
     last_batch = 0
     while (response := player.receive(responses)) is not None:
@@ -81,12 +82,9 @@ def _play(bot: Bot, player: Player, outbox: Outbox, responses: Iterator[referee_
                     last_batch = batch.number
                     _report_faults_and_results(bot, player, tables, batch)
                     if notices := batch.notices:
-                        outbox.request(_report_notices(bot, player, notices))
-                if turns := batch.turns[:]:
-                    outbox.begin_batch()
-                    player.answer(read_turns(turns, tables))
-                    outbox.end_batch()
-                else:
+                        requests = _report_notices(bot, player, notices)
+                        outbox.request(referee_pb2.Replies(requests=requests).SerializeToString())
+                if not player.answer(batch, tables):
                     outbox.acknowledge()
             case "match_end":
                 seed_hash = None
@@ -99,8 +97,10 @@ def _play(bot: Bot, player: Player, outbox: Outbox, responses: Iterator[referee_
 def _report_faults_and_results(
     bot: Bot, player: Player, tables: Tables, news: referee_pb2.Batch | referee_pb2.MatchEnd
 ) -> None:
-    for fault in news.faults:
-        player.call_hook(bot.on_fault, read_fault(fault))
+    # An empty list of messages is quicker to test than to loop over.
+    if faults := news.faults:
+        for fault in faults:
+            player.call_hook(bot.on_fault, read_fault(fault))
     if not (news.results and overrides(bot, "on_result")):
         return
     for message in news.results:

@@ -94,7 +94,7 @@ impl<B, M: Default, D: Driver<B, M>> Session<B, M, D> {
         let token = required("ARENA_TOKEN")?;
         crash::show_backtraces();
         let driver = D::new(&settings)?;
-        let connection = Connection::open(&address, settings.hello(token))?;
+        let connection = Connection::open(&address, settings.hello(token).encode_to_vec())?;
         Ok(Self { bot, settings, driver, connection })
     }
 
@@ -102,6 +102,7 @@ impl<B, M: Default, D: Driver<B, M>> Session<B, M, D> {
         let mut state = None::<MatchState<M>>;
         while let Some(Incoming { match_start, batch, match_end, .. }) = self.connection.next()? {
             if let Some(start) = match_start {
+                let start = v1::MatchStart::decode(start)?;
                 if start.resumed && state.as_ref().is_some_and(|left| left.seed_hash() == start.seed_hash) {
                     continue;
                 }
@@ -111,7 +112,8 @@ impl<B, M: Default, D: Driver<B, M>> Session<B, M, D> {
                 state = Some(MatchState::new(start));
             } else if let Some(batch) = batch {
                 self.play_batch(&batch, state.as_ref().ok_or(RunError::Unreadable)?)?;
-            } else if let Some(v1::MatchEnd { results, faults, hands, chips, notices }) = match_end {
+            } else if let Some(end) = match_end {
+                let v1::MatchEnd { results, faults, hands, chips, notices } = v1::MatchEnd::decode(end)?;
                 self.deliver_faults_and_results(faults, results, &state.take().ok_or(RunError::Unreadable)?)?;
                 // It is too late to ask for anything.
                 self.read_notices(notices)?;
@@ -144,7 +146,7 @@ impl<B, M: Default, D: Driver<B, M>> Session<B, M, D> {
             self.deliver_faults_and_results(faults, results, state)?;
             if !notices.is_empty() {
                 let requests = self.read_notices(notices)?;
-                self.connection.request(requests);
+                self.connection.request(&v1::Replies { replies: Vec::new(), requests }.encode_to_vec());
             }
         }
         if turns.is_empty() {

@@ -63,7 +63,7 @@ impl SeatView {
     }
 
     /// Reads a turn that a referee sent. Returns `None` if it is malformed.
-    pub fn read_turn(&mut self, turn: v1::Turn) -> Option<()> {
+    pub fn read_turn(&mut self, turn: &v1::Turn) -> Option<()> {
         let cards = |text: &str| Some(Card::read_all(text).ok()?.into_iter().collect::<CardSet>());
         let of_seat = |texts: &[String], seat: Seat| cards(texts.get(seat).map_or("", String::as_str));
         self.seat = turn.seat as usize;
@@ -87,7 +87,7 @@ impl SeatView {
         let own = self.players.get(self.seat)?;
         let down_cards = self.hole - own.up_cards;
         self.offer = Some(Offer { legal: turn.legal?, bet: own.bet, pot: turn.pot, down_cards });
-        self.history = turn.history;
+        self.history.clone_from(&turn.history);
         Some(())
     }
 }

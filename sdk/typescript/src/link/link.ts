@@ -2,6 +2,7 @@
 
 import { Worker } from "node:worker_threads";
 
+import { BotEnd, handoverMemory } from "./handover.js";
 import {
   CLOSED,
   type WorkerData,
@@ -30,12 +31,15 @@ export class Link {
   problem: string | undefined;
   readonly #signals = new Int32Array(new SharedArrayBuffer(4 * SIGNALS));
   readonly #worker: Worker;
+  readonly #handover: BotEnd;
   readonly #inbox: FromWorker[] = [];
   #wake: (() => void) | undefined;
   #stream = 1;
 
   constructor(address: string, hello: Uint8Array) {
-    const workerData: WorkerData = { address, hello, signals: this.#signals, replies: this.replies };
+    const handover = handoverMemory();
+    this.#handover = new BotEnd(handover);
+    const workerData: WorkerData = { address, hello, signals: this.#signals, replies: this.replies, handover };
     // The bot's own flags, such as a debugger's or a loader's, are not for the worker.
     this.#worker = new Worker(new URL("worker.js", import.meta.url), { workerData, execArgv: [] });
     this.#worker.on("message", (message: FromWorker) => this.#deliver(message));
@@ -50,6 +54,8 @@ export class Link {
    * StreamFailed.
    */
   async next(): Promise<Uint8Array | undefined> {
+    const batch = this.#inbox.length === 0 && this.#handover.take();
+    if (batch) return batch;
     let message;
     while (!(message = this.#inbox.shift())) await new Promise<void>((resolve) => (this.#wake = resolve));
     if ("problem" in message) {
@@ -83,6 +89,11 @@ export class Link {
     this.at = 0;
   }
 
+  /** Has the worker send the rest of a batch's replies, and with `acknowledge` even if there are none. */
+  finish(acknowledge: boolean): void {
+    if (!this.#handover.finish(acknowledge)) this.post({ kind: "done", acknowledge });
+  }
+
   post(command: ToWorker): void {
     this.#worker.postMessage(command);
   }
@@ -99,6 +110,8 @@ export class Link {
       this.problem = message.problem;
       // A bot that waits for a promise that nothing will settle can then exit.
       this.#worker.unref();
+    } else {
+      this.#handover.countPosted();
     }
     this.#inbox.push(message);
     this.#wake?.();

@@ -4,6 +4,8 @@
 // thread writes its replies to shared memory, and the worker takes what has gathered every few milliseconds. So the
 // answers already made reach the referee while the bot is still thinking, and a hang is blamed on the turn that hangs.
 
+import type { HandoverMemory } from "./handover.js";
+
 /** In `signals`: how much of `replies` is ready to send. */
 export const WRITTEN = 0;
 /** In `signals`: the number of the stream that is open, from 1, or 0 for none. */
@@ -25,6 +27,7 @@ export interface WorkerData {
   signals: Int32Array;
   /** The fields of a Replies message. */
   replies: Uint8Array;
+  handover: HandoverMemory;
 }
 
 export type ToWorker =

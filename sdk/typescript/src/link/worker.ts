@@ -8,6 +8,7 @@ import grpc from "@grpc/grpc-js";
 
 import { bytesKey, Fields, varintLength, writeVarint } from "../wire.js";
 import { asIs, connect, isTls } from "./client.js";
+import { WorkerEnd } from "./handover.js";
 import { Reconnect } from "./reconnect.js";
 import {
   BATCH,
@@ -26,7 +27,8 @@ const { ABORTED, FAILED_PRECONDITION, INVALID_ARGUMENT, OK, RESOURCE_EXHAUSTED, 
   grpc.status;
 const REFUSALS = [UNAUTHENTICATED, FAILED_PRECONDITION, INVALID_ARGUMENT, RESOURCE_EXHAUSTED];
 
-const { address, hello, signals, replies } = workerData as WorkerData;
+const { address, hello, signals, replies, handover: memory } = workerData as WorkerData;
+const handover = new WorkerEnd(memory);
 const port = parentPort as MessagePort;
 const reconnect = new Reconnect();
 
@@ -63,18 +65,31 @@ function open(): void {
 
 function receive(stream: number, bytes: Buffer): void {
   hasJoined = true;
+  let isBatch = false;
   for (const fields = new Fields(bytes); fields.next();) {
     if (fields.field === WELCOME) {
       const welcome = fields.message();
       reconnect.welcome(welcome.seek(1) ? welcome.value : 0);
       socket?.setKeepAlive(true, KEEPALIVE_MS);
     } else if (fields.field === BATCH) {
+      isBatch = true;
       openBatches++;
       flushTimer ??= setTimeout(flushWhileBusy, holdMs);
     }
   }
+  if (isBatch && stream === repliesStream && handover.give(bytes)) {
+    const end = handover.waitForEnd();
+    if (end) endBatch(end.acknowledge);
+    return;
+  }
   const response = new Uint8Array(bytes);
   port.postMessage({ stream, response } satisfies FromWorker, [response.buffer]);
+  handover.countPosted();
+}
+
+function endBatch(acknowledge: boolean): void {
+  send(acknowledge);
+  openBatches--;
 }
 
 /**
@@ -127,8 +142,7 @@ function finish(problem?: string): void {
 
 port.on("message", (command: ToWorker) => {
   if (command.kind === "done") {
-    send(command.acknowledge);
-    openBatches--;
+    endBatch(command.acknowledge);
   } else if (command.kind === "rewind") {
     send();
     repliesStream = command.stream;

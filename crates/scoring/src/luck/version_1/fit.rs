@@ -1,9 +1,9 @@
 //! Ridge regression in bounded memory: the weights of one family of terms.
 
 use super::terms::{Term, WEIGHTS};
-use crate::luck::{
-    features::WIDTH,
+use crate::{
     least_squares::{self, dot, row_start},
+    luck::features::WIDTH,
 };
 
 pub(super) type Weights = [f64; WEIGHTS];

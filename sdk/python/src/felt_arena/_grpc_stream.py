@@ -1,8 +1,6 @@
-"""The gRPC stream to the referee, and what its end means."""
+"""The stream to the referee through `grpcio`, and what its end means."""
 
 import contextlib
-import os
-import sys
 import threading
 from collections.abc import Iterator
 from typing import Any
@@ -10,11 +8,14 @@ from typing import Any
 import grpc
 
 from ._channel import open_channel
-from ._outbox import Outbox
+from ._grpc_outbox import GrpcOutbox
 from ._reconnect import Reconnect
+from ._stream import StreamFailed
 from .v1 import referee_pb2
 
 _SHUTDOWN_TIMEOUT_S = 1.0
+# A protobuf tag is the field's number, followed by three bits for the wire type.
+_WELCOME_TAG = bytes([referee_pb2.PlayResponse.WELCOME_FIELD_NUMBER << 3 | 2])
 _REFUSALS = (
     grpc.StatusCode.UNAUTHENTICATED,
     grpc.StatusCode.FAILED_PRECONDITION,
@@ -23,29 +24,10 @@ _REFUSALS = (
 )
 
 
-class StreamFailed(Exception):
-    """The stream ended with anything but OK."""
+class GrpcStream:
+    """A `Stream` that needs no native package."""
 
-
-def environment(variable: str) -> str:
-    if value := os.environ.get(variable, "").strip():
-        return value
-    script = sys.argv[0] if sys.argv and sys.argv[0].endswith(".py") else "bot.py"
-    raise SystemExit(
-        f"error: {variable} is not set. The referee starts a bot, and tells it where to connect:\n"
-        f'  arena match "python3 {script}" builtin:call\n'
-        "To start the bot yourself, as in a debugger, use the address and token that this prints:\n"
-        "  arena match remote builtin:call"
-    )
-
-
-class Connection:
-    """Iterates over the referee's messages. After a Welcome, it replaces a stream that breaks.
-
-    They run out at an OK end of the stream. Any other end, unless the bot can come back, raises StreamFailed.
-    """
-
-    def __init__(self, address: str, outbox: Outbox) -> None:
+    def __init__(self, address: str, outbox: GrpcOutbox) -> None:
         self._address = address
         self._outbox = outbox
         self._reconnect = Reconnect()
@@ -56,15 +38,19 @@ class Connection:
         self._channel: grpc.Channel | None = None
         self._call: Any = None
 
-    def __iter__(self) -> Iterator[referee_pb2.PlayResponse]:
+    def __iter__(self) -> Iterator[bytes]:
         while call := self._dial():
             try:
                 for response in call:
                     self._joined = True
-                    if response.HasField("welcome"):
-                        self._reconnect.welcome(response.welcome.grace_ms)
+                    if response.startswith(_WELCOME_TAG):
+                        self._reconnect.welcome(
+                            referee_pb2.PlayResponse.FromString(response).welcome.grace_ms
+                        )
                     else:
+                        self._outbox.begin_answering()
                         yield response
+                        self._outbox.end_answering()
                 return
             except grpc.RpcError:
                 if self._closed.is_set():
@@ -94,10 +80,7 @@ class Connection:
                 self._channel = open_channel(self._address, keepalive=self._reconnect.welcomed_at is not None)
             except ValueError as error:
                 raise StreamFailed(error) from None
-            # No serializer: the outbox yields bytes.
-            play: Any = self._channel.stream_stream(
-                "/arena.v1.Referee/Play", response_deserializer=referee_pb2.PlayResponse.FromString
-            )
+            play: Any = self._channel.stream_stream("/arena.v1.Referee/Play")
             self._call = play(self._outbox.open())
             return self._call
 

@@ -7,7 +7,7 @@
 ///
 /// `products` are the sums of the inputs' products with each other, as a lower triangle, row by row. `moments` are
 /// the sums of their products with the target. `ridge` is given a row and its sum of squares, and says what to add.
-pub(super) fn solve(
+pub(crate) fn solve(
     products: Vec<f64>,
     moments: Vec<f64>,
     ridge: impl Fn(usize, f64) -> f64,
@@ -32,12 +32,12 @@ pub(super) fn solve(
 }
 
 /// Returns where a row of a lower triangle starts.
-pub(super) fn row_start(row: usize) -> usize {
+pub(crate) fn row_start(row: usize) -> usize {
     row * (row + 1) / 2
 }
 
 /// Returns the dot product, over the length of the first. Four sums at once are four times as fast as one.
-pub(super) fn dot(one: &[f64], other: &[f64]) -> f64 {
+pub(crate) fn dot(one: &[f64], other: &[f64]) -> f64 {
     let (ones, one_rest) = one.as_chunks::<4>();
     let (others, other_rest) = other[..one.len()].as_chunks::<4>();
     let mut sums = [0.0; 4];

@@ -1,11 +1,11 @@
-"""Replies on their way to the referee."""
+"""Replies on their way to the referee, through `grpcio`."""
 
 import queue
 import threading
 from collections.abc import Iterator
 from functools import lru_cache
 
-from .v1 import formats_pb2, referee_pb2
+from .v1 import referee_pb2
 
 _LONGEST_HOLD_S = 0.010
 _SHORTEST_HOLD_S = 0.001
@@ -23,8 +23,8 @@ _REPLY_TAG = bytes([referee_pb2.Replies.REPLIES_FIELD_NUMBER << 3 | _LENGTH_DELI
 _TURN_ID_TAG = bytes([referee_pb2.Reply.TURN_ID_FIELD_NUMBER << 3 | _VARINT])
 
 
-class Outbox:
-    """Gathers the replies to a batch into few messages.
+class GrpcOutbox:
+    """An `Outbox` that gathers the replies to a batch into few messages.
 
     The bot's thread only appends to a list. gRPC's sending thread, which iterates over `open`, takes what
     has gathered every few milliseconds. So the answers already made reach the referee while the bot is still
@@ -53,14 +53,14 @@ class Outbox:
             self._messages.put(self._hello)
         return self._outgoing(self._messages)
 
-    def begin_batch(self) -> None:
+    def begin_answering(self) -> None:
         self.notes.clear()  # Any that are left were made after their turn was answered.
         self._is_busy = True
         if self._is_asleep:
             self._is_asleep = False
             self._messages.put(_WAKE_UP)
 
-    def end_batch(self) -> None:
+    def end_answering(self) -> None:
         self.flush()
         self._is_busy = False
 
@@ -69,16 +69,11 @@ class Outbox:
         self._hold_s = min(max(tenth_s, _SHORTEST_HOLD_S), _LONGEST_HOLD_S)
 
     def reply(self, turn_id: int, action: bytes) -> None:
-        """Holds a reply. `action` is an encoded Reply without its id."""
         first_byte = _BYTES[turn_id & 0x7F | 0x80 if turn_id > 0x7F else turn_id]
         self._held.append(first_byte.join(_around_first_byte(turn_id >> 7, action)))
 
-    def request(self, requests: list[formats_pb2.Request]) -> None:
-        """Holds requests for the first replies to this batch, or its acknowledgement.
-
-        Sent alone, they would look to the referee like the answer to a batch without turns.
-        """
-        self._requests = referee_pb2.Replies(requests=requests).SerializeToString()
+    def request(self, requests: bytes) -> None:
+        self._requests = requests
 
     def flush(self) -> None:
         """Sends the replies that are held, if any."""
@@ -92,7 +87,6 @@ class Outbox:
                     self._send(part)
 
     def acknowledge(self) -> None:
-        """Answers a batch that has no turns."""
         self._send(b"")
 
     def close(self) -> None:
@@ -105,7 +99,7 @@ class Outbox:
                 message = messages.get(timeout=self._hold_s)
             except queue.Empty:
                 self.flush()
-                # `begin_batch` writes and reads these two the other way round, so one of us sees the other.
+                # `begin_answering` writes and reads these the other way round, so one sees the other.
                 self._is_asleep = True
                 if self._is_busy:
                     continue
