@@ -82,7 +82,7 @@ fn every_bot_plays_every_game_and_structure_at_a_full_table() {
             let betting = betting.name();
             let stack = [150, 730, 3000][turn % 3];
             let game = format!("{{preset: {name}, betting: {betting}, stack: {stack}}}");
-            assert_eq!(play(&bots, &game, 30, &["--no-duplicate"])["hands"], 30);
+            assert_eq!(play(&bots, &game, 30, &["--no-duplicate", "--no-luck-correction"])["hands"], 30);
         }
     }
 }

@@ -42,7 +42,7 @@ impl Stream {
         // Any notes that are left were made after their turn was answered.
         self.notes.bind(py).clear();
         let Self { address, hello, failure, connection, looks, .. } = self;
-        let failed = |error: RunError| PyErr::from_type(failure.bind(py).clone(), error.to_string());
+        let failed = |error: RunError| PyErr::from_type(failure.bind(py).clone(), explain(error, address));
         let connection = match connection {
             Some(connection) => connection,
             None => {
@@ -104,5 +104,18 @@ async fn signal(looks: &mut Option<Interval>) -> PyErr {
         if let Err(exception) = Python::attach(|py| py.check_signals()) {
             return exception;
         }
+    }
+}
+
+/// Words an error as the Python SDK does on its other stream.
+fn explain(error: RunError, address: &str) -> String {
+    match error {
+        RunError::Refused(cause) | RunError::Busy(cause) => format!("the referee refused the bot: {cause}"),
+        RunError::Forfeited(cause) => format!("the referee ended the match: {cause}"),
+        RunError::Lost(cause) => format!("lost the referee at {address}: {cause}"),
+        RunError::Unreachable { cause, .. } => {
+            format!("no referee answers at {address} (ARENA_ADDRESS): {cause}")
+        }
+        other => other.to_string(),
     }
 }

@@ -30,6 +30,7 @@ impl Host {
                 || self.in_play.values().filter(|play| matches!(play.kind, PlayKind::Challenge { .. }));
             if in_play().count() >= self.parallel_jobs.div_ceil(2)
                 || self.launches_left(Precedence::WithinShare) == 0
+                || Some(challenge.number) > self.last_ready_challenge
             {
                 break;
             }

@@ -20,6 +20,8 @@ impl Host {
         let is_rebuilding = self.reviewers.is_rebuilding();
         self.reviewed_until =
             if is_rebuilding { SystemTime::UNIX_EPOCH } else { self.contest.reviewed_until()? };
+        let challenges = self.contest.unfinished_challenges()?;
+        self.last_ready_challenge = challenges.iter().map(|challenge| challenge.number).max();
         let sandbox = self.reviewers.terms.lock().sandbox.clone();
         let hand_ins = self.contest.current_hand_ins()?;
         let mut bots = Vec::new();

@@ -73,6 +73,8 @@ struct Host {
     reviewers: Arc<Reviewers>,
     /// Every hand-in that came before this time has its verdict, and is entered if it was accepted.
     reviewed_until: SystemTime,
+    /// A later challenge waits for the next update, which enters any hand-in that was accepted before it was asked.
+    last_ready_challenge: Option<u64>,
     /// The file's bots whose builds have failed.
     failed_builds: Vec<BotProblem>,
     schedule: event_schedule::EventSchedule,
@@ -168,6 +170,7 @@ impl Host {
             reviewers: Reviewers::start(&contest, review_terms(hosting), parallel_jobs)?,
             contest,
             reviewed_until: SystemTime::UNIX_EPOCH,
+            last_ready_challenge: None,
             failed_builds: Vec::new(),
             last_match_number: run.matches.len() as u32,
             served: ServedLadder::default(),

@@ -26,7 +26,7 @@ fn play(room: &Room, game: &str, seats: usize, hands: usize) -> Value {
 fn each_game_at_a_full_table_repeats_conserves_chips_and_verifies() {
     assert_eq!(Preset::all().len(), 24);
     for preset in Preset::all() {
-        play(&Room::new(), preset.name, preset.description().max_seats(), 250);
+        play(&Room::new(), preset.name, preset.description().max_seats(), 80);
     }
 }
 

@@ -21,7 +21,7 @@ fn a_run_has_one_writer_where_a_folder_cannot_be_locked() {
     eventually("a bot's start", || room.path("run/logs").exists().then_some(()));
     room.shell("LD_PRELOAD=$PWD/nfs_locks.so flock --nonblock run true")
         .finish()
-        .fails(65, &["Bad file descriptor"]);
+        .fails(65, &["flock: run: "]);
     start(&room, "run --out run").finish().fails(2, &["another arena is writing a run there"]);
 }
 

@@ -38,26 +38,50 @@ fn assert_holds(now: &Value, then: &Value, path: &str) {
     }
 }
 
+fn assert_opens_whole(run: &str) {
+    let room = room_with(&stored(run));
+    let text = |name| fs::read_to_string(stored(run).join(name)).unwrap();
+    assert_holds(&room.json("standings run"), &text("standings.json").parse().unwrap(), run);
+    assert_eq!(hex::encode(Sha256::digest(room.ok("export run"))), text("export.sha256").trim(), "{run}");
+    assert_has(&room.ok("audit run"), &[", 0 failed"]);
+    assert_has(&room.ok("replay run --match 1 --hand 1"), &["Result"]);
+    room.ok("stats run");
+    room.ok("report run --out site");
+}
+
 #[test]
 fn a_run_of_each_format_and_version_opens_whole() {
-    for version in
-        fs::read_dir(stored("")).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir())
-    {
+    for version in [1, 2] {
         for format in ["ladder", "ring", "tournament", "served"] {
-            let room = room_with(&version.join(format));
-            let text = |name| fs::read_to_string(version.join(format).join(name)).unwrap();
-            assert_holds(&room.json("standings run"), &text("standings.json").parse().unwrap(), format);
-            assert_eq!(
-                hex::encode(Sha256::digest(room.ok("export run"))),
-                text("export.sha256").trim(),
-                "{format}"
-            );
-            assert_has(&room.ok("audit run"), &[", 0 failed"]);
-            assert_has(&room.ok("replay run --match 1 --hand 1"), &["Result"]);
-            room.ok("stats run");
-            room.ok("report run --out site");
+            assert_opens_whole(&format!("{version}/{format}"));
         }
     }
+}
+
+#[test]
+fn a_run_of_each_kind_that_version_2_added_opens_whole() {
+    for kind in ["mixed", "own-game", "solved", "restarted", "exploited", "trained", "course"] {
+        assert_opens_whole(&format!("2/{kind}"));
+    }
+}
+
+#[test]
+fn a_stored_strategy_still_plays_the_same_hands() {
+    let room = room_with(&stored("2/solved"));
+    assert_eq!(room.json("run run/arena.yaml --out again")["digest"], room.json("standings run")["digest"]);
+}
+
+#[test]
+fn a_stored_course_keeps_its_teams_hand_ins_and_challenges() {
+    let room = room_with(&stored("2/course"));
+    room.shell("mkdir runs && mv run runs/served && cp runs/served/arena.yaml .").finish().ok();
+    let host = room.serve();
+    let token = fs::read_to_string(room.path("runs/served/token")).unwrap();
+    let pages = host.pages(token.trim());
+    let team = pages.json("team");
+    assert_eq!((&team["name"], &team["playing"]), (&"team-1".into(), &1.into()));
+    assert_has(&pages.ok("/challenges/1/hands.phhs"), &["team-1"]);
+    host.stop();
 }
 
 #[test]

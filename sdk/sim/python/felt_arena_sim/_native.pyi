@@ -16,6 +16,7 @@ __all__ = [
     "Hand",
     "LiveTurns",
     "NativeTables",
+    "Stream",
     "answer_engine_call",
     "check_match",
     "equities",
@@ -24,6 +25,7 @@ __all__ = [
     "read_cards",
     "read_range",
     "restore_game",
+    "take_turns",
 ]
 
 @final

@@ -201,7 +201,9 @@ async fn challenge(hosted: Arc<HostedSite>, fields: Query, headers: &HeaderMap) 
         let settings = RunReader::open(&hosted.contest.dir)?.settings;
         let found = settings.find_bot("opponent", fields.get("opponent").unwrap_or_default().trim());
         let opponent = settings.bots[found.map_err(|error| PageError::not_found(error.0))?].entrant();
-        if settings.bots.iter().all(|bot| bot.name != team.name) {
+        // A hand-in is entered a moment after it is accepted.
+        let is_accepted = hosted.contest.current_hand_ins()?.iter().any(|hand_in| hand_in.team == team.name);
+        if !is_accepted && settings.bots.iter().all(|bot| bot.name != team.name) {
             return Err(PageError::bad_request("no bot plays under your name yet; hand one in first"));
         }
         hosted.contest.challenge(&team, opponent).map_err(page_error)

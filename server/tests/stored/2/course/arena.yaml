@@ -1,0 +1,4 @@
+hands: 20
+rounds: 1
+bots: [builtin:call]
+serve: {submissions: true}

@@ -1,0 +1,4 @@
+game: leduc
+hands: 40
+seed: 1
+bots: [{name: solved, run: "solver:leduc.strategy"}, builtin:random]
