@@ -26,8 +26,9 @@ use self::{
 
 /// With more tables than this a batch is worth a second core.
 const MAX_TABLES: u32 = 16;
-/// The watchdog unpins the threads once it finds the same exchange open twice.
-const WATCHDOG_INTERVAL: Duration = Duration::from_millis(1);
+/// The watchdog unpins the threads once it finds the same exchange open twice. Most pauses of a garbage collector
+/// are shorter than this.
+const WATCHDOG_INTERVAL: Duration = Duration::from_millis(2);
 
 /// `Pinning` follows the exchanges of one job, on its referee's thread.
 pub(super) struct Pinning {

@@ -6,10 +6,12 @@ use std::{mem, time::Duration};
 const SAMPLE_EXCHANGES: u32 = 128;
 /// If a sample takes longer than this, waking a core is a small part of it.
 const SLOWEST_SAMPLE: Duration = Duration::from_millis(SAMPLE_EXCHANGES as u64);
-/// A bot that takes this long has thought. A garbage collector's pause is shorter.
+/// A bot that takes this long has thought, and not merely paused.
 const THINKING_TIME: Duration = Duration::from_millis(20);
 /// Pinning has paid if it lasts for this many samples.
-const SAMPLES_THAT_PAY: u32 = 4;
+const SAMPLES_THAT_PAY: u32 = 2;
+/// Trials come at least this often, since a bot's just-in-time compiler spoils the early ones.
+const MAX_WAIT_AFTER_TRIAL: u32 = 32;
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Decision {
@@ -101,7 +103,8 @@ impl Policy {
 
     fn end_trial(&mut self) -> Decision {
         let has_paid = self.trial.take().is_some_and(|trial| trial.samples >= SAMPLES_THAT_PAY);
-        self.wait_after_trial = if has_paid { 1 } else { self.wait_after_trial.saturating_mul(2) };
+        self.wait_after_trial =
+            if has_paid { 1 } else { MAX_WAIT_AFTER_TRIAL.min(2 * self.wait_after_trial) };
         self.samples_to_wait = self.wait_after_trial;
         self.sample = Sample::default();
         Decision::Unpin
@@ -149,7 +152,7 @@ mod tests {
     #[test]
     fn bots_that_are_slower_on_one_core_are_seldom_tried_there() {
         let pinned = pinned_exchanges(|_, is_pinned| if is_pinned { 500 } else { 300 });
-        assert!(share(&pinned) < 0.01, "{}", share(&pinned));
+        assert!(share(&pinned) < 0.04, "{}", share(&pinned));
     }
 
     #[test]
