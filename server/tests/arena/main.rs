@@ -2,6 +2,9 @@
 //!
 //! Most tests seat `examples/unruly`. A plain `cargo test` builds it; `--test arena` alone does not.
 
+// Some helpers serve only the tests that need Linux.
+#![cfg_attr(not(target_os = "linux"), allow(unused))]
+
 mod adapters;
 mod auditing;
 mod building;
