@@ -25,11 +25,12 @@ const CLOSE_PAIRS: [[&str; 2]; 2] = [["simulator:0.6", "simulator:0.62"], ["char
 pub const SIX_BOTS: [&str; 6] =
     ["builtin:tight", "builtin:loose", "chart:22", "simulator:0.7", "chart:18", "simulator:0.6"];
 /// All but the caller bet sizes that are off the solver's tree.
-const AGAINST_SOLVER: [&str; 7] = [
+const AGAINST_SOLVER: [&str; 8] = [
     "builtin:tight",
     "builtin:loose",
     "builtin:random",
     "builtin:call",
+    "builtin:fold",
     "chart:14",
     "simulator:0.6",
     "shover:26",
