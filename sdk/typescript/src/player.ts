@@ -44,7 +44,9 @@ export class Player {
   async #answerEach(turns: Turn[], maxBatch: number): Promise<void> {
     const waiting = turns.values();
     const length = Math.min(this.#bot.maxInFlight ?? 1, maxBatch, turns.length);
-    await (length === 1 ? this.#work(waiting) : Promise.all(Array.from({ length }, () => this.#work(waiting))));
+    await (length === 1
+      ? this.#work(waiting)
+      : Promise.all(Array.from({ length }, () => this.#work(waiting))));
     this.busyWith = [];
   }
 

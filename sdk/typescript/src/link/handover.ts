@@ -67,7 +67,8 @@ export class BotEnd {
   /** Tells the worker that the batch is done. Returns false if it waits no more, so that this must be posted. */
   finish(acknowledge: boolean): boolean {
     const { words } = this.memory;
-    if (Atomics.compareExchange(words, BATCH, AWAITED, acknowledge ? DONE_WITHOUT_TURNS : DONE) !== AWAITED) return false;
+    if (Atomics.compareExchange(words, BATCH, AWAITED, acknowledge ? DONE_WITHOUT_TURNS : DONE) !== AWAITED)
+      return false;
     Atomics.notify(words, BATCH);
     return true;
   }

@@ -39,7 +39,13 @@ export class Link {
   constructor(address: string, hello: Uint8Array) {
     const handover = handoverMemory();
     this.#handover = new BotEnd(handover);
-    const workerData: WorkerData = { address, hello, signals: this.#signals, replies: this.replies, handover };
+    const workerData: WorkerData = {
+      address,
+      hello,
+      signals: this.#signals,
+      replies: this.replies,
+      handover,
+    };
     // The bot's own flags, such as a debugger's or a loader's, are not for the worker.
     this.#worker = new Worker(new URL("worker.js", import.meta.url), { workerData, execArgv: [] });
     this.#worker.on("message", (message: FromWorker) => this.#deliver(message));
