@@ -98,7 +98,11 @@ test("a host's site", async (t) => {
     await signIn(page, team);
     await page.waitForURL(`${root}matches`);
     await page.goto(`${root}team`);
-    run("echo 'echo only the team reads this; exit 1' > run.sh && python3 -m zipfile -c bot.zip run.sh");
+    // A script in the host's folder would count as a change to the bot that is run from there.
+    const script = "'run.sh', 'echo only the team reads this; exit 1'";
+    run(
+      `python3 -c "from zipfile import ZipFile\nwith ZipFile('bot.zip', 'w') as bot: bot.writestr(${script})"`,
+    );
     await page.locator("[type=file]").setInputFiles(join(folder, "bot.zip"));
     await page.locator(".hand-in summary").getByText("refused").waitFor();
     assert.match(await page.content(), /only the team reads this/);

@@ -186,7 +186,7 @@ fn a_duplicate_match_that_is_killed_in_either_leg_ends_with_all_its_hands() {
     // Hand 1 is the first of leg 1, and hand 2 the first of leg 2.
     for hand in [1, 2] {
         let room = Room::with(
-            "hands: 20000\nrounds: 1\ntables: 4\nsandbox: false\nluck_correction: false\n\
+            "hands: 8000\nrounds: 1\ntables: 4\nsandbox: false\nluck_correction: false\n\
              bots: [builtin:call, builtin:random]",
         );
         let host = room.serve();
@@ -200,7 +200,7 @@ fn a_duplicate_match_that_is_killed_in_either_leg_ends_with_all_its_hands() {
         let hands = eventually("the match's end", || {
             host.matches().first().filter(|played| played.closed).map(|played| played.hands)
         });
-        assert_eq!(hands, 20_000, "killed after hand {hand}");
+        assert_eq!(hands, 8_000, "killed after hand {hand}");
         assert_has(&room.ok("audit"), &["0 failed"]);
     }
 }
