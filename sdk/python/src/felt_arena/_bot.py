@@ -91,5 +91,5 @@ class Bot:
         return None
 
 
-def overrides(bot: Bot, method: str) -> bool:
-    return getattr(getattr(bot, method), "__func__", None) is not getattr(Bot, method)
+def overrides(bot: Bot, method: str, base: type[Bot] = Bot) -> bool:
+    return getattr(getattr(bot, method), "__func__", None) is not getattr(base, method)

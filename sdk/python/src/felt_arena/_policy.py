@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, TypeGuard
 
 from ._action import Action, any_answer
-from ._bot import Bot
+from ._bot import Bot, overrides
 from ._match import MatchStart
 from ._player import Player
 from ._stream import Outbox
@@ -58,9 +58,7 @@ class PolicyBot(Bot):
 def is_plain_policy(bot: Bot) -> TypeGuard[PolicyBot]:
     """Returns whether the bot's policy answers every turn, with no code of the author's in between."""
     methods = ("act_batch", "act", "draw", "discard", "turn_up", "declare")
-    return isinstance(bot, PolicyBot) and all(
-        getattr(getattr(bot, name), "__func__", None) is getattr(PolicyBot, name) for name in methods
-    )
+    return isinstance(bot, PolicyBot) and not any(overrides(bot, name, PolicyBot) for name in methods)
 
 
 class PolicyPlayer(Player):
