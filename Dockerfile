@@ -14,7 +14,7 @@ RUN apt-get update \
 # Debian's gRPC and protobuf are too old for the Python SDK. Its pip cannot start without the system's certificates,
 # which a sandbox with no network lacks.
 RUN python3 -m pip install --no-cache-dir --break-system-packages --ignore-installed \
-    pip "grpcio>=1.62" "protobuf>=4.25"
+    pip "grpcio>=1.62" "h2>=4.1" "protobuf>=4.25"
 # The volume is not the user's home, because the sandbox refuses a home as a bot's folder.
 RUN useradd --uid 1000 --user-group --create-home arena \
     && install -d -o arena -g arena /srv/arena

@@ -28,9 +28,9 @@ pub fn ring(arena: &mut Arena) -> Result<Vec<Line>> {
 }
 
 pub fn python(arena: &mut Arena) -> Result<Vec<Line>> {
-    let on_grpcio = format!("{WITHOUT_NATIVE} {PYTHON_CALLER}");
+    let without_native = format!("{WITHOUT_NATIVE} {PYTHON_CALLER}");
     Ok(vec![
-        speed(arena, "one table, Python", one_leg(&on_grpcio, 10_000))?.at_least(0.15),
+        speed(arena, "one table, Python", one_leg(&without_native, 10_000))?.at_least(0.15),
         speed(arena, "one table, Python, native", one_leg(PYTHON_CALLER, 20_000))?.at_least(0.4),
     ])
 }

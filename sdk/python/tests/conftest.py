@@ -7,15 +7,17 @@ def arena(tmp_path):
     return Arena.built(tmp_path)
 
 
-@pytest.fixture(params=["native", "grpcio"])
-def either_stream(request, monkeypatch):
-    """Runs a test on each of the two streams that a bot may have."""
-    monkeypatch.setenv("ARENA_NO_NATIVE", "1" if request.param == "grpcio" else "")
+@pytest.fixture(params=["native", "h2", "grpcio"])
+def stream(request):
+    """Runs a test on each of the streams that a bot may have."""
     return request.param
 
 
 @pytest.fixture
-def referee(tmp_path, either_stream):
+def referee(tmp_path, stream, monkeypatch):
+    monkeypatch.setenv("ARENA_NO_NATIVE", "" if stream == "native" else "1")
+    if stream == "h2":
+        monkeypatch.setenv("ARENA_MAX_TABLES", "1024")
     referee = Referee(tmp_path)
     yield referee
     referee.stop()

@@ -27,6 +27,12 @@ REPORTER = """
 both_kinds = pytest.mark.parametrize("prefix", ["", "async "], ids=["plain", "async"])
 
 
+@pytest.fixture(params=["native", "grpcio"])
+def stream(request):
+    """The stream of `h2` is only for a bot that the referee has started."""
+    return request.param
+
+
 def welcome(referee, seed_hash, resumed=False):
     hello = referee.next_hello()
     referee.send(welcome=pb.Welcome(grace_ms=1))

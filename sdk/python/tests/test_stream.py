@@ -270,3 +270,9 @@ def test_long_notes_are_cut_at_the_referees_limit_and_sent_in_messages_that_it_t
         assert message.ByteSize() < 1 << 20
         lengths.update((reply.turn_id, len(reply.note)) for reply in message.replies)
     assert lengths == dict.fromkeys(range(1, 101), 65_536)
+
+
+def test_a_stream_carries_more_than_any_window_of_http2(referee):
+    referee.seat(CALLER)
+    for number in range(1, 21):
+        assert list(referee.ask(turn(number, discards="2c" * 500_000))) == [number]

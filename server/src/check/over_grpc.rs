@@ -4,7 +4,7 @@ use felt_arena_proto::v1::Hello;
 use felt_arena_referee::{
     play::{Referee, Session, TurnIds},
     record::ProcessExit,
-    settings::GameSettings,
+    settings::{GameSettings, Settings},
 };
 use felt_arena_runner::{grpc::Link, launcher::Launcher, run::RunSetup};
 use futures_util::future::LocalBoxFuture;
@@ -60,7 +60,8 @@ impl CheckedBot for BotOnAStream<'_> {
         let link = match self.link.take() {
             Some(link) => link,
             None => {
-                self.waiter.wait(self.launcher.connect(bot, self.setup.launch.env(bot), game, None))??
+                let env = self.setup.launch.env(bot);
+                self.waiter.wait(self.launcher.connect(bot, env, game, Settings::MAX_TABLES, None))??
             }
         };
         Ok(self.link.insert(link).hello().clone())

@@ -96,7 +96,7 @@ impl<'a> Job<'a> {
     /// restarts therefore gets so few tables that nearly all its hands are the bot's own, however often that crashes.
     fn most_tables(&self) -> u32 {
         let rules = self.settings.format.rules();
-        let most_tables = rules.most_tables(self.settings);
+        let most_tables = self.settings.most_tables();
         let restarts = u64::from(self.settings.restart_limit());
         let has_launched_bot = self.match_plan.bots.iter().any(|&bot| !self.settings.bots[bot].is_remote());
         if restarts == 0 || !has_launched_bot || !rules.has_independent_hands() {

@@ -215,6 +215,11 @@ impl Settings {
         }
     }
 
+    /// Returns the most hands that a bot has in play at once, in any match and whatever it allows.
+    pub fn most_tables(&self) -> u32 {
+        self.format.rules().most_tables(self).min(self.tables).max(1)
+    }
+
     pub fn seed(&self) -> Seed {
         Seed::new(&self.seed)
     }

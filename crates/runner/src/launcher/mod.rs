@@ -113,15 +113,17 @@ impl Launcher {
         referee_service::routes(authenticator, self.server.stopwatch.clone()).await
     }
 
-    /// Returns a new link to the bot. The output of its process goes to the file `log`.
+    /// Returns a new link to the bot, which will play at up to `most_tables` at once. The output of its process goes to
+    /// the file `log`.
     pub async fn connect(
         &self,
         bot: &BotSettings,
         env: &Env,
         game: &GameSettings,
+        most_tables: u32,
         log: Option<PathBuf>,
     ) -> anyhow::Result<Link> {
-        let env = &env.with_params(bot);
+        let env = &env.for_play(bot, most_tables);
         let connected = match &bot.run {
             BotCommand::Remote => self.wait_for_remote(bot).await,
             BotCommand::Builtin(name) => {

@@ -51,10 +51,13 @@ impl LaunchSetup {
 pub struct Env(pub BTreeMap<String, Option<String>>);
 
 impl Env {
-    /// Returns these variables with the bot's `params`. Its build does not get those, since a sweep shares one build.
-    pub(super) fn with_params(&self, bot: &BotSettings) -> Self {
-        let params = bot.params.iter().map(|(name, value)| (name.clone(), Some(value.clone())));
-        Self(self.0.clone().into_iter().chain(params).collect())
+    /// Returns these variables with the bot's `params` and its most tables. Its build does not get those, since a sweep
+    /// shares one build.
+    pub(super) fn for_play(&self, bot: &BotSettings, most_tables: u32) -> Self {
+        let mut env = self.clone();
+        env.0.extend(bot.params.iter().map(|(name, value)| (name.clone(), Some(value.clone()))));
+        env.0.insert("ARENA_MAX_TABLES".to_owned(), Some(most_tables.to_string()));
+        env
     }
 
     /// Returns the name and the value of each variable that has a value.

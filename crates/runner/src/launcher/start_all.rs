@@ -122,7 +122,8 @@ pub(crate) fn with_failed_starts(
     let started = tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let launcher = Launcher::open(cores).await?;
         let start = async |bot: usize, ()| {
-            launcher.connect(&bots[bot], launch.env(&bots[bot]), &settings.game, None).await.map(drop)
+            let env = launch.env(&bots[bot]);
+            launcher.connect(&bots[bot], env, &settings.game, settings.most_tables(), None).await.map(drop)
         };
         let started = start_all(bots, others, cores, &start).await;
         launcher.close().await;

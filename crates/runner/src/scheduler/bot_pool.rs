@@ -166,10 +166,9 @@ impl BotPool {
         let settings = &self.settings.bots[bot];
         let connected = async {
             self.launch.check_unchanged(settings)?;
-            let link = self
-                .launcher
-                .connect(settings, self.launch.env(settings), &self.settings.game, Some(log))
-                .await;
+            let env = self.launch.env(settings);
+            let tables = self.settings.most_tables();
+            let link = self.launcher.connect(settings, env, &self.settings.game, tables, Some(log)).await;
             // The process read its code at some time between the two checks.
             self.launch.check_unchanged(settings).and(link)
         };

@@ -193,7 +193,10 @@ impl<'a> BotReplay<'a> {
             let Some(env) = self.stand_in_envs.get(&bot) else { continue };
             let link = match self.idle.remove(&bot) {
                 Some(link) => link,
-                None => launcher.connect(&self.settings.bots[bot], env, &self.settings.game, None).await?,
+                None => {
+                    let tables = self.settings.most_tables();
+                    launcher.connect(&self.settings.bots[bot], env, &self.settings.game, tables, None).await?
+                }
             };
             links.push((player, link));
         }

@@ -1,6 +1,7 @@
-"""The stream to the referee through `grpcio`, and what its end means."""
+"""The stream to the referee through `grpcio`, which reaches any referee and can come back to a host."""
 
 import contextlib
+import queue
 import threading
 from collections.abc import Iterator
 from typing import Any
@@ -8,41 +9,37 @@ from typing import Any
 import grpc
 
 from ._channel import open_channel
-from ._grpc_outbox import GrpcOutbox
+from ._outbox import GatheringOutbox
 from ._reconnect import Reconnect
-from ._stream import StreamFailed
+from ._status import explain
+from ._stream import PLAY_METHOD, SHUTDOWN_TIMEOUT_S, StreamFailed
+from ._wire import LENGTH_DELIMITED, tag
 from .v1 import referee_pb2
 
-_SHUTDOWN_TIMEOUT_S = 1.0
-# A protobuf tag is the field's number, followed by three bits for the wire type.
-_WELCOME_TAG = bytes([referee_pb2.PlayResponse.WELCOME_FIELD_NUMBER << 3 | 2])
-_REFUSALS = (
-    grpc.StatusCode.UNAUTHENTICATED,
-    grpc.StatusCode.FAILED_PRECONDITION,
-    grpc.StatusCode.INVALID_ARGUMENT,
-    grpc.StatusCode.RESOURCE_EXHAUSTED,
-)
+_WELCOME_TAG = tag(referee_pb2.PlayResponse.WELCOME_FIELD_NUMBER, LENGTH_DELIMITED)
 
 
 class GrpcStream:
-    """A `Stream` that needs no native package."""
+    """A `Stream` whose messages pass through `grpcio`'s own threads."""
 
-    def __init__(self, address: str, outbox: GrpcOutbox) -> None:
+    def __init__(self, address: str, outbox: GatheringOutbox) -> None:
         self._address = address
         self._outbox = outbox
         self._reconnect = Reconnect()
-        self._joined = False
+        self._has_joined = False
         # An async bot waits for messages on another thread, which must not outlive `close`.
         self._closed = threading.Event()
         self._dial_lock = threading.Lock()
         self._channel: grpc.Channel | None = None
         self._call: Any = None
+        self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        """The call's messages to the referee. None ends them."""
 
     def __iter__(self) -> Iterator[bytes]:
         while call := self._dial():
             try:
                 for response in call:
-                    self._joined = True
+                    self._has_joined = True
                     if response.startswith(_WELCOME_TAG):
                         self._reconnect.welcome(
                             referee_pb2.PlayResponse.FromString(response).welcome.grace_ms
@@ -55,7 +52,8 @@ class GrpcStream:
             except grpc.RpcError:
                 if self._closed.is_set():
                     return
-                problem = self._explain(call.code(), call.details())
+                code, _name = call.code().value
+                problem = explain(code, call.details(), self._address, has_joined=self._has_joined)
                 if (pause_s := self._reconnect.pause_after(call.code(), problem)) is None:
                     raise StreamFailed(problem) from None
             self._closed.wait(pause_s)
@@ -64,10 +62,11 @@ class GrpcStream:
         with self._dial_lock:
             self._closed.set()
         self._outbox.close()
+        self._requests.put(None)
         if self._channel and self._call:
             # Closing the channel at once would drop the replies that are still on their way.
             with contextlib.suppress(grpc.FutureTimeoutError, grpc.FutureCancelledError):
-                self._call.exception(timeout=_SHUTDOWN_TIMEOUT_S)
+                self._call.exception(timeout=SHUTDOWN_TIMEOUT_S)
             self._channel.close()
 
     def _dial(self) -> Any:
@@ -80,18 +79,9 @@ class GrpcStream:
                 self._channel = open_channel(self._address, keepalive=self._reconnect.welcomed_at is not None)
             except ValueError as error:
                 raise StreamFailed(error) from None
-            play: Any = self._channel.stream_stream("/arena.v1.Referee/Play")
-            self._call = play(self._outbox.open())
+            self._requests.put(None)
+            self._requests = queue.SimpleQueue()
+            self._outbox.open(self._requests.put)
+            play: Any = self._channel.stream_stream(PLAY_METHOD)
+            self._call = play(iter(self._requests.get, None))
             return self._call
-
-    def _explain(self, code: grpc.StatusCode, details: str) -> str:
-        if code in _REFUSALS:
-            return f"the referee refused the bot: {details}"
-        if code is grpc.StatusCode.ABORTED:
-            return f"the referee ended the match: {details}"
-        if self._joined:
-            return f"lost the referee at {self._address}: {details}"
-        if "cert" in details.lower():
-            remedy = "if the host gave you a PEM file, name it in ARENA_CA"
-            return f"cannot trust {self._address} ({details}); {remedy}"
-        return f"no referee answers at {self._address} (ARENA_ADDRESS): {details}"

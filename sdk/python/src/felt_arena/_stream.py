@@ -8,10 +8,14 @@ from collections.abc import Iterator
 from typing import Any, Protocol
 
 from ._address import is_loopback
+from ._outbox import GatheringOutbox
 from .v1 import referee_pb2
 
-_NATIVE_PACKAGE = "felt_arena_sim"
-_NATIVE_MODULE = f"{_NATIVE_PACKAGE}._native"
+PLAY_METHOD = "/arena.v1.Referee/Play"
+# A bot that hangs up waits this long for the referee to take its last replies.
+SHUTDOWN_TIMEOUT_S = 1.0
+
+_NATIVE_MODULE = "felt_arena_sim._native"
 
 
 class StreamFailed(Exception):
@@ -52,21 +56,25 @@ class Stream(Protocol):
 
 
 def open_stream(address: str, hello: referee_pb2.Hello, *, is_async: bool) -> tuple[Stream, Outbox]:
-    """Opens the native stream if it is installed and suits the bot, and otherwise that of `grpcio`.
+    """Opens the fastest stream that suits the bot: the native one, that of `h2`, or that of `grpcio`.
 
-    The native one is faster, since it runs on the bot's own thread. An async bot needs that thread for its
-    event loop, and a referee on another machine may be behind a proxy that only `grpcio` passes.
+    The first two run on the bot's own thread. An async bot needs that thread for its event loop, and a
+    referee on another machine may be behind a proxy that only `grpcio` passes.
     """
-    is_turned_off = bool(os.environ.get("ARENA_NO_NATIVE"))
-    if is_loopback(address) and not (is_async or is_turned_off) and (native := _native_module()):
+    may_use_own_thread = is_loopback(address) and not is_async
+    if may_use_own_thread and not os.environ.get("ARENA_NO_NATIVE") and (native := _native_module()):
         stream = native.Stream(address, hello.SerializeToString(), StreamFailed)
         return stream, stream
 
-    # A bot on the native stream starts sooner without `grpcio`.
-    from ._grpc_outbox import GrpcOutbox
+    # Each library is imported only when it is used, so that the bot starts sooner.
+    outbox = GatheringOutbox(hello)
+    is_launched = "ARENA_MAX_TABLES" in os.environ
+    if may_use_own_thread and is_launched and _find_module("h2.connection"):
+        from ._h2_stream import H2Stream
+
+        return H2Stream(address, outbox), outbox
     from ._grpc_stream import GrpcStream
 
-    outbox = GrpcOutbox(hello)
     return GrpcStream(address, outbox), outbox
 
 
@@ -74,11 +82,16 @@ def _native_module() -> Any:
     """Loads the native module without its package, which would import numpy and start its threads."""
     if _NATIVE_MODULE in sys.modules:
         return sys.modules[_NATIVE_MODULE]
-    package = importlib.util.find_spec(_NATIVE_PACKAGE)
-    folders = package.submodule_search_locations if package else None
-    spec = importlib.machinery.PathFinder.find_spec(_NATIVE_MODULE, folders or [])
+    spec = _find_module(_NATIVE_MODULE)
     if not (spec and spec.loader):
         return None
     module = sys.modules[_NATIVE_MODULE] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+def _find_module(name: str) -> importlib.machinery.ModuleSpec | None:
+    """Finds a module of a package without importing the package, whose name a bot's own file may have."""
+    package = importlib.util.find_spec(name.partition(".")[0])
+    folders = package.submodule_search_locations if package else None
+    return importlib.machinery.PathFinder.find_spec(name, folders or [])

@@ -1,67 +1,68 @@
-"""Replies on their way to the referee, through `grpcio`."""
+"""Replies on their way to the referee, where there is no native package to hold them."""
 
 import queue
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
+from ._wire import BYTES, LENGTH_DELIMITED, VARINT, tag, varint
 from .v1 import referee_pb2
 
 _LONGEST_HOLD_S = 0.010
 _SHORTEST_HOLD_S = 0.001
 
-_WAKE_UP = b""
-
 # The referee takes no message over 1 MiB. Half of that leaves room for one more reply with the longest note.
 _FULL_MESSAGE_BYTES = 512 << 10
 
-# A protobuf tag is the field's number, followed by three bits for the wire type.
-_VARINT = 0
-_LENGTH_DELIMITED = 2
-_REPLIES_TAG = bytes([referee_pb2.PlayRequest.REPLIES_FIELD_NUMBER << 3 | _LENGTH_DELIMITED])
-_REPLY_TAG = bytes([referee_pb2.Replies.REPLIES_FIELD_NUMBER << 3 | _LENGTH_DELIMITED])
-_TURN_ID_TAG = bytes([referee_pb2.Reply.TURN_ID_FIELD_NUMBER << 3 | _VARINT])
+_REPLIES_TAG = tag(referee_pb2.PlayRequest.REPLIES_FIELD_NUMBER, LENGTH_DELIMITED)
+_REPLY_TAG = tag(referee_pb2.Replies.REPLIES_FIELD_NUMBER, LENGTH_DELIMITED)
+_TURN_ID_TAG = tag(referee_pb2.Reply.TURN_ID_FIELD_NUMBER, VARINT)
 
 
-class GrpcOutbox:
+class GatheringOutbox:
     """An `Outbox` that gathers the replies to a batch into few messages.
 
-    The bot's thread only appends to a list. gRPC's sending thread, which iterates over `open`, takes what
-    has gathered every few milliseconds. So the answers already made reach the referee while the bot is still
-    thinking, and a hang is blamed on the turn that hangs. Between batches it sleeps until it is woken.
+    The bot's thread only appends to a list. A second thread, the flusher, sends what has gathered every few
+    milliseconds. So the answers already made reach the referee while the bot is still thinking, and a hang is
+    blamed on the turn that hangs. Between batches the flusher sleeps until it is woken.
     """
 
     def __init__(self, hello: referee_pb2.Hello) -> None:
         self.notes: dict[int, str] = {}
         """The notes, by turn id. They are added as replies are sent, so a turn without one pays nothing."""
+        self._hello = referee_pb2.PlayRequest(hello=hello).SerializeToString()
         self._held: list[bytes] = []
         self._requests = b""
         self._hold_s = _LONGEST_HOLD_S
         self._flush_lock = threading.Lock()
-        self._messages: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._hello = referee_pb2.PlayRequest(hello=hello).SerializeToString()
+        self._send_message: Callable[[bytes], None] = lambda _: None
         self._is_busy = False
         self._is_asleep = False
+        self._wake_ups: queue.SimpleQueue[bool] = queue.SimpleQueue()
+        """Each says whether the flusher is to go on."""
+        threading.Thread(target=self._flush_while_busy, name="flusher", daemon=True).start()
 
-    def open(self) -> Iterator[bytes]:
-        """Returns the messages of a new stream. Those made for the previous stream are dropped."""
+    def open(self, send_message: Callable[[bytes], None]) -> None:
+        """Says hello on a new stream. The replies that were made for the previous stream are dropped.
+
+        The flusher calls `send_message` only between `begin_answering` and `end_answering`.
+        """
         with self._flush_lock:
-            self._messages.put(None)
-            self._messages = queue.SimpleQueue()
+            self._send_message = send_message
             self._requests = b""
             self._held.clear()
-            self._messages.put(self._hello)
-        return self._outgoing(self._messages)
+            send_message(self._hello)
 
     def begin_answering(self) -> None:
         self.notes.clear()  # Any that are left were made after their turn was answered.
         self._is_busy = True
         if self._is_asleep:
             self._is_asleep = False
-            self._messages.put(_WAKE_UP)
+            self._wake_ups.put(True)
 
     def end_answering(self) -> None:
-        self.flush()
+        self._flush()
         self._is_busy = False
 
     def set_decision_time(self, decision_ms: int) -> None:
@@ -69,14 +70,20 @@ class GrpcOutbox:
         self._hold_s = min(max(tenth_s, _SHORTEST_HOLD_S), _LONGEST_HOLD_S)
 
     def reply(self, turn_id: int, action: bytes) -> None:
-        first_byte = _BYTES[turn_id & 0x7F | 0x80 if turn_id > 0x7F else turn_id]
+        first_byte = BYTES[turn_id & 0x7F | 0x80 if turn_id > 0x7F else turn_id]
         self._held.append(first_byte.join(_around_first_byte(turn_id >> 7, action)))
 
     def request(self, requests: bytes) -> None:
         self._requests = requests
 
-    def flush(self) -> None:
-        """Sends the replies that are held, if any."""
+    def acknowledge(self) -> None:
+        self._send(b"")
+
+    def close(self) -> None:
+        self.end_answering()
+        self._wake_ups.put(False)
+
+    def _flush(self) -> None:
         with self._flush_lock:
             if count := len(self._held):
                 replies = b"".join(self._held[:count])
@@ -86,28 +93,14 @@ class GrpcOutbox:
                 for part in _split(replies) if len(replies) > _FULL_MESSAGE_BYTES else [replies]:
                     self._send(part)
 
-    def acknowledge(self) -> None:
-        self._send(b"")
-
-    def close(self) -> None:
-        self.flush()
-        self._messages.put(None)
-
-    def _outgoing(self, messages: queue.SimpleQueue[bytes | None]) -> Iterator[bytes]:
+    def _flush_while_busy(self) -> None:
         while True:
-            try:
-                message = messages.get(timeout=self._hold_s)
-            except queue.Empty:
-                self.flush()
-                # `begin_answering` writes and reads these the other way round, so one sees the other.
-                self._is_asleep = True
-                if self._is_busy:
-                    continue
-                message = messages.get()
-            if message is None:
+            time.sleep(self._hold_s)
+            self._flush()
+            # `begin_answering` writes and reads these the other way round, so one sees the other.
+            self._is_asleep = True
+            if not (self._is_busy or self._wake_ups.get()):
                 return
-            if message:
-                yield message
 
     def _with_notes(self, replies: bytes) -> bytes:
         message = referee_pb2.Replies.FromString(replies)
@@ -118,7 +111,7 @@ class GrpcOutbox:
     def _send(self, replies: bytes) -> None:
         replies += self._requests
         self._requests = b""
-        self._messages.put(_REPLIES_TAG + _varint(len(replies)) + replies)
+        self._send_message(_REPLIES_TAG + varint(len(replies)) + replies)
 
 
 def _split(replies: bytes) -> Iterator[bytes]:
@@ -129,11 +122,8 @@ def _split(replies: bytes) -> Iterator[bytes]:
             yield bytes(part)
             part.clear()
         encoded = reply.SerializeToString()
-        part += _REPLY_TAG + _varint(len(encoded)) + encoded
+        part += _REPLY_TAG + varint(len(encoded)) + encoded
     yield bytes(part)
-
-
-_BYTES = [bytes([byte]) for byte in range(256)]
 
 
 @lru_cache(maxsize=1024)
@@ -143,9 +133,5 @@ def _around_first_byte(upper_bits: int, action: bytes) -> tuple[bytes, bytes]:
     Ids count up, so many replies differ in that byte alone. The protobuf library would take longer to build
     each than a simple bot takes to think.
     """
-    after = (_varint(upper_bits) if upper_bits else b"") + action
-    return _REPLY_TAG + _varint(len(_TURN_ID_TAG) + 1 + len(after)) + _TURN_ID_TAG, after
-
-
-def _varint(number: int) -> bytes:
-    return _BYTES[number] if number < 0x80 else _BYTES[number & 0x7F | 0x80] + _varint(number >> 7)
+    after = (varint(upper_bits) if upper_bits else b"") + action
+    return _REPLY_TAG + varint(len(_TURN_ID_TAG) + 1 + len(after)) + _TURN_ID_TAG, after
