@@ -33,7 +33,7 @@ export class Outbox {
   }
 
   setDecisionTime(ms = Infinity): void {
-    this.#link.post({ kind: "hold", ms: Math.min(Math.max(ms / 10, 1), LONGEST_HOLD_MS) });
+    this.#link.setHoldTime(Math.min(Math.max(ms / 10, 1), LONGEST_HOLD_MS));
   }
 
   /**

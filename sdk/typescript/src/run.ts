@@ -6,7 +6,8 @@ import { create, toBinary } from "@bufbuild/protobuf";
 
 import { WrongAnswer } from "./action.js";
 import { type Bot, checkSettings } from "./bot.js";
-import { Link, StreamFailed } from "./link/link.js";
+import { type Link, StreamFailed } from "./link/link.js";
+import { ThreadedLink } from "./link/threaded.js";
 import { Outbox } from "./outbox.js";
 import { Player } from "./player.js";
 import { Session } from "./session.js";
@@ -25,7 +26,7 @@ export async function run<Memory>(bot: Bot<Memory>): Promise<void> {
   const address = environment("ARENA_ADDRESS");
   const value = { ...settings, protocolVersion: PROTOCOL_VERSION, token: environment("ARENA_TOKEN") };
   const hello = create(PlayRequestSchema, { message: { case: "hello", value } });
-  const link = new Link(address, toBinary(PlayRequestSchema, hello));
+  const link = await openLink(address, toBinary(PlayRequestSchema, hello), settings.maxTables);
   const outbox = new Outbox(link);
   const player = new Player(bot, outbox);
   const session = new Session(bot, player, outbox);
@@ -53,6 +54,15 @@ export async function run<Memory>(bot: Bot<Memory>): Promise<void> {
   process.off("exit", onEarlyExit);
   link.close();
   if (hasFailed) process.exit(1);
+}
+
+async function openLink(address: string, hello: Uint8Array, maxTables: number): Promise<Link> {
+  // Only a bot that the referee has started has this variable.
+  const refereeTables = Number(process.env.ARENA_MAX_TABLES);
+  if (Math.min(refereeTables, maxTables) !== 1) return new ThreadedLink(address, hello);
+  // Any other bot starts sooner without gRPC on its own thread.
+  const { DirectLink } = await import("./link/direct.js");
+  return new DirectLink(address, hello);
 }
 
 function environment(variable: string): string {

@@ -9,6 +9,13 @@ import { CALLS, launch, listen, seat, turn, turns } from "./referee.js";
 const ids = (replies) => replies.map((reply) => Number(reply.turnId));
 /** It blocks the event loop until a byte comes on standard input. */
 const BLOCK = "fs.readSync(0, Buffer.alloc(1))";
+const AT_ONE_TABLE = { ARENA_MAX_TABLES: "1" };
+
+/** Runs a test with the stream on a worker thread, and with it on the bot's own. */
+function onEitherLink(name, body) {
+  test(name, (t) => body(t, seat));
+  test(`at one table, ${name}`, (t) => body(t, (t, bot) => seat(t, bot, AT_ONE_TABLE)));
+}
 
 for (const [body, expected, env] of [
   [
@@ -102,27 +109,33 @@ test("every answer arrives as it was given, in messages that the referee takes",
   }
 });
 
-test("long notes are cut at the referee's limit, and sent in messages that it takes", async (t) => {
-  const { stream } = await seat(t, `act(turn) { turn.note("♠".repeat(70_000)); return turn.fold(); }`);
-  stream.start({ maxNoteBytes: 65_536 });
-  stream.send("batch", { turns: turns(40) });
-  const lengths = (await stream.replies(40)).map((reply) => reply.note.length);
-  assert.deepEqual(lengths, Array(40).fill(65_536));
-});
+onEitherLink(
+  "long notes are cut at the referee's limit, and sent in messages that it takes",
+  async (t, seat) => {
+    const { stream } = await seat(t, `act(turn) { turn.note("♠".repeat(70_000)); return turn.fold(); }`);
+    stream.start({ maxNoteBytes: 65_536 });
+    stream.send("batch", { turns: turns(40) });
+    const lengths = (await stream.replies(40)).map((reply) => reply.note.length);
+    assert.deepEqual(lengths, Array(40).fill(65_536));
+  },
+);
 
-test("draws and declarations have defaults, and a turn of a newer kind gets no action", async (t) => {
-  const { stream } = await seat(t, CALLS);
-  stream.start();
-  stream.call.write(Buffer.from([0x7a, 0])); // A newer kind of response.
-  const kinds = [{ case: "draw", value: {} }, { case: "declare", value: {} }, { case: undefined }];
-  stream.send("batch", { turns: kinds.map((legal, index) => turn(index + 1, { legal })) });
-  assert.deepEqual(
-    (await stream.replies(3)).map((reply) => reply.action?.kind),
-    [{ case: "discard", value: "" }, { case: "declare", value: 1 }, undefined],
-  );
-});
+onEitherLink(
+  "draws and declarations have defaults, and a turn of a newer kind gets no action",
+  async (t, seat) => {
+    const { stream } = await seat(t, CALLS);
+    stream.start();
+    stream.call.write(Buffer.from([0x7a, 0])); // A newer kind of response.
+    const kinds = [{ case: "draw", value: {} }, { case: "declare", value: {} }, { case: undefined }];
+    stream.send("batch", { turns: kinds.map((legal, index) => turn(index + 1, { legal })) });
+    assert.deepEqual(
+      (await stream.replies(3)).map((reply) => reply.action?.kind),
+      [{ case: "discard", value: "" }, { case: "declare", value: 1 }, undefined],
+    );
+  },
+);
 
-test("requests go with the one answer to a batch, however long the bot thinks", async (t) => {
+onEitherLink("requests go with the one answer to a batch, however long the bot thinks", async (t, seat) => {
   const { stream } = await seat(
     t,
     `
@@ -146,7 +159,7 @@ test("requests go with the one answer to a batch, however long the bot thinks", 
   assert.deepEqual((await stream.next()).requests, []);
 });
 
-test("a turn that the bot keeps still has its cards and its own memory", async (t) => {
+onEitherLink("a turn that the bot keeps still has its cards and its own memory", async (t, seat) => {
   const { stream, ended } = await seat(
     t,
     `
@@ -221,7 +234,7 @@ for (const [what, body, status, report] of [
   });
 }
 
-test("a bot that waits for ever exits when the referee gives up on it", async (t) => {
+onEitherLink("a bot that waits for ever exits when the referee gives up on it", async (t, seat) => {
   const { stream, child, ended } = await seat(
     t,
     "act() { return new Promise(() => console.log('waiting')); }",
@@ -238,6 +251,31 @@ test("a bot that waits for ever exits when the referee gives up on it", async (t
   assert.equal(status, 1);
 });
 
+test("at one table, an exception is reported with its hand", async (t) => {
+  const { stream, ended } = await seat(t, "act(turn) { return turn.oops(); }", AT_ONE_TABLE);
+  stream.start();
+  stream.send("batch", { turns: [turn(2)] });
+  const { status, stderr } = await ended;
+  assert.match(stderr, new RegExp(`oops is not a function[^]*failed in ${HAND}`));
+  assert.equal(status, 1);
+});
+
+test("only a launched bot that has one table does without a worker thread", async (t) => {
+  const countsWorkers = "onMatchStart() { console.log(process.report.getReport().workers.length); }";
+  for (const [members, env, workers] of [
+    ["", AT_ONE_TABLE, 0],
+    ["onResult() {}", { ARENA_MAX_TABLES: "512" }, 0],
+    ["", { ARENA_MAX_TABLES: "512" }, 1],
+    ["onResult() {}", {}, 1],
+  ]) {
+    const { stream, child, ended } = await seat(t, `${CALLS} ${countsWorkers} ${members}`, env);
+    stream.start();
+    await once(child.stdout, "data");
+    stream.end();
+    assert.deepEqual(await ended, { status: 0, stdout: `${workers}\n`, stderr: "" });
+  }
+});
+
 test("a bot that cannot start says why", async (t) => {
   const gone = await listen(t);
   gone.crash();
@@ -245,6 +283,7 @@ test("a bot that cannot start says why", async (t) => {
   for (const [body, env, message] of [
     [CALLS, {}, /^error: ARENA_ADDRESS is not set.*\n {2}arena match "node .*bot.js" builtin:call/],
     [CALLS, address, /^error: no referee answers at 127.0.0.1:\d+ \(ARENA_ADDRESS\): /],
+    [CALLS, { ...address, ...AT_ONE_TABLE }, /^error: no referee answers at /],
     ["", address, /Mine needs a method act\(turn\)/],
     [`${CALLS} maxTables = 0`, address, /Mine.maxTables is 0; make it a whole number of 1 or more/],
   ]) {

@@ -1,6 +1,6 @@
 // What the bot's thread and the worker thread have in common.
 //
-// A plain `act` blocks its thread's event loop, so the stream lives on a worker thread. The bot's
+// A plain `act` blocks its thread's event loop, so a ThreadedLink has the stream on a worker thread. The bot's
 // thread writes its replies to shared memory, and the worker takes what has gathered every few milliseconds. So the
 // answers already made reach the referee while the bot is still thinking, and a hang is blamed on the turn that hangs.
 

@@ -1,15 +1,12 @@
-// The thread that holds the stream to the referee, and opens it again if it is lost. See shared.ts.
+// The thread that holds the stream to the referee. See shared.ts.
 
 import { subscribe } from "node:diagnostics_channel";
 import type { Socket } from "node:net";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 
-import grpc from "@grpc/grpc-js";
-
-import { bytesKey, Fields, varintLength, writeVarint } from "../wire.js";
-import { asIs, connect, isTls } from "./client.js";
+import { bytesKey } from "../wire.js";
+import { isTls } from "./client.js";
 import { WorkerEnd } from "./handover.js";
-import { Reconnect } from "./reconnect.js";
 import {
   BATCH,
   CLOSED,
@@ -18,25 +15,22 @@ import {
   REWINDS,
   STREAM,
   type ToWorker,
-  WELCOME,
   WRITTEN,
 } from "./shared.js";
+import { RefereeStream } from "./stream.js";
 
 const KEEPALIVE_MS = 30_000;
-const { ABORTED, FAILED_PRECONDITION, INVALID_ARGUMENT, OK, RESOURCE_EXHAUSTED, UNAUTHENTICATED } =
-  grpc.status;
-const REFUSALS = [UNAUTHENTICATED, FAILED_PRECONDITION, INVALID_ARGUMENT, RESOURCE_EXHAUSTED];
 
 const { address, hello, signals, replies, handover: memory } = workerData as WorkerData;
 const handover = new WorkerEnd(memory);
 const port = parentPort as MessagePort;
-const reconnect = new Reconnect();
-
-let call: grpc.ClientDuplexStream<Buffer, Buffer> | undefined;
+const stream = new RefereeStream(address, hello, {
+  onChange: (number) => Atomics.store(signals, STREAM, number),
+  onWelcome: () => socket?.setKeepAlive(true, KEEPALIVE_MS),
+  onResponse: receive,
+  onEnd: finish,
+});
 let socket: Socket | undefined;
-let streams = 0;
-let hasJoined = false;
-let isClosing = false;
 
 /** How much of `replies` has been taken, and the stream that it was made for. */
 let taken = 0;
@@ -45,45 +39,19 @@ let holdMs = 10;
 let openBatches = 0;
 let flushTimer: NodeJS.Timeout | undefined;
 
-function open(): void {
-  const client = connect(address);
-  const stream = ++streams;
-  Atomics.store(signals, STREAM, stream);
-  call = client.makeBidiStreamRequest("/arena.v1.Referee/Play", asIs, asIs);
-  call.write(Buffer.from(hello));
-  call.on("data", (response: Buffer) => receive(stream, response));
-  call.on("error", () => {}); // The status says the same.
-  // The status may overtake the last messages.
-  const status = new Promise<grpc.StatusObject>((resolve) => call?.on("status", resolve));
-  call.on("end", () => {
-    void status.then((status) => {
-      client.close();
-      ended(status);
-    });
-  });
-}
-
-function receive(stream: number, bytes: Buffer): void {
-  hasJoined = true;
-  let isBatch = false;
-  for (const fields = new Fields(bytes); fields.next();) {
-    if (fields.field === WELCOME) {
-      const welcome = fields.message();
-      reconnect.welcome(welcome.seek(1) ? welcome.value : 0);
-      socket?.setKeepAlive(true, KEEPALIVE_MS);
-    } else if (fields.field === BATCH) {
-      isBatch = true;
-      openBatches++;
-      flushTimer ??= setTimeout(flushWhileBusy, holdMs);
-    }
+function receive(bytes: Buffer): void {
+  const isBatch = bytes[0] === bytesKey(BATCH);
+  if (isBatch) {
+    openBatches++;
+    flushTimer ??= setTimeout(flushWhileBusy, holdMs);
   }
-  if (isBatch && stream === repliesStream && handover.give(bytes)) {
+  if (isBatch && stream.count === repliesStream && handover.give(bytes)) {
     const end = handover.waitForEnd();
     if (end) endBatch(end.acknowledge);
     return;
   }
   const response = new Uint8Array(bytes);
-  port.postMessage({ stream, response } satisfies FromWorker, [response.buffer]);
+  port.postMessage({ stream: stream.count, response } satisfies FromWorker, [response.buffer]);
   handover.countPosted();
 }
 
@@ -103,34 +71,10 @@ function flushWhileBusy(): void {
 
 function send(evenIfEmpty = false): void {
   const written = Atomics.load(signals, WRITTEN);
-  const length = written - taken;
-  if ((length > 0 || evenIfEmpty) && repliesStream === streams && call?.writable) {
-    const request = Buffer.allocUnsafe(1 + varintLength(length) + length);
-    request[0] = bytesKey(2); // PlayRequest.replies
-    request.set(replies.subarray(taken, written), writeVarint(request, 1, length));
-    call.write(request);
+  if ((written > taken || evenIfEmpty) && repliesStream === stream.count) {
+    stream.send(replies.subarray(taken, written));
   }
   taken = written;
-}
-
-function ended({ code, details }: grpc.StatusObject): void {
-  call = undefined;
-  Atomics.store(signals, STREAM, 0);
-  if (code === OK || isClosing) return finish();
-  const problem = explain(code, details.replace(/\.? Resolution note: $/, ""));
-  const pauseMs = reconnect.pauseAfter(code, problem);
-  if (pauseMs === undefined) finish(problem);
-  else setTimeout(open, pauseMs);
-}
-
-function explain(code: grpc.status, details: string): string {
-  if (REFUSALS.includes(code)) return `the referee refused the bot: ${details}`;
-  if (code === ABORTED) return `the referee ended the match: ${details}`;
-  if (hasJoined) return `lost the referee at ${address}: ${details}`;
-  if (isTls(address) && /cert/i.test(details)) {
-    return `cannot trust ${address} (${details}); if the host gave you a PEM file, name it in ARENA_CA`;
-  }
-  return `no referee answers at ${address} (ARENA_ADDRESS): ${details}`;
 }
 
 function finish(problem?: string): void {
@@ -153,9 +97,7 @@ port.on("message", (command: ToWorker) => {
     holdMs = command.ms;
   } else {
     send();
-    isClosing = true;
-    if (call) call.end();
-    else finish();
+    stream.close();
   }
 });
 
@@ -165,4 +107,4 @@ subscribe("net.client.socket", (event) => {
   if (isTls(address)) socket.setKeepAlive(true, KEEPALIVE_MS);
 });
 
-open();
+stream.open();
