@@ -160,13 +160,9 @@ DECLARATIONS = {
 _ENCODED_DECLARATIONS = {side: _encode(table_pb2.Action(declare=code)) for code, side in DECLARATIONS.items()}
 
 
-def raise_to(chips: int) -> Action:
-    return _action(_encode_raise(chips))
-
-
 @lru_cache(maxsize=16384)
-def _encode_raise(chips: int) -> bytes:
-    return _encode(table_pb2.Action(raise_to=chips))
+def raise_to(chips: int) -> Action:
+    return _action(_encode(table_pb2.Action(raise_to=chips)))
 
 
 def mix(choices: Iterable[tuple[object, SupportsFloat]], encode: Callable[[object], bytes]) -> Action:

@@ -86,15 +86,21 @@ class Card(str):
 
 _CARDS = {text: str.__new__(Card, text) for text in _RANKS}
 _card = _CARDS.__getitem__
-# These cut the text of 2 to 52 cards into its cards, by its length. They are twice as fast as a loop.
+# These cut the text of 3 to 52 cards into its cards, by its length. They are twice as fast as a loop.
 _CUTTERS = {
     length: itemgetter(*(slice(start, start + 2) for start in range(0, length, 2)))
-    for length in range(4, 105, 2)
+    for length in range(6, 105, 2)
+}
+# Most turns have two hole cards and no board, and looking those up is faster still.
+_SHORT_LISTS: dict[str, tuple[Card, ...]] = {
+    "": (),
+    **{text: (card,) for text, card in _CARDS.items()},
+    **{first + second: (first, second) for first in _CARDS.values() for second in _CARDS.values()},
 }
 
 
 def read_cards(text: str) -> list[Card]:
     """Returns the cards in text from the referee, such as "AsKd"."""
-    if len(text) > 2:
-        return [*map(_card, _CUTTERS[len(text)](text))]
-    return [_card(text)] if text else []
+    if (length := len(text)) > 4:
+        return [*map(_card, _CUTTERS[length](text))]
+    return [*_SHORT_LISTS[text]]

@@ -14,9 +14,11 @@ class Rng(random.Random):
     `randrange`, `randint` and `shuffle` are built on `below`.
     """
 
+    __slots__ = ("_state",)
+    gauss_next = None
+
     def __init__(self, seed: int = 0) -> None:
         self._state = seed
-        self.gauss_next = None
 
     def random(self) -> float:
         """Returns a number from 0 up to, but not including, 1."""

@@ -1,6 +1,5 @@
 """One decision."""
 
-import math
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from typing import SupportsFloat, SupportsInt, TypeVar
@@ -146,13 +145,17 @@ class Turn(HandView):
     def raise_clamped(self, chips: SupportsFloat) -> Action:
         """Raises to the nearest legal total, or checks or calls if no raise is allowed."""
         legal = self._message.bet
-        if not legal.min_raise_to:
+        if not (least := legal.min_raise_to):
             return CHECK_OR_CALL
         # Whole numbers stay clear of floats, which cannot hold the largest stacks.
         wanted = chips if isinstance(chips, int) else float(chips)
-        if isinstance(wanted, float) and math.isnan(wanted):
-            raise ValueError("raise_clamped() takes a number of chips, not NaN")
-        return _action.raise_to(round(min(max(wanted, legal.min_raise_to), legal.max_raise_to)))
+        if wanted <= least:
+            return _action.raise_to(least)
+        if wanted < (most := legal.max_raise_to):
+            return _action.raise_to(round(wanted))
+        if wanted >= most:
+            return _action.raise_to(most)
+        raise ValueError("raise_clamped() takes a number of chips, not NaN")
 
     def mix(self, choices: Mapping[Answer, SupportsFloat] | Iterable[tuple[Answer, SupportsFloat]]) -> Action:
         """Returns a mixed strategy of up to 64 answers, each with its probability. The referee picks one.
