@@ -3,6 +3,7 @@
 //! An opponent's hand is taken to be the best of several random ones: more after each draw, and more for each
 //! raise. Only the four basic operations touch a float, so every platform makes the same decisions.
 
+use felt_arena_engine::MAX_SEATS;
 use felt_arena_sdk::{EventKind, SeatState, Showdown, Turn};
 
 /// An opponent gains this many random hands by a draw.
@@ -98,7 +99,7 @@ struct Raises {
 fn read_raises(turn: &Turn) -> Raises {
     let mut raises = Raises::default();
     let mut pot = 0;
-    let mut bets = vec![0; turn.seats().len()];
+    let bets = &mut [0; MAX_SEATS][..turn.seats().len()];
     for round in turn.history().chunk_by(|one, next| one.round() == next.round()) {
         let age = turn.round().saturating_sub(round[0].round());
         let mut level = 0;

@@ -139,7 +139,7 @@ impl HighHand {
         (flushes != 0).then(|| self.cards.ranks_in(Suit::ALL[flushes.trailing_zeros() as usize / 4 % 4]))
     }
 
-    #[inline]
+    #[inline(always)]
     fn look_up_five<const SLOTS: usize>(self, table: &[u16; SLOTS]) -> Strength {
         assert!(self.count() == 5, "no hand of {} cards can be ranked this way", self.count());
         self.look_up(&tables::SHIFTS_5, table)

@@ -126,13 +126,20 @@ impl TrainedWeights {
 /// Returns a term's worth in chips.
 #[inline]
 pub fn value(term: &Term, weights: &Weights) -> f64 {
-    let mut sums = [0.0; VALUES];
-    for (&scale, row) in term.scales.iter().zip(weights).filter(|(scale, _)| **scale != 0.0) {
-        sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += scale * weight);
-    }
     let mut lanes = [0.0; 8];
+    let sums = scaled_sums(&term.scales, weights);
     for (sums, values) in sums.as_chunks::<8>().0.iter().zip(term.values.as_chunks::<8>().0) {
         (0..8).for_each(|at| lanes[at] += sums[at] * values[at]);
     }
     lanes.iter().sum::<f32>().into()
+}
+
+/// Adds up the rows of weights, each times its scale. If this is inlined, the compiler uses only half of each vector.
+#[inline(never)]
+fn scaled_sums(scales: &[f32; SCALES], weights: &Weights) -> [f32; VALUES] {
+    let mut sums = [0.0; VALUES];
+    for (&scale, row) in scales.iter().zip(weights) {
+        sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += scale * weight);
+    }
+    sums
 }

@@ -42,9 +42,8 @@ pub fn features_of(first: HandStrength, second: HandStrength, edge: f32) -> Feat
 
 /// One board's ranks against each pair of ranks, with suits left out.
 struct BoardRow {
-    /// The strengths in 65,535ths, with straight draws included.
-    strengths: [u16; RANK_PAIRS],
-    made: [u8; RANK_PAIRS],
+    /// Each pair's strength in 65,535ths, with straight draws included, and its [`made`](HandStrength::made).
+    strengths: [(u16, u8); RANK_PAIRS],
     /// The share of hands below a full house.
     below_full: f32,
 }
@@ -96,11 +95,10 @@ impl Board {
         Self { row, suits, counts, longest, per_out }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn strength(&self, hole: Hole) -> HandStrength {
-        let ranks = rank_pair(hole[0].rank(), hole[1].rank());
-        let by_rank = f32::from(self.row.strengths[ranks]) / 65_535.0;
-        let made = self.row.made[ranks];
+        let (by_rank, made) = self.row.strengths[rank_pair(hole[0].rank(), hole[1].rank())];
+        let by_rank = f32::from(by_rank) / 65_535.0;
         let held = |suit: usize| hole.iter().filter(|card| card.suit() as usize == suit).count() as u8;
         let shared = self.counts[self.longest];
         let strength = match shared {
@@ -163,7 +161,7 @@ impl BoardRow {
         // The worst hand has only what the board gives everyone.
         let given = Category::of(holes[0].0) as u8;
         let all: f32 = holes.iter().map(|&(.., ways)| ways).sum();
-        let mut row = Self { strengths: [0; _], made: [0; _], below_full: 0.0 };
+        let mut row = Self { strengths: [(0, 0); _], below_full: 0.0 };
         let mut below = 0.0;
         for tied in holes.chunk_by(|one, other| one.0 == other.0) {
             let ways: f32 = tied.iter().map(|&(.., ways)| ways).sum();
@@ -176,8 +174,7 @@ impl BoardRow {
                 let outs = if draws { 4 * (0..13).filter(fills).count() } else { 0 };
                 let strength = with_draw((below + ways / 2.0) / all, outs as f32 * per_out);
                 let ranks = rank_pair(high.rank(), low.rank());
-                row.strengths[ranks] = (strength * 65_535.0) as u16;
-                row.made[ranks] = (category as u8 - given).min(2);
+                row.strengths[ranks] = ((strength * 65_535.0) as u16, (category as u8 - given).min(2));
             }
             below += ways;
             if category < Category::FullHouse {
@@ -227,6 +224,13 @@ impl StartingHand {
     /// Returns a number below [`COUNT`](Self::COUNT) that no other starting hand has.
     pub fn index(self) -> usize {
         usize::from(if self.suited { 13 * self.high + self.low } else { 13 * self.low + self.high })
+    }
+
+    /// Returns the hand that has this [`index`](Self::index).
+    pub fn with_index(index: usize) -> Self {
+        let row = (index / 13) as u8;
+        let column = (index % 13) as u8;
+        Self { high: row.max(column), low: row.min(column), suited: row > column }
     }
 
     pub fn holes() -> impl Iterator<Item = Hole> {
