@@ -9,7 +9,7 @@ const QUOTES: [char; 3] = ['"', '\'', '`'];
 const MAX_PATH_BYTES: usize = 4096;
 
 /// A `Mention` is a word that may name something on the disk.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Mention {
     pub text: String,
     /// Whether the word is plainly a path or an import. Another, such as "fold", may match a file by chance.

@@ -52,8 +52,9 @@ struct Search<'a> {
     listings: HashMap<PathBuf, Vec<PathBuf>>,
     /// The folders that have been added whole.
     added_folders: HashSet<PathBuf>,
+    /// Whether a mention named anything, for each folder from which it has been looked up.
+    lookups: HashMap<(PathBuf, Mention), bool>,
     entries_seen: usize,
-    lookups: usize,
     found: FoundFiles,
 }
 
@@ -67,8 +68,8 @@ pub(super) fn find_files(bot: &BotSettings, launch: &BotLaunch) -> FoundFiles {
         unread: Vec::new(),
         listings: HashMap::new(),
         added_folders: HashSet::new(),
+        lookups: HashMap::new(),
         entries_seen: 0,
-        lookups: 0,
         found: FoundFiles::default(),
     };
     search.add_command(launch);
@@ -228,7 +229,7 @@ impl Search<'_> {
             while roots_tried < self.roots.len() {
                 roots_tried = self.roots.len();
                 for mention in &mentions {
-                    if self.lookups > MAX_LOOKUPS {
+                    if self.lookups.len() > MAX_LOOKUPS {
                         self.found.is_partial = true;
                         return;
                     }
@@ -271,16 +272,23 @@ impl Search<'_> {
     /// Adds what a mention names, from the first folder in which it names anything.
     fn follow(&mut self, mention: &Mention, own_folder: &Path) {
         for start in [own_folder.to_owned()].into_iter().chain(self.roots.clone()) {
-            self.lookups += 1;
-            let named = self.resolve(&mention.text, &start);
-            if named.is_empty() {
-                continue;
+            let lookup = (start, mention.clone());
+            let names_anything = self.lookups.get(&lookup).copied().unwrap_or_else(|| self.look_up(lookup));
+            if names_anything {
+                return;
             }
-            for path in named {
-                self.add_mentioned(path, mention.is_explicit);
-            }
-            return;
         }
+    }
+
+    /// Adds what a mention names from one folder, and returns whether that is anything.
+    fn look_up(&mut self, (start, mention): (PathBuf, Mention)) -> bool {
+        let named = self.resolve(&mention.text, &start);
+        let names_anything = !named.is_empty();
+        for path in named {
+            self.add_mentioned(path, mention.is_explicit);
+        }
+        self.lookups.insert((start, mention), names_anything);
+        names_anything
     }
 
     fn add_mentioned(&mut self, path: PathBuf, is_explicit: bool) {
@@ -356,8 +364,9 @@ impl Search<'_> {
         if !on_disk.is_dir() || is_tool(&on_disk) || !self.may_reach(&folder) {
             return Vec::new();
         }
-        let mut named = self.list(&folder).to_vec();
-        named.retain(|other| other.file_prefix() == path.file_prefix() && other.extension().is_some());
+        let is_so_called =
+            |other: &&PathBuf| other.file_prefix() == path.file_prefix() && other.extension().is_some();
+        let mut named: Vec<PathBuf> = self.list(&folder).iter().filter(is_so_called).cloned().collect();
         named.retain(|other| self.on_disk(other).is_file() && FileKind::of(&self.on_disk(other)).is_code());
         named
     }
