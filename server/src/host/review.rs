@@ -2,11 +2,12 @@
 
 use std::{
     fs,
+    panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use felt_arena_referee::{
     record::{HandSource, ProcessExit},
     settings::{BotCommand, BotSettings, Network, SandboxSettings, Settings},
@@ -95,7 +96,9 @@ impl<'a> Review<'a> {
             let _ = self.contest.save_hand_in(&self.hand_in, &steps);
         }
         let started = Instant::now();
-        let (log, made) = match work(self).map_err(anyhow::Error::downcast::<Refusal>) {
+        // A hand-in that never got its verdict would hold up the final.
+        let outcome = catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|_| bail!("it panicked"));
+        let (log, made) = match outcome.map_err(anyhow::Error::downcast::<Refusal>) {
             Ok((log, made)) => (log, Some(made)),
             Err(Ok(Refusal(log))) => (log, None),
             Err(Err(error)) => {
