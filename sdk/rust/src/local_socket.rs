@@ -4,7 +4,7 @@
 //! reads, which takes as long as the socket saves over TCP. This one asks only while its buffer is full.
 
 use std::{
-    io::{self, IoSlice},
+    io::{self, ErrorKind::WouldBlock, IoSlice, Read},
     net::Shutdown,
     os::fd::OwnedFd,
     pin::Pin,
@@ -41,8 +41,20 @@ impl LocalSocket {
 }
 
 impl AsyncRead for LocalSocket {
-    fn poll_read(mut self: Pin<&mut Self>, cx: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.socket).poll_read(cx, buffer)
+    fn poll_read(self: Pin<&mut Self>, cx: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
+        let room = buffer.initialize_unfilled();
+        let mut count = None;
+        while count.is_none() {
+            ready!(self.socket.poll_read_ready(cx))?;
+            let outcome = self.socket.try_io(|| {
+                let read = *count.insert((&*SockRef::from(&self.socket)).read(room)?);
+                // A read that leaves room has emptied the socket. Saying so spares Tokio another read.
+                if (1..room.len()).contains(&read) { Err(WouldBlock.into()) } else { Ok(()) }
+            });
+            outcome.or_else(|error| if error.kind() == WouldBlock { Ok(()) } else { Err(error) })?;
+        }
+        buffer.advance(count.unwrap_or(0));
+        Poll::Ready(Ok(()))
     }
 }
 
@@ -63,7 +75,7 @@ impl AsyncWrite for LocalSocket {
             }
             let socket = SockRef::from(&self.socket);
             match socket.send_vectored(parts) {
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                Err(error) if error.kind() == WouldBlock => {
                     self.blocked_writer =
                         Some(pipe::Sender::from_owned_fd_unchecked(socket.try_clone()?.into())?);
                 }

@@ -4,6 +4,7 @@
 
 use std::{
     collections::HashMap,
+    io,
     net::{Ipv4Addr, SocketAddr},
     sync::Arc,
     time::Duration,
@@ -129,21 +130,21 @@ impl Authenticator for SlotsByToken {
 
 /// Accepts the next TCP connection, and prepares it for quick round trips.
 pub async fn next_connection(listener: &TcpListener) -> (TcpStream, SocketAddr) {
-    loop {
-        if let Ok((stream, peer)) = listener.accept().await {
-            // Without it every round trip takes 40 ms.
-            let _ = stream.set_nodelay(true);
-            return (stream, peer);
-        }
-        tokio::time::sleep(ACCEPT_RETRY_DELAY).await;
-    }
+    let (stream, peer) = retry_accepting(|| listener.accept()).await;
+    // Without it every round trip takes 40 ms.
+    let _ = stream.set_nodelay(true);
+    (stream, peer)
 }
 
 async fn next_unix_connection(listener: Option<&UnixListener>) -> Stream {
     let Some(listener) = listener else { return std::future::pending().await };
+    Either::Right(retry_accepting(|| async { LocalSocket::new(listener.accept().await?.0) }).await)
+}
+
+async fn retry_accepting<T, F: Future<Output = io::Result<T>>>(accept: impl Fn() -> F) -> T {
     loop {
-        if let Ok(socket) = listener.accept().await.and_then(|(stream, _)| LocalSocket::new(stream)) {
-            return Either::Right(socket);
+        if let Ok(accepted) = accept().await {
+            return accepted;
         }
         tokio::time::sleep(ACCEPT_RETRY_DELAY).await;
     }
