@@ -88,10 +88,10 @@ impl Bot for SolverBot {
         };
         let mut actions = Vec::with_capacity(turns.len());
         for alike in turns.chunk_by(is_same_spot) {
-            let mixes = self.mixes(alike).unwrap_or_else(|| exit_for_want_of_a_strategy(&alike[0]));
+            let mixes = self.mixes(alike).unwrap_or_else(|| exit_without_strategy(&alike[0]));
             for (turn, mix) in alike.iter().zip(mixes) {
-                actions
-                    .push(turn.mix(mix.into_iter().map(|(action, share)| (sdk_action(turn, action), share))));
+                let choices = mix.into_iter().map(|(action, share)| (sdk_action(turn, action), share));
+                actions.push(turn.mix(choices));
             }
         }
         actions
@@ -99,8 +99,9 @@ impl Bot for SolverBot {
 }
 
 /// Settings refuse such a game, but a host elsewhere may deal one. Any answer would pass for the solver's.
-fn exit_for_want_of_a_strategy(turn: &Turn) -> ! {
-    let (game, seats) = (turn.rules().game(), turn.seats().len());
+fn exit_without_strategy(turn: &Turn) -> ! {
+    let game = turn.rules().game();
+    let seats = turn.seats().len();
     let _ = writeln!(io::stderr(), "error: the solver has no strategy for {game} with {seats} players");
     std::process::exit(1)
 }

@@ -122,7 +122,7 @@ impl Definition {
                 }
                 Some(key @ ("limit" | "nolimit")) => definition.is_limit = key == "limit",
                 Some(key) => {
-                    _ = definition.keys.insert(key, (line_number, parse_numbers(rest, line_number)?))
+                    definition.keys.insert(key, (line_number, parse_numbers(rest, line_number)?));
                 }
             }
         }

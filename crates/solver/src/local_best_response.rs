@@ -61,7 +61,8 @@ impl LocalBestResponse {
         let range = &belief.range;
         let equities = equities(hole, &hand.board(), range);
         let total_weight: f64 = range.iter().map(|(_, weight)| weight).sum();
-        let (pot, to_call) = (hand.pot() as f64, decision.to_call as f64);
+        let pot = hand.pot() as f64;
+        let to_call = decision.to_call as f64;
         // This is what an action wins, more than a fold would, if each holding folds to it with the given chance.
         let gain = |raise: f64, folds: &dyn Fn(usize) -> f64| {
             let of_holding = |(index, (&(_, weight), equity)): (usize, (&(Cards, f64), &f64))| {
@@ -174,7 +175,8 @@ fn narrow(range: &mut Vec<(Cards, f64)>, answers: &[Mix], played: Action) {
             range.iter().zip(answers).map(|(&(cards, weight), mix)| (cards, weight * likelihood(mix, fits)));
         let narrowed = weighed.filter(|&(_, weight)| weight > 0.0).collect_vec();
         if !narrowed.is_empty() {
-            return *range = narrowed;
+            *range = narrowed;
+            return;
         }
     }
 }

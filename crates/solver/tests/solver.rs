@@ -77,7 +77,9 @@ fn the_file_depends_on_the_seed_and_on_neither_threads_nor_checkpoints() {
     (25..40).for_each(|_| resumed.iterate());
 
     let file = on_threads(1, "1");
-    assert!(file == on_threads(3, "1") && file == file_of(resumed) && file != on_threads(1, "2"));
+    assert!(file == on_threads(3, "1"), "the file depends on the threads");
+    assert!(file == file_of(resumed), "the file depends on a checkpoint");
+    assert!(file != on_threads(1, "2"), "the file does not depend on the seed");
     let other = Solver::new(table(), "2").unwrap().resume(&checkpoint[..]);
     assert_eq!(other.err(), Some(FileError::OtherWork("holdem".to_owned())));
 }
@@ -102,7 +104,8 @@ fn no_cut_or_changed_file_is_read_as_another_strategy() {
 #[test]
 fn a_holdem_strategy_has_a_legal_mix_whatever_the_stacks_and_the_bets() {
     let strategy = solved(preset("holdem", 1000), "1", 100).strategy();
-    let (holdem, seed) = (Preset::named("holdem").unwrap().description(), Seed::new("wars"));
+    let holdem = Preset::named("holdem").unwrap().description();
+    let seed = Seed::new("wars");
     for deal in 1..400 {
         let table =
             table_of(holdem, [0, 1].map(|seat| 60 + (seed.mix_lot(deal, seat, 0).powi(3) * 50_000.0) as i64));

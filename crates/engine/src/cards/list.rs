@@ -55,7 +55,8 @@ impl Cards {
         if self.up == 0 {
             return Self::NONE;
         }
-        self.with_faces().filter(|&(_, is_up)| is_up).map(|(card, _)| card).collect::<Self>().turned_up()
+        let cards: Self = self.with_faces().filter(|&(_, is_up)| is_up).map(|(card, _)| card).collect();
+        cards.with_last_up(cards.len())
     }
 
     /// Returns the cards that are not face up, known or not.
@@ -74,12 +75,6 @@ impl Cards {
     /// Returns each known card, and whether it is face up.
     pub fn with_faces(&self) -> impl Iterator<Item = (Card, bool)> {
         self.iter().enumerate().map(|(place, &card)| (card, self.up >> place & 1 == 1))
-    }
-
-    /// Returns the same cards, with all the known ones face up.
-    #[must_use]
-    pub fn turned_up(&self) -> Self {
-        self.with_last_up(self.len.into())
     }
 
     /// Returns the same cards, with the last `count` known ones face up and no others.

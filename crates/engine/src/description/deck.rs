@@ -12,15 +12,13 @@ pub fn read_deck(raw: &Raw) -> Result<DeckRule> {
     let keys = Keys::read(raw, &["ranks", "suits", "spare_ranks"], "deck: {ranks: 6789TJQKA, suits: cdhs}")?;
     let ranks: String = Rank::ALL.map(Rank::symbol).iter().collect();
     let suits: String = Suit::ALL.map(Suit::symbol).iter().collect();
-    let deck = DeckRule {
-        ranks: keys.get("ranks").map_or(Ok(DeckRule::FULL.ranks), |raw| read_symbols(raw, "rank", &ranks))?,
-        suits: keys
-            .get("suits")
-            .map_or(Ok(DeckRule::FULL.suits.into()), |raw| read_symbols(raw, "suit", &suits))?
-            as u8,
+    let rank_bits = keys.get("ranks").map(|raw| read_symbols(raw, "rank", &ranks)).transpose()?;
+    let suit_bits = keys.get("suits").map(|raw| read_symbols(raw, "suit", &suits)).transpose()?;
+    Ok(DeckRule {
+        ranks: rank_bits.unwrap_or(DeckRule::FULL.ranks),
+        suits: suit_bits.map_or(DeckRule::FULL.suits, |bits| bits as u8),
         spare_ranks: keys.number("spare_ranks", 0..=11)?,
-    };
-    Ok(deck)
+    })
 }
 
 /// Returns the rank that a letter or `10` stands for.

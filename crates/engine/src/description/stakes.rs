@@ -43,7 +43,7 @@ impl BetSizes {
     }
 
     /// Adds the amounts to the setup of a hand.
-    pub fn apply_to(self, setup: &mut Setup) {
+    pub(super) fn apply_to(self, setup: &mut Setup) {
         if self.small_bet > 0 {
             setup.min_bet = self.small_bet;
             setup.big_bet = self.small_bet.saturating_mul(2);
@@ -61,11 +61,12 @@ impl BetSizes {
 }
 
 impl StakedGame {
-    /// Returns what is wrong with the amounts, if anything: the key at fault, the cause and the remedy.
+    /// Returns what is wrong with the amounts, if anything: the key to change, the cause and the remedy.
     pub fn fault_in_stakes(&self) -> Option<(&'static str, String, &'static str)> {
         let BetSizes { button_blind, bring_in, big_bet, .. } = self.sizes;
         let has_blinds = self.stakes.big_blind > 0;
-        let [unit, small_bet] = [self.stakes.unit(), self.min_bet()];
+        let unit = self.stakes.unit();
+        let small_bet = self.min_bet();
         let small_bet_is = |relation| format!("{relation} the small bet of {}", grouped(small_bet));
         Some(if unit == 0 {
             (

@@ -59,58 +59,65 @@ impl Game {
 impl DeckRule {
     /// Returns a sentence that says which cards the deck has.
     pub fn in_words(self) -> String {
-        describe_deck(self)
+        if self == Self::FULL {
+            return "The deck has the usual 52 cards.".to_owned();
+        }
+        let ranks = match self.spare_ranks() {
+            Some(spare) => format!("the highest ranks, {spare} more than there are players,"),
+            None => format!("the ranks {}", self.ranks().map(Rank::symbol).format("")),
+        };
+        format!("The deck has {ranks} in the suits {}.", self.suits().map(Suit::symbol).format(""))
     }
 }
 
 impl Step {
     /// Returns a clause that says what happens in the step.
     pub fn in_words(self) -> String {
-        describe_step(self)
+        match self {
+            Self::Deal(count) => format!("each player gets {} face down", cards(count)),
+            Self::DealUp { down: 0, up } => format!("each player gets {} face up", cards(up)),
+            Self::DealUp { down, up } => {
+                format!("each player gets {} face down and {up} face up", cards(down))
+            }
+            Self::DealOrShare => {
+                "each player gets 1 card face down, or all share 1 if the deck is short".to_owned()
+            }
+            Self::Board(count) => format!("the board gets {}", cards(count)),
+            Self::Bet => "betting".to_owned(),
+            Self::BetWith(rules) => describe_betting(rules),
+            Self::Draw(count) => format!("each player may replace up to {}", cards(count)),
+            Self::Discard { cards: count, to: Destination::Muck } => {
+                format!("each player throws {} unseen", cards(count))
+            }
+            Self::Discard { cards: count, to: Destination::View } => {
+                format!("each player shows and throws {}", cards(count))
+            }
+            Self::Discard { cards: count, to: Destination::Board } => {
+                format!("each player moves {} to the board", cards(count))
+            }
+            Self::TurnUp(count) => format!("each player turns {} up", cards(count)),
+            Self::Declare => "all declare high, low or swing".to_owned(),
+        }
     }
 }
 
 impl Showdown {
     /// Returns a sentence or two that say who wins.
     pub fn in_words(self) -> String {
-        describe_showdown(self)
-    }
-}
-
-fn describe_deck(deck: DeckRule) -> String {
-    if deck == DeckRule::FULL {
-        return "The deck has the usual 52 cards.".to_owned();
-    }
-    let ranks = match deck.spare_ranks() {
-        Some(spare) => format!("the highest ranks, {spare} more than there are players,"),
-        None => format!("the ranks {}", deck.ranks().map(Rank::symbol).format("")),
-    };
-    format!("The deck has {ranks} in the suits {}.", deck.suits().map(Suit::symbol).format(""))
-}
-
-fn describe_step(step: Step) -> String {
-    match step {
-        Step::Deal(count) => format!("each player gets {} face down", cards(count)),
-        Step::DealUp { down: 0, up } => format!("each player gets {} face up", cards(up)),
-        Step::DealUp { down, up } => format!("each player gets {} face down and {up} face up", cards(down)),
-        Step::DealOrShare => {
-            "each player gets 1 card face down, or all share 1 if the deck is short".to_owned()
-        }
-        Step::Board(count) => format!("the board gets {}", cards(count)),
-        Step::Bet => "betting".to_owned(),
-        Step::BetWith(rules) => describe_betting(rules),
-        Step::Draw(count) => format!("each player may replace up to {}", cards(count)),
-        Step::Discard { cards: count, to: Destination::Muck } => {
-            format!("each player throws {} unseen", cards(count))
-        }
-        Step::Discard { cards: count, to: Destination::View } => {
-            format!("each player shows and throws {}", cards(count))
-        }
-        Step::Discard { cards: count, to: Destination::Board } => {
-            format!("each player moves {} to the board", cards(count))
-        }
-        Step::TurnUp(count) => format!("each player turns {} up", cards(count)),
-        Step::Declare => "all declare high, low or swing".to_owned(),
+        let mut rankings = self.rankings().map(describe_ranking);
+        let first = rankings.next().unwrap_or_default();
+        let Some(second) = rankings.next() else { return format!("The pot goes to {first}.") };
+        let rest = match self {
+            Self::Declared { scoop: None, .. } => ", among those who declared for each.",
+            Self::Declared { scoop: Some(Scoop::Quads), .. } => {
+                ", among those who declared for each. Four of a kind or better takes it all."
+            }
+            Self::Declared { scoop: Some(Scoop::Golf), .. } => {
+                ", among those who declared for each. A-2-3-4 or J-Q-K-A in four suits takes it all."
+            }
+            _ => ".",
+        };
+        format!("The pot is split between {first} and {second}{rest}")
     }
 }
 
@@ -132,23 +139,6 @@ fn describe_betting(BetRules { opener, size, cap }: BetRules) -> String {
     };
     let cap = cap.map(|cap| format!(", capped at {}", counted(cap.into(), "bet"))).unwrap_or_default();
     format!("betting{size}{opener}{cap}")
-}
-
-fn describe_showdown(showdown: Showdown) -> String {
-    let mut rankings = showdown.rankings().map(describe_ranking);
-    let first = rankings.next().unwrap_or_default();
-    let Some(second) = rankings.next() else { return format!("The pot goes to {first}.") };
-    let rest = match showdown {
-        Showdown::Declared { scoop: None, .. } => ", among those who declared for each.",
-        Showdown::Declared { scoop: Some(Scoop::Quads), .. } => {
-            ", among those who declared for each. Four of a kind or better takes it all."
-        }
-        Showdown::Declared { scoop: Some(Scoop::Golf), .. } => {
-            ", among those who declared for each. A-2-3-4 or J-Q-K-A in four suits takes it all."
-        }
-        _ => ".",
-    };
-    format!("The pot is split between {first} and {second}{rest}")
 }
 
 fn describe_ranking(ranking: Ranking) -> String {

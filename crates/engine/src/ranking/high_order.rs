@@ -24,8 +24,17 @@ use Pattern::*;
 impl Pattern {
     /// Returns the categories of ordinary poker for a hand of this size, best first.
     pub fn ordinary(size: u8) -> [Self; 9] {
-        let [straight_flush, flush, straight] = [StraightFlush(size), Flush(size), Straight(size)];
-        [straight_flush, FourOfAKind, FullHouse, flush, straight, ThreeOfAKind, TwoPair, Pair, HighCard]
+        [
+            StraightFlush(size),
+            FourOfAKind,
+            FullHouse,
+            Flush(size),
+            Straight(size),
+            ThreeOfAKind,
+            TwoPair,
+            Pair,
+            HighCard,
+        ]
     }
 
     /// Returns the number of cards that make the pattern.
@@ -60,7 +69,8 @@ impl Pattern {
             | (StraightFlush(own), StraightFlush(length)) => own >= length,
             _ if other.is_straight_or_flush() => false,
             _ => {
-                let [own, other] = [self.groups(), other.groups()];
+                let own = self.groups();
+                let other = other.groups();
                 own.len() >= other.len() && own.iter().zip(other).all(|(own, other)| own >= other)
             }
         }
@@ -190,7 +200,8 @@ impl HighOrder {
         }
     }
 
-    /// The ace also counts below the deck's lowest rank.
+    /// Returns the top rank of the highest straight among the `held` ranks. The ace also counts below the deck's
+    /// lowest rank.
     fn top_of_straight(&self, held: u16, length: u8) -> Option<u8> {
         if held.count_ones() < length.into() {
             return None;
@@ -220,8 +231,10 @@ struct RankCounts([u16; 4]);
 
 impl RankCounts {
     fn of([clubs, diamonds, hearts, spades]: [u16; 4]) -> Self {
-        let [minor, major] = [clubs | diamonds, hearts | spades];
-        let [both_minor, both_major] = [clubs & diamonds, hearts & spades];
+        let minor = clubs | diamonds;
+        let major = hearts | spades;
+        let both_minor = clubs & diamonds;
+        let both_major = hearts & spades;
         let thrice = both_minor & major | both_major & minor;
         Self([minor | major, both_minor | both_major | minor & major, thrice, both_minor & both_major])
     }

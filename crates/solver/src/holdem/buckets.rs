@@ -41,8 +41,14 @@ impl Buckets {
             }
             radsort::sort_by_key(&mut strengths, |strength| strength.0);
         }
-        let (ranks, suits) = (rank_bits(board), suit_counts(board));
-        Self { round, board: shared, ranks, suits, texture: texture(board), strengths }
+        Self {
+            round,
+            board: shared,
+            ranks: rank_bits(board),
+            suits: suit_counts(board),
+            texture: texture(board),
+            strengths,
+        }
     }
 
     pub fn of(&self, hole: [Card; 2]) -> usize {
@@ -101,7 +107,8 @@ impl Buckets {
 }
 
 fn starting_hand([one, other]: [Card; 2]) -> usize {
-    let (low, high) = (one.rank().min(other.rank()) as usize, one.rank().max(other.rank()) as usize);
+    let low = one.rank().min(other.rank()) as usize;
+    let high = one.rank().max(other.rank()) as usize;
     if one.suit() == other.suit() { high * 13 + low } else { low * 13 + high }
 }
 
@@ -111,7 +118,7 @@ fn texture(board: &[Card]) -> usize {
     let suited = most_of_a_suit(board);
     let ranks = rank_bits(board);
     let repeats = board.len() - ranks.count_ones() as usize;
-    let connected = longest_run(ranks) as usize;
+    let connected = most_in_one_straight(ranks) as usize;
     match board.len() {
         3 => {
             let top = board.iter().map(|card| card.rank()).max();
@@ -147,7 +154,7 @@ fn with_low_ace(ranks: u16) -> u16 {
 }
 
 /// Returns the most of these ranks that are in any one straight.
-fn longest_run(ranks: u16) -> u32 {
+fn most_in_one_straight(ranks: u16) -> u32 {
     (0..10).map(|lowest| (with_low_ace(ranks) >> lowest & 0b11111).count_ones()).max().unwrap_or(0)
 }
 
@@ -162,7 +169,8 @@ mod tests {
     use super::*;
 
     fn bucket(hole: &str, board: &str) -> usize {
-        let (hole, board) = (Card::read_all(hole).unwrap(), Card::read_all(board).unwrap());
+        let hole = Card::read_all(hole).unwrap();
+        let board = Card::read_all(board).unwrap();
         Buckets::new(board.len() - 2, &board).of([hole[0], hole[1]])
     }
 

@@ -91,7 +91,8 @@ impl Iteration {
     }
 
     fn values_of_turn(&self, turn: &mut Turn<f32>, reach: [&ByHand; 2]) -> [ByHand; 2] {
-        let (seat, moves) = (turn.seat, turn.moves.len());
+        let seat = turn.seat;
+        let moves = turn.moves.len();
         let groups = &self.deal.groups[seat][turn.round];
         let strategy = current_strategy(turn, &groups.buckets);
 

@@ -84,7 +84,8 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        let (values, best_actions) = (vec![None; game.nodes.len()], vec![None; game.sets.len()]);
+        let values = vec![None; game.nodes.len()];
+        let best_actions = vec![None; game.sets.len()];
         Self { game, theirs, seat, members, values, best_actions }
     }
 

@@ -65,7 +65,8 @@ impl DiscountedCfr {
         let mut strategy: Vec<f64> = weights.iter().map(|weight| weight.max(0.0).into()).collect();
         for set in &self.game.sets {
             let shares = &mut strategy[set.places.clone()];
-            let (total, uniform) = (shares.iter().sum::<f64>(), 1.0 / shares.len() as f64);
+            let total: f64 = shares.iter().sum();
+            let uniform = 1.0 / shares.len() as f64;
             shares.iter_mut().for_each(|share| *share = if total > 0.0 { *share / total } else { uniform });
         }
         strategy

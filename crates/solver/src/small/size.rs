@@ -51,9 +51,13 @@ fn deals(table: &Table) -> f64 {
 
 /// Adds the ways for the betting to end, until `count` is over `most`. A hand that is too long puts it over.
 fn count_sequences(hand: &Hand, actions_left: usize, most: u64, count: &mut u64) {
-    let Some(decision) = Decision::of(hand) else { return *count += 1 };
+    let Some(decision) = Decision::of(hand) else {
+        *count += 1;
+        return;
+    };
     if actions_left == 0 {
-        return *count += most + 1;
+        *count += most + 1;
+        return;
     }
     for action in all_actions(&decision) {
         if *count > most {

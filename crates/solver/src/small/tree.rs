@@ -111,9 +111,11 @@ impl SmallGame {
 
     /// Returns the information set of a turn, which it adds if it is new.
     fn set_at(&mut self, hand: &Hand, decision: &Decision) -> usize {
-        let (key, first_place) = (self.key(hand), self.places());
+        let key = self.key(hand);
+        let first_place = self.places();
         let public_turn = *self.turn_of_key.entry(key).or_insert_with(|| {
-            let (hand, actions) = (earlier_turns(hand, |_, _| {}), all_actions(decision).collect());
+            let hand = earlier_turns(hand, |_, _| {});
+            let actions = all_actions(decision).collect();
             self.public_turns.push(PublicTurn { hand, actions, sets: Vec::new() });
             self.public_turns.len() - 1
         });
