@@ -12,7 +12,7 @@ const MAX_BATCH: u32 = 256;
 /// What `builtin:solver` plays, for a message.
 pub const SOLVER_GAMES: &str = "holdem, holdem-limit, acpc-nolimit, mit, kuhn and leduc, heads-up";
 
-/// Returns whether `builtin:solver` plays hands of this game that begin so.
+/// Returns whether `builtin:solver` plays this game with this setup.
 pub fn solver_plays(game: &Game, setup: &Setup) -> bool {
     Table::new("", *game, setup.clone()).is_ok_and(|table| BuiltInStrategy::find(&table).is_some())
 }
@@ -98,7 +98,8 @@ impl Bot for SolverBot {
     }
 }
 
-/// Settings refuse such a game, but a host elsewhere may deal one. Any answer would pass for the solver's.
+/// Ends the process, since any answer would be mistaken for the solver's. A run's settings refuse a game that has no
+/// strategy, but a remote host may deal one.
 fn exit_without_strategy(turn: &Turn) -> ! {
     let game = turn.rules().game();
     let seats = turn.seats().len();

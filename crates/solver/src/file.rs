@@ -76,7 +76,7 @@ impl Header {
     }
 }
 
-/// `level` is Zstandard's, and `parts` are the numbers.
+/// Writes a file of this `kind`. `level` is Zstandard's level of compression, and `parts` are the numbers.
 pub fn write(
     mut out: impl Write,
     kind: &str,

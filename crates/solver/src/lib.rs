@@ -1,4 +1,4 @@
-//! Strategies for two-player poker, and best responses to them. The crate has no I/O.
+//! Strategies for two-player poker, and best responses to them. The crate opens no files.
 //!
 //! - A [`Solver`] improves a [`Strategy`] for a [`Table`], one iteration at a time. It solves a small game exactly, and
 //!   hold'em with buckets of hands and a few bet sizes.

@@ -21,6 +21,7 @@ const MAX_KEPT_TURNS: usize = 200;
 /// A raise in an answer stands for the one that was played if their totals differ by at most this factor.
 const SIMILAR_SIZE: f64 = 1.2;
 
+/// A `LocalBestResponse` exploits an [`Opponent`] in heads-up hold'em, one decision at a time.
 pub struct LocalBestResponse {
     first_round: u8,
     bets: Vec<f64>,

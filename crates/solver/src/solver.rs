@@ -36,7 +36,7 @@ pub enum Convergence {
 }
 
 impl Solver {
-    /// The seed picks the cards that are sampled in hold'em.
+    /// Returns a solver that has played no iteration. The seed picks the cards that are sampled in hold'em.
     pub fn new(table: Table, seed: &str) -> Result<Self, GameError> {
         let method = if table.is_holdem() {
             Method::Holdem(SampledCfr::new(&table, seed)?)
@@ -58,7 +58,7 @@ impl Solver {
         }
     }
 
-    /// This takes about as long as ten iterations.
+    /// Measures how far the strategy is from its goal, which takes about as long as ten iterations.
     pub fn convergence(&mut self) -> Convergence {
         match &mut self.method {
             Method::Small(cfr) => Convergence::Exploitability(cfr.exploitability()),

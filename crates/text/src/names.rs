@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 /// Returns what `clean` makes of each name, such that no two names become one.
 ///
-/// A name that `clean` leaves as it is stays so. Any other that would be like one of the rest, in whatever letter
-/// case, ends with `~2`, `~3` and so on.
+/// Of names that would be alike, in whatever letter case, all but one end with `~2`, `~3` and so on. A name that
+/// `clean` leaves as it is comes first, and so gets no ending.
 pub fn distinct_names<'a>(
     names: impl IntoIterator<Item = &'a str>,
     clean: impl Fn(&str) -> String,

@@ -24,7 +24,7 @@ impl Dealer {
     /// Deals another hand in the memory of this one, which is quicker than a new dealer.
     ///
     /// # Panics
-    /// It may if `undealt` is not as [`Hand::new`] returned it.
+    /// It may panic if `undealt` has changed since [`Hand::new`] returned it.
     pub fn start_again(&mut self, undealt: &Hand, deck: Deck) {
         self.hand.copy_from(undealt);
         self.deck = deck;

@@ -39,7 +39,7 @@ pub struct Description {
     pub hands_each: Option<u32>,
 }
 
-/// A `StakedGame` is one game with its own stakes. At a table with others, they keep their proportions.
+/// A `StakedGame` is one game with its own stakes. At a table with other stakes, its amounts keep their proportions.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StakedGame {
     pub name: String,
@@ -73,7 +73,7 @@ impl Description {
         self.games.iter().map(|staked| staked.game.max_seats()).min().unwrap_or(0)
     }
 
-    /// Returns the index among the `games` of a table's hand with this number, from 1.
+    /// Returns the index in `games` of the game that a table plays in the hand with this number. Hands count from 1.
     pub fn game_of_hand(&self, number: u64, seats: usize) -> usize {
         let hands_each = self.hands_each.map_or(seats as u64, u64::from);
         (number.saturating_sub(1) / hands_each % self.games.len() as u64) as usize

@@ -18,7 +18,7 @@ use crate::{
 const RANKING_KEYS: [&str; 5] = ["ranking", "hole_cards", "qualifier", "hand_size", "order"];
 const SPLIT_KEYS: [&str; 3] = ["high", "low", "scoop"];
 
-/// `declare` is the place of the game's step to declare, if it has one.
+/// Reads the value of `showdown`. `declare` is the place of the game's step to declare, if it has one.
 pub fn read_showdown(
     raw: &Raw,
     deck: DeckRule,

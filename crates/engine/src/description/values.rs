@@ -16,7 +16,7 @@ pub struct Keys<'a> {
 }
 
 impl<'a> Keys<'a> {
-    /// `example` shows the user such a map, if the value is none.
+    /// Checks that the value is a map with only `known` keys. If it is not a map, the error shows the `example`.
     pub fn read(raw: &'a Raw, known: &[&str], example: &str) -> Result<Self> {
         let Content::Map(entries) = &raw.content else {
             return Err(raw.is_not("a map of keys and values", example));
@@ -87,7 +87,7 @@ pub fn choice_of_word<T: Copy>(
     }
 }
 
-/// Returns the items of a list of 1 to `most`. `plural` says what they are.
+/// Returns the items of a list that must have 1 to `most` of them. `plural` says what they are.
 pub fn list<'a>(raw: &'a Raw, plural: &str, most: usize, example: &str) -> Result<&'a [Raw]> {
     match &raw.content {
         Content::List(items) if items.len() > most => items[most]

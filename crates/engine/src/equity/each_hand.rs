@@ -23,7 +23,7 @@ const ROUNDING: f64 = 1e-12;
 #[derive(Clone, Debug)]
 pub struct RangeMatchup {
     showdown: Showdown,
-    /// The weight of each of these is the one that the same hand has in the `range`, if it has up to two cards.
+    /// The weight of each of these is the one that the same hand has in the `range`, if it has two cards.
     hands: Vec<WeightedHand>,
     range: Vec<WeightedHand>,
     /// A solver gives both players the same list, which then needs to be ranked only once.
@@ -59,7 +59,8 @@ impl Weights {
         }
     }
 
-    /// Returns the weight of the hands that share no card with this one, given that of the very same hand.
+    /// Returns the weight of the hands that share no card with this one. `same_hand` is the weight of the hand with both
+    /// of its cards, which would otherwise be subtracted twice.
     #[inline]
     fn apart_from(&self, cards: &Cards, same_hand: f64) -> f64 {
         match cards[..] {

@@ -13,10 +13,10 @@ pub enum Betting {
 }
 
 impl Betting {
-    /// Every structure, fixed-limit with the house's cap.
+    /// Every structure. Fixed-limit has the default cap.
     pub const ALL: [Self; 4] = [Self::NoLimit, Self::PotLimit, Self::HalfPot, Self::FIXED_LIMIT];
 
-    /// Fixed-limit with the house's cap of four bets.
+    /// Fixed-limit with the default cap of four bets.
     pub const FIXED_LIMIT: Self = Self::FixedLimit { cap: Some(4) };
 
     pub fn name(self) -> &'static str {

@@ -1,4 +1,5 @@
-//! The families of games. Bots and hand histories name one, where a game's own description would tell them no more.
+//! The families of games, such as hold'em. Bots and hand histories can name such a game by its family, and need no
+//! game file.
 
 use super::{Scoop, Showdown};
 use crate::{MAX_SEATS, Ranking};

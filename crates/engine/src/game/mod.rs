@@ -251,7 +251,7 @@ impl Game {
         first.is_some_and(|rules| matches!(rules.opener, Opener::LowCard | Opener::HighCard))
     }
 
-    /// Returns the step in which a player chooses cards who has done so this many times before.
+    /// Returns the step of a player's next choice of cards, after this many `earlier` choices.
     pub fn choice(&self, earlier: usize) -> Option<Step> {
         self.steps().iter().copied().filter(|step| step.cards_to_choose().is_some()).nth(earlier)
     }
@@ -264,7 +264,8 @@ impl Game {
         self.choice(events[..index].iter().filter(is_own).count())
     }
 
-    /// Returns whether the event at this index only says where the cards went that a player chose in the one before it.
+    /// Returns whether the event at this index is the second half of a choice of cards. It then only says that the cards
+    /// of the [`Event::Discard`] before it were turned up, or went to the board.
     pub fn completes_choice(&self, events: &[Event], index: usize) -> bool {
         let step = index.checked_sub(1).and_then(|before| self.step_of_choice(events, before));
         matches!(step, Some(Step::TurnUp(_) | Step::Discard { to: Destination::Board, .. }))

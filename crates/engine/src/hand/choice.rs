@@ -3,7 +3,7 @@
 use super::{Event, Hand, IllegalAction, Legal, Next};
 use crate::{Cards, Destination, Seat, Step};
 
-/// What a player is told who chooses another number of cards than the step takes.
+/// A player who chooses the wrong number of cards is told one of these.
 const EXACT_CHOICES: [&str; Cards::CAPACITY] = [
     "choose exactly 1 card",
     "choose exactly 2 cards",

@@ -6,8 +6,8 @@ use super::Hand;
 use crate::{Cards, Opener, Seat};
 
 impl Hand {
-    /// Says who acts first in a hand history's next round. That is believed if the up-cards decide it, and one of this
-    /// seat's is unknown. Otherwise the round is opened by the players whose up-cards are known.
+    /// Says who acts first in a hand history's next round. The seat opens if the up-cards decide the opener, and one of
+    /// its own is unknown. Otherwise the opener is found among the players whose up-cards are known.
     pub fn suggest_opener(&mut self, seat: Seat) {
         self.suggested_opener = Some(seat);
     }

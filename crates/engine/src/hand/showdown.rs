@@ -72,7 +72,7 @@ impl Hand {
         }
     }
 
-    /// Has everyone still hidden show, or muck where the game lets them, in the house's order.
+    /// Has everyone still hidden show, or muck where the game lets them, clockwise from the last aggressor.
     pub(crate) fn show_down(&mut self) {
         let may_muck = self.game.muck() && !self.players.iter().any(|player| player.is_all_in());
         for seat in self.clockwise(self.aggressor.unwrap_or(0)) {

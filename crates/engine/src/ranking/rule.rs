@@ -101,8 +101,8 @@ impl RankingRule {
         })
     }
 
-    /// Returns the ranking for this rule, where a player ends with these numbers of cards. That is one with tables of its
-    /// own if any such ranks the same.
+    /// Returns the ranking for this rule, where a player ends with these numbers of cards. A ranking with tables is
+    /// faster, so it is chosen if it ranks the same.
     pub(crate) fn to_ranking(self, hole: u8, fewest_on_board: u8, most_on_board: u8) -> Ranking {
         let takes_the_cards = |ranking: &Ranking| match ranking {
             Ranking::High => hole + most_on_board <= 7,

@@ -27,7 +27,7 @@ pub struct Buckets {
 }
 
 impl Buckets {
-    /// Takes the first cards of `board` that the round has.
+    /// Returns the buckets of a round. Cards of `board` that come in later rounds are ignored.
     pub fn new(round: usize, board: &[Card]) -> Self {
         let board = &board[..BOARD_CARDS[round]];
         let shared = HighHand::of(board);

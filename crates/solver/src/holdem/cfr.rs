@@ -19,7 +19,8 @@ use crate::{GameError, Table};
 /// The branches of later rounds are too small to be worth a thread.
 const PARALLEL_ROUNDS: usize = 2;
 
-/// A bucket's row has the regret of each move, and then the weight of each in the average strategy.
+/// A `SampledCfr` solves hold'em. In its tree, a bucket's row has the regret of each move, and then the weight of each
+/// in the average strategy.
 pub struct SampledCfr {
     root: Node<f32>,
     seed: Seed,

@@ -21,10 +21,10 @@ use crate::{
 
 /// The most readings of a hand that are followed.
 const MAX_READINGS: usize = 16;
-/// A reading keeps this much of its weight, at least, for each own action. None may then be left without any.
+/// Each of the player's own actions leaves a reading at least this much of its weight, so that no weight becomes 0.
 pub(super) const LEAST_LIKELIHOOD: f64 = 1e-4;
 
-/// `rounding` says what a turn's rows hold.
+/// A `HoldemStrategy` is the betting tree with its probabilities. The module `rounding` says what a turn's rows hold.
 pub struct HoldemStrategy {
     root: Node<u8>,
 }

@@ -9,10 +9,10 @@ use crate::{
     public_hand::{Decision, after, deal_any},
 };
 
-/// A fold, a call, two sizes and the largest raise.
+/// A turn has at most a fold, a call, two sizes of raise and the largest raise.
 pub const MAX_MOVES: usize = 5;
 const MAX_TURNS: u64 = 20_000;
-/// A raise that puts in this share of the most that it could gives way to the largest.
+/// A raise to at least this share of the largest raise is left out, since the two differ little.
 const NEARLY_ALL: f64 = 0.6;
 
 /// A `Node` is a point in the betting. Each turn has rows of `T`, for its buckets.

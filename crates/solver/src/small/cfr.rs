@@ -4,9 +4,10 @@ use felt_arena_engine::Seat;
 
 use super::{SmallGame, best_response, tree::Node};
 
+/// A `DiscountedCfr` solves a small game, and walks its whole tree in each iteration.
 pub struct DiscountedCfr {
     pub game: SmallGame,
-    /// Both have the places of a strategy.
+    /// These two have a number for each action of each information set, as a strategy does.
     regrets: Vec<f32>,
     average: Vec<f32>,
 }

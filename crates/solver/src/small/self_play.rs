@@ -55,7 +55,7 @@ impl SelfPlay {
         Self { values, largest_loss }
     }
 
-    /// Returns how many times the `solved` stakes those of a hand are, if its betting can go in just the same ways.
+    /// Returns the ratio of a hand's stakes to the `solved` ones, or `None` if its stacks allow other betting.
     pub fn scale_to(&self, solved: &Table, setup: &Setup) -> Option<f64> {
         let solved = solved.setup();
         let scale = setup.min_bet as f64 / solved.min_bet as f64;
