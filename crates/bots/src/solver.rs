@@ -12,7 +12,7 @@ const MAX_BATCH: u32 = 256;
 /// What `builtin:solver` plays, for a message.
 pub const SOLVER_GAMES: &str = "holdem, holdem-limit, acpc-nolimit, mit, kuhn and leduc, heads-up";
 
-/// Returns whether `builtin:solver` plays hands of this game that begin so.
+/// Returns whether `builtin:solver` plays this game with this setup.
 pub fn solver_plays(game: &Game, setup: &Setup) -> bool {
     Table::new("", *game, setup.clone()).is_ok_and(|table| BuiltInStrategy::find(&table).is_some())
 }
@@ -88,19 +88,21 @@ impl Bot for SolverBot {
         };
         let mut actions = Vec::with_capacity(turns.len());
         for alike in turns.chunk_by(is_same_spot) {
-            let mixes = self.mixes(alike).unwrap_or_else(|| exit_for_want_of_a_strategy(&alike[0]));
+            let mixes = self.mixes(alike).unwrap_or_else(|| exit_without_strategy(&alike[0]));
             for (turn, mix) in alike.iter().zip(mixes) {
-                actions
-                    .push(turn.mix(mix.into_iter().map(|(action, share)| (sdk_action(turn, action), share))));
+                let choices = mix.into_iter().map(|(action, share)| (sdk_action(turn, action), share));
+                actions.push(turn.mix(choices));
             }
         }
         actions
     }
 }
 
-/// Settings refuse such a game, but a host elsewhere may deal one. Any answer would pass for the solver's.
-fn exit_for_want_of_a_strategy(turn: &Turn) -> ! {
-    let (game, seats) = (turn.rules().game(), turn.seats().len());
+/// Ends the process, since any answer would be mistaken for the solver's. A run's settings refuse a game that has no
+/// strategy, but a remote host may deal one.
+fn exit_without_strategy(turn: &Turn) -> ! {
+    let game = turn.rules().game();
+    let seats = turn.seats().len();
     let _ = writeln!(io::stderr(), "error: the solver has no strategy for {game} with {seats} players");
     std::process::exit(1)
 }

@@ -19,7 +19,8 @@ use crate::{GameError, Table};
 /// The branches of later rounds are too small to be worth a thread.
 const PARALLEL_ROUNDS: usize = 2;
 
-/// A bucket's row has the regret of each move, and then the weight of each in the average strategy.
+/// A `SampledCfr` solves hold'em. In its tree, a bucket's row has the regret of each move, and then the weight of each
+/// in the average strategy.
 pub struct SampledCfr {
     root: Node<f32>,
     seed: Seed,
@@ -91,7 +92,8 @@ impl Iteration {
     }
 
     fn values_of_turn(&self, turn: &mut Turn<f32>, reach: [&ByHand; 2]) -> [ByHand; 2] {
-        let (seat, moves) = (turn.seat, turn.moves.len());
+        let seat = turn.seat;
+        let moves = turn.moves.len();
         let groups = &self.deal.groups[seat][turn.round];
         let strategy = current_strategy(turn, &groups.buckets);
 

@@ -4,9 +4,10 @@ use felt_arena_engine::Seat;
 
 use super::{SmallGame, best_response, tree::Node};
 
+/// A `DiscountedCfr` solves a small game, and walks its whole tree in each iteration.
 pub struct DiscountedCfr {
     pub game: SmallGame,
-    /// Both have the places of a strategy.
+    /// These two have a number for each action of each information set, as a strategy does.
     regrets: Vec<f32>,
     average: Vec<f32>,
 }
@@ -65,7 +66,8 @@ impl DiscountedCfr {
         let mut strategy: Vec<f64> = weights.iter().map(|weight| weight.max(0.0).into()).collect();
         for set in &self.game.sets {
             let shares = &mut strategy[set.places.clone()];
-            let (total, uniform) = (shares.iter().sum::<f64>(), 1.0 / shares.len() as f64);
+            let total: f64 = shares.iter().sum();
+            let uniform = 1.0 / shares.len() as f64;
             shares.iter_mut().for_each(|share| *share = if total > 0.0 { *share / total } else { uniform });
         }
         strategy
