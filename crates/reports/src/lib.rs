@@ -11,6 +11,7 @@
 //!   entry in [`export::ExportFormat::ALL`].
 //! - [`phh`] writes and checks Poker Hand History files.
 //! - [`audit`] checks a run against its seeds.
+//! - [`exploit`] reports what a best response won from a bot.
 //!
 //! This example opens a finished run, reports it, and exports its hands:
 //!

@@ -6,6 +6,7 @@
 //! | [`run`] | Plays one command's part of a run, or a test, into the run's folder. |
 //! | [`scheduler`] | Decides which job is played when, and drives a referee for each. |
 //! | [`launcher`] | Builds bots, starts their processes, and keeps their output. |
+//! | [`sources`] | Finds and hashes the files that a bot is made of, to tell its versions apart. |
 //! | [`grpc`] | Serves the streams on which bots play. |
 //! | [`sandbox`] | Confines a bot that is not trusted. |
 //! | [`adapters`] | Runs the bots of other arenas. |

@@ -1,5 +1,5 @@
 //! The tables of a store. Their names are part of format 1: a `sitting` is an invocation, `bulletins` are room events,
-//! `cues` are external inputs, and a match's `round` is its repetition.
+//! `cues` are external inputs, a match's `round` is its repetition, and a result's `place` is its sequence number.
 //!
 //! A later format only adds tables. An entry in [`ADDED_TABLES`] is all that a new table needs to be made, migrated,
 //! read as empty from an earlier format, renumbered with its matches, and merged.

@@ -97,7 +97,7 @@ impl RunReader {
         Ok(self.rows("SELECT hash FROM seeds WHERE match = ?", [match_plan.number], |row| row.get(0))?.pop())
     }
 
-    /// Returns the names of a host's ring sessions and tournaments, each of which is a run of its own.
+    /// Returns the names of a host's events, each of which is a run of its own.
     pub fn events(&self) -> Vec<String> {
         let entries = fs::read_dir(self.dir.join(EVENTS)).into_iter().flatten().flatten();
         let mut names: Vec<String> = entries

@@ -20,7 +20,7 @@ pub struct Job<'a> {
     pub first_leg: LegId,
     /// For each of the job's matches, the players who hold a ticket to it.
     pub(super) ticket_holders: Vec<BTreeSet<u32>>,
-    /// The indexes of the hands to play of a ladder's leg. A shard or a host may play fewer than all.
+    /// The indexes of the hands to play, if the job is a ladder's leg. A shard or a host may play fewer than all.
     pub range: Range<u64>,
     /// Whether a ladder's leg deals no more hands once a bot has forfeited.
     pub ends_at_forfeit: bool,

@@ -61,7 +61,7 @@ pub struct ReplayingFormat<'a> {
     /// Whether the stored hands were passed over, so that no new input has to wait for them.
     has_skipped: bool,
     step: u64,
-    /// The instructions of this type's own, which go out with the next step.
+    /// The instructions that this wrapper adds to the format's. They go out with the next step.
     own_instructions: Vec<Instruction>,
     /// The inputs that came during the replay. The format gets them after it.
     deferred: Vec<ExternalInput>,

@@ -1,4 +1,4 @@
-//! The players round a table whose line-up changes: where the button goes, and who is dealt in.
+//! The players round a table whose lineup changes: where the button goes, and who is dealt in.
 
 /// Whether a player is to be dealt in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -17,7 +17,7 @@ pub(super) enum Answer {
     Open,
     /// The bot gave an action, which is well formed but may be illegal.
     Action(Action),
-    /// The bot gave a mix, whose actions are well formed but may be illegal.
+    /// The bot gave a mixed strategy, whose actions are well formed but may be illegal.
     Mix(Vec<MixChoice>),
     Fault(Box<Fault>),
     /// The bot is gone. The default action is played, and it is no new fault.

@@ -1,4 +1,4 @@
-//! A reply that gives several actions and their odds, of which the referee picks one.
+//! A mixed strategy: a reply that gives several actions with their probabilities, of which the referee picks one.
 
 use felt_arena_engine::{Hand, Seat};
 use felt_arena_proto::{

@@ -53,7 +53,7 @@ impl Script {
     }
 
     /// Sets the probabilities of a recorded decision beside those of a new answer, which plays `action` and may have
-    /// been a mix. The list is empty if neither was a mix.
+    /// been a mixed strategy. The list is empty if neither was one.
     pub(super) fn compare_mixes(
         &self,
         recorded: Decision,
@@ -80,16 +80,17 @@ pub struct ReplayedTurn {
     /// Which of the hand's decisions this is, from 1.
     pub number: usize,
     pub recorded: Decision,
-    /// The answer, which is `None` once the bot has forfeited. Of a mix it is the action that is picked.
+    /// The answer, which is `None` once the bot has forfeited. Of a mixed strategy it is the action that is picked.
     pub answer: Option<Result<Action, Fault>>,
-    /// The probabilities as recorded and as answered. It is empty unless the answer is legal and either is a mix.
+    /// The probabilities as recorded and as answered. It is empty unless the answer is legal and either is mixed.
     pub mix: Vec<ComparedChoice>,
     pub note: String,
     pub agrees: bool,
 }
 
 impl ReplayedTurn {
-    /// Returns whether the answer would change the hand. A mix can differ and still pick the recorded action.
+    /// Returns whether the answer would change the hand. A mixed strategy can differ and still pick the recorded
+    /// action.
     pub fn changes_play(&self) -> bool {
         match self.answer {
             Some(Ok(action)) => !self.agrees && !is_same_action(action, self.recorded.action),
@@ -99,8 +100,8 @@ impl ReplayedTurn {
     }
 }
 
-/// Returns whether an answer is the recorded one. Mixes are compared by their probabilities, since the pick is the
-/// referee's. A fault that is made again is no difference.
+/// Returns whether an answer is the recorded one. Mixed strategies are compared by their probabilities, since the pick
+/// is the referee's. A fault that is made again is no difference.
 pub(super) fn agrees(
     answer: &Result<Action, Fault>,
     mix: &[ComparedChoice],

@@ -36,7 +36,7 @@ pub(super) struct Table {
 #[derive(Clone)]
 struct HandInPlay {
     dealer: Dealer,
-    /// The index of the hand's game in a mix.
+    /// The index of the hand's game, if the run plays a mixed game.
     game: u8,
     /// The number of steps that the referee had taken when it dealt the hand.
     dealt_after: u64,
@@ -235,7 +235,7 @@ impl Table {
         Ok(as_recorded)
     }
 
-    /// Returns whether a recorded decision, if it was a mix, is what the seed picks from that mix.
+    /// Returns whether a recorded decision, if it was a mixed strategy, is what the seed picks from it.
     fn has_the_seeds_pick(&self, script: &Script, recorded: Decision) -> bool {
         script.record.mix_at(recorded.event).is_none_or(|mix| {
             let judged = self.judge(recorded.seat, Answer::Mix(mix.choices.clone()));

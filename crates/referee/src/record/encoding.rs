@@ -1,4 +1,4 @@
-//! One hand as bytes, in three sections: the play, the table, and the replies (faults, mixes and notes).
+//! One hand as bytes, in three sections: the play, the table, and the replies (faults, mixed strategies and notes).
 //! Digests hash the play, so its layout never changes. A reader ignores what a later version adds to the end of the
 //! other two.
 

@@ -7,7 +7,7 @@ use super::{FaultAt, MixAt};
 /// A recorded hand, read in full.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HandRecord {
-    /// The index of the hand's game in a mix, and otherwise 0.
+    /// The index of the hand's game if the run plays a mixed game, and otherwise 0.
     pub game: u8,
     /// The table's number, from 0 in a ladder and from 1 in other formats.
     pub table: u32,
@@ -132,8 +132,8 @@ impl HandRecord {
         })
     }
 
-    /// Returns the index of the event that a fault, a mix or a note belongs to. Declarations are recorded
-    /// together, so their faults, mixes and notes all carry the index of the first.
+    /// Returns the index of the event that a fault, a mixed strategy or a note belongs to. Declarations are recorded
+    /// together, so whatever came with any of them carries the index of the first.
     pub fn event_of(&self, events_before: usize, seat: Seat) -> usize {
         let mut declarers = self.events[events_before..]
             .iter()

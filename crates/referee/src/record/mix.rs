@@ -7,14 +7,14 @@ use super::{
     bytes::{ByteReader, ByteWriter},
 };
 
-/// One action of a mix, with its chance.
+/// One action of a mixed strategy, with its probability.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MixChoice {
     pub action: Action,
     pub probability: f64,
 }
 
-/// A decision that a bot answered with a mix.
+/// A decision that a bot answered with a mixed strategy.
 #[derive(Clone, Debug, PartialEq)]
 pub struct MixAt {
     /// How many of the hand's events came before the decision.

@@ -1,4 +1,4 @@
-//! What a viewer may see of a stored hand. Whatever shows hands to others than the host starts here.
+//! What a viewer may see of a stored hand. Whatever shows hands to anyone but the host starts here.
 
 use felt_arena_engine::{Event, Seat};
 
@@ -7,9 +7,10 @@ use super::HandRecord;
 impl HandRecord {
     /// Returns the hand as it looked to these players of the match together, or with no players to a spectator.
     ///
-    /// Other players' cards and discards are unknown unless they are face up, and a hand that was shown is in its `Show` alone. Their
-    /// notes, mixes and faults are gone: a fault's sentence may name a card, or a bet that was never made.
-    /// The result still replays under the rules. The seed is no part of a record, and must be kept back as well.
+    /// Other players' cards and discards are unknown unless they are face up, and a hand that was shown is in its
+    /// `Show` alone. Their notes, mixed strategies and faults are gone: a fault's sentence may name a card, or a bet
+    /// that was never made. The result still replays under the rules. The seed is no part of a record, and must be kept
+    /// back as well.
     #[must_use]
     pub fn redact_for(self, viewer: &[u32]) -> Self {
         // Every field is named, so that a new one is not shown until someone has decided on it.

@@ -24,7 +24,7 @@ pub struct GameSettings {
     pub straddle: Chips,
     pub ante: Chips,
     pub big_blind_ante: Chips,
-    /// The betting structure, which in a mix is that of its first game.
+    /// The betting structure, which in a mixed game is that of its first game.
     pub betting: String,
     /// The most bets in a round of fixed-limit.
     pub cap: u32,
@@ -45,10 +45,10 @@ pub struct GameSettings {
     /// The rules of a user's game file, so that a run can be read without the file.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rules: Option<StoredRules>,
-    /// The games of a mix, each with its own stakes.
+    /// The games that a mixed game rotates through, each with its own stakes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub mix: Vec<GameSettings>,
-    /// How many hands each game of a mix is played for. `None` is an orbit.
+    /// How many hands each of those games is played for. `None` is an orbit.
     #[serde(default, skip_serializing_if = "is_default")]
     pub hands_each: Option<u32>,
 }
@@ -79,7 +79,7 @@ impl GameSettings {
         Self::described(preset.description(), seats)
     }
 
-    /// Returns the game or the mix of a game file as it is, at a table with this many seats.
+    /// Returns what a game file describes, at a table with this many seats.
     pub fn described(description: &Description, seats: usize) -> Self {
         let Description { name, stakes, stack, games, hands_each } = description;
         let mut games: Vec<Self> = games.iter().map(|staked| Self::of_one(staked, seats, *stack)).collect();
@@ -136,12 +136,13 @@ impl GameSettings {
         !self.mix.is_empty()
     }
 
-    /// Returns the settings of each game: these alone, or those of a mix.
+    /// Returns the settings of each game: these alone, or those within a mixed game.
     pub fn each_game(&self) -> &[Self] {
         if self.is_mixed() { &self.mix } else { std::slice::from_ref(self) }
     }
 
-    /// Returns the rules of one game, or `None` if a name is unknown, as it may be in a store from elsewhere.
+    /// Returns the rules of a game that is not mixed, or `None` if a name is unknown, as it may be in a store from
+    /// elsewhere.
     pub fn try_game(&self) -> Option<Result<Game, GameError>> {
         let usual = match self.rules {
             Some(StoredRules(game)) => game,
@@ -162,7 +163,7 @@ impl GameSettings {
         self.try_game().and_then(Result::ok).expect("settings are checked when they are read")
     }
 
-    /// Returns the rules of each game. The settings must be [valid](super::Settings::is_valid), here and below.
+    /// Returns the rules of each game. The settings must be [valid](super::Settings::is_valid).
     pub fn games(&self) -> Games {
         let description = self.description();
         let at_this_table =
@@ -170,12 +171,12 @@ impl GameSettings {
         Games { games: at_this_table.collect(), unit: description.stakes.unit() }
     }
 
-    /// Returns the rules, unless the game is a mix.
+    /// Returns the rules, unless this is a mixed game. The settings must be valid.
     pub fn only_game(&self) -> Option<Game> {
         (!self.is_mixed()).then(|| self.checked_game())
     }
 
-    /// Returns the games with their stakes.
+    /// Returns the games with their stakes. The settings must be valid.
     pub fn description(&self) -> Description {
         let staked = |own: &Self| StakedGame {
             name: own.preset.clone(),
@@ -246,7 +247,7 @@ impl GameSettings {
     }
 }
 
-/// `Games` are a run's game, or each game of its mix, at the table's stakes.
+/// `Games` are a run's game, or the games within its mixed game, at the table's stakes.
 #[derive(Clone, Debug)]
 pub struct Games {
     games: Vec<StakedGame>,

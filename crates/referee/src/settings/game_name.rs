@@ -37,7 +37,7 @@ pub fn read_if_a_path(name: &str, folder: &Path) -> Result<Option<String>, Input
 
 /// Reads the `text` of the game file at `path`, and the files of the games that it mixes.
 pub fn read_game_file(text: &str, path: &str, folder: &Path) -> Result<Description, InputError> {
-    // A mix names its games from its own folder, and none of them may be a mix.
+    // A mixed game names its games from its own folder, and none of them may be mixed itself.
     let own_folder = folder.join(path).parent().unwrap_or(folder).to_owned();
     let find_game = |inner: &str| {
         let read = |text: String| Description::read(&text, &name_of_game(inner), &printable(inner));

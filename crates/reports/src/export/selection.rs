@@ -139,7 +139,7 @@ impl ExportedHand<'_> {
         (0..self.record.players.len()).filter(|&seat| self.is_own(seat))
     }
 
-    /// Returns whether the referee played for a seat, because its bot had forfeited.
+    /// Returns whether the referee played for a seat, after a forfeit or a restart.
     pub fn has_forfeited(&self, seat: Seat) -> bool {
         self.record.forfeited >> seat & 1 == 1
     }

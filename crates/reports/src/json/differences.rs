@@ -25,7 +25,7 @@ pub struct DifferenceJson {
     pub decision: usize,
     pub recorded: String,
     pub now: String,
-    /// It is left out unless the recorded answer or the new one is a mix.
+    /// It is left out unless the recorded answer or the new one is a mixed strategy.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub mix: Vec<ComparedChoiceJson>,
     pub note: String,

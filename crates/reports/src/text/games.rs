@@ -69,7 +69,7 @@ pub fn games() -> String {
     })
 }
 
-/// Returns a line with the name, the betting and the amounts that a game has in its mix.
+/// Returns a line with the name, the betting and the amounts that a game has within a mixed game.
 fn heading_in_mix(StakedGame { name, game, stakes, sizes }: &StakedGame) -> String {
     let amounts = [
         ("small blind", stakes.small_blind),
@@ -85,7 +85,7 @@ fn heading_in_mix(StakedGame { name, game, stakes, sizes }: &StakedGame) -> Stri
     format!("{}: {}, {amounts}\n", printable(name), game.betting().name())
 }
 
-/// Returns how a game or a mix is played, with a line for each sentence.
+/// Returns how a game, mixed or not, is played, with a line for each sentence.
 pub fn game_in_words(settings: &GameSettings) -> String {
     let games = settings.games();
     let mut text =

@@ -36,7 +36,7 @@ impl<'a> Story<'a> {
         Self { game, record, names, replayed: &[], solver_mixes: &[] }
     }
 
-    /// Returns the solver's mix at the event with this index, as in "folds 25%, checks or calls 75%".
+    /// Returns the solver's mixed strategy at the event with this index, as in "folds 25%, checks or calls 75%".
     pub fn solver_mix(&self, at: usize) -> Option<String> {
         let (_, mix) = self.solver_mixes.iter().find(|&&(event, _)| event == at)?;
         let choice =

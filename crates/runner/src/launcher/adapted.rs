@@ -1,4 +1,4 @@
-//! Starts a bot of another arena under its adapter. Of an MIT bot, it first finds out for which year it was written.
+//! Starts a bot of another arena under its adapter. An MIT bot is first examined for the year that it was written for.
 
 use std::{
     collections::HashMap,
@@ -28,7 +28,7 @@ use crate::{
 /// folder, command and fingerprint, and the game.
 static MIT_BOTS: LazyLock<Mutex<HashMap<String, Arc<OnceCell<MitBot>>>>> = LazyLock::new(Mutex::default);
 
-/// An `MitBot` is what has been found out about one.
+/// An `MitBot` holds what has been found out about a bot of MIT Pokerbots.
 #[derive(Clone, Default)]
 struct MitBot {
     twist: Option<Twist>,

@@ -11,7 +11,7 @@ use std::{
 use felt_arena_referee::settings::BotSettings;
 use felt_arena_text::quoted;
 
-/// A bot that has forfeited, or was refused, has this long to finish its traceback. Its shutdown time may be far longer,
+/// A bot that has forfeited, or was refused, has this long to print its traceback. Its shutdown time may be far longer,
 /// and a bot that hangs would use all of it.
 const TRACEBACK_TIME: Duration = Duration::from_secs(2);
 
@@ -20,7 +20,7 @@ const TRACEBACK_TIME: Duration = Duration::from_secs(2);
 pub(super) struct Shutdown {
     bot_name: String,
     pub time: Duration,
-    /// Whether the bot gets its time even if play is stopped early, since it has all that it has learned to lose.
+    /// Whether the bot gets its time even if play is stopped early, since it would lose all that it has learned.
     pub is_granted_at_a_stop: bool,
     has_warned: Arc<AtomicBool>,
 }

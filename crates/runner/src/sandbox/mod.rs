@@ -5,6 +5,8 @@
 //!            (the outer process)       (init, the sandbox's process 1)
 //! ```
 //!
+//! Bubblewrap reaches init through `arena confine --enter`, which only replaces itself; see [`Stage::Entry`].
+//!
 //! The outer process takes the supervisor's place. It and init each read a description of the sandbox from standard
 //! input, so that no secret is on a command line, and each ends when that input closes. When the bot ends, init kills
 //! all that is left. The standard error of both is the bot's log.

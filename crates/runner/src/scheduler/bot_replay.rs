@@ -203,8 +203,8 @@ impl<'a> BotReplay<'a> {
         Ok(links)
     }
 
-    /// Starts stand-ins again where the bots that played were, so that they remember no more than those did. One that
-    /// a person has started stays as it is.
+    /// Restarts stand-ins at the steps at which the bots that played were restarted, so that they remember no more than
+    /// those did. One that a person has started stays as it is.
     async fn replay_restarts(
         &mut self,
         launcher: &Launcher,

@@ -1,4 +1,4 @@
-//! Starts the bots again that have crashed in a step.
+//! Restarts the bots that have crashed in a step.
 
 use std::{collections::HashMap, time::Instant};
 

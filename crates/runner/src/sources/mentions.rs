@@ -1,7 +1,7 @@
 //! Picks out of a text the words that may name a file, a folder or a module.
 //!
-//! No language is parsed. A word that names nothing costs a look at the disk, whereas a file that is missed would let an
-//! old result stand, so these functions take too much rather than too little.
+//! No language is parsed. A word that names nothing costs one look at the disk, whereas a file that is missed would let
+//! an old result stand, so these functions take too much rather than too little.
 
 use std::collections::BTreeSet;
 

@@ -1,8 +1,8 @@
-//! Tells one version of a bot from the next, so that every figure is of the code that it is given for.
+//! Tells one version of a bot from the next, so that no result is credited to code that did not play.
 //!
 //! `search` finds the files that a bot is made of, and a [`Snapshot`] holds their hashes. With the `entry_hash` they
 //! give the bot's fingerprint. `versions` compares a snapshot with those that a run has stored.
-//! `docs/experiments/ladders.md` tells users what is watched.
+//! `docs/experiments/versions.md` tells users what is watched.
 
 mod entry_hash;
 mod file_hash;

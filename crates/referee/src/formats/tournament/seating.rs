@@ -28,7 +28,7 @@ pub(super) struct Seating {
     tables: Vec<TournamentTable>,
     draws: u64,
     had_big_blind: Vec<bool>,
-    /// The round of each player's last bye.
+    /// The round of hands in which each player last had a bye.
     last_bye: Vec<u64>,
     /// Each player's table as last announced, or 0.
     announced: Vec<u32>,
@@ -53,8 +53,8 @@ impl Seating {
         self.seed.draw_seats(self.draws, things);
     }
 
-    /// Takes out those who are not `still_in`, seats the newcomers, and leaves as few tables as hold everyone,
-    /// within one player of each other.
+    /// Takes out those who are not `still_in`, seats those who are `unseated`, and leaves as few tables as hold
+    /// everyone, within one player of each other.
     pub fn rearrange(&mut self, still_in: impl Fn(u32) -> bool, mut unseated: Vec<u32>) {
         self.tables.iter_mut().for_each(|table| table.seat_order.0.retain(|&player| still_in(player)));
         let players =
