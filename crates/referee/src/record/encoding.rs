@@ -128,11 +128,11 @@ impl<'a> EncodedHand<'a> {
     ) -> Result<DecisionSummary, Damaged> {
         let mut play = ByteReader(self.play);
         let mut table = self.table;
-        let outline = DecisionSummary { decisions: table.number()?, forfeited: table.number()? };
+        let summary = DecisionSummary { decisions: table.number()?, forfeited: table.number()? };
         for _ in 0..play.below(MAX_SEATS + 1)? {
             each(table.below(players)?, play.chips()?);
         }
-        Ok(outline)
+        Ok(summary)
     }
 
     /// Returns the number of decisions that the hand says it has.

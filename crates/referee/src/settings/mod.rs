@@ -184,7 +184,7 @@ impl Settings {
     }
 
     /// Returns the table's forced bets and the stack at which a match begins.
-    pub fn opening_stakes(&self, match_number: u32) -> (Stakes, Chips) {
+    pub(crate) fn opening_stakes(&self, match_number: u32) -> (Stakes, Chips) {
         match self.format.rules().tournament(match_number).map(|tournament| tournament.event) {
             Some(event) => (event.levels.nth(1).0, event.stack),
             None => (self.game.stakes(), self.game.stack),

@@ -11,7 +11,7 @@ use felt_arena_store::RunReader;
 use itertools::Itertools;
 
 use super::{ExportedHand, Selection};
-use crate::phh::{HandRecordRef, write_hand};
+use crate::phh::{HandToWrite, write_hand};
 
 pub fn write(selection: &Selection, out: &mut dyn Write) -> anyhow::Result<()> {
     let games = selection.run.settings.game.games();
@@ -47,6 +47,6 @@ fn append(text: &mut String, heading: u64, game: &Game, hand: &ExportedHand) {
     write_hand(
         text,
         heading,
-        &HandRecordRef { game, setup, events, payoffs, players, number: hand.number, extra },
+        &HandToWrite { game, setup, events, payoffs, players, number: hand.number, extra },
     );
 }

@@ -131,7 +131,8 @@ fn remarks(Report { run, scores, .. }: &Report, ladder: &LadderScores) -> String
         remarks.push("The opponents have no places, since they met other bots than the rest did.".to_owned());
     }
     for (index, [rank, next]) in ladder.ranks.array_windows().enumerate() {
-        let [one, other] = [name(index), name(index + 1)];
+        let one = name(index);
+        let other = name(index + 1);
         if rank.place == next.place {
             remarks.push(format!("{one} and {other} cannot be told apart: {}.", outlook(rank)));
         } else if let Some(ahead) = next.clearly_behind.filter(|&ahead| ahead != index) {

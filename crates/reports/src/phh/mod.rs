@@ -25,7 +25,7 @@ pub use check::{Tally, check};
 pub use split::{HandText, Layout, Splitter};
 pub use stacks::Rake;
 pub use verify::verify;
-pub(crate) use write::{HandRecordRef, write_hand};
+pub(crate) use write::{HandToWrite, write_hand};
 
 /// A `Failure` says why a hand fails the check.
 #[derive(Debug)]

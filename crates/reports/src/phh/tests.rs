@@ -104,7 +104,7 @@ fn written(table: u64, hand: &Hand, payoffs: &[Chips], name: &str) -> String {
     write_hand(
         &mut text,
         table,
-        &HandRecordRef { game, setup, events, payoffs, players, number: 7, extra: &[("_deal", 3)] },
+        &HandToWrite { game, setup, events, payoffs, players, number: 7, extra: &[("_deal", 3)] },
     );
     text
 }
@@ -161,7 +161,7 @@ fn hands_of_random_descriptions_pass_whole_and_as_a_spectator_saw_them() {
         let payoffs: &Vec<Chips> = &hand.payoffs().collect();
         let players = &vec!["bot"; payoffs.len()];
         let mut text = String::new();
-        let record = HandRecordRef {
+        let record = HandToWrite {
             game: hand.game(),
             setup: hand.setup(),
             events,

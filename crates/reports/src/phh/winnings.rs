@@ -15,7 +15,9 @@ impl HandChecker {
         let Some(first_paid) = written.iter().position(|amount| amount.is_positive()) else { return Ok(()) };
         let is_at_showdown = self.hand.next() == Next::Showdown && !self.has_broken_off;
         if !is_at_showdown && !self.hand.is_over() {
-            let (name, amount, due) = (player_name(first_paid), written[first_paid], self.what_is_due());
+            let name = player_name(first_paid);
+            let amount = written[first_paid];
+            let due = self.what_is_due();
             return Err(format!("{name} is given {amount}, but the hand is not over: {due}"));
         }
         // With unknown cards, any player who has not folded may have won the pot.

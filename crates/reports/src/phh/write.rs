@@ -6,8 +6,8 @@ use felt_arena_engine::{Betting, Cards, Chips, Event, Game, Seat, SeatSetup, Set
 
 use super::variant::{CUSTOM, Variant};
 
-/// A `HandRecordRef` is all that is written about a hand. Its lists run clockwise from the button's left.
-pub struct HandRecordRef<'a> {
+/// A `HandToWrite` is all that is written about a hand. Its lists run clockwise from the button's left.
+pub struct HandToWrite<'a> {
     pub game: &'a Game,
     pub setup: &'a Setup,
     pub events: &'a [Event],
@@ -19,12 +19,12 @@ pub struct HandRecordRef<'a> {
 }
 
 /// Appends a hand to a `.phhs` file, under the heading `[heading]`.
-pub fn write_hand(out: &mut String, heading: u64, hand: &HandRecordRef) {
+pub fn write_hand(out: &mut String, heading: u64, hand: &HandToWrite) {
     write_table(out, heading, hand).expect("a string takes any text");
 }
 
-fn write_table(out: &mut String, heading: u64, hand: &HandRecordRef) -> fmt::Result {
-    let HandRecordRef { game, setup, events, .. } = *hand;
+fn write_table(out: &mut String, heading: u64, hand: &HandToWrite) -> fmt::Result {
+    let HandToWrite { game, setup, events, .. } = *hand;
     writeln!(out, "[{heading}]")?;
     write_game(out, game)?;
     write_forced_bets(out, game, setup)?;

@@ -54,7 +54,8 @@ pub(crate) fn command(
     };
     // A bot with `max_instances` is too heavy to be copied.
     let copies = if bot.stateless && bot.max_instances.is_none() { STATELESS_COPIES } else { 1 };
-    let [protocol, variant] = [protocol.name(), variant.name()];
+    let protocol = protocol.name();
+    let variant = variant.name();
     let arguments = format!(
         "{COMMAND} {protocol} --variant {variant} --seats {seats} --small-blind {small_blind} --big-blind {big_blind} \
          --ante {ante} --small-bet {small_bet} --big-bet {big_bet} --stack {stack} --cap {cap} \

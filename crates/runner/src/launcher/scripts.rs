@@ -54,7 +54,8 @@ impl Search<'_> {
             PREFIXES.contains(&file_name(word)) || is_option || word.contains('=')
         };
         let Some(start) = words.iter().position(|word| !is_prefix(word)) else { return };
-        let (program, arguments) = (words[start], &words[start + 1..]);
+        let program = words[start];
+        let arguments = &words[start + 1..];
         if !SHELLS.contains(&file_name(program)) {
             return self.script(program, dir, Reader::Kernel);
         }

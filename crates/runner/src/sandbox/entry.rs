@@ -33,6 +33,7 @@ pub(super) fn become_init(shown_path: &Path) -> io::Result<Infallible> {
 }
 
 fn is_same_file(one: &File, other: &File) -> io::Result<bool> {
-    let (one, other) = (one.metadata()?, other.metadata()?);
+    let one = one.metadata()?;
+    let other = other.metadata()?;
     Ok(one.dev() == other.dev() && one.ino() == other.ino())
 }

@@ -39,7 +39,7 @@ pub struct EventSettings {
 }
 
 impl EventSettings {
-    pub const DEFAULT_BUY_IN: Chips = 100;
+    const DEFAULT_BUY_IN: Chips = 100;
     pub const DEFAULT_LATE_REGISTRATION: u32 = 4;
     pub const DEFAULT_REGISTRATION: Duration = Duration::from_secs(3600);
 
