@@ -56,7 +56,7 @@ impl WatchedBot {
             version: bot.version().to_owned(),
             files: sources.watched().into_iter().cloned().collect(),
             written: sources.written.into_iter().collect(),
-            entry: bot.variant_of.as_ref().or(bot.copy_of.as_ref()).unwrap_or(&bot.name).clone(),
+            entry: bot.variant_of.as_deref().unwrap_or(bot.original_name()).to_owned(),
             has_named_version: bot.named_version().is_some(),
         })
     }

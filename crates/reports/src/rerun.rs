@@ -39,7 +39,7 @@ pub fn what_a_rerun_lacks(run: &RunReader, matches: &[MatchPlan]) -> anyhow::Res
 }
 
 fn lacks_of_bot(run: &RunReader, bot: &BotSettings) -> Vec<String> {
-    let name = quoted(bot.variant_of.as_ref().or(bot.copy_of.as_ref()).unwrap_or(&bot.name));
+    let name = quoted(bot.variant_of.as_deref().unwrap_or(bot.original_name()));
     let variables = |names: &[String]| listed(names.iter().map(|name| quoted(name)).collect(), 5);
     if bot.is_person() {
         return vec!["the actions of the person who played".to_owned()];

@@ -195,8 +195,7 @@ impl Table {
         let as_recorded =
             fault.map_or(Answer::Action(recorded.action), |fault| Answer::Fault(Box::new(fault.clone())));
         // Where the bot had forfeited, the record holds nothing of its own to compare with.
-        let Some(answer) = answer.filter(|_| script.is_watched || script.record.forfeited >> seat & 1 == 0)
-        else {
+        let Some(answer) = answer.filter(|_| script.is_watched || !script.record.has_forfeited(seat)) else {
             return Ok(as_recorded);
         };
 

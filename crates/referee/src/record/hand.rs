@@ -110,6 +110,11 @@ impl HandRecord {
         deck_number(planned, self.redealt)
     }
 
+    /// Returns whether the referee played for a seat, after a forfeit or a restart.
+    pub fn has_forfeited(&self, seat: Seat) -> bool {
+        self.forfeited >> seat & 1 == 1
+    }
+
     /// Returns what players call a seat of this hand.
     pub fn position(&self, seat: Seat) -> &'static str {
         seat_name(seat, self.players.len(), self.setup.has_blinds())

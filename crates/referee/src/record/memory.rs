@@ -102,6 +102,6 @@ impl HandSource for MemoryRun {
     }
 
     fn tables(&self, _: &MatchPlan) -> anyhow::Result<u32> {
-        Ok(self.settings.tables.min(self.settings.format.rules().most_tables(&self.settings)))
+        Ok(self.settings.most_tables())
     }
 }

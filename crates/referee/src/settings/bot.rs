@@ -114,6 +114,11 @@ impl BotSettings {
         self.retired_from.as_deref().unwrap_or(&self.name)
     }
 
+    /// Returns the name that all the bot's copies share, which is its own if it is no copy.
+    pub fn original_name(&self) -> &str {
+        self.copy_of.as_deref().unwrap_or(&self.name)
+    }
+
     /// Returns the bot's owner. A bot that has none is its own.
     pub fn owner(&self) -> &str {
         self.owner.as_deref().unwrap_or(self.entrant())

@@ -12,9 +12,7 @@ use felt_arena_referee::{
     formats::Job,
     plan::MatchPlan,
     play::Forfeit,
-    record::{
-        Fault, ForfeitRecord, HandRecord, HandSource, RestartRecord, StoredPlay, fault_code, fault_name,
-    },
+    record::{ForfeitRecord, HandRecord, HandSource, RestartRecord, StoredPlay, fault_code, fault_name},
 };
 use felt_arena_store::RunReader;
 use felt_arena_text::quoted;
@@ -90,7 +88,7 @@ impl Crashes {
         }
         for (seat, &player) in record.players.iter().enumerate() {
             let player = player as usize;
-            if record.forfeited >> seat & 1 == 1 && listed.iter().all(|listed| listed.player != player) {
+            if record.has_forfeited(seat) && listed.iter().all(|listed| listed.player != player) {
                 self.played_for.entry(PlayerInLeg { player, leg: match_plan.locate(hand).0 }).or_insert(hand);
             }
         }
@@ -192,7 +190,7 @@ impl Crashes {
         let mut kinds: BTreeMap<(usize, String), CrashCounts> = BTreeMap::new();
         for match_plan in matches {
             for row in run.faults(match_plan)? {
-                if fault_code(&row.code).is_some_and(|code| Fault::new(code, "").ends_the_stream()) {
+                if row.ends_the_stream() {
                     let counts = kinds.entry((row.player, row.code)).or_default();
                     counts.faults = counts.faults.saturating_add(row.count);
                 }
@@ -246,7 +244,7 @@ fn is_given_up(record: &HandRecord, seat: Seat, from_event: usize) -> bool {
     let mut later =
         record.decisions().filter(|decision| decision.seat == seat && decision.event >= from_event);
     // Declarations are recorded together, so one that the bot made itself may have a later index than its turn had.
-    record.forfeited >> seat & 1 == 1
+    record.has_forfeited(seat)
         || later
             .all(|decision| matches!(decision.action, Action::Declare(_)) || has_timed_out(decision.event))
 }

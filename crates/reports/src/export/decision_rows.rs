@@ -86,7 +86,7 @@ pub const COLUMNS: &[(&str, MakeCell)] = &[
             .find(|fault| fault.is_repair())
             .map_or(Cell::Empty, |repair| Cell::UserText(&repair.detail))
     }),
-    ("forfeited", |row, _| Cell::Flag(row.hand.has_forfeited(row.seat))),
+    ("forfeited", |row, _| Cell::Flag(row.hand.record.has_forfeited(row.seat))),
     ("payoff", |row, _| Cell::Chips(row.hand.record.payoffs[row.seat])),
     ("game", |row, _| Cell::UserText(row.game_name)),
     ("up_cards", |row, buffer| row.open_cards(|player| player.hole().up_cards().to_string(), buffer)),

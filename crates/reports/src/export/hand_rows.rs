@@ -33,7 +33,7 @@ pub const COLUMNS: &[(&str, MakeCell)] = &[
     ("all_in_chips", |row, _| Cell::Fraction(row.winnings.all_in)),
     ("big_blind", |row, _| Cell::Chips(row.games.unit_of(row.hand.record))),
     ("counted", |row, _| Cell::Flag(row.is_counted)),
-    ("forfeited", |row, _| Cell::Flag(row.hand.has_forfeited(row.seat))),
+    ("forfeited", |row, _| Cell::Flag(row.hand.record.has_forfeited(row.seat))),
     ("seat", |row, _| Cell::Count(row.seat as u64)),
     ("seats", |row, _| Cell::Count(row.hand.record.players.len() as u64)),
     ("position", |row, _| Cell::Text(row.hand.record.position(row.seat))),

@@ -138,9 +138,4 @@ impl ExportedHand<'_> {
     pub fn own_seats(&self) -> impl Iterator<Item = Seat> {
         (0..self.record.players.len()).filter(|&seat| self.is_own(seat))
     }
-
-    /// Returns whether the referee played for a seat, after a forfeit or a restart.
-    pub fn has_forfeited(&self, seat: Seat) -> bool {
-        self.record.forfeited >> seat & 1 == 1
-    }
 }

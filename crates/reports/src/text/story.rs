@@ -54,7 +54,7 @@ impl<'a> Story<'a> {
             seats.map(|(seat, setup)| row(seat, grouped(setup.stack), with_faces(record.first_cards(seat))));
         let result = record.payoffs.iter().enumerate().map(|(seat, &payoff)| {
             let remark =
-                if record.forfeited >> seat & 1 == 1 { "was gone, so the referee played for it" } else { "" };
+                if record.has_forfeited(seat) { "was gone, so the referee played for it" } else { "" };
             row(seat, signed(payoff), remark.to_owned())
         });
         let is_text = |column| column != 2;

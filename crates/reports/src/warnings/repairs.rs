@@ -22,7 +22,7 @@ pub(super) fn mostly_repaired(run: &RunReader) -> anyhow::Result<Vec<(usize, War
         run.for_each_hand(match_plan, &mut |_, _, hand| {
             let hand = hand.read(match_plan.bots.len())?;
             // The turns that the referee played after a forfeit were not the bot's.
-            for decision in hand.decisions().filter(|decision| hand.forfeited & (1 << decision.seat) == 0) {
+            for decision in hand.decisions().filter(|decision| !hand.has_forfeited(decision.seat)) {
                 let bot = match_plan.bots[hand.players[decision.seat] as usize];
                 turns.entry(bot).and_modify(|turns| *turns += 1);
             }

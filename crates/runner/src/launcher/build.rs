@@ -67,7 +67,7 @@ pub fn try_sandbox(bots: &[BotSettings]) -> Result<(), FailedBuilds> {
 
 /// Returns the quoted name of the bot's entry in the settings file, which all its copies share.
 fn entry_name(bot: &BotSettings) -> String {
-    quoted(bot.copy_of.as_ref().unwrap_or(&bot.name))
+    quoted(bot.original_name())
 }
 
 /// Runs a build, and fails with what to tell the user unless it ends well.

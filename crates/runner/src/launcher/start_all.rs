@@ -30,8 +30,7 @@ struct UnreadyBot {
 
 impl UnreadyBot {
     fn new(bots: &[BotSettings], bot: usize, message: Option<String>) -> Self {
-        let settings = &bots[bot];
-        Self { bot, entry: settings.copy_of.as_ref().unwrap_or(&settings.name).clone(), message }
+        Self { bot, entry: bots[bot].original_name().to_owned(), message }
     }
 }
 
@@ -115,7 +114,7 @@ pub(crate) fn with_failed_starts(
         matches!(bots[bot].run, BotCommand::Program(_) | BotCommand::Adapted(_))
             && failed_builds.iter().all(|(failed, _)| *failed != bot)
     };
-    let entry = |&bot: &usize| bots[bot].copy_of.as_ref().unwrap_or(&bots[bot].name);
+    let entry = |&bot: &usize| bots[bot].original_name();
     let others = (0..bots.len()).filter(may_fail_to_start).unique_by(entry).map(|bot| (bot, ())).collect();
 
     let cores = std::thread::available_parallelism()?.get();

@@ -108,7 +108,8 @@ impl Invocation {
             .collect()
     }
 
-    /// Plays what the store lacks of the plan, with those `bots` that are running already, and returns the finished run.
+    /// Plays what the store lacks of the plan, with those `bots` that are running already, and returns the finished
+    /// run.
     ///
     /// `watch` runs beside play, and can follow its progress in the store. If it returns, play stops with its error.
     /// The outer error means that the store could not be opened, and the inner one that play stopped.
@@ -131,8 +132,7 @@ impl Invocation {
         };
         let played = played.await;
         // Copies share one record of their files.
-        for bot in self.setup.settings.bots.iter().unique_by(|bot| bot.copy_of.as_ref().unwrap_or(&bot.name))
-        {
+        for bot in self.setup.settings.bots.iter().unique_by(|&bot| bot.original_name()) {
             self.setup.launch.settle(bot, played.is_ok());
         }
         let played = played.and(self.setup.store_sources(&store).await.map_err(anyhow::Error::from));

@@ -21,8 +21,7 @@ impl Scheduler {
     /// Says which bots answer their stored turns again, since each answer may cost their owner something.
     pub(super) fn announce_resending(&self) {
         let asked = self.settings.bots.iter().filter(|bot| resent_to(bot) == Resent::Everything);
-        let names = asked.map(|bot| bot.copy_of.as_ref().unwrap_or(&bot.name)).unique();
-        let names = names.map(|name| quoted(name)).join(", ");
+        let names = asked.map(BotSettings::original_name).unique().map(quoted).join(", ");
         if self.plan.is_resumed && !names.is_empty() {
             tracing::info!(
                 "To bring back their memory, the stored turns of unfinished legs are sent again to {names}. A bot \
