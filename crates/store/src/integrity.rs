@@ -13,7 +13,7 @@ impl RunReader {
         }
         let mut found = Vec::new();
         let tables = schema::tables_by_match(schema::VERSION).map(|table| table.name);
-        for table in tables.chain(["seeds", "results"]).filter(|&table| table != "matches") {
+        for table in tables.chain(["results"]).filter(|&table| table != "matches") {
             if self.has_stray_row(table).with_context(|| format!("the table `{table}` cannot be read"))? {
                 found.push(format!(
                     "the table `{table}` has a row for a match, leg or player that is not there"
