@@ -36,7 +36,7 @@ impl<'a> Story<'a> {
         Self { game, record, names, replayed: &[], solver_mixes: &[] }
     }
 
-    /// Returns the solver's mix at the event with this index, as in "folds 25%, checks or calls 75%".
+    /// Returns the solver's mixed strategy at the event with this index, as in "folds 25%, checks or calls 75%".
     pub fn solver_mix(&self, at: usize) -> Option<String> {
         let (_, mix) = self.solver_mixes.iter().find(|&&(event, _)| event == at)?;
         let choice =
@@ -54,7 +54,7 @@ impl<'a> Story<'a> {
             seats.map(|(seat, setup)| row(seat, grouped(setup.stack), with_faces(record.first_cards(seat))));
         let result = record.payoffs.iter().enumerate().map(|(seat, &payoff)| {
             let remark =
-                if record.forfeited >> seat & 1 == 1 { "was gone, so the referee played for it" } else { "" };
+                if record.has_forfeited(seat) { "was gone, so the referee played for it" } else { "" };
             row(seat, signed(payoff), remark.to_owned())
         });
         let is_text = |column| column != 2;
