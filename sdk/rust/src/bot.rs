@@ -84,12 +84,12 @@ pub trait Bot<M = ()>: Sized {
         turn.first_down_cards()
     }
 
-    /// Returns a mix of discards, each with its probability. If it is empty, [`discard`](Self::discard) is asked.
+    /// Returns a [mix](Turn::mix) of discards. If it is empty, [`discard`](Self::discard) is called.
     fn discard_mix(&mut self, _turn: &mut Turn<M>) -> Vec<(Cards, f64)> {
         Vec::new()
     }
 
-    /// Returns a mix of cards to turn up. If it is empty, [`turn_up`](Self::turn_up) is asked.
+    /// Returns a [mix](Turn::mix) of cards to turn up. If it is empty, [`turn_up`](Self::turn_up) is called.
     fn turn_up_mix(&mut self, _turn: &mut Turn<M>) -> Vec<(Cards, f64)> {
         Vec::new()
     }
@@ -137,12 +137,12 @@ pub trait AsyncBot<M = ()>: Sized {
         turn.first_down_cards()
     }
 
-    /// Returns a mix of discards, each with its probability. If it is empty, [`discard`](Self::discard) is asked.
+    /// Returns a [mix](Turn::mix) of discards. If it is empty, [`discard`](Self::discard) is called.
     async fn discard_mix(&self, _turn: &mut Turn<M>) -> Vec<(Cards, f64)> {
         Vec::new()
     }
 
-    /// Returns a mix of cards to turn up. If it is empty, [`turn_up`](Self::turn_up) is asked.
+    /// Returns a [mix](Turn::mix) of cards to turn up. If it is empty, [`turn_up`](Self::turn_up) is called.
     async fn turn_up_mix(&self, _turn: &mut Turn<M>) -> Vec<(Cards, f64)> {
         Vec::new()
     }

@@ -30,7 +30,7 @@ const MAX_AMOUNT: Chips = 1_000_000_000;
 pub struct Rules {
     pub settings: GameSettings,
     description: Description,
-    /// The game, or each game of a mix, with the setup of its hands.
+    /// The game, or each game of a mixed game, with the setup of its hands.
     games: Vec<(engine::Game, Setup)>,
     pub encoding: Arc<Encoding>,
 }
@@ -46,14 +46,14 @@ impl Rules {
         Ok(Self { settings, description, games, encoding: Arc::new(encoding) })
     }
 
-    /// Returns the index in the mix, the game and the setup of the deal with this number.
+    /// Returns the game's index, the game and the setup of the deal with this number.
     pub fn of_deal(&self, deal: u64) -> (usize, engine::Game, Setup) {
         let index = self.game_of_deal(deal);
         let (game, setup) = &self.games[index];
         (index, *game, setup.clone())
     }
 
-    /// Returns the index in the mix of the game of the deal with this number.
+    /// Returns the index of the game of the deal with this number. It is 0 unless the game is mixed.
     pub fn game_of_deal(&self, deal: u64) -> usize {
         if self.games.len() == 1 { 0 } else { self.description.game_of_hand(deal, self.settings.seats) }
     }

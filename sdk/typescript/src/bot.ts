@@ -113,7 +113,7 @@ export function checkSettings<Memory>(bot: Bot<Memory>): Settings {
   if (typeof version !== "string") throw wrong("version", "a string");
   const inFlight = count("maxInFlight", 1);
   return {
-    // To the referee, "*" alone leaves out the games with up-cards, discards or turn-ups, and the mixes.
+    // To the referee, "*" alone leaves out the games with up-cards, discards or turn-ups, and mixed games.
     games: games.includes("*") ? [...games, EVERY_GAME] : games,
     maxTables: count("maxTables", bot.onResult ? 1 : DEFAULT_MAX_TABLES),
     maxBatch: bot.actBatch ? count("maxBatch", 256) : inFlight,

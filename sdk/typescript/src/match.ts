@@ -60,11 +60,14 @@ export interface Rules {
   readonly bringIn?: number;
   /** A live blind that the button posts, in a game with no other blinds. */
   readonly buttonBlind?: number;
-  /** The deck, the steps and the showdown. A mix has none, nor has a ruling about a preset of a family. */
+  /**
+   * The deck, the steps and the showdown. A mixed game has none. A ruling leaves it out for a preset that belongs to
+   * a family, since the name says as much.
+   */
   readonly description?: Description;
-  /** The games of a mix, in their order. A turn's `rules` are those of its own game. */
+  /** The games of a mixed game, in their order. A turn's `rules` are those of its own game. */
   readonly mix?: readonly Rules[];
-  /** In a mix, how many hands of a table each game is played for. */
+  /** In a mixed game, how many hands of a table each game is played for. */
   readonly handsEach?: number;
 }
 

@@ -56,7 +56,7 @@ export interface Situation {
   board?: Cards;
   /**
    * The actions: "fold", "check", "call", a total to raise to, cards to throw, a TurnUp, a Declaration or an Action,
-   * which may be a mix. The events of a `history` will do too, and their forced bets are passed over.
+   * which may be a mixed strategy. The events of a `history` will do too, and their forced bets are passed over.
    */
   actions?: readonly (Action | Event | TurnUp | number | Cards)[];
   /**

@@ -84,7 +84,7 @@ export abstract class HandView<Memory> {
     return positionName(this.seat, this.#countSeats(), this.hasBlinds());
   }
 
-  /** The game and the stakes. In a mix, they are those of this hand's game. */
+  /** The game and the stakes. In a mixed game, they are those of this hand's game. */
   get rules(): Rules {
     const { rules } = this.inPlay.tables;
     if (!rules.mix?.length) return rules;

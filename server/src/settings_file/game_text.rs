@@ -4,7 +4,7 @@ use felt_arena_engine::Preset;
 use felt_arena_referee::settings::GameSettings;
 use itertools::Itertools;
 
-/// Returns the entries of `game` in which it differs from its preset, or `None` for a user's own game or mix.
+/// Returns the entries of `game` in which it differs from its preset, or `None` if it comes from a user's own file.
 pub fn game_changes(game: &GameSettings) -> Option<Vec<String>> {
     let entries = |game: &GameSettings| {
         [

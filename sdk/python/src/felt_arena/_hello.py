@@ -27,7 +27,7 @@ def hello(bot: Bot) -> referee_pb2.Hello:
     games = [bot.games] if isinstance(bot.games, str) else list(bot.games or ())
     return referee_pb2.Hello(
         protocol_version=_PROTOCOL_VERSION,
-        # To the referee, "*" alone leaves out the games with up-cards, discards or turn-ups, and the mixes.
+        # To the referee, "*" alone leaves out the games with up-cards, discards or turn-ups, and mixed games.
         games=[*games, _EVERY_GAME] if "*" in games else games,
         max_tables=tables if bot.max_tables is None else _count_setting(bot, "max_tables"),
         max_batch=_count_setting(bot, "max_batch") if batches else together,

@@ -68,11 +68,14 @@ class Rules:
     button_blind: int = 0
     """A live blind that the button posts, in a game with no other blinds."""
     description: Description | None = field(default=None, compare=False, repr=False)
-    """The deck, the steps and the showdown. A mix has none, nor has a ruling about a preset of a family."""
+    """The deck, the steps and the showdown. A mixed game has none.
+
+    A ruling leaves it out for a preset that belongs to a family, since the name says as much.
+    """
     mix: tuple[Rules, ...] = ()
-    """The games of a mix, in their order. A turn's `rules` are those of its own game."""
+    """The games of a mixed game, in their order. A turn's `rules` are those of its own game."""
     hands_each: int = 0
-    """In a mix, how many hands of a table each game is played for."""
+    """In a mixed game, how many hands of a table each game is played for."""
 
     @property
     def game_file(self) -> str:

@@ -57,7 +57,8 @@ class Situation:
     actions: Sequence[_Answer] = ()
     """Each is "fold", "check", "call", a total to raise to, cards to throw, a TurnUp, Declaration or Action.
 
-    An Action may be a mix. The events of a `history` will do too, and their forced bets are passed over.
+    An Action may be a mixed strategy. The events of a `history` will do too, and their forced bets are
+    passed over.
     """
     turn: Turn | None = None
     """A turn to start from, in place of `rules` and `stacks`. `actions` then begin with the answer to it.

@@ -75,7 +75,7 @@ class HandView:
 
     @property
     def rules(self) -> Rules:
-        """The game and the stakes. In a mix, they are those of this hand's game."""
+        """The game and the stakes. In a mixed game, they are those of this hand's game."""
         rules = self._tables.rules
         return rules.mix[self._message.game] if rules.mix and self._message.game < len(rules.mix) else rules
 

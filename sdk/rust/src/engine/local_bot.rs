@@ -17,11 +17,11 @@ pub struct LocalBot {
 /// A `TurnContext` is what a referee adds to a turn, beyond the state of its hand.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TurnContext {
-    /// The index of the hand's game in a mix.
+    /// The index of the hand's game in a mixed game.
     pub game: u32,
     /// The seed of the turn's `rng`.
     pub random_seed: u64,
-    /// The number, from 0 up to 1, that picks among the choices of a mix.
+    /// The number, from 0 up to 1, that picks among the choices of a mixed strategy.
     pub mix_lot: f64,
 }
 

@@ -112,7 +112,7 @@ impl<M> HandResult<M> {
         self.shown_discards.get(seat).map_or(&[], Vec::as_slice)
     }
 
-    /// Returns the game and the stakes. In a mix, they are those of this hand's game.
+    /// Returns the game and the stakes. In a mixed game, they are those of this hand's game.
     pub fn rules(&self) -> &Rules {
         self.start.rules().of_game(self.game)
     }

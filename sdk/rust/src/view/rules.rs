@@ -56,7 +56,7 @@ impl Rules {
         Self { draws, showdown, mix, description: OnceLock::new(), rules }
     }
 
-    /// Returns the rules of the game with this index in a mix, or these if they are no mix.
+    /// Returns the rules of the game with this index in a mixed game, or these rules if the game is not mixed.
     pub(super) fn of_game(&self, index: usize) -> &Self {
         self.mix.get(index).unwrap_or(self)
     }
@@ -79,7 +79,8 @@ impl Rules {
         self.rules.description.as_ref().filter(|_| self.showdown.is_none())
     }
 
-    /// Returns the game's deck, steps and showdown. It is `None` for a mix, and for a game that is newer than this SDK.
+    /// Returns the game's deck, steps and showdown. It is `None` for a mixed game, and for a game that is newer than
+    /// this SDK.
     pub fn description(&self) -> Option<&Game> {
         self.description.get_or_init(|| engine::game_of(&self.rules).ok()).as_ref()
     }
@@ -89,12 +90,12 @@ impl Rules {
         self.rules.description.as_ref().map_or(&self.rules.game, |description| &description.file)
     }
 
-    /// Returns the games of a mix. A turn's [`rules`](crate::Turn::rules) are those of its own game.
+    /// Returns the games of a mixed game. A turn's [`rules`](crate::Turn::rules) are those of its own game.
     pub fn mix(&self) -> &[Self] {
         &self.mix
     }
 
-    /// Returns how many hands of a table each game of a mix is played for.
+    /// Returns how many hands of a table each game of a mixed game is played for.
     pub fn hands_each(&self) -> usize {
         self.rules.hands_each as usize
     }

@@ -220,7 +220,7 @@ impl<M> Turn<M> {
         v1::Destination::try_from(self.decoded.discard_to).ok()?.to_engine()
     }
 
-    /// Returns the game and the stakes. In a mix, they are those of this hand's game.
+    /// Returns the game and the stakes. In a mixed game, they are those of this hand's game.
     pub fn rules(&self) -> &Rules {
         self.start.rules().of_game(self.decoded.game)
     }

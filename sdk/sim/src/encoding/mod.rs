@@ -10,7 +10,7 @@ pub use layout::{Layout, chip_value};
 use pyo3::PyResult;
 pub use view::SeatView;
 
-/// An `Encoding` is the observation and the actions of one game or mix, at one size of table.
+/// An `Encoding` is the observation and the actions of one game, which may be mixed, at one size of table.
 #[derive(PartialEq)]
 pub struct Encoding {
     pub layout: Layout,

@@ -9,7 +9,7 @@ use super::{Layout, Offer};
 #[derive(Default)]
 pub struct SeatView {
     pub seat: Seat,
-    /// The index of the hand's game in a mix.
+    /// The index of the hand's game in a mixed game.
     pub game: usize,
     pub round: usize,
     pub min_bet: Chips,
@@ -33,7 +33,7 @@ pub struct PlayerView {
 }
 
 impl SeatView {
-    /// Looks at a hand from a seat. `game` is the hand's index in a mix.
+    /// Looks at a hand from a seat. `game` is the index of the hand's game in a mixed game.
     pub fn read_hand(&mut self, hand: &Hand, seat: Seat, game: usize, layout: &Layout) {
         let own = &hand.players()[seat];
         self.seat = seat;

@@ -38,7 +38,7 @@ enum Play {
 pub struct Hand {
     play: Play,
     encoding: Arc<Encoding>,
-    /// The index of the hand's game in a mix.
+    /// The index of the hand's game in a mixed game.
     game: usize,
     /// Players who declare at once are asked in the order of their seats, but this one first.
     first_to_declare: Seat,

@@ -23,7 +23,7 @@ const MAX_HANDS_WITHOUT_A_TURN: u64 = 10_000;
 pub struct Table {
     dealer: Dealer,
     pub deal: u64,
-    /// The index of the hand's game in a mix.
+    /// The index of the hand's game in a mixed game.
     pub game: usize,
     /// The player in each seat. It is empty if every player has the seat with its own number.
     players: Vec<u32>,
