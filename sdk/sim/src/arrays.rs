@@ -88,7 +88,8 @@ pub struct RangeArrays<'py> {
 impl RangeArrays<'_> {
     /// Returns each hand with its weight. The arrays are checked here, since the user may have changed them.
     pub fn read(&self, name: &str, deck: CardSet) -> PyResult<Vec<(Cards, f64)>> {
-        let (count, weights) = (self.hands.as_array().nrows(), self.weights.as_array().to_vec());
+        let count = self.hands.as_array().nrows();
+        let weights = self.weights.as_array().to_vec();
         if weights.len() != count {
             return Err(invalid(format!("{name} has {count} hands and {} weights", weights.len())));
         }

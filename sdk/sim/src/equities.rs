@@ -52,7 +52,8 @@ pub fn rank<'py>(
     let rules = game.rules.only_game()?;
     let ranking = rules.showdown().rankings().nth(low.into());
     let ranking = ranking.ok_or_else(|| invalid("this game has no low half; leave out `low`"))?;
-    let (hole_cards, board_cards) = (hands.as_array().ncols(), boards.as_array().ncols());
+    let hole_cards = hands.as_array().ncols();
+    let board_cards = boards.as_array().ncols();
     // Where a set number of hole cards must play, a hand with fewer than the game deals would be ranked too low.
     let is_short = ranking.rule().hole_cards().is_some() && hole_cards != rules.final_hole_cards();
     if is_short || !ranking.takes(hole_cards, board_cards) {

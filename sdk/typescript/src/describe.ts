@@ -64,7 +64,7 @@ export function describeTurn(turn: Turn, rules: Rules, hasBlinds: boolean): stri
 }
 
 /** Returns the referee's description, for a game that its family's name does not describe. */
-function wordsOf(rules: Rules): Description | undefined {
+function ownDescription(rules: Rules): Description | undefined {
   return FAMILIES.has(rules.family) ? undefined : rules.description;
 }
 
@@ -73,10 +73,10 @@ function game(turn: Turn, rules: Rules, hasBlinds: boolean): string[] {
   const summary = FAMILIES.get(rules.family);
   if (summary)
     lines.push(`Rules: ${summary}${rules.quadsScoop ? " Four of a kind or better takes it all." : ""}`);
-  const words = wordsOf(rules);
-  if (words) lines.push(`Rules: ${words.summary}`);
+  const description = ownDescription(rules);
+  if (description) lines.push(`Rules: ${description.summary}`);
   else if (rules.draws.length > 0) lines.push(`Most cards to throw in each draw: ${listed(rules.draws)}`);
-  lines.push(`Stakes: ${words && !hasBlinds ? stakesWithoutBlinds(turn, rules) : stakes(turn, rules)}`);
+  lines.push(`Stakes: ${description && !hasBlinds ? stakesWithoutBlinds(turn, rules) : stakes(turn, rules)}`);
   if (turn.tournament) lines.push(tournament(turn.tournament));
   if (turn.hand) lines.push(`Hand: ${turn.hand}`);
   return lines;
@@ -93,7 +93,7 @@ function atThisLevel(turn: Turn, rules: Rules, chips: number): bigint {
   return (BigInt(chips) * turn.bigBlind) / BigInt(Math.max(rules.minBet, 1));
 }
 
-/** Returns a forced bet at this hand's level. The rules' may be rounded, so the history is asked. */
+/** Returns a forced bet at this hand's level. It is read from the history, as the rules may round it. */
 function forcedBet(turn: Turn, rules: Rules, kind: EventKind, chips: number): bigint {
   const isPaidInFull = (event: Event): boolean => event.kind === kind && turn.seats[event.seat]?.stack > 0;
   return (turn.tournament && turn.history.find(isPaidInFull)?.amount) ?? atThisLevel(turn, rules, chips);
@@ -130,7 +130,7 @@ function tournament({ level, playersLeft, entrants, prizes }: Tournament): strin
 }
 
 function cardsAndChips(turn: Turn, rules: Rules, hasBlinds: boolean): string[] {
-  const isDescribed = wordsOf(rules) !== undefined;
+  const isDescribed = ownDescription(rules) !== undefined;
   const draws = rules.draws.length;
   let round = roundName(rules, turn.round);
   if (!isDescribed && draws > 0 && turn.round > 0)
@@ -167,13 +167,13 @@ function history(turn: Turn, rules: Rules, hasBlinds: boolean): string[] {
       hasBet = false;
       lines.push(`  ${roundName(rules, round)}: `);
     }
-    lines[lines.length - 1] += `${position(turn, event.seat, hasBlinds)} ${deed(event, hasBet)}`;
+    lines[lines.length - 1] += `${position(turn, event.seat, hasBlinds)} ${eventText(event, hasBet)}`;
     hasBet ||= [EventKind.BLIND, EventKind.BRING_IN, EventKind.RAISE].includes(event.kind);
   }
   return lines;
 }
 
-function deed({ kind, amount }: Event, hasBet: boolean): string {
+function eventText({ kind, amount }: Event, hasBet: boolean): string {
   // prettier-ignore
   switch (kind) {
     case EventKind.ANTE: return `antes ${amount}`;
@@ -246,7 +246,7 @@ function position({ seats }: Turn, seat: number, hasBlinds: boolean): string {
 }
 
 function roundName(rules: Rules, round: number): string {
-  const name = wordsOf(rules)?.roundNames[round];
+  const name = ownDescription(rules)?.roundNames[round];
   if (name !== undefined) return name;
   if (rules.draws.length > 0) return round ? `draw ${round}` : "pre-draw";
   return STREETS[round] ?? `round ${round}`;

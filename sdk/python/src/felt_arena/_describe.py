@@ -33,7 +33,7 @@ _FAMILIES = {
     "but A-2-3-4 or J-Q-K-A in four suits takes it all.",
 }
 _STATES = {table_pb2.SEAT_STATE_ALL_IN: ", all-in", table_pb2.SEAT_STATE_FOLDED: ", folded"}
-_DEEDS = {
+_EVENT_TEXTS = {
     EventKind.ANTE: "antes {}",
     EventKind.BLIND: "posts {}",
     EventKind.FOLD: "folds",
@@ -54,7 +54,7 @@ def describe_turn(turn: table_pb2.Turn, rules: Rules) -> str:
     return "\n".join(lines)
 
 
-def _words(rules: Rules) -> Description | None:
+def _own_description(rules: Rules) -> Description | None:
     """Returns the referee's description, for a game that its family's name does not describe."""
     return None if rules.family in _FAMILIES else rules.description
 
@@ -64,8 +64,8 @@ def _game(turn: table_pb2.Turn, rules: Rules) -> list[str]:
     if rules.family in _FAMILIES:
         scoop = " Four of a kind or better takes it all." if rules.quads_scoop else ""
         lines.append(f"Rules: {_FAMILIES[rules.family]}{scoop}")
-    if words := _words(rules):
-        lines.append(f"Rules: {words.summary}")
+    if description := _own_description(rules):
+        lines.append(f"Rules: {description.summary}")
     elif rules.draws:
         lines.append(f"Most cards to throw in each draw: {_listed(rules.draws)}")
     lines.append(f"Stakes: {_stakes(turn, rules)}")
@@ -90,7 +90,7 @@ def _at_this_level(turn: table_pb2.Turn, rules: Rules, chips: int) -> int:
 
 
 def _forced_bet(turn: table_pb2.Turn, rules: Rules, kind: table_pb2.EventKind, chips: int) -> int:
-    """Returns a forced bet at this hand's level. The rules' may be rounded, so the history is asked."""
+    """Returns a forced bet at this hand's level. It is read from the history, as the rules may round it."""
     if turn.tournament.number:
         has_chips = {index for index, seat in enumerate(turn.seats) if seat.stack > 0}
         for event in turn.history:
@@ -100,7 +100,7 @@ def _forced_bet(turn: table_pb2.Turn, rules: Rules, kind: table_pb2.EventKind, c
 
 
 def _stakes(turn: table_pb2.Turn, rules: Rules) -> str:
-    if _words(rules) and not has_blinds(turn, rules):
+    if _own_description(rules) and not has_blinds(turn, rules):
         # Such a game does not post a level's blinds. Its own amounts rise with them.
         own = [
             ("ante", table_pb2.EVENT_KIND_ANTE, rules.ante),
@@ -130,7 +130,7 @@ def _tournament(tournament: formats_pb2.Tournament) -> str:
 
 def _cards_and_chips(turn: table_pb2.Turn, rules: Rules) -> list[str]:
     round_name = _round_name(rules, turn.round)
-    is_described = _words(rules) is not None
+    is_described = _own_description(rules) is not None
     if not is_described and rules.draws and turn.round > 0:
         after = "" if turn.HasField("draw") else "after "
         round_name = f"{after}{round_name} of {len(rules.draws)}"
@@ -160,23 +160,23 @@ def _of_seat(texts: Sequence[str], seat: int) -> str:
 def _history(turn: table_pb2.Turn, rules: Rules) -> list[str]:
     lines = ["Play so far:"]
     for number, events in groupby(read_history(turn.history), key=lambda event: event.round):
-        deeds = []
+        texts = []
         has_bet = False
         for event in events:
-            deeds.append(f"{_position(turn, rules, event.seat)} {_deed(event, has_bet)}")
+            texts.append(f"{_position(turn, rules, event.seat)} {_event_text(event, has_bet)}")
             has_bet |= event.kind in (EventKind.BLIND, EventKind.BRING_IN, EventKind.RAISE)
-        lines.append(f"  {_round_name(rules, number)}: {_listed(deeds)}")
+        lines.append(f"  {_round_name(rules, number)}: {_listed(texts)}")
     return lines
 
 
-def _deed(event: Event, has_bet: bool) -> str:
+def _event_text(event: Event, has_bet: bool) -> str:
     if event.kind is EventKind.RAISE and not has_bet:
         return f"bets {event.amount}"
     if event.kind is EventKind.DRAW and event.amount == 0:
         return "stands pat"
     if event.kind is EventKind.DECLARE:
         return f"declares {event.declaration or '?'}"
-    return _DEEDS[event.kind].format(event.amount)
+    return _EVENT_TEXTS[event.kind].format(event.amount)
 
 
 def _legal_actions(turn: table_pb2.Turn) -> list[str]:
@@ -230,9 +230,9 @@ def _position(turn: table_pb2.Turn, rules: Rules, seat: int) -> str:
 
 
 def _round_name(rules: Rules, number: int) -> str:
-    words = _words(rules)
-    if words and number < len(words.round_names):
-        return words.round_names[number]
+    description = _own_description(rules)
+    if description and number < len(description.round_names):
+        return description.round_names[number]
     if rules.draws:
         return f"draw {number}" if number else "pre-draw"
     return _STREETS[number] if number < len(_STREETS) else f"round {number}"

@@ -99,7 +99,9 @@ class Player:
         return method(argument)
 
     def _answer_each(self, turns: Iterable[Turn]) -> None:
-        act, reply, has_field = self._bot.act, self._outbox.reply, table_pb2.Turn.HasField
+        act = self._bot.act
+        reply = self._outbox.reply
+        has_field = table_pb2.Turn.HasField
         for turn in turns:
             message = turn._message
             try:

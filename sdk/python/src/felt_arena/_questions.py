@@ -93,7 +93,8 @@ def write_matchup(matchup: Matchup) -> engine_pb2.Matchup:
 def write_line(situation: Situation) -> engine_pb2.Line:
     if not isinstance(situation, Situation):
         raise TypeError(f"judge() takes a list such as [Situation(actions=[300])], not one of {situation!r}")
-    rules, turn = situation.rules, situation.turn
+    rules = situation.rules
+    turn = situation.turn
     if turn is not None:
         if not isinstance(turn, Turn):
             raise TypeError(f"a Situation's `turn` is a Turn that a bot was given, not {turn!r}")

@@ -63,7 +63,8 @@ class HandView:
 
         Heads-up it is BB or BTN. Without blinds there is no SB and no BB, and the first seat is UTG.
         """
-        message, rules = self._message, self._tables.rules
+        message = self._message
+        rules = self._tables.rules
         # Most games have blinds in every hand, and are spared the two calls.
         with_blinds = (rules.big_blind > 0 and not rules.mix) or has_blinds(message, self.rules)
         return position_name(message.seat, len(message.seats), with_blinds)

@@ -59,8 +59,8 @@ fn game<M>(turn: &Turn<M>) -> Vec<String> {
         let scoop = if rules.quads_scoop() { " Four of a kind or better takes it all." } else { "" };
         lines.push(format!("Rules: {summary}{scoop}"));
     }
-    if let Some(words) = rules.words() {
-        lines.push(format!("Rules: {}", words.summary));
+    if let Some(description) = rules.own_description() {
+        lines.push(format!("Rules: {}", description.summary));
     } else if !rules.draws().is_empty() {
         lines.push(format!("Most cards to throw in each draw: {}", listed(rules.draws())));
     }
@@ -99,7 +99,7 @@ fn big_bet<M>(turn: &Turn<M>) -> Chips {
     }
 }
 
-/// Returns a forced bet at this hand's level. The rules' may be rounded, so the history is asked.
+/// Returns a forced bet at this hand's level. It is read from the history, as the rules may round it.
 fn forced_bet<M>(turn: &Turn<M>, kind: EventKind, chips: Chips) -> Chips {
     let is_paid_in_full = |event: &&Event| {
         event.kind() == kind && turn.seats().get(event.seat()).is_some_and(|seat| seat.stack() > 0)
@@ -110,7 +110,7 @@ fn forced_bet<M>(turn: &Turn<M>, kind: EventKind, chips: Chips) -> Chips {
 
 fn stakes<M>(turn: &Turn<M>) -> String {
     let rules = turn.rules();
-    if rules.words().is_some() && !rules.has_blinds(turn.seats().len(), turn.history()) {
+    if rules.own_description().is_some() && !rules.has_blinds(turn.seats().len(), turn.history()) {
         // Such a game does not post a level's blinds. Its own amounts rise with them.
         let bets = [
             ("ante", EventKind::Ante, rules.ante()),
@@ -148,13 +148,13 @@ fn tournament(tournament: &Tournament) -> String {
 fn cards_and_chips<M>(turn: &Turn<M>) -> Vec<String> {
     let rules = turn.rules();
     let mut round = round_name(rules, turn.round());
-    if rules.words().is_none() && !rules.draws().is_empty() && turn.round() > 0 {
+    if rules.own_description().is_none() && !rules.draws().is_empty() && turn.round() > 0 {
         let after = if turn.decoded.kind == TurnKind::Draw { "" } else { "after " };
         round = format!("{after}{round} of {}", rules.draws().len());
     }
     let hole = if turn.hole().is_empty() { "unknown cards".to_owned() } else { turn.hole().to_string() };
     let mut lines = vec![format!("Round: {round}"), format!("You are {}, holding {hole}", turn.position())];
-    let is_described = rules.words().is_some();
+    let is_described = rules.own_description().is_some();
     let names_board = if is_described { !turn.board().is_empty() } else { rules.draws().is_empty() };
     let names_discards = if is_described { !turn.discards().is_empty() } else { !rules.draws().is_empty() };
     if names_board {
@@ -262,7 +262,7 @@ fn bets<M>(turn: &Turn<M>) -> Vec<String> {
 }
 
 fn round_name(rules: &Rules, round: usize) -> String {
-    if let Some(name) = rules.words().and_then(|words| words.round_names.get(round)) {
+    if let Some(name) = rules.own_description().and_then(|description| description.round_names.get(round)) {
         return name.clone();
     }
     match (rules.draws().is_empty(), round) {

@@ -22,7 +22,8 @@ pub struct Rules {
 impl PartialEq for Rules {
     fn eq(&self, other: &Self) -> bool {
         // A ruling leaves out the description of a game that its name describes.
-        let bare = |rules: &Self| v1::Rules { description: rules.words().cloned(), ..rules.to_message() };
+        let bare =
+            |rules: &Self| v1::Rules { description: rules.own_description().cloned(), ..rules.to_message() };
         bare(self) == bare(other)
     }
 }
@@ -75,7 +76,7 @@ impl Rules {
     }
 
     /// Returns the referee's description, for a game that its family's name does not describe.
-    pub(super) fn words(&self) -> Option<&v1::Description> {
+    pub(super) fn own_description(&self) -> Option<&v1::Description> {
         self.rules.description.as_ref().filter(|_| self.showdown.is_none())
     }
 

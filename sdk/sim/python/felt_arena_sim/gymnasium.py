@@ -58,7 +58,8 @@ class PokerEnv(gymnasium.Env[Observation, np.int64]):
     def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if self._turn is None or self._turn.done[0]:
             raise RuntimeError("no hand is in play; call reset() first")
-        mask, seat = self._turn.mask[0], self._turn.seat[0]
+        mask = self._turn.mask[0]
+        seat = self._turn.seat[0]
         illegal = not self._strict and self.action_space.contains(action) and not mask[action]
         self._turn = self.tables.step(np.array([mask.argmax() if illegal else action]))
         done = bool(self._turn.done[0])

@@ -56,7 +56,8 @@ class PokerEnv(AECEnv[str, Observation, int | None]):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
-            self._seed, self._deal = seed, 0
+            self._seed = seed
+            self._deal = 0
         self._deal += 1
         self._actions = []
         self._hand = Hand(self.game, seed=self._seed, deal=self._deal)
@@ -79,7 +80,8 @@ class PokerEnv(AECEnv[str, Observation, int | None]):
         self._follow_hand()
 
     def observe(self, agent: str) -> Observation:
-        hand, seat = self._hand_in_play(), self.possible_agents.index(agent)
+        hand = self._hand_in_play()
+        seat = self.possible_agents.index(agent)
         mask = hand.mask() & (hand.seat == seat)
         return {"observation": hand.observation(seat), "action_mask": mask.astype(np.int8)}
 
