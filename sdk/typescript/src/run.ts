@@ -57,10 +57,10 @@ export async function run<Memory>(bot: Bot<Memory>): Promise<void> {
 }
 
 async function openLink(address: string, hello: Uint8Array, maxTables: number): Promise<Link> {
-  // Only a bot that the referee has started has this variable.
+  // Only a bot that the referee has started has this variable. Any other gets NaN here, and so a ThreadedLink.
   const refereeTables = Number(process.env.ARENA_MAX_TABLES);
   if (Math.min(refereeTables, maxTables) !== 1) return new ThreadedLink(address, hello);
-  // Any other bot starts sooner without gRPC on its own thread.
+  // This is imported only now, so that a bot with a ThreadedLink starts without loading gRPC on its own thread.
   const { DirectLink } = await import("./link/direct.js");
   return new DirectLink(address, hello);
 }

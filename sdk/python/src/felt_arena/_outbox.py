@@ -97,7 +97,8 @@ class GatheringOutbox:
         while True:
             time.sleep(self._hold_s)
             self._flush()
-            # `begin_answering` writes and reads these the other way round, so one sees the other.
+            # This sets `_is_asleep` and then reads `_is_busy`, and `begin_answering` does the reverse. At
+            # least one thread thus sees the other's flag, and no wake-up is lost.
             self._is_asleep = True
             if not (self._is_busy or self._wake_ups.get()):
                 return

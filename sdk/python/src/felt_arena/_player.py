@@ -81,7 +81,7 @@ class Player:
                 self._answer_together(bets)
 
     def _choose_cards(self, name: str, turn: Turn) -> object:
-        # The method is looked up no sooner, because a bot for other games may use its name for anything.
+        # The method is looked up only now, because a bot for other games may use its name for anything.
         method = getattr(self._bot, name, None)
         if not callable(method):
             return turn.down_cards[: turn.cards_to_choose]

@@ -47,7 +47,8 @@ class Outbox(Protocol):
 class Stream(Protocol):
     """Iterates over the referee's encoded messages. After a Welcome, it replaces a stream that breaks.
 
-    They run out at an OK end of the stream. Any other end, unless the bot can come back, raises StreamFailed.
+    The iteration stops when the stream ends with OK. Any other end raises StreamFailed, unless the bot can
+    come back.
     """
 
     def __iter__(self) -> Iterator[bytes]: ...

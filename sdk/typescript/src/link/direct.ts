@@ -53,6 +53,7 @@ export class DirectLink implements Link {
     this.at = 0;
   }
 
+  /** The last reply has been sent already, since the bot has had a message after it. */
   close(): void {
     this.#stream.close();
   }

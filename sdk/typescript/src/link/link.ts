@@ -27,6 +27,6 @@ export interface Link {
   rewind(): void;
   /** Sends the rest of a batch's replies, and with `acknowledge` even if there are none. */
   finish(acknowledge: boolean): void;
-  /** Ends the stream. It needs no event loop, so that it works as the process exits. */
+  /** Ends the stream. No reply is lost even if the event loop never runs again, as when the process exits. */
   close(): void;
 }

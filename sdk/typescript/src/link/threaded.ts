@@ -1,4 +1,5 @@
-// The link of a bot that may have several turns at once. Its stream is on a worker thread, as shared.ts explains.
+// The link of a bot that may have several turns at once, or that the referee has not started. Its stream is on a
+// worker thread, as shared.ts explains.
 
 import { Worker } from "node:worker_threads";
 
