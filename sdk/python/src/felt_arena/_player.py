@@ -81,7 +81,7 @@ class Player:
                 self._answer_together(bets)
 
     def _choose_cards(self, name: str, turn: Turn) -> object:
-        # The method is looked up no sooner, because a bot for other games may use its name for anything.
+        # The method is looked up only now, because a bot for other games may use its name for anything.
         method = getattr(self._bot, name, None)
         if not callable(method):
             return turn.down_cards[: turn.cards_to_choose]
@@ -99,7 +99,9 @@ class Player:
         return method(argument)
 
     def _answer_each(self, turns: Iterable[Turn]) -> None:
-        act, reply, has_field = self._bot.act, self._outbox.reply, table_pb2.Turn.HasField
+        act = self._bot.act
+        reply = self._outbox.reply
+        has_field = table_pb2.Turn.HasField
         for turn in turns:
             message = turn._message
             try:

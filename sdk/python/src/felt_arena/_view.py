@@ -63,7 +63,8 @@ class HandView:
 
         Heads-up it is BB or BTN. Without blinds there is no SB and no BB, and the first seat is UTG.
         """
-        message, rules = self._message, self._tables.rules
+        message = self._message
+        rules = self._tables.rules
         # Most games have blinds in every hand, and are spared the two calls.
         with_blinds = (rules.big_blind > 0 and not rules.mix) or has_blinds(message, self.rules)
         return position_name(message.seat, len(message.seats), with_blinds)
@@ -75,7 +76,7 @@ class HandView:
 
     @property
     def rules(self) -> Rules:
-        """The game and the stakes. In a mix, they are those of this hand's game."""
+        """The game and the stakes. In a mixed game, they are those of this hand's game."""
         rules = self._tables.rules
         return rules.mix[self._message.game] if rules.mix and self._message.game < len(rules.mix) else rules
 
