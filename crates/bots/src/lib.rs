@@ -14,10 +14,7 @@ mod sensible;
 mod simple;
 mod solver;
 
-use felt_arena_sdk::{
-    engine::{LocalBot, v1},
-    run,
-};
+use felt_arena_sdk::{engine::v1, internal::LocalBot, run};
 use sensible::{Sensible, Style};
 pub use solver::{SOLVER_GAMES, SolverBot, sdk_action, solver_mixes, solver_plays};
 

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use felt_arena_engine::{Event, Game, Hand, Setup};
-use felt_arena_sdk::{Action, Bot, Settings, Turn, engine};
-use felt_arena_solver::{BuiltInStrategy, Mix, Strategy, Table};
+use felt_arena_sdk::{Action, Bot, Settings, Turn, internal::hand_of};
+use felt_arena_solver::{BuiltInStrategy, MixedAction, Strategy, Table};
 use itertools::Itertools;
 
 const MAX_BATCH: u32 = 256;
@@ -19,7 +19,7 @@ pub fn solver_plays(game: &Game, setup: &Setup) -> bool {
 
 /// Returns what `builtin:solver` would have done at each decision of a recorded hand whose cards are known, with the
 /// index of its event. It returns `None` if the solver does not play the game.
-pub fn solver_mixes(game: &Game, setup: &Setup, events: &[Event]) -> Option<Vec<(usize, Mix)>> {
+pub fn solver_mixes(game: &Game, setup: &Setup, events: &[Event]) -> Option<Vec<(usize, MixedAction)>> {
     let strategy = BuiltInStrategy::find(&Table::new("", *game, setup.clone()).ok()?)?.strategy();
     let mut hand = Hand::new(*game, setup.clone()).ok()?;
     let mut mixes = Vec::new();
@@ -54,14 +54,14 @@ impl SolverBot {
     }
 
     /// Returns the mixes for turns that differ only in their hole cards.
-    fn mixes(&self, turns: &[Turn]) -> Option<Vec<Mix>> {
-        let hand = engine::hand_of(&turns[0]).ok()?;
+    fn mixes(&self, turns: &[Turn]) -> Option<Vec<MixedAction>> {
+        let hand = hand_of(&turns[0]).ok()?;
         let table = Table::new("", *hand.game(), hand.setup().clone()).ok()?;
         let strategy = match &self.own {
             Some(own) => Some(own).filter(|own| own.table().is_like(&table))?,
             None => BuiltInStrategy::find(&table)?.strategy(),
         };
-        let mixes = strategy.mix_of_each(&hand, &turns.iter().map(|turn| *turn.hole()).collect_vec());
+        let mixes = strategy.mixes_for(&hand, &turns.iter().map(|turn| *turn.hole()).collect_vec());
         (mixes.len() == turns.len()).then_some(mixes)
     }
 }

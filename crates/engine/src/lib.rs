@@ -37,7 +37,7 @@ mod seats;
 
 pub use cards::{Card, CardSet, Cards, ParseCardsError, Rank, Suit};
 pub use dealing::{Dealer, Deck, Seed};
-pub use description::{BetSizes, Description, Preset, StakedGame};
+pub use description::{BetAmounts, Description, Preset, StakedGame};
 pub use equity::{Equities, EquityError, Matchup, Range, RangeError, RangeMatchup};
 pub use game::{
     BetRules, BetSize, Betting, DeckRule, Destination, Family, Game, GameError, MAX_CHIPS, Opener, Scoop,

@@ -60,13 +60,13 @@ pub use text::{
     games::{game_in_words, games},
     hand_context::{deal_heading, hand_context},
     hands::HandList,
+    sequential,
     served::served_standings,
     standings_csv::StandingsCsv,
     stats::StatsReport,
     story::{Story, describe_action, tell_deal},
     summary::summary,
     tables::{columns, percent, rate},
-    trial,
     words::{game_line, method_line, rate_name, street_name},
 };
 pub use warnings::{Warning, WarningKind};

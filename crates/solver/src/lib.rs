@@ -41,15 +41,15 @@ pub use public_hand::earlier_turns;
 pub use small::{BestResponse, HandLuck, SmallGame};
 pub use solver::{Convergence, Solver};
 pub use strategy::Strategy;
-pub use table::{GameError, Table};
+pub use table::{Table, TableError};
 
-/// A `Mix` holds legal actions, with probabilities that sum to 1.
-pub type Mix = Vec<(Action, f64)>;
+/// A `MixedAction` holds legal actions, with probabilities that sum to 1.
+pub type MixedAction = Vec<(Action, f64)>;
 
 /// An `Opponent` is a player whose strategy can be asked for.
 pub trait Opponent {
     type Error;
 
     /// Returns what the seat to act would do with each of these hole cards. No hole card of `hand` is known.
-    fn mixes(&mut self, hand: &Hand, holes: &[Cards]) -> Result<Vec<Mix>, Self::Error>;
+    fn mixes(&mut self, hand: &Hand, holes: &[Cards]) -> Result<Vec<MixedAction>, Self::Error>;
 }

@@ -10,7 +10,7 @@ use felt_arena_engine::{Action, Card, CardSet, Cards, Chips, Hand, HighHand, See
 use itertools::Itertools;
 
 use crate::{
-    Mix, Opponent,
+    MixedAction, Opponent,
     public_hand::{self, Decision, after, earlier_turns},
 };
 
@@ -26,7 +26,7 @@ pub struct LocalBestResponse {
     first_round: u8,
     bets: Vec<f64>,
     /// The key is the actions so far, and the value has the answer for every pair of cards.
-    before_the_flop: HashMap<Vec<Chips>, Vec<Mix>>,
+    before_the_flop: HashMap<Vec<Chips>, Vec<MixedAction>>,
 }
 
 /// A `Belief` is what is known of the opponent in one hand. Each hand starts with the default.
@@ -37,7 +37,7 @@ pub struct Belief {
     /// The number of the hand's actions that the range allows for.
     actions_read: usize,
     /// The range's answers to the raise that has just been made.
-    next_answers: Option<Vec<Mix>>,
+    next_answers: Option<Vec<MixedAction>>,
 }
 
 impl LocalBestResponse {
@@ -129,7 +129,7 @@ impl LocalBestResponse {
         hand: &Hand,
         range: &[(Cards, f64)],
         opponent: &mut O,
-    ) -> Result<Vec<Mix>, O::Error> {
+    ) -> Result<Vec<MixedAction>, O::Error> {
         let holes = range.iter().map(|&(cards, _)| cards);
         let total = |action| if let Action::RaiseTo(total) = action { total } else { 0 };
         let key = public_hand::actions(hand).map(total).collect_vec();
@@ -158,13 +158,13 @@ fn index_of_pair(cards: Cards) -> usize {
     high * (high - 1) / 2 + low
 }
 
-fn likelihood(mix: &Mix, is_wanted: impl Fn(Action) -> bool) -> f64 {
+fn likelihood(mix: &MixedAction, is_wanted: impl Fn(Action) -> bool) -> f64 {
     mix.iter().filter(|&&(action, _)| is_wanted(action)).map(|(_, share)| share).sum()
 }
 
 /// Weighs each holding by its chance of the action that was played. A bot that picks its sizes at random may have
 /// given no such raise, and then any raise counts. If nothing fits, nothing is learned.
-fn narrow(range: &mut Vec<(Cards, f64)>, answers: &[Mix], played: Action) {
+fn narrow(range: &mut Vec<(Cards, f64)>, answers: &[MixedAction], played: Action) {
     for most_apart in [SIMILAR_SIZE, f64::INFINITY] {
         let fits = |action| match (action, played) {
             (Action::RaiseTo(one), Action::RaiseTo(other)) => {

@@ -2,7 +2,7 @@
 
 use felt_arena_engine::{Action, Card, Cards, Chips, Hand, Legal, Next, RaiseRange, Seat};
 
-use crate::Mix;
+use crate::MixedAction;
 
 const ALWAYS_TAKEN: &str = "the hand has asked for these cards";
 
@@ -48,8 +48,8 @@ impl Decision {
     }
 
     /// Returns a mix with the nearest legal action for each of these, and no action twice.
-    pub fn legal_mix(&self, choices: impl IntoIterator<Item = (Action, f64)>) -> Mix {
-        let mut mix = Mix::new();
+    pub fn legal_mix(&self, choices: impl IntoIterator<Item = (Action, f64)>) -> MixedAction {
+        let mut mix = MixedAction::new();
         for (action, weight) in choices.into_iter().filter(|&(_, weight)| weight > 0.0) {
             let action = self.nearest_legal(action);
             match mix.iter_mut().find(|(known, _)| *known == action) {

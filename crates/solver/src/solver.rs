@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Read, Write};
 
 use crate::{
-    FileError, GameError, SmallGame, Strategy, Table,
+    FileError, SmallGame, Strategy, Table, TableError,
     file::{self, Header},
     holdem::SampledCfr,
     small::DiscountedCfr,
@@ -37,7 +37,7 @@ pub enum Convergence {
 
 impl Solver {
     /// Returns a solver that has played no iteration. The seed picks the cards that are sampled in hold'em.
-    pub fn new(table: Table, seed: &str) -> Result<Self, GameError> {
+    pub fn new(table: Table, seed: &str) -> Result<Self, TableError> {
         let method = if table.is_holdem() {
             Method::Holdem(SampledCfr::new(&table, seed)?)
         } else {

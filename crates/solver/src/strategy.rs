@@ -9,7 +9,7 @@ use std::{
 use felt_arena_engine::{Cards, Event, Hand, Seat, Setup};
 
 use crate::{
-    FileError, HandLuck, HoleBuckets, Mix, Opponent, RangeMix, SmallGame, Table,
+    FileError, HandLuck, HoleBuckets, MixedAction, Opponent, RangeMix, SmallGame, Table,
     file::{self, Header},
     holdem::HoldemStrategy,
     public_hand::Decision,
@@ -81,12 +81,12 @@ impl Strategy {
     }
 
     /// Returns what the seat to act does with these hole cards, at a table that [is alike](Table::is_like).
-    pub fn mix(&self, hand: &Hand, hole: Cards) -> Option<Mix> {
-        self.mix_of_each(hand, &[hole]).pop()
+    pub fn mix(&self, hand: &Hand, hole: Cards) -> Option<MixedAction> {
+        self.mixes_for(hand, &[hole]).pop()
     }
 
     /// Does what [`mix`](Self::mix) does for many holdings, which share most of the work.
-    pub fn mix_of_each(&self, hand: &Hand, holes: &[Cards]) -> Vec<Mix> {
+    pub fn mixes_for(&self, hand: &Hand, holes: &[Cards]) -> Vec<MixedAction> {
         let Some(decision) = Decision::of(hand) else { return Vec::new() };
         match &self.probabilities {
             Probabilities::Small(game, strategy) => {
@@ -120,7 +120,7 @@ impl Strategy {
 impl Opponent for &Strategy {
     type Error = Infallible;
 
-    fn mixes(&mut self, hand: &Hand, holes: &[Cards]) -> Result<Vec<Mix>, Infallible> {
-        Ok(self.mix_of_each(hand, holes))
+    fn mixes(&mut self, hand: &Hand, holes: &[Cards]) -> Result<Vec<MixedAction>, Infallible> {
+        Ok(self.mixes_for(hand, holes))
     }
 }

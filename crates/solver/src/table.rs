@@ -13,10 +13,10 @@ pub struct Table {
     setup: Setup,
 }
 
-/// A `GameError` says why a game can be neither solved nor exploited.
+/// A `TableError` says why a game can be neither solved nor exploited.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-pub enum GameError {
+pub enum TableError {
     #[error("this works for two players, not {0}; leave out `seats`")]
     Seats(usize),
     #[error(transparent)]
@@ -33,9 +33,9 @@ pub enum GameError {
 }
 
 impl Table {
-    pub fn new(name: &str, game: Game, setup: Setup) -> Result<Self, GameError> {
+    pub fn new(name: &str, game: Game, setup: Setup) -> Result<Self, TableError> {
         if setup.seats.len() != 2 {
-            return Err(GameError::Seats(setup.seats.len()));
+            return Err(TableError::Seats(setup.seats.len()));
         }
         Hand::new(game, setup.clone())?;
         // Nobody decides anything after a showdown, so it does not matter who sees the cards there.

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use felt_arena_engine::{Action, Cards, Dealer, Description, Hand, Legal, Next, Preset, Seed, Setup};
 use felt_arena_solver::{
-    BestResponse, Convergence, FileError, Mix, Opponent, SmallGame, Solver, Strategy, Table,
+    BestResponse, Convergence, FileError, MixedAction, Opponent, SmallGame, Solver, Strategy, Table,
 };
 
 fn table_of(description: &Description, stacks: [i64; 2]) -> Table {
@@ -33,7 +33,7 @@ struct Uniform;
 impl Opponent for Uniform {
     type Error = Infallible;
 
-    fn mixes(&mut self, hand: &Hand, holes: &[Cards]) -> Result<Vec<Mix>, Infallible> {
+    fn mixes(&mut self, hand: &Hand, holes: &[Cards]) -> Result<Vec<MixedAction>, Infallible> {
         let Next::Turn { legal: Legal::Bet { to_call, raise }, .. } = hand.next() else { panic!("no turn") };
         let mut actions = vec![Action::CheckOrCall];
         actions.extend((to_call > 0).then_some(Action::Fold));

@@ -55,7 +55,7 @@ impl RunReader {
     }
 
     /// Returns the versions of the bot with this name, the oldest first. Matches that were set aside count too.
-    pub fn versions(&self, name: &str) -> anyhow::Result<Vec<VersionTotals>> {
+    pub fn totals_by_version(&self, name: &str) -> anyhow::Result<Vec<VersionTotals>> {
         let sql = "SELECT lineup ->> (2 * player + 1), sum(hands), sum(chips) FROM matches JOIN totals USING (match)
             WHERE instr(lineup, json_quote(?1)) AND lineup ->> (2 * player) = ?1 GROUP BY 1 ORDER BY max(sitting)";
         self.rows(sql, [name], |row| {

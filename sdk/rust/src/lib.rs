@@ -63,12 +63,22 @@ pub use view::{
     RingState, Rules, Seat, SeatResult, SeatState, Stakes, TableMove, Tournament, Turn,
 };
 
-/// What the runner and the Python package for training share with this crate. It is no part of the promised interface.
+/// What the arena's other crates share with this one. It is no part of the promised interface.
 #[doc(hidden)]
 pub mod internal {
     #[cfg(unix)]
     pub use crate::local_socket::LocalSocket;
-    pub use crate::{connection::Connection, error::RunError, wire::split_batch};
+    pub use crate::{
+        connection::Connection,
+        engine::{
+            from_turn::{hand_at, hand_of},
+            judge::choices_in,
+            local_bot::{LocalBot, TurnContext},
+            ruling::turn_at,
+        },
+        error::RunError,
+        wire::split_batch,
+    };
 }
 
 /// The README's examples are compiled as doctests of this type.

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use felt_arena_engine::{self as engine, BetSizes, CardSet, Chips, Description, Setup, Stakes};
+use felt_arena_engine::{self as engine, BetAmounts, CardSet, Chips, Description, Setup, Stakes};
 use felt_arena_referee::settings::{
     GameSettings,
     game_name::{find_preset, read_game_file, read_if_a_path, unknown_game},
@@ -116,7 +116,7 @@ impl Game {
         }
         let mut settings = with_stakes(GameSettings::described(&description, seats as usize), blinds, ante)?;
         settings.stack = stack.unwrap_or(settings.stack);
-        if let Some((cause, remedy)) = settings.fault_in_stack(settings.stack, "stack") {
+        if let Some((cause, remedy)) = settings.mistake_in_stack(settings.stack, "stack") {
             return Err(invalid(format!("{cause}; {remedy}")));
         }
         Ok(Self { rules: Arc::new(Rules::new(settings, bets)?) })
@@ -244,8 +244,8 @@ fn with_stakes(
     let stakes = Stakes { small_blind, big_blind, ante, ..Stakes::default() };
     let sizes = usual.sizes().scaled(stakes.unit(), usual.stakes().unit());
     let button_blind = if big_blind > 0 { 0 } else { sizes.button_blind };
-    let settings = usual.with_amounts(&stakes, BetSizes { button_blind, ..sizes });
-    match settings.description().games[0].fault_in_stakes() {
+    let settings = usual.with_amounts(&stakes, BetAmounts { button_blind, ..sizes });
+    match settings.description().games[0].mistake_in_stakes() {
         Some((_, cause, remedy)) => Err(invalid(format!("{cause}; {remedy}"))),
         None => Ok(settings),
     }

@@ -28,7 +28,7 @@ pub fn run(Args { game }: Args) -> anyhow::Result<ExitCode> {
             let mut input = SettingsInput::new("arena games");
             input.set_game(&game)?;
             let settings = input.resolve_game()?;
-            if let Some((cause, remedy)) = settings.fault_in_stack(settings.stack, "stack") {
+            if let Some((cause, remedy)) = settings.mistake_in_stack(settings.stack, "stack") {
                 bail!(InputError(format!("{}: {cause}; {remedy}", printable(file))));
             }
             game_in_words(&settings)

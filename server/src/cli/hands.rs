@@ -69,7 +69,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let search = Search::new(&filter, &run, |key| format!("--{}", key.replace('_', "-")))?;
     let (hands, count) = search.find_in(&run, args.choice.matches(&run)?, args.limit)?;
     let list = HandList { run: &run, hands: &hands, count, program: &command_line::program() };
-    let text = if args.json { json::pretty(&HandListJson::new(&list))? } else { list.table() };
+    let text = if args.json { json::pretty(&HandListJson::new(&list))? } else { list.text() };
     io::stdout().write_all(text.as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }

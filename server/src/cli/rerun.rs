@@ -57,7 +57,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
     let mut foreground = Foreground::new(&setup, args.jobs)?;
     let invocation = Invocation::begin(setup, args.out.as_deref())?;
-    for change in invocation.setup.clone().recognize_versions(&stored)? {
+    for change in invocation.setup.clone().recognise_versions(&stored)? {
         tracing::warn!("{change} since it played");
     }
     let plan = invocation.plan_rerun(&matches)?;

@@ -47,7 +47,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     input.set_game(&args.game)?;
     let game = input.resolve_game()?;
     let refusal = |cause: String| InputError(format!("--game: {cause}"));
-    if let Some((cause, remedy)) = game.fault_in_stack(game.stack, "stack") {
+    if let Some((cause, remedy)) = game.mistake_in_stack(game.stack, "stack") {
         bail!(refusal(format!("{cause}; {remedy}")));
     }
     let table = solver_table(&game).map_err(refusal)?;

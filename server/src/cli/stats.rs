@@ -50,7 +50,7 @@ pub fn run(Args { choice, bot, costliest, format }: Args) -> anyhow::Result<Exit
     }
     let report = StatsReport { run: &run, stats: &stats, program: &command_line::program() };
     io::stdout().write_all(&match format.chosen() {
-        OutputFormat::Table => report.table().into_bytes(),
+        OutputFormat::Table => report.text().into_bytes(),
         OutputFormat::Json => json::pretty(&StatsJson::new(&report))?.into_bytes(),
         OutputFormat::Csv => report.csv()?,
     })?;

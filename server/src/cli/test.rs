@@ -5,7 +5,7 @@ use std::{
 
 use anyhow::bail;
 use felt_arena_referee::{plan::Plan, settings::BotSettings};
-use felt_arena_reports::{Conditions, Provenance, Report, json, trial};
+use felt_arena_reports::{Conditions, Provenance, Report, json, sequential};
 use felt_arena_runner::run::{RunSetup, play_test};
 use felt_arena_scoring::{Scores, SequentialTest, Verdict};
 use felt_arena_text::{InputError, quoted};
@@ -85,13 +85,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         tracing::warn!("{warning}");
     }
 
-    let mut trial = SequentialTest::new(settings, args.margin);
+    let mut test = SequentialTest::new(settings, args.margin);
     let play = |plan: &Plan, after_play| foreground.play_stage(&invocation, plan, after_play);
-    let run = play_test(&invocation, &mut trial, play, |look| {
-        tracing::info!("{}", trial::look_line(look, &settings.game))
+    let run = play_test(&invocation, &mut test, play, |stage| {
+        tracing::info!("{}", sequential::stage_line(stage, &settings.game))
     })?;
 
-    // The rates are the trial's. The digest, faults and forfeits need no second correction.
+    // The rates are the test's. The digest, faults and forfeits need no second correction.
     let scores = Scores::uncorrected(&run)?;
     let program = command_line::program();
     let rerun = command_line::again_with(&settings.seed);
@@ -100,11 +100,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let report =
         Report { run: &run, scores: &scores, program: &program, rerun: &rerun, provenance, conditions };
     let text = if args.options.json {
-        json::pretty(&json::TrialJson::new(&report, &trial))?
+        json::pretty(&json::TestJson::new(&report, &test))?
     } else {
-        trial::summary(&report, &trial)
+        sequential::summary(&report, &test)
     };
     // The exit code is the verdict, even if nobody reads the output.
     let _ = io::stdout().write_all(text.as_bytes());
-    Ok(if trial.verdict() == Verdict::Better { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if test.verdict() == Verdict::Better { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

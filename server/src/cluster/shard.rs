@@ -112,7 +112,7 @@ impl ShardRun {
 
 /// Fails if a bot is not the version that a shard or a merged run has. A spec cannot tell, where only data has changed.
 pub(super) fn refuse_changed_bots(setup: &mut RunSetup, earlier: &RunReader) -> anyhow::Result<()> {
-    match setup.recognize_versions(earlier)?.first() {
+    match setup.recognise_versions(earlier)?.first() {
         Some(change) => {
             let remedy = "put that back, or begin again in another folder with --out";
             bail!(path_error(&earlier.dir, format!("since this was played, {change}; {remedy}")))

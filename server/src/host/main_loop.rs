@@ -110,7 +110,7 @@ impl Host {
         self.contest.set_terms(&hosting.terms)?;
         *self.reviewers.terms.lock() = review_terms(&hosting);
         self.store.flush().await?;
-        for change in hosting.setup.recognize_versions(&self.run)? {
+        for change in hosting.setup.recognise_versions(&self.run)? {
             tracing::info!("{change}, and is a new version");
         }
         hosting.setup.store_sources(&self.store).await?;

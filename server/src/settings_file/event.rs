@@ -289,8 +289,7 @@ fn find_bots(names: &[Given<String>], bots: &[BotSettings]) -> Result<Vec<usize>
             .positions(|bot| bot.name == *name || bot.copy_of.as_ref() == Some(name))
             .collect_vec();
         if named.is_empty() {
-            let known: BTreeSet<&str> =
-                bots.iter().map(|bot| bot.copy_of.as_deref().unwrap_or(&bot.name)).collect();
+            let known: BTreeSet<&str> = bots.iter().map(|bot| bot.original_name()).collect();
             return place.refuse(format!("there is no bot {}", quoted(name)), did_you_mean(name, known));
         }
         if named.iter().all(|bot| found.contains(bot)) {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use felt_arena_engine::{BetSizes, Betting, Chips, Description, GameError, Preset, Stakes};
+use felt_arena_engine::{BetAmounts, Betting, Chips, Description, GameError, Preset, Stakes};
 use felt_arena_referee::settings::GameSettings;
 use felt_arena_text::whole_number;
 use itertools::Itertools;
@@ -168,7 +168,7 @@ impl GameKeys {
         let stakes = self.stakes(&file, &description.stakes, place)?;
         if game.is_mixed() {
             self.check_keys_of_mix(&stakes)?;
-            game = game.with_amounts(&stakes, BetSizes::default());
+            game = game.with_amounts(&stakes, BetAmounts::default());
             game.muck = self.muck.value_or(false)?;
             for own in &mut game.mix {
                 self.change_rules(own, &file, place)?;
@@ -257,19 +257,19 @@ impl GameKeys {
 
     /// Returns the amounts beside the blinds and the ante. Those that are not set keep their proportion to the small
     /// bet if that is set, and else to the ante.
-    fn sizes(&self, file: &Self, usual: &GameSettings, stakes: &Stakes) -> Result<BetSizes> {
+    fn sizes(&self, file: &Self, usual: &GameSettings, stakes: &Stakes) -> Result<BetAmounts> {
         let small_bet = self.small_bet.or(&file.small_bet);
         let usual_unit = usual.stakes().unit();
         let mut sizes = usual.sizes().scaled(stakes.unit(), usual_unit);
         if let Some(small_bet) = small_bet.value()? {
             let usual_bet = if usual.small_bet > 0 { usual.small_bet } else { usual_unit };
-            sizes = BetSizes {
+            sizes = BetAmounts {
                 small_bet,
                 button_blind: sizes.button_blind,
                 ..usual.sizes().scaled(small_bet, usual_bet)
             };
         }
-        Ok(BetSizes {
+        Ok(BetAmounts {
             // Blinds take the place of a preset's button blind, as they do of its antes.
             button_blind: self.button_blind.value_or(if stakes.big_blind > 0 {
                 0
@@ -283,7 +283,9 @@ impl GameKeys {
     }
 
     fn check_sizes(&self, game: &GameSettings, place: &Place) -> Result<()> {
-        let Some((key, cause, remedy)) = game.description().games[0].fault_in_stakes() else { return Ok(()) };
+        let Some((key, cause, remedy)) = game.description().games[0].mistake_in_stakes() else {
+            return Ok(());
+        };
         let given = [
             self.blinds.place(),
             self.button_blind.place(),
@@ -350,5 +352,5 @@ fn table_size(
 
 /// Checks that play can begin with this stack. `key` is the key that sets it.
 pub fn check_stack(game: &GameSettings, stack: Chips, place: &Place, key: &str) -> Result<()> {
-    game.fault_in_stack(stack, key).map_or(Ok(()), |(cause, remedy)| place.refuse(cause, remedy))
+    game.mistake_in_stack(stack, key).map_or(Ok(()), |(cause, remedy)| place.refuse(cause, remedy))
 }

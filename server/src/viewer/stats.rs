@@ -92,7 +92,11 @@ impl Gate<'_> {
     /// Returns the versions that a bot has had in a ladder that has grown, the oldest first. Earlier versions are
     /// not scored again, so each rate is from the chips alone.
     pub fn stored_versions(&self, bot: usize) -> anyhow::Result<Vec<VersionResults>> {
-        let all = if self.run.invocation > 1 { self.run.versions(self.bot(bot).name)? } else { Vec::new() };
+        let all = if self.run.invocation > 1 {
+            self.run.totals_by_version(self.bot(bot).name)?
+        } else {
+            Vec::new()
+        };
         let unit = self.game.stakes().unit() as f64;
         let versions = all.into_iter().map(|totals| {
             let named = totals.fingerprint.strip_prefix("version ").map(str::to_owned);

@@ -85,7 +85,7 @@ impl Description {
         let game = read_game(&keys)?;
         let stakes = read_stakes(&keys, !game.has_bring_in())?;
         let staked = StakedGame { name: name.clone(), game, stakes, sizes: read_sizes(&keys)? };
-        if let Some((key, cause, remedy)) = staked.fault_in_stakes() {
+        if let Some((key, cause, remedy)) = staked.mistake_in_stakes() {
             return keys.get(key).map_or(keys.place, |raw| &raw.place).refuse(cause, remedy);
         }
         Ok(Self { name, stakes, stack, games: vec![staked], hands_each: None })

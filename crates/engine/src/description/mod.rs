@@ -11,7 +11,7 @@ mod values;
 mod write;
 
 pub use preset::Preset;
-pub use stakes::BetSizes;
+pub use stakes::BetAmounts;
 
 use crate::{Chips, Game, MAX_CHIPS, Setup, Stakes};
 
@@ -45,7 +45,7 @@ pub struct StakedGame {
     pub name: String,
     pub game: Game,
     pub stakes: Stakes,
-    pub sizes: BetSizes,
+    pub sizes: BetAmounts,
 }
 
 impl StakedGame {
@@ -106,9 +106,9 @@ impl Description {
 
     /// Returns a game's bet sizes at a table with this [unit](Stakes::unit), and its ante if that takes the place of
     /// the table's blinds.
-    fn scaled(&self, own: &StakedGame, unit: Chips, table_has_blinds: bool) -> (Option<Chips>, BetSizes) {
+    fn scaled(&self, own: &StakedGame, unit: Chips, table_has_blinds: bool) -> (Option<Chips>, BetAmounts) {
         // A game with nothing but an ante can take a tournament's blinds as they are.
-        if !self.is_mixed() && own.sizes == BetSizes::default() && !own.game.has_bring_in() {
+        if !self.is_mixed() && own.sizes == BetAmounts::default() && !own.game.has_bring_in() {
             return (None, own.sizes);
         }
         let replaces_blinds = table_has_blinds && own.stakes.big_blind == 0;

@@ -16,9 +16,9 @@ pub const MAX_AMOUNT: u64 = 1_000_000_000;
 const USUAL_BLINDS: Stakes =
     Stakes { small_blind: 50, big_blind: 100, straddle: 0, ante: 0, big_blind_ante: 0 };
 
-/// `BetSizes` are the amounts that a game may have beside its [`Stakes`]. One that it does not set is 0.
+/// `BetAmounts` are the amounts that a game may have beside its [`Stakes`]. One that it does not set is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct BetSizes {
+pub struct BetAmounts {
     /// A live blind that the button posts, in a game with no other blinds.
     pub button_blind: Chips,
     /// What the worst up-card posts to open the first round.
@@ -29,7 +29,7 @@ pub struct BetSizes {
     pub big_bet: Chips,
 }
 
-impl BetSizes {
+impl BetAmounts {
     /// Returns the amounts times `new / old`.
     #[must_use]
     pub fn scaled(self, new: Chips, old: Chips) -> Self {
@@ -62,8 +62,8 @@ impl BetSizes {
 
 impl StakedGame {
     /// Returns what is wrong with the amounts, if anything: the key to change, the cause and the remedy.
-    pub fn fault_in_stakes(&self) -> Option<(&'static str, String, &'static str)> {
-        let BetSizes { button_blind, bring_in, big_bet, .. } = self.sizes;
+    pub fn mistake_in_stakes(&self) -> Option<(&'static str, String, &'static str)> {
+        let BetAmounts { button_blind, bring_in, big_bet, .. } = self.sizes;
         let has_blinds = self.stakes.big_blind > 0;
         let unit = self.stakes.unit();
         let small_bet = self.min_bet();
@@ -129,9 +129,9 @@ pub fn read_stakes(keys: &Keys, can_have_blinds: bool) -> Result<Stakes> {
     })
 }
 
-pub fn read_sizes(keys: &Keys) -> Result<BetSizes> {
+pub fn read_sizes(keys: &Keys) -> Result<BetAmounts> {
     let amount = |key| Ok(keys.number(key, 0..=MAX_AMOUNT)?.unwrap_or(0));
-    Ok(BetSizes {
+    Ok(BetAmounts {
         button_blind: amount("button_blind")?,
         bring_in: amount("bring_in")?,
         small_bet: amount("small_bet")?,

@@ -1,7 +1,7 @@
 //! The game and its stakes.
 
 use felt_arena_engine::{
-    BetSizes, Betting, Chips, Description, Game, GameError, MAX_CHIPS, Preset, StakedGame, Stakes,
+    BetAmounts, Betting, Chips, Description, Game, GameError, MAX_CHIPS, Preset, StakedGame, Stakes,
 };
 use felt_arena_text::grouped;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -97,7 +97,7 @@ impl GameSettings {
             hands_each: *hands_each,
             ..Self::default()
         };
-        mix.with_amounts(stakes, BetSizes::default())
+        mix.with_amounts(stakes, BetAmounts::default())
     }
 
     fn of_one(StakedGame { name, game, stakes, sizes }: &StakedGame, seats: usize, stack: Chips) -> Self {
@@ -116,9 +116,9 @@ impl GameSettings {
     }
 
     /// Returns the same game with exactly these amounts.
-    pub fn with_amounts(self, stakes: &Stakes, sizes: BetSizes) -> Self {
+    pub fn with_amounts(self, stakes: &Stakes, sizes: BetAmounts) -> Self {
         let Stakes { small_blind, big_blind, straddle, ante, big_blind_ante } = *stakes;
-        let BetSizes { button_blind, bring_in, small_bet, big_bet } = sizes;
+        let BetAmounts { button_blind, bring_in, small_bet, big_bet } = sizes;
         let blinds = [small_blind, big_blind];
         Self { blinds, straddle, ante, big_blind_ante, button_blind, bring_in, small_bet, big_bet, ..self }
     }
@@ -198,9 +198,9 @@ impl GameSettings {
         Stakes { small_blind, big_blind, straddle, ante, big_blind_ante }
     }
 
-    pub fn sizes(&self) -> BetSizes {
+    pub fn sizes(&self) -> BetAmounts {
         let Self { button_blind, bring_in, small_bet, big_bet, .. } = *self;
-        BetSizes { button_blind, bring_in, small_bet, big_bet }
+        BetAmounts { button_blind, bring_in, small_bet, big_bet }
     }
 
     /// Returns the name of the bet in which win rates are counted.
@@ -222,7 +222,7 @@ impl GameSettings {
     }
 
     /// Returns the cause and the remedy if play cannot begin with this stack. `key` is what the user sets it with.
-    pub fn fault_in_stack(&self, stack: Chips, key: &str) -> Option<(String, String)> {
+    pub fn mistake_in_stack(&self, stack: Chips, key: &str) -> Option<(String, String)> {
         let unit = self.stakes().unit();
         let unit_name = self.unit_name();
         let a_stack = format!("a stack of {}", grouped(stack));

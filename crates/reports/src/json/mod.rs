@@ -9,9 +9,9 @@ mod hands;
 mod restart;
 mod run;
 mod score;
+mod sequential;
 mod served;
 mod stats;
-mod trial;
 
 pub use collusion::{ChipFlowJson, CollusionJson, HandIdJson, SuspicionJson};
 pub use differences::{ComparedChoiceJson, DifferenceJson, DifferencesJson};
@@ -22,12 +22,12 @@ pub use run::{
     whole_run,
 };
 pub use score::{BotJson, ChipTotal, ConductJson, EstimateJson};
+pub use sequential::{StageJson, TestJson, TestedBotJson};
 use serde::{Serialize, Serializer};
 pub use served::{ServedJson, ServedStandingJson};
 pub use stats::{
     BotStatsJson, CostlyHandJson, DecisionTimesJson, FirstActionJson, GroupJson, ResultsJson, StatsJson,
 };
-pub use trial::{LookJson, TrialBotJson, TrialJson};
 
 pub use crate::formats::{FormatJson, ladder::*, ring::*, sweep::*, tournament::*};
 

@@ -21,7 +21,7 @@ pub struct HandList<'a> {
 
 impl HandList<'_> {
     /// Returns what `arena hands` prints.
-    pub fn table(&self) -> String {
+    pub fn text(&self) -> String {
         let count = counted(self.count, "hand");
         let Some(first) = self.hands.first() else { return format!("Found {count}.\n") };
         let headings = ["match", "hand", "bot", "position", "cards", "board", "pot", "chips", ""];

@@ -59,7 +59,7 @@ impl StatsReport<'_> {
     }
 
     /// Returns what `arena stats` prints.
-    pub fn table(&self) -> String {
+    pub fn text(&self) -> String {
         let heading =
             format!("{}\n{}", printable(&game_line(&self.run.settings.game)), method_line(self.run));
         chain([heading], self.stats.iter().map(|stats| self.bot_section(stats))).join("\n")

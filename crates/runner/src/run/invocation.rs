@@ -53,7 +53,7 @@ impl Invocation {
         let earlier = (!folder.is_new).then(|| RunReader::open(&folder.dir)).transpose()?;
         let mut changes = Vec::new();
         if let Some(earlier) = &earlier {
-            changes = setup.recognize_versions(earlier)?;
+            changes = setup.recognise_versions(earlier)?;
             setup.continue_run(&earlier.settings).map_err(|cause| match changes.first() {
                 Some(change) => folder.refuse(&format!("{cause} ({change})")),
                 None => folder.refuse(&cause),

@@ -50,8 +50,8 @@ impl RunSetup {
     }
 
     /// Gives each built bot that has played in a stored run its fingerprint there, and returns how the others differ.
-    pub fn recognize_versions(&mut self, run: &RunReader) -> anyhow::Result<Vec<VersionChange>> {
-        Ok(sources::recognize_versions(&mut self.settings.bots, &self.launch, &run.stored_versions()?))
+    pub fn recognise_versions(&mut self, run: &RunReader) -> anyhow::Result<Vec<VersionChange>> {
+        Ok(sources::recognise_versions(&mut self.settings.bots, &self.launch, &run.stored_versions()?))
     }
 
     /// Records the files of each bot, as they are known by now.

@@ -17,7 +17,7 @@ use std::path::PathBuf;
 pub use entry_hash::named_files;
 pub(crate) use snapshot::Snapshot;
 pub use versions::VersionChange;
-pub(crate) use versions::recognize_versions;
+pub(crate) use versions::recognise_versions;
 
 /// A `VersionSource` is what tells when a bot has changed, beside its commands and its variables.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -29,7 +29,7 @@ impl fmt::Display for VersionChange {
 
 /// Gives each bot that is one of the `stored` versions that version's fingerprint, and returns how the others differ.
 /// The versions are in the order in which they last played.
-pub(crate) fn recognize_versions(
+pub(crate) fn recognise_versions(
     bots: &mut [BotSettings],
     launch: &LaunchSetup,
     stored: &[StoredVersion],

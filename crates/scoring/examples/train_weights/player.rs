@@ -4,7 +4,7 @@ use felt_arena_engine::{
     Action, Category, Event, Game, Hand, HighHand, Legal, RaiseRange, Replay, Seat, Setup,
 };
 use felt_arena_scoring::training::share_against_random;
-use felt_arena_solver::{BuiltInStrategy, Mix, Strategy, Table};
+use felt_arena_solver::{BuiltInStrategy, MixedAction, Strategy, Table};
 use rand::{RngExt, rngs::ChaCha8Rng, seq::IndexedRandom};
 
 use crate::choices::choose_cards;
@@ -98,7 +98,7 @@ impl Player {
         Self { judgement, style, states_mixes }
     }
 
-    pub fn decide(&self, hand: &Hand, seat: Seat, legal: Legal, rng: &mut ChaCha8Rng) -> Mix {
+    pub fn decide(&self, hand: &Hand, seat: Seat, legal: Legal, rng: &mut ChaCha8Rng) -> MixedAction {
         let Legal::Bet { to_call, raise } = legal else { return vec![(choose_cards(hand, seat), 1.0)] };
         let table = Replay::after(hand.setup(), hand.events());
         let opponents = table.seats_in().len() as f64 - 1.0;
@@ -149,7 +149,7 @@ impl Player {
         chance: f64,
         passive: &[(Action, f64)],
         shoves: bool,
-    ) -> Mix {
+    ) -> MixedAction {
         let chance = if range.is_some() { chance } else { 0.0 };
         let called = hand.players().iter().map(|player| player.bet()).max().unwrap_or(0);
         let pot = hand.pot() + called - hand.players()[seat].bet();

@@ -81,8 +81,7 @@ pub(super) fn observe(hand: &SeenHand) -> Vec<Observation> {
     let mut strengths = vec![None; record.players.len()];
     for (index, event) in record.events.iter().enumerate() {
         // What the referee plays after a fault or a crash says nothing about the bot's choices.
-        let is_own =
-            |seat: Seat| record.forfeited >> seat & 1 == 0 && record.faults_at(index).next().is_none();
+        let is_own = |seat: Seat| !record.has_forfeited(seat) && record.faults_at(index).next().is_none();
         if let Some((seat, action @ (Action::Fold | Action::CheckOrCall | Action::RaiseTo(_)))) =
             event.action()
             && is_own(seat)

@@ -14,7 +14,7 @@ use super::{
     rounding,
     tree::{MAX_MOVES, Node, Turn},
 };
-use crate::{GameError, Table};
+use crate::{Table, TableError};
 
 /// The branches of later rounds are too small to be worth a thread.
 const PARALLEL_ROUNDS: usize = 2;
@@ -32,7 +32,7 @@ struct Iteration {
 }
 
 impl SampledCfr {
-    pub fn new(table: &Table, seed: &str) -> Result<Self, GameError> {
+    pub fn new(table: &Table, seed: &str) -> Result<Self, TableError> {
         Ok(Self { root: Node::new(table, |moves| 2 * moves)?, seed: Seed::new(seed) })
     }
 

@@ -15,7 +15,7 @@ use super::{
     tree::{Move, Node, Turn},
 };
 use crate::{
-    GameError, Mix, Table,
+    MixedAction, Table, TableError,
     public_hand::{Decision, earlier_turns},
 };
 
@@ -39,7 +39,7 @@ pub(super) struct Reading<'a> {
 }
 
 impl HoldemStrategy {
-    pub fn new(table: &Table) -> Result<Self, GameError> {
+    pub fn new(table: &Table) -> Result<Self, TableError> {
         Ok(Self { root: Node::new(table, |moves| moves - 1)? })
     }
 
@@ -49,7 +49,7 @@ impl HoldemStrategy {
     }
 
     /// Returns what the strategy does with each of these hole cards at a hand's turn.
-    pub fn mixes(&self, hand: &Hand, decision: &Decision, holes: &[Cards]) -> Vec<Mix> {
+    pub fn mixes(&self, hand: &Hand, decision: &Decision, holes: &[Cards]) -> Vec<MixedAction> {
         let readings = self.readings(hand, decision.seat);
         let round = usize::from(hand.round());
         let buckets: [OnceCell<Buckets>; 4] = Default::default();

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::buckets;
 use crate::{
-    GameError, Table,
+    Table, TableError,
     public_hand::{Decision, after, deal_any},
 };
 
@@ -48,9 +48,9 @@ pub enum Move {
 
 impl<T: Clone + Default> Node<T> {
     /// Returns the root. `row_length` gives the length of a bucket's row, from the number of moves.
-    pub fn new(table: &Table, row_length: fn(usize) -> usize) -> Result<Self, GameError> {
+    pub fn new(table: &Table, row_length: fn(usize) -> usize) -> Result<Self, TableError> {
         let mut turns_left = MAX_TURNS;
-        let too_deep = || GameError::TooDeep { name: table.name().to_owned(), limit: MAX_TURNS };
+        let too_deep = || TableError::TooDeep { name: table.name().to_owned(), limit: MAX_TURNS };
         let mut root = Self::at(&table.first_turn(), &mut turns_left).ok_or_else(too_deep)?;
         root.for_each_turn(&mut |turn| {
             turn.rows = vec![T::default(); buckets::count(turn.round) * row_length(turn.moves.len())];

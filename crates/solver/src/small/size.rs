@@ -5,7 +5,7 @@ use felt_arena_text::grouped;
 
 use super::tree::all_actions;
 use crate::{
-    GameError, Table,
+    Table, TableError,
     public_hand::{Decision, after, deal_any},
 };
 
@@ -16,14 +16,14 @@ const MAX_SEQUENCES: u64 = 100_000;
 /// The tree is walked by recursion, which this keeps within any thread's stack.
 const MAX_ACTIONS_IN_A_HAND: usize = 100;
 
-pub fn check(table: &Table) -> Result<(), GameError> {
-    let too_large = |size| Err(GameError::TooLarge { name: table.name().to_owned(), size, limit: MAX_SIZE });
+pub fn check(table: &Table) -> Result<(), TableError> {
+    let too_large = |size| Err(TableError::TooLarge { name: table.name().to_owned(), size, limit: MAX_SIZE });
     let deals = deals(table);
     if deals > MAX_SIZE as f64 {
         return too_large(format!("{deals:.1e} deals"));
     }
     if !table.game().is_board_only() {
-        return Err(GameError::NotBoardOnly(table.name().to_owned()));
+        return Err(TableError::NotBoardOnly(table.name().to_owned()));
     }
     let deals = deals as u64;
     let most = MAX_SEQUENCES.min(MAX_SIZE / deals);

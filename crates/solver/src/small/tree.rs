@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::size;
 use crate::{
-    GameError, Mix, Table,
+    MixedAction, Table, TableError,
     public_hand::{self, Decision, after, earlier_turns},
 };
 
@@ -60,7 +60,7 @@ pub(super) fn all_actions(decision: &Decision) -> impl Iterator<Item = Action> +
 }
 
 impl SmallGame {
-    pub fn new(table: &Table) -> Result<Self, GameError> {
+    pub fn new(table: &Table) -> Result<Self, TableError> {
         size::check(table)?;
         let mut game = Self {
             nodes: vec![Node::End(0.0)],
@@ -79,7 +79,7 @@ impl SmallGame {
     }
 
     /// Returns what a strategy does with these cards at a hand's turn. Off the tree, it checks or calls.
-    pub(crate) fn mix(&self, strategy: &[f64], hand: &Hand, decision: &Decision, hole: Cards) -> Mix {
+    pub(crate) fn mix(&self, strategy: &[f64], hand: &Hand, decision: &Decision, hole: Cards) -> MixedAction {
         let choices = self.turn_of_key.get(&self.key(hand)).and_then(|&turn| {
             let turn = &self.public_turns[turn];
             let (_, set) = turn.sets.iter().find(|(own, _)| own.set() == hole.set())?;

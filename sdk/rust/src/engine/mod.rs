@@ -12,22 +12,21 @@
 //! # Ok::<(), engine::Error>(())
 //! ```
 
-mod from_turn;
+pub(crate) mod from_turn;
 mod games;
 mod given_cards;
-mod judge;
-mod local_bot;
+pub(crate) mod judge;
+pub(crate) mod local_bot;
 mod randomness;
 mod rules;
-mod ruling;
+pub(crate) mod ruling;
 
 use felt_arena_engine::{Card, CardSet, Cards, EquityError, Range, Ranking};
 pub use felt_arena_proto::v1::{self, Equities, Holding, Line, Matchup, Ranked, Ruling, Situation};
-pub use from_turn::{hand_at, hand_of, line_from};
-pub use judge::{choices_in, judge, judge_line};
-pub use local_bot::{LocalBot, TurnContext};
+pub use from_turn::line_from;
+pub use judge::{judge, judge_line};
 pub(crate) use rules::game_of;
-pub use ruling::{turn_at, turn_of};
+pub use ruling::turn_of;
 
 pub use crate::action::{Answer, TurnUp};
 

@@ -1,7 +1,7 @@
 //! Fills in the rules that a situation leaves out.
 
 use felt_arena_engine::{
-    BetSizes, Betting, Chips, Description, Game, Preset, Setup, SetupError, StakedGame, Stakes,
+    BetAmounts, Betting, Chips, Description, Game, Preset, Setup, SetupError, StakedGame, Stakes,
 };
 
 use super::{Error, games, invalid, quoted, v1};
@@ -73,7 +73,7 @@ fn source(given: &v1::Rules) -> &str {
 }
 
 /// The amounts that the rules leave out keep their proportion to the blinds or the ante.
-fn sizes(given: &v1::Rules, stakes: Stakes, usual: &StakedGame) -> Result<BetSizes, Error> {
+fn sizes(given: &v1::Rules, stakes: Stakes, usual: &StakedGame) -> Result<BetAmounts, Error> {
     if [given.button_blind, given.bring_in, given.min_bet, given.big_bet].iter().any(|&chips| chips < 0) {
         return Err(invalid(SetupError::BetSize));
     }
@@ -86,7 +86,7 @@ fn sizes(given: &v1::Rules, stakes: Stakes, usual: &StakedGame) -> Result<BetSiz
     let min_bet = given_or(small_bet, stakes.unit());
     let big_bet = given_or(given.big_bet, usual.big_bet);
     // An amount that goes without saying stays 0, as it is in the referee's own game.
-    Ok(BetSizes {
+    Ok(BetAmounts {
         button_blind: given_or(given.button_blind, usual.button_blind),
         bring_in: given_or(given.bring_in, usual.bring_in),
         small_bet: if min_bet == stakes.unit() { 0 } else { small_bet },

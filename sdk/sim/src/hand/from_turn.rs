@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, ops::Range as Span};
 
 use felt_arena_engine::{Action, Card, CardSet, Cards, Event, Hand, Range, Seat};
-use felt_arena_sdk::engine::{self, v1};
+use felt_arena_sdk::{engine::v1, internal::hand_at};
 use felt_arena_text::grouped;
 use itertools::Itertools;
 use prost::Message;
@@ -48,7 +48,7 @@ pub fn rebuild(
 ) -> PyResult<(OpenDeck, Seat)> {
     let line = v1::Line::decode(line).map_err(invalid)?;
     let turn = line.turn.unwrap_or_default();
-    let seen = engine::hand_at(&line.rules.unwrap_or_default(), &turn).map_err(invalid)?;
+    let seen = hand_at(&line.rules.unwrap_or_default(), &turn).map_err(invalid)?;
     let seat = turn.seat as usize;
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or(turn.random_seed));
 

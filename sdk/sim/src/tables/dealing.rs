@@ -10,7 +10,7 @@ use felt_arena_referee::{
     play::JobConfig,
     settings::{BotCommand, BotSettings, FormatSettings, Settings},
 };
-use felt_arena_sdk::engine::{LocalBot, TurnContext};
+use felt_arena_sdk::internal::{LocalBot, TurnContext};
 use felt_arena_text::grouped;
 use pyo3::PyResult;
 

@@ -75,8 +75,7 @@ fn kicker(story: &Story, table: &Replay, winner: Seat) -> Option<String> {
 
 /// The referee plays from the bot's crash on. Where the viewer is not told of that, it is from the bot's last bet or call.
 fn is_played_by_referee(record: &HandRecord, at: usize) -> bool {
-    let Some((seat, _)) = record.events[at].action().filter(|(seat, _)| record.forfeited >> seat & 1 == 1)
-    else {
+    let Some((seat, _)) = record.events[at].action().filter(|&(seat, _)| record.has_forfeited(seat)) else {
         return false;
     };
     let crash = record.faults.iter().find(|found| found.seat == seat && found.fault.ends_the_stream());

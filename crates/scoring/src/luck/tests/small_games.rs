@@ -1,13 +1,13 @@
 //! In Kuhn and Leduc, every way in which a hand can go is counted, which shows the absence of bias exactly.
 
 use felt_arena_referee::record::{MixAt, MixChoice};
-use felt_arena_solver::{BuiltInStrategy, Mix, Table};
+use felt_arena_solver::{BuiltInStrategy, MixedAction, Table};
 use itertools::Itertools;
 
 use super::*;
 
 /// An opponent that is far from the solver: it raises its high cards and some low ones, and folds too often.
-fn opponent(hand: &Hand, seat: Seat) -> Mix {
+fn opponent(hand: &Hand, seat: Seat) -> MixedAction {
     let is_high = hand.players()[seat].hole()[0] >= hand.deck().iter().nth(hand.deck().len() / 2).unwrap();
     let raises = if is_high { 0.7 } else { 0.2 };
     vec![(shove(hand, seat), raises), (fold(hand, seat), 0.25), (Action::CheckOrCall, 0.75 - raises)]
