@@ -127,3 +127,21 @@ fn a_holdem_strategy_has_a_legal_mix_whatever_the_stacks_and_the_bets() {
         }
     }
 }
+
+#[test]
+fn no_luck_is_found_where_a_larger_ante_lets_a_player_go_all_in() {
+    let leduc = Preset::named("leduc").unwrap().description();
+    let strategy = solved(table_of(leduc, [1000; 2]), "seed", 10).strategy();
+    let (game, usual) = leduc.deal(0, Setup::new(&leduc.stakes, [1000; 2]));
+    let luck_with_ante = |ante: i64| {
+        let mut setup = usual.clone();
+        setup.seats.iter_mut().for_each(|seat| seat.ante = ante);
+        let mut dealer = Dealer::new(game, setup.clone(), Seed::new("seed").deck(1)).unwrap();
+        while let Next::Turn { seat, .. } = dealer.hand().next() {
+            dealer.act(seat, Action::CheckOrCall).unwrap();
+        }
+        strategy.luck_in(&setup, dealer.hand().events(), 0)
+    };
+    assert!(luck_with_ante(2).is_some());
+    assert!(luck_with_ante(995).is_none());
+}

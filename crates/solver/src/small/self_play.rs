@@ -62,9 +62,16 @@ impl SelfPlay {
         let is_scaled = |own: Chips, other: Chips| {
             i128::from(own) * i128::from(setup.min_bet) == i128::from(other) * i128::from(solved.min_bet)
         };
+        // A fixed-limit strategy also plays where an ante or the big bet is in another ratio to the small bet.
+        let forced = solved.seats.iter().zip(&setup.seats);
+        let forced = forced.flat_map(|(own, other)| [(own.ante, other.ante), (own.blind, other.blind)]);
+        let amounts = forced.chain([(solved.big_bet, setup.big_bet)]).collect_vec();
+        let are_all_scaled = amounts.iter().all(|&(own, other)| is_scaled(own, other));
+        let ratios = amounts.iter().map(|&(own, other)| other as f64 / own.max(1) as f64);
+        let largest_scale = ratios.fold(scale, f64::max);
         let seats_agree = solved.seats.iter().zip(&setup.seats).all(|(own, other)| {
-            let never_all_in = (own.stack as f64).min(other.stack as f64 / scale) > self.largest_loss;
-            never_all_in || is_scaled(own.stack, other.stack)
+            let never_all_in = (own.stack as f64).min(other.stack as f64 / largest_scale) > self.largest_loss;
+            never_all_in || (are_all_scaled && is_scaled(own.stack, other.stack))
         });
         seats_agree.then_some(scale)
     }
