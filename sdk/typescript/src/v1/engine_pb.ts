@@ -13,6 +13,7 @@
 //   work       200,000,000 hands to rank: each matchup's deals times its players, plus 10 for each hand that its
 //              ranges name. An exact count is reckoned as if no two ranges needed the same card. Samples that
 //              are dealt again, because two ranges did, are counted as they come, and end the call at twice that.
+//              A hand of Omaha counts as 60, one of a described ranking as up to 600, and a split pot ranks twice.
 // A caller, which is a token or else a connection, has its calls answered one at a time. It may have 64 waiting,
 // and all callers together 1,024; a call counts once for each 64 KiB.
 //
