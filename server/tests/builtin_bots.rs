@@ -72,15 +72,18 @@ fn tight_beats_the_simple_bots_at_every_other_preset() {
 }
 
 #[test]
-fn every_bot_plays_every_game_and_structure_at_a_full_table() {
+fn every_bot_plays_every_game_and_structure() {
     for (preset, turn) in Preset::all().iter().zip(0..) {
-        let seats = preset.description().max_seats();
-        let bots: Vec<&str> = SENSIBLE.into_iter().chain(SIMPLE).cycle().take(seats).collect();
+        let most_seats = preset.description().max_seats();
         for (betting, turn) in Betting::ALL.into_iter().zip(turn..) {
+            // Starting processes is most of the work, so each game has a full table with one of the structures.
+            let seats =
+                if turn % 3 == 0 { most_seats } else { most_seats.min(SENSIBLE.len() + SIMPLE.len()) };
+            let bots: Vec<&str> = SENSIBLE.into_iter().chain(SIMPLE).cycle().take(seats).collect();
             // Short stacks bring all-ins, where the legal raises are at their oddest.
             let name = preset.name;
             let betting = betting.name();
-            let stack = [150, 730, 3000][turn % 3];
+            let stack = [150, 730, 3000][turn / 2 % 3];
             let game = format!("{{preset: {name}, betting: {betting}, stack: {stack}}}");
             assert_eq!(play(&bots, &game, 30, &["--no-duplicate", "--no-luck-correction"])["hands"], 30);
         }

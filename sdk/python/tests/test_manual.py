@@ -24,6 +24,7 @@ BLANKS = {
     "--hands 10000": "--hands 200",
     "--hands 2000": "--hands 200",
     "--game acpc-nolimit": "--game acpc-nolimit --hands 200",
+    "exploit builtin:tight": "exploit builtin:tight --hands 200",
     "exploit mine --hands 200": "exploit mine --hands 20",
     "ring.yaml": "ring.yaml --hands 200",
 }

@@ -12,8 +12,8 @@ fn play(room: &Room, game: &str, seats: usize, hands: usize) -> Value {
     let command =
         format!("match {} --game '{game}' --hands {hands} --seed 42", "builtin:random ".repeat(seats));
     // In duplicate each would win exactly nothing, and their chips would sum to 0 whatever went wrong.
-    let [report, again] =
-        ["", "--tables 50"].map(|flag| room.json(&format!("{command} --no-duplicate {flag}")));
+    let [report, again] = ["--no-luck-correction", "--tables 50"]
+        .map(|flag| room.json(&format!("{command} --no-duplicate {flag}")));
     assert_eq!(report["digest"], again["digest"], "{game}");
     let chips = list(&report["bots"]).iter().map(|bot| bot["chips"].as_i64().unwrap()).collect_vec();
     assert!(chips.iter().sum::<i64>() == 0 && chips.iter().any(|&chips| chips != 0), "{game}: {chips:?}");
