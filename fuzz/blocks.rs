@@ -74,12 +74,12 @@ fn search(run: &RunReader) -> anyhow::Result<String> {
     let filter = Filter { worst: true, ..Filter::default() };
     let (hands, count) = Search::new(&filter, run, str::to_owned)?.find_in(run, &run.matches, 2)?;
     assert!(hands.is_sorted_by_key(|found| found.chips));
-    Ok(HandList { run, hands: &hands, count, program: "arena" }.table())
+    Ok(HandList { run, hands: &hands, count, program: "arena" }.text())
 }
 
 fn stats(run: &RunReader) -> anyhow::Result<String> {
     let stats = BotStats::of(run, &run.matches, &[0].into(), 2)?;
-    Ok(StatsReport { run, stats: &stats, program: "arena" }.table())
+    Ok(StatsReport { run, stats: &stats, program: "arena" }.text())
 }
 
 fn score(run: &RunReader) -> anyhow::Result<String> {

@@ -10,7 +10,8 @@ use itertools::Itertools;
 const MAX_BATCH: u32 = 256;
 
 /// What `builtin:solver` plays, for a message.
-pub const SOLVER_GAMES: &str = "holdem, holdem-limit, acpc-nolimit, mit, kuhn and leduc, heads-up";
+pub const SOLVER_GAMES: &str =
+    "holdem, holdem-limit, acpc-limit, acpc-nolimit, mit, kuhn and leduc, heads-up";
 
 /// Returns whether `builtin:solver` plays this game with this setup.
 pub fn solver_plays(game: &Game, setup: &Setup) -> bool {

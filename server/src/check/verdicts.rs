@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use felt_arena_proto::v1::Hello;
+use felt_arena_proto::{EVERY_GAME, v1::Hello};
 use felt_arena_text::{counted, printable};
 
 use super::{attempt::Attempt, cases::Exercise};
@@ -49,7 +49,8 @@ impl Finding {
 pub(super) fn hello(hello: &Hello, took: Duration) -> Finding {
     let games = match &hello.games[..] {
         [] => "holdem".to_owned(),
-        games if games.iter().any(|game| game == "*") => "every game".to_owned(),
+        games if games.iter().any(|game| game == EVERY_GAME) => "every game".to_owned(),
+        [only] if only == "*" => "every game without up-cards, discards or a mix of games".to_owned(),
         games => printable(&games.join(", ")).chars().take(100).collect(),
     };
     let tables = counted(hello.max_tables.max(1).into(), "table");

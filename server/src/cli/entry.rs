@@ -25,7 +25,7 @@ impl Overrides {
 pub fn in_file(name: &str, overrides: &Overrides) -> anyhow::Result<Option<RunSetup>> {
     let file = Path::new(DEFAULT_FILE);
     let (setup, mut input) = match SettingsInput::from_file(file)
-        .and_then(|input| Ok((input.resolve()?, input)))
+        .and_then(|input| Ok((input.resolve_any_field()?, input)))
     {
         Ok(read) => read,
         // A broken file must not stand in the way of what is plainly a command.
@@ -34,7 +34,7 @@ pub fn in_file(name: &str, overrides: &Overrides) -> anyhow::Result<Option<RunSe
     };
     let Ok(bot) = setup.settings.find_bot(DEFAULT_FILE, name) else { return Ok(None) };
     overrides.apply_to(&mut input)?;
-    build_and_put_first(input.resolve()?, bot).map(Some)
+    build_and_put_first(input.resolve_any_field()?, bot).map(Some)
 }
 
 /// Returns the default settings, whose only bot is run by this command. `argument` is where the command was given.

@@ -67,6 +67,12 @@ fn a_bot_in_the_file_is_checked_on_the_files_terms() {
 }
 
 #[test]
+fn the_only_bot_of_a_file_is_checked_by_its_name() {
+    let room = Room::with("bots: [{name: mine, run: builtin:call}]");
+    assert_has(&room.ok("check mine --hands 2"), &["it plays every game,"]);
+}
+
+#[test]
 fn a_bot_that_does_not_exit_is_told_so() {
     let outcome = Room::new().arena("check \"sh -c 'unruly --games holdem; exit 3'\" --hands 2");
     assert_eq!(marked(&outcome.out, "FAIL"), ["a clean exit"]);

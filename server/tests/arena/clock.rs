@@ -109,3 +109,18 @@ fn busy_bots_take_turns_at_a_core_and_bots_that_wait_do_not() {
     assert!(think_together("--busy", 2));
     assert!(think_together("", 1));
 }
+
+#[test]
+fn the_report_names_each_limit_of_the_clock() {
+    for (keys, clock) in [
+        ("decision_time: off", "no clock"),
+        ("decision_time: off\ntime_budget: 1m", "1m a match"),
+        (
+            "decision_time: 2s\ntime_bank: 5s\ntime_budget: 1m",
+            "2s a decision with a bank of 5s, and 1m a match",
+        ),
+    ] {
+        let room = Room::with(&format!("{keys}\nhands: 2\nbots: [builtin:call, builtin:fold]"));
+        assert_has(&room.ok("run"), &[clock]);
+    }
+}

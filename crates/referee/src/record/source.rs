@@ -95,6 +95,9 @@ pub trait HandSource {
 
     /// Reads the hand with this number, which counts from 1, if it has been played.
     fn hand(&self, match_plan: &MatchPlan, number: u64) -> anyhow::Result<Option<HandRecord>> {
+        if number == 0 {
+            return Ok(None);
+        }
         let (leg, index) = match_plan.locate(number);
         let records = self.records(match_plan.leg(leg), index - index % WINDOW)?;
         let hands: Vec<_> = EncodedHand::iter(&records).collect::<Result<_, _>>()?;

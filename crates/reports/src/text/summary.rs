@@ -3,6 +3,7 @@
 use felt_arena_referee::{record::FaultCount, settings::ClockSettings};
 use felt_arena_scoring::BotScore;
 use felt_arena_text::{grouped, printable};
+use humantime::format_duration;
 use itertools::{Itertools, chain};
 
 use super::{
@@ -34,9 +35,14 @@ pub fn closing_sections(report @ Report { scores, .. }: &Report) -> Vec<String> 
 }
 
 fn describe_clock(clock: &ClockSettings) -> String {
-    let Some(time) = clock.decision_time else { return "no clock".to_owned() };
-    let [time, bank] = [time, clock.time_bank].map(humantime::format_duration);
-    format!("{time} a decision with a bank of {bank}")
+    let bank = format_duration(clock.time_bank);
+    let decisions =
+        clock.decision_time.map(|time| format!("{} a decision with a bank of {bank}", format_duration(time)));
+    let budget = clock.time_budget.map(|budget| format!("{} a match", format_duration(budget)));
+    match (decisions, budget) {
+        (Some(decisions), Some(budget)) => format!("{decisions}, and {budget}"),
+        (decisions, budget) => decisions.or(budget).unwrap_or_else(|| "no clock".to_owned()),
+    }
 }
 
 /// Returns a section that counts each bot's faults of each kind, and points to the first of them.
