@@ -20,12 +20,6 @@ pub struct EncodedResponse {
     pub body: Vec<u8>,
 }
 
-/// Decodes a bot's message. Reading from a plain slice is twice as fast as reading from a gRPC library's buffer.
-#[inline(never)]
-pub fn decode_request(message: &[u8]) -> Result<proto::PlayRequest, prost::DecodeError> {
-    proto::PlayRequest::decode(message)
-}
-
 impl From<play_response::Message> for EncodedResponse {
     fn from(message: play_response::Message) -> Self {
         Self { head: proto::PlayResponse { message: Some(message) }.encode_to_vec(), body: Vec::new() }

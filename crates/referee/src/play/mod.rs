@@ -17,7 +17,7 @@ mod turn;
 mod view;
 mod wire;
 
-pub use batch::{EncodedResponse, decode_request};
+pub use batch::EncodedResponse;
 pub use config::JobConfig;
 pub use format::{Format, GivenUpSeat, HandLocation, Instruction, PlannedHand};
 pub use mix_comparison::ComparedChoice;

@@ -166,7 +166,7 @@ async fn accept(
     }
 }
 
-/// This is no `async fn`, so that HTTP/2 is compiled with this crate. The tests do not optimise the program.
+/// This is no `async fn`, so that HTTP/2 is compiled with this crate, which is optimised more than the `arena` program.
 fn start_serving(stream: Stream, routes: Routes, closing: CancellationToken, connections: &TaskTracker) {
     let affinity = RuntimeAffinity::current();
     let serving = serve(stream, routes, affinity.clone(), closing);

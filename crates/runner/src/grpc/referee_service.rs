@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use felt_arena_proto::v1::{Hello, PlayRequest, play_request, referee_server::SERVICE_NAME};
-use felt_arena_referee::play::decode_request;
 use futures_util::StreamExt;
-use prost::bytes::Bytes;
+use prost::{Message, bytes::Bytes};
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Code, Status, service::Routes};
@@ -39,7 +38,8 @@ pub(crate) async fn routes(
         .add_service(reflection().build_v1alpha()?))
 }
 
-/// This is no `async fn`, so that the services are compiled with this crate. The tests do not optimise the program.
+/// This is no `async fn`, so that the services are compiled with this crate, which is optimised more than the `arena`
+/// program.
 fn own_routes(referee: RefereeMethods) -> Routes {
     Routes::new(BytesService(referee)).add_service(EngineService::default())
 }
@@ -98,6 +98,7 @@ impl RefereeMethods {
     }
 }
 
+/// Decodes a bot's message. It reads from a plain slice, which is twice as fast as reading from tonic's buffer.
 fn decode(message: Bytes) -> Result<PlayRequest, Status> {
-    decode_request(&message).map_err(|error| Status::internal(error.to_string()))
+    PlayRequest::decode(&message[..]).map_err(|error| Status::internal(error.to_string()))
 }

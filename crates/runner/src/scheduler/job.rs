@@ -77,7 +77,7 @@ impl Scheduler {
     /// Plays a job. `links` are there from the start, and `late_links` may come.
     /// Once `stop_dealing` is cancelled, a ladder's leg ends with the hands on its tables.
     ///
-    /// The future is boxed so that it is compiled with this crate. The tests do not optimise the program.
+    /// The future is boxed so that it is compiled with this crate, which is optimised more than the `arena` program.
     pub(super) fn play_job<'a>(
         &'a self,
         job: &'a Job<'_>,
