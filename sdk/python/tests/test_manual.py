@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE_S, ROOT, game_files_of_the_manual
+from harness import PATIENCE_S, ROOT, Arena, game_files_of_the_manual
 
 # The commands of this page need a host that runs, so it has a test of its own.
 COURSE = ROOT / "docs/hosting/course.md"
@@ -43,8 +43,17 @@ def commands(page):
     return [line for line in "".join(listings).splitlines() if re.match("arena (?!.*--slurm)", line)]
 
 
-def furnish(arena, folder):
-    """Gives the folder the bots and runs that the manual's reader would have."""
+def in_folder(arena, folder):
+    """Returns the arguments with which a process runs as in the reader's shell."""
+    path = os.pathsep.join([str(arena.binary.parent), str(Path(sys.executable).parent), os.environ["PATH"]])
+    return {"cwd": folder, "env": {**os.environ, "PATH": path}, "text": True, "stdin": subprocess.DEVNULL}
+
+
+@pytest.fixture(scope="module")
+def furnished(tmp_path_factory):
+    """A folder with the bots and runs that the manual's reader would have, and a spare copy of it."""
+    arena = Arena.built(tmp_path_factory.mktemp("manual"))
+    folder = arena.folder / "project"
     arena.run("new", folder, "--lang", "python")
     (folder / "arena.yaml").write_text(SETTINGS)
     for name in ["new.py", "old.py"]:
@@ -63,16 +72,20 @@ def furnish(arena, folder):
         (folder / name).write_text(text)
         (folder / name).chmod(0o755)
     (folder / "examples").symlink_to(ROOT / "examples")
-    return "arena run --out runs/monday && mkdir logs && arena export > logs/monday.phhs"
+    first_run = "arena run --out runs/monday && mkdir logs && arena export > logs/monday.phhs"
+    subprocess.run(["sh", "-ec", first_run], **in_folder(arena, folder), timeout=PATIENCE_S, check=True)
+    return folder, shutil.copytree(folder, arena.folder / "spare", symlinks=True)
 
 
 @pytest.mark.parametrize("page", [*filter(commands, PAGES)], ids=lambda page: str(page.relative_to(ROOT)))
-def test_the_commands_of_a_page_run(arena, page):
-    folder = arena.folder / "project"
-    path = os.pathsep.join([str(arena.binary.parent), str(Path(sys.executable).parent), os.environ["PATH"]])
-    where = {"cwd": folder, "env": {**os.environ, "PATH": path}, "text": True, "stdin": subprocess.DEVNULL}
+def test_the_commands_of_a_page_run(arena, furnished, page):
+    # A run names its bots' folder, so every page gets the same path.
+    folder, spare = furnished
+    shutil.rmtree(folder)
+    shutil.copytree(spare, folder, symlinks=True)
+    where = in_folder(arena, folder)
     output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    for line in [furnish(arena, folder), *commands(page)]:
+    for line in commands(page):
         for blank, filled in BLANKS.items():
             line = line.replace(blank, filled)
         if WAITS.search(line):

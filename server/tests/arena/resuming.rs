@@ -96,7 +96,7 @@ fn a_test_goes_on() {
 #[test]
 fn a_live_tournament_keeps_its_levels() {
     let room = Room::with(
-        "format: tournament\nlevel_time: 700ms\ngame: {stack: 50000}\nbots: [{run: builtin:fold, copies: 3}]",
+        "format: tournament\nlevel_time: 400ms\ngame: {stack: 50000}\nbots: [{run: builtin:fold, copies: 3}]",
     );
     let (report, _) = broken(&room, "run", 2);
     assert_eq!(room.verify("cut"), format!("{} hands, 0 failed", report["hands"]));

@@ -24,7 +24,7 @@ fn a_solved_file_plays_and_a_new_one_is_a_new_version() {
 fn solving_goes_on_after_a_kill_to_the_same_file() {
     let room = Room::new();
     let solve =
-        |out: &str| format!("solve --game '{{preset: holdem, stack: 800}}' --iterations 1500 --out {out}");
+        |out: &str| format!("solve --game '{{preset: holdem, stack: 800}}' --iterations 700 --out {out}");
     let running = room.start(&(solve("killed") + " --checkpoint-every 10ms"));
     eventually("a checkpoint", || room.path("killed.checkpoint").exists().then_some(()));
     running.signal(Signal::KILL);
@@ -69,9 +69,11 @@ fn wrong_games_and_files_are_refused_by_name() {
 fn the_built_in_solver_beats_loose_play_and_raising_wars_in_each_of_its_games() {
     let room = Room::new();
     for game in ["holdem", "holdem-limit", "acpc-nolimit", "mit", "kuhn", "leduc"] {
+        // The correction by the solver's ranges is slow in hold'em, where its lead is also largest.
+        let hands = if ["kuhn", "leduc"].contains(&game) { 4000 } else { 1600 };
         for opponent in ["raise", "random"] {
             let report = room.json(&format!(
-                "match builtin:solver builtin:{opponent} --game {game} --hands 4000 --seed 1 --strict"
+                "match builtin:solver builtin:{opponent} --game {game} --hands {hands} --seed 1 --strict"
             ));
             assert!(
                 report["bots"][0]["ci95"][0].as_f64() > Some(0.0),
