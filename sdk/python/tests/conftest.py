@@ -1,5 +1,10 @@
+import signal
+
 import pytest
 from harness import Arena, Referee
+
+# A shell's background jobs ignore Ctrl-C. The processes to which some tests send it must not inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
