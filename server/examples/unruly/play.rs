@@ -19,7 +19,7 @@ pub enum Style {
     Learn,
     /// Plays like `mixed`, but also depends on the cards of the last hand that it began, whatever table that was at
     Muddled,
-    /// Plays like `mixed`, but also depends on its process's id
+    /// Plays like `mixed`, but by random numbers of its own
     Fickle,
 }
 
@@ -54,7 +54,7 @@ impl Bot {
             Style::Mixed => turn.random_seed,
             Style::Learn => turn.random_seed ^ (self.won / 50) as u64,
             Style::Muddled => turn.random_seed ^ self.last_hole_checksum,
-            Style::Fickle => turn.random_seed ^ u64::from(std::process::id()),
+            Style::Fickle => rand::random(),
         };
         let kind = match turn.legal.unwrap() {
             Legal::Bet(bet) if !self.args.mix.is_empty() => return self.mix(turn, bet),
