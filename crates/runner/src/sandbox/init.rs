@@ -14,6 +14,7 @@ use std::{
     },
     path::Path,
     process::{Command, ExitStatus, Stdio},
+    sync::mpsc,
 };
 
 use anyhow::{Context, ensure};
@@ -49,9 +50,15 @@ pub(super) fn run(spec: &SandboxSpec) -> anyhow::Result<u8> {
     std::env::set_current_dir(spec.bot_folder.as_deref().unwrap_or(Path::new(SCRATCH)))
         .context("the bot's folder cannot be entered; make it readable by all, with `chmod -R a+rX`")?;
 
-    // The thread starts first, since the bot could use up the limit on threads.
+    // Both threads start before the bot, which could otherwise take their part of the limit on processes.
     let max_cpu = spec.limits.max_cpu;
     std::thread::Builder::new().spawn(move || cpu_share::enforce(max_cpu))?;
+    let (announce_start, start) = mpsc::channel();
+    supervisor::when_input_closes(move || {
+        // A kill that came before the bot's start would miss it.
+        let _ = start.recv();
+        kill_all_others();
+    });
     let bot = match limited_command(spec).spawn() {
         Ok(bot) => Pid::from_child(&bot),
         Err(error) => {
@@ -62,7 +69,7 @@ pub(super) fn run(spec: &SandboxSpec) -> anyhow::Result<u8> {
             return Ok(code);
         }
     };
-    supervisor::when_input_closes(kill_all_others);
+    announce_start.send(())?;
     // Orphans become children of process 1, which must reap them too.
     let status = loop {
         if let Some((_, status)) = wait(WaitOptions::empty())?.filter(|&(ended, _)| ended == bot) {
