@@ -52,9 +52,10 @@ struct Search<'a> {
     listings: HashMap<PathBuf, Vec<PathBuf>>,
     /// The folders that have been added whole.
     added_folders: HashSet<PathBuf>,
-    /// Whether a mention named anything, for each folder from which it has been looked up.
-    lookups: HashMap<(PathBuf, Mention), bool>,
+    /// For each folder, whether each mention that has been looked up from it named anything.
+    earlier_lookups: HashMap<PathBuf, HashMap<Mention, bool>>,
     entries_seen: usize,
+    lookups: usize,
     found: FoundFiles,
 }
 
@@ -68,8 +69,9 @@ pub(super) fn find_files(bot: &BotSettings, launch: &BotLaunch) -> FoundFiles {
         unread: Vec::new(),
         listings: HashMap::new(),
         added_folders: HashSet::new(),
-        lookups: HashMap::new(),
+        earlier_lookups: HashMap::new(),
         entries_seen: 0,
+        lookups: 0,
         found: FoundFiles::default(),
     };
     search.add_command(launch);
@@ -229,7 +231,7 @@ impl Search<'_> {
             while roots_tried < self.roots.len() {
                 roots_tried = self.roots.len();
                 for mention in &mentions {
-                    if self.lookups.len() > MAX_LOOKUPS {
+                    if self.lookups > MAX_LOOKUPS {
                         self.found.is_partial = true;
                         return;
                     }
@@ -272,22 +274,22 @@ impl Search<'_> {
     /// Adds what a mention names, from the first folder in which it names anything.
     fn follow(&mut self, mention: &Mention, own_folder: &Path) {
         for start in [own_folder.to_owned()].into_iter().chain(self.roots.clone()) {
-            let lookup = (start, mention.clone());
-            let names_anything = self.lookups.get(&lookup).copied().unwrap_or_else(|| self.look_up(lookup));
-            if names_anything {
+            self.lookups += 1;
+            let earlier = self.earlier_lookups.get(&start).and_then(|mentions| mentions.get(mention));
+            if earlier.copied().unwrap_or_else(|| self.look_up(mention, start)) {
                 return;
             }
         }
     }
 
     /// Adds what a mention names from one folder, and returns whether that is anything.
-    fn look_up(&mut self, (start, mention): (PathBuf, Mention)) -> bool {
+    fn look_up(&mut self, mention: &Mention, start: PathBuf) -> bool {
         let named = self.resolve(&mention.text, &start);
         let names_anything = !named.is_empty();
         for path in named {
             self.add_mentioned(path, mention.is_explicit);
         }
-        self.lookups.insert((start, mention), names_anything);
+        self.earlier_lookups.entry(start).or_default().insert(mention.clone(), names_anything);
         names_anything
     }
 
