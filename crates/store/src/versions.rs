@@ -1,6 +1,6 @@
 //! The versions of the bots that have played in a run, and the files that each was made of.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Context;
 use felt_arena_referee::{
@@ -15,8 +15,8 @@ use crate::{RunReader, RunWriter};
 pub struct StoredVersion {
     pub name: String,
     pub fingerprint: String,
-    /// When the first invocation with this version began.
-    pub first_entered: SystemTime,
+    /// The first invocation with this version began by this time, and at most a second before it.
+    pub entered_by: SystemTime,
     /// A bot of format 1 has none, nor has one whose files are not watched.
     pub sources: Option<Sources>,
 }
@@ -49,9 +49,11 @@ impl RunReader {
         let rows =
             self.rows(sql, [], |row| <(_, _, String, Option<String>)>::try_from(row)).context(Damaged)?;
         let version = |(name, fingerprint, started, files): (_, _, String, Option<String>)| {
-            let first_entered = humantime::parse_rfc3339_weak(&started).context(Damaged)?;
+            // The stored time is cut to a whole second.
+            let entered_by =
+                humantime::parse_rfc3339_weak(&started).context(Damaged)? + Duration::from_secs(1);
             let sources = files.as_deref().map(serde_json::from_str).transpose().context(Damaged)?;
-            Ok(StoredVersion { name, fingerprint, first_entered, sources })
+            Ok(StoredVersion { name, fingerprint, entered_by, sources })
         };
         rows.into_iter().map(version).collect()
     }

@@ -1,6 +1,6 @@
 //! Finds each bot among the versions that a run has stored, so that its matches are kept only if they are its own.
 
-use std::{collections::BTreeSet, fmt, path::Path, time::Duration};
+use std::{collections::BTreeSet, fmt, path::Path};
 
 use felt_arena_referee::settings::{BotSettings, Network, SandboxSettings, Sources, entry_hash_in};
 use felt_arena_store::StoredVersion;
@@ -99,11 +99,9 @@ fn continue_version(bot: &mut BotSettings, now: &mut Sources, version: &StoredVe
     bot.fingerprint.clone_from(&version.fingerprint);
     let name = quoted(&bot.name);
     let Some(before) = &version.sources else {
-        // The store cuts that time to a whole second.
-        let entered_by = version.first_entered + Duration::from_secs(1);
         let is_newer = |path: &&String| {
             let modified = bot.dir.join(path).metadata().and_then(|file| file.modified());
-            modified.is_ok_and(|modified| modified > entered_by)
+            modified.is_ok_and(|modified| modified > version.entered_by)
         };
         let newer: Vec<&String> = now.watched().into_iter().filter(is_newer).collect();
         if !newer.is_empty() {
