@@ -13,6 +13,7 @@ use felt_arena_runner::{
 };
 use felt_arena_store::{RunReader, StoreHandle};
 use felt_arena_text::shell_line;
+use futures_util::{FutureExt, future::BoxFuture};
 use tokio::{runtime::Runtime, task::JoinHandle};
 
 use super::{command_line, progress, runtime};
@@ -21,8 +22,10 @@ use super::{command_line, progress, runtime};
 pub struct Foreground {
     bots: RunningBots,
     runtime: Runtime,
+    /// This has listened for Ctrl-C since before the next plan, if the command has asked for that.
+    early_interruption: Option<BoxFuture<'static, anyhow::Error>>,
     /// Between plans the store is whole and the supervisors end the bots, so this task just exits at Ctrl-C.
-    exit_on_interrupt: Option<JoinHandle<io::Result<()>>>,
+    exit_on_interrupt: Option<JoinHandle<()>>,
 }
 
 /// Play stopped early.
@@ -52,7 +55,19 @@ impl Foreground {
         }
         let runtime =
             runtime::start(1, most_bots_at_once(&setup.settings, parallel_jobs), &setup.bots_location)?;
-        Ok(Self { bots: RunningBots::new(parallel_jobs), runtime, exit_on_interrupt: None })
+        let bots = RunningBots::new(parallel_jobs);
+        Ok(Self { bots, runtime, early_interruption: None, exit_on_interrupt: None })
+    }
+
+    /// Has a Ctrl-C that comes from now on stop the next plan, even if that has not begun yet.
+    pub fn listen_for_interruption(&mut self) -> io::Result<()> {
+        self.early_interruption = Some(self.interruption()?);
+        Ok(())
+    }
+
+    fn interruption(&self) -> io::Result<BoxFuture<'static, anyhow::Error>> {
+        let _context = self.runtime.enter();
+        Ok(runtime::interruption()?.boxed())
     }
 
     /// Plays what the invocation's folder lacks of the plan, and returns the finished run.
@@ -68,22 +83,23 @@ impl Foreground {
         after_play: AfterPlay,
     ) -> anyhow::Result<RunReader> {
         let dir = &invocation.folder.dir;
-        let played = self.runtime.block_on(async {
-            let interruption = runtime::interruption()?;
-            if let Some(task) = self.exit_on_interrupt.take() {
-                task.abort();
+        let interruption = self.early_interruption.take().map_or_else(|| self.interruption(), Ok)?;
+        if let Some(task) = self.exit_on_interrupt.take() {
+            task.abort();
+        }
+        let watch = async |store: &StoreHandle| {
+            tokio::select! {
+                reason = interruption => reason,
+                never = progress::show(store, plan) => match never {},
+                error = progress::note_for_slurm(store, dir), if plan.shard.is_some() => error,
             }
-            let watch = async |store: &StoreHandle| {
-                tokio::select! {
-                    reason = interruption => reason,
-                    never = progress::show(store, plan) => match never {},
-                    error = progress::note_for_slurm(store, dir), if plan.shard.is_some() => error,
-                }
-            };
-            invocation.play(plan, &mut self.bots, after_play, watch).await
-        })?;
+        };
+        let played = self.runtime.block_on(invocation.play(plan, &mut self.bots, after_play, watch))?;
+
+        // A listener that the task made for itself would miss a Ctrl-C that came before the task ran.
+        let interruption = self.interruption()?;
         self.exit_on_interrupt = Some(self.runtime.spawn(async {
-            let reason = runtime::interruption()?.await;
+            let reason = interruption.await;
             let _ = writeln!(io::stderr(), "error: {reason}");
             std::process::exit(1)
         }));

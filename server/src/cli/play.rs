@@ -111,6 +111,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let seat = PersonSeat::new(settings.game.clone(), names, dir.clone(), UnixListener::bind(&socket)?);
     tracing::info!("The seed's hash is {}. Take your seat at:", settings.seed_hash());
     let router = seat.clone().router();
+    // The listener below keeps Ctrl-C from ending the process, so play must be listening before it.
+    foreground.listen_for_interruption()?;
     writeln!(io::stdout(), "{}", loopback.url()?)?;
     thread::spawn(move || warn_of_incidents(&dir));
     thread::spawn(move || loopback.serve(router));
