@@ -21,7 +21,7 @@ pub fn play_run<J: serde::Serialize>(
 ) -> anyhow::Result<ExitCode> {
     let mut foreground = Foreground::new(&setup, options.jobs)?;
     let invocation = options.begin(setup)?;
-    let RunSetup { settings, warnings, .. } = &invocation.setup;
+    let settings = &invocation.setup.settings;
     let plan = invocation.plan();
 
     for change in &invocation.changes {
@@ -37,9 +37,7 @@ pub fn play_run<J: serde::Serialize>(
             "Bots that may have been told that seed are dealt from a new one, whose hash is {hash}"
         );
     }
-    for warning in warnings {
-        tracing::warn!("{warning}");
-    }
+    invocation.setup.log_warnings();
     let run = foreground.play(&invocation, &plan)?;
     // A ladder that has grown may have other deals than the same command would plan for a new one.
     let rerun = match Plan::new(settings, &[]).matches == plan.matches {

@@ -43,9 +43,7 @@ pub fn run(source: &Source, shard: Shard, plan_dir: Option<&Path>) -> anyhow::Re
         let reason = if run.legs.is_empty() { format!(", since {}", run.split_limit) } else { String::new() };
         let seed_hash = invocation.setup.settings.seed_hash();
         tracing::info!("{verb} shard {number} of {count}: {work}{reason}. The seed's hash is {seed_hash}");
-        for warning in &invocation.setup.warnings {
-            tracing::warn!("{warning}");
-        }
+        invocation.setup.log_warnings();
         foreground.play(invocation, plan)
     })?;
 

@@ -81,9 +81,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let invocation = args.options.begin(setup)?;
     let settings = &invocation.setup.settings;
     tracing::info!("Testing. The seed's hash is {}", settings.seed_hash());
-    for warning in &invocation.setup.warnings {
-        tracing::warn!("{warning}");
-    }
+    invocation.setup.log_warnings();
 
     let mut test = SequentialTest::new(settings, args.margin);
     let play = |plan: &Plan, after_play| foreground.play_stage(&invocation, plan, after_play);

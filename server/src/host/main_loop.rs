@@ -141,9 +141,7 @@ impl Host {
 
 /// Builds a file's bots. One whose build fails is left out, and the others play.
 async fn build_bots(mut hosting: Hosting) -> anyhow::Result<(Hosting, Vec<BotProblem>)> {
-    for warning in &hosting.setup.warnings {
-        tracing::warn!("{warning}");
-    }
+    hosting.setup.log_warnings();
     let mut setup = hosting.setup;
     let built = tokio::task::spawn_blocking(move || {
         let mut problems = Vec::new();

@@ -36,6 +36,12 @@ impl RunSetup {
         }
     }
 
+    pub fn log_warnings(&self) {
+        for warning in &self.warnings {
+            tracing::warn!("{warning}");
+        }
+    }
+
     /// Keeps a file or folder, which need not exist yet, from every sandboxed bot.
     pub fn hide(&mut self, path: &Path) {
         let path = real_path(path);
