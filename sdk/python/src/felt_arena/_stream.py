@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from typing import Any, Protocol
 
 from ._address import is_loopback
-from ._outbox import GatheringOutbox
 from .v1 import referee_pb2
 
 PLAY_METHOD = "/arena.v1.Referee/Play"
@@ -67,7 +66,9 @@ def open_stream(address: str, hello: referee_pb2.Hello, *, is_async: bool) -> tu
         stream = native.Stream(address, hello.SerializeToString(), StreamFailed)
         return stream, stream
 
-    # Each library is imported only when it is used, so that the bot starts sooner.
+    # Each module is imported only when it is used, so that the bot starts sooner.
+    from ._outbox import GatheringOutbox
+
     outbox = GatheringOutbox(hello)
     is_launched = "ARENA_MAX_TABLES" in os.environ
     if may_use_own_thread and is_launched and _find_module("h2.connection"):
