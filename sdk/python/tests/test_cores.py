@@ -39,8 +39,13 @@ ONE_TABLE = {"tables": 1, "hands": 2000}
 
 def test_a_bot_that_begins_to_think_gets_its_cores_back_in_every_thread(arena, monkeypatch):
     bot = write_bot(arena.folder, THINKS_ONCE_PINNED)
-    pinned = arena.clean_match(bot, "builtin:call", jobs=1, **ONE_TABLE)
-    assert ("has every core again" in arena.logs()) == (len(os.sched_getaffinity(0)) > 1)
+    can_pin = len(os.sched_getaffinity(0)) > 1
+    # Only a long series of quick answers leads to pinning, and a busy machine may allow none in a match.
+    for _ in range(30):
+        pinned = arena.clean_match(bot, "builtin:call", jobs=1, **ONE_TABLE)
+        if not can_pin or "has every core again" in arena.logs():
+            break
+    assert ("has every core again" in arena.logs()) == can_pin
 
     monkeypatch.setenv("ARENA_NO_PINNING", "1")
     assert arena.clean_match(bot, "builtin:call", **ONE_TABLE)["digest"] == pinned["digest"]

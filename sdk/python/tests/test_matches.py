@@ -116,10 +116,10 @@ def test_a_hang_is_blamed_on_the_hand_that_hung(arena, tmp_path):
     bot = """
         def act(self, turn):
             if turn.hand == 77 and turn.round == 3:
-                time.sleep(1.5)
+                time.sleep(5)
             return turn.check_or_call()
     """
-    arena.match(write_bot(tmp_path, bot), "builtin:call", decision_time="1s", time_bank="0s")
+    arena.match(write_bot(tmp_path, bot), "builtin:call", decision_time="3s", time_bank="0s")
     assert re.findall(r"timeout in hand (\d+)", arena.logs())[:1] == ["77"]
 
 

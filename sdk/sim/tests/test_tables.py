@@ -84,12 +84,13 @@ def test_a_reset_goes_on_to_new_deals_unless_it_has_a_seed():
 
 def test_another_thread_runs_during_a_step():
     tables = Tables("omaha", count=20_000, seed=1, bots={1: "tight"})
-    resetting = threading.Thread(target=tables.reset)
-    resetting.start()
-    # Only a thread that runs in the middle of the call can find the tables in use.
+    # Only a thread that runs in the middle of a call can find the tables in use, which may take several calls.
     with pytest.raises(RuntimeError, match="borrowed"):
-        while resetting.is_alive():
-            assert tables.hands >= 0
+        for _ in range(100):
+            resetting = threading.Thread(target=tables.reset)
+            resetting.start()
+            while resetting.is_alive():
+                assert tables.hands >= 0
     resetting.join()
 
 

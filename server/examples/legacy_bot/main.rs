@@ -47,7 +47,7 @@ struct Args {
 enum Misbehaviour {
     Crash,
     Hang,
-    /// Answers after 1.4 seconds
+    /// Answers after 5 seconds
     Late,
     /// Sends lines without end
     Flood,
@@ -82,7 +82,7 @@ impl LegacyBot {
                 process::exit(7);
             }
             Some(Misbehaviour::Hang) => thread::sleep(Duration::from_secs(600)),
-            Some(Misbehaviour::Late) => thread::sleep(Duration::from_millis(1400)),
+            Some(Misbehaviour::Late) => thread::sleep(Duration::from_secs(5)),
             Some(Misbehaviour::Flood) => loop {
                 self.send(&"blah\n".repeat(1000));
             },

@@ -257,7 +257,7 @@ fn after_a_late_reply_the_bot_is_told_what_was_played_for_it() {
     let room = room_with_mit_bot(&["--misbehave", "late"]);
     for bot in ["mit:old", "'acpc:legacy_bot --misbehave late {game}'"] {
         let report = room
-            .json(&format!("match {bot} builtin:raise --game mit --hands 20 --no-duplicate {SHORT_CLOCK}"));
+            .json(&format!("match {bot} builtin:raise --game mit --hands 20 --no-duplicate {PATIENT_CLOCK}"));
         let old = list(&report["bots"]).iter().find(|bot| bot["name"] != "raise").unwrap();
         assert!(old["faults_by_code"]["timeout"].is_u64() && old["forfeited"] == false, "{report:#}");
     }

@@ -11,7 +11,7 @@ fn marked(report: &str, mark: &str) -> Vec<String> {
 
 #[test]
 fn a_sound_bot_passes_every_case() {
-    let report = Room::new().ok("check 'unruly --play mixed' --game '{seats: 4}'");
+    let report = Room::new().ok("check 'unruly --play mixed' --game '{seats: 4}' --decision-time 1m");
     let passed = "the hello, ordinary hands, a free check, no raise allowed, a short all-in, side pots, a walk, draws, \
         declarations, several tables, reproducible, keeps tables apart, speed, a clean exit";
     assert_eq!(marked(&report, "ok").join(", "), passed, "{report}");
@@ -44,7 +44,8 @@ fn each_flaw_fails_its_own_line_with_the_remedy() {
 #[test]
 fn chance_memory_and_a_narrow_hello_are_told_and_are_no_failure() {
     let room = Room::new();
-    assert_eq!(marked(&room.ok("check 'unruly --play fickle' --hands 10"), "note"), ["reproducible"]);
+    let fickle = room.ok("check 'unruly --play fickle' --hands 10 --decision-time 1m");
+    assert_eq!(marked(&fickle, "note"), ["reproducible"]);
     assert_has(&room.ok("check 'unruly --play learn' --hands 10"), &["its answers depend on earlier hands"]);
     let narrow = room.ok("check 'unruly --play muddled --tables 1 --games holdem' --hands 10");
     let skipped = ["side pots", "draws", "declarations", "several tables", "keeps tables apart"];

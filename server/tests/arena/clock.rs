@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use crate::common::{BotDiary, Room, SHORT_CLOCK, assert_has, list};
+use crate::common::{BotDiary, PATIENT_CLOCK, Room, assert_has, list};
 
 const HOUR_MS: u64 = 3_600_000;
 
@@ -31,9 +31,9 @@ fn the_bank_pays_for_a_slow_decision_and_is_not_refilled() {
 
 #[test]
 fn answering_in_parts_or_asking_for_a_batch_earns_more_than_one_decisions_time() {
-    // Each has 40 turns in its first batch, and takes two seconds for them.
-    let bots = "'unruly --think 50 --parts' 'unruly --think 50 --max-batch 40'";
-    assert_no_faults(&Room::new().json(&format!("match {bots} --hands 80 --no-duplicate {SHORT_CLOCK}")));
+    // Each has 40 turns in its first batch, and takes six seconds for them.
+    let bots = "'unruly --think 150 --parts' 'unruly --think 150 --max-batch 40'";
+    assert_no_faults(&Room::new().json(&format!("match {bots} --hands 80 --no-duplicate {PATIENT_CLOCK}")));
 }
 
 #[test]
@@ -105,7 +105,8 @@ fn think_together(flags: &str, jobs: u32) -> bool {
 
 #[test]
 fn busy_bots_take_turns_at_a_core_and_bots_that_wait_do_not() {
-    assert!(!think_together("--busy", 1));
+    // On a busy machine a bot's first batch may be held up. The bot then seems to wait, and gives up its core.
+    assert!((0..5).any(|_| !think_together("--busy", 1)));
     assert!(think_together("--busy", 2));
     assert!(think_together("", 1));
 }

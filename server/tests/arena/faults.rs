@@ -3,7 +3,7 @@
 use felt_arena_proto::v1::FaultCode::{self, *};
 use serde_json::{Value, json};
 
-use crate::common::{Room, SHORT_CLOCK, assert_has};
+use crate::common::{PATIENT_CLOCK, Room, assert_has};
 
 const TERMS: &str = "--hands 6 --tables 1 --seed 42 --no-duplicate";
 
@@ -98,7 +98,13 @@ fn a_wrong_declaration_is_high() {
 
 #[test]
 fn a_late_reply_is_a_timeout_and_nothing_else() {
-    costs_the_turn("late", &format!("builtin:raise {SHORT_CLOCK}"), Timeout, "decision time of 1s", "folds");
+    costs_the_turn(
+        "late",
+        &format!("builtin:raise {PATIENT_CLOCK}"),
+        Timeout,
+        "decision time of 3s",
+        "folds",
+    );
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn a_bot_that_is_repaired_on_fewer_turns_is_not() {
 fn timeouts_are_put_down_to_the_load_only_if_the_bot_was_waiting_for_a_core() {
     let room = Room::new();
     let flags = "builtin:call --hands 1 --no-duplicate --decision-time 1s --time-bank 0s --json";
-    let asleep = room.arena(&format!("match 'unruly --think 1300' {flags}")).json();
+    let asleep = room.arena(&format!("match 'unruly --sin late' {flags}")).json();
     assert!(asleep["bots"][0]["faults_by_code"]["timeout"].is_u64(), "{asleep:#}");
     assert_eq!(kinds(&asleep), [""; 0]);
 

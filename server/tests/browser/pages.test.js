@@ -80,11 +80,14 @@ test("the standings are the report's, and lead to a match and its hands", async 
     .getByRole("link", { name: /^Hand \d/ })
     .first()
     .click();
+  await page.waitForLoadState();
   assert.equal(await step(page).locator(".equity").count(), 2);
   await page.getByRole("link", { name: "Other leg" }).click();
+  await page.waitForLoadState();
   const cards = (nth) => step(page).nth(nth).locator(".card").allTextContents();
   assert.deepEqual(await cards(0), await cards(1));
   await page.getByRole("navigation", { name: "Whose view" }).getByText("tight").click();
+  await page.waitForLoadState();
   assert.equal(await step(page).getByRole("img", { name: "a hidden card" }).count(), 2);
 });
 
@@ -186,6 +189,7 @@ test("a person plays a hand against a built-in bot, and it is stored", async (t)
   await page.getByRole("button", { name: "Leave the table" }).click();
   await page.getByRole("link", { name: "Look at the hands" }).click();
   await page.getByRole("link", { name: "Hand 1", exact: true }).click();
+  await page.waitForLoadState();
 
   const record = exported("person", 1);
   assert(record.actions.includes(`p${record.players.indexOf("human") + 1} cbr 300`));

@@ -144,6 +144,7 @@ test("a tournament's graph and replayer show its levels, in a report on disk", a
     .getByRole("link", { name: /^Hand \d/ })
     .first()
     .click();
+  await page.waitForLoadState();
   await step(page).waitFor();
   assert.match(await page.locator("main").textContent(), /level \d/i);
 });

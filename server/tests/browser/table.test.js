@@ -86,6 +86,7 @@ test("leaving on a result adds no hand, and the list of hands is the person's", 
   await leave(page);
   await page.getByRole("link", { name: "Look at the hands" }).click();
   await page.getByRole("navigation", { name: "Site" }).getByText("Hands").click();
+  await page.waitForLoadState();
   await page.locator(".hands").waitFor();
   assert.equal(handsOf("done").length, 1);
   assert.match(await page.locator(".hands tbody tr").textContent(), /human/);

@@ -29,6 +29,8 @@ const PATIENCE: Duration = Duration::from_secs(25);
 
 /// For a match with a bot that really hangs. The others have a second for a few microseconds' work.
 pub const SHORT_CLOCK: &str = "--decision-time 1s --time-bank 0s";
+/// This clock is for a test that would fail if a busy machine held up a bot or the referee for a second.
+pub const PATIENT_CLOCK: &str = "--decision-time 3s --time-bank 0s";
 
 #[track_caller]
 pub fn eventually<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {

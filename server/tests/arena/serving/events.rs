@@ -9,8 +9,9 @@ use crate::common::{Room, assert_has, eventually, list};
 
 #[test]
 fn a_remote_bot_is_taken_off_the_ladder_for_each_event_and_then_goes_back() {
-    let events = "[{name: cup, format: tournament, start: 3s, level_time: 200ms, bots: [mine, twin, random]}, \
-        {name: cash, format: ring, hands: 30, start: 1s, every: 2s, registration: 500ms}]";
+    // The cup comes first, and so gets the bot. The ring game is held again until it gets the bot too.
+    let events = "[{name: cup, format: tournament, start: 4s, level_time: 200ms, bots: [mine, twin, random]}, \
+        {name: cash, format: ring, hands: 30, start: 4s, every: 2s, registration: 500ms}]";
     let room = Room::with(&format!(
         "hands: 1e6\ntables: 2\nsandbox: false\nluck_correction: false\nbots: [builtin:random]\n\
          serve: {{events: {events}}}"
@@ -46,15 +47,17 @@ fn a_remote_bot_is_taken_off_the_ladder_for_each_event_and_then_goes_back() {
 
 #[test]
 fn an_event_goes_on_after_a_kill_and_is_secret_until_it_ends() {
-    let events = "[{name: cash, format: ring, hands: 3000, start: 2s, every: 1h}]";
-    let room = Room::with(&format!(
-        "rounds: 1\nhands: 2\nsandbox: false\nbots: [builtin:random]\nserve: {{events: {events}}}"
-    ));
+    // The launched bot holds the event open until the host has been killed.
+    let file = "rounds: 1\nhands: 2\nsandbox: false\ndecision_time: off\n\
+        bots: [unruly --sin wait --after 200 --diary held]";
+    let events = "[{name: cash, format: ring, hands: 3000, start: 4s, every: 1h}]";
+    let room = Room::with(&format!("{file}\nserve: {{events: {events}}}"));
     let token = room.token("mine");
     let host = room.serve();
     let _bot = host.seat(&token, "exec arena bot call");
     let event = host.until_logged("an event begins", 1)[0]["event"].as_str().unwrap().to_owned();
     let dir = format!("runs/served/events/{event}");
+    room.until_waiting("held");
     eventually("a stored hand", || {
         (room.arena(&format!("replay {dir} --hand 1")).code == Some(0)).then_some(())
     });
@@ -67,7 +70,8 @@ fn an_event_goes_on_after_a_kill_and_is_secret_until_it_ends() {
     host.process.signal(Signal::KILL);
     host.process.finish();
 
-    room.write("arena.yaml", "rounds: 1\nhands: 2\nsandbox: false\nbots: [builtin:random]");
+    room.write("held/go", "");
+    room.write("arena.yaml", file);
     let host = room.serve_at(&address);
     host.until_logged("an event is finished", 1);
     assert_eq!(room.ok(&format!("audit {dir}")), "3,000 hands in 1 match, 0 failed\n");

@@ -41,7 +41,10 @@ fn launched_and_remote_bots_play_each_repetition_of_every_pairing_on_its_own_see
     assert_eq!(fold["matches"], 4);
     assert_eq!(standings.iter().map(|bot| bot["chips"].as_i64().unwrap()).sum::<i64>(), 0);
     assert!((fold["bb_per_100"].as_f64().unwrap() - fold["chips"].as_f64().unwrap() / 240.0).abs() < 1e-6);
-    assert_has(&host.get("/metrics"), &["arena_matches_total 6", "arena_bots_connected 1"]);
+    // A match is counted just after its line is logged.
+    let counts_all = |metrics: &String| metrics.contains("arena_matches_total 6");
+    let metrics = eventually("the count of the matches", || Some(host.get("/metrics")).filter(counts_all));
+    assert_has(&metrics, &["arena_bots_connected 1"]);
     assert_has(&host.get("/healthz"), &["200 OK"]);
     host.stop();
 }
@@ -109,6 +112,7 @@ fn a_bot_that_comes_back_in_time_gets_its_open_turns_and_no_fault() {
     let host = room.serve();
     let token = room.token("mine");
     host.seat(&token, "unruly --diary before --parts --sin crash --after 43").finish();
+    host.until_logged("a bot has lost its stream", 1);
     let _bot = host.seat(&token, "unruly --diary after");
     host.until_logged("a match is closed", 1);
 
