@@ -84,7 +84,7 @@ def test_a_reset_goes_on_to_new_deals_unless_it_has_a_seed():
 
 def test_another_thread_runs_during_a_step():
     tables = Tables("omaha", count=20_000, seed=1, bots={1: "tight"})
-    # Only a thread that runs in the middle of a call can find the tables in use, which may take several calls.
+    # Only a thread that runs in the middle of a call finds the tables in use. That may take several calls.
     with pytest.raises(RuntimeError, match="borrowed"):
         for _ in range(100):
             resetting = threading.Thread(target=tables.reset)
