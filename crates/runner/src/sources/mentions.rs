@@ -1,7 +1,7 @@
 //! Picks out of a text the words that may name a file, a folder or a module.
 //!
-//! No language is parsed. A word that names nothing costs one look at the disk, whereas a file that is missed would let
-//! an old result stand, so these functions take too much rather than too little.
+//! No language is parsed. A word that names nothing costs little, whereas a file that is missed would let an old
+//! result stand, so these functions take too much rather than too little.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ const QUOTES: [char; 3] = ['"', '\'', '`'];
 const MAX_PATH_BYTES: usize = 4096;
 
 /// A `Mention` is a word that may name something on the disk.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Mention {
     pub text: String,
     /// Whether the word is plainly a path or an import. Another, such as "fold", may match a file by chance.

@@ -7,6 +7,7 @@
 mod entry_hash;
 mod file_hash;
 mod file_kind;
+mod listing;
 mod mentions;
 mod search;
 mod snapshot;

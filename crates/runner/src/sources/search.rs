@@ -16,6 +16,7 @@ use path_clean::PathClean;
 use super::{
     entry_hash::named_files,
     file_kind::{FileKind, is_skipped_folder, is_tool},
+    listing::Listing,
     mentions::{self, Mention},
 };
 use crate::{launcher::BotLaunch, sandbox::real_path};
@@ -48,12 +49,10 @@ struct Search<'a> {
     roots: Vec<PathBuf>,
     /// The files that are found and whose mentions have not been followed yet.
     unread: Vec<PathBuf>,
-    /// The paths in each folder that has been listed.
-    listings: HashMap<PathBuf, Vec<PathBuf>>,
+    /// The folders that have been listed.
+    listings: HashMap<PathBuf, Listing>,
     /// The folders that have been added whole.
     added_folders: HashSet<PathBuf>,
-    /// For each folder, whether each mention that has been looked up from it named anything.
-    earlier_lookups: HashMap<PathBuf, HashMap<Mention, bool>>,
     entries_seen: usize,
     lookups: usize,
     found: FoundFiles,
@@ -69,7 +68,6 @@ pub(super) fn find_files(bot: &BotSettings, launch: &BotLaunch) -> FoundFiles {
         unread: Vec::new(),
         listings: HashMap::new(),
         added_folders: HashSet::new(),
-        earlier_lookups: HashMap::new(),
         entries_seen: 0,
         lookups: 0,
         found: FoundFiles::default(),
@@ -188,12 +186,11 @@ impl Search<'_> {
                 paths.clear();
                 self.found.is_partial = true;
             }
-            paths.sort();
             self.entries_seen += paths.len();
             self.found.folders.insert(folder.to_owned());
-            self.listings.insert(folder.to_owned(), paths);
+            self.listings.insert(folder.to_owned(), Listing::new(paths));
         }
-        &self.listings[folder]
+        &self.listings[folder].paths
     }
 
     fn is_foreign(&self, path: &Path) -> bool {
@@ -275,22 +272,18 @@ impl Search<'_> {
     fn follow(&mut self, mention: &Mention, own_folder: &Path) {
         for start in [own_folder.to_owned()].into_iter().chain(self.roots.clone()) {
             self.lookups += 1;
-            let earlier = self.earlier_lookups.get(&start).and_then(|mentions| mentions.get(mention));
-            if earlier.copied().unwrap_or_else(|| self.look_up(mention, start)) {
-                return;
+            if self.listings.get(&start).is_some_and(|listing| listing.rules_out(&mention.text)) {
+                continue;
             }
+            let named = self.resolve(&mention.text, &start);
+            if named.is_empty() {
+                continue;
+            }
+            for path in named {
+                self.add_mentioned(path, mention.is_explicit);
+            }
+            return;
         }
-    }
-
-    /// Adds what a mention names from one folder, and returns whether that is anything.
-    fn look_up(&mut self, mention: &Mention, start: PathBuf) -> bool {
-        let named = self.resolve(&mention.text, &start);
-        let names_anything = !named.is_empty();
-        for path in named {
-            self.add_mentioned(path, mention.is_explicit);
-        }
-        self.earlier_lookups.entry(start).or_default().insert(mention.clone(), names_anything);
-        names_anything
     }
 
     fn add_mentioned(&mut self, path: PathBuf, is_explicit: bool) {
