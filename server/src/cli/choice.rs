@@ -14,7 +14,6 @@ use crate::match_names::{find_match, match_names};
 /// An error about `--match` lists at most this many matches.
 const MATCHES_LISTED: usize = 30;
 
-// A doc comment here would become the help text of each command that includes these arguments.
 #[derive(clap::Args)]
 pub struct Choice {
     /// A run's folder [default: the latest under runs/]

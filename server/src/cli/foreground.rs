@@ -22,7 +22,7 @@ use super::{command_line, progress, runtime};
 pub struct Foreground {
     bots: RunningBots,
     runtime: Runtime,
-    /// This has listened for Ctrl-C since before the next plan, if the command has asked for that.
+    /// The listener that `listen_for_interruption` made, which the next plan takes over.
     early_interruption: Option<BoxFuture<'static, anyhow::Error>>,
     /// Between plans the store is whole and the supervisors end the bots, so this task just exits at Ctrl-C.
     exit_on_interrupt: Option<JoinHandle<()>>,

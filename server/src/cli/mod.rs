@@ -198,7 +198,7 @@ pub fn main() -> ExitCode {
         Command::Bot(args) => bot::run(args),
     };
     outcome.unwrap_or_else(|error| {
-        // Whoever reads our output, such as `head`, has had enough.
+        // A reader that closes the pipe early, as `head` does, is no error.
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
         }

@@ -1,6 +1,5 @@
 //! The flags of a command that prints a table, JSON or CSV.
 
-// A doc comment here would become the help text of each command that includes these flags.
 #[derive(clap::Args)]
 pub struct FormatFlags {
     #[arg(long, value_enum, ignore_case = true, default_value_t = OutputFormat::Table)]

@@ -1,4 +1,4 @@
-//! The way from a run's setup to its printed report, for `run` and `match`.
+//! Plays a run from its setup and prints its report, for `run` and `match`.
 
 use std::{
     io::{self, Write},

@@ -19,7 +19,7 @@ pub async fn show(store: &StoreHandle, plan: &Plan) -> Infallible {
     let mut shown = 0;
     loop {
         tokio::time::sleep(Duration::from_millis(100)).await;
-        // While nothing is played, the line belongs to whatever a remote bot's author has to copy.
+        // The bar is drawn only when hands come, so as not to disturb a user who is copying a remote bot's token.
         if store.hands() != shown {
             shown = store.hands();
             bar.set_message(grouped(shown));

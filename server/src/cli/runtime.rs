@@ -47,7 +47,7 @@ pub fn allow_files(wanted: u64) {
     let _ = setrlimit(Resource::Nofile, Rlimit { current, ..files });
 }
 
-/// Resolves on Ctrl-C, or on a polite kill. From this call on only a second one ends the process by itself.
+/// Resolves on Ctrl-C or SIGTERM. From this call on, the first such signal does not end the process, but a second does.
 pub fn interruption() -> io::Result<impl Future<Output = anyhow::Error>> {
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
@@ -55,7 +55,7 @@ pub fn interruption() -> io::Result<impl Future<Output = anyhow::Error>> {
         tokio::select! { _ = interrupt.recv() => {} _ = terminate.recv() => {} }
         tokio::spawn(async move {
             tokio::select! { _ = interrupt.recv() => {} _ = terminate.recv() => {} }
-            // The supervisors end the bots, and the store has lost no commit.
+            // Exiting is safe, since the supervisors end the bots and the store keeps what it has committed.
             let _ = writeln!(io::stderr(), "error: interrupted again, so stopping at once");
             std::process::exit(1)
         });

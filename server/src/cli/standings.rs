@@ -89,7 +89,7 @@ fn of_finished_run(run: &RunReader, as_json: bool) -> anyhow::Result<String> {
     if !as_json {
         return Ok(summary(&report));
     }
-    // Programs know this `command` as one that starts no bot. They find the other in `rerun_command`.
+    // Scripts rely on this `command` starting no bot, so it is the audit. `rerun_command` plays the run again.
     let audit = shell_line([&*program, "audit", &run.dir.to_string_lossy()]);
     Ok(json::pretty(&json::whole_run(&Report { rerun: &audit, ..report }))?)
 }

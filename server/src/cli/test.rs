@@ -89,7 +89,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         tracing::info!("{}", sequential::stage_line(stage, &settings.game))
     })?;
 
-    // The rates are the test's. The digest, faults and forfeits need no second correction.
+    // The test has its own rates, and the digest, faults and forfeits need no luck correction.
     let scores = Scores::uncorrected(&run)?;
     let program = command_line::program();
     let rerun = command_line::again_with(&settings.seed);
