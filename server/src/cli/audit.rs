@@ -10,7 +10,7 @@ use felt_arena_reports::audit::audit;
 use felt_arena_store::{RunReader, event_dir, latest_run};
 use felt_arena_text::{counted, grouped, printable, quoted};
 
-use super::choice::Choice;
+use super::{choice::Choice, closed_pipe::ignore_closed_pipe};
 
 /// Deal a run's hands again from their seeds, and check every card, payoff, total and forfeit against them
 #[derive(clap::Args)]
@@ -45,12 +45,10 @@ pub fn run(Args { choice, hash: mut unmatched_hashes }: Args) -> anyhow::Result<
     failures
         .extend(unmatched_hashes.iter().map(|given| format!("no seed here has the hash {}", quoted(given))));
 
-    // The exit code is the verdict, even if nobody reads the output.
     let mut out = io::stdout().lock();
-    for failure in &failures {
-        let _ = writeln!(out, "{}", printable(failure));
-    }
+    ignore_closed_pipe(failures.iter().try_for_each(|failure| writeln!(out, "{}", printable(failure))))?;
     let failed = grouped(failures.len() as u64);
-    let _ = writeln!(out, "{} in {}, {failed} failed", counted(hands, "hand"), counted(matches, "match"));
+    let checked = format!("{} in {}", counted(hands, "hand"), counted(matches, "match"));
+    ignore_closed_pipe(writeln!(out, "{checked}, {failed} failed"))?;
     Ok(ExitCode::from(u8::from(!failures.is_empty())))
 }

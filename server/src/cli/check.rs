@@ -5,7 +5,7 @@ use std::{
 
 use felt_arena_text::counted;
 
-use super::{entry, runtime};
+use super::{closed_pipe::ignore_closed_pipe, entry, runtime};
 use crate::check::{Finding, Verdict, check_over_grpc};
 
 /// Walk a bot through the awkward cases, and say how to mend what fails. Exits with 1 if anything does
@@ -31,7 +31,7 @@ pub fn run(Args { bot, game, decision_time, hands }: Args) -> anyhow::Result<Exi
     let mut failed = 0;
     let report = |name: &str, finding: Finding| {
         failed += u64::from(finding.verdict == Verdict::Fail);
-        // A closed pipe is ignored, so that the exit code still gives the verdict.
+        // If this cannot be printed, printing the verdict will say why.
         let _ = io::stdout().write_all(finding.line(name).as_bytes());
     };
     let runtime = runtime::start(1, 1, "arena check")?;
@@ -42,6 +42,6 @@ pub fn run(Args { bot, game, decision_time, hands }: Args) -> anyhow::Result<Exi
     } else {
         format!("{} failed", counted(failed, "check"))
     };
-    let _ = writeln!(io::stdout(), "\n{verdict}.");
+    ignore_closed_pipe(writeln!(io::stdout(), "\n{verdict}."))?;
     Ok(ExitCode::from(u8::from(failed > 0)))
 }

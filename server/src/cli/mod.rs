@@ -7,6 +7,7 @@ mod bot;
 mod challenge;
 mod check;
 mod choice;
+mod closed_pipe;
 mod collusion;
 mod command_line;
 mod completions;

@@ -11,7 +11,7 @@ use felt_arena_runner::run::RunSetup;
 use felt_arena_scoring::Scores;
 use felt_arena_store::RunReader;
 
-use super::{command_line, flags::Options, foreground::Foreground};
+use super::{closed_pipe::ignore_closed_pipe, command_line, flags::Options, foreground::Foreground};
 
 /// Plays a run, scores what was stored, and prints it.
 pub fn play_run<J: serde::Serialize>(
@@ -68,6 +68,6 @@ pub fn print_report<J: serde::Serialize>(
         Some(as_json) => felt_arena_reports::json::pretty(&as_json(&report))?,
         None => felt_arena_reports::summary(&report),
     };
-    io::stdout().write_all(text.as_bytes())?;
+    ignore_closed_pipe(io::stdout().write_all(text.as_bytes()))?;
     Ok(ExitCode::SUCCESS)
 }

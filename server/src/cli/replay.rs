@@ -11,7 +11,7 @@ use felt_arena_reports::{Differences, Story, deal_heading, describe_exits, hand_
 use felt_arena_store::RunReader;
 use felt_arena_text::{InputError, did_you_mean, printable, quoted, whole_number};
 
-use super::{choice::Choice, command_line, replay_with_bot};
+use super::{choice::Choice, closed_pipe::ignore_closed_pipe, command_line, replay_with_bot};
 use crate::settings_file::SettingsInput;
 
 /// Tell one hand of a run, ask a changed bot what it would do, or deal a hand from a seed
@@ -55,7 +55,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         (_, Some(hand)) => tell_hand(&args, &args.choice.open()?, hand)?,
         (_, None) => compare_matches(&args, &args.choice.open()?)?,
     };
-    io::stdout().write_all(text.as_bytes())?;
+    ignore_closed_pipe(io::stdout().write_all(text.as_bytes()))?;
     Ok(code)
 }
 

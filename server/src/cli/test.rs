@@ -11,6 +11,7 @@ use felt_arena_scoring::{Scores, SequentialTest, Verdict};
 use felt_arena_text::{InputError, quoted};
 
 use super::{
+    closed_pipe::ignore_closed_pipe,
     command_line,
     flags::{Options, Table},
     foreground::Foreground,
@@ -102,7 +103,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     } else {
         sequential::summary(&report, &test)
     };
-    // The exit code is the verdict, even if nobody reads the output.
-    let _ = io::stdout().write_all(text.as_bytes());
+    ignore_closed_pipe(io::stdout().write_all(text.as_bytes()))?;
     Ok(if test.verdict() == Verdict::Better { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

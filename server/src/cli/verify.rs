@@ -8,6 +8,8 @@ use std::{
 
 use felt_arena_reports::phh::{self, Rake};
 
+use super::closed_pipe::ignore_closed_pipe;
+
 /// Replay PHH hand histories under the house rules.
 ///
 /// Prints a line for each hand that fails, then `N hands, M failed`. Exits with 1 if any did.
@@ -33,9 +35,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         failed += tally.failures.len();
         tally.failures.iter().try_for_each(|failure| writeln!(out, "{failure}"))
     });
-    match printed.and_then(|()| writeln!(out, "{hands} hands, {failed} failed")) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        // The exit code is the verdict, even if nobody reads the output.
-        _ => Ok(ExitCode::from(u8::from(failed > 0))),
-    }
+    ignore_closed_pipe(printed.and_then(|()| writeln!(out, "{hands} hands, {failed} failed")))?;
+    Ok(ExitCode::from(u8::from(failed > 0)))
 }

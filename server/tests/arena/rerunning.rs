@@ -87,6 +87,9 @@ fn a_command_says_what_it_lacks_and_fails_if_the_hands_differ() {
     assert_has(&pages.ok("/matches/1"), &["It lacks `STYLE` in the `env` of `mine`"]);
     assert_has(&room.ok("standings club"), &["Lacks   `STYLE`"]);
     room.arena("rerun club --match 1").fails_with("the hands differ from the record, in match 1");
+    let arena = shell_words::quote(env!("CARGO_BIN_EXE_arena"));
+    let unread = room.shell(&format!("({arena} rerun club --match 1; echo status $? >&2) | true")).finish();
+    assert_has(&unread.err, &["the hands differ", "status 1"]);
     room.ok("rerun club --match 1 --file files/moved.yaml");
 
     room.write("files/mine/bot.sh", "exec unruly --play raise");
