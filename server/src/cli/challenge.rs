@@ -36,7 +36,7 @@ pub fn run(Args { opponent, out }: Args) -> anyhow::Result<ExitCode> {
 
     let hands = host.get(&format!("challenges/{number}/hands.phhs"))?;
     let log = host.get(&format!("challenges/{number}/log.txt"))?;
-    let out = out.unwrap_or_else(|| format!("challenge-{number}").into());
+    let out = out.unwrap_or_else(|| unused_folder(&format!("challenge-{number}")));
     let save = || {
         fs::create_dir_all(&out)?;
         fs::write(out.join("hands.phhs"), hands)?;
@@ -50,4 +50,15 @@ pub fn run(Args { opponent, out }: Args) -> anyhow::Result<ExitCode> {
         "{outcome}\nIts hands and your bot's log are in {folder}, and at {page}challenges/{number}/"
     )?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Returns the name, with a number after it if it is taken, as by a challenge on another host.
+fn unused_folder(name: &str) -> PathBuf {
+    let mut folder = PathBuf::from(name);
+    let mut copy = 1;
+    while folder.exists() {
+        copy += 1;
+        folder = format!("{name}-{copy}").into();
+    }
+    folder
 }

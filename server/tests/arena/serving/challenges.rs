@@ -18,10 +18,12 @@ fn a_challenge_gives_its_team_the_hands_and_the_log_and_moves_no_rate() {
     host.as_team(&ann, "challenge bobb").fails(1, &["did you mean `bob`"]);
     host.as_team(&nobody, "challenge bob").fails(1, &["hand one in first"]);
 
-    assert_has(&host.as_team(&ann, "challenge BOB").ok(), &["ann made ", "in 20 hands"]);
-    assert_eq!(room.ok("verify challenge-1/hands.phhs"), "20 hands, 0 failed\n");
-    assert_has(&fs::read_to_string(room.path("challenge-1/hands.phhs")).unwrap(), &["????"]);
-    let log = fs::read_to_string(room.path("challenge-1/log.txt")).unwrap();
+    room.write("challenge-1/log.txt", "of another host");
+    assert_has(&host.as_team(&ann, "challenge BOB").ok(), &["ann made ", "in 20 hands", "in challenge-1-2,"]);
+    assert_eq!(fs::read_to_string(room.path("challenge-1/log.txt")).unwrap(), "of another host");
+    assert_eq!(room.ok("verify challenge-1-2/hands.phhs"), "20 hands, 0 failed\n");
+    assert_has(&fs::read_to_string(room.path("challenge-1-2/hands.phhs")).unwrap(), &["????"]);
+    let log = fs::read_to_string(room.path("challenge-1-2/log.txt")).unwrap();
     assert!(log.contains("FROM-ANN") && !log.contains("FROM-BOB"));
     assert_has(&host.pages(&ann).ok("/challenges/1/"), &["Challenge 1"]);
     assert_eq!(host.pages(&ann).get("/challenges/1/matches/1/logs/2").status, 403);
