@@ -41,6 +41,11 @@ impl StoppedEarly {
     pub fn is_interruption(error: &anyhow::Error) -> bool {
         error.downcast_ref::<Self>().is_some_and(|stopped| stopped.cause.is::<Interrupted>())
     }
+
+    /// Returns the error without its advice on how to go on, for a command that cannot.
+    pub fn without_advice(error: anyhow::Error) -> anyhow::Error {
+        error.downcast::<Self>().map_or_else(|other| other, |stopped| stopped.cause)
+    }
 }
 
 impl Foreground {

@@ -125,7 +125,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Err(error) = played
         && !StoppedEarly::is_interruption(&error)
     {
-        return Err(error);
+        return Err(StoppedEarly::without_advice(error));
     }
 
     if seat.has_left() {
