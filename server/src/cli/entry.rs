@@ -5,7 +5,7 @@ use std::path::Path;
 use felt_arena_runner::{launcher, run::RunSetup};
 use felt_arena_text::InputError;
 
-use crate::settings_file::{BotKeys, DEFAULT_FILE, SettingsInput};
+use crate::settings_file::{BotKeys, DEFAULT_FILE, SettingsInput, is_plainly_a_command};
 
 /// `Overrides` hold the text of the flags that change the settings under which the bot plays.
 #[derive(Default)]
@@ -29,7 +29,9 @@ pub fn in_file(name: &str, overrides: &Overrides) -> anyhow::Result<Option<RunSe
     {
         Ok(read) => read,
         // A broken file must not stand in the way of what is plainly a command.
-        Err(_) if !file.exists() || name.contains([' ', '/', ':']) || name == "remote" => return Ok(None),
+        Err(_) if !file.exists() || is_plainly_a_command(name) || name.contains(':') || name == "remote" => {
+            return Ok(None);
+        }
         Err(error) => return Err(error.into()),
     };
     let Ok(bot) = setup.settings.find_bot(DEFAULT_FILE, name) else { return Ok(None) };

@@ -37,6 +37,7 @@ mod tournament_tests;
 pub use bots::BotKeys;
 pub use game_text::game_changes;
 pub use hosting::{Hosting, ServeKeys, Tls};
+pub use named_bots::is_plainly_a_command;
 pub use own_commands::OwnCommands;
 pub use parse::Place;
 pub use scheduled_event::ScheduledEvent;

@@ -52,7 +52,8 @@ fn possible_name(keys: &BotKeys) -> Option<String> {
     }
 }
 
-fn is_plainly_a_command(text: &str) -> bool {
+/// Returns whether a bot's argument is a command, whatever names a settings file may have.
+pub fn is_plainly_a_command(text: &str) -> bool {
     text.contains([' ', '/']) || which::which(text).is_ok()
 }
 
