@@ -39,7 +39,7 @@ impl Reconnect {
         let Some((welcomed_at, grace)) = self.welcome.filter(|_| is_temporary) else { return Err(error) };
         let lost_at = *self.lost_at.get_or_insert_with(|| {
             let _ = writeln!(io::stderr(), "{error}; trying to come back");
-            // A host that drops the bot as soon as it has welcomed it earns no faster tries.
+            // The pauses start short again only if the last stream lasted, to spare a failing host.
             if welcomed_at.elapsed() > LONGEST_PAUSE {
                 self.ceiling = Duration::ZERO;
             }

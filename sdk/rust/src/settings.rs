@@ -72,7 +72,7 @@ impl<B, M> Settings<B, M> {
     /// In a ring game, calls `hook` before the first hand and between hands. There the bot may add chips, sit
     /// out, come back or leave. A bot that asks for nothing buys in again whenever it is broke.
     ///
-    /// It is given here for the same reason as [`on_result`](Self::on_result), but leaves the tables as they are.
+    /// It is given here for the same reason as [`on_result`](Self::on_result), but does not limit the bot to one table.
     pub fn between_hands(self, hook: fn(&mut B, &mut RingSeat)) -> Self {
         Self { between_hands: Some(hook), ..self }
     }

@@ -1,4 +1,4 @@
-//! Runs long work without the interpreter's lock, and still hears Ctrl-C.
+//! Runs long work without the interpreter's lock, and still lets Ctrl-C stop it.
 
 use std::time::{Duration, Instant};
 

@@ -107,7 +107,7 @@ async fn signal(looks: &mut Option<Interval>) -> PyErr {
     }
 }
 
-/// Words an error as the Python SDK does on its other stream.
+/// Words an error as the Python SDK does on its other streams, in `_status.py`.
 fn explain(error: RunError, address: &str) -> String {
     match error {
         RunError::Refused(cause) | RunError::Busy(cause) => format!("the referee refused the bot: {cause}"),

@@ -46,7 +46,7 @@ export class Outbox {
 
   /** Writes a reply. Without an action, the referee plays the default. */
   reply(turnId: number, action: Action | undefined, note: string): void {
-    // No character takes less than a byte, so the referee cuts this to its length.
+    // No character takes less than a byte, so this keeps enough. The referee makes the exact cut.
     if (note.length > this.maxNoteBytes) note = note.slice(0, this.maxNoteBytes);
     let length = 1 + varintLength(turnId) + (note ? framed(Buffer.byteLength(note)) : 0);
     if (action?.choices) for (const [choice] of action.choices) length += framed(choiceLength(choice));
@@ -71,7 +71,8 @@ export class Outbox {
 
   /** Sends the rest of the answer to a batch. */
   finish(hadTurns: boolean): void {
-    // If requests are released here, the worker may take them before it hears of this. They are the answer then.
+    // The worker may send released requests before it learns that the batch is done. They then answer the
+    // batch, and an acknowledgement would be a second answer.
     const acknowledge = !hadTurns && !this.#requests;
     if (!hadTurns && this.#requests) {
       this.#link.at = this.#reserve(0);

@@ -107,7 +107,7 @@ export abstract class HandView<Memory> {
     return ((this.lists ??= {}).history ??= this.fields().map(this.layout.history, readEvent));
   }
 
-  /** The bot's own notes: an object that is empty at the start of a hand, and shared by its turns and its result. */
+  /** What the bot keeps during a hand. It starts empty, and the hand's turns and result share it. */
   get memory(): Partial<Memory> {
     return (this.inPlay.memory ??= {});
   }

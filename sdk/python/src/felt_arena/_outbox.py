@@ -1,4 +1,4 @@
-"""Replies on their way to the referee, where there is no native package to hold them."""
+"""Holds the replies of the `h2` and `grpcio` streams. The native stream holds its own."""
 
 import queue
 import threading

@@ -40,7 +40,7 @@ class Reconnect:
         if self._lost_at is None:
             print(f"{problem}; trying to come back", file=sys.stderr)
             self._lost_at = now
-            # A host that drops the bot as soon as it has welcomed it earns no faster tries.
+            # The pauses start short again only if the last stream lasted, to spare a failing host.
             if now - self.welcomed_at > _LONGEST_PAUSE_S:
                 self._ceiling_s = _SHORTEST_PAUSE_S
         if now - self._lost_at > self._retry_time_s:

@@ -44,7 +44,7 @@ def run(bot: Bot) -> None:
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            # Before the stream closes, since the referee may then end this process.
+            # The report comes before the stream closes, since the referee may then end this process.
             _crash.print_exception(error)
             _crash.print_hands("failed", player.failed_in)
             raise SystemExit(1) from None

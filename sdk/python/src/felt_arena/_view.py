@@ -97,7 +97,7 @@ class HandView:
 
     @lazy
     def memory(self) -> dict[Any, Any]:
-        """The bot's own notes: empty at the start of a hand, and shared by its turns and its result."""
+        """What the bot keeps during a hand. It starts empty, and the hand's turns and result share it."""
         return self._tables.memory(self._message, newest=False)
 
     def up_cards(self, seat: int) -> list[Card]:

@@ -12,7 +12,7 @@ use super::{
     v1::{self, action::Kind},
 };
 
-/// Where a hand stands after these actions: who is to act and what is legal, or else who gets what.
+/// Returns where a hand stands after these actions: who is to act and what is legal, or else who gets what.
 ///
 /// [`turn_of`](super::turn_of) makes the ruling into a turn that a bot can answer.
 pub fn judge(situation: &Situation) -> Result<Ruling, Error> {

@@ -85,7 +85,7 @@ fn sizes(given: &v1::Rules, stakes: Stakes, usual: &StakedGame) -> Result<BetAmo
     let small_bet = given_or(given.min_bet, usual.small_bet);
     let min_bet = given_or(small_bet, stakes.unit());
     let big_bet = given_or(given.big_bet, usual.big_bet);
-    // An amount that goes without saying stays 0, as it is in the referee's own game.
+    // A bet of the default size is written as 0, as it is in the referee's own game.
     Ok(BetAmounts {
         button_blind: given_or(given.button_blind, usual.button_blind),
         bring_in: given_or(given.bring_in, usual.bring_in),

@@ -116,7 +116,7 @@ impl Rules {
         &self.rules.family
     }
 
-    /// Returns the rankings that decide a pot. It is `None` where the [`description`](Self::description) is.
+    /// Returns the rankings that decide a pot. It is `None` if there is no [`description`](Self::description).
     pub fn showdown(&self) -> Option<Showdown> {
         self.showdown.or_else(|| self.description().map(Game::showdown))
     }

@@ -35,7 +35,7 @@ export class Reconnect {
       // A worker's console would wait for the bot's thread.
       writeSync(2, `${problem}; trying to come back\n`);
       this.#lostAt = now;
-      // A host that drops the bot as soon as it has welcomed it earns no faster tries.
+      // The pauses start short again only if the last stream lasted, to spare a failing host.
       if (now - this.#welcomedAt > LONGEST_PAUSE_MS) this.#ceilingMs = SHORTEST_PAUSE_MS;
     }
     if (now - this.#lostAt > this.#retryTimeMs) return undefined;
