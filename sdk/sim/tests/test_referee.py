@@ -112,6 +112,15 @@ def test_a_policy_can_be_asked_about_a_spot(arena):
     assert turn.mix([(mixed, 0.5), (pot_sized.act(turn), 0.5)]).probability(turn.fold()) == 0.125
 
 
+def test_a_policy_bot_whose_own_act_would_never_be_called_is_refused():
+    class Mine(PolicyBot):
+        def act(self, turn):
+            return turn.fold()
+
+    with pytest.raises(TypeError, match="override that in place of act"):
+        Mine(by_checksum)
+
+
 def test_saved_hands_are_an_ordinary_run(arena):
     tables = Tables("stud", count=8, seed=3, bots={1: "tight"}, rotate=True, keep=HANDS)
     play_alone(tables)

@@ -34,6 +34,8 @@ class PolicyBot(Bot):
             raise ModuleNotFoundError("a PolicyBot needs felt-arena-sim; `pip install ./sdk/sim`") from error
         if not callable(policy):
             raise TypeError(f"PolicyBot() takes a function of observations and masks, not {policy!r}")
+        if overrides(self, "act", PolicyBot) and not overrides(self, "act_batch", PolicyBot):
+            raise TypeError("a PolicyBot bets through act_batch(), so override that in place of act()")
         self._sim = _for_sdk
         self._policy = policy
         self._game = Game.of(game, **options)
