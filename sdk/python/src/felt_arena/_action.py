@@ -51,7 +51,9 @@ class Action:
         its own only choice.
         """
         reply = referee_pb2.Reply.FromString(self._encoded)
-        return [(_read_answer(choice.action), choice.probability) for choice in reply.mix] or [(self, 1.0)]
+        if not reply.mix:
+            return [(_read_answer(reply.action), 1.0)]
+        return [(_read_answer(choice.action), choice.probability) for choice in reply.mix]
 
     def probability(self, answer: Action | Iterable[str]) -> float:
         """Returns the chance that `answer` is played, over all the choices that come to the same.
