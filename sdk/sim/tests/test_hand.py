@@ -24,6 +24,17 @@ def test_the_small_games_have_their_published_sizes(game, nodes, keys):
     assert len({hand.key() for hand in hands if hand.seat is not None}) == keys
 
 
+def test_a_declaration_is_in_its_own_seats_key_before_it_is_in_the_others():
+    game = Game("kkamkkami", seats=2)
+    sides = [game.actions.index(side) for side in ("high", "low")]
+    hand = Hand(game, seed=1)
+    while sides[0] not in hand.legal_actions():
+        hand.apply(hand.legal_actions()[0] or hand.legal_actions()[1])
+    high, low = map(hand.child, sides)
+    assert high.key(hand.seat) != low.key(hand.seat)
+    assert high.key(1 - hand.seat) == low.key(1 - hand.seat)
+
+
 def test_the_value_of_uniform_play_in_kuhn_is_an_eighth_of_an_ante():
     def value(hand):
         if hand.is_over:

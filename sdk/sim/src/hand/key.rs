@@ -75,6 +75,12 @@ pub fn information_set(hand: &Hand, viewer: Seat) -> String {
             | Event::Win { .. } => {}
         }
     }
+    // Declarations become events only once all have been made, but a seat knows its own.
+    if let Some(own) = hand.players()[viewer].declaration()
+        && !hand.events().iter().any(|event| matches!(event, Event::Declare { .. }))
+    {
+        key.word().push_str(own.name());
+    }
     key.end_cards();
     key.text
 }
