@@ -72,7 +72,8 @@ impl Rules {
 
     /// Returns a seat's position, or "?" for one that the table does not have, as may be in a spot's file.
     pub(super) fn position(&self, seat: usize, seats: usize, history: &[super::Event]) -> &'static str {
-        if seat < seats { seat_name(seat, seats, self.has_blinds(seats, history)) } else { "?" }
+        let is_at_table = seat < seats && seats <= felt_arena_engine::MAX_SEATS;
+        if is_at_table { seat_name(seat, seats, self.has_blinds(seats, history)) } else { "?" }
     }
 
     /// Returns the referee's description, for a game that its family's name does not describe.
