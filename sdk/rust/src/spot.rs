@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use felt_arena_proto::{MAX_MESSAGE_BYTES, v1};
+use felt_arena_proto::{MAX_MESSAGE_BYTES, spelled, v1};
 
 use crate::{Card, Cards, Turn};
 
@@ -53,7 +53,7 @@ fn read<M: Default>(path: &Path) -> Result<Turn<M>, String> {
     for (field, cards, most) in own.into_iter().chain(up_cards).chain(shown_discards) {
         let read = Card::read_all(cards).ok().filter(|read| read.len() <= most);
         let read = read.ok_or_else(|| format!("`turn.{field}` is {cards:?}; write cards as in \"AsKd\""))?;
-        *cards = read.iter().map(Card::to_string).collect();
+        *cards = spelled(read);
     }
     Turn::of(&turn, spot.match_start.unwrap_or_default()).map_err(|_| {
         format!("`turn.seat` is {}, but `turn.seats` has {}; seats count from 0", turn.seat, turn.seats.len())

@@ -23,8 +23,7 @@ pub fn line_from<M>(turn: &Turn<M>) -> Line {
 
 /// Returns the hand in which a bot was given a turn. The cards that it cannot see are unknown.
 pub fn hand_of<M>(turn: &Turn<M>) -> Result<Hand, Error> {
-    let line = Line { rules: Some(turn.rules().to_message()), ..Default::default() };
-    Ok(start(&line, &turn.to_message())?.hand)
+    hand_at(&turn.rules().to_message(), &turn.to_message())
 }
 
 /// Returns the hand in which a turn was sent under these rules. The cards that its seat cannot see are unknown.

@@ -1,7 +1,8 @@
 //! Builds a turn as the referee would send it. The referee encodes its own by hand, for speed, and a test checks
 //! that the two agree.
 
-use felt_arena_engine::{Card, Hand, Legal, Player, Seat};
+use felt_arena_engine::{Hand, Legal, Player, Seat};
+use felt_arena_proto::spelled;
 
 use super::{
     Ruling,
@@ -21,9 +22,9 @@ pub(super) fn turn(hand: &Hand, seat: Seat, legal: Legal) -> v1::Turn {
     v1::Turn {
         seat: seat as u32,
         button: hand.players().len() as u32 - 1,
-        hole: player.hole().iter().map(Card::to_string).collect(),
-        board: hand.board().iter().map(Card::to_string).collect(),
-        discards: player.thrown().iter().map(|card| card.to_string()).collect(),
+        hole: spelled(player.hole().iter().copied()),
+        board: spelled(hand.board().iter().copied()),
+        discards: spelled(player.thrown().iter()),
         pot: hand.pot(),
         seats: (0..).zip(hand.players()).map(seat_of).collect(),
         history: v1::Event::history(hand),
