@@ -112,6 +112,17 @@ def test_a_policy_can_be_asked_about_a_spot(arena):
     assert turn.mix([(mixed, 0.5), (pot_sized.act(turn), 0.5)]).probability(turn.fold()) == 0.125
 
 
+def test_a_policys_single_draw_is_its_only_choice(arena):
+    spot = arena.folder / "spot.json"
+    spot.write_text(
+        arena.run("spot", "--game", "lowball", "--hole", "7s5d4c3h2d", "--actions", "call, check").stdout
+    )
+    stands_pat = PolicyBot(lambda seen, mask: [Game("lowball").actions.index("cards []")], "lowball")
+    answer = stands_pat.draw(load_spot(spot))
+    assert answer.choices == [((), 1.0)]
+    assert (answer.probability([]), answer.probability(["7s"])) == (1.0, 0.0)
+
+
 def test_a_policy_bot_whose_own_act_would_never_be_called_is_refused():
     class Mine(PolicyBot):
         def act(self, turn):

@@ -51,7 +51,7 @@ class Action:
         its own only choice.
         """
         reply = referee_pb2.Reply.FromString(self._encoded)
-        if not reply.mix:
+        if reply.HasField("action"):
             return [(_read_answer(reply.action), 1.0)]
         return [(_read_answer(choice.action), choice.probability) for choice in reply.mix]
 
