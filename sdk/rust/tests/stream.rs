@@ -401,6 +401,10 @@ fn a_spot_is_a_turn_to_assert_on_and_a_wrong_file_is_explained() {
     assert_eq!((action.kind(), action.amount(), &action), (ActionKind::RaiseTo, 1, &spot.raise_to(1)));
     assert_eq!((spot.fold().kind(), spot.fold().amount()), (ActionKind::Fold, 0));
 
+    let crowded = v1::Turn { seat: 30, seats: vec![v1::Seat::default(); 40], ..turn(7) };
+    let crowded = load(&v1::Spot { turn: Some(crowded), ..Default::default() }.to_json()).unwrap();
+    assert_eq!(crowded.position(), "?");
+
     for (text, complaint) in [
         ("{\n,", "line 2"),
         ("{}", "it has no `turn`"),
