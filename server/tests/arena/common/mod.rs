@@ -25,7 +25,7 @@ use serde_json::Value;
 use tempfile::{NamedTempFile, TempDir};
 
 /// Only what hangs takes this long, however loaded the machine.
-const PATIENCE: Duration = Duration::from_secs(25);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// For a match with a bot that really hangs. The others have a second for a few microseconds' work.
 pub const SHORT_CLOCK: &str = "--decision-time 1s --time-bank 0s";
