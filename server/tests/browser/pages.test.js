@@ -110,7 +110,8 @@ test("a hold'em hand with side pots shows the amounts of the record", async (t) 
 
   await page.keyboard.press("Home");
   await page.keyboard.press("ArrowRight");
-  assert.match(page.url(), /#decision-1$/);
+  // Playwright learns of a new address a moment after the page does.
+  await page.waitForURL(/#decision-1$/);
   await page.keyboard.press(" ");
   await page.waitForURL(/#decision-3$/);
 });
