@@ -1,7 +1,5 @@
 """What goes over the stream, and how a bot's process ends."""
 
-import contextlib
-
 import grpc
 import pytest
 from harness import SDK, turn
@@ -123,9 +121,7 @@ def test_a_failing_bot_sends_its_answers_and_names_the_hand(referee, prefix, fai
             return turn.fold()
     """)
     assert list(referee.ask(*map(turn, [1, 2, 3, 4]), expect=2)) == [1, 2]
-    # A bot that has waited long enough for the referee to hang up cancels the call.
-    with contextlib.suppress(grpc.RpcError):
-        assert list(referee.requests) == []
+    assert list(referee.requests) == []
     actual, _, errors = referee.end(grpc.StatusCode.ABORTED)
     assert actual == status
     assert message in errors
